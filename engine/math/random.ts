@@ -1,0 +1,46 @@
+import type { Fixed } from "./fixed.ts";
+
+/** Words of state in a generator. */
+export const RANDOM_WORDS = 4;
+
+/** A seeded generator: Chris Doty-Humphrey's sfc32, over four words that may lie in a block. */
+export class Random {
+  readonly #words: Int32Array;
+  readonly #at: number;
+
+  /** Starts from `seed`, and keeps its state in `words` from index `at`. */
+  constructor(seed: number, words: Int32Array = new Int32Array(RANDOM_WORDS), at = 0) {
+    this.#words = words;
+    this.#at = at;
+    words.set([0, seed, 0x9e3779b9, 1], at);
+    // Neighbouring seeds need this long to part ways.
+    for (let i = 0; i < 15; i++) this.bits();
+  }
+
+  /** 32 random bits, as a signed integer. */
+  bits(): number {
+    const words = this.#words, at = this.#at;
+    const b = words[at + 1], c = words[at + 2];
+    const result = (words[at] + b + words[at + 3]) | 0;
+    words[at] = b ^ (b >>> 9);
+    words[at + 1] = c + (c << 3);
+    words[at + 2] = ((c << 21) | (c >>> 11)) + result;
+    words[at + 3]++;
+    return result;
+  }
+
+  /** An integer from `low` to `high`, both included. */
+  int(low: number, high: number): number {
+    return (low + Math.floor((this.bits() >>> 0) / 4294967296 * (high - low + 1))) | 0;
+  }
+
+  /** A fixed-point number from `low` to `high`, both included. */
+  fixed(low: Fixed, high: Fixed): Fixed {
+    return this.int(low, high) as Fixed;
+  }
+
+  /** An ordinary number from 0 up to 1, for bots and simulations; a world has no place for one. */
+  float(): number {
+    return (this.bits() >>> 0) / 4294967296;
+  }
+}

@@ -1,0 +1,83 @@
+/**
+ * Fixed-point vectors. A function that makes a vector writes it to `out`, which may be one of its
+ * arguments, so that a step allocates nothing.
+ *
+ * @module
+ */
+import { add as addFixed, fixed, integerRoot, mul, ONE, sub as subFixed } from "./fixed.ts";
+import type { Fixed } from "./fixed.ts";
+import { wrap } from "./overflow.ts";
+import { cos, sin } from "./trig.ts";
+
+/** A point or a direction. */
+export interface Vector {
+  /** Rightward. */
+  x: Fixed;
+  /** Upward. */
+  y: Fixed;
+}
+
+/** A new vector from decimals. */
+export function vector(x = 0, y = 0): Vector {
+  return { x: fixed(x), y: fixed(y) };
+}
+
+/** Writes `x` and `y` to `out`. */
+export function set(out: Vector, x: Fixed, y: Fixed): Vector {
+  out.x = x;
+  out.y = y;
+  return out;
+}
+
+/** `a + b`. */
+export function add(out: Vector, a: Readonly<Vector>, b: Readonly<Vector>): Vector {
+  return set(out, addFixed(a.x, b.x), addFixed(a.y, b.y));
+}
+
+/** `a - b`. */
+export function sub(out: Vector, a: Readonly<Vector>, b: Readonly<Vector>): Vector {
+  return set(out, subFixed(a.x, b.x), subFixed(a.y, b.y));
+}
+
+/** `a * factor`. */
+export function scale(out: Vector, a: Readonly<Vector>, factor: Fixed): Vector {
+  return set(out, mul(a.x, factor), mul(a.y, factor));
+}
+
+/** The dot product, rounded once. */
+export function dot(a: Readonly<Vector>, b: Readonly<Vector>): Fixed {
+  return wrap((a.x * b.x + a.y * b.y) * (1 / ONE));
+}
+
+/** The length. Its square is never held in fixed point, so any length that fits is right. */
+export function length(a: Readonly<Vector>): Fixed {
+  return wrap(integerRoot(a.x * a.x + a.y * a.y));
+}
+
+/** The distance between two points. */
+export function distance(a: Readonly<Vector>, b: Readonly<Vector>): Fixed {
+  return wrap(integerRoot(squareApart(a, b)));
+}
+
+/** Whether two points are at most `range` apart. It cannot overflow, wherever they are. */
+export function within(a: Readonly<Vector>, b: Readonly<Vector>, range: Fixed): boolean {
+  return range >= 0 && squareApart(a, b) <= range * range;
+}
+
+/** The vector of length `size` along `a`. Zero stays zero. */
+export function withLength(out: Vector, a: Readonly<Vector>, size: Fixed): Vector {
+  // Eight more bits keep the direction of a very short vector.
+  const root = integerRoot((a.x * a.x + a.y * a.y) * ONE) || 1;
+  return set(out, wrap(a.x * size * 256 / root), wrap(a.y * size * 256 / root));
+}
+
+/** The vector of length `size` that points at `angle` radians. */
+export function fromAngle(out: Vector, angle: Fixed, size: Fixed = ONE): Vector {
+  return set(out, mul(cos(angle), size), mul(sin(angle), size));
+}
+
+function squareApart(a: Readonly<Vector>, b: Readonly<Vector>): number {
+  const dx = a.x - b.x;
+  const dy = a.y - b.y;
+  return dx * dx + dy * dy;
+}

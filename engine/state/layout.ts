@@ -1,0 +1,54 @@
+/** A run of equal rows in a block. */
+export interface Region {
+  /** What a desync report calls it, as in `tanks[3].cooldown`. */
+  readonly name: string;
+  /** The name of each word in a row. */
+  readonly fields: readonly string[];
+  /** Words in a row. */
+  readonly stride: number;
+  /** The most rows that it can hold. */
+  readonly capacity: number;
+  /** Whether it is one row that is always in use. */
+  readonly single: boolean;
+  /** The index of the word that counts the rows in use. They are the first ones. */
+  readonly countAt: number;
+  /** The index of the first row's first word. */
+  readonly base: number;
+}
+
+/** The most words in a block: 256 MiB. */
+const MAX_WORDS = 1 << 26;
+
+/** The schema of a block: where each region lies. Build it once, then make any number of blocks. */
+export class Layout {
+  /** The regions, in the order in which they lie. */
+  readonly regions: Region[] = [];
+  /** Words in a block. */
+  size = 0;
+
+  /** Adds a region of up to `capacity` rows, of which none is in use at first. */
+  rows(name: string, capacity: number, fields: readonly string[]): Region {
+    return this.#add(name, capacity, fields, false);
+  }
+
+  /** Adds a region of one row that is always in use. */
+  record(name: string, fields: readonly string[]): Region {
+    return this.#add(name, 1, fields, true);
+  }
+
+  #add(name: string, capacity: number, fields: readonly string[], single: boolean): Region {
+    const countAt = this.size;
+    const stride = fields.length;
+    const end = countAt + 1 + capacity * stride;
+    if (!Number.isInteger(capacity) || capacity < 0 || end > MAX_WORDS) {
+      throw new RangeError(
+        `Cannot hold ${capacity} rows of ${name}: a capacity is a whole number, and a world has ` +
+          `at most ${MAX_WORDS} words.`,
+      );
+    }
+    const region = { name, fields, stride, capacity, single, countAt, base: countAt + 1 };
+    this.regions.push(region);
+    this.size = end;
+    return region;
+  }
+}
