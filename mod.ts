@@ -1,1 +1,21 @@
-export {};
+/**
+ * Tickwire: deterministic multiplayer for fast action games. This module has the engine and the
+ * client, and loads in a browser.
+ *
+ * @module
+ */
+export { defineGame } from "./engine/game/define_game.ts";
+export type { BotControls, Game, Player, Schema, World } from "./engine/game/contract.ts";
+export type { GameEvent } from "./engine/game/events.ts";
+export type { Command, Frame, SeatChange } from "./engine/game/frame.ts";
+export * as input from "./engine/game/input.ts";
+export type { Controls } from "./engine/game/input_schema.ts";
+
+export * as field from "./engine/state/field.ts";
+export { type Row, type RowHandle, type Table, table } from "./engine/state/table.ts";
+
+export { type Fixed, fixed } from "./engine/math/fixed.ts";
+export * as fx from "./engine/math/fx.ts";
+export { Random } from "./engine/math/random.ts";
+export * as vec from "./engine/math/vector.ts";
+export { type Vector, vector } from "./engine/math/vector.ts";

@@ -6,7 +6,7 @@
  */
 import { add as addFixed, fixed, integerRoot, mul, ONE, sub as subFixed } from "./fixed.ts";
 import type { Fixed } from "./fixed.ts";
-import { wrap } from "./overflow.ts";
+import { wrap } from "./wrap.ts";
 import { cos, sin } from "./trig.ts";
 
 /** A point or a direction. */

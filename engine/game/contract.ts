@@ -1,0 +1,150 @@
+// The types that a game author writes against.
+import type { Fixed } from "../math/fixed.ts";
+import type { Random } from "../math/random.ts";
+import type { Physics, PhysicsOptions } from "../physics/physics.ts";
+import type { Field, Fields, Values } from "../state/row.ts";
+import type { ReadonlyTable, Row, Table, TableSpec } from "../state/table.ts";
+import type { FixedData } from "./data.ts";
+import type { EventSpecs } from "./events.ts";
+import type { Frame } from "./frame.ts";
+import type { Controls, InputFields } from "./input_schema.ts";
+import type { SettingSpecs, SettingValues } from "./settings.ts";
+
+/** A game's state: tables and single fields, by name. */
+export type StateSpecs = Readonly<Record<string, TableSpec | Field>>;
+
+/** The part of a game's definition from which its types follow. */
+export interface Schema {
+  /** What a player sends on each tick. */
+  readonly input: InputFields;
+  /** What the world remembers. */
+  readonly state?: StateSpecs;
+  /** What `step` can emit. */
+  readonly events?: EventSpecs;
+  /** What a room can be opened with. */
+  readonly settings?: SettingSpecs;
+  /** Read-only data. */
+  readonly data?: unknown;
+  /** Builds the match's read-only level. */
+  readonly level?: (match: never) => unknown;
+}
+
+/** The part `K` of a schema, or nothing where the game leaves it out. */
+export type Part<T extends Schema, K extends "state" | "events" | "settings"> = K extends keyof T
+  ? NonNullable<T[K]>
+  : Record<never, never>;
+
+/** The live values of the state that `S` declares. */
+export type State<S extends StateSpecs> = {
+  -readonly [K in keyof S]: S[K] extends TableSpec<infer F> ? Table<Row<F>>
+    : S[K] extends Field<infer V> ? V
+    : unknown;
+};
+
+/** Someone who holds a seat. */
+export interface Player<T extends Schema = Schema> {
+  /** From 0 to `maxPlayers - 1`. */
+  readonly seat: number;
+  /** The id in the player's admission, or a random one. Every client sees it. */
+  readonly id: string;
+  /** The name that the player gave. */
+  readonly name: string;
+  /** False while the seat is being kept for a player who has gone silent. */
+  readonly connected: boolean;
+  /** Whether the player has said so. */
+  readonly ready: boolean;
+  /** This tick's input. */
+  readonly input: Readonly<Values<T["input"]>>;
+}
+
+/** A game's world at one tick. Only `setup` and `step` may change it. */
+export interface World<T extends Schema = Schema> {
+  /** How many frames it has taken. In `step`, the tick being made. */
+  readonly tick: number;
+  /** Ticks in a second. */
+  readonly tickRate: number;
+  /** Seconds in a tick. */
+  readonly dt: Fixed;
+  /** The match's seed. */
+  readonly seed: number;
+  /** `lobby` until `minPlayers` are in and all are ready; `finished` after {@linkcode finish}. */
+  readonly phase: "lobby" | "playing" | "finished";
+  /** The room's settings. */
+  readonly settings: SettingValues<Part<T, "settings">>;
+  /** The game's read-only data, in fixed point. */
+  readonly data: FixedData<T["data"]>;
+  /** What the game's `level` built for this match. */
+  readonly level: ReturnType<NonNullable<T["level"]>>;
+  /** The game's own tables and fields. */
+  readonly state: State<Part<T, "state">>;
+  /** The players, by seat. */
+  readonly players: ReadonlyTable<Player<T>>;
+  /** The only source of chance that `step` may use. */
+  readonly random: Random;
+  /** The rigid bodies. `step` calls `physics.step()` when it wants them moved. */
+  readonly physics: Physics;
+  /** The whole number of ticks nearest to `seconds`. */
+  ticks(seconds: number): number;
+  /**
+   * Emits an event, and gives its fields to fill in. Two events of one type with one `key`, within
+   * a second of each other, are the same event, so derive the key from who did it and a count.
+   */
+  emit<K extends keyof Part<T, "events"> & string>(
+    type: K,
+    key: number,
+  ): Values<Extract<Part<T, "events">[K], Fields>>;
+  /** Ends the match after this tick. */
+  finish(): void;
+  /** The hash of the whole state. */
+  hash(): number;
+}
+
+/** What a bot plays with. */
+export interface BotControls<T extends Schema = Schema> {
+  /** Its seat. */
+  readonly seat: number;
+  /** A generator of its own, apart from the world's. */
+  readonly random: Random;
+  /** Sets input fields, as a player's hands would. */
+  setInput(controls: Controls<T["input"]>): void;
+  /** Sends a command. False if too many are waiting. */
+  sendCommand(text: string): boolean;
+}
+
+/** What a game does, in terms of its schema `T`. */
+export interface Behaviour<T extends Schema = Schema> {
+  /** Letters, digits, `-` and `_`. */
+  readonly name: string;
+  /** Raise it with every change to the rules: clients and replays must have the same. */
+  readonly version: number;
+  /** Seats, 1 to 32. */
+  readonly maxPlayers: number;
+  /** If set, the match is in the `lobby` phase until this many have joined and all are ready. */
+  readonly minPlayers?: number;
+  /** Capacities and gravity, for a game with rigid bodies. */
+  readonly physics?: PhysicsOptions;
+  /** Builds tick 0. */
+  setup?(world: World<T>): void;
+  /** Makes the next tick. It must depend on nothing but its arguments. */
+  step(world: World<T>, frame: Frame): void;
+  /** The result of a finished match, as JSON-like data. */
+  result?(world: World<T>): unknown;
+  /** Makes a bot: a function that looks at each new tick of the world that its client shows. */
+  bot?(controls: BotControls<T>): (world: World<T>) => void;
+  /** Runs on the server. An input that it rejects counts as missing, and as a violation. */
+  checkInput?(input: Readonly<Values<T["input"]>>, player: Player<T>, world: World<T>): boolean;
+  /** Guesses the fields of a remote player's input, `ticksAhead` of the confirmed `world`. */
+  predictInput?(player: Player<T>, ticksAhead: number, world: World<T>): Controls<T["input"]>;
+}
+
+/** What {@linkcode defineGame} makes. */
+export interface Game<T extends Schema = Schema> {
+  /** Its name. */
+  readonly name: string;
+  /** The version of its rules. */
+  readonly version: number;
+  /** Its seats. */
+  readonly maxPlayers: number;
+  /** What it declared. */
+  readonly schema: T;
+}

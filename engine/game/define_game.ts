@@ -1,0 +1,53 @@
+import type { Behaviour, Game, StateSpecs } from "./contract.ts";
+import type { FixedData } from "./data.ts";
+import type { EventSpecs } from "./events.ts";
+import type { InputFields } from "./input_schema.ts";
+import { Rules } from "./rules.ts";
+import type { SettingSpecs, SettingValues } from "./settings.ts";
+
+/** The declarations in a game's definition. */
+export interface Declarations<I, S, E, O extends SettingSpecs, D, L> {
+  /** What a player sends on each tick, from `input`. */
+  readonly input: I;
+  /** What the world remembers: `table`s and single `field`s. */
+  readonly state?: S;
+  /** The fields of each event that `step` can emit. */
+  readonly events?: E;
+  /** What a room can be opened with. */
+  readonly settings?: O;
+  /** Read-only maps and tuning. Every number in it becomes fixed point. */
+  readonly data?: D;
+  /** Builds what is read-only in a match, such as a maze, so that it costs the state nothing. */
+  readonly level?: (match: { seed: number; settings: SettingValues<O>; data: FixedData<D> }) => L;
+}
+
+/**
+ * Checks a game's definition, and makes the game that a server, a client or a simulator runs.
+ *
+ * ```ts
+ * import { defineGame, field, input } from "@tickwire/tickwire";
+ *
+ * export default defineGame({
+ *   name: "clicker",
+ *   version: 1,
+ *   maxPlayers: 4,
+ *   input: { click: input.button() },
+ *   state: { total: field.int },
+ *   step(world) {
+ *     for (const player of world.players) world.state.total += player.input.click.presses;
+ *   },
+ * });
+ * ```
+ */
+export function defineGame<
+  I extends InputFields,
+  S extends StateSpecs = Record<never, never>,
+  E extends EventSpecs = Record<never, never>,
+  const O extends SettingSpecs = Record<never, never>,
+  D = unknown,
+  L = unknown,
+>(
+  definition: Declarations<I, S, E, O, D, L> & Behaviour<NoInfer<Declarations<I, S, E, O, D, L>>>,
+): Game<Declarations<I, S, E, O, D, L>> {
+  return new Rules(definition as never) as Game as Game<Declarations<I, S, E, O, D, L>>;
+}

@@ -1,0 +1,66 @@
+import { type Fields, RowType, type Values } from "../state/row.ts";
+
+/** The events that a game declares: the fields of each, by name. */
+export type EventSpecs = Readonly<Record<string, Fields>>;
+
+/** An event that a tick emitted. */
+export type GameEvent<E extends EventSpecs = EventSpecs> = {
+  [K in keyof E & string]: {
+    readonly type: K;
+    readonly key: number;
+    readonly tick: number;
+    readonly data: Values<E[K]>;
+  };
+}[keyof E & string];
+
+/** Events in one tick, at most. Later ones are dropped. */
+const MAX_EVENTS = 256;
+
+/** The row type of each event that a game declares. */
+export function eventTypes(specs: EventSpecs): ReadonlyMap<string, RowType> {
+  return new Map(Object.entries(specs).map(([name, fields]) => [name, new RowType(name, fields)]));
+}
+
+interface Slot {
+  name: string;
+  key: number;
+  readonly words: Int32Array;
+  readonly views: Map<string, Values<Fields>>;
+}
+
+/** The events of a world's last tick. They are output and no state, so they lie outside the block. */
+export class EventLog {
+  count = 0;
+  readonly #types: ReadonlyMap<string, RowType>;
+  readonly #slots: Slot[] = [];
+
+  constructor(types: ReadonlyMap<string, RowType>) {
+    this.#types = types;
+  }
+
+  /** Adds an event, and gives its zeroed fields to fill in. */
+  add(name: string, key: number): Values<Fields> {
+    const type = this.#types.get(name);
+    if (!type) throw new TypeError(`No event is called "${name}". Declare it under events.`);
+    // The slot after the last takes the overflow, and is never read.
+    const slot = this.#slots[this.count] ??= this.#newSlot();
+    if (this.count < MAX_EVENTS) this.count++;
+    slot.name = name;
+    slot.key = key;
+    slot.words.fill(0);
+    let view = slot.views.get(name);
+    if (!view) slot.views.set(name, view = type.view(slot.words, 0));
+    return view;
+  }
+
+  /** A lasting copy of event `index`, which was emitted on `tick`. */
+  copy(index: number, tick: number): GameEvent {
+    const { name, key, views } = this.#slots[index];
+    return { type: name, key, tick, data: this.#types.get(name)!.copy(views.get(name)!) };
+  }
+
+  #newSlot(): Slot {
+    const size = Math.max(...[...this.#types.values()].map((type) => type.wordNames.length));
+    return { name: "", key: 0, words: new Int32Array(size), views: new Map() };
+  }
+}

@@ -1,0 +1,94 @@
+/**
+ * The types of a game's input fields. Each travels as one small integer, its word, in which zero is
+ * the neutral value.
+ *
+ * @module
+ */
+import { type Fixed, ONE } from "../math/fixed.ts";
+import { PI } from "../math/trig.ts";
+import { type Field, nested } from "../state/row.ts";
+
+/** A button, as `step` sees it. */
+export interface Button {
+  /** Whether it is held. */
+  readonly down: boolean;
+  /** How often it went down since the last tick, at most 7. A tap between two ticks counts. */
+  readonly presses: number;
+}
+
+/** One input field: `T` is what `step` reads, and `Control` is what a player sets. */
+export interface InputField<T = unknown, Control = unknown> extends Field<T> {
+  /** Which kind it is. */
+  readonly kind: "button" | "axis" | "angle" | "integer";
+  /** Its least word. */
+  readonly min: number;
+  /** Its greatest word. */
+  readonly max: number;
+  /** The word nearest to a control's value. */
+  toWord(value: Control): number;
+}
+
+/** A button that loses no tap and doubles none. Neutral is up. */
+export function button(): InputField<Button, boolean> {
+  const down = derived((word) => (word & 1) === 1);
+  const presses = derived((word) => word >> 1);
+  // Both members read the one word, which the last of them owns.
+  const view = nested({ down: { ...down, suffixes: [] }, presses });
+  return { ...view, suffixes: [""], kind: "button", min: 0, max: 15, toWord: (on) => on ? 1 : 0 };
+}
+
+/** A stick or a pair of keys, from -1 to 1, in `bits` bits (2 to 16). Neutral is 0. */
+export function axis(bits = 8): InputField<Fixed, number> {
+  const max = 2 ** (checkedBits(bits) - 1) - 1;
+  const read = derived((word) => (word * ONE / max | 0) as Fixed);
+  return { ...read, kind: "axis", min: -max, max, toWord: (v) => nearest(v * max, -max, max) };
+}
+
+/** A direction in radians, from -π up to π, in `bits` bits (2 to 16). Neutral keeps the last one. */
+export function angle(bits = 10): InputField<Fixed, number> {
+  const half = 2 ** (checkedBits(bits) - 1);
+  const read = derived((word) => (word * PI / half | 0) as Fixed);
+  const toWord = (radians: number): number =>
+    Math.round(radians / Math.PI * half) << 32 - bits >> 32 - bits;
+  return { ...read, kind: "angle", min: -half, max: half - 1, toWord };
+}
+
+/** A whole number from `min` to `max`, at most 65,535 apart. Neutral is the one nearest to 0. */
+export function integer(
+  min: number,
+  max: number,
+  options: { neutral?: number } = {},
+): InputField<number, number> {
+  const neutral = options.neutral ?? nearest(0, min, max);
+  const whole = [min, max, neutral].every((value) => (value | 0) === value);
+  if (!whole || !(min < max && max - min < 65536 && min <= neutral && neutral <= max)) {
+    throw new RangeError(
+      `An integer input from ${min} to ${max} with neutral ${neutral} cannot be: it takes whole ` +
+        `numbers, 1 to 65535 apart, with the neutral one in range.`,
+    );
+  }
+  const toWord = (value: number): number =>
+    Number.isNaN(value) ? 0 : nearest(value, min, max) - neutral;
+  const read = derived((word) => word + neutral);
+  return { ...read, kind: "integer", min: min - neutral, max: max - neutral, toWord };
+}
+
+function derived<T>(fromWord: (word: number) => T): Field<T> {
+  return {
+    suffixes: [""],
+    access: (offset) => ({
+      get() {
+        return fromWord(this.$words[this.$at + offset]);
+      },
+    }),
+  };
+}
+
+function nearest(value: number, min: number, max: number): number {
+  return Math.min(Math.max(Math.round(value), min), max) | 0;
+}
+
+function checkedBits(bits: number): number {
+  if (Number.isInteger(bits) && bits >= 2 && bits <= 16) return bits;
+  throw new RangeError(`An input field takes 2 to 16 bits, not ${bits}.`);
+}

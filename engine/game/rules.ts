@@ -1,0 +1,166 @@
+import { RANDOM_WORDS } from "../math/random.ts";
+import { layOutPhysics, type PhysicsLayout } from "../physics/physics.ts";
+import { mix } from "../state/block.ts";
+import * as field from "../state/field.ts";
+import { Layout, type Region } from "../state/layout.ts";
+import { type Fields, nested, RowType } from "../state/row.ts";
+import { table, TableLayout } from "../state/table.ts";
+import { SIMULATION_VERSION } from "../version.ts";
+import type { Behaviour, Game, Schema } from "./contract.ts";
+import { toFixedData } from "./data.ts";
+import { eventTypes } from "./events.ts";
+import { FrameData, MAX_ID_BYTES, MAX_NAME_BYTES } from "./frame.ts";
+import { InputSchema } from "./input_schema.ts";
+import { resolveSettings } from "./settings.ts";
+
+/** Seats in a room, at most. */
+export const MAX_PLAYERS = 32;
+
+/** All that two parties must share to compute the same worlds. */
+export interface GameIdentity {
+  readonly name: string;
+  readonly version: number;
+  /** The engine's simulation version. */
+  readonly simulation: number;
+  /** A hash of the declarations and the read-only data. */
+  readonly checksum: number;
+}
+
+const headerFields = {
+  tick: field.int,
+  seed: field.int,
+  tickRate: field.int,
+  phase: field.oneOf("lobby", "playing", "finished"),
+};
+
+const playerFields = {
+  seat: field.int,
+  connected: field.bool,
+  ready: field.bool,
+  /** Ticks in a row that were sealed without this player's own input. */
+  missedTicks: field.int,
+  /** How many of this player's commands have been applied. */
+  commandCount: field.int,
+  id: field.text(MAX_ID_BYTES),
+  name: field.text(MAX_NAME_BYTES),
+};
+
+/** The block's header. */
+export type HeaderFields = typeof headerFields;
+/** A row of the players' table. The input's words end the row. */
+export type PlayerFields = typeof playerFields & { input: ReturnType<typeof nested<Fields>> };
+
+/** A game, checked and laid out: all that the rest of Tickwire knows of it. */
+export class Rules implements Game {
+  readonly name: string;
+  readonly version: number;
+  readonly maxPlayers: number;
+  readonly schema: Schema & Behaviour;
+  readonly identity: GameIdentity;
+  readonly input: InputSchema;
+  readonly data: unknown;
+  readonly events: ReadonlyMap<string, RowType>;
+  readonly layout: Layout = new Layout();
+  readonly header: RecordLayout<HeaderFields>;
+  readonly settings: Region;
+  readonly random: Region;
+  readonly players: TableLayout<PlayerFields>;
+  readonly singles: RecordLayout;
+  readonly tables: Map<string, TableLayout> = new Map();
+  readonly physics: PhysicsLayout;
+
+  constructor(definition: Schema & Behaviour) {
+    check(definition);
+    const { name, version, maxPlayers, settings = {} } = definition;
+    const layout = this.layout;
+    this.name = name;
+    this.version = version;
+    this.maxPlayers = maxPlayers;
+    this.schema = definition;
+    this.input = new InputSchema(definition.input, maxPlayers);
+    this.data = toFixedData(definition.data);
+    this.events = eventTypes(definition.events ?? {});
+    resolveSettings(settings);
+
+    this.header = layOutRecord(layout, "world", headerFields);
+    this.settings = layout.record("settings", Object.keys(settings));
+    this.random = layout.record("random", Array.from({ length: RANDOM_WORDS }, (_, i) => `${i}`));
+    const seat = { ...playerFields, input: nested<Fields>(definition.input) };
+    this.players = new TableLayout(layout, "players", table(maxPlayers, seat));
+    const singles: Record<string, Fields[string]> = {};
+    for (const [key, spec] of Object.entries(definition.state ?? {})) {
+      if (spec?.constructor === Object && "capacity" in spec) {
+        this.tables.set(key, new TableLayout(layout, key, spec));
+      } else singles[key] = spec as Fields[string];
+    }
+    this.singles = layOutRecord(layout, "state", singles);
+    this.physics = layOutPhysics(layout, definition.physics ?? { bodies: 0 });
+
+    const ranges = this.input.fields.map(({ kind, min, max }) => [kind, min, max]);
+    const declared = JSON.stringify([
+      layout.regions,
+      ranges,
+      settings,
+      definition.physics,
+      this.data,
+    ]);
+    let checksum = 0;
+    for (let i = 0; i < declared.length; i++) checksum = mix(checksum, declared.charCodeAt(i));
+    this.identity = { name, version, simulation: SIMULATION_VERSION, checksum: checksum >>> 0 };
+  }
+
+  /** An empty frame of this game's size. */
+  createFrame(): FrameData {
+    return new FrameData(this.maxPlayers, this.input.size);
+  }
+}
+
+/** The rules behind a game that came through the public API. */
+export function rulesOf(game: Game): Rules {
+  if (game instanceof Rules) return game;
+  throw new TypeError("That is not a game. Make it with defineGame, from this copy of Tickwire.");
+}
+
+/** Why `theirs` cannot play with `ours`, as a phrase that describes theirs; or `undefined`. */
+export function identityMismatch(ours: GameIdentity, theirs: GameIdentity): string | undefined {
+  if (theirs.name !== ours.name) {
+    return `the game ${JSON.stringify(theirs.name)}, not ${JSON.stringify(ours.name)}`;
+  }
+  if (theirs.version !== ours.version) {
+    return `version ${theirs.version} of ${ours.name}, not ${ours.version}`;
+  }
+  if (theirs.simulation !== ours.simulation) {
+    return `simulation version ${theirs.simulation}, not ${ours.simulation}`;
+  }
+  if (theirs.checksum !== ours.checksum) return `other data or declarations for ${ours.name}`;
+}
+
+interface RecordLayout<F extends Fields = Fields> {
+  readonly type: RowType<F>;
+  readonly base: number;
+}
+
+function layOutRecord<F extends Fields>(layout: Layout, name: string, fields: F): RecordLayout<F> {
+  const type = new RowType(name, fields);
+  return { type, base: layout.record(name, type.wordNames).base };
+}
+
+function check(
+  { name, version, maxPlayers, minPlayers = 1, input, step }: Schema & Behaviour,
+): void {
+  const wholeIn = (value: number, max: number): boolean =>
+    Number.isInteger(value) && value >= 1 && value <= max;
+  const needs: [boolean, string][] = [
+    [
+      typeof name === "string" && /^[\w-]{1,32}$/.test(name),
+      "a name of 1 to 32 letters, digits, - or _",
+    ],
+    [wholeIn(version, 2 ** 31 - 1), "a version that is a whole number from 1"],
+    [wholeIn(maxPlayers, MAX_PLAYERS), `maxPlayers from 1 to ${MAX_PLAYERS}`],
+    [wholeIn(minPlayers, maxPlayers), "minPlayers from 1 to maxPlayers"],
+    [typeof input === "object" && input !== null, "its input fields"],
+    [typeof step === "function", "a step function"],
+  ];
+  const unmet = needs.find(([met]) => !met);
+  if (unmet) throw new TypeError(`A game needs ${unmet[1]}.`);
+}

@@ -1,0 +1,87 @@
+/**
+ * The types of a table's fields. A new row holds zero, `false`, the first choice or no text.
+ *
+ * @module
+ */
+import type { Fixed } from "../math/fixed.ts";
+import type { Vector } from "../math/vector.ts";
+import { wrapForField } from "../math/wrap.ts";
+import { type Field, nested } from "./row.ts";
+import { decodeText, encodeText } from "./text.ts";
+
+/** A 32-bit integer. */
+export const int: Field<number> = {
+  suffixes: [""],
+  access: (offset, name) => ({
+    get() {
+      return this.$words[this.$at + offset];
+    },
+    set(value) {
+      this.$words[this.$at + offset] = wrapForField(value, name);
+    },
+  }),
+};
+
+/** A fixed-point number. */
+export const fixed: Field<Fixed> = int as Field<Fixed>;
+
+/** A fixed-point vector. Reading gives a live view; assigning copies. */
+export const vector: Field<Vector> = nested({ x: fixed, y: fixed });
+
+/** `true` or `false`. */
+export const bool: Field<boolean> = {
+  suffixes: [""],
+  access: (offset) => ({
+    get() {
+      return this.$words[this.$at + offset] !== 0;
+    },
+    set(value) {
+      this.$words[this.$at + offset] = value ? 1 : 0;
+    },
+  }),
+};
+
+/** A handle to a row, a body, a shape or a joint, as in `field.handle<Body>()`. Zero is none. */
+export function handle<H extends number>(): Field<H> {
+  return int as Field<H>;
+}
+
+/** One of a few names. */
+export function oneOf<const C extends string>(...choices: [C, ...C[]]): Field<C> {
+  return {
+    suffixes: [""],
+    access: (offset, name) => ({
+      get() {
+        return choices[this.$words[this.$at + offset]];
+      },
+      set(value) {
+        const index = choices.indexOf(value);
+        if (index < 0) throw new RangeError(`${name} is ${choices.join(" or ")}, not ${value}.`);
+        this.$words[this.$at + offset] = index;
+      },
+    }),
+  };
+}
+
+/** Text, cut to `maxBytes` of UTF-8. Unlike the other fields, it allocates when read or written. */
+export function text(maxBytes: number): Field<string> {
+  const wordCount = Math.ceil(maxBytes / 4);
+  return {
+    suffixes: Array.from({ length: wordCount }, (_, i) => `[${i}]`),
+    access: (offset) => ({
+      get() {
+        const at = this.$at + offset;
+        const bytes = new Uint8Array(maxBytes).map((_, i) => this.$words[at + (i >> 2)] >> i * 8);
+        const end = bytes.indexOf(0);
+        return decodeText(end < 0 ? bytes : bytes.subarray(0, end));
+      },
+      set(value) {
+        const at = this.$at + offset;
+        this.$words.fill(0, at, at + wordCount);
+        encodeText(value, maxBytes).forEach((byte, i) =>
+          this.$words[at + (i >> 2)] |= byte << i * 8
+        );
+      },
+    }),
+  };
+}

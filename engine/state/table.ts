@@ -1,0 +1,207 @@
+import type { Block } from "./block.ts";
+import type { Layout, Region } from "./layout.ts";
+import { type Cursor, type Field, type Fields, RowType, type Values } from "./row.ts";
+
+const INDEX_BITS = 16;
+const MAX_ROWS = 1 << INDEX_BITS;
+/** Handles stay under 2^30, which engines hold without allocating. */
+const MAX_GENERATION = (1 << 14) - 1;
+
+/** Names a row, and goes stale when the row is removed. Zero is none. */
+export type RowHandle = number & { readonly __row: true };
+
+/** A live view of one row. */
+export type Row<F extends Fields> = Values<F> & {
+  /** Its place in the table. A later row may have the same one. */
+  readonly index: number;
+  /** Its handle, to keep in a field or in a body. */
+  readonly handle: RowHandle;
+};
+
+/** Rows that can be looked up, and visited in the order of their indices. */
+export interface ReadonlyTable<R> extends Iterable<R> {
+  /** The most rows that it holds. */
+  readonly capacity: number;
+  /** How many it holds now. */
+  readonly size: number;
+  /** The row at `index`, if there is one. */
+  at(index: number): R | undefined;
+}
+
+/** Rows that come and go, also while they are being visited. Nothing here allocates. */
+export interface Table<R> extends ReadonlyTable<R> {
+  /** A new row at `index`, or at the lowest free one; `undefined` if that is taken or all are. */
+  spawn(index?: number): R | undefined;
+  /** The row that `handle` names, unless it has been removed. */
+  get(handle: RowHandle): R | undefined;
+  /** Removes a row. Removing it again does nothing. */
+  remove(row: R): void;
+}
+
+/** What {@linkcode table} declares. */
+export interface TableSpec<F extends Fields = Fields> {
+  /** The most rows that it holds. */
+  readonly capacity: number;
+  /** The members of a row. */
+  readonly fields: F;
+}
+
+/** Declares a table of up to `capacity` rows, at most 65,536. */
+export function table<F extends Fields>(capacity: number, fields: F): TableSpec<F> {
+  if (!Number.isInteger(capacity) || capacity < 1 || capacity > MAX_ROWS) {
+    throw new RangeError(`A table holds 1 to ${MAX_ROWS} rows, not ${capacity}.`);
+  }
+  const taken = ["index", "handle"].find((key) => key in fields);
+  if (taken) throw new TypeError(`Every row has "${taken}" already. Give the field another name.`);
+  return { capacity, fields };
+}
+
+/** A table's place in a layout. A row's first word is its generation, negated while it is free. */
+export class TableLayout<F extends Fields = Fields> {
+  readonly type: RowType;
+  readonly totals: Region;
+  readonly rows: Region;
+
+  constructor(layout: Layout, name: string, spec: TableSpec<F>) {
+    const indexOf = (row: Cursor): number => ((row.$at - this.rows.base) / this.rows.stride) | 0;
+    const handle: Field<number> = {
+      suffixes: [""],
+      access: () => ({
+        get() {
+          return Math.max(this.$words[this.$at], 0) << INDEX_BITS | indexOf(this);
+        },
+      }),
+    };
+    const index: Field<number> = {
+      suffixes: [],
+      access: () => ({
+        get() {
+          return indexOf(this);
+        },
+      }),
+    };
+    this.type = new RowType(name, { handle, index, ...spec.fields });
+    this.totals = layout.record(name, ["size", "firstFree"]);
+    this.rows = layout.rows(name, spec.capacity, this.type.wordNames);
+  }
+}
+
+/** A table in one block. */
+export class BlockTable<F extends Fields = Fields> implements Table<Row<F>> {
+  readonly capacity: number;
+  readonly #words: Int32Array;
+  readonly #type: RowType;
+  readonly #region: Region;
+  readonly #sizeAt: number;
+  readonly #firstFreeAt: number;
+  readonly #views: (Row<F> | undefined)[] = [];
+  readonly #idleWalks: Walk<Row<F>>[] = [];
+
+  constructor(block: Block, layout: TableLayout<F>) {
+    this.capacity = layout.rows.capacity;
+    this.#words = block.words;
+    this.#type = layout.type;
+    this.#region = layout.rows;
+    this.#sizeAt = layout.totals.base;
+    this.#firstFreeAt = layout.totals.base + 1;
+  }
+
+  get size(): number {
+    return this.#words[this.#sizeAt];
+  }
+
+  /** One more than the highest index that has ever held a row. */
+  get extent(): number {
+    return this.#words[this.#region.countAt];
+  }
+
+  /** Whether `index` holds a row. */
+  has(index: number): boolean {
+    return index >= 0 && index < this.extent && this.#words[this.start(index)] > 0;
+  }
+
+  /** The index in the block of the row's first word. */
+  start(index: number): number {
+    return this.#region.base + index * this.#region.stride;
+  }
+
+  at(index: number): Row<F> | undefined {
+    if (!this.has(index)) return undefined;
+    return this.#views[index] ??= this.#type.view(this.#words, this.start(index)) as Row<F>;
+  }
+
+  get(handle: RowHandle): Row<F> | undefined {
+    const row = this.at(handle & MAX_ROWS - 1);
+    return row?.handle === handle ? row : undefined;
+  }
+
+  spawn(index: number = this.#firstFree()): Row<F> | undefined {
+    if ((index | 0) !== index || index < 0 || index >= this.capacity) return undefined;
+    if (this.has(index)) return undefined;
+    const words = this.#words, at = this.start(index);
+    if (index >= this.extent) {
+      words.fill(0, this.start(this.extent), at + 1);
+      words[this.#region.countAt] = index + 1;
+    }
+    this.#clear(at);
+    words[at] = (0 - words[at]) % MAX_GENERATION + 1;
+    words[this.#sizeAt]++;
+    return this.at(index);
+  }
+
+  remove(row: Row<F>): void {
+    const index = row.index;
+    if (this.at(index) !== row) return;
+    const words = this.#words, at = this.start(index);
+    // Free rows are zero so that they cost a State nothing.
+    this.#clear(at);
+    words[at] = -words[at];
+    words[this.#sizeAt]--;
+    words[this.#firstFreeAt] = Math.min(words[this.#firstFreeAt], index);
+  }
+
+  [Symbol.iterator](): Iterator<Row<F>> {
+    return this.#idleWalks.pop() ?? new Walk(this, this.#idleWalks);
+  }
+
+  #clear(at: number): void {
+    for (let i = 1; i < this.#region.stride; i++) this.#words[at + i] = 0;
+  }
+
+  #firstFree(): number {
+    let index = this.#words[this.#firstFreeAt];
+    while (this.has(index)) index++;
+    return this.#words[this.#firstFreeAt] = index;
+  }
+}
+
+/** An iterator that is its own result and goes back to a pool, so that `for of` leaves no garbage. */
+class Walk<R> implements Iterator<R> {
+  done = false;
+  value: R | undefined = undefined;
+  #next = 0;
+  readonly #table: ReadonlyTable<R> & { readonly extent: number };
+  readonly #pool: Walk<R>[];
+
+  constructor(table: ReadonlyTable<R> & { readonly extent: number }, pool: Walk<R>[]) {
+    this.#table = table;
+    this.#pool = pool;
+  }
+
+  next(): IteratorResult<R> {
+    this.done = false;
+    while (this.#next < this.#table.extent) {
+      this.value = this.#table.at(this.#next++);
+      if (this.value !== undefined) return this as IteratorResult<R>;
+    }
+    return this.return();
+  }
+
+  return(): IteratorResult<R> {
+    this.done = true;
+    this.value = undefined;
+    this.#next = 0;
+    this.#pool.push(this);
+    return this as IteratorResult<R>;
+  }
+}
