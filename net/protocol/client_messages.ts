@@ -1,0 +1,196 @@
+import { MAX_COMMAND_BYTES } from "../../engine/game/frame.ts";
+import type { InputSchema } from "../../engine/game/input_schema.ts";
+import type { Difference } from "../../engine/state/diff.ts";
+import type { Reader, Writer } from "./bits.ts";
+import { type Close, readClose, writeClose } from "./close.ts";
+import { readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
+import { MAX_STATE_PARTS, MAX_TICK } from "./limits.ts";
+import type { Challenge } from "./server_messages.ts";
+
+/** Opens each of a client's datagrams, with or without inputs. Its `seq` is the datagram's. */
+export interface Input {
+  readonly type: "input";
+  /** Zero for a spectator. */
+  readonly seat: number;
+  readonly ready: boolean;
+  /** The client has no use for the frames up to this tick. */
+  readonly clientAckServerTick: number;
+  /** The tick of the last of `inputs`. */
+  readonly newestTick: number;
+  /** Inputs for consecutive ticks, oldest first. */
+  readonly inputs: readonly Int32Array[];
+}
+
+/** Asks for frames that redundancy missed. It stands only until the client's next datagram. */
+export interface FrameRequest {
+  readonly type: "frameRequest";
+  readonly firstTick: number;
+  readonly count: number;
+}
+
+/** Asks for a State, and is repeated until one starts to arrive. */
+export interface StateRequest {
+  readonly type: "stateRequest";
+  /** The tick on which the client's hash differed, or zero if that is not the reason. */
+  readonly mismatchTick: number;
+}
+
+/** Which parts of a State have arrived. */
+export interface StateAck {
+  readonly type: "stateAck";
+  readonly tick: number;
+  /** All parts before this one have. */
+  readonly firstMissing: number;
+  /** Bit i says whether part `firstMissing + i` has. */
+  readonly received: Uint8Array;
+}
+
+/** A command, repeated until a frame holds it. */
+export interface CommandMessage {
+  readonly type: "command";
+  /** How many commands the seat sent before it. */
+  readonly number: number;
+  readonly text: string;
+}
+
+/** The fields in which a client's world (left) differed from a State (right). */
+export interface DesyncReport {
+  readonly type: "desyncReport";
+  readonly mismatchTick: number;
+  readonly differences: readonly Difference[];
+}
+
+/** What a client sends. */
+export type ClientMessage =
+  | Input
+  | FrameRequest
+  | StateRequest
+  | StateAck
+  | CommandMessage
+  | DesyncReport
+  | Challenge
+  | Close;
+
+/** Frame requests in one datagram that the server heeds. */
+export const MAX_FRAME_REQUESTS = 4;
+/** Bytes in a StateAck's bitmap, at most. */
+export const MAX_STATE_ACK_BYTES = 64;
+/** Differences in a report, at most. */
+export const MAX_REPORTED_FIELDS = 5;
+const MAX_FIELD_NAME_BYTES = 48;
+
+const TYPES = [
+  "input",
+  "frameRequest",
+  "stateRequest",
+  "stateAck",
+  "command",
+  "desyncReport",
+  "challenge",
+  "close",
+] as const;
+const NEUTRAL = new Int32Array(32);
+
+export function writeClientMessage(
+  writer: Writer,
+  message: ClientMessage,
+  schema: InputSchema,
+): void {
+  writer.bits(TYPES.indexOf(message.type), 8);
+  switch (message.type) {
+    case "input":
+      return writeInput(writer, message, schema);
+    case "frameRequest":
+      writer.varint(message.firstTick);
+      return writer.varint(message.count);
+    case "stateRequest":
+      return writer.varint(message.mismatchTick);
+    case "stateAck":
+      writer.varint(message.tick);
+      writer.varint(message.firstMissing);
+      return writer.bytes(message.received);
+    case "command":
+      writer.varint(message.number);
+      return writer.text(message.text, MAX_COMMAND_BYTES);
+    case "desyncReport":
+      writer.varint(message.mismatchTick);
+      writer.varint(message.differences.length);
+      for (const { field, left, right } of message.differences) {
+        writer.text(field, MAX_FIELD_NAME_BYTES);
+        writer.zigzag(left);
+        writer.zigzag(right);
+      }
+      return;
+    case "challenge":
+      return writer.bits(message.token, 32);
+    case "close":
+      return writeClose(writer, message);
+  }
+}
+
+/** Every message up to the end of a datagram. Their bytes are views of it. */
+export function readClientMessages(reader: Reader, schema: InputSchema): ClientMessage[] {
+  const messages: ClientMessage[] = [];
+  while (!reader.done) messages.push(readMessage(reader, schema));
+  return messages;
+}
+
+function readMessage(reader: Reader, schema: InputSchema): ClientMessage {
+  const type = reader.choice(TYPES, 8);
+  switch (type) {
+    case "input":
+      return readInput(reader, schema);
+    case "frameRequest":
+      return { type, firstTick: reader.varint(MAX_TICK), count: reader.varint(4096) };
+    case "stateRequest":
+      return { type, mismatchTick: reader.varint(MAX_TICK) };
+    case "stateAck": {
+      const tick = reader.varint(MAX_TICK), firstMissing = reader.varint(MAX_STATE_PARTS);
+      return { type, tick, firstMissing, received: reader.bytes(MAX_STATE_ACK_BYTES) };
+    }
+    case "command":
+      return { type, number: reader.varint(), text: reader.text(MAX_COMMAND_BYTES) };
+    case "desyncReport": {
+      const mismatchTick = reader.varint(MAX_TICK), differences: Difference[] = [];
+      for (let count = reader.varint(MAX_REPORTED_FIELDS); count > 0; count--) {
+        const field = reader.text(MAX_FIELD_NAME_BYTES);
+        differences.push({ field, left: reader.zigzag(), right: reader.zigzag() });
+      }
+      return { type, mismatchTick, differences };
+    }
+    case "challenge":
+      return { type, token: reader.bits(32) };
+    case "close":
+      return readClose(reader);
+  }
+}
+
+// Each input is coded against the one before, so a copy that did not change costs one bit.
+function writeInput(writer: Writer, message: Input, schema: InputSchema): void {
+  writer.varint(message.clientAckServerTick);
+  writer.zigzag(message.newestTick - message.clientAckServerTick);
+  writer.bits(message.seat, 5);
+  writer.flag(message.ready);
+  writer.bits(message.inputs.length, 6);
+  let base: Int32Array = NEUTRAL;
+  for (const input of message.inputs) {
+    if (writer.flag(!sameInput(schema, base, input, 0))) {
+      writeInputDelta(writer, schema, base, input, 0);
+    }
+    base = input;
+  }
+  writer.align();
+}
+
+function readInput(reader: Reader, schema: InputSchema): Input {
+  const clientAckServerTick = reader.varint(MAX_TICK);
+  const newestTick = clientAckServerTick + reader.zigzag();
+  const seat = reader.bits(5), ready = reader.flag(), inputs: Int32Array[] = [];
+  let input: Int32Array = NEUTRAL;
+  for (let left = reader.bits(6); left > 0; left--) {
+    if (reader.flag()) readInputDelta(reader, schema, input = input.slice(0, schema.size), 0);
+    inputs.push(input);
+  }
+  reader.align();
+  return { type: "input", seat, ready, clientAckServerTick, newestTick, inputs };
+}

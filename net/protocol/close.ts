@@ -1,0 +1,38 @@
+import type { Reader, Writer } from "./bits.ts";
+
+const CLOSE_REASONS = [
+  "left",
+  "replaced",
+  "removed",
+  "finished",
+  "fault",
+  "stopped",
+  "restarting",
+] as const;
+
+/**
+ * Why a connection ended: the player `left`; a newer connection `replaced` it; the server `removed`
+ * the player; the match `finished`; the game's code threw (`fault`); the server `stopped`; or the
+ * room is `restarting`, here or elsewhere, so that the client should join again.
+ */
+export type CloseReason = typeof CLOSE_REASONS[number];
+
+/** Bytes of UTF-8 in a Close message's detail, at most. */
+const MAX_DETAIL_BYTES = 200;
+
+/** The end of a connection, in either direction. */
+export interface Close {
+  readonly type: "close";
+  readonly reason: CloseReason;
+  readonly detail: string;
+}
+
+export function writeClose(writer: Writer, { reason, detail }: Close): void {
+  writer.bits(CLOSE_REASONS.indexOf(reason), 8);
+  writer.text(detail, MAX_DETAIL_BYTES);
+}
+
+export function readClose(reader: Reader): Close {
+  const reason = reader.choice(CLOSE_REASONS, 8);
+  return { type: "close", reason, detail: reader.text(MAX_DETAIL_BYTES) };
+}

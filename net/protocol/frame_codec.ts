@@ -1,0 +1,81 @@
+import {
+  type Command,
+  type FrameData,
+  MAX_COMMAND_BYTES,
+  MAX_ID_BYTES,
+  MAX_JOIN_DATA_BYTES,
+  MAX_NAME_BYTES,
+  type SeatChange,
+} from "../../engine/game/frame.ts";
+import type { Simulation } from "../../engine/game/simulation.ts";
+import { MalformedError, Reader, Writer } from "./bits.ts";
+import { readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
+
+// A frame is coded as its difference from what the world before it would repeat. Frames are applied
+// in order anyway, so none needs a key frame: the room codes each once, and the same bytes serve
+// every copy to every client, and the replay. A tick on which nothing changed is no bytes at all.
+
+const ENTRY_KINDS = ["joined", "lost", "back", "ready", "left", "command"] as const;
+const SEAT_BITS = 5;
+const UNCHANGED = new Uint8Array(0);
+const writer = new Writer();
+
+/** The bytes that a seat change or a command adds to a frame, at most. */
+export function entryBytes(entry: SeatChange | Command): number {
+  writeEntry(writer.truncate(), entry);
+  return writer.length + 1;
+}
+
+/** Codes `frame`. `base` is what `repeatInto` gave for the world before it. */
+export function encodeFrame(world: Simulation, base: FrameData, frame: FrameData): Uint8Array {
+  const { input, maxPlayers } = world.match.rules;
+  let changed = frame.changes.length + frame.commands.length > 0;
+  writer.truncate();
+  for (const change of frame.changes) writeEntry(writer, change);
+  for (const command of frame.commands) writeEntry(writer, command);
+  writer.flag(false);
+  for (let seat = 0, at = 0; seat < maxPlayers; seat++, at += input.size) {
+    const same = frame.missed[seat] === base.missed[seat] &&
+      sameInput(input, base.inputs, frame.inputs, at);
+    if (!writer.flag(!same)) continue;
+    changed = true;
+    writer.bits(frame.missed[seat], 1);
+    writeInputDelta(writer, input, base.inputs, frame.inputs, at);
+  }
+  return changed ? writer.copy() : UNCHANGED;
+}
+
+/** Fills `frame` from the bytes of the frame that follows `world`. */
+export function decodeFrame(bytes: Uint8Array, world: Simulation, frame: FrameData): void {
+  const { input, maxPlayers } = world.match.rules;
+  world.repeatInto(frame);
+  if (bytes.length === 0) return;
+  const reader = new Reader(bytes);
+  while (reader.flag()) {
+    const kind = reader.choice(ENTRY_KINDS, 3), seat = reader.bits(SEAT_BITS);
+    if (seat >= maxPlayers) throw new MalformedError(`There is no seat ${seat}.`);
+    if (kind === "command") frame.commands.push({ seat, text: reader.text(MAX_COMMAND_BYTES) });
+    else if (kind !== "joined") frame.changes.push({ kind, seat });
+    else {
+      const id = reader.text(MAX_ID_BYTES), name = reader.text(MAX_NAME_BYTES);
+      frame.changes.push({ kind, seat, id, name, data: reader.text(MAX_JOIN_DATA_BYTES) });
+    }
+  }
+  for (let seat = 0; seat < maxPlayers; seat++) {
+    if (!reader.flag()) continue;
+    frame.missed[seat] = reader.bits(1);
+    readInputDelta(reader, input, frame.inputs, seat * input.size);
+  }
+}
+
+function writeEntry(writer: Writer, entry: SeatChange | Command): void {
+  writer.flag(true);
+  writer.bits(ENTRY_KINDS.indexOf("kind" in entry ? entry.kind : "command"), 3);
+  writer.bits(entry.seat, SEAT_BITS);
+  if (!("kind" in entry)) writer.text(entry.text, MAX_COMMAND_BYTES);
+  else if (entry.kind === "joined") {
+    writer.text(entry.id, MAX_ID_BYTES);
+    writer.text(entry.name, MAX_NAME_BYTES);
+    writer.text(entry.data, MAX_JOIN_DATA_BYTES);
+  }
+}

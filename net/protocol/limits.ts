@@ -1,0 +1,24 @@
+// The numbers that both ends of the wire must agree on.
+
+/** Rises with every change to the wire that an older peer would misread. */
+export const PROTOCOL_VERSION = 1;
+
+/** A 576-byte packet, which every path carries, less its IP and UDP headers. */
+export const MAX_DATAGRAM_BYTES = 548;
+/** The longest frame. With an Ack it fills a datagram. */
+export const MAX_FRAME_BYTES = 490;
+/** The size of each part of a State but the last. */
+export const STATE_PART_BYTES = 496;
+/** Parts in a State, at most: about 4 MB. */
+export const MAX_STATE_PARTS = 8192;
+/** The most inputs or frames that are repeated in each datagram. */
+export const MAX_REDUNDANCY = 60;
+/** The last tick: 103 days at 120 Hz. */
+export const MAX_TICK = 2 ** 30 - 1;
+
+/** How far past the newest sealed tick an input may be. */
+export const INPUT_WINDOW_MS = 3000;
+/** A client that lacks more frames than this starts from a State. */
+export const MAX_BACKLOG_MS = 10_000;
+/** Both ends keep at least this much of the match as frames. */
+export const FRAME_HISTORY_MS = 15_000;

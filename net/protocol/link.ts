@@ -1,0 +1,136 @@
+import { MalformedError, Reader, Writer } from "./bits.ts";
+import type { CipherFactory } from "./cipher.ts";
+import { DelayEstimate, wrapMs } from "./delay_estimate.ts";
+import { LossEstimate } from "./loss_estimate.ts";
+import { MAX_PLAIN_BYTES, type SealFailure, Sealing, type SessionKeys } from "./sealing.ts";
+
+/** Every datagram starts with its time of sending and what its sender has measured. */
+const FEEDBACK_BYTES = 8;
+/** What is left for messages. */
+export const MAX_MESSAGE_BYTES = MAX_PLAIN_BYTES - FEEDBACK_BYTES;
+/** A datagram counts as lost once this many later ones have overtaken it. */
+const REORDER_DEPTH = 12;
+/** In place of the jitter, from an end that has received nothing yet. */
+const NOTHING_HEARD = 255;
+
+/** One direction of a link, as its receiver measured it. */
+export interface LinkQuality {
+  /** The receiver's clock on arrival less the sender's on sending, modulo 65,536. */
+  transitMs: number;
+  /** How much later than usual a late datagram is. */
+  jitterMs: number;
+  /** The share of datagrams lost. */
+  loss: number;
+  /** The same, over the last few dozen. */
+  recentLoss: number;
+  /** The chance that a loss is followed by another. */
+  burstiness: number;
+}
+
+/** Why a datagram was dropped. */
+export type DropReason = SealFailure | "malformed";
+
+const writer = new Writer();
+
+/** One end of a session: it seals datagrams, and measures both directions by them. */
+export class Link {
+  /** What this end measured. */
+  readonly inbound: LinkQuality = unmeasured();
+  /** What the peer reported. */
+  readonly outbound: LinkQuality = unmeasured();
+  /** Whether the peer has reported yet. */
+  hasFeedback = false;
+  /** Whether the datagram opened last was sent after every other that has arrived. */
+  openedNewest = false;
+  /** Datagrams that arrived after a later one. */
+  reordered = 0;
+  readonly #sealing: Sealing;
+  readonly #delay = new DelayEstimate();
+  readonly #loss = new LossEstimate();
+  #judgedSeq = -1;
+
+  constructor(keys: SessionKeys, cipher?: CipherFactory) {
+    this.#sealing = new Sealing(keys, cipher);
+  }
+
+  get roundTripMs(): number {
+    const sum = wrapMs(this.inbound.transitMs + this.outbound.transitMs);
+    return this.hasFeedback ? Math.max(sum, 0) : 0;
+  }
+
+  /**
+   * Starts a datagram, to be filled with messages and sealed before any other is begun.
+   * `dueMs` is when it should have left, so that a sender's lateness is measured as the link's.
+   */
+  begin(dueMs: number): Writer {
+    const { transitMs, jitterMs, loss, recentLoss, burstiness } = this.inbound;
+    const heard = this.#sealing.window.newest >= 0;
+    writer.truncate();
+    writer.bits(Math.round(dueMs), 16);
+    writer.bits(Math.round(transitMs), 16);
+    writer.bits(heard ? Math.min(Math.round(jitterMs), NOTHING_HEARD - 1) : NOTHING_HEARD, 8);
+    // The root spends the byte where it matters: on small shares.
+    writer.bits(Math.round(Math.sqrt(loss) * 255), 8);
+    writer.bits(Math.round(recentLoss * 255), 8);
+    writer.bits(Math.round(burstiness * 255), 8);
+    return writer;
+  }
+
+  seal(written: Writer): Uint8Array {
+    return this.#sealing.seal(written.view());
+  }
+
+  /** What `read` makes of a datagram's messages, or why it was dropped. */
+  open<T>(datagram: Uint8Array, nowMs: number, read: (reader: Reader) => T[]): T[] | DropReason {
+    const plain = this.#sealing.open(datagram);
+    if (typeof plain === "string") return plain;
+    try {
+      const reader = new Reader(plain);
+      this.#measure(reader.bits(16), nowMs);
+      this.#readFeedback(reader);
+      return read(reader);
+    } catch (error) {
+      if (error instanceof MalformedError) return "malformed";
+      throw error;
+    }
+  }
+
+  /** Keeps the estimates true when this end's clock is set back by `ms`. */
+  shiftClock(ms: number): void {
+    this.inbound.transitMs = this.#delay.transitMs -= ms;
+  }
+
+  #measure(sentMs: number, nowMs: number): void {
+    const { window, openedSeq } = this.#sealing, { inbound } = this;
+    this.openedNewest = openedSeq === window.newest;
+    if (!this.openedNewest) this.reordered++;
+    this.#delay.add(wrapMs(nowMs - sentMs), nowMs);
+    // After a long gap only its end is judged: an outage is an outage at any length.
+    this.#judgedSeq = Math.max(this.#judgedSeq, window.newest - 128);
+    while (this.#judgedSeq < window.newest - REORDER_DEPTH) {
+      this.#loss.add(window.has(++this.#judgedSeq));
+    }
+    inbound.transitMs = this.#delay.transitMs;
+    inbound.jitterMs = this.#delay.jitterMs;
+    inbound.loss = this.#loss.loss;
+    inbound.recentLoss = this.#loss.recentLoss;
+    inbound.burstiness = this.#loss.burstiness;
+  }
+
+  #readFeedback(reader: Reader): void {
+    const transitMs = reader.bits(16), jitterMs = reader.bits(8);
+    const lossRoot = reader.bits(8), recentLoss = reader.bits(8), burstiness = reader.bits(8);
+    if (!this.openedNewest || jitterMs === NOTHING_HEARD) return;
+    const { outbound } = this;
+    this.hasFeedback = true;
+    outbound.transitMs = transitMs;
+    outbound.jitterMs = jitterMs;
+    outbound.loss = (lossRoot / 255) ** 2;
+    outbound.recentLoss = recentLoss / 255;
+    outbound.burstiness = burstiness / 255;
+  }
+}
+
+function unmeasured(): LinkQuality {
+  return { transitMs: 0, jitterMs: 0, loss: 0, recentLoss: 0, burstiness: 0 };
+}

@@ -1,0 +1,100 @@
+import { chaCha, type Cipher, type CipherFactory, TAG_BYTES } from "./cipher.ts";
+import { MAX_DATAGRAM_BYTES } from "./limits.ts";
+import { ReplayWindow } from "./replay_window.ts";
+
+/** The clear header: the session's id (4 bytes), the epoch's low byte, and 16 bits of `seq`. */
+const HEADER_BYTES = 7;
+/** What a datagram can carry inside its seal. */
+export const MAX_PLAIN_BYTES = MAX_DATAGRAM_BYTES - HEADER_BYTES - TAG_BYTES;
+const SLAB_BYTES = 32_768;
+
+/** What one end of a session seals and opens with. */
+export interface SessionKeys {
+  /** An unsigned 32-bit id, by which a server finds the keys. */
+  readonly session: number;
+  readonly epoch: number;
+  readonly sendKey: Uint8Array;
+  readonly receiveKey: Uint8Array;
+}
+
+/** Why a datagram was dropped unread. */
+export type SealFailure = "size" | "session" | "repeat" | "forged";
+
+/** The session that a datagram claims to be of; `undefined` if it has an impossible size. */
+export function sessionOf(datagram: Uint8Array): number | undefined {
+  const { length } = datagram;
+  if (length <= HEADER_BYTES + TAG_BYTES || length > MAX_DATAGRAM_BYTES) return undefined;
+  return (datagram[0] | datagram[1] << 8 | datagram[2] << 16 | datagram[3] << 24) >>> 0;
+}
+
+let slab = new ArrayBuffer(0);
+let slabUsed = 0;
+const plainBuffer = new Uint8Array(MAX_PLAIN_BYTES);
+
+/** A datagram may outlive the call that sends it, so each gets its own slice of a larger buffer. */
+function allocate(length: number): Uint8Array {
+  if (slabUsed + length + 4 > slab.byteLength) [slab, slabUsed] = [new ArrayBuffer(SLAB_BYTES), 0];
+  // What follows the header starts on a word, where the cipher is faster.
+  const start = (slabUsed + HEADER_BYTES + 3 & ~3) - HEADER_BYTES;
+  slabUsed = start + length;
+  return new Uint8Array(slab, start, length);
+}
+
+/** Encrypts a session's datagrams, and lets each of the peer's through at most once. */
+export class Sealing {
+  /** The peer's datagrams that have been opened. */
+  readonly window = new ReplayWindow();
+  /** The sequence number of the datagram that was opened last. */
+  openedSeq = -1;
+  #nextSeq = 0;
+  readonly #keys: SessionKeys;
+  readonly #sender: Cipher;
+  readonly #receiver: Cipher;
+
+  constructor(keys: SessionKeys, cipher: CipherFactory = chaCha) {
+    this.#keys = keys;
+    this.#sender = cipher(keys.sendKey);
+    this.#receiver = cipher(keys.receiveKey);
+  }
+
+  /** The size of the datagram that carries `plainBytes`. */
+  static sealedBytes(plainBytes: number): number {
+    return HEADER_BYTES + plainBytes + TAG_BYTES;
+  }
+
+  seal(plain: Uint8Array): Uint8Array {
+    if (plain.length > MAX_PLAIN_BYTES) {
+      throw new RangeError(`${plain.length} bytes fit no datagram.`);
+    }
+    const datagram = allocate(Sealing.sealedBytes(plain.length)), seq = this.#nextSeq++;
+    for (let i = 0; i < 4; i++) datagram[i] = this.#keys.session >>> 8 * i;
+    datagram[4] = this.#keys.epoch;
+    datagram[5] = seq;
+    datagram[6] = seq >> 8;
+    this.#sender.seal(
+      seq,
+      datagram.subarray(0, HEADER_BYTES),
+      plain,
+      datagram.subarray(HEADER_BYTES),
+    );
+    return datagram;
+  }
+
+  /** What the datagram carries, valid until any session opens another. */
+  open(datagram: Uint8Array): Uint8Array | SealFailure {
+    const session = sessionOf(datagram);
+    if (session === undefined) return "size";
+    if (session !== this.#keys.session || datagram[4] !== (this.#keys.epoch & 255)) {
+      return "session";
+    }
+    const seq = this.window.expand(datagram[5] | datagram[6] << 8);
+    if (this.window.has(seq)) return "repeat";
+    const header = datagram.subarray(0, HEADER_BYTES), sealed = datagram.subarray(HEADER_BYTES);
+    const plain = plainBuffer.subarray(0, sealed.length - TAG_BYTES);
+    if (!this.#receiver.open(seq, header, sealed, plain)) return "forged";
+    // Not before: a forged number far ahead would push every real one out of the window.
+    this.window.add(seq);
+    this.openedSeq = seq;
+    return plain;
+  }
+}

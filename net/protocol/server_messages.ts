@@ -1,0 +1,109 @@
+import { MalformedError, type Reader, type Writer } from "./bits.ts";
+import { type Close, readClose, writeClose } from "./close.ts";
+import { MAX_FRAME_BYTES, MAX_STATE_PARTS, MAX_TICK, STATE_PART_BYTES } from "./limits.ts";
+
+/** Where the room stands. */
+export interface Ack {
+  readonly type: "ack";
+  /** The newest sealed tick. */
+  readonly serverTickProcessed: number;
+  /** Up to this tick, each of the client's inputs has arrived or is no longer wanted. */
+  readonly serverLastInputTick: number;
+  /** The hash of the world at `serverTickProcessed`. */
+  readonly serverStateHash: number;
+  /** The k that the server uses for this client's frames. */
+  readonly frameRedundancy: number;
+}
+
+/** Consecutive frames, from the tick's own datagram or from a download. */
+export interface Frames {
+  readonly type: "frames";
+  readonly firstTick: number;
+  readonly frames: readonly Uint8Array[];
+}
+
+/** One part of a State. */
+export interface StatePart {
+  readonly type: "state";
+  readonly tick: number;
+  readonly part: number;
+  readonly parts: number;
+  readonly bytes: Uint8Array;
+}
+
+/** A token that a client repeats to show that it receives at its address. */
+export interface Challenge {
+  readonly type: "challenge";
+  readonly token: number;
+}
+
+/** What a server sends. */
+export type ServerMessage = Ack | Frames | StatePart | Challenge | Close;
+
+/** Frames in one message, at most. */
+export const MAX_FRAMES_PER_MESSAGE = 255;
+
+const TYPES = ["ack", "frames", "state", "challenge", "close"] as const;
+
+export function writeServerMessage(writer: Writer, message: ServerMessage): void {
+  writer.bits(TYPES.indexOf(message.type), 8);
+  switch (message.type) {
+    case "ack":
+      writer.varint(message.serverTickProcessed);
+      writer.varint(message.serverLastInputTick - message.serverTickProcessed);
+      writer.bits(message.serverStateHash, 32);
+      return writer.bits(message.frameRedundancy, 8);
+    case "frames":
+      writer.varint(message.firstTick);
+      writer.bits(message.frames.length, 8);
+      for (const frame of message.frames) writer.bytes(frame);
+      return;
+    case "state":
+      writer.varint(message.tick);
+      writer.varint(message.part);
+      writer.varint(message.parts);
+      return writer.bytes(message.bytes);
+    case "challenge":
+      return writer.bits(message.token, 32);
+    case "close":
+      return writeClose(writer, message);
+  }
+}
+
+/** Every message up to the end of a datagram. Their bytes are views of it. */
+export function readServerMessages(reader: Reader): ServerMessage[] {
+  const messages: ServerMessage[] = [];
+  while (!reader.done) messages.push(readMessage(reader));
+  return messages;
+}
+
+function readMessage(reader: Reader): ServerMessage {
+  const type = reader.choice(TYPES, 8);
+  switch (type) {
+    case "ack": {
+      const serverTickProcessed = reader.varint(MAX_TICK);
+      return {
+        type,
+        serverTickProcessed,
+        serverLastInputTick: serverTickProcessed + reader.varint(1023),
+        serverStateHash: reader.bits(32) | 0,
+        frameRedundancy: reader.bits(8),
+      };
+    }
+    case "frames": {
+      const firstTick = reader.varint(MAX_TICK), frames: Uint8Array[] = [];
+      for (let left = reader.bits(8); left > 0; left--) frames.push(reader.bytes(MAX_FRAME_BYTES));
+      return { type, firstTick, frames };
+    }
+    case "state": {
+      const tick = reader.varint(MAX_TICK), part = reader.varint();
+      const parts = reader.varint(MAX_STATE_PARTS);
+      if (part >= parts) throw new MalformedError(`There is no part ${part} of ${parts}.`);
+      return { type, tick, part, parts, bytes: reader.bytes(STATE_PART_BYTES) };
+    }
+    case "challenge":
+      return { type, token: reader.bits(32) };
+    case "close":
+      return readClose(reader);
+  }
+}
