@@ -1,0 +1,80 @@
+import { pathToFileURL } from "node:url";
+import { Rules } from "../../engine/game/rules.ts";
+import { oneLine, UsageError } from "./cli/errors.ts";
+
+/** A game that ships with Tickwire. */
+export interface BuiltInGame {
+  /** Imports it by a literal path, which `deno compile` and bundlers can follow. */
+  load(): Promise<unknown>;
+  /** Its folder. */
+  readonly folder: URL;
+}
+
+/** The games that `--game` knows by name. */
+export type BuiltInGames = Readonly<Record<string, BuiltInGame>>;
+
+/** A game, and where it came from. */
+export interface LoadedGame {
+  readonly game: Rules;
+  /** The URL of its module. A worker gets the same game by passing it to {@linkcode loadGame}. */
+  readonly module: string;
+  /** The URL of the folder that holds the module and any page, with a final slash. */
+  readonly folder: string;
+}
+
+const ENTRY_FILES = ["mod.ts", "mod.js", "game.ts", "game.js", "index.ts", "index.js"];
+
+/** The built-in games are TypeScript in a checkout and JavaScript in a package, as this file is. */
+const BUILT_IN_ENTRY = import.meta.url.endsWith(".ts") ? "mod.ts" : "mod.js";
+
+/**
+ * Loads what `--game` names: a built-in game, a module whose default export is a game, or a folder
+ * with such a module. Throws a `UsageError` that says what is wrong with it.
+ */
+export async function loadGame(source: string, builtIn: BuiltInGames = {}): Promise<LoadedGame> {
+  const known = Object.hasOwn(builtIn, source) ? builtIn[source] : undefined;
+  const failure = (why: string): UsageError =>
+    new UsageError(`Cannot load the game ${JSON.stringify(source)}: ${why}`);
+
+  let module: URL | undefined;
+  let exports: unknown;
+  try {
+    module = known ? new URL(BUILT_IN_ENTRY, known.folder) : await findModule(source);
+    if (module) exports = await (known ? known.load() : import(module.href));
+  } catch (error) {
+    throw failure(oneLine(error));
+  }
+  if (!module) {
+    const choices = [...Object.keys(builtIn), "the path of a game's module or folder"];
+    throw failure(`there is no such file. Give --game ${choices.join(", or ")}.`);
+  }
+
+  const game = (exports as { default?: unknown }).default;
+  if (game instanceof Rules) {
+    return { game, module: module.href, folder: new URL(".", module).href };
+  }
+  if (typeof game === "object" && game !== null && "identity" in game) {
+    throw failure("it imports another copy of Tickwire. Run the copy that the game imports.");
+  }
+  throw failure("its default export is not a game. Write `export default defineGame({ ... })`.");
+}
+
+async function findModule(source: string): Promise<URL | undefined> {
+  const url = source.startsWith("file:") ? new URL(source) : pathToFileURL(source);
+  const info = await statIfThere(url);
+  if (!info?.isDirectory) return info && url;
+  for (const name of ENTRY_FILES) {
+    const entry = new URL(name, url.href.replace(/\/?$/, "/"));
+    if (await statIfThere(entry)) return entry;
+  }
+  throw new Error(`the folder has none of ${ENTRY_FILES.join(", ")}. Name the module itself.`);
+}
+
+async function statIfThere(url: URL): Promise<Deno.FileInfo | undefined> {
+  try {
+    return await Deno.stat(url);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return undefined;
+    throw error;
+  }
+}
