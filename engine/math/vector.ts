@@ -7,7 +7,7 @@
 import { add as addFixed, fixed, integerRoot, mul, ONE, sub as subFixed } from "./fixed.ts";
 import type { Fixed } from "./fixed.ts";
 import { wrap } from "./wrap.ts";
-import { cos, sin } from "./trig.ts";
+import { atan2, cos, sin } from "./trig.ts";
 
 /** A point or a direction. */
 export interface Vector {
@@ -27,6 +27,11 @@ export function set(out: Vector, x: Fixed, y: Fixed): Vector {
   out.x = x;
   out.y = y;
   return out;
+}
+
+/** Writes `a` to `out`. */
+export function copy(out: Vector, a: Readonly<Vector>): Vector {
+  return set(out, a.x, a.y);
 }
 
 /** `a + b`. */
@@ -69,6 +74,16 @@ export function withLength(out: Vector, a: Readonly<Vector>, size: Fixed): Vecto
   // Eight more bits keep the direction of a very short vector.
   const root = integerRoot((a.x * a.x + a.y * a.y) * ONE) || 1;
   return set(out, wrap(a.x * size * 256 / root), wrap(a.y * size * 256 / root));
+}
+
+/** `a`, shortened to `size` if it is longer: a stick's diagonal, or a top speed. */
+export function limit(out: Vector, a: Readonly<Vector>, size: Fixed): Vector {
+  return a.x * a.x + a.y * a.y > size * size ? withLength(out, a, size) : copy(out, a);
+}
+
+/** The angle at which `a` points, from -π to π. */
+export function angle(a: Readonly<Vector>): Fixed {
+  return atan2(a.y, a.x);
 }
 
 /** The vector of length `size` that points at `angle` radians. */
