@@ -1,0 +1,91 @@
+import { MAX_ID_BYTES, MAX_JOIN_DATA_BYTES } from "../../engine/game/frame.ts";
+import type { Settings } from "../../engine/game/settings.ts";
+import { encodeText } from "../../engine/state/text.ts";
+import { MAX_TOKEN_LENGTH, ROOM_NAME } from "../protocol/join.ts";
+import { JsonObject, ShapeError } from "../protocol/json_object.ts";
+import { readToken, signToken, type TokenFailure } from "./signed_token.ts";
+
+/** Anyone who holds an admission can guess at the secret offline, so it cannot be short. */
+export const MIN_SECRET_LENGTH = 16;
+/** The ids of the server's own bots start with this, and no one else's may. */
+export const HOUSE_BOT_PREFIX = "tickwire:bot:";
+
+/** What a game's backend allows. */
+export interface Admission {
+  /** The player's id, of up to 64 bytes. Every client in the room sees it. */
+  readonly player: string;
+  /** When it stops being accepted, as `Date.now()` counts. A player who is in stays in. */
+  readonly expiresAtMs: number;
+  /** The only room that it opens or joins. Without this, any. */
+  readonly room?: string;
+  /** The player's name. Without this, the client chooses. */
+  readonly name?: string;
+  /** Up to 160 bytes that `step` sees when the player joins, such as a loadout. */
+  readonly data?: string;
+  /** Whether its holder may only watch. */
+  readonly spectate?: boolean;
+  /** Settings for the room, if this player opens it. */
+  readonly settings?: Settings;
+}
+
+/**
+ * Signs an admission, for the client to show when it joins. It is not encrypted. Call this in the
+ * game's backend: the secret must never reach a client.
+ *
+ * ```ts
+ * import { signAdmission } from "@tickwire/tickwire/host";
+ *
+ * const admission = signAdmission("the server's own long secret", {
+ *   player: "user-42",
+ *   room: "final",
+ *   data: JSON.stringify({ gun: "rail" }),
+ *   expiresAtMs: Date.now() + 60_000,
+ * });
+ * ```
+ */
+export function signAdmission(secret: string, admission: Admission): string {
+  if (typeof secret !== "string" || secret.length < MIN_SECRET_LENGTH) {
+    throw new RangeError(`A secret needs at least ${MIN_SECRET_LENGTH} characters.`);
+  }
+  try {
+    const claims = readClaims(new JsonObject(admission, "it"));
+    const token = signToken(encodeText(secret), "admission", { ...claims });
+    if (token.length > MAX_TOKEN_LENGTH) throw new ShapeError("its settings are too long");
+    return token;
+  } catch (error) {
+    if (!(error instanceof ShapeError)) throw error;
+    throw new RangeError(`Cannot sign the admission: ${error.message}.`);
+  }
+}
+
+/** What an admission allows, if it was signed with `secret` and has not expired. */
+export function readAdmission(
+  secret: string,
+  token: string,
+  unixMs: number,
+): Admission | TokenFailure {
+  return readToken(token, { key: encodeText(secret), purpose: "admission", unixMs }, readClaims);
+}
+
+function readClaims(claims: JsonObject): Admission {
+  const player = storable(claims, "player", MAX_ID_BYTES);
+  if (player === "" || player.startsWith(HOUSE_BOT_PREFIX)) {
+    throw new ShapeError(`player must not be empty, or start with ${HOUSE_BOT_PREFIX}`);
+  }
+  return {
+    player,
+    expiresAtMs: claims.integer("expiresAtMs", 0, Number.MAX_SAFE_INTEGER),
+    room: claims.ifHas("room")?.matching("room", ROOM_NAME, "1 to 64 letters, digits, - or _"),
+    name: claims.ifHas("name")?.text("name", 256),
+    data: claims.ifHas("data") && storable(claims, "data", MAX_JOIN_DATA_BYTES),
+    spectate: claims.ifHas("spectate")?.flag("spectate"),
+    settings: claims.ifHas("settings")?.scalars("settings"),
+  };
+}
+
+/** Text that a world holds unchanged. Two ids that were cut to the same would share a seat. */
+function storable(claims: JsonObject, name: string, maxBytes: number): string {
+  const text = claims.text(name, maxBytes);
+  if (encodeText(text).length <= maxBytes && !/[\0\p{Surrogate}]/u.test(text)) return text;
+  throw new ShapeError(`${name} must be up to ${maxBytes} bytes of UTF-8, with no NUL`);
+}

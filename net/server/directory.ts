@@ -1,0 +1,137 @@
+import { resolveSettings, type Settings, type SettingSpecs } from "../../engine/game/settings.ts";
+import { type JoinRefusal, refusal } from "../protocol/join.ts";
+import type { Applicant } from "./gate.ts";
+
+/** Removed players that a room remembers. The oldest is forgotten first. */
+const MAX_REMOVED = 1024;
+
+/** What a server knows of a match, apart from its world. It is kept with the match. */
+export interface MatchLabel {
+  /** Unique, safe as a file's name, and sorted by when the match began. */
+  readonly id: string;
+  /** Its room's name. */
+  readonly room: string;
+  /** Whether a player who names no room may be put in it. */
+  readonly isPublic: boolean;
+}
+
+/** A room, as far as choosing one goes. */
+export interface Listing {
+  readonly label: MatchLabel;
+  readonly settings: Settings;
+  /** Seats for people: those of the server's own bots are left out. */
+  readonly seats: number;
+  /** The ids of those who hold a seat, or are being given one. */
+  readonly players: Set<string>;
+  readonly removed: Set<string>;
+  isFinished: boolean;
+}
+
+/** A room that would have to be opened. */
+export interface NewRoom {
+  /** `undefined` for a public room, whose name the server chooses. */
+  readonly name: string | undefined;
+  readonly settings: Settings;
+}
+
+/** One server's rooms, and who sits in which. It decides where each applicant goes. */
+export class Directory {
+  readonly #specs: SettingSpecs;
+  readonly #defaults: Settings;
+  readonly #byName = new Map<string, Listing>();
+  readonly #byPlayer = new Map<string, Listing>();
+
+  /** `defaults` are the operator's, over those of the game's `specs`. */
+  constructor(specs: SettingSpecs, defaults: Settings) {
+    this.#specs = specs;
+    this.#defaults = defaults;
+  }
+
+  get size(): number {
+    return this.#byName.size;
+  }
+
+  named(room: string): Listing | undefined {
+    return this.#byName.get(room);
+  }
+
+  /** The room in which a player holds a seat. */
+  roomOf(player: string): Listing | undefined {
+    return this.#byPlayer.get(player);
+  }
+
+  add(label: MatchLabel, settings: Settings, seats: number): Listing {
+    const [players, removed] = [new Set<string>(), new Set<string>()];
+    const listing = { label, settings, seats, players, removed, isFinished: false };
+    this.#byName.set(label.room, listing);
+    return listing;
+  }
+
+  delete(listing: Listing): void {
+    for (const player of listing.players) this.vacate(listing, player);
+    if (this.named(listing.label.room) === listing) this.#byName.delete(listing.label.room);
+  }
+
+  /** Seats a player, and gives the room in which that player must now lose a seat, if any. */
+  seat(listing: Listing, player: string): Listing | undefined {
+    const before = this.#byPlayer.get(player);
+    before?.players.delete(player);
+    listing.players.add(player);
+    this.#byPlayer.set(player, listing);
+    return before === listing ? undefined : before;
+  }
+
+  vacate(listing: Listing, player: string): void {
+    if (listing.players.delete(player)) this.#byPlayer.delete(player);
+  }
+
+  /** Keeps a player out of this match from now on. */
+  bar({ removed }: Listing, player: string): void {
+    if (removed.size === MAX_REMOVED) removed.delete(removed.values().next().value!);
+    removed.add(player);
+  }
+
+  choose({ player, room, match, settings: asked }: Applicant): Listing | NewRoom | JoinRefusal {
+    const listing = room === undefined ? undefined : this.named(room);
+    if (match !== undefined && listing?.label.id !== match) {
+      return refusal("ended", "That match is over. Join without the resume token.");
+    }
+    if (!player) {
+      const watched = room === undefined ? this.#fullestPublic(() => true) : listing;
+      return watched ?? refusal("absent", `There is no room ${room ? `${room} ` : ""}to watch.`);
+    }
+    let settings;
+    try {
+      settings = resolveSettings(this.#specs, { ...this.#defaults, ...asked });
+    } catch (error) {
+      return refusal("settings", (error as Error).message.slice(0, 400));
+    }
+    if (listing) return whyNot(listing, player.id) ?? listing;
+    if (room !== undefined) return { name: room, settings };
+    const held = this.roomOf(player.id), wanted = JSON.stringify(settings);
+    if (held && !held.isFinished) return held;
+    const suits = (it: Listing) => !whyNot(it, player.id) && JSON.stringify(it.settings) === wanted;
+    return this.#fullestPublic(suits) ?? { name: undefined, settings };
+  }
+
+  /** Filling the fullest first lets the others empty and close. */
+  #fullestPublic(suits: (listing: Listing) => boolean): Listing | undefined {
+    let best: Listing | undefined;
+    for (const listing of this.#byName.values()) {
+      if (!listing.label.isPublic || listing.isFinished || !suits(listing)) continue;
+      if (!best || listing.players.size > best.players.size) best = listing;
+    }
+    return best;
+  }
+}
+
+function whyNot(listing: Listing, player: string): JoinRefusal | undefined {
+  const { label: { room }, players } = listing;
+  if (listing.removed.has(player)) return refusal("removed", "You were removed from this match.");
+  if (players.has(player)) return undefined;
+  if (listing.isFinished) {
+    return refusal("unavailable", `The match in ${room} is just ending. Try again in a moment.`);
+  }
+  if (players.size < listing.seats) return undefined;
+  return refusal("full", `The room ${room} is full. Choose another, or watch.`);
+}
