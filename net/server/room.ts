@@ -144,11 +144,13 @@ export class Room {
   }
 
   #roomMs(nowMs: number): number {
-    const lagMs = nowMs - this.#originMs - this.#dueMs - this.world.match.tickMs;
+    const { tickMs } = this.world.match, lagMs = nowMs - this.#originMs - this.#dueMs - tickMs;
     if (lagMs > MAX_LAG_MS && !this.closedFor) {
       // Players' silence is measured in the room's time, so a pause costs no one a seat.
-      this.#originMs += lagMs;
-      for (const session of this.roster.sessions.values()) session.link.shiftClock(lagMs);
+      // Whole ticks keep the room's place in the tick, by which a host spreads its load.
+      const skippedMs = Math.floor(lagMs / tickMs) * tickMs;
+      this.#originMs += skippedMs;
+      for (const session of this.roster.sessions.values()) session.link.shiftClock(skippedMs);
     }
     return nowMs - this.#originMs;
   }

@@ -1,0 +1,317 @@
+import type { Game, Schema, World } from "../../engine/game/contract.ts";
+import type { Controls } from "../../engine/game/input_schema.ts";
+import { Match } from "../../engine/game/match.ts";
+import { type Rules, rulesOf } from "../../engine/game/rules.ts";
+import type { CipherFactory } from "../protocol/cipher.ts";
+import type { CloseReason } from "../protocol/close.ts";
+import { readServerMessages, type ServerMessage } from "../protocol/server_messages.ts";
+import type { Ticket } from "../protocol/ticket.ts";
+import { isBehind } from "./catch_up.ts";
+import { Emitter } from "./emitter.ts";
+import { InputQueue } from "./input_queue.ts";
+import type { ClientNotices, ClientStatus } from "./notices.ts";
+import { type ClientOptions, resolveOptions } from "./options.ts";
+import { Playback } from "./playback.ts";
+import type { Seated } from "./seated.ts";
+import { Sender } from "./sender.ts";
+import { ClientTotals, type NetworkStats } from "./stats.ts";
+import { type ClientContext, Timeline } from "./timeline.ts";
+import { Uplink } from "./uplink.ts";
+
+/** After this long without an Ack the client is `reconnecting`, though its session may yet revive. */
+const SILENCE_MS = 1000;
+/** After this much more, the session may be gone, and it wants a new ticket. */
+const REVIVAL_MS = 500;
+/** A new ticket gets this long to show that it works, for two round trips of any length. */
+const TICKET_TRIAL_MS = 3000;
+
+interface Connected {
+  readonly uplink: Uplink;
+  readonly timeline: Timeline;
+  readonly playback: Playback;
+}
+
+/**
+ * One player's end of a match, with no I/O of its own: its caller brings tickets, datagrams and the
+ * time, and it sends through the function that came with the ticket.
+ */
+export class Client<T extends Schema = Schema> implements Seated<T> {
+  readonly game: Game<T>;
+  readonly totals: Readonly<ClientTotals>;
+  status: ClientStatus = "connecting";
+  closed: { readonly reason: CloseReason; readonly detail: string } | undefined;
+  /** When {@linkcode update} next has something to do. Calling it more often is fine. */
+  wakeAtMs = 0;
+  readonly #rules: Rules;
+  readonly #cipher: CipherFactory | undefined;
+  readonly #context: ClientContext & { options: ClientOptions };
+  readonly #sender: Sender;
+  #now: Connected | undefined;
+  /** The last timeline that had a world. It is drawn until a new epoch's State has come. */
+  #shown: Timeline | undefined;
+  #clockMs: number | undefined;
+  #updatedMs = 0;
+  #ticketWantedMs = -Infinity;
+  #wasLive = false;
+  #isReturning = false;
+  #worstBacklogMs = 0;
+
+  /** `cipher` replaces ChaCha20-Poly1305, for a simulation. */
+  constructor(game: Game<T>, options: Partial<ClientOptions> = {}, cipher?: CipherFactory) {
+    this.game = game;
+    this.#rules = rulesOf(game);
+    this.#cipher = cipher;
+    const inputs = new InputQueue(this.#rules.input), notices = new Emitter<ClientNotices>();
+    const totals = this.totals = new ClientTotals();
+    this.#context = { inputs, totals, notices, options: resolveOptions(options) };
+    this.#sender = new Sender(inputs);
+    notices.on("repair", ({ tick, differences }) => {
+      this.#sender.report({ type: "desyncReport", mismatchTick: tick, differences });
+    });
+  }
+
+  get options(): ClientOptions {
+    return this.#context.options;
+  }
+
+  get seat(): number | undefined {
+    return this.#now?.uplink.ticket.seat;
+  }
+
+  get world(): World<T> | undefined {
+    return this.#shown?.shown as World<T> | undefined;
+  }
+
+  get previous(): World<T> | undefined {
+    return this.#shown?.previous as World<T> | undefined;
+  }
+
+  get confirmed(): World<T> | undefined {
+    return this.#shown?.confirmed.world as World<T> | undefined;
+  }
+
+  get fraction(): number {
+    return this.#now?.playback.fraction ?? 1;
+  }
+
+  get progress(): number {
+    if (this.status !== "catching-up") return this.status === "live" ? 1 : 0;
+    const { timeline, uplink, playback } = this.#now!;
+    if (timeline.confirmed.isStranded) return uplink.states.progress;
+    return Math.min(
+      Math.max(1 - playback.backlogMs(this.#updatedMs) / (this.#worstBacklogMs || 1), 0),
+      1,
+    );
+  }
+
+  get network(): NetworkStats {
+    const { uplink, timeline, playback } = this.#now ?? {};
+    const confirmed = timeline?.confirmed, isLive = this.status === "live";
+    const isBuffering = isLive && playback!.isLockstep,
+      isLeading = isLive && this.seat !== undefined;
+    return {
+      roundTripMs: uplink?.link.roundTripMs ?? 0,
+      jitterMs: uplink?.link.inbound.jitterMs ?? 0,
+      lossUp: uplink?.link.outbound.loss ?? 0,
+      lossDown: uplink?.link.inbound.loss ?? 0,
+      inputRedundancy: uplink?.inputPolicy.k ?? 0,
+      frameRedundancy: uplink?.ack?.frameRedundancy ?? 0,
+      leadTicks: isLeading ? this.#context.inputs.newestTick - confirmed!.serverTick : 0,
+      bufferTicks: isBuffering
+        ? Math.max(confirmed!.frames.newestTick - confirmed!.world.tick, 0)
+        : 0,
+      inputDelayTicks: isLive ? playback!.inputDelayMs / confirmed!.world.match.tickMs : 0,
+    };
+  }
+
+  on<K extends keyof ClientNotices<T>>(
+    name: K,
+    listener: (notice: ClientNotices<T>[K]) => void,
+  ): () => void {
+    return this.#context.notices.on(name, listener as never);
+  }
+
+  configure(changes: Partial<ClientOptions>): void {
+    const { mode } = this.options;
+    this.#context.options = resolveOptions(changes, this.options);
+    if (this.status === "live" && this.options.mode !== mode) {
+      this.#now!.playback.start(this.#clockMs!);
+    }
+  }
+
+  setInput(controls: Controls<T["input"]>): void {
+    this.#context.inputs.set(controls);
+  }
+
+  sendCommand(text: string): boolean {
+    return this.status !== "closed" && this.#sender.commands.push(text);
+  }
+
+  setReady(): void {
+    this.#sender.ready = true;
+  }
+
+  /** Whether the caller should join, with the resume token if it has one, and call `connect`. */
+  needsTicket(nowMs: number): boolean {
+    const isAway = this.status === "connecting" || this.status === "reconnecting";
+    return isAway && nowMs >= this.#ticketWantedMs;
+  }
+
+  /** Plays on `ticket` from here on. False for one from an earlier epoch, which is ignored. */
+  connect(ticket: Ticket, send: (datagram: Uint8Array) => void, nowMs: number): boolean {
+    const { totals, inputs } = this.#context, old = this.#now?.uplink.ticket;
+    const isSameMatch = old?.match === ticket.match;
+    if (this.status === "closed" || (isSameMatch && ticket.epoch < old.epoch)) return false;
+    const isSameSeat = isSameMatch && old.seat === ticket.seat && ticket.seatKept !== false;
+    if (!isSameSeat) this.#sender.commands.restart();
+    if (ticket.seatKept === false && (this.#wasLive || !old)) totals.seatsLost++;
+    if (!old) this.#isReturning = ticket.seatKept !== undefined;
+
+    let timeline = this.#now?.timeline;
+    if (!timeline || !isSameSeat || ticket.epoch !== old.epoch) {
+      timeline?.expireEvents(true);
+      timeline = new Timeline(new Match(this.game, ticket.config), ticket.seat, this.#context);
+      inputs.restart(1000 / ticket.config.tickRate);
+    }
+    const uplink = new Uplink(ticket, this.#rules.input, (datagram) => {
+      totals.upBytes += datagram.length;
+      send(datagram);
+    }, this.#cipher);
+    this.#now = { uplink, timeline, playback: new Playback(timeline, uplink, this.#context) };
+    this.#lose(nowMs + TICKET_TRIAL_MS);
+    this.wakeAtMs = nowMs;
+    return true;
+  }
+
+  /** Takes a datagram, which need not outlive the call. */
+  receive(datagram: Uint8Array, nowMs: number): void {
+    const now = this.#now, { totals } = this.#context;
+    if (!now || this.status === "closed") return;
+    this.#advanceClocks(nowMs);
+    totals.downBytes += datagram.length;
+    const messages = now.uplink.link.open(datagram, nowMs, readServerMessages);
+    if (typeof messages === "string") totals.droppedDatagrams++;
+    else for (const message of messages) this.#handle(message, now, nowMs);
+  }
+
+  /** Samples input, steps the worlds and sends. Fast-forward stops early when `hasTime` says no. */
+  update(nowMs: number, hasTime?: () => boolean): void {
+    const now = this.#now, elapsedMs = nowMs - this.#updatedMs;
+    this.#updatedMs = nowMs;
+    this.wakeAtMs = Infinity;
+    if (!now || this.status === "closed") return;
+    const { uplink, timeline, playback } = now;
+    this.#advanceClocks(nowMs);
+    if (nowMs - uplink.heardMs <= SILENCE_MS) this.#play(now, elapsedMs, nowMs, hasTime);
+    else if (this.status === "live" || this.status === "catching-up") {
+      this.#lose(nowMs + REVIVAL_MS);
+    }
+    // A listener may have left, or brought another ticket.
+    if (this.closed || this.#now !== now) return;
+    const isLive = this.status === "live", isSampling = isLive && this.seat !== undefined;
+    this.#sender.update(uplink, timeline, isSampling ? playback.sync : undefined, elapsedMs, nowMs);
+    // A hair late, so that the clocks have surely passed what they were waiting for.
+    this.wakeAtMs =
+      Math.min(this.#sender.dueMs, isLive ? nowMs + playback.untilNextTickMs : Infinity) + 0.05;
+  }
+
+  /** Gives up the seat for good. A client that only stops calling `update` keeps it for a minute. */
+  leave(nowMs: number): void {
+    if (this.#now && !this.closed) this.#sender.leave(this.#now.uplink, this.#now.timeline, nowMs);
+    this.close("left", "");
+  }
+
+  /** Ends the client without a word to the server. */
+  close(reason: CloseReason, detail: string): void {
+    this.closed ??= { reason, detail };
+    this.#setStatus("closed");
+  }
+
+  #handle(message: ServerMessage, { uplink, timeline, playback }: Connected, nowMs: number): void {
+    switch (message.type) {
+      case "ack":
+        uplink.acknowledge(message, nowMs);
+        return timeline.confirmed.acknowledge(message);
+      case "frames":
+        return timeline.confirmed.frames.add(message);
+      case "state": {
+        // Lockstep would only skip ticks that it can play.
+        const { isStranded, frames } = timeline.confirmed;
+        const isCovered = playback.isLockstep && !isStranded && message.tick <= frames.completeTo;
+        timeline.receiveState(message, uplink.states, isCovered);
+        if (timeline.hasWorld) this.#shown = timeline;
+        return this.status === "live" ? playback.keepUp() : undefined;
+      }
+      case "challenge":
+        uplink.challenge = message.token;
+        return;
+      case "close":
+        if (message.reason !== "restarting") return this.close(message.reason, message.detail);
+        uplink.heardMs = -Infinity;
+        return this.#lose(nowMs);
+    }
+  }
+
+  #play(
+    { uplink, timeline, playback }: Connected,
+    elapsedMs: number,
+    nowMs: number,
+    hasTime?: () => boolean,
+  ): void {
+    const { confirmed } = timeline, { tickMs } = confirmed.world.match;
+    const isReady = (): boolean =>
+      uplink.link.hasFeedback && !confirmed.isStranded &&
+      !isBehind(playback.backlogMs(nowMs), tickMs, this.status === "live");
+    if (!isReady()) {
+      if (this.status !== "catching-up" || confirmed.isStranded) this.#worstBacklogMs = 0;
+      this.#setStatus("catching-up");
+      if (confirmed.isStranded) return;
+      this.#worstBacklogMs = Math.max(this.#worstBacklogMs, playback.backlogMs(nowMs));
+      playback.catchUp(elapsedMs, nowMs, hasTime);
+      if (!isReady()) return;
+    }
+    if (this.status !== "live") {
+      playback.start(nowMs);
+      if (this.#isReturning) this.#context.totals.reconnects++;
+      this.#isReturning = false;
+      this.#wasLive = true;
+      this.#setStatus("live");
+    }
+    playback.play(nowMs);
+  }
+
+  /** Runs on every datagram too, so that a stall between two updates is timed exactly. */
+  #advanceClocks(nowMs: number): void {
+    const elapsedMs = Math.max(nowMs - (this.#clockMs ?? nowMs), 0), { totals } = this.#context;
+    const { playback, timeline: { confirmed } } = this.#now!;
+    this.#clockMs = nowMs;
+    if (!this.#wasLive) return;
+    totals.playedMs += elapsedMs;
+    if (this.status !== "live") {
+      if (confirmed.isStranded || confirmed.frames.completeTo <= confirmed.world.tick) {
+        totals.stalledMs += elapsedMs;
+      }
+      return;
+    }
+    const { leadTicks, bufferTicks, inputRedundancy, frameRedundancy } = this.network;
+    totals.liveMs += elapsedMs;
+    totals.leadSum += leadTicks * elapsedMs;
+    totals.bufferSum += bufferTicks * elapsedMs;
+    totals.inputRedundancySum += inputRedundancy * elapsedMs;
+    totals.frameRedundancySum += frameRedundancy * elapsedMs;
+    totals.stalledMs += playback.advanceClocks(elapsedMs, nowMs);
+  }
+
+  /** The server is not being heard. A new ticket is wanted from `ticketWantedMs`. */
+  #lose(ticketWantedMs: number): void {
+    this.#ticketWantedMs = ticketWantedMs;
+    this.#isReturning ||= this.#wasLive;
+    this.#setStatus(this.#wasLive ? "reconnecting" : "connecting");
+  }
+
+  #setStatus(status: ClientStatus): void {
+    if (status === this.status || this.status === "closed") return;
+    this.status = status;
+    this.#context.notices.emit("status", status);
+  }
+}

@@ -1,0 +1,56 @@
+import { MAX_COMMAND_BYTES } from "../../engine/game/frame.ts";
+import { encodeText } from "../../engine/state/text.ts";
+import type { CommandMessage } from "../protocol/client_messages.ts";
+
+/** Commands that may be unconfirmed at once. As many confirmed ones are kept, for a restored room. */
+const MAX_PENDING = 64;
+/** Commands that one datagram offers. */
+const BATCH = 8;
+const REPEAT_MS = 80;
+
+/** The player's commands, each repeated until the world's count for the seat has passed it. */
+export class CommandOutbox {
+  readonly #texts: string[] = [];
+  /** How many of them the world has. */
+  #confirmed = 0;
+  /** The number of the first, once the world has told where the seat's count stands. */
+  #firstNumber: number | undefined;
+  #sentMs = -Infinity;
+
+  /** False if too many are waiting. Throws if `text` is too long. */
+  push(text: string): boolean {
+    const bytes = encodeText(text).length;
+    if (bytes > MAX_COMMAND_BYTES) {
+      throw new RangeError(
+        `A command has at most ${MAX_COMMAND_BYTES} bytes, and this has ${bytes}.`,
+      );
+    }
+    if (this.#texts.length - this.#confirmed >= MAX_PENDING) return false;
+    this.#texts.push(text);
+    this.#sentMs = -Infinity;
+    return true;
+  }
+
+  /** Starts on another seat. What was never confirmed is still sent. */
+  restart(): void {
+    this.#texts.splice(0, this.#confirmed);
+    this.#confirmed = 0;
+    this.#firstNumber = undefined;
+  }
+
+  /** The commands to send now, given the confirmed world's count of this seat's commands. */
+  due(commandCount: number, nowMs: number): CommandMessage[] {
+    // The count goes back when a room is restored to an earlier tick.
+    let first = Math.min(this.#firstNumber ?? commandCount, commandCount);
+    first = Math.max(first, commandCount - this.#texts.length);
+    if (commandCount - first > MAX_PENDING) {
+      first += this.#texts.splice(0, commandCount - first - MAX_PENDING).length;
+    }
+    this.#firstNumber = first;
+    this.#confirmed = commandCount - first;
+    if (this.#confirmed === this.#texts.length || nowMs - this.#sentMs < REPEAT_MS) return [];
+    this.#sentMs = nowMs;
+    return this.#texts.slice(this.#confirmed, this.#confirmed + BATCH)
+      .map((text, i) => ({ type: "command", number: commandCount + i, text }));
+  }
+}

@@ -1,0 +1,70 @@
+import type { GameEvent } from "../../engine/game/events.ts";
+import type { Simulation } from "../../engine/game/simulation.ts";
+import type { EventNotice } from "./notices.ts";
+
+/** A predicted event may still come true this much later than it was predicted. */
+const GRACE_SECONDS = 0.25;
+/** For this long, another event of the same type and key is the same event. */
+const MEMORY_SECONDS = 1;
+
+interface Entry {
+  event: GameEvent;
+  confirmed: boolean;
+}
+
+/**
+ * Reports each event once as predicted, and once as confirmed or cancelled, however often its tick
+ * is replayed. It holds the events of the predicted ticks, and of one second before them.
+ */
+export class EventTracker {
+  readonly #entries = new Map<string, Entry>();
+  readonly #report: (notice: EventNotice) => void;
+
+  constructor(report: (notice: EventNotice) => void) {
+    this.#report = report;
+  }
+
+  /** Takes the events of a tick that was just predicted, for the first time or again. */
+  predicted(world: Simulation): void {
+    for (let i = 0; i < world.events.count; i++) {
+      const event = world.events.copy(i, world.tick), entry = this.#entries.get(nameOf(event));
+      if (entry && !entry.confirmed) entry.event = event;
+      if (entry) continue;
+      this.#entries.set(nameOf(event), { event, confirmed: false });
+      this.#notify(event, "predicted", true, false);
+    }
+  }
+
+  /** Takes the events of a tick that was just confirmed, and gives up on those that are overdue. */
+  confirmed(world: Simulation, catchingUp: boolean): void {
+    for (let i = 0; i < world.events.count; i++) {
+      const event = world.events.copy(i, world.tick), entry = this.#entries.get(nameOf(event));
+      if (entry?.confirmed) continue;
+      this.#entries.set(nameOf(event), { event, confirmed: true });
+      this.#notify(event, "confirmed", !entry, catchingUp);
+    }
+    this.expire(world.tick, world.tickRate, catchingUp);
+  }
+
+  /** Cancels what should have been confirmed by `tick`, and forgets what is older still. */
+  expire(tick: number, tickRate: number, catchingUp: boolean): void {
+    for (const [name, { event, confirmed }] of this.#entries) {
+      if (tick - event.tick < tickRate * (confirmed ? MEMORY_SECONDS : GRACE_SECONDS)) continue;
+      this.#entries.delete(name);
+      if (!confirmed) this.#notify(event, "cancelled", false, catchingUp);
+    }
+  }
+
+  #notify(
+    event: GameEvent,
+    stage: EventNotice["stage"],
+    first: boolean,
+    catchingUp: boolean,
+  ): void {
+    this.#report({ ...event, stage, first, catchingUp });
+  }
+}
+
+function nameOf({ type, key }: GameEvent): string {
+  return `${key} ${type}`;
+}

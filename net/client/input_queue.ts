@@ -1,0 +1,73 @@
+import type { Controls, InputSchema } from "../../engine/game/input_schema.ts";
+import { INPUT_WINDOW_MS } from "../protocol/limits.ts";
+import { TickRing } from "../protocol/tick_ring.ts";
+
+/** One tick's input. */
+export interface Sample {
+  /** Shared with the sample before, where nothing changed. */
+  words: Int32Array;
+  sampledMs: number;
+}
+
+/** The player's controls, sampled on each tick and kept for as long as they may be in flight. */
+export class InputQueue {
+  /** The newest tick that has been sampled. */
+  newestTick = 0;
+  readonly #schema: InputSchema;
+  readonly #controls: Int32Array;
+  #last: Int32Array;
+  #samples = new TickRing<Sample>(0);
+
+  constructor(schema: InputSchema) {
+    this.#schema = schema;
+    this.#controls = new Int32Array(schema.size);
+    this.#last = this.#controls.slice();
+  }
+
+  set(controls: Controls): void {
+    this.#schema.apply(controls, this.#controls, 0);
+  }
+
+  /** Forgets every sample, for a match whose ticks are counted afresh. The controls stay. */
+  restart(tickMs: number): void {
+    this.newestTick = 0;
+    this.#samples = new TickRing((INPUT_WINDOW_MS + 1000) / tickMs);
+  }
+
+  /** Forgets the presses made since the last sample. What is held stays held. */
+  dropPresses(): void {
+    const held = this.#last.slice();
+    this.#schema.hold(held, 0);
+    this.#schema.hold(this.#controls, 0);
+    // Holding strips the counts, so the difference puts the last sample's counts back.
+    this.#last.forEach((word, i) => this.#controls[i] += word - held[i]);
+  }
+
+  /** Samples the controls for each new tick from `firstTick` to `lastTick`. */
+  sample(firstTick: number, lastTick: number, nowMs: number): void {
+    for (let tick = Math.max(firstTick, this.newestTick + 1); tick <= lastTick; tick++) {
+      if (this.#controls.some((word, i) => word !== this.#last[i])) {
+        this.#last = this.#controls.slice();
+      }
+      const sample = this.#samples.recycle(tick, () => ({ words: this.#last, sampledMs: 0 }));
+      sample.words = this.#last;
+      sample.sampledMs = nowMs;
+      this.newestTick = tick;
+    }
+  }
+
+  get(tick: number): Sample | undefined {
+    return this.#samples.get(tick);
+  }
+
+  /** Up to `count` of the newest inputs, oldest first. */
+  newest(count: number): Int32Array[] {
+    const inputs: Int32Array[] = [];
+    for (let tick = this.newestTick; inputs.length < count; tick--) {
+      const sample = this.#samples.get(tick);
+      if (!sample) break;
+      inputs.push(sample.words);
+    }
+    return inputs.reverse();
+  }
+}

@@ -1,0 +1,33 @@
+// What a client tells the program around it.
+import type { Part, Schema, World } from "../../engine/game/contract.ts";
+import type { GameEvent } from "../../engine/game/events.ts";
+import type { Difference } from "../../engine/state/diff.ts";
+
+/** Where a client stands. The player is in control only while it is `live`. */
+export type ClientStatus = "connecting" | "catching-up" | "live" | "reconnecting" | "closed";
+
+/** A game's event, and what is known of it. */
+export type EventNotice<T extends Schema = Schema> = GameEvent<Part<T, "events">> & {
+  /** `predicted` is followed by exactly one of the others. */
+  readonly stage: "predicted" | "confirmed" | "cancelled";
+  /** Whether this is the first notice of the event: the one on which to play its sound. */
+  readonly first: boolean;
+  /** Whether it was met in a backlog, and so is old news. */
+  readonly catchingUp: boolean;
+};
+
+/** What a client's listeners are called with, by name. */
+export interface ClientNotices<T extends Schema = Schema> {
+  /** The status changed. */
+  status: ClientStatus;
+  /** The game emitted an event. */
+  event: EventNotice<T>;
+  /** A rollback changed the shown tick. Both worlds are valid only during the call. */
+  rollback: { readonly before: World<T>; readonly after: World<T> };
+  /** The confirmed world took a tick whose input was sampled `delayMs` ago. */
+  confirmation: { readonly tick: number; readonly delayMs: number };
+  /** The confirmed world's hash differed from the server's on `tick`. A State will mend it. */
+  desync: { readonly tick: number };
+  /** A State mended that. The client's words are on the left, and the server's on the right. */
+  repair: { readonly tick: number; readonly differences: readonly Difference[] };
+}

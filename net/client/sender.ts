@@ -1,0 +1,122 @@
+import type { ClientMessage, DesyncReport } from "../protocol/client_messages.ts";
+import { CommandOutbox } from "./command_outbox.ts";
+import type { InputQueue } from "./input_queue.ts";
+import type { TimeSync } from "./time_sync.ts";
+import type { Timeline } from "./timeline.ts";
+import type { Uplink } from "./uplink.ts";
+
+/** A client that samples no input still sends this often, so that slow ticks do not slow a join. */
+const IDLE_INTERVAL_MS = 50;
+/** A message that nothing acknowledges goes in this many datagrams. */
+const UNACKNOWLEDGED_COPIES = 8;
+/** A server that has missed our input for this long needs recent ones too, to count our presses. */
+const STARVED_MS = 500;
+const RECENT_MS = 300;
+
+/** Decides when the client sends a datagram, and what goes in it. */
+export class Sender {
+  readonly commands = new CommandOutbox();
+  ready = false;
+  /** When the next datagram is due. */
+  dueMs = 0;
+  readonly #inputs: InputQueue;
+  #report: DesyncReport | undefined;
+  #reportCopies = 0;
+  /** The input clock at the last datagram. */
+  #sentClockMs = 0;
+
+  constructor(inputs: InputQueue) {
+    this.#inputs = inputs;
+  }
+
+  report(report: DesyncReport): void {
+    this.#report = report;
+    this.#reportCopies = UNACKNOWLEDGED_COPIES;
+  }
+
+  /** Sends if it is time. `sync` is given while input is being sampled, and then sets the beat. */
+  update(
+    uplink: Uplink,
+    timeline: Timeline,
+    sync: TimeSync | undefined,
+    elapsedMs: number,
+    nowMs: number,
+  ): void {
+    const { tickMs } = timeline.confirmed.world.match;
+    if (!sync || sync.rate === 0) {
+      const intervalMs = Math.min(tickMs, IDLE_INTERVAL_MS);
+      if (nowMs >= uplink.sentMs + intervalMs) this.#send(uplink, timeline, !!sync, nowMs, nowMs);
+      this.dueMs = uplink.sentMs + intervalMs;
+      return;
+    }
+    const intervalMs = tickMs / uplink.inputPolicy.sendsPerTick, { clockMs } = sync;
+    const after = (ms: number): number => (Math.floor(ms / intervalMs) + 1) * intervalMs;
+    const lateMs = clockMs - after(this.#sentClockMs);
+    if (lateMs >= 0 || clockMs < this.#sentClockMs) {
+      this.#sentClockMs = clockMs;
+      this.#send(uplink, timeline, true, nowMs - Math.max(Math.min(lateMs, elapsedMs), 0), nowMs);
+    }
+    this.dueMs = nowMs + (after(clockMs) - clockMs) / sync.rate;
+  }
+
+  /** Gives up the seat. */
+  leave(uplink: Uplink, timeline: Timeline, nowMs: number): void {
+    for (let i = 0; i < UNACKNOWLEDGED_COPIES / 2; i++) {
+      this.#transmit(
+        uplink,
+        timeline,
+        [],
+        [{ type: "close", reason: "left", detail: "" }],
+        nowMs,
+        nowMs,
+      );
+    }
+  }
+
+  #send(
+    uplink: Uplink,
+    timeline: Timeline,
+    withInput: boolean,
+    dueMs: number,
+    nowMs: number,
+  ): void {
+    const { confirmed, player } = timeline, { tickMs } = confirmed.world.match;
+    const others: ClientMessage[] = [], stateAck = uplink.states.takeAck();
+    if (stateAck) others.push(stateAck);
+    if (confirmed.isStranded || confirmed.mismatchTick > 0) {
+      others.push({ type: "stateRequest", mismatchTick: confirmed.mismatchTick });
+    }
+    // Newer frames than these are still being repeated unasked.
+    const lastTick = confirmed.serverTick - (uplink.ack?.frameRedundancy ?? Infinity) + 1;
+    if (!confirmed.isStranded) others.push(...confirmed.frames.gaps(lastTick));
+    if (player) others.push(...this.commands.due(player.commandCount, nowMs));
+    if (this.#reportCopies > 0) {
+      this.#reportCopies--;
+      others.push(this.#report!);
+    }
+    const isStarved = (player?.missedTicks ?? 0) * tickMs > STARVED_MS;
+    const inputs = withInput
+      ? uplink.inputsToSend(this.#inputs, isStarved ? Math.ceil(RECENT_MS / tickMs) + 1 : 0)
+      : [];
+    this.#transmit(uplink, timeline, inputs, others, dueMs, nowMs);
+  }
+
+  #transmit(
+    uplink: Uplink,
+    timeline: Timeline,
+    inputs: Int32Array[],
+    others: ClientMessage[],
+    dueMs: number,
+    nowMs: number,
+  ): void {
+    const clientAckServerTick = timeline.confirmed.frames.completeTo;
+    const newestTick = inputs.length > 0 ? this.#inputs.newestTick : clientAckServerTick;
+    const seat = uplink.ticket.seat ?? 0, { ready } = this;
+    uplink.send(
+      { type: "input", seat, ready, clientAckServerTick, newestTick, inputs },
+      others,
+      dueMs,
+      nowMs,
+    );
+  }
+}

@@ -1,0 +1,137 @@
+import type { Match } from "../../engine/game/match.ts";
+import type { Simulation } from "../../engine/game/simulation.ts";
+import type { StatePart } from "../protocol/server_messages.ts";
+import { ConfirmedWorld } from "./confirmed_world.ts";
+import type { Emitter } from "./emitter.ts";
+import { EventTracker } from "./event_tracker.ts";
+import type { InputQueue } from "./input_queue.ts";
+import type { ClientNotices } from "./notices.ts";
+import { Prediction } from "./prediction.ts";
+import { Predictor } from "./predictor.ts";
+import type { StateAssembler } from "./state_assembler.ts";
+import type { ClientTotals } from "./stats.ts";
+
+/** What the parts of one client share. */
+export interface ClientContext {
+  readonly inputs: InputQueue;
+  readonly totals: ClientTotals;
+  readonly notices: Emitter<ClientNotices>;
+}
+
+/** A client's worlds in one epoch of one match, and the record of what they have been through. */
+export class Timeline {
+  readonly confirmed: ConfirmedWorld;
+  /** The tick before the shown one. */
+  readonly previous: Simulation;
+  /** Set while rollback is running. */
+  prediction: Prediction | undefined;
+  /** Ticks are counted in the totals from this one, which is where the player came in. */
+  countFromTick = Infinity;
+  readonly #client: ClientContext;
+  readonly #seat: number;
+  readonly #events: EventTracker;
+  #sparePrediction: Prediction | undefined;
+  /** A State may take the world back, but a tick is reported once. */
+  #reportedTick = 0;
+
+  constructor(match: Match, seat: number | undefined, client: ClientContext) {
+    this.confirmed = new ConfirmedWorld(match, client.totals, client.notices);
+    this.previous = match.createWorld();
+    this.#client = client;
+    this.#seat = seat ?? -1;
+    this.#events = new EventTracker((notice) => client.notices.emit("event", notice));
+  }
+
+  get hasWorld(): boolean {
+    return this.confirmed.verifiedTick >= 0;
+  }
+
+  /** The world to draw. In a backlog the last prediction stands until frames have overtaken it. */
+  get shown(): Simulation {
+    const { prediction, confirmed: { world } } = this;
+    return prediction && prediction.world.tick >= world.tick ? prediction.world : world;
+  }
+
+  /** The confirmed world's row for this client's seat. */
+  get player(): ReturnType<Simulation["players"]["at"]> {
+    return this.hasWorld ? this.confirmed.world.players.at(this.#seat) : undefined;
+  }
+
+  /** Starts or stops rollback, from the confirmed world. */
+  restartPrediction(isWanted: boolean): void {
+    this.prediction = isWanted ? this.#sparePrediction ??= this.#createPrediction() : undefined;
+    this.prediction?.restart();
+    this.previous.copyFrom(this.confirmed.world);
+  }
+
+  /** Takes a part of a State. One that is `needless` is dropped unless the world needs mending. */
+  receiveState(part: StatePart, assembler: StateAssembler, needless: boolean): void {
+    const { confirmed, previous } = this, { totals } = this.#client;
+    if (part.tick <= confirmed.verifiedTick || (needless && confirmed.mismatchTick === 0)) {
+      if (part.part === 0) totals.statesDropped++;
+      return assembler.settle(part);
+    }
+    const bytes = assembler.add(part);
+    if (!bytes) return;
+    if (!confirmed.replace(part.tick, bytes, previous)) {
+      totals.statesDropped++;
+      return previous.copyFrom(this.shown);
+    }
+    totals.statesApplied++;
+    this.prediction?.invalidate();
+    this.#count();
+  }
+
+  /** Takes frames up to `tick`, as far as they have come and `hasTime` allows. */
+  confirmTo(tick: number, nowMs: number, catchingUp: boolean, hasTime?: () => boolean): void {
+    const { confirmed, prediction } = this,
+      { world } = confirmed,
+      { notices, inputs } = this.#client;
+    const lastTick = Math.min(tick, confirmed.frames.completeTo);
+    while (world.tick < lastTick) {
+      if (!prediction && world.tick + 1 === lastTick) this.previous.copyFrom(world);
+      if (!confirmed.step()) return;
+      prediction?.confirm(confirmed.frame);
+      if (this.#count()) {
+        if (notices.has("event")) this.#events.confirmed(world, catchingUp);
+        const sample = notices.has("confirmation") && inputs.get(world.tick);
+        if (sample) {
+          notices.emit("confirmation", { tick: world.tick, delayMs: nowMs - sample.sampledMs });
+        }
+      }
+      if (hasTime?.() === false) return;
+    }
+  }
+
+  /** Cancels the predicted events that the confirmed world has passed, or with `all` every one. */
+  expireEvents(all: boolean): void {
+    const { tick, tickRate } = this.confirmed.world;
+    this.#events.expire(all ? Infinity : tick, tickRate, all);
+  }
+
+  /** Counts the ticks that the confirmed world has gained; false if it has none. */
+  #count(): boolean {
+    const { tick } = this.confirmed.world, { totals } = this.#client;
+    if (tick <= this.#reportedTick) return false;
+    const gained = Math.max(tick - Math.max(this.#reportedTick, this.countFromTick - 1), 0);
+    totals.confirmedTicks += gained;
+    totals.missedInputs += Math.min(this.player?.missedTicks ?? 0, gained);
+    if (tick > this.#reportedTick + 1) this.expireEvents(false);
+    this.#reportedTick = tick;
+    return true;
+  }
+
+  #createPrediction(): Prediction {
+    const { inputs, notices, totals } = this.#client, { world } = this.confirmed;
+    const predictor = new Predictor(world, inputs);
+    predictor.seat = this.#seat;
+    return new Prediction(world, this.previous, predictor, {
+      stepped: (predicted) => notices.has("event") && this.#events.predicted(predicted),
+      wantsBefore: () => notices.has("rollback"),
+      rolledBack: (before) => {
+        totals.rollbacks++;
+        if (before) notices.emit("rollback", { before, after: this.shown });
+      },
+    });
+  }
+}

@@ -1,0 +1,133 @@
+import type { Schema } from "../../engine/game/contract.ts";
+import type { Client } from "../client/client.ts";
+import { ClientTotals } from "../client/stats.ts";
+import type { Ticket } from "../protocol/ticket.ts";
+import type { Route } from "../server/address_check.ts";
+import type { PlayerIdentity } from "../server/room_options.ts";
+import { LossyLink } from "./lossy_link.ts";
+import type { Network } from "./profiles.ts";
+
+/** Datagrams that a socket holds for a process that is not reading. */
+export const SOCKET_QUEUE = 256;
+const JOIN_RETRY_MS = 500;
+
+/** What a peer needs of the simulation around it. */
+export interface Surroundings {
+  readonly nowMs: number;
+  /** Answers a join, unless the server is away or refuses. */
+  admit(player: PlayerIdentity | undefined, returning: boolean): Ticket | undefined;
+}
+
+/** A simulated machine: a client's process, its clock, and its link to the server. */
+export class Peer<T extends Schema = Schema> {
+  client: Client<T>;
+  /** Runs after each update: the bot, or a test's script. */
+  drive: (() => void) | undefined;
+  /** The newest ticket that it was given. */
+  ticket: Ticket | undefined;
+  /** The client's totals when measuring began. */
+  warm: ClientTotals = new ClientTotals();
+  route: Route;
+  /** Its clock's speed. */
+  clockRate = 1;
+  /** If set, it updates at this interval, as a page does, and not when the client asks. */
+  frameMs: number | undefined;
+  pausedUntilMs = -Infinity;
+  /** Each may change a datagram before the link, or drop it by giving `undefined`. */
+  tamperUp: ((datagram: Uint8Array) => Uint8Array | undefined) | undefined;
+  tamperDown: ((datagram: Uint8Array) => Uint8Array | undefined) | undefined;
+  readonly player: PlayerIdentity | undefined;
+  readonly up: LossyLink;
+  readonly down: LossyLink;
+  readonly #world: Surroundings;
+  readonly #clockOffsetMs: number;
+  readonly #socket: Uint8Array[] = [];
+  #updateAtMs: number;
+  #joinAtMs = -Infinity;
+  #granted: { readonly ticket: Ticket; readonly atMs: number } | undefined;
+
+  constructor(
+    world: Surroundings,
+    client: Client<T>,
+    player: PlayerIdentity | undefined,
+    network: Network,
+    seed: number,
+  ) {
+    this.client = client;
+    this.player = player;
+    this.up = new LossyLink(network, seed);
+    this.down = new LossyLink(network, ~seed);
+    this.route = this.moveTo(`${seed}`);
+    this.#world = world;
+    this.#clockOffsetMs = (seed >>> 0) / 1000;
+    this.#updateAtMs = world.nowMs;
+  }
+
+  /** The time on its own clock. */
+  get localMs(): number {
+    return this.#clockOffsetMs + this.#world.nowMs * this.clockRate;
+  }
+
+  /** When it next has something to do. */
+  get nextMs(): number {
+    return Math.min(this.down.nextArrivalMs, Math.max(this.#updateAtMs, this.pausedUntilMs));
+  }
+
+  /** Gives it a new address. What is sent to the old one is lost. */
+  moveTo(address: string): Route {
+    return this.route = {
+      address,
+      send: (datagram) => {
+        const sent = this.tamperDown ? this.tamperDown(datagram) : datagram;
+        if (sent && this.route.address === address) this.down.send(sent, this.#world.nowMs);
+      },
+    };
+  }
+
+  /** Replaces its process. The new one has the old one's resume token, and nothing else. */
+  restart(client: Client<T>): void {
+    this.client = client;
+    this.warm = new ClientTotals();
+    this.#granted = undefined;
+    this.#updateAtMs = this.#world.nowMs;
+    this.moveTo(`${this.route.address}'`);
+  }
+
+  /** Does what is due. */
+  run(): void {
+    const { nowMs } = this.#world, { client, localMs } = this, socket = this.#socket;
+    for (let datagram; (datagram = this.down.take(nowMs));) {
+      if (socket.length < SOCKET_QUEUE) socket.push(datagram);
+    }
+    if (nowMs < this.pausedUntilMs) return;
+    while (socket.length > 0) client.receive(socket.shift()!, localMs);
+    if (nowMs < this.#updateAtMs) return;
+    this.#join(nowMs);
+    client.update(localMs);
+    this.drive?.();
+    const waitMs = this.frameMs ?? Math.min((client.wakeAtMs - localMs) / this.clockRate, 100);
+    this.#updateAtMs = client.closed ? Infinity : nowMs + waitMs;
+  }
+
+  /** A join takes two round trips, as a TCP handshake and a request do, and fails on a cut link. */
+  #join(nowMs: number): void {
+    const { up, down, client } = this;
+    if (this.#granted) {
+      if (nowMs < this.#granted.atMs) return;
+      const { ticket } = this.#granted;
+      this.#granted = undefined;
+      if (nowMs < down.cutUntilMs) return;
+      this.ticket = ticket;
+      client.connect(ticket, (datagram) => {
+        const sent = this.tamperUp ? this.tamperUp(datagram) : datagram;
+        if (sent) up.send(sent, this.#world.nowMs);
+      }, this.localMs);
+    } else if (nowMs >= this.#joinAtMs && client.needsTicket(this.localMs)) {
+      this.#joinAtMs = nowMs + JOIN_RETRY_MS;
+      if (nowMs < Math.max(up.cutUntilMs, down.cutUntilMs)) return;
+      const ticket = this.#world.admit(this.player, this.ticket !== undefined);
+      const atMs = nowMs + 2 * (up.conditions.delayMs + down.conditions.delayMs);
+      this.#granted = ticket && { ticket, atMs };
+    }
+  }
+}

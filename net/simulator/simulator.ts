@@ -1,0 +1,173 @@
+import type { Game, Schema, World } from "../../engine/game/contract.ts";
+import { Match } from "../../engine/game/match.ts";
+import type { Settings } from "../../engine/game/settings.ts";
+import type { Simulation } from "../../engine/game/simulation.ts";
+import { Random } from "../../engine/math/random.ts";
+import { attachBot } from "../client/bot.ts";
+import { Client } from "../client/client.ts";
+import type { ClientOptions } from "../client/options.ts";
+import type { Seated } from "../client/seated.ts";
+import { type RunSummary, summarize } from "../client/stats.ts";
+import { type CipherFactory, KEY_BYTES } from "../protocol/cipher.ts";
+import type { Ticket } from "../protocol/ticket.ts";
+import type { Route } from "../server/address_check.ts";
+import { Room } from "../server/room.ts";
+import {
+  type PlayerIdentity,
+  RoomCounters,
+  type RoomListener,
+  type RoomOptions,
+} from "../server/room_options.ts";
+import { Peer, SOCKET_QUEUE } from "./peer.ts";
+import { conditionsOf, type Network } from "./profiles.ts";
+import type { JoinOptions, SimulatedMatch, SimulateOptions } from "./simulate.ts";
+
+/** What the project's own tests and benchmarks can set besides. */
+export interface SimulatorOptions extends SimulateOptions {
+  readonly room?: Partial<RoomOptions>;
+  readonly listener?: RoomListener;
+  readonly cipher?: CipherFactory;
+}
+
+/** A room and its clients, the very ones that ship, joined by seeded links in virtual time. */
+export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
+  nowMs = 0;
+  room: Room;
+  readonly peers: Peer<T>[] = [];
+  readonly counters: RoomCounters = new RoomCounters();
+  /** The server's process does not run before this time. */
+  serverPausedUntilMs = -Infinity;
+  readonly #game: Game<T>;
+  readonly #options: SimulatorOptions;
+  readonly #random: Random;
+  readonly #socket: [Uint8Array, Route][] = [];
+  #fault: { readonly error: unknown } | undefined;
+
+  constructor(game: Game<T>, options: SimulatorOptions = {}) {
+    const { seed = 1, tickRate, settings, players = Math.min(2, game.maxPlayers) } = options;
+    if (!Number.isInteger(players) || players < 0 || players > game.maxPlayers) {
+      throw new RangeError(`${game.name} seats up to ${game.maxPlayers} players, not ${players}.`);
+    }
+    this.#game = game;
+    this.#options = options;
+    this.#random = new Random(seed);
+    this.room = this.#open(
+      new Match(game, { seed, tickRate, settings: settings as Settings }).createWorld(),
+      1,
+    );
+    for (let i = 0; i < players; i++) this.join();
+  }
+
+  get world(): World<T> {
+    return this.room.world as World as World<T>;
+  }
+
+  get clients(): Client<T>[] {
+    return this.peers.map((peer) => peer.client);
+  }
+
+  join(options: JoinOptions = {}): Client<T> {
+    const { network = "lan", bots = true } = this.#options, index = this.peers.length;
+    const player = options.spectate
+      ? undefined
+      : { id: `player-${index}`, name: `Player ${index + 1}`, data: options.data ?? "" };
+    const client = this.#createClient(options.client);
+    const peer = new Peer(this, client, player, options.network ?? network, this.#random.bits());
+    if (options.bot ?? bots) peer.drive = attachBot(client as Seated, this.#random.bits());
+    this.peers.push(peer);
+    return client;
+  }
+
+  /** Kills a client's process and starts another, which has only the session file. */
+  restartClient(index: number): void {
+    const peer = this.#peer(index), hadBot = peer.drive !== undefined;
+    peer.restart(this.#createClient(peer.client.options));
+    if (hadBot) peer.drive = attachBot(peer.client as Seated, this.#random.bits());
+  }
+
+  /** Kills the server's process and starts another from `world`, in a new epoch. */
+  restartServer(world: Simulation): void {
+    this.room = this.#open(world, this.room.epoch + 1);
+  }
+
+  cut(index: number, { seconds }: { seconds: number }): void {
+    const { up, down } = this.#peer(index);
+    up.cutUntilMs = down.cutUntilMs = this.nowMs + seconds * 1000;
+  }
+
+  pause(index: number, { seconds }: { seconds: number }): void {
+    this.#peer(index).pausedUntilMs = this.nowMs + seconds * 1000;
+  }
+
+  setNetwork(index: number, network: Network): void {
+    const { up, down } = this.#peer(index);
+    up.conditions = down.conditions = conditionsOf(network);
+  }
+
+  run({ seconds, until }: { seconds: number; until?: () => boolean }): boolean {
+    const endMs = this.nowMs + seconds * 1000, { peers } = this;
+    while (!until?.()) {
+      let nextMs = Math.max(this.room.wakeAtMs, this.serverPausedUntilMs);
+      for (const peer of peers) nextMs = Math.min(nextMs, peer.nextMs, peer.up.nextArrivalMs);
+      this.nowMs = Math.min(Math.max(nextMs, this.nowMs), endMs);
+      if (nextMs > endMs) return false;
+      this.#runServer();
+      for (const peer of peers) if (peer.nextMs <= this.nowMs) peer.run();
+      if (this.#fault) throw this.#fault.error;
+    }
+    return true;
+  }
+
+  startMeasuring(): void {
+    for (const peer of this.peers) peer.warm = { ...peer.client.totals };
+  }
+
+  report(): RunSummary {
+    const players = this.peers.filter((peer) => peer.player);
+    return summarize(players.map(({ client, warm }) => ({ totals: client.totals, warm })));
+  }
+
+  /** Answers a peer's join. */
+  admit(player: PlayerIdentity | undefined, returning: boolean): Ticket | undefined {
+    if (this.nowMs < this.serverPausedUntilMs) return undefined;
+    const key = (): Uint8Array => new Uint8Array(KEY_BYTES).map(() => this.#random.bits());
+    const credentials = { session: this.#random.bits() >>> 0, clientKey: key(), serverKey: key() };
+    const answer = this.room.admit({ player, returning, credentials }, this.nowMs);
+    return typeof answer === "string" ? undefined : answer;
+  }
+
+  #runServer(): void {
+    const { nowMs, room } = this, socket = this.#socket;
+    for (const { up, route } of this.peers) {
+      for (let datagram; (datagram = up.take(nowMs));) {
+        if (socket.length < SOCKET_QUEUE) socket.push([datagram, route]);
+      }
+    }
+    if (nowMs < this.serverPausedUntilMs) return;
+    while (socket.length > 0) room.receive(...socket.shift()!, nowMs);
+    if (room.wakeAtMs <= nowMs) room.update(nowMs);
+  }
+
+  #open(world: Simulation, epoch: number): Room {
+    const { room, cipher, listener } = this.#options;
+    return new Room({
+      id: "simulated",
+      world,
+      epoch,
+      tokens: new Random(this.#random.bits()),
+      options: { ...room, cipher },
+      // A game that throws should fail its author's test, with its own stack.
+      listener: { faulted: (error) => this.#fault = { error }, ...listener },
+      counters: this.counters,
+    }, this.nowMs);
+  }
+
+  #createClient(options?: Partial<ClientOptions>): Client<T> {
+    return new Client(this.#game, { ...this.#options.client, ...options }, this.#options.cipher);
+  }
+
+  #peer(index: number): Peer<T> {
+    if (this.peers[index]) return this.peers[index];
+    throw new RangeError(`There is no client ${index}: ${this.peers.length} have joined.`);
+  }
+}
