@@ -70,7 +70,14 @@ export function integer(
   const toWord = (value: number): number =>
     Number.isNaN(value) ? 0 : nearest(value, min, max) - neutral;
   const read = derived((word) => word + neutral);
-  return { ...read, kind: "integer", min: min - neutral, max: max - neutral, toWord };
+  return {
+    ...read,
+    meaning: neutral,
+    kind: "integer",
+    min: min - neutral,
+    max: max - neutral,
+    toWord,
+  };
 }
 
 function derived<T>(fromWord: (word: number) => T): Field<T> {

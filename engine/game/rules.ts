@@ -3,8 +3,8 @@ import { layOutPhysics, type PhysicsLayout } from "../physics/physics.ts";
 import { mix } from "../state/block.ts";
 import * as field from "../state/field.ts";
 import { Layout, type Region } from "../state/layout.ts";
-import { type Fields, nested, RowType } from "../state/row.ts";
-import { table, TableLayout } from "../state/table.ts";
+import { type Field, type Fields, nested, RowType } from "../state/row.ts";
+import { table, TableLayout, type TableSpec } from "../state/table.ts";
 import { SIMULATION_VERSION } from "../version.ts";
 import type { Behaviour, Game, Schema } from "./contract.ts";
 import { toFixedData } from "./data.ts";
@@ -87,26 +87,16 @@ export class Rules implements Game {
     this.random = layout.record("random", Array.from({ length: RANDOM_WORDS }, (_, i) => `${i}`));
     const seat = { ...playerFields, input: nested<Fields>(definition.input) };
     this.players = new TableLayout(layout, "players", table(maxPlayers, seat));
-    const singles: Record<string, Fields[string]> = {};
+    const singles: Record<string, Field> = {};
     for (const [key, spec] of Object.entries(definition.state ?? {})) {
-      if (spec?.constructor === Object && "capacity" in spec) {
-        this.tables.set(key, new TableLayout(layout, key, spec));
-      } else singles[key] = spec as Fields[string];
+      if (isTable(spec)) this.tables.set(key, new TableLayout(layout, key, spec));
+      else singles[key] = spec;
     }
     this.singles = layOutRecord(layout, "state", singles);
     this.physics = layOutPhysics(layout, definition.physics ?? { bodies: 0 });
 
-    const ranges = this.input.fields.map(({ kind, min, max }) => [kind, min, max]);
-    const declared = JSON.stringify([
-      layout.regions,
-      ranges,
-      settings,
-      definition.physics,
-      this.data,
-    ]);
-    let checksum = 0;
-    for (let i = 0; i < declared.length; i++) checksum = mix(checksum, declared.charCodeAt(i));
-    this.identity = { name, version, simulation: SIMULATION_VERSION, checksum: checksum >>> 0 };
+    const checksum = checksumOf(definition, layout, this.data);
+    this.identity = { name, version, simulation: SIMULATION_VERSION, checksum };
   }
 
   /** An empty frame of this game's size. */
@@ -143,6 +133,25 @@ interface RecordLayout<F extends Fields = Fields> {
 function layOutRecord<F extends Fields>(layout: Layout, name: string, fields: F): RecordLayout<F> {
   const type = new RowType(name, fields);
   return { type, base: layout.record(name, type.wordNames).base };
+}
+
+function isTable(spec: TableSpec | Field): spec is TableSpec {
+  return spec?.constructor === Object && "capacity" in spec;
+}
+
+/** A hash of all that a definition declares, which is all but its functions. */
+function checksumOf(definition: Schema & Behaviour, layout: Layout, data: unknown): number {
+  const { input, state = {}, settings, minPlayers, physics } = definition;
+  const fields = Object.values(state).flatMap((s) => isTable(s) ? Object.values(s.fields) : s);
+  const declared = JSON.stringify([
+    layout.regions.map(({ name, capacity, fields }) => [name, capacity, fields]),
+    Object.values(input).map(({ kind, min, max, meaning }) => [kind, min, max, meaning]),
+    fields.map(({ meaning }) => meaning),
+    [settings, minPlayers, physics, data],
+  ]);
+  let checksum = 0;
+  for (let i = 0; i < declared.length; i++) checksum = mix(checksum, declared.charCodeAt(i));
+  return checksum >>> 0;
 }
 
 function check(

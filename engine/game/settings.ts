@@ -26,6 +26,9 @@ export function resolveSettings(specs: SettingSpecs, given: Settings = {}): Sett
     throw new RangeError(`The game has no setting ${JSON.stringify(unknown)}. It has ${known}.`);
   }
   const entries = Object.entries(specs).map(([name, spec]) => {
+    if (typeof spec !== "object" || spec?.default === undefined) {
+      throw new TypeError(`settings.${name} has no default. Write { min: 1, max: 9, default: 3 }.`);
+    }
     const value = Object.hasOwn(given, name) ? given[name] : spec.default;
     if (settingWord(spec, value) !== undefined) return [name, value];
     throw new RangeError(`The setting ${name} is ${describe(spec)}, not ${JSON.stringify(value)}.`);

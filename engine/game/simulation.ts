@@ -44,6 +44,7 @@ export class Simulation implements World {
     for (const [name, layout] of rules.tables) {
       Object.defineProperty(this.state, name, { value: new BlockTable(block, layout) });
     }
+    Object.preventExtensions(this.state);
     this.players = new BlockTable(block, rules.players);
     this.random = new Random(config.seed, block.words, rules.random.base);
     this.physics = new Physics(block, rules.physics, config.tickRate);

@@ -71,9 +71,10 @@ export function within(a: Readonly<Vector>, b: Readonly<Vector>, range: Fixed): 
 
 /** The vector of length `size` along `a`. Zero stays zero. */
 export function withLength(out: Vector, a: Readonly<Vector>, size: Fixed): Vector {
-  // Eight more bits keep the direction of a very short vector.
-  const root = integerRoot((a.x * a.x + a.y * a.y) * ONE) || 1;
-  return set(out, wrap(a.x * size * 256 / root), wrap(a.y * size * 256 / root));
+  // A short vector is doubled up to 26 bits first, or rounding its length would lose most of it.
+  const doublings = Math.max(Math.clz32(Math.abs(a.x) | Math.abs(a.y)) - 6, 0);
+  const x = a.x << doublings, y = a.y << doublings, root = integerRoot(x * x + y * y) || 1;
+  return set(out, wrap(x * size / root), wrap(y * size / root));
 }
 
 /** `a`, shortened to `size` if it is longer: a stick's diagonal, or a top speed. */

@@ -9,6 +9,8 @@ import { wrapForField } from "../math/wrap.ts";
 import { type Field, nested } from "./row.ts";
 import { decodeText, encodeText } from "./text.ts";
 
+const MAX_TEXT_BYTES = 1024;
+
 /** A 32-bit integer. */
 export const int: Field<number> = {
   suffixes: [""],
@@ -50,6 +52,7 @@ export function handle<H extends number>(): Field<H> {
 export function oneOf<const C extends string>(...choices: [C, ...C[]]): Field<C> {
   return {
     suffixes: [""],
+    meaning: choices,
     access: (offset, name) => ({
       get() {
         return choices[this.$words[this.$at + offset]];
@@ -65,6 +68,9 @@ export function oneOf<const C extends string>(...choices: [C, ...C[]]): Field<C>
 
 /** Text, cut to `maxBytes` of UTF-8. Unlike the other fields, it allocates when read or written. */
 export function text(maxBytes: number): Field<string> {
+  if (!Number.isInteger(maxBytes) || maxBytes < 1 || maxBytes > MAX_TEXT_BYTES) {
+    throw new RangeError(`A text field holds 1 to ${MAX_TEXT_BYTES} bytes, not ${maxBytes}.`);
+  }
   const wordCount = Math.ceil(maxBytes / 4);
   return {
     suffixes: Array.from({ length: wordCount }, (_, i) => `[${i}]`),

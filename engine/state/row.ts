@@ -18,6 +18,8 @@ export interface Accessor<T> {
 export interface Field<T = unknown> {
   /** What follows the member's name in the name of each of its words. */
   readonly suffixes: readonly string[];
+  /** Plain data on what its words stand for, where peers could disagree. It joins the checksum. */
+  readonly meaning?: unknown;
   /** The accessor for this field at `offset` in a row. `name` is for error messages. */
   access(offset: number, name: string): Accessor<T>;
 }

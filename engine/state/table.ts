@@ -117,7 +117,7 @@ export class BlockTable<F extends Fields = Fields> implements Table<Row<F>> {
 
   /** Whether `index` holds a row. */
   has(index: number): boolean {
-    return index >= 0 && index < this.extent && this.#words[this.start(index)] > 0;
+    return index >>> 0 === index && index < this.extent && this.#words[this.start(index)] > 0;
   }
 
   /** The index in the block of the row's first word. */
@@ -127,7 +127,7 @@ export class BlockTable<F extends Fields = Fields> implements Table<Row<F>> {
 
   at(index: number): Row<F> | undefined {
     if (!this.has(index)) return undefined;
-    return this.#views[index] ??= this.#type.view(this.#words, this.start(index)) as Row<F>;
+    return this.#views[index] ??= this.#view(index);
   }
 
   get(handle: RowHandle): Row<F> | undefined {
@@ -162,6 +162,11 @@ export class BlockTable<F extends Fields = Fields> implements Table<Row<F>> {
 
   [Symbol.iterator](): Iterator<Row<F>> {
     return this.#idleWalks.pop() ?? new Walk(this, this.#idleWalks);
+  }
+
+  /** Sealed, so that a misspelt field throws and does not become state outside the block. */
+  #view(index: number): Row<F> {
+    return Object.preventExtensions(this.#type.view(this.#words, this.start(index))) as Row<F>;
   }
 
   #clear(at: number): void {
