@@ -111,6 +111,9 @@ export interface BotControls<T extends Schema = Schema> {
   sendCommand(text: string): boolean;
 }
 
+/** Makes a bot: a function that looks at each new tick of the world that its client shows. */
+export type Bot = (controls: BotControls) => (world: World) => void;
+
 /** What a game does, in terms of its schema `T`. */
 export interface Behaviour<T extends Schema = Schema> {
   /** Letters, digits, `-` and `_`. */

@@ -1,3 +1,5 @@
+import { encodeText } from "../state/text.ts";
+
 /** Bytes of UTF-8 in a player's id, at most. */
 export const MAX_ID_BYTES = 64;
 /** Bytes of UTF-8 in a player's name, at most. */
@@ -6,6 +8,13 @@ export const MAX_NAME_BYTES = 32;
 export const MAX_JOIN_DATA_BYTES = 160;
 /** Bytes of UTF-8 in a command, at most. */
 export const MAX_COMMAND_BYTES = 256;
+
+/** Throws if `text` is too long for a command. */
+export function checkCommand(text: string): void {
+  const bytes = encodeText(text).length;
+  if (bytes <= MAX_COMMAND_BYTES) return;
+  throw new RangeError(`A command has at most ${MAX_COMMAND_BYTES} bytes, and this has ${bytes}.`);
+}
 
 /** What happened to a seat on a tick. */
 export type SeatChange =

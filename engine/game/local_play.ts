@@ -1,13 +1,13 @@
 import { Random } from "../math/random.ts";
 import { decodeText, encodeText } from "../state/text.ts";
-import type { Schema, World } from "./contract.ts";
-import { type FrameData, MAX_COMMAND_BYTES, MAX_JOIN_DATA_BYTES } from "./frame.ts";
+import type { Bot, Schema, World } from "./contract.ts";
+import { checkCommand, type FrameData, MAX_JOIN_DATA_BYTES } from "./frame.ts";
 import type { Controls, InputSchema } from "./input_schema.ts";
 import type { Match } from "./match.ts";
 import type { Simulation } from "./simulation.ts";
 
 /** Commands that one seat may have waiting for the next tick. */
-const MAX_WAITING_COMMANDS = 16;
+const MAX_WAITING_COMMANDS = 64;
 
 /** Who takes a seat in a match that has no server. */
 export interface LocalPlayerOptions {
@@ -28,7 +28,7 @@ export interface LocalPlayer<T extends Schema = Schema> {
   /** Sends a command. False if too many are waiting. */
   sendCommand(text: string): boolean;
   /** Says that the player is ready for the match to start. */
-  ready(): void;
+  setReady(): void;
   /** Gives up the seat. */
   leave(): void;
 }
@@ -55,12 +55,10 @@ export class LocalPlay {
     return this.#take("Player", options);
   }
 
-  /** Seats the game's own bot. */
-  addBot(options: LocalPlayerOptions = {}): LocalPlayer {
-    const { name, schema } = this.world.match.rules;
-    if (!schema.bot) throw new TypeError(`${name} has no bot. Give its definition one.`);
+  /** Seats a bot: the game's own, unless another is given. */
+  addBot(options: LocalPlayerOptions = {}, bot: Bot = this.world.match.rules.bot): LocalPlayer {
     const player = this.#take("Bot", options);
-    player.bot = schema.bot({
+    player.bot = bot({
       seat: player.seat,
       random: new Random(this.world.seed + this.#joinCount),
       setInput: (controls) => player.setInput(controls),
@@ -89,7 +87,7 @@ export class LocalPlay {
     const { name = `${title} ${seat + 1}`, data = "", ready = true } = options;
     const who = { id: `local-${++this.#joinCount}`, name, data: cut(data, MAX_JOIN_DATA_BYTES) };
     const player = this.#seats[seat] = new LocalSeat(seat, who, input);
-    if (ready) player.ready();
+    if (ready) player.setReady();
     return player;
   }
 }
@@ -124,16 +122,13 @@ class LocalSeat implements LocalPlayer {
   }
 
   sendCommand(text: string): boolean {
-    const bytes = encodeText(text).length;
-    if (bytes > MAX_COMMAND_BYTES) {
-      throw new RangeError(`A command is at most ${MAX_COMMAND_BYTES} bytes, not ${bytes}.`);
-    }
+    checkCommand(text);
     if (this.#leaving || this.#commands.length === MAX_WAITING_COMMANDS) return false;
     this.#commands.push(text);
     return true;
   }
 
-  ready(): void {
+  setReady(): void {
     this.#ready = true;
   }
 
@@ -157,7 +152,7 @@ class LocalSeat implements LocalPlayer {
     this.bot?.(world);
     while (this.#commands.length > 0) frame.commands.push({ seat, text: this.#commands.shift()! });
     this.#input.resolve(this.#words, this.#wordsBefore, frame.inputs, seat * this.#input.size);
-    this.#wordsBefore.set(this.#words);
+    for (let i = 0; i < this.#input.size; i++) this.#wordsBefore[i] = this.#words[i];
     return false;
   }
 }

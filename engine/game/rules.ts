@@ -6,9 +6,10 @@ import { Layout, type Region } from "../state/layout.ts";
 import { type Field, type Fields, nested, RowType } from "../state/row.ts";
 import { table, TableLayout, type TableSpec } from "../state/table.ts";
 import { SIMULATION_VERSION } from "../version.ts";
-import type { Behaviour, Game, Schema } from "./contract.ts";
+import type { Behaviour, Bot, Game, Schema } from "./contract.ts";
 import { toFixedData } from "./data.ts";
 import { eventTypes } from "./events.ts";
+import { fidget } from "./fidget.ts";
 import { FrameData, MAX_ID_BYTES, MAX_NAME_BYTES } from "./frame.ts";
 import { InputSchema } from "./input_schema.ts";
 import { resolveSettings } from "./settings.ts";
@@ -58,6 +59,8 @@ export class Rules implements Game {
   readonly schema: Schema & Behaviour;
   readonly identity: GameIdentity;
   readonly input: InputSchema;
+  /** The game's bot, or for a game without one, a player who fidgets. */
+  readonly bot: Bot;
   readonly data: unknown;
   readonly events: ReadonlyMap<string, RowType>;
   readonly layout: Layout = new Layout();
@@ -78,6 +81,7 @@ export class Rules implements Game {
     this.maxPlayers = maxPlayers;
     this.schema = definition;
     this.input = new InputSchema(definition.input, maxPlayers);
+    this.bot = definition.bot ?? ((controls) => fidget(this.input, controls));
     this.data = toFixedData(definition.data);
     this.events = eventTypes(definition.events ?? {});
     resolveSettings(settings);

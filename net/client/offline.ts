@@ -1,0 +1,132 @@
+import type { Game, Part, Schema, World } from "../../engine/game/contract.ts";
+import { LocalPlay, type LocalPlayer } from "../../engine/game/local_play.ts";
+import type { LocalPlayerOptions } from "../../engine/game/local_play.ts";
+import { Match } from "../../engine/game/match.ts";
+import type { Settings, SettingValues } from "../../engine/game/settings.ts";
+import type { Simulation } from "../../engine/game/simulation.ts";
+import { Emitter } from "./emitter.ts";
+import type { ClientNotices } from "./notices.ts";
+import type { Shown } from "./seated.ts";
+
+/** Of a longer gap between two updates only this much is played: a hidden tab pauses the match. */
+const MAX_GAP_MS = 250;
+
+/** What an offline match is opened with. */
+export interface OfflineOptions<T extends Schema = Schema> {
+  /** A 32-bit integer. 0 by default, so give a random one for a new level each time. */
+  readonly seed?: number;
+  /** From 10 to 120, and 60 by default. */
+  readonly tickRate?: number;
+  /** Any of the game's settings. */
+  readonly settings?: Partial<SettingValues<Part<T, "settings">>>;
+}
+
+/**
+ * A match with no server, for one player, several at one keyboard, or a test of a game's rules.
+ * A renderer draws it as it would a client.
+ *
+ * ```ts
+ * import { defineGame, field, input, OfflineMatch } from "@tickwire/tickwire";
+ * import { assertEquals } from "@std/assert";
+ *
+ * const clicker = defineGame({
+ *   name: "clicker",
+ *   version: 1,
+ *   maxPlayers: 2,
+ *   input: { click: input.button() },
+ *   state: { total: field.int },
+ *   step(world) {
+ *     for (const player of world.players) world.state.total += player.input.click.presses;
+ *   },
+ * });
+ *
+ * const match = new OfflineMatch(clicker);
+ * match.addPlayer({ name: "Left" }).setInput({ click: true });
+ * match.addPlayer({ name: "Right" }).setInput({ click: true });
+ * match.step(10); // In a page, call match.update(nowMs) on each drawn frame.
+ * assertEquals(match.world.state.total, 2);
+ * ```
+ */
+export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
+  /** The game that it plays. */
+  readonly game: Game<T>;
+  readonly #play: LocalPlay;
+  readonly #previous: Simulation;
+  readonly #emitter = new Emitter<ClientNotices>();
+  #fraction = 0;
+  #updatedMs: number | undefined;
+
+  /** Starts at tick 0, with no one in it. Throws on a setting or a tick rate that cannot be. */
+  constructor(game: Game<T>, { seed, tickRate, settings }: OfflineOptions<T> = {}) {
+    const match = new Match(game, { seed, tickRate, settings: settings as Settings });
+    this.game = game;
+    this.#play = new LocalPlay(match);
+    this.#previous = match.createWorld();
+  }
+
+  /** The newest tick. */
+  get world(): World<T> {
+    return this.#play.world as World as World<T>;
+  }
+
+  /** The tick before it. */
+  get previous(): World<T> {
+    return this.#previous as World as World<T>;
+  }
+
+  /** From 0 at `previous` to 1 at `world`. */
+  get fraction(): number {
+    return this.#fraction;
+  }
+
+  /** What the game's `result` gives, once the match is finished. */
+  get result(): unknown {
+    const { world } = this.#play;
+    return world.phase === "finished" ? world.match.rules.schema.result?.(world) : undefined;
+  }
+
+  /** Seats a player from the next tick on. Throws if every seat is taken. */
+  addPlayer(options?: LocalPlayerOptions): LocalPlayer<T> {
+    return this.#play.addPlayer(options);
+  }
+
+  /** Seats the game's bot, or for a game without one, a player who fidgets. */
+  addBot(options?: LocalPlayerOptions): LocalPlayer<T> {
+    return this.#play.addBot(options);
+  }
+
+  /** Adds a listener, as on a client. Only `event` is ever raised, confirmed at once. */
+  on<K extends keyof ClientNotices<T>>(
+    name: K,
+    listener: (notice: ClientNotices<T>[K]) => void,
+  ): () => void {
+    return this.#emitter.on(name, listener as () => void);
+  }
+
+  /** Makes the ticks that are due by a clock of the caller's. To pause, stop that clock. */
+  update(nowMs: number): void {
+    const gapMs = Math.min(Math.max(nowMs - (this.#updatedMs ?? nowMs), 0), MAX_GAP_MS);
+    const dueTicks = this.#fraction + gapMs / this.#play.world.match.tickMs;
+    this.#updatedMs = nowMs;
+    this.#fraction = dueTicks % 1;
+    this.step(Math.floor(dueTicks));
+  }
+
+  /** Makes ticks now, whatever the time. */
+  step(ticks = 1): void {
+    const { world } = this.#play;
+    for (let made = 0; made < ticks; made++) {
+      this.#previous.copyFrom(world);
+      this.#play.step();
+      for (let i = 0; i < world.events.count && this.#emitter.has("event"); i++) {
+        const event = world.events.copy(i, world.tick);
+        this.#emitter.emit("event", {
+          ...event,
+          stage: "confirmed",
+          first: true,
+          catchingUp: false,
+        });
+      }
+    }
+  }
+}
