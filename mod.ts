@@ -27,3 +27,9 @@ export type { ClientTotals, NetworkStats } from "./net/client/stats.ts";
 export { type Entity, type EntityLister, type EntitySource, View } from "./net/client/view.ts";
 export { OfflineMatch, type OfflineOptions } from "./net/client/offline.ts";
 export type { LocalPlayer, LocalPlayerOptions } from "./engine/game/local_play.ts";
+
+export { ReplayError } from "./net/record/error.ts";
+export type { RecordedFrame, RecordedInput, RecordedPlayer } from "./net/record/frames.ts";
+export type { Gap } from "./net/record/recording.ts";
+export { type Playback, Replay } from "./net/record/replay.ts";
+export type { GameIdentity } from "./engine/game/rules.ts";

@@ -5,20 +5,13 @@
 // takes those chunks in order, and owns every file, lock and connection.
 import type { Game } from "../../engine/game/contract.ts";
 import type { GameIdentity } from "../../engine/game/rules.ts";
-import type { Simulation } from "../../engine/game/simulation.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import type { JoinRefusal } from "../protocol/join.ts";
+import type { Chunk, Recorder } from "../record/recorder.ts";
+import type { MatchLabel } from "../server/directory.ts";
 import type { Log } from "./log.ts";
 
-/** What a server knows of a match, apart from its world. It is kept with the match. */
-export interface MatchLabel {
-  /** Unique, safe as a file's name, and sorted by when the match began. */
-  readonly id: string;
-  /** Its room's name. */
-  readonly room: string;
-  /** Whether a player who names no room may be put in it. */
-  readonly isPublic: boolean;
-}
+export type { Chunk, MatchLabel, Recorder };
 
 /** How a match ended, as the game's backend is told. */
 export interface MatchResult {
@@ -38,41 +31,15 @@ export interface MatchResult {
   readonly result: unknown;
 }
 
-/** A stretch of one match's record. */
-export interface Chunk {
-  readonly bytes: Uint8Array;
-  /** Whether the match can be restored from this chunk and the later ones alone. */
-  readonly isCheckpoint: boolean;
-}
-
-/** Records one life of a room. Every call is on the tick's path. */
-export interface Recorder {
-  sealed(tick: number, frame: Uint8Array): void;
-  stepped(world: Simulation, hash: number): void;
-  finished(result: MatchResult): void;
-  faulted(message: string, tick: number): void;
-  /** The last call but for `take`. After `restarting`, the match goes on in another life. */
-  closed(reason: CloseReason): void;
-  /** Records a checkpoint of the world as it is now. */
-  checkpoint(): void;
-  /** What has been recorded since the last call. The room's thread calls it every 50 ms. */
-  take(): Chunk[];
-}
-
-/** What `journal/recording.ts` exports. Each thread that runs rooms loads it. */
-export interface Recording {
-  /** Starts the record of a new match, whose `world` is at tick 0. */
-  startRecording(label: MatchLabel, epoch: number, world: Simulation): Recorder;
-  /** Rebuilds the newest world in `saved`, and goes on recording it. Throws if it cannot. */
-  resumeRecording(game: Game, saved: SavedMatch): { world: Simulation; recorder: Recorder };
-}
+/** What each thread that runs rooms loads. */
+export type Recording = typeof import("./journal/recording.ts");
 
 /** A match to bring back. */
 export interface SavedMatch {
   readonly label: MatchLabel;
   /** The new epoch, already durable. */
   readonly epoch: number;
-  /** Whatever `resumeRecording` needs. */
+  /** Its replay, which may have a gap before its newest checkpoint. */
   readonly bytes: Uint8Array;
 }
 
@@ -93,8 +60,6 @@ export interface StoreHost {
    * been given the last chunk and `close(match, "restarting")`.
    */
   release(match: string): Promise<void>;
-  /** Asks for a chunk that is a checkpoint, soon. */
-  checkpoint(match: string): void;
   /**
    * Hands a durable result to the operator's hook, again and again until the hook succeeds. False
    * if the server stopped first.
@@ -150,5 +115,7 @@ export interface StoreOptions {
   readonly redis: string | undefined;
   /** Always set with `redis`. */
   readonly secret: string | undefined;
+  /** How long a silent server of a fleet keeps its rooms. */
+  readonly leaseMs: number;
   readonly log: Log;
 }

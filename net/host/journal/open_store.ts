@@ -1,0 +1,14 @@
+import type { MatchStore, StoreOptions } from "../store.ts";
+import { DataDirectory } from "./data_directory.ts";
+import { Journal } from "./journal.ts";
+
+/** The store for `--data`, `--redis` or both. Throws an error of one line if it cannot be had. */
+export async function openStore(options: StoreOptions): Promise<MatchStore> {
+  const directory = options.data === undefined ? undefined : await DataDirectory.open(options.data);
+  try {
+    return new Journal(directory!, await directory!.resumeKey(), options.log);
+  } catch (error) {
+    directory?.close();
+    throw error;
+  }
+}

@@ -1,0 +1,91 @@
+import type { Game } from "../../engine/game/contract.ts";
+import type { Simulation } from "../../engine/game/simulation.ts";
+import { diffBlocks } from "../../engine/state/diff.ts";
+import { Cursor, formatHash } from "./cursor.ts";
+import { ReplayError } from "./error.ts";
+import { readFrames, type RecordedFrame } from "./frames.ts";
+import type { Recording } from "./recording.ts";
+
+/** Something that two replays have different values for. */
+export interface Contrast {
+  readonly field: string;
+  readonly left: unknown;
+  readonly right: unknown;
+}
+
+/** Where two replays part, and what differs in what was recorded there. */
+export interface Parting {
+  readonly tick: number;
+  readonly contrasts: readonly Contrast[];
+}
+
+/** The first tick on which two recordings differ, if any. It needs no game. */
+export function findParting(left: Recording, right: Recording): Parting | undefined {
+  const at = (tick: number, a: Facts, b: Facts): Parting | undefined => {
+    const contrasts = [...new Set([...Object.keys(a), ...Object.keys(b)])]
+      .filter((field) => JSON.stringify(a[field]) !== JSON.stringify(b[field]))
+      .map((field) => ({ field, left: a[field], right: b[field] }));
+    return contrasts.length > 0 ? { tick, contrasts } : undefined;
+  };
+  const lefts = readFrames(left), rights = readFrames(right);
+  let parting = at(0, startFacts(left), startFacts(right));
+  while (!parting) {
+    const a = lefts.next().value, b = rights.next().value;
+    if (!a && !b) return at(left.lastTick, endFacts(left), endFacts(right));
+    const tick = Math.min(a?.tick ?? Infinity, b?.tick ?? Infinity);
+    parting = a && b && a.tick === b.tick
+      ? at(tick, frameFacts(a), frameFacts(b))
+      : at(tick, { recorded: a?.tick === tick }, { recorded: b?.tick === tick });
+  }
+  return parting;
+}
+
+/**
+ * The words in which the two recorded worlds differ at `tick`. Where `game` does not make one of
+ * those worlds, as after a desync, it takes the next checkpoint, which holds it as it was.
+ */
+export function contrastWorlds(
+  recordings: readonly [Recording, Recording],
+  game: Game,
+  tick: number,
+): Parting | undefined {
+  for (const at of [tick, recordings[0].checkpointAfter(tick)?.tick]) {
+    if (at === undefined) continue;
+    const [left, right] = recordings.map((recording) => worldAt(recording, game, at));
+    if (left && right) return { tick: at, contrasts: diffBlocks(left.block, right.block) };
+  }
+}
+
+type Facts = Record<string, unknown>;
+
+function startFacts(recording: Recording): Facts {
+  const { game, seed, tickRate, settings } = recording.match;
+  const facts: Facts = { seed, tickRate };
+  for (const [name, value] of Object.entries(game)) facts[`game.${name}`] = value;
+  for (const [name, value] of Object.entries(settings)) facts[`settings.${name}`] = value;
+  const start = recording.checkpointBy(0);
+  return { ...facts, hash: start && formatHash(start.hash) };
+}
+
+function frameFacts({ hash, changes, commands, inputs }: RecordedFrame): Facts {
+  const facts: Facts = { changes, commands };
+  for (const { seat, missed, words } of inputs) {
+    facts[`players[${seat}].missed`] = missed;
+    for (const name in words) facts[`players[${seat}].input.${name}`] = words[name];
+  }
+  return { ...facts, hash: formatHash(hash) };
+}
+
+function endFacts({ lastTick, result, fault }: Recording): Facts {
+  return { lastTick, result: result?.result, fault: fault?.message };
+}
+
+function worldAt(recording: Recording, game: Game, tick: number): Simulation | undefined {
+  try {
+    const cursor = new Cursor(recording, game);
+    cursor.seek(tick);
+    return cursor.world.tick === tick ? cursor.world : undefined;
+  } catch (error) {
+    if (!(error instanceof ReplayError)) throw error;
+  }
+}

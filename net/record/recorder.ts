@@ -1,0 +1,127 @@
+import type { Game } from "../../engine/game/contract.ts";
+import type { Simulation } from "../../engine/game/simulation.ts";
+import { Writer } from "../protocol/bits.ts";
+import type { CloseReason } from "../protocol/close.ts";
+import { concatBytes, PREAMBLE, wrapRecord } from "./container.ts";
+import { Cursor } from "./cursor.ts";
+import { Recording } from "./recording.ts";
+import { checkpointRecord, jsonRecord, type JsonRecords, KIND, writeFrame } from "./records.ts";
+
+/** The most play that a seek or a restore has to simulate. */
+const CHECKPOINT_SECONDS = 10;
+/** Characters that are kept of a fault's message. */
+const MAX_MESSAGE_LENGTH = 1000;
+
+/**
+ * Whole records of one match, in a buffer of their own. All its chunks, joined, are its replay. The
+ * first is its head, which says what match it is.
+ */
+export interface Chunk {
+  readonly bytes: Uint8Array;
+  /** Whether it starts with a checkpoint, so that it can follow the head, or any earlier chunk. */
+  readonly isCheckpoint: boolean;
+}
+
+/** What a replay says of its match, beyond what the world knows. */
+export type Heading = Pick<
+  JsonRecords["match"],
+  "id" | "room" | "isPublic" | "epoch" | "startedAt"
+>;
+
+/** Records one life of a room. Every call is on the tick's path, so none does I/O. */
+export class Recorder {
+  /** The world to open the room with. */
+  readonly world: Simulation;
+  readonly #chunks: Chunk[] = [];
+  /** The records of the chunk that is being filled. */
+  readonly #records: Uint8Array[] = [];
+  /** The payload of the frames record that is being filled. */
+  readonly #frames = new Writer(256);
+  /** The frame that is sealed and not yet stepped. */
+  #sealed: Uint8Array | undefined;
+  #hasResult = false;
+
+  private constructor(world: Simulation) {
+    this.world = world;
+  }
+
+  /** Starts the replay of a new match, whose `world` is at tick 0. */
+  static begin(world: Simulation, { id, room, isPublic, epoch, startedAt }: Heading): Recorder {
+    const recorder = new Recorder(world), { rules, config } = world.match;
+    const input = rules.input.fields.map(({ kind, min, max }, i) => {
+      return { name: rules.input.names[i], kind, min, max };
+    });
+    const match = { game: rules.identity, ...config, seats: rules.maxPlayers, input };
+    const head = jsonRecord("match", { id, room, isPublic, epoch, startedAt, ...match });
+    recorder.#records.push(PREAMBLE, head);
+    recorder.#checkpoint(world.hash());
+    return recorder;
+  }
+
+  /** Goes on from the last tick of `replay`. Throws a `ReplayError` if that cannot be reached. */
+  static resume(game: Game, replay: Uint8Array): Recorder {
+    const recording = new Recording(replay), cursor = new Cursor(recording, game);
+    cursor.seek(recording.lastTick);
+    const recorder = new Recorder(cursor.world);
+    recorder.#hasResult = recording.result !== undefined;
+    return recorder;
+  }
+
+  sealed(_tick: number, frame: Uint8Array): void {
+    this.#sealed = frame;
+  }
+
+  stepped(world: Simulation, hash: number): void {
+    writeFrame(this.#frames, world.tick, this.#sealed!, hash);
+    this.#sealed = undefined;
+    // None follows the result, so that a store which keeps only the newest part keeps that too.
+    if (world.tick % world.ticks(CHECKPOINT_SECONDS) === 0 && !this.#hasResult) {
+      this.#checkpoint(hash);
+    }
+  }
+
+  /** A restored room finishes again. The first result stands. */
+  finished({ tick, players, result = null }: JsonRecords["result"]): void {
+    if (!this.#hasResult) this.#add(jsonRecord("result", { tick, players, result }));
+    this.#hasResult = true;
+  }
+
+  faulted(message: string, tick: number): void {
+    const frame = this.#sealed && [...this.#sealed];
+    this.#add(jsonRecord("fault", { tick, message: message.slice(0, MAX_MESSAGE_LENGTH), frame }));
+  }
+
+  /** The last call but for `take`. After `restarting`, the match goes on in another life. */
+  closed(reason: CloseReason): void {
+    this.#add(jsonRecord("stop", { reason }));
+  }
+
+  /** What has been recorded since the last call. */
+  take(): Chunk[] {
+    this.#endChunk();
+    return this.#chunks.splice(0);
+  }
+
+  #checkpoint(hash: number): void {
+    this.#endChunk();
+    this.#records.push(checkpointRecord(this.world, hash));
+  }
+
+  #add(record: Uint8Array): void {
+    this.#endFrames();
+    this.#records.push(record);
+  }
+
+  #endChunk(): void {
+    this.#endFrames();
+    if (this.#records.length === 0) return;
+    const bytes = concatBytes(this.#records.splice(0));
+    this.#chunks.push({ bytes, isCheckpoint: bytes[0] === KIND.checkpoint });
+  }
+
+  #endFrames(): void {
+    if (this.#frames.length === 0) return;
+    this.#records.push(wrapRecord(KIND.frames, this.#frames.view()));
+    this.#frames.truncate();
+  }
+}

@@ -1,0 +1,189 @@
+// What each kind of record holds. The frequent ones are packed, and the rare ones are JSON, to
+// which a later release can add members without a new format.
+import { MAX_ID_BYTES, MAX_NAME_BYTES } from "../../engine/game/frame.ts";
+import type { InputField } from "../../engine/game/input.ts";
+import { type MatchConfig, MAX_TICK_RATE, MIN_TICK_RATE } from "../../engine/game/match.ts";
+import { type GameIdentity, MAX_PLAYERS } from "../../engine/game/rules.ts";
+import type { Simulation } from "../../engine/game/simulation.ts";
+import { decodeText, encodeText } from "../../engine/state/text.ts";
+import { MalformedError, Reader, Writer } from "../protocol/bits.ts";
+import { MAX_TICK } from "../protocol/limits.ts";
+import { encodeState } from "../protocol/state_codec.ts";
+import { wrapRecord } from "./container.ts";
+
+/** The first byte of each kind of record. */
+export const KIND = {
+  match: 1,
+  frames: 2,
+  checkpoint: 3,
+  epoch: 4,
+  result: 5,
+  fault: 6,
+  stop: 7,
+} as const;
+
+/** A reader skips a kind from this one up that it does not know. */
+export const FIRST_OPTIONAL_KIND = 128;
+
+/** One of a game's input fields, as far as a frame's bytes depend on it. */
+export interface InputRange extends Pick<InputField, "kind" | "min" | "max"> {
+  readonly name: string;
+}
+
+/** What each JSON record holds. */
+export interface JsonRecords {
+  /** The first record: all that tick 0 follows from, and all that it takes to read a frame. */
+  readonly match: MatchConfig & {
+    readonly id: string;
+    readonly room: string;
+    readonly isPublic: boolean;
+    readonly epoch: number;
+    readonly startedAt: string;
+    readonly game: GameIdentity;
+    readonly seats: number;
+    readonly input: readonly InputRange[];
+  };
+  /** The room was restored here. */
+  readonly epoch: { readonly epoch: number };
+  /** The game finished on `tick`, with these players seated. */
+  readonly result: {
+    readonly tick: number;
+    readonly players: readonly { seat: number; id: string; name: string }[];
+    readonly result: unknown;
+  };
+  /** The game threw on `tick`, over this frame, or with no frame outside its `step`. */
+  readonly fault: { readonly tick: number; readonly message: string; readonly frame?: number[] };
+  /** The room closed. After `restarting` it may go on, and after any other reason it is over. */
+  readonly stop: { readonly reason: string };
+}
+
+/** The frames of ticks in a row, each with the hash of the world after it. */
+export interface FrameRun {
+  readonly firstTick: number;
+  readonly frames: Uint8Array[];
+  readonly hashes: number[];
+}
+
+/** A seat as the next frame will find it. */
+export interface SeatState {
+  readonly seat: number;
+  readonly id: string;
+  readonly name: string;
+  readonly missed: number;
+  readonly words: readonly number[];
+}
+
+/** A whole world. Its seats are repeated outside the State, which only the game can read. */
+export interface Checkpoint {
+  readonly tick: number;
+  readonly hash: number;
+  readonly seats: readonly SeatState[];
+  readonly state: Uint8Array;
+}
+
+type Check = (value: unknown) => boolean;
+
+const text: Check = (value) => typeof value === "string";
+const whole = (min: number, max: number): Check => (value) =>
+  Number.isInteger(value) && min <= (value as number) && (value as number) <= max;
+const optional = (check: Check): Check => (value) => value === undefined || check(value);
+const list = (check: Check): Check => (value) => Array.isArray(value) && value.every(check);
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+const shape = (members: Record<string, Check>): Check => (value) =>
+  isObject(value) && Object.entries(members).every(([name, check]) => check(value[name]));
+
+const count = whole(0, Number.MAX_SAFE_INTEGER);
+const word = whole(-(2 ** 16), 2 ** 16);
+const setting: Check = (value) => ["number", "string", "boolean"].includes(typeof value);
+
+const SHAPES: Record<keyof JsonRecords, Check> = {
+  match: shape({
+    id: text,
+    room: text,
+    isPublic: (value) => typeof value === "boolean",
+    epoch: count,
+    startedAt: text,
+    game: shape({ name: text, version: count, simulation: count, checksum: count }),
+    seed: whole(-(2 ** 31), 2 ** 31 - 1),
+    tickRate: whole(MIN_TICK_RATE, MAX_TICK_RATE),
+    settings: (value) => isObject(value) && Object.values(value).every(setting),
+    seats: whole(1, MAX_PLAYERS),
+    input: list(shape({ name: text, kind: text, min: word, max: word })),
+  }),
+  epoch: shape({ epoch: count }),
+  result: shape({ tick: count, players: list(shape({ seat: count, id: text, name: text })) }),
+  fault: shape({ tick: count, message: text, frame: optional(list(whole(0, 255))) }),
+  stop: shape({ reason: text }),
+};
+
+/** A whole JSON record. */
+export function jsonRecord<K extends keyof JsonRecords>(
+  kind: K,
+  value: JsonRecords[K],
+): Uint8Array {
+  return wrapRecord(KIND[kind], encodeText(JSON.stringify(value)));
+}
+
+/** What the payload of a JSON record holds. Throws a {@linkcode MalformedError}. */
+export function readJson<K extends keyof JsonRecords>(
+  kind: K,
+  payload: Uint8Array,
+): JsonRecords[K] {
+  try {
+    const value = JSON.parse(decodeText(payload));
+    if (SHAPES[kind](value)) return value;
+  } catch {
+    // Bad syntax is one more way not to have the shape.
+  }
+  throw new MalformedError(`It is not a ${kind} record.`);
+}
+
+/** Adds a tick to the payload of a frames record. */
+export function writeFrame(payload: Writer, tick: number, frame: Uint8Array, hash: number): void {
+  if (payload.length === 0) payload.varint(tick);
+  payload.bytes(frame);
+  payload.bits(hash, 32);
+}
+
+/** What the payload of a frames record holds. Throws a {@linkcode MalformedError}. */
+export function readFrameRun(payload: Uint8Array): FrameRun {
+  const reader = new Reader(payload);
+  const run: FrameRun = { firstTick: reader.varint(MAX_TICK), frames: [], hashes: [] };
+  do {
+    run.frames.push(reader.bytes(payload.length));
+    run.hashes.push(reader.bits(32) | 0);
+  } while (!reader.done);
+  return run;
+}
+
+/** A whole checkpoint record. */
+export function checkpointRecord(world: Simulation, hash: number): Uint8Array {
+  const writer = new Writer(), { size } = world.match.rules.input;
+  writer.varint(world.tick);
+  writer.bits(hash, 32);
+  writer.varint(world.players.size);
+  for (const { seat, id, name, missedTicks } of world.players) {
+    writer.varint(seat);
+    writer.text(id, MAX_ID_BYTES);
+    writer.text(name, MAX_NAME_BYTES);
+    writer.varint(missedTicks > 0 ? 1 : 0);
+    for (let i = 0; i < size; i++) writer.zigzag(world.block.words[world.inputAt(seat) + i]);
+  }
+  writer.bytes(encodeState(world));
+  return wrapRecord(KIND.checkpoint, writer.view());
+}
+
+/** What the payload of a checkpoint holds. Throws a {@linkcode MalformedError}. */
+export function readCheckpoint(payload: Uint8Array, match: JsonRecords["match"]): Checkpoint {
+  const reader = new Reader(payload);
+  const tick = reader.varint(MAX_TICK), hash = reader.bits(32) | 0;
+  const seats = Array.from({ length: reader.varint(match.seats) }, () => ({
+    seat: reader.varint(match.seats - 1),
+    id: reader.text(MAX_ID_BYTES),
+    name: reader.text(MAX_NAME_BYTES),
+    missed: reader.varint(1),
+    words: match.input.map(() => reader.zigzag()),
+  }));
+  return { tick, hash, seats, state: reader.bytes(payload.length) };
+}

@@ -1,0 +1,135 @@
+import type { Game, Part, Schema, World } from "../../engine/game/contract.ts";
+import type { EventSpecs, GameEvent } from "../../engine/game/events.ts";
+import type { GameIdentity } from "../../engine/game/rules.ts";
+import type { Settings } from "../../engine/game/settings.ts";
+import { Cursor } from "./cursor.ts";
+import { readFrames, readPlayers, type RecordedFrame, type RecordedPlayer } from "./frames.ts";
+import { type Gap, Recording } from "./recording.ts";
+import { verify } from "./verify.ts";
+
+/** A replay being played. */
+export interface Playback<T extends Schema = Schema> {
+  /** The world at the present tick. The object stays, and its contents change. */
+  readonly world: World<T>;
+  /** The world one tick earlier, to interpolate from. Where there is none, it equals `world`. */
+  readonly previous: World<T>;
+  /** Goes on one tick, or over a gap; false at the end. Throws if the hash is not the recorded. */
+  step(): boolean;
+  /** Goes to any tick, either way. Within a gap it goes to its end; past the last, to the last. */
+  seek(tick: number): void;
+  /** What the last `step` emitted. A `seek` emits nothing. */
+  events(): GameEvent<Extract<Part<T, "events">, EventSpecs>>[];
+}
+
+/**
+ * A recorded match. Only {@linkcode play} and {@linkcode verify} need its game, so all the rest can
+ * be read of a replay of any age.
+ *
+ * ```ts no-assert
+ * import { type Game, Replay } from "@tickwire/tickwire";
+ *
+ * function worldAtOneMinute(file: Uint8Array, game: Game) {
+ *   const replay = Replay.open(file);
+ *   const playback = replay.play(game);
+ *   playback.seek(60 * replay.tickRate);
+ *   return playback.world;
+ * }
+ * ```
+ */
+export class Replay {
+  /** The match's id. */
+  readonly match: string;
+  /** The room's name. */
+  readonly room: string;
+  /** When the room opened, in ISO 8601. */
+  readonly startedAt: string;
+  /** The game that it was recorded with. */
+  readonly game: GameIdentity;
+  /** The match's seed. */
+  readonly seed: number;
+  /** Ticks in a second. */
+  readonly tickRate: number;
+  /** The room's settings. */
+  readonly settings: Settings;
+  /** The last tick that it holds. */
+  readonly lastTick: number;
+  /** The stretches that a failing disk or store lost. */
+  readonly gaps: readonly Gap[];
+  /** Whether it has no end: the server crashed, or is still writing it. */
+  readonly cutShort: boolean;
+  /** What the game's `result` gave; `undefined` if the match did not finish. */
+  readonly result: unknown;
+  readonly #recording: Recording;
+  #players: RecordedPlayer[] | undefined;
+
+  private constructor(file: Uint8Array) {
+    const recording = this.#recording = new Recording(file), { match } = recording;
+    this.match = match.id;
+    this.room = match.room;
+    this.startedAt = match.startedAt;
+    this.game = match.game;
+    this.seed = match.seed;
+    this.tickRate = match.tickRate;
+    this.settings = match.settings;
+    this.lastTick = recording.lastTick;
+    this.gaps = recording.gaps;
+    this.cutShort = recording.stopReason === undefined || recording.wholeBytes < file.length;
+    this.result = recording.result?.result;
+  }
+
+  /**
+   * Reads a `.replay` file's bytes, up to the last whole record. Throws a `ReplayError` if they are
+   * damaged, of another kind, or of a newer format.
+   */
+  static open(file: Uint8Array): Replay {
+    return new Replay(file);
+  }
+
+  /** Everyone who held a seat, in the order of joining. */
+  get players(): readonly RecordedPlayer[] {
+    return this.#players ??= readPlayers(this.#recording);
+  }
+
+  /** Every frame, in order. */
+  frames(): IterableIterator<RecordedFrame> {
+    return readFrames(this.#recording);
+  }
+
+  /** Plays all of it, and throws a `ReplayError` with the first tick that is not as recorded. */
+  verify(game: Game): void {
+    verify(this.#recording, game);
+  }
+
+  /** Starts playing at tick 0. Throws a `ReplayError` unless `game` is the recorded one. */
+  play<T extends Schema>(game: Game<T>): Playback<T> {
+    return startPlayback(this.#recording, game) as unknown as Playback<T>;
+  }
+}
+
+function startPlayback(recording: Recording, game: Game): Playback {
+  const cursor = new Cursor(recording, game), { world } = cursor;
+  const previous = world.match.createWorld();
+  let eventCount = 0;
+
+  function step(): boolean {
+    eventCount = 0;
+    if (world.tick >= recording.lastTick) return false;
+    previous.copyFrom(world);
+    cursor.step();
+    if (world.tick === previous.tick + 1) eventCount = world.events.count;
+    else previous.copyFrom(world);
+    return true;
+  }
+
+  function seek(wanted: number): void {
+    const tick = Math.min(Math.max(Math.floor(wanted) || 0, 0), recording.lastTick);
+    cursor.seek(Math.max(tick - 1, 0));
+    if (world.tick < tick) step();
+    else previous.copyFrom(world);
+    eventCount = 0;
+  }
+
+  const events = () =>
+    Array.from({ length: eventCount }, (_, i) => world.events.copy(i, world.tick));
+  return { world, previous, step, seek, events } as Playback;
+}

@@ -1,0 +1,50 @@
+import type { Game } from "../../engine/game/contract.ts";
+import type { Simulation } from "../../engine/game/simulation.ts";
+import { Cursor } from "./cursor.ts";
+import { ReplayError } from "./error.ts";
+import type { Recording } from "./recording.ts";
+
+/**
+ * Plays all of a recording from tick 0, and throws a {@linkcode ReplayError} at the first frame,
+ * checkpoint or result that is not what the game makes. Where the match ended in a fault, it plays
+ * that frame too, and gives what the game threw.
+ */
+export function verify(recording: Recording, game: Game): { thrown: unknown } | undefined {
+  const cursor = new Cursor(recording, game), spare = new Cursor(recording, game);
+  const { world } = cursor, { gaps: [gap], fault, result } = recording;
+  do {
+    const { tick } = world, checkpoint = recording.checkpointBy(tick);
+    if (checkpoint?.tick === tick) {
+      spare.load(checkpoint);
+      cursor.expectHash(checkpoint.hash);
+    }
+    if (result?.tick === tick && resultJson(world) !== JSON.stringify(result.result)) {
+      throw new ReplayError(`Tick ${tick} does not give the recorded result.`, { tick });
+    }
+    if (gap?.firstTick === tick + 1) {
+      throw new ReplayError(
+        `Ticks ${gap.firstTick} to ${gap.lastTick} were not recorded, so what follows them cannot ` +
+          `be verified. Every hash before them agrees.`,
+        { tick: gap.firstTick },
+      );
+    }
+  } while (cursor.step());
+
+  try {
+    if (fault?.frame) cursor.play(Uint8Array.from(fault.frame));
+  } catch (error) {
+    const { cause } = error as ReplayError;
+    if (cause === undefined) throw error;
+    return { thrown: cause };
+  }
+}
+
+/** The result of a world as a server reports it; `undefined` if the match is not finished. */
+function resultJson(world: Simulation): string | undefined {
+  if (world.phase !== "finished") return undefined;
+  try {
+    return JSON.stringify(world.match.rules.schema.result?.(world)) ?? "null";
+  } catch {
+    return "null";
+  }
+}
