@@ -33,3 +33,10 @@ export type { RecordedFrame, RecordedInput, RecordedPlayer } from "./net/record/
 export type { Gap } from "./net/record/recording.ts";
 export { type Playback, Replay } from "./net/record/replay.ts";
 export type { GameIdentity } from "./engine/game/rules.ts";
+export type {
+  BodyDefinition,
+  BodyId,
+  Hit,
+  ShapeDefinition,
+  ShapeQuery,
+} from "./engine/physics/physics.ts";
