@@ -1,0 +1,255 @@
+/**
+ * What a game hands to the physics. Units are metres, kilograms, seconds and radians, with y up.
+ * The engine keeps no definition, so one object can be changed and used again.
+ *
+ * @module
+ */
+import type { Fixed } from "../math/fixed.ts";
+import type { Vector } from "../math/vector.ts";
+
+/** A body's handle: an integer that fits a table's field. 0 is no body. */
+export type BodyId = number & { readonly __body: true };
+/** A shape's handle: an integer that fits a table's field. 0 is no shape. */
+export type ShapeId = number & { readonly __shape: true };
+/** A joint's handle: an integer that fits a table's field. 0 is no joint. */
+export type JointId = number & { readonly __joint: true };
+
+/** A world's capacities and settings. Only the rows in use are copied and hashed. */
+export interface PhysicsOptions {
+  /** The most bodies, up to 65,536. 256 by default. */
+  bodies?: number;
+  /** The most shapes, up to 65,536. A chain takes one for each edge. Twice `bodies` by default. */
+  shapes?: number;
+  /** How many of the shapes may be polygons or tilted boxes. `bodies` by default. */
+  polygons?: number;
+  /** The most joints, up to 65,536. A quarter of `bodies` by default. */
+  joints?: number;
+  /** The most pairs of shapes that touch or are about to. Five times `bodies` by default. */
+  contacts?: number;
+  /** The most events in a tick. Twice `bodies` by default. */
+  events?: number;
+  /** In m/s². (0, -10) by default; a game seen from above wants `vector(0, 0)`. */
+  gravity?: Readonly<Vector>;
+  /** Whether bodies that rest for half a second stop costing time. True by default. */
+  sleeping?: boolean;
+  /** Slower impacts do not bounce. By default, the speed that gravity gives in 0.1 s. */
+  bounceSpeed?: Fixed;
+  /** Slower impacts make no `hit` event. 1 m/s by default. */
+  hitSpeed?: Fixed;
+}
+
+/** A static body never moves, a kinematic one moves only as told, and a dynamic one is pushed. */
+export type BodyType = "static" | "kinematic" | "dynamic";
+
+/** A body to be made. */
+export interface BodyDefinition {
+  /** `"dynamic"` by default. */
+  type?: BodyType;
+  /** Where its origin lies. */
+  position?: Readonly<Vector>;
+  /** Anticlockwise. */
+  angle?: Fixed;
+  /** In m/s. */
+  velocity?: Readonly<Vector>;
+  /** In rad/s. */
+  angularVelocity?: Fixed;
+  /** Its shapes, placed relative to its origin. */
+  shapes?: readonly ShapeDefinition[];
+  /** The rate at which its velocity decays, in 1/s. */
+  linearDamping?: Fixed;
+  /** The rate at which its spin decays, in 1/s. */
+  angularDamping?: Fixed;
+  /** How much of gravity it feels. 1 by default. */
+  gravityScale?: Fixed;
+  /** Whether it never turns. */
+  lockRotation?: boolean;
+  /** Whether it is kept from passing through moving bodies and sensors as well as static ones. */
+  bullet?: boolean;
+  /** Whether it may fall asleep. True by default. */
+  canSleep?: boolean;
+  /** Any 32-bit integer, such as the handle of the game's row. Events and queries report it. */
+  user?: number;
+}
+
+/** Two shapes meet when each one's mask has a bit of the other's category, unless in one group. */
+export interface Filter {
+  /** What it is, as 16 bits. 1 by default. */
+  category?: number;
+  /** What it meets, as 16 bits. Everything by default. */
+  mask?: number;
+  /** Shapes with the same group from 1 to 65,535 never meet: a gun and its bullets, say. */
+  group?: number;
+}
+
+/** What every kind of shape may have. */
+export interface ShapeOptions extends Filter {
+  /** In kg/m². 1 by default, and 0 for a sensor. */
+  density?: Fixed;
+  /** From 0 to 15, and 0.6 by default. A contact uses the geometric mean of its two shapes'. */
+  friction?: Fixed;
+  /** From 0, the default, to 1. A contact uses the greater of its two shapes'. */
+  restitution?: Fixed;
+  /** Whether it only reports what overlaps it, and stops nothing. */
+  sensor?: boolean;
+  /** Whether its contacts make events. One of the two shapes is enough. Sensors always do. */
+  events?: boolean;
+  /** Whether it stops only what lands on it from its body's +y side. */
+  oneWay?: boolean;
+  /** Any 32-bit integer. Unless it is 0, events and queries report it in place of the body's. */
+  user?: number;
+}
+
+/** A disc. */
+export interface CircleDefinition extends ShapeOptions {
+  /** The kind of shape. */
+  type: "circle";
+  /** At least 0.025. */
+  radius: Fixed;
+  /** The body's origin by default. */
+  center?: Readonly<Vector>;
+}
+
+/** A rectangle. */
+export interface BoxDefinition extends ShapeOptions {
+  /** The kind of shape. */
+  type: "box";
+  /** The whole width, at least 0.05. */
+  width: Fixed;
+  /** The whole height, at least 0.05. */
+  height: Fixed;
+  /** The body's origin by default. */
+  center?: Readonly<Vector>;
+  /** Its tilt on the body. */
+  angle?: Fixed;
+}
+
+/** Everything within `radius` of a line. */
+export interface CapsuleDefinition extends ShapeOptions {
+  /** The kind of shape. */
+  type: "capsule";
+  /** The centre of one end. */
+  from: Readonly<Vector>;
+  /** The centre of the other. */
+  to: Readonly<Vector>;
+  /** At least 0.025. */
+  radius: Fixed;
+}
+
+/** A convex polygon. */
+export interface PolygonDefinition extends ShapeOptions {
+  /** The kind of shape. */
+  type: "polygon";
+  /** 3 to 8 corners, in order, either way round. */
+  points: readonly Readonly<Vector>[];
+  /** Grows it by this much, which rounds its corners. */
+  radius?: Fixed;
+}
+
+/** A line that is solid from both sides. It has no mass, so it is not for dynamic bodies. */
+export interface SegmentDefinition extends ShapeOptions {
+  /** The kind of shape. */
+  type: "segment";
+  /** One end. */
+  from: Readonly<Vector>;
+  /** The other. */
+  to: Readonly<Vector>;
+}
+
+/**
+ * Terrain: joined edges with no seams to snag on. Not for dynamic bodies. It stops what comes from
+ * the left of its direction, so draw ground from left to right, and a room anticlockwise.
+ */
+export interface ChainDefinition extends ShapeOptions {
+  /** The kind of shape. */
+  type: "chain";
+  /** At least 2, or 3 for a loop. */
+  points: readonly Readonly<Vector>[];
+  /** Whether the last point is joined to the first. */
+  loop?: boolean;
+}
+
+/** Any shape but a chain. */
+export type ConvexDefinition =
+  | CircleDefinition
+  | BoxDefinition
+  | CapsuleDefinition
+  | PolygonDefinition
+  | SegmentDefinition;
+
+/** A shape to be made. */
+export type ShapeDefinition = ConvexDefinition | ChainDefinition;
+
+/** A spring, described so that it behaves alike whatever the masses. */
+export interface Spring {
+  /** Its natural frequency, up to 120. */
+  hertz: Fixed;
+  /** 0, the default, rings on; 1 settles without overshoot. */
+  dampingRatio?: Fixed;
+}
+
+/** What every kind of joint has. Anchors and axes are given in the world, as the bodies now lie. */
+export interface JointOptions {
+  /** One body. At least one of the two is dynamic. */
+  bodyA: BodyId;
+  /** The other. */
+  bodyB: BodyId;
+  /** Whether the two still collide with each other. False by default. */
+  collide?: boolean;
+}
+
+/** What may act on the one way in which a joint moves: metres along it, or radians about it. */
+export interface JointDrive {
+  /** Stops at each end. */
+  limit?: { lower: Fixed; upper: Fixed };
+  /** Drives at `speed`, with at most `maxForce` newtons, or newton-metres about a hinge. */
+  motor?: { speed: Fixed; maxForce: Fixed };
+  /** Pulls it back to where it rests. */
+  spring?: Spring;
+}
+
+/** A rod between two points. With a limit, a motor or a spring, a rope, a ram or a spring. */
+export interface DistanceJointDefinition extends JointOptions, JointDrive {
+  /** The kind of joint. */
+  type: "distance";
+  /** The point on `bodyA`. */
+  anchorA: Readonly<Vector>;
+  /** The point on `bodyB`. */
+  anchorB: Readonly<Vector>;
+  /** Its length at rest. By default, how far apart the anchors are. */
+  length?: Fixed;
+}
+
+/** A hinge. Its angle starts at 0, and its limits lie within ±3.09. */
+export interface RevoluteJointDefinition extends JointOptions, JointDrive {
+  /** The kind of joint. */
+  type: "revolute";
+  /** The pivot. */
+  anchor: Readonly<Vector>;
+}
+
+/** A slider. Its travel starts at 0. */
+export interface PrismaticJointDefinition extends JointOptions, JointDrive {
+  /** The kind of joint. */
+  type: "prismatic";
+  /** A point on the rail. */
+  anchor: Readonly<Vector>;
+  /** The rail's direction, which turns with `bodyA`. Any length but zero. */
+  axis: Readonly<Vector>;
+}
+
+/** Holds two bodies as one. */
+export interface WeldJointDefinition extends JointOptions {
+  /** The kind of joint. */
+  type: "weld";
+  /** Where they are joined. */
+  anchor: Readonly<Vector>;
+  /** Lets it bend about the anchor. */
+  spring?: Spring;
+}
+
+/** A joint to be made. */
+export type JointDefinition =
+  | DistanceJointDefinition
+  | RevoluteJointDefinition
+  | PrismaticJointDefinition
+  | WeldJointDefinition;

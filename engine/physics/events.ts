@@ -1,0 +1,193 @@
+import type { Fixed } from "../math/fixed.ts";
+import { set, type Vector, vector } from "../math/vector.ts";
+import type { BodyId, ShapeId } from "./definitions.ts";
+import { checkInteger, SLOP } from "./limits.ts";
+import { manifold } from "./manifold.ts";
+import { FINE, toWord, UNIT, whole } from "./numbers.ts";
+import type { Scene } from "./scene.ts";
+import { CONTACT, CONTACT_IS, EVENT, HEADER, NONE, OVERFLOW } from "./tables.ts";
+import { LINK, MOTION, NOTE, POINT, ROW, workspace } from "./workspace.ts";
+
+/** Something that happened between two shapes. Either may be A. */
+export interface ContactEvent {
+  /** They began or ceased to touch, or struck each other at over the world's `hitSpeed`. */
+  type: "begin" | "end" | "hit";
+  /** Whether one of them is a sensor. */
+  sensor: boolean;
+  /** One shape. It is stale in the `end` that follows its destruction. */
+  shapeA: ShapeId;
+  /** Its body, or 0 if the shape was destroyed before this tick's step. */
+  bodyA: BodyId;
+  /** Its user word, or else its body's. 0 if the shape was destroyed before this tick's step. */
+  userA: number;
+  /** The other shape. */
+  shapeB: ShapeId;
+  /** Its body. */
+  bodyB: BodyId;
+  /** Its user word. */
+  userB: number;
+  /** Where they met. Zero in an `end`. */
+  point: Vector;
+  /** The direction from A to B. Zero in an `end`. */
+  normal: Vector;
+  /** How fast they were closing, in m/s. Zero in an `end`, and for a sensor. */
+  speed: Fixed;
+}
+
+const TYPES = ["begin", "end", "hit"] as const;
+const BEGIN = 0, END = 1, HIT = 2;
+
+/** The events of the last step, in an order that is the same on every machine. */
+export class Events {
+  readonly #scene: Scene;
+  #event: ContactEvent | undefined;
+
+  /** @ignore */
+  constructor(scene: Scene) {
+    this.#scene = scene;
+  }
+
+  /** How many there are. Destroying bodies changes neither this nor any event. */
+  get count(): number {
+    return this.#scene.words[this.#scene.layout.events.countAt];
+  }
+
+  /** One event, in an object that the next call uses again. */
+  at(index: number): Readonly<ContactEvent> {
+    const { words, layout } = this.#scene, event = this.#event ??= blankEvent();
+    const row = layout.events.base +
+      checkInteger("An event's index", index, 0, this.count - 1) * EVENT.STRIDE;
+    event.type = TYPES[words[row + EVENT.TYPE]];
+    event.sensor = words[row + EVENT.SENSOR] !== 0;
+    event.shapeA = words[row + EVENT.SHAPE_A] as ShapeId;
+    event.bodyA = words[row + EVENT.BODY_A] as BodyId;
+    event.userA = words[row + EVENT.USER_A];
+    event.shapeB = words[row + EVENT.SHAPE_B] as ShapeId;
+    event.bodyB = words[row + EVENT.BODY_B] as BodyId;
+    event.userB = words[row + EVENT.USER_B];
+    set(event.point, words[row + EVENT.POINT_X] as Fixed, words[row + EVENT.POINT_Y] as Fixed);
+    set(event.normal, words[row + EVENT.NORMAL_X] as Fixed, words[row + EVENT.NORMAL_Y] as Fixed);
+    event.speed = words[row + EVENT.SPEED] as Fixed;
+    return event;
+  }
+}
+
+function blankEvent(): ContactEvent {
+  const shape = 0 as ShapeId, body = 0 as BodyId;
+  return {
+    type: "begin",
+    sensor: false,
+    shapeA: shape,
+    bodyA: body,
+    userA: 0,
+    shapeB: shape,
+    bodyB: body,
+    userB: 0,
+    point: vector(),
+    normal: vector(),
+    speed: 0 as Fixed,
+  };
+}
+
+/** Remembers the manifold of a contact that makes events, and how fast it is closing. */
+export function noteContact(
+  scene: Scene,
+  contact: number,
+  link: number,
+  wasTouching: boolean,
+): void {
+  const { notes, notesEnd: note } = workspace;
+  const first = manifold.count < 2 || manifold.gap1 < manifold.gap2, found = manifold.count > 0;
+  notes[note + NOTE.CONTACT] = contact;
+  notes[note + NOTE.LINK] = link;
+  notes[note + NOTE.WAS_TOUCHING] = wasTouching ? 1 : 0;
+  notes[note + NOTE.POINT_X] = found ? first ? manifold.x1 : manifold.x2 : 0;
+  notes[note + NOTE.POINT_Y] = found ? first ? manifold.y1 : manifold.y2 : 0;
+  notes[note + NOTE.NORMAL_X] = whole(manifold.normalX * UNIT);
+  notes[note + NOTE.NORMAL_Y] = whole(manifold.normalY * UNIT);
+  notes[note + NOTE.SPEED] = link === NONE ? 0 : closingSpeed(link, scene.stepRate);
+  workspace.notesEnd = note + NOTE.STRIDE;
+}
+
+/** The greatest speed at which a point of a row is on course to close in this step. */
+function closingSpeed(link: number, stepRate: number): number {
+  const { motions, rows, links } = workspace;
+  const a = links[link + LINK.A], b = links[link + LINK.B], row = links[link + LINK.START];
+  const linear =
+    rows[row + ROW.NORMAL_X] * (motions[a + MOTION.VELOCITY_X] - motions[b + MOTION.VELOCITY_X]) +
+    rows[row + ROW.NORMAL_Y] * (motions[a + MOTION.VELOCITY_Y] - motions[b + MOTION.VELOCITY_Y]);
+  let fastest = 0;
+  for (let point = row + ROW.POINTS; point < links[link + LINK.END]; point += POINT.STRIDE) {
+    const speed = linear + rows[point + POINT.ARM_A] * motions[a + MOTION.SPIN] -
+      rows[point + POINT.ARM_B] * motions[b + MOTION.SPIN];
+    const reaches = speed >= (rows[point + POINT.GAP] - SLOP * FINE) * stepRate;
+    if (reaches && speed > fastest) fastest = speed;
+  }
+  return toWord(fastest / FINE);
+}
+
+/** Decides which noted contacts touched in this step, and reports what has changed. */
+export function reportContacts(scene: Scene): void {
+  const { words, layout } = scene, { notes, notesEnd } = workspace;
+  for (let note = 0; note < notesEnd; note += NOTE.STRIDE) {
+    const contact = notes[note + NOTE.CONTACT], link = notes[note + NOTE.LINK];
+    const wasTouching = notes[note + NOTE.WAS_TOUCHING] !== 0;
+    if (link === NONE || touched(link)) {
+      words[contact + CONTACT.FLAGS] |= CONTACT_IS.TOUCHING;
+      if (!wasTouching) reportMeeting(scene, BEGIN, note);
+      if (notes[note + NOTE.SPEED] > layout.hitSpeed) reportMeeting(scene, HIT, note);
+    } else if (wasTouching) reportEnd(scene, words, contact);
+  }
+}
+
+function touched(link: number): boolean {
+  const { rows, links } = workspace;
+  for (
+    let at = links[link + LINK.START] + ROW.POINTS;
+    at < links[link + LINK.END];
+    at += POINT.STRIDE
+  ) {
+    if (rows[at + POINT.START_GAP] <= SLOP * FINE || rows[at + POINT.GAP] <= SLOP * FINE) {
+      return true;
+    }
+  }
+  return links[link + LINK.BOUNCED] !== 0;
+}
+
+/** Reports the end of the contact at an address in `contacts`. */
+export function reportEnd(scene: Scene, contacts: Int32Array, contact: number): void {
+  addEvent(scene, END, contacts, contact);
+}
+
+function reportMeeting(scene: Scene, type: number, note: number): void {
+  const words = scene.words, notes = workspace.notes;
+  const row = addEvent(scene, type, words, notes[note + NOTE.CONTACT]);
+  if (row === NONE) return;
+  for (let i = 0; i <= NOTE.SPEED - NOTE.POINT_X; i++) {
+    words[row + EVENT.POINT_X + i] = notes[note + NOTE.POINT_X + i];
+  }
+}
+
+/** The address of a new event, or `NONE` if the table is full. */
+function addEvent(scene: Scene, type: number, contacts: Int32Array, contact: number): number {
+  const { words, layout: { events, header } } = scene;
+  if (words[events.countAt] === events.capacity) {
+    words[header.base + HEADER.OVERFLOW] |= OVERFLOW.EVENTS;
+    return NONE;
+  }
+  const row = events.base + words[events.countAt]++ * EVENT.STRIDE;
+  words[row + EVENT.TYPE] = type;
+  words[row + EVENT.SENSOR] = contacts[contact + CONTACT.FLAGS] & CONTACT_IS.SENSOR ? 1 : 0;
+  writeParty(scene, row + EVENT.SHAPE_A, contacts[contact + CONTACT.SHAPE_A]);
+  writeParty(scene, row + EVENT.SHAPE_B, contacts[contact + CONTACT.SHAPE_B]);
+  for (let i: number = EVENT.POINT_X; i < EVENT.STRIDE; i++) words[row + i] = 0;
+  return row;
+}
+
+/** Writes a shape, its body and its user word, from `at` on. */
+function writeParty(scene: Scene, at: number, handle: number): void {
+  const { words, shapes } = scene, shape = shapes.has(handle) ? shapes.find(handle) : NONE;
+  words[at] = handle;
+  words[at + 1] = shape === NONE ? 0 : words[scene.bodyOf(shape)];
+  words[at + 2] = shape === NONE ? 0 : scene.userOf(shape);
+}

@@ -1,0 +1,22 @@
+import type { Vector } from "../../math/vector.ts";
+import { checkVector, WORLD_EDGE } from "../limits.ts";
+import { JOINT } from "../tables.ts";
+import type { Coordinate, Frame } from "./frame.ts";
+
+/** Checks two anchors, and writes them to a joint's row. */
+export function setAnchors(row: Int32Array, a: Readonly<Vector>, b: Readonly<Vector>): void {
+  checkVector("A joint's anchor", a, WORLD_EDGE);
+  checkVector("A joint's anchor", b, WORLD_EDGE);
+  row[JOINT.ANCHOR_A_X] = a.x;
+  row[JOINT.ANCHOR_A_Y] = a.y;
+  row[JOINT.ANCHOR_B_X] = b.x;
+  row[JOINT.ANCHOR_B_Y] = b.y;
+}
+
+/** Holds the two anchors together. */
+export function pinAnchors(frame: Frame, first: Coordinate, second: Coordinate): void {
+  first.x = second.y = 1;
+  first.y = second.x = 0;
+  first.separate(frame);
+  second.separate(frame);
+}

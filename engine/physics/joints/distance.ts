@@ -1,0 +1,30 @@
+import { distance as distanceBetween } from "../../math/vector.ts";
+import type { DistanceJointDefinition } from "../definitions.ts";
+import { checkFixed, MAX_POSITION, MIN_SIZE } from "../limits.ts";
+import { factor, root } from "../numbers.ts";
+import { JOINT, JOINT_IS } from "../tables.ts";
+import { setAnchors } from "./anchors.ts";
+import type { JointKind } from "./frame.ts";
+
+/** Nothing is locked, and the distance between the anchors is rigid unless something drives it. */
+export const distance: JointKind<DistanceJointDefinition> = {
+  range: [0, MAX_POSITION],
+  define(joint, row) {
+    setAnchors(row, joint.anchorA, joint.anchorB);
+    const rigid = !joint.limit && !joint.motor && !joint.spring;
+    const length = joint.length ?? distanceBetween(joint.anchorA, joint.anchorB);
+    row[JOINT.REST] = checkFixed(
+      "A distance joint's length",
+      length,
+      rigid ? MIN_SIZE : 0,
+      MAX_POSITION,
+    );
+    if (rigid) row[JOINT.FLAGS] |= JOINT_IS.RIGID;
+  },
+  free(frame, out) {
+    const { gapX, gapY } = frame, length = root(gapX * gapX + gapY * gapY);
+    out.x = length > 0 ? factor(gapX / length) : 1;
+    out.y = length > 0 ? factor(gapY / length) : 0;
+    out.separate(frame);
+  },
+};

@@ -1,0 +1,12 @@
+import type { JointDefinition } from "../definitions.ts";
+import { distance } from "./distance.ts";
+import type { JointKind } from "./frame.ts";
+import { prismatic } from "./prismatic.ts";
+import { revolute } from "./revolute.ts";
+import { weld } from "./weld.ts";
+
+/** The names of the kinds of joint, in the order of their numbers in a joint's flags. */
+export const KIND_NAMES = ["distance", "revolute", "prismatic", "weld"] as const;
+
+/** The kinds, in the same order. */
+export const KINDS: readonly JointKind<JointDefinition>[] = [distance, revolute, prismatic, weld];

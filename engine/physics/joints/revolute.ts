@@ -1,0 +1,19 @@
+import { PI } from "../../math/trig.ts";
+import type { RevoluteJointDefinition } from "../definitions.ts";
+import { pinAnchors, setAnchors } from "./anchors.ts";
+import type { JointKind } from "./frame.ts";
+
+/** An angle wraps at ±π, so a limit keeps a little short of that: 3.09 radians. */
+const MAX_ANGLE = PI - (PI >> 6);
+
+/** A hinge: the anchors are pinned, and the angle is free. */
+export const revolute: JointKind<RevoluteJointDefinition> = {
+  range: [-MAX_ANGLE, MAX_ANGLE],
+  define(joint, row) {
+    setAnchors(row, joint.anchor, joint.anchor);
+  },
+  free(frame, out) {
+    out.turn(frame);
+  },
+  lock: pinAnchors,
+};

@@ -1,0 +1,167 @@
+/**
+ * A 2D rigid-body engine in fixed point, whose whole state lies in a block.
+ *
+ * @module
+ */
+import type { Vector } from "../math/vector.ts";
+import { Block } from "../state/block.ts";
+import { Layout } from "../state/layout.ts";
+import { Bodies } from "./bodies.ts";
+import type { PhysicsOptions, ShapeId } from "./definitions.ts";
+import { Events } from "./events.ts";
+import { Joints } from "./joints/joints.ts";
+import {
+  castRay,
+  castShape,
+  type Hit,
+  overlapPoint,
+  overlapShape,
+  type QueryFilter,
+  type ShapeQuery,
+} from "./queries.ts";
+import { Scene } from "./scene.ts";
+import { Shapes } from "./shapes.ts";
+import { tick } from "./step.ts";
+import { HEADER, layOutPhysics, OVERFLOW, type PhysicsLayout } from "./tables.ts";
+
+export type * from "./definitions.ts";
+export type { Bodies } from "./bodies.ts";
+export type { ContactEvent, Events } from "./events.ts";
+export type { JointDescription, Joints } from "./joints/joints.ts";
+export type { Hit, QueryFilter, ShapeQuery } from "./queries.ts";
+export type { ShapeDescription, Shapes } from "./shapes.ts";
+export { layOutPhysics, type PhysicsLayout };
+
+/** A world of rigid bodies. A game's is `world.physics`, and `createPhysics` makes one alone. */
+export class Physics {
+  /** Makes, finds, moves and destroys bodies. */
+  readonly bodies: Bodies;
+  /** The bodies' shapes. */
+  readonly shapes: Shapes;
+  /** The joints between bodies. */
+  readonly joints: Joints;
+  /** What began, ended and hit in the last step. */
+  readonly events: Events;
+  readonly #scene: Scene;
+
+  /** @ignore */
+  constructor(block: Block, regions: PhysicsLayout, tickRate: number) {
+    const scene = this.#scene = new Scene(block, regions, tickRate);
+    this.bodies = new Bodies(scene);
+    this.shapes = new Shapes(scene);
+    this.joints = new Joints(scene);
+    this.events = new Events(scene);
+  }
+
+  /** Advances by one tick. */
+  step(): void {
+    tick(this.#scene);
+  }
+
+  /**
+   * The table that the last step filled, if any. The contacts or events that did not fit were left
+   * out, the same ones on every machine. Raise that capacity in the options.
+   */
+  get overflowed(): "contacts" | "events" | undefined {
+    const { words, layout } = this.#scene, bits = words[layout.header.base + HEADER.OVERFLOW];
+    return bits & OVERFLOW.CONTACTS ? "contacts" : bits & OVERFLOW.EVENTS ? "events" : undefined;
+  }
+
+  /**
+   * The first shape on the way from `origin` to `origin + translation`, leaving out any that it
+   * starts in. The next cast in any world uses the same object again.
+   */
+  castRay(
+    origin: Readonly<Vector>,
+    translation: Readonly<Vector>,
+    filter?: QueryFilter,
+  ): Readonly<Hit> | undefined {
+    return castRay(this.#scene, origin, translation, filter);
+  }
+
+  /** Like `castRay`, for a shape. One that it starts in counts only if it is going deeper. */
+  castShape(query: ShapeQuery, translation: Readonly<Vector>): Readonly<Hit> | undefined {
+    return castShape(this.#scene, query, translation);
+  }
+
+  /** Writes the shapes that overlap a shape to the start of `out`, and returns how many. */
+  overlap(query: ShapeQuery, out: ShapeId[]): number {
+    return overlapShape(this.#scene, query, out);
+  }
+
+  /** Writes the shapes that hold a point to the start of `out`, and returns how many. */
+  overlapPoint(point: Readonly<Vector>, out: ShapeId[], filter?: QueryFilter): number {
+    return overlapPoint(this.#scene, point, out, filter);
+  }
+}
+
+/** A saved world. */
+export interface PhysicsSnapshot {
+  /** Its state. Any world made with the same options can restore these words. */
+  readonly words: Int32Array;
+}
+
+/** Physics with a block of its own. */
+export class StandalonePhysics extends Physics {
+  readonly #block: Block;
+
+  /** @ignore */
+  constructor(block: Block, regions: PhysicsLayout, tickRate: number) {
+    super(block, regions, tickRate);
+    this.#block = block;
+  }
+
+  /** Saves the world. Given an earlier snapshot, it fills that and allocates nothing. */
+  save(into?: PhysicsSnapshot): PhysicsSnapshot {
+    const block = into === undefined ? new Block(this.#block.layout) : this.#open(into);
+    block.copyFrom(this.#block);
+    if (into === undefined || into instanceof Block) return block;
+    into.words.set(block.words);
+    return into;
+  }
+
+  /** Goes back to a saved world. */
+  restore(snapshot: PhysicsSnapshot): void {
+    this.#block.copyFrom(this.#open(snapshot));
+  }
+
+  /** A 32-bit hash of the world, which is the same on every machine. */
+  hash(): number {
+    return this.#block.hash();
+  }
+
+  #open(snapshot: PhysicsSnapshot): Block {
+    const layout = this.#block.layout;
+    if (snapshot.words.length !== layout.size) {
+      throw new RangeError(
+        "This snapshot is of a world with other capacities. Use the same options.",
+      );
+    }
+    if (snapshot instanceof Block) return snapshot;
+    const block = new Block(layout);
+    block.words.set(snapshot.words);
+    return block;
+  }
+}
+
+/**
+ * Makes a world of rigid bodies that belongs to no game. It ticks 60 times a second by default.
+ *
+ * @example
+ * ```ts
+ * import { createPhysics, fixed, vector } from "@tickwire/tickwire";
+ *
+ * const physics = createPhysics();
+ * const ball = physics.bodies.create({ shapes: [{ type: "circle", radius: fixed(0.5) }] });
+ * const start = physics.save();
+ * physics.step();
+ * physics.restore(start);
+ * physics.bodies.position(ball, vector()); // (0, 0) again
+ * ```
+ */
+export function createPhysics(
+  options: PhysicsOptions & { tickRate?: number } = {},
+): StandalonePhysics {
+  const layout = new Layout(), regions = layOutPhysics(layout, options);
+  return new StandalonePhysics(new Block(layout), regions, options.tickRate ?? 60);
+}

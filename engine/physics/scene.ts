@@ -1,0 +1,71 @@
+import type { Block } from "../state/block.ts";
+import { BroadPhase } from "./broad_phase.ts";
+import { checkInteger } from "./limits.ts";
+import { Pool } from "./pool.ts";
+import { BODY, HEADER, type PhysicsLayout, SHAPE } from "./tables.ts";
+
+/** A longer tick is cut into steps, so that bodies behave alike at every tick rate. */
+const MIN_STEP_RATE = 50;
+/** The solver cuts a step into substeps, at least this many a second. */
+const MIN_SUBSTEP_RATE = 240;
+
+/**
+ * One world's physics as the engine's own modules see it: the words, and the ways into them.
+ *
+ * @internal
+ */
+export class Scene {
+  readonly block: Block;
+  readonly words: Int32Array;
+  readonly layout: PhysicsLayout;
+  readonly bodies: Pool;
+  readonly shapes: Pool;
+  readonly polygons: Pool;
+  readonly joints: Pool;
+  readonly tickRate: number;
+  readonly stepsPerTick: number;
+  /** Steps in a second. */
+  readonly stepRate: number;
+  readonly substeps: number;
+  #broadPhase: BroadPhase | undefined;
+
+  constructor(block: Block, layout: PhysicsLayout, tickRate: number) {
+    this.block = block;
+    this.words = block.words;
+    this.layout = layout;
+    this.bodies = new Pool(block.words, layout, "bodies");
+    this.shapes = new Pool(block.words, layout, "shapes");
+    this.polygons = new Pool(block.words, layout, "polygons");
+    this.joints = new Pool(block.words, layout, "joints");
+    this.tickRate = checkInteger("The tick rate", tickRate, 10, 120);
+    this.stepsPerTick = Math.ceil(MIN_STEP_RATE / tickRate);
+    this.stepRate = tickRate * this.stepsPerTick;
+    this.substeps = Math.ceil(MIN_SUBSTEP_RATE / this.stepRate);
+  }
+
+  /** The world's only cache. It is made on first use, since most worlds are only copied into. */
+  get broadPhase(): BroadPhase {
+    return this.#broadPhase ??= new BroadPhase(this);
+  }
+
+  /** Tells the cache that a shape was made, moved or destroyed between steps. */
+  shapeChanged(index: number): void {
+    this.#broadPhase?.shapeChanged(index);
+  }
+
+  /** Makes the next step look at no less than `activity` says. */
+  stir(activity: number): void {
+    const at = this.layout.header.base + HEADER.ACTIVITY;
+    if (this.words[at] < activity) this.words[at] = activity;
+  }
+
+  /** The address of the body of the shape at an address. */
+  bodyOf(shape: number): number {
+    return this.layout.bodies.base + this.words[shape + SHAPE.BODY] * BODY.STRIDE;
+  }
+
+  /** The word that leads from the shape at an address back to the game's row. */
+  userOf(shape: number): number {
+    return this.words[shape + SHAPE.USER] || this.words[this.bodyOf(shape) + BODY.USER];
+  }
+}

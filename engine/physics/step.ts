@@ -1,0 +1,83 @@
+/**
+ * A tick, from top to bottom.
+ *
+ * @module
+ */
+import { bounce } from "./bounce.ts";
+import { storeImpulses } from "./contact_rows.ts";
+import { pushApart, relax } from "./contact_solver.ts";
+import { findContacts, setContactsAside } from "./contacts.ts";
+import { sweep } from "./continuous.ts";
+import { reportContacts } from "./events.ts";
+import { listJoined } from "./joints/joined.ts";
+import { aimJoints, loadJoints, solveJoints, storeJoints } from "./joints/solver.ts";
+import {
+  accelerate,
+  advance,
+  capMovement,
+  loadMotions,
+  moveFreeBodies,
+  storeMotions,
+} from "./motion.ts";
+import type { Scene } from "./scene.ts";
+import { updateSleep } from "./sleep.ts";
+import { ACTIVITY, HEADER } from "./tables.ts";
+import { workspace } from "./workspace.ts";
+
+/** Advances a world by one tick. */
+export function tick(scene: Scene): void {
+  const { words, layout: { header, events } } = scene;
+  words[events.countAt] = 0;
+  words[header.base + HEADER.OVERFLOW] = 0;
+  for (let left = scene.stepsPerTick; left > 0; left--) {
+    if (words[header.base + HEADER.ACTIVITY] === ACTIVITY.SETTLED) return;
+    step(scene, left === 1);
+    words[header.base + HEADER.ACTIVITY] = workspace.awakeCount > 0
+      ? ACTIVITY.MOVING
+      : ACTIVITY.SETTLED;
+  }
+}
+
+function step(scene: Scene, endOfTick: boolean): void {
+  workspace.reserve(scene.layout);
+  listJoined(scene);
+  collide(scene);
+  loadJoints(scene);
+  moveFreeBodies(scene);
+  if (workspace.constrainedCount > 0) solve(scene);
+  reportContacts(scene);
+  sweep(scene);
+  storeMotions(scene, endOfTick);
+  scene.broadPhase.bodiesMoved();
+  if (scene.layout.sleeping) updateSleep(scene);
+}
+
+/** Finds the contacts, and starts again for as long as finding them wakes more bodies. */
+function collide(scene: Scene): void {
+  const { words, layout: { header, events } } = scene;
+  const rearranged = words[header.base + HEADER.ACTIVITY] === ACTIVITY.REARRANGED;
+  const earlierEvents = words[events.countAt];
+  setContactsAside(scene);
+  do {
+    words[events.countAt] = earlierEvents;
+    scene.broadPhase.refresh();
+    loadMotions(scene);
+  } while (!findContacts(scene, rearranged));
+}
+
+function solve(scene: Scene): void {
+  const rate = scene.stepRate * scene.substeps;
+  for (let i = 0; i < scene.substeps; i++) {
+    bounce(rate, scene.layout.bounceSpeed);
+    aimJoints(scene);
+    accelerate();
+    solveJoints(true);
+    pushApart(rate);
+    advance(rate);
+    solveJoints(false);
+    relax(rate);
+  }
+  capMovement(scene);
+  storeImpulses(scene.words);
+  storeJoints(scene.words);
+}

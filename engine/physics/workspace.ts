@@ -1,0 +1,162 @@
+/**
+ * The memory that a step works in. Nothing in it outlives the step, so all worlds share it.
+ *
+ * @module
+ */
+import { BODY, BODY_IS, CONTACT, type PhysicsLayout } from "./tables.ts";
+
+/** A waking body during a step, in fine units. The first row is the ground, and stays all zeros. */
+export const MOTION = {
+  VELOCITY_X: 0,
+  VELOCITY_Y: 1,
+  SPIN: 2,
+  /** How far it has gone in this step. */
+  MOVED_X: 3,
+  MOVED_Y: 4,
+  TURNED: 5,
+  /** Its velocity less what its constraints' impulses add, from which comes the warm start. */
+  BARE_X: 6,
+  BARE_Y: 7,
+  BARE_SPIN: 8,
+  /** What gravity and forces add in a substep. */
+  GAIN_X: 9,
+  GAIN_Y: 10,
+  GAIN_SPIN: 11,
+  /** The factors that damping leaves after a substep. */
+  KEEP: 12,
+  KEEP_SPIN: 13,
+  INVERSE_MASS: 14,
+  INVERSE_INERTIA: 15,
+  /** Its centre of mass at the start, in Q16. */
+  CENTER_X: 16,
+  CENTER_Y: 17,
+  /** One of `HOLD`. */
+  HOLD: 18,
+  /** For the sweep: when it first hits something, and the motion that it goes on with then. */
+  IMPACT_TIME: 19,
+  CARRIER: 20,
+  STRIDE: 21,
+} as const;
+
+/** The motion of everything that is static or asleep. */
+export const GROUND = 0;
+
+/** How a body is held. */
+export const HOLD = {
+  FREE: 0,
+  /** It has a contact or a joint. */
+  CONSTRAINED: 1,
+  /** It is also so deep in something static that it might be pressed through. */
+  CRUSHED: 2,
+} as const;
+
+/** A contact in the solver, followed by its one or two points. The tangent is left of the normal. */
+export const ROW = {
+  NORMAL_X: 0,
+  NORMAL_Y: 1,
+  /** Inverse masses and inertias, over the sum of the two inverse masses. */
+  SHARE_A: 2,
+  SHARE_B: 3,
+  TWIST_A: 4,
+  TWIST_B: 5,
+  /** The part of its impulse that it lets go in each substep, which makes it a damped spring. */
+  SOFTNESS: 6,
+  FRICTION: 7,
+  /** Both points lie on one tangent, so they share their friction. */
+  SLIDE_ARM_A: 8,
+  SLIDE_ARM_B: 9,
+  SLIDE_MASS: 10,
+  SLIDE_IMPULSE: 11,
+  POINTS: 12,
+} as const;
+
+/** A point of a contact. An arm is r × n in metres, and a mass is impulse per unit of speed. */
+export const POINT = {
+  ARM_A: 0,
+  ARM_B: 1,
+  MASS: 2,
+  IMPULSE: 3,
+  GAP: 4,
+  START_GAP: 5,
+  STRIDE: 6,
+} as const;
+
+/** The integers that go with a row: its two motions, its extent, its contact, and if it bounced. */
+export const LINK = { A: 0, B: 1, START: 2, END: 3, CONTACT: 4, BOUNCED: 5, STRIDE: 6 } as const;
+
+/** A contact with restitution. */
+export const BOUNCY = { LINK: 0, RESTITUTION: 1, STRIDE: 2 } as const;
+
+/** What a contact that makes events keeps until the solver has decided whether it touches. */
+export const NOTE = {
+  CONTACT: 0,
+  /** `NONE` for a sensor. */
+  LINK: 1,
+  WAS_TOUCHING: 2,
+  POINT_X: 3,
+  POINT_Y: 4,
+  NORMAL_X: 5,
+  NORMAL_Y: 6,
+  SPEED: 7,
+  STRIDE: 8,
+} as const;
+
+class Workspace {
+  motions = new Float64Array(MOTION.STRIDE);
+  /** The indices of the bodies that are awake. */
+  awake = new Int32Array(0);
+  awakeCount = 0;
+  /** The motions that the solver moves. */
+  constrained = new Int32Array(0);
+  constrainedCount = 0;
+  /** For each body, a word for the use of whichever stage is running. */
+  marks = new Int32Array(0);
+  /** The contacts of the last step. */
+  previous = new Int32Array(0);
+  rows = new Float64Array(0);
+  links = new Int32Array(0);
+  bouncy = new Int32Array(0);
+  notes = new Int32Array(0);
+  /** How many words of each are in use. */
+  previousEnd = 0;
+  rowsEnd = 0;
+  linksEnd = 0;
+  bouncyEnd = 0;
+  notesEnd = 0;
+
+  /** Grows to suit a layout, which happens once for the largest game in the process. */
+  reserve(layout: PhysicsLayout): void {
+    const bodies = layout.bodies.capacity, contacts = layout.contacts.capacity;
+    if (this.awake.length < bodies) {
+      this.motions = new Float64Array(motionAt(bodies));
+      this.awake = new Int32Array(bodies);
+      this.constrained = new Int32Array(bodies);
+      this.marks = new Int32Array(bodies);
+    }
+    if (this.previous.length < contacts * CONTACT.STRIDE) {
+      this.previous = new Int32Array(contacts * CONTACT.STRIDE);
+      this.rows = new Float64Array(contacts * (ROW.POINTS + 2 * POINT.STRIDE));
+      this.links = new Int32Array(contacts * LINK.STRIDE);
+      this.bouncy = new Int32Array(contacts * BOUNCY.STRIDE);
+      this.notes = new Int32Array(contacts * NOTE.STRIDE);
+    }
+  }
+}
+
+/** The one workspace. */
+export const workspace = new Workspace();
+
+/** The motion of the waking body with an index. */
+export function motionAt(index: number): number {
+  return (index + 1) * MOTION.STRIDE;
+}
+
+/** The index of the body that a motion belongs to. */
+export function bodyIndexOf(motion: number): number {
+  return (motion / MOTION.STRIDE | 0) - 1;
+}
+
+/** The motion of any body, given its index and its address. */
+export function motionOf(words: Int32Array, index: number, body: number): number {
+  return words[body + BODY.FLAGS] & BODY_IS.AWAKE ? motionAt(index) : GROUND;
+}
