@@ -21,6 +21,11 @@ export interface Declarations<I, S, E, O extends SettingSpecs, D, L> {
   readonly level?: (match: { seed: number; settings: SettingValues<O>; data: FixedData<D> }) => L;
 }
 
+/** The schema of a defined game, with nothing left out. */
+export type Declared<I, S, E, O extends SettingSpecs, D, L> = Required<
+  Declarations<I, S, E, O, D, L>
+>;
+
 /**
  * Checks a game's definition, and makes the game that a server, a client or a simulator runs.
  *
@@ -47,7 +52,7 @@ export function defineGame<
   D = unknown,
   L = unknown,
 >(
-  definition: Declarations<I, S, E, O, D, L> & Behaviour<NoInfer<Declarations<I, S, E, O, D, L>>>,
-): Game<Declarations<I, S, E, O, D, L>> {
-  return new Rules(definition as never) as Game as Game<Declarations<I, S, E, O, D, L>>;
+  definition: Declarations<I, S, E, O, D, L> & Behaviour<NoInfer<Declared<I, S, E, O, D, L>>>,
+): Game<Declared<I, S, E, O, D, L>> {
+  return new Rules(definition as never) as Game as Game<Declared<I, S, E, O, D, L>>;
 }

@@ -8,9 +8,9 @@ import {
   type Vector,
   vector,
 } from "../../mod.ts";
+import { sweep } from "./bullets.ts";
 import { type Maze, MAZE_SIZE } from "./maze.ts";
-import { type Arena, type ArenaWorld, type Tank, TUNING } from "./schema.ts";
-import { groupOf } from "./tanks.ts";
+import { type Arena, type ArenaWorld, type Tank } from "./schema.ts";
 
 const AIM_ERROR = fixed(0.12);
 const STEER_ERROR = fixed(0.15);
@@ -70,10 +70,8 @@ function chooseTarget(world: ArenaWorld, me: Tank): Tank | undefined {
 }
 
 function canSee(world: ArenaWorld, me: Tank, other: Tank): boolean {
-  const shape = { type: "circle" as const, radius: TUNING.bulletRadius };
-  const bullet = { shape, position: vec.copy(vector(), me.position), group: groupOf(me.index) };
-  const hit = world.physics.castShape(bullet, vec.sub(way, other.position, me.position));
-  return hit?.body === other.body;
+  vec.sub(way, other.position, me.position);
+  return sweep(world, me.index, me.position, way)?.body === other.body;
 }
 
 /** The angle at which to drive from `from` towards the tile `goal`. */

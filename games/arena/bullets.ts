@@ -1,17 +1,25 @@
-import { fx, type RowHandle, vec, type Vector, vector } from "../../mod.ts";
+import {
+  fx,
+  type Hit,
+  type RowHandle,
+  type ShapeQuery,
+  vec,
+  type Vector,
+  vector,
+} from "../../mod.ts";
 import { type ArenaInput, type ArenaWorld, type Bullet, keyOf } from "./schema.ts";
 import { type Tank, TUNING } from "./schema.ts";
-import { groupOf, wound } from "./tanks.ts";
+import { wound } from "./tanks.ts";
 
 /** More presses than this, made while the gun is hot, are forgotten. */
 const MAX_QUEUED_SHOTS = 2;
 
 // Scratch, written before each use, so that a tick allocates nothing.
 const travel = vector();
-const query = {
-  shape: { type: "circle" as const, radius: TUNING.bulletRadius },
+const query: ShapeQuery = {
+  shape: { type: "circle", radius: TUNING.bulletRadius },
   position: vector(),
-  group: 0,
+  ignore: undefined,
 };
 
 /** Cools a tank's gun, and fires it if its player has pressed or holds the button. */
@@ -47,12 +55,17 @@ export function fly(world: ArenaWorld, bullet: Bullet): void {
   const from = fx.max(bullet.age, fx.ZERO);
   bullet.age = fx.min(fx.add(bullet.age, world.dt), TUNING.bulletSeconds);
   vec.scale(travel, bullet.velocity, fx.sub(bullet.age, from));
-  vec.copy(query.position, bullet.position);
-  query.group = groupOf(bullet.seat);
-  const hit = world.physics.castShape(query, travel);
+  const hit = sweep(world, bullet.seat, bullet.position, travel);
   if (hit) strike(world, bullet, world.state.tanks.get(hit.user as RowHandle), hit.point);
   if (hit || bullet.age === TUNING.bulletSeconds) world.state.bullets.remove(bullet);
   else vec.add(bullet.position, bullet.position, travel);
+}
+
+/** What a bullet of `seat` would meet first on its way from `from` to `from + way`. */
+export function sweep(world: ArenaWorld, seat: number, from: Vector, way: Vector): Hit | undefined {
+  vec.copy(query.position, from);
+  query.ignore = world.state.tanks.at(seat)!.body;
+  return world.physics.castShape(query, way);
 }
 
 function strike(world: ArenaWorld, bullet: Bullet, victim: Tank | undefined, point: Vector): void {

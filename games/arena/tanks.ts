@@ -3,14 +3,10 @@ import { type ArenaInput, type ArenaWorld, keyOf, type Tank, TUNING } from "./sc
 
 // Scratch, written before each use, so that a tick allocates nothing.
 const velocity = vector();
-const place = vector();
-const hull = { type: "circle" as const, radius: TUNING.tankRadius, friction: fx.ZERO, group: 0 };
-const chassis: BodyDefinition = { lockRotation: true, shapes: [hull] };
-
-/** The collision group of a seat's tank, which its own bullets pass through. */
-export function groupOf(seat: number): number {
-  return seat + 1;
-}
+const chassis: BodyDefinition = {
+  lockRotation: true,
+  shapes: [{ type: "circle", radius: TUNING.tankRadius, friction: fx.ZERO }],
+};
 
 /** Puts a tank, whole, on a spawn point that is a safe way from the others, or else the furthest. */
 export function spawnTank(world: ArenaWorld, tank: Tank): void {
@@ -28,8 +24,7 @@ export function spawnTank(world: ArenaWorld, tank: Tank): void {
     tank.position = point;
     if (room === TUNING.safeDistance) break;
   }
-  hull.group = groupOf(tank.index);
-  chassis.position = vec.copy(place, tank.position);
+  chassis.position = tank.position;
   chassis.user = tank.handle;
   tank.body = world.physics.bodies.create(chassis);
   tank.health = TUNING.health;

@@ -106,7 +106,7 @@ Deno.test("a match waits in its lobby until enough players are in and all are re
   let slow;
   after(() => play.addPlayer());
   after(() => slow = play.addPlayer({ ready: false }));
-  after(() => slow.ready());
+  after(() => slow.setReady());
   after(() => slow.leave());
   assertEquals(phases, ["lobby", "lobby", "playing", "playing"]);
 });
