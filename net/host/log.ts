@@ -19,6 +19,11 @@ export type Log = (entry: LogEntry) => void;
 /** What could move a terminal's cursor, start a line, or turn text round. */
 const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]/gu;
 
+/** A log on standard output. */
+export function printLog(format: "text" | "json"): Log {
+  return (entry) => console.log(formatEntry(entry, format, new Date()));
+}
+
 /** An entry as one JSON object, or as a line for a person, in which users' text stays text. */
 export function formatEntry(entry: LogEntry, format: "text" | "json", at: Date): string {
   const { level, event, message, fields } = entry, time = at.toISOString();

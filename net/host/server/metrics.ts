@@ -1,0 +1,104 @@
+import { AggregatorRegistry } from "prom-client";
+import { type ShardReport, TICK_BUCKETS_MS } from "./shard_types.ts";
+
+/** What only the main thread knows. */
+export interface FrontReport {
+  readonly sessions: number;
+  readonly tunnels: number;
+  readonly tunnelDrops: Readonly<Record<string, number>>;
+  /** Joins, by `granted` or the refusal's code. */
+  readonly joins: Readonly<Record<string, number>>;
+}
+
+interface Sample {
+  readonly value: number;
+  readonly labels: Readonly<Record<string, string | number>>;
+  readonly metricName?: string;
+}
+
+const DROPS_HELP = "Datagrams dropped, by reason.";
+
+/** The metrics in Prometheus's format, summed over the shards. No label names a room or a player. */
+export async function metricsResponse(
+  shards: ShardReport[],
+  front: FrontReport,
+): Promise<Response> {
+  const registry = AggregatorRegistry.aggregate([...shards.map(ofShard), ofFront(front)]);
+  const headers = { "content-type": registry.contentType };
+  return new Response(await registry.metrics(), { headers });
+}
+
+function ofShard(report: ShardReport, worker: number): object[] {
+  const { counters: it } = report;
+  return [
+    metric("histogram", "tick_seconds", "Time that a room's tick takes.", tickTimes(report)),
+    counter("ticks", "Ticks made.", it.ticks),
+    counter("late_ticks", "Ticks made more than a tick after their time.", it.lateTicks),
+    gauge("rooms", "Open rooms.", report.rooms),
+    gauge("players", "Seats held, by people and by the server's bots.", report.players),
+    gauge("spectators", "Spectators.", report.spectators),
+    gauge("worker_load", "The share of a core in use.", by("worker", { [worker]: report.load })),
+    gauge("workers_overloaded", "Workers that open no rooms.", Number(report.isOverloaded)),
+    counter("datagrams_received", "Authentic datagrams received.", it.datagramsIn),
+    counter("datagrams_sent", "Datagrams sent.", it.datagramsOut),
+    counter("bytes_received", "Bytes in the authentic datagrams received.", it.bytesIn),
+    counter("bytes_sent", "Bytes in the datagrams sent.", it.bytesOut),
+    counter("datagrams_dropped", DROPS_HELP, by("reason", it.drops)),
+    counter("socket_errors", "UDP sends and receives that failed.", report.socketErrors),
+    counter("inputs", "Ticks sealed for a connected seat.", it.inputs),
+    counter("missed_inputs", "Those sealed without the seat's own input.", it.missedInputs),
+    counter("redundant_inputs", "Copies received of inputs already held.", it.repeatedInputs),
+    metric("summary", "frame_redundancy", "The frames that each Ack may repeat.", [
+      { metricName: "tickwire_frame_redundancy_sum", labels: {}, value: it.frameRedundancySum },
+      { metricName: "tickwire_frame_redundancy_count", labels: {}, value: it.acks },
+    ]),
+    counter("reconnects", "Returns to a seat.", it.reconnects),
+    counter("desyncs", "Hash mismatches that clients reported.", it.desyncs),
+    counter("violations", "Things that no honest client does.", it.violations),
+  ];
+}
+
+function ofFront({ sessions, tunnels, tunnelDrops, joins }: FrontReport): object[] {
+  const { user, system } = Deno.cpuUsage(), { rss, heapUsed } = Deno.memoryUsage();
+  return [
+    gauge("sessions", "Connections of players and spectators.", sessions),
+    gauge("tunnels", "Open WebSocket and WebTransport connections.", tunnels),
+    counter("datagrams_dropped", DROPS_HELP, by("reason", tunnelDrops)),
+    counter("joins", "Joins, by outcome.", by("outcome", joins)),
+    { ...counter("", "CPU time.", (user + system) / 1e6), name: "process_cpu_seconds_total" },
+    { ...gauge("", "Resident memory.", rss), name: "process_resident_memory_bytes" },
+    gauge("main_heap_bytes", "The main thread's JavaScript heap in use.", heapUsed),
+  ];
+}
+
+function tickTimes({ tickCounts, tickSumMs }: ShardReport): Sample[] {
+  let count = 0;
+  const buckets = tickCounts.map((ticks, i) => ({
+    metricName: "tickwire_tick_seconds_bucket",
+    labels: { le: i < TICK_BUCKETS_MS.length ? TICK_BUCKETS_MS[i] / 1000 : "+Inf" },
+    value: count += ticks,
+  }));
+  return [
+    ...buckets,
+    { metricName: "tickwire_tick_seconds_sum", labels: {}, value: tickSumMs / 1000 },
+    { metricName: "tickwire_tick_seconds_count", labels: {}, value: count },
+  ];
+}
+
+function by(label: string, values: Readonly<Record<string, number>>): Sample[] {
+  return Object.entries(values).map(([key, value]) => ({ labels: { [label]: key }, value }));
+}
+
+function counter(name: string, help: string, value: number | Sample[]): object {
+  return metric("counter", `${name}_total`, help, value);
+}
+
+function gauge(name: string, help: string, value: number | Sample[]): object {
+  return metric("gauge", name, help, value);
+}
+
+/** A metric in the form that prom-client's registries exchange. Shards count in plain numbers. */
+function metric(type: string, name: string, help: string, value: number | Sample[]): object {
+  const values = typeof value === "number" ? [{ labels: {}, value }] : value;
+  return { type, name: `tickwire_${name}`, help, values, aggregator: "sum" };
+}

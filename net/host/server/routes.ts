@@ -1,0 +1,166 @@
+import { encodeJoinReply, type JoinReply, refusal, statusOf } from "../../protocol/join.ts";
+import { Caller } from "../../server/access.ts";
+import { TokenBucket } from "../../server/token_bucket.ts";
+import { oneLine } from "../cli/errors.ts";
+import type { Log } from "../log.ts";
+import type { MatchStore } from "../store.ts";
+import type { PageHandler } from "../web_parts.ts";
+import type { Config } from "./config.ts";
+import { FORWARD_HEADER } from "./forward.ts";
+import type { Joins } from "./joins.ts";
+import type { HttpHandler, Incoming, Upgrade } from "./listener.ts";
+import type { Rooms } from "./rooms.ts";
+import type { Tunnels } from "./tunnels.ts";
+import { acceptWebSocket } from "./web_socket.ts";
+
+/** What the routes lead to. */
+export interface RouteParts {
+  readonly joins: Joins;
+  readonly rooms: Rooms;
+  readonly tunnels: Tunnels;
+  readonly store: MatchStore | undefined;
+  readonly log: Log;
+}
+
+const HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
+
+/** A server's HTTP interface. */
+export class Routes implements HttpHandler {
+  readonly #config: Config;
+  readonly #parts: RouteParts;
+  readonly #outcomes: Record<string, number> = { granted: 0 };
+  /** Strangers cause refusals, so they must not be able to fill the log with them. */
+  readonly #refusalsLogged = new TokenBucket(0.2, 10);
+  #page: Promise<PageHandler> | undefined;
+
+  constructor(config: Config, parts: RouteParts) {
+    this.#config = config;
+    this.#parts = parts;
+  }
+
+  async respond(request: Incoming): Promise<Response> {
+    try {
+      return await this.#route(request, this.#callerOf(request));
+    } catch (error) {
+      const message = `A request failed: ${oneLine(error)}`, { stack } = error as Error;
+      this.#parts.log({ level: "error", event: "request-failed", message, fields: { stack } });
+      return text(500, "The request failed. The server's log says why.");
+    }
+  }
+
+  upgrade(request: Incoming, upgrade: Upgrade): number | undefined {
+    const { tunnels } = this.#parts, caller = this.#callerOf(request);
+    if (pathOf(request) !== "/ws") return 404;
+    if (caller.refusalToPlay(this.#allowedOrigins)) return 403;
+    if (!tunnels.hasRoomFor(caller.address, caller.isOnThisMachine)) return 429;
+    acceptWebSocket(upgrade, caller.address, tunnels);
+  }
+
+  #callerOf({ headers, peerAddress }: Incoming): Caller {
+    return new Caller(this.#config, headers, peerAddress);
+  }
+
+  /** A page that one server of a fleet served may come back through any other. */
+  get #allowedOrigins(): string[] {
+    const { allowOrigins, advertiseHttp } = this.#config;
+    const own = advertiseHttp ? [advertiseHttp.origin] : [];
+    return [...allowOrigins, ...own, ...this.#parts.store?.peers?.() ?? []];
+  }
+
+  async #route(request: Incoming, caller: Caller): Promise<Response> {
+    const { rooms } = this.#parts, path = pathOf(request);
+    if (path === "/join") return await this.#join(request, caller);
+    if (request.method !== "GET" && request.method !== "HEAD") {
+      return text(405, "Only /join takes anything but GET.", { allow: "GET, HEAD" });
+    }
+    switch (path) {
+      case "/healthz":
+        return rooms.shards.areTicking ? text(200, "ok") : text(503, "Ticks have stopped.");
+      case "/readyz": {
+        const { refusalToOpen } = rooms;
+        return refusalToOpen ? text(503, refusalToOpen.message) : text(200, "ok");
+      }
+      case "/rooms":
+        if (!caller.mayInspect) return unauthorized();
+        return Response.json(await rooms.shards.summaries(), { headers: HEADERS });
+      case "/metrics":
+        return caller.mayInspect ? await this.#metrics() : unauthorized();
+      case "/ws":
+        return text(426, "This path takes a WebSocket.", { upgrade: "websocket" });
+    }
+    return await this.#servePage(request, caller) ?? text(404, "There is nothing at this path.");
+  }
+
+  async #join(request: Incoming, caller: Caller): Promise<Response> {
+    const isShared = caller.origin !== undefined &&
+      caller.isFromAllowedOrigin(this.#allowedOrigins);
+    const headers = new Headers({ ...HEADERS, vary: "origin" });
+    if (isShared) headers.set("access-control-allow-origin", caller.origin!);
+    if (request.method === "OPTIONS" && isShared) {
+      headers.set("access-control-allow-methods", "POST");
+      headers.set("access-control-allow-headers", "content-type");
+      headers.set("access-control-max-age", "600");
+      return new Response(null, { status: 204, headers });
+    }
+    const forbidden = caller.refusalToPlay(this.#allowedOrigins);
+    if (!forbidden && request.method !== "POST") {
+      return text(405, "Join with a POST.", { allow: "POST" });
+    }
+    const reply = forbidden ?? await this.#answer(request, caller);
+    this.#note(reply, caller);
+    headers.set("content-type", "application/json");
+    if ("refused" in reply && reply.retry) headers.set("retry-after", "1");
+    return new Response(encodeJoinReply(reply), { status: statusOf(reply), headers });
+  }
+
+  async #answer(request: Incoming, caller: Caller): Promise<JoinReply> {
+    const { maxRequestBytes } = this.#config, body = await request.body(maxRequestBytes);
+    if (body === undefined) return refusal("size", `A join may have ${maxRequestBytes} bytes.`);
+    const forwardProof = request.headers.get(FORWARD_HEADER);
+    return await this.#parts.joins.answer({ caller, body, forwardProof });
+  }
+
+  #note(reply: JoinReply, { address }: Caller): void {
+    const outcome = "refused" in reply ? reply.refused : "granted";
+    this.#outcomes[outcome] = (this.#outcomes[outcome] ?? 0) + 1;
+    if (!("refused" in reply) || !this.#refusalsLogged.take(1, performance.now())) return;
+    const message = `Refused a join from ${address}: ${reply.message}`;
+    this.#parts.log({ level: "warn", event: "refused", message, fields: { address, outcome } });
+  }
+
+  async #metrics(): Promise<Response> {
+    const { rooms, tunnels } = this.#parts, { metricsResponse } = await import("./metrics.ts");
+    return await metricsResponse(await rooms.shards.reports(), {
+      sessions: rooms.sessions,
+      tunnels: tunnels.size,
+      tunnelDrops: tunnels.drops,
+      joins: this.#outcomes,
+    });
+  }
+
+  async #servePage(request: Incoming, caller: Caller): Promise<Response | undefined> {
+    const { game, gameUrl } = this.#config, { log } = this.#parts, { method, target } = request;
+    const url = URL.parse(`http${caller.isHttps ? "s" : ""}://${caller.host}${target}`);
+    if (gameUrl === undefined || !url || !caller.host || !target.startsWith("/")) return undefined;
+    this.#page ??= import("../web/page.ts").then((it) => it.createPage({ game, gameUrl, log }));
+    const headers = new Headers();
+    for (const name of ["accept", "accept-encoding", "if-none-match"]) {
+      const value = request.headers.get(name);
+      if (value !== null) headers.set(name, value);
+    }
+    return await (await this.#page)(new Request(url, { method, headers }));
+  }
+}
+
+function pathOf({ target }: Incoming): string {
+  return target.split("?", 1)[0];
+}
+
+function text(status: number, message: string, headers: Record<string, string> = {}): Response {
+  return new Response(`${message}\n`, { status, headers: { ...HEADERS, ...headers } });
+}
+
+function unauthorized(): Response {
+  const message = "This is public only on a local server. Send --metrics-token as a bearer token.";
+  return text(401, message, { "www-authenticate": "Bearer" });
+}

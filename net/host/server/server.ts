@@ -1,0 +1,193 @@
+import { rulesOf } from "../../../engine/game/rules.ts";
+import { isLoopback } from "../../server/access.ts";
+import { oneLine } from "../cli/errors.ts";
+import { loadGame } from "../load_game.ts";
+import { type Log, printLog } from "../log.ts";
+import type { MatchStore, StoreHost } from "../store.ts";
+import type { TunnelPeer } from "../web_parts.ts";
+import type { Whereabouts } from "./addresses.ts";
+import { bind, type Bound } from "./bind.ts";
+import { type Config, configure } from "./config.ts";
+import { Hooks } from "./hooks.ts";
+import { Joins } from "./joins.ts";
+import type { ServerOptions } from "./options.ts";
+import { Rooms } from "./rooms.ts";
+import { Routes } from "./routes.ts";
+import { Tunnels } from "./tunnels.ts";
+
+const SWEEP_MS = 1000;
+
+/** A running server. */
+export interface Server extends AsyncDisposable {
+  /** Its TCP port, and its first UDP port. */
+  readonly port: number;
+  /** Where a program on this machine reaches it, such as `http://127.0.0.1:7777`. */
+  readonly url: string;
+  /** Resolves once it has stopped. Rejects if it had to stop by itself, because a worker died. */
+  readonly stopped: Promise<void>;
+  /**
+   * Stops it, and frees its ports. With `data`, matches go on when it is started again. In a fleet
+   * they move to another server, or else have `drainSeconds` to finish.
+   */
+  stop(): Promise<void>;
+}
+
+/**
+ * Starts a server. It rejects with an error of one line if an option is wrong or a port is in use.
+ *
+ * ```ts
+ * import { defineGame, input } from "@tickwire/tickwire";
+ * import { startServer } from "@tickwire/tickwire/host";
+ *
+ * const game = defineGame({
+ *   name: "idle",
+ *   version: 1,
+ *   maxPlayers: 2,
+ *   input: { wave: input.button() },
+ *   step() {},
+ * });
+ * const server = await startServer({
+ *   game,
+ *   port: 0,
+ *   onResult: ({ match, result }) => console.log(match, result),
+ *   onViolation: (violation) => violation.count >= 100 && violation.remove("Too many bad inputs."),
+ * });
+ * await server.stop();
+ * ```
+ */
+export async function startServer(options: ServerOptions): Promise<Server> {
+  const source = options.game, log = options.log ?? printLog("text");
+  const loaded = source instanceof URL ? await loadGame(source.href) : undefined;
+  const config = configure(options, loaded?.game ?? rulesOf(source as never), loaded?.module);
+  const running = new Running(
+    config,
+    { log, hooks: new Hooks(options, log) },
+    await storeOf(config, log),
+  );
+  try {
+    const { port, localUrl: url } = await running.start();
+    const stop = (): Promise<void> => running.stop();
+    return { port, url, stopped: running.stopped, stop, [Symbol.asyncDispose]: stop };
+  } catch (error) {
+    await running.stop();
+    throw error;
+  }
+}
+
+async function storeOf(config: Config, log: Log): Promise<MatchStore | undefined> {
+  const { game, data, redis, secret, leaseSeconds } = config;
+  if (data === undefined && redis === undefined) return undefined;
+  const { openStore } = await import("../journal/open_store.ts");
+  return await openStore({ game, data, redis, secret, leaseMs: leaseSeconds * 1000, log });
+}
+
+/** Owns a server's parts, and starts and stops them in order. */
+class Running {
+  readonly #config: Config;
+  readonly #log: Log;
+  readonly #hooks: Hooks;
+  readonly #store: MatchStore | undefined;
+  readonly #rooms: Rooms;
+  readonly #tunnels: Tunnels;
+  readonly #sweeper = setInterval(() => this.#tunnels.sweep(performance.now()), SWEEP_MS);
+  readonly #outcome = Promise.withResolvers<void>();
+  #bound: Bound | undefined;
+  #stopping: Promise<void> | undefined;
+  #failure: Error | undefined;
+
+  constructor(config: Config, { log, hooks }: { log: Log; hooks: Hooks }, store?: MatchStore) {
+    this.#config = config;
+    this.#log = log;
+    this.#hooks = hooks;
+    this.#store = store;
+    this.#tunnels = new Tunnels(config, (session, tunnel, datagram) => {
+      this.#rooms.shards.ofSession(session).tunnel(tunnel, datagram);
+    });
+    this.#rooms = new Rooms(config, {
+      ...{ log, hooks, store },
+      tunnelled: (tunnel, datagram) => this.#tunnels.send(tunnel, datagram),
+      workerDied: (error) => {
+        log({ level: "error", event: "worker-died", message: oneLine(error) });
+        this.#failure ??= error;
+        this.stop();
+      },
+    });
+    // The failure is in the log, so a host that does not watch for it is not ended by it.
+    this.stopped.catch(() => {});
+  }
+
+  get stopped(): Promise<void> {
+    return this.#outcome.promise;
+  }
+
+  async start(): Promise<Whereabouts> {
+    const config = this.#config, rooms = this.#rooms, store = this.#store, log = this.#log;
+    const { listener, whereabouts } = this.#bound = await bind(config, rooms.shards);
+    await Promise.all([store?.start(this.#storeHost(whereabouts)), this.#listenQuic(whereabouts)]);
+    const joins = new Joins(config, { rooms, store, whereabouts });
+    listener.handler = new Routes(config, { joins, rooms, tunnels: this.#tunnels, store, log });
+    const { port, publicUrl: url } = whereabouts, game = config.game.name;
+    const message = `Serving ${game} at ${url}`;
+    log({ level: "info", event: "listening", message, fields: { game, url, port, pid: Deno.pid } });
+    if (config.bots > 0 && rooms.size === 0) await rooms.openForBots();
+    return whereabouts;
+  }
+
+  stop(): Promise<void> {
+    return this.#stopping ??= this.#stop();
+  }
+
+  async #stop(): Promise<void> {
+    const rooms = this.#rooms, store = this.#store, hasStarted = this.#bound?.listener.handler;
+    rooms.isDraining = true;
+    if (hasStarted && !this.#failure) await this.#drain();
+    if (store) await rooms.shards.stop("restarting", "The server is restarting.");
+    else await rooms.shards.stop("stopped", "The server has stopped.");
+    clearInterval(this.#sweeper);
+    this.#tunnels.sweep(Infinity);
+    await this.#bound?.whereabouts.webTransport?.close();
+    await this.#bound?.listener.close();
+    await this.#hooks.stop();
+    await store?.stop();
+    if (hasStarted) this.#log({ level: "info", event: "stopped", message: "Stopped." });
+    if (this.#failure) this.#outcome.reject(this.#failure);
+    else this.#outcome.resolve();
+  }
+
+  async #drain(): Promise<void> {
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(), this.#config.drainSeconds * 1000);
+    await this.#store?.drain?.(deadline.signal);
+    clearTimeout(timer);
+  }
+
+  async #listenQuic(whereabouts: Whereabouts): Promise<void> {
+    const { ip: hostname, webTransportPort: port } = whereabouts, log = this.#log;
+    if (port === undefined) return;
+    const connect = (peer: TunnelPeer) =>
+      this.#tunnels.hasRoomFor(peer.address, isLoopback(peer.address))
+        ? this.#tunnels.connect(peer)
+        : undefined;
+    try {
+      const { listenWebTransport } = await import("../web/web_transport.ts");
+      const { tls } = this.#config;
+      whereabouts.webTransport = await listenWebTransport({ hostname, port, tls, log, connect });
+    } catch (error) {
+      const message = `No WebTransport on UDP port ${port}, so browsers will use WebSocket: ` +
+        oneLine(error);
+      log({ level: "warn", event: "webtransport-failed", message, fields: { port } });
+    }
+  }
+
+  #storeHost({ publicUrl, peerUrl }: Whereabouts): StoreHost {
+    const rooms = this.#rooms;
+    return {
+      ...{ game: this.#config.game.identity, publicUrl, peerUrl, log: this.#log },
+      load: () => ({ rooms: rooms.size, sessions: rooms.sessions, hasRoom: !rooms.refusalToOpen }),
+      restore: (saved) => rooms.restore(saved),
+      release: (match) => rooms.release(match),
+      checkpoint: (match) => rooms.checkpoint(match),
+      report: (result) => this.#hooks.result(result),
+    };
+  }
+}

@@ -1,0 +1,122 @@
+import type { Config } from "./config.ts";
+import { localShard, type ShardThread, workerShard } from "./shard_thread.ts";
+import type { RoomSummary, ShardConfig, ShardListener, ShardReport } from "./shard_types.ts";
+
+const POLL_MS = 250;
+/** A shard that has not answered, or not ticked, for this long has stopped. */
+const STALL_MS = 2000;
+/** How long a reader of `/metrics` or `/rooms` waits for a shard before going on without it. */
+const ANSWER_MS = 1000;
+
+/** A shard, and the last that was heard of it. */
+export interface ShardHandle extends ShardThread {
+  /** Rooms that are open or being opened on it. */
+  rooms: number;
+  report: ShardReport | undefined;
+  /** The report that it has been asked for and has not given. */
+  pending: { readonly askedMs: number; readonly done: Promise<void> } | undefined;
+}
+
+/** All of a server's shards: one in the main thread, or one in each worker. */
+export class Shards {
+  readonly all: readonly ShardHandle[];
+  readonly #poller = setInterval(() => this.#poll(), POLL_MS);
+
+  constructor(config: Config, listener: ShardListener, died: (error: Error) => void) {
+    this.all = Array.from({ length: config.workers }, (_, index) => {
+      const own = shardConfig(config, index);
+      const thread = config.workers === 1
+        ? localShard(config.game, own, listener)
+        : workerShard({ gameUrl: config.gameUrl!, config: own }, listener, died);
+      return { ...thread, rooms: 0, report: undefined, pending: undefined };
+    });
+  }
+
+  /** Whether every shard is making its ticks. */
+  get areTicking(): boolean {
+    return this.all.every((shard) => !isStalled(shard));
+  }
+
+  /** Where a new room should go; `undefined` if every shard is overloaded. */
+  get leastLoaded(): ShardHandle | undefined {
+    const able = this.all.filter((shard) => !isStalled(shard) && !shard.report?.isOverloaded);
+    return able.sort((a, b) => a.rooms - b.rooms)[0];
+  }
+
+  /** The shard that a session's id names. */
+  ofSession(session: number): ShardHandle {
+    return this.all[session % this.all.length];
+  }
+
+  /** A report of each shard: a new one, or from one that is stuck its last. */
+  async reports(): Promise<ShardReport[]> {
+    await within(ANSWER_MS, this.#poll());
+    return this.all.flatMap((shard) => shard.report ?? []);
+  }
+
+  /** The rooms of each shard that answers. */
+  async summaries(): Promise<RoomSummary[]> {
+    const asked = this.all.filter((shard) => !isStalled(shard))
+      .map((shard) => within(ANSWER_MS, shard.call("summaries")));
+    return (await Promise.all(asked)).flatMap((rooms) => rooms ?? []);
+  }
+
+  /** Closes every room and socket, and ends the workers, also one that is stuck. */
+  async stop(reason: "stopped" | "restarting", detail: string): Promise<void> {
+    clearInterval(this.#poller);
+    const stopped = Promise.allSettled(this.all.map((it) => it.call("stop", reason, detail)));
+    await within(2 * STALL_MS, stopped);
+    for (const shard of this.all) shard.terminate();
+  }
+
+  #poll(): Promise<unknown> {
+    return Promise.all(this.all.map((shard) => {
+      // One question at a time, so that nothing piles up before a stuck worker. A dead one never
+      // answers, and so counts as stalled.
+      shard.pending ??= {
+        askedMs: performance.now(),
+        done: shard.call("report").then((report) => {
+          shard.report = report;
+          shard.pending = undefined;
+        }, () => {}),
+      };
+      return shard.pending.done;
+    }));
+  }
+}
+
+/** What `promise` gives, or `undefined` if it takes over `ms`. */
+export async function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
+  const late = Promise.withResolvers<undefined>(), timer = setTimeout(late.resolve, ms);
+  try {
+    return await Promise.race([promise, late.promise]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function isStalled({ pending, report }: ShardHandle): boolean {
+  const silentMs = pending ? performance.now() - pending.askedMs : 0;
+  return Math.max(silentMs, report?.overdueMs ?? 0) > STALL_MS;
+}
+
+function shardConfig(config: Config, index: number): ShardConfig {
+  return {
+    index,
+    count: config.workers,
+    tickRate: config.tickRate,
+    maxLoad: config.maxLoadPercent / 100,
+    records: config.data !== undefined || config.redis !== undefined,
+    room: {
+      redundancy: config.redundancy,
+      holdTicks: config.holdTicks,
+      stateEvery: config.stateEvery,
+      keepSeatMs: config.keepSeatSeconds * 1000,
+      ticketMs: config.ticketSeconds * 1000,
+      maxSpectators: config.maxSpectators,
+      datagramsPerSecond: config.maxDatagramsPerSecond,
+      downloadBytesPerSecond: config.maxDownloadBytesPerSecond,
+      commandsPerSecond: config.maxCommandsPerSecond,
+    },
+  };
+}

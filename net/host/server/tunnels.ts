@@ -1,0 +1,95 @@
+import { sessionOf } from "../../protocol/sealing.ts";
+import { subscriberOf } from "../../server/address_limit.ts";
+import { TokenBucket } from "../../server/token_bucket.ts";
+import type { Tunnel, TunnelPeer } from "../web_parts.ts";
+import type { Config } from "./config.ts";
+import { PER_ADDRESS } from "./numbers.ts";
+
+/** Only a client with keys is ever answered, so one that has not been for this long has none. */
+const IDLE_MS = 10_000;
+
+type TunnelLimits = Pick<
+  Config,
+  "maxSessions" | "maxConnectionsPerAddress" | "maxDatagramsPerSecond"
+>;
+
+interface OpenTunnel {
+  readonly peer: TunnelPeer;
+  readonly subscriber: string;
+  answeredMs: number;
+}
+
+/** The connections that carry datagrams through the main thread: WebSocket and WebTransport. */
+export class Tunnels {
+  /** Datagrams that never reached a shard. */
+  readonly drops = { size: 0, rate: 0 };
+  readonly #limits: TunnelLimits;
+  readonly #deliver: (session: number, tunnel: number, datagram: Uint8Array) => void;
+  readonly #open = new Map<number, OpenTunnel>();
+  readonly #countBySubscriber = new Map<string, number>();
+  #nextId = 0;
+
+  constructor(
+    limits: TunnelLimits,
+    deliver: (session: number, tunnel: number, datagram: Uint8Array) => void,
+  ) {
+    this.#limits = limits;
+    this.#deliver = deliver;
+  }
+
+  get size(): number {
+    return this.#open.size;
+  }
+
+  /** Whether one more from `address` is within the limits. */
+  hasRoomFor(address: string, isOnThisMachine: boolean): boolean {
+    const { maxSessions, maxConnectionsPerAddress } = this.#limits;
+    const most = maxConnectionsPerAddress ?? (isOnThisMachine ? Infinity : PER_ADDRESS.connections);
+    // A browser may try both kinds at once.
+    return this.size < 2 * maxSessions &&
+      (this.#countBySubscriber.get(subscriberOf(address)) ?? 0) < most;
+  }
+
+  connect(peer: TunnelPeer): Tunnel {
+    const id = this.#nextId++, subscriber = subscriberOf(peer.address);
+    // Twice a session's rate, so that a flooding player still meets that limit and is reported.
+    const perSecond = 2 * this.#limits.maxDatagramsPerSecond;
+    const rate = new TokenBucket(perSecond, 2 * perSecond);
+    this.#open.set(id, { peer, subscriber, answeredMs: performance.now() });
+    this.#count(subscriber, 1);
+    return {
+      receive: (datagram) => {
+        const session = sessionOf(datagram);
+        if (session === undefined) this.drops.size++;
+        else if (!rate.take(1, performance.now())) this.drops.rate++;
+        else this.#deliver(session, id, datagram);
+      },
+      closed: () => {
+        if (this.#open.delete(id)) this.#count(subscriber, -1);
+      },
+    };
+  }
+
+  send(id: number, datagram: Uint8Array): void {
+    const tunnel = this.#open.get(id);
+    if (!tunnel) return;
+    tunnel.answeredMs = performance.now();
+    tunnel.peer.send(datagram);
+  }
+
+  /** Closes those that are idle at `nowMs`; at `Infinity`, all. */
+  sweep(nowMs: number): void {
+    for (const [id, { peer, subscriber, answeredMs }] of this.#open) {
+      if (nowMs - answeredMs < IDLE_MS) continue;
+      this.#open.delete(id);
+      this.#count(subscriber, -1);
+      peer.close();
+    }
+  }
+
+  #count(subscriber: string, change: number): void {
+    const count = (this.#countBySubscriber.get(subscriber) ?? 0) + change;
+    if (count === 0) this.#countBySubscriber.delete(subscriber);
+    else this.#countBySubscriber.set(subscriber, count);
+  }
+}

@@ -1,0 +1,40 @@
+import type { Buffer } from "node:buffer";
+// @ts-types="@types/ws"
+import { WebSocketServer } from "ws";
+import { MAX_DATAGRAM_BYTES } from "../../protocol/limits.ts";
+import type { Upgrade } from "./listener.ts";
+import type { Tunnels } from "./tunnels.ts";
+
+/** What may wait for a slow reader. Past it datagrams are lost, which the protocol is made for. */
+const MAX_QUEUED_BYTES = 32_768;
+/** How long a closing connection has for its last messages. */
+const CLOSE_MS = 1000;
+
+const server = new WebSocketServer({
+  noServer: true,
+  clientTracking: false,
+  maxPayload: MAX_DATAGRAM_BYTES,
+  // An answer to each ping would queue without limit before a client that does not read.
+  autoPong: false,
+});
+
+/** Makes a WebSocket of a request, and a tunnel of that. Each binary message is one datagram. */
+export function acceptWebSocket(upgrade: Upgrade, address: string, tunnels: Tunnels): void {
+  server.handleUpgrade(...upgrade, (socket) => {
+    const hasRoom = (): boolean => socket.bufferedAmount < MAX_QUEUED_BYTES;
+    const tunnel = tunnels.connect({
+      address,
+      send(datagram) {
+        if (hasRoom()) socket.send(datagram);
+      },
+      close() {
+        const timer = setTimeout(() => socket.terminate(), CLOSE_MS);
+        socket.once("close", () => clearTimeout(timer)).close();
+      },
+    });
+    socket.on("message", (data) => tunnel.receive(data as Buffer));
+    socket.on("ping", (data) => hasRoom() && socket.pong(data));
+    socket.on("error", () => socket.terminate());
+    socket.on("close", tunnel.closed);
+  });
+}

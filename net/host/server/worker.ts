@@ -1,0 +1,34 @@
+// A worker thread: one shard, called by messages.
+import { rulesOf } from "../../../engine/game/rules.ts";
+import { Shard } from "./shard.ts";
+import { batched, type FromWorker, type ToWorker } from "./shard_thread.ts";
+import type { ShardListener } from "./shard_types.ts";
+
+const scope = self as unknown as Pick<Worker, "postMessage" | "onmessage">;
+const post = batched<FromWorker>((batch) => scope.postMessage(batch));
+const listener = new Proxy({} as ShardListener, {
+  get: (_, event: keyof ShardListener) => (...args: unknown[]) => post({ event, args }),
+});
+let loading: Promise<Shard>;
+
+scope.onmessage = ({ data }: MessageEvent<ToWorker[]>) => {
+  for (const message of data) {
+    if ("gameUrl" in message) {
+      loading = import(message.gameUrl).then((module) =>
+        new Shard(rulesOf(module.default), message.config, listener)
+      );
+    } else answer(message);
+  }
+};
+
+async function answer({ id, method, args }: Extract<ToWorker, { args: unknown }>): Promise<void> {
+  try {
+    const shard = await loading;
+    const value = await Reflect.apply(shard[method], shard, args);
+    if (id !== undefined) post({ id, value });
+  } catch (error) {
+    if (id === undefined) throw error;
+    const { name, message, stack } = error instanceof Error ? error : new Error(String(error));
+    post({ id, error: { name, message, stack } });
+  }
+}
