@@ -33,10 +33,21 @@ export type { RecordedFrame, RecordedInput, RecordedPlayer } from "./net/record/
 export type { Gap } from "./net/record/recording.ts";
 export { type Playback, Replay } from "./net/record/replay.ts";
 export type { GameIdentity } from "./engine/game/rules.ts";
-export type {
-  BodyDefinition,
-  BodyId,
-  Hit,
-  ShapeDefinition,
-  ShapeQuery,
+
+export type * from "./engine/physics/definitions.ts";
+export {
+  type Bodies,
+  type ContactEvent,
+  createPhysics,
+  type Events,
+  type Hit,
+  type JointDescription,
+  type Joints,
+  type Physics,
+  type PhysicsSnapshot,
+  type QueryFilter,
+  type ShapeDescription,
+  type ShapeQuery,
+  type Shapes,
+  type StandalonePhysics,
 } from "./engine/physics/physics.ts";
