@@ -89,7 +89,6 @@ function conflicts(config: Config): [boolean, string][] {
       `--players is ${players}, but ${game.name} seats ${game.maxPlayers}. Give that or fewer.`,
     ],
     [bots > players, `--bots is ${bots}, but a room seats ${players}. Give that or fewer.`],
-    [bots > 0 && !game.schema.bot, `${game.name} has no bot. Give it one, or leave out --bots.`],
     [isShort(secret), `The secret ${tooShort}`],
     [isShort(config.metricsToken), `The metrics token ${tooShort}`],
     [

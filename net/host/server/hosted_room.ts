@@ -15,7 +15,7 @@ import { oneLine } from "../cli/errors.ts";
 import type { LogEntry, LogFields } from "../log.ts";
 import type { MatchLabel, Recorder } from "../store.ts";
 import { SecureRandom } from "./entropy.ts";
-import { HouseBots } from "./house_bots.ts";
+import { seatHouseBots } from "./house_bots.ts";
 import type { RoomSummary, ShardListener } from "./shard_types.ts";
 
 /** How often a room hands over its record and its news. A crash loses about this much. */
@@ -46,7 +46,7 @@ export class HostedRoom implements RoomListener {
   readonly room: Room;
   readonly #recorder: Recorder | undefined;
   readonly #around: RoomSurroundings;
-  readonly #bots: HouseBots;
+  readonly #playBots: () => void;
   /** The people who hold seats, as the main thread was last told. */
   readonly #people = new Set<string>();
   /** The newest of each seat and kind, so that a flood of datagrams is no flood of reports. */
@@ -64,7 +64,7 @@ export class HostedRoom implements RoomListener {
       { id: label.id, epoch, world, options, counters, tokens: new SecureRandom(), listener: this },
       nowMs,
     );
-    this.#bots = new HouseBots(this.room, life.bots, nowMs);
+    this.#playBots = seatHouseBots(this.room, life.bots);
     for (const { id } of world.players) if (!id.startsWith(HOUSE_BOT_PREFIX)) this.seated(id);
     // A restored room that only bots are in has no one to wait for.
     this.#hadPeople ||= world.tick > 0;
@@ -83,7 +83,6 @@ export class HostedRoom implements RoomListener {
   update(nowMs: number): void {
     try {
       this.room.update(nowMs);
-      if (!this.room.closedFor) this.#bots.update(nowMs);
     } catch (error) {
       this.fail(error);
     }
@@ -103,10 +102,6 @@ export class HostedRoom implements RoomListener {
     this.room.close("fault", `The game failed after tick ${tick}.`);
   }
 
-  checkpoint(): void {
-    if (!this.room.closedFor) this.#recorder?.checkpoint();
-  }
-
   summary(worker: number): RoomSummary {
     const { label, room: { world, epoch, roster } } = this;
     const { tick, tickRate, phase, settings } = world;
@@ -124,6 +119,7 @@ export class HostedRoom implements RoomListener {
 
   stepped(world: Simulation, hash: number): void {
     this.#recorder?.stepped(world, hash);
+    this.#playBots();
   }
 
   seatChanged({ kind, seat }: SeatChange, { id, name }: PlayerIdentity): void {

@@ -1,3 +1,4 @@
+import process from "node:process";
 import { AggregatorRegistry } from "prom-client";
 import { type ShardReport, TICK_BUCKETS_MS } from "./shard_types.ts";
 
@@ -59,7 +60,7 @@ function ofShard(report: ShardReport, worker: number): object[] {
 }
 
 function ofFront({ sessions, tunnels, tunnelDrops, joins }: FrontReport): object[] {
-  const { user, system } = Deno.cpuUsage(), { rss, heapUsed } = Deno.memoryUsage();
+  const { user, system } = process.cpuUsage(), { rss, heapUsed } = Deno.memoryUsage();
   return [
     gauge("sessions", "Connections of players and spectators.", sessions),
     gauge("tunnels", "Open WebSocket and WebTransport connections.", tunnels),

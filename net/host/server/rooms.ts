@@ -122,10 +122,6 @@ export class Rooms {
     await placed?.shard.call("close", match, "restarting", "The match is moving.");
   }
 
-  checkpoint(match: string): void {
-    this.#placed.get(match)?.shard.call("checkpoint", match).catch(ignoreDeadWorker);
-  }
-
   #open({ name, settings }: NewRoom, bots: number): Placed | JoinRefusal {
     const { refusalToOpen } = this;
     if (refusalToOpen) return refusalToOpen;

@@ -186,7 +186,6 @@ class Running {
       load: () => ({ rooms: rooms.size, sessions: rooms.sessions, hasRoom: !rooms.refusalToOpen }),
       restore: (saved) => rooms.restore(saved),
       release: (match) => rooms.release(match),
-      checkpoint: (match) => rooms.checkpoint(match),
       report: (result) => this.#hooks.result(result),
     };
   }

@@ -113,10 +113,6 @@ export class Shard {
     this.#rooms.get(match)?.room.close(reason, detail);
   }
 
-  checkpoint(match: string): void {
-    this.#rooms.get(match)?.checkpoint();
-  }
-
   /** Takes a datagram that came to the main thread by WebSocket or WebTransport. */
   tunnel(tunnel: number, datagram: Uint8Array): void {
     const destination = this.#destinationOf(datagram), { listener } = this.#around;

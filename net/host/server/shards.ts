@@ -87,7 +87,7 @@ export class Shards {
 
 /** What `promise` gives, or `undefined` if it takes over `ms`. */
 export async function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
-  const late = Promise.withResolvers<undefined>(), timer = setTimeout(late.resolve, ms);
+  const late = Promise.withResolvers<undefined>(), timer = setTimeout(late.resolve, ms, undefined);
   try {
     return await Promise.race([promise, late.promise]);
   } finally {
