@@ -20,7 +20,7 @@ export { Random } from "./engine/math/random.ts";
 export * as vec from "./engine/math/vector.ts";
 export { type Vector, vector } from "./engine/math/vector.ts";
 
-export type { ClientNotices, ClientStatus, EventNotice } from "./net/client/notices.ts";
+export type { ClientNotices, ClientStatus, Closed, EventNotice } from "./net/client/notices.ts";
 export type { ClientOptions } from "./net/client/options.ts";
 export type { Seated, Shown } from "./net/client/seated.ts";
 export type { ClientTotals, NetworkStats } from "./net/client/stats.ts";

@@ -3,13 +3,12 @@ import type { Controls } from "../../engine/game/input_schema.ts";
 import { Match } from "../../engine/game/match.ts";
 import { type Rules, rulesOf } from "../../engine/game/rules.ts";
 import type { CipherFactory } from "../protocol/cipher.ts";
-import type { CloseReason } from "../protocol/close.ts";
 import { readServerMessages, type ServerMessage } from "../protocol/server_messages.ts";
 import type { Ticket } from "../protocol/ticket.ts";
 import { isBehind } from "./catch_up.ts";
 import { Emitter } from "./emitter.ts";
 import { InputQueue } from "./input_queue.ts";
-import type { ClientNotices, ClientStatus } from "./notices.ts";
+import type { ClientNotices, ClientStatus, Closed } from "./notices.ts";
 import { type ClientOptions, resolveOptions } from "./options.ts";
 import { Playback } from "./playback.ts";
 import type { Seated } from "./seated.ts";
@@ -39,7 +38,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   readonly game: Game<T>;
   readonly totals: Readonly<ClientTotals>;
   status: ClientStatus = "connecting";
-  closed: { readonly reason: CloseReason; readonly detail: string } | undefined;
+  closed: Closed | undefined;
   /** When {@linkcode update} next has something to do. Calling it more often is fine. */
   wakeAtMs = 0;
   readonly #rules: Rules;
@@ -222,7 +221,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   }
 
   /** Ends the client without a word to the server. */
-  close(reason: CloseReason, detail: string): void {
+  close(reason: Closed["reason"], detail: string): void {
     this.closed ??= { reason, detail };
     this.#setStatus("closed");
   }

@@ -1,5 +1,4 @@
-import { MAX_COMMAND_BYTES } from "../../engine/game/frame.ts";
-import { encodeText } from "../../engine/state/text.ts";
+import { checkCommand } from "../../engine/game/frame.ts";
 import type { CommandMessage } from "../protocol/client_messages.ts";
 
 /** Commands that may be unconfirmed at once. As many confirmed ones are kept, for a restored room. */
@@ -19,12 +18,7 @@ export class CommandOutbox {
 
   /** False if too many are waiting. Throws if `text` is too long. */
   push(text: string): boolean {
-    const bytes = encodeText(text).length;
-    if (bytes > MAX_COMMAND_BYTES) {
-      throw new RangeError(
-        `A command has at most ${MAX_COMMAND_BYTES} bytes, and this has ${bytes}.`,
-      );
-    }
+    checkCommand(text);
     if (this.#texts.length - this.#confirmed >= MAX_PENDING) return false;
     this.#texts.push(text);
     this.#sentMs = -Infinity;

@@ -2,9 +2,18 @@
 import type { Part, Schema, World } from "../../engine/game/contract.ts";
 import type { GameEvent } from "../../engine/game/events.ts";
 import type { Difference } from "../../engine/state/diff.ts";
+import type { CloseReason } from "../protocol/close.ts";
 
 /** Where a client stands. The player is in control only while it is `live`. */
 export type ClientStatus = "connecting" | "catching-up" | "live" | "reconnecting" | "closed";
+
+/** Why a client is `closed`: the connection's end, or a join that was `refused` for good. */
+export interface Closed {
+  /** The cause, for a program. */
+  readonly reason: CloseReason | "refused";
+  /** The cause, for a player. */
+  readonly detail: string;
+}
 
 /** A game's event, and what is known of it. */
 export type EventNotice<T extends Schema = Schema> = GameEvent<Part<T, "events">> & {

@@ -1,7 +1,6 @@
 import type { Game, Schema, World } from "../../engine/game/contract.ts";
 import type { Controls } from "../../engine/game/input_schema.ts";
-import type { CloseReason } from "../protocol/close.ts";
-import type { ClientNotices, ClientStatus } from "./notices.ts";
+import type { ClientNotices, ClientStatus, Closed } from "./notices.ts";
 import type { ClientOptions } from "./options.ts";
 import type { ClientTotals, NetworkStats } from "./stats.ts";
 
@@ -22,7 +21,7 @@ export interface Seated<T extends Schema = Schema> extends Shown<T> {
   /** Where it stands. */
   readonly status: ClientStatus;
   /** Why it is `closed`, once it is. */
-  readonly closed: { readonly reason: CloseReason; readonly detail: string } | undefined;
+  readonly closed: Closed | undefined;
   /** How much of a download or a backlog is done, from 0 to 1. */
   readonly progress: number;
   /** Its seat; `undefined` for a spectator, and before it has joined. */
