@@ -1,4 +1,4 @@
-import { type Fields, RowType, type Values } from "../state/row.ts";
+import { detach, type Fields, RowType, type Values } from "../state/row.ts";
 
 /** The events that a game declares: the fields of each, by name. */
 export type EventSpecs = Readonly<Record<string, Fields>>;
@@ -56,7 +56,7 @@ export class EventLog {
   /** A lasting copy of event `index`, which was emitted on `tick`. */
   copy(index: number, tick: number): GameEvent {
     const { name, key, views } = this.#slots[index];
-    return { type: name, key, tick, data: this.#types.get(name)!.copy(views.get(name)!) };
+    return { type: name, key, tick, data: detach(views.get(name)!) };
   }
 
   #newSlot(): Slot {

@@ -42,7 +42,8 @@ export class Simulation implements World {
     this.level = match.level;
     this.state = rules.singles.type.view(block.words, rules.singles.base);
     for (const [name, layout] of rules.tables) {
-      Object.defineProperty(this.state, name, { value: new BlockTable(block, layout) });
+      const value = new BlockTable(block, layout);
+      Object.defineProperty(this.state, name, { value, enumerable: true });
     }
     Object.preventExtensions(this.state);
     this.players = new BlockTable(block, rules.players);

@@ -6,8 +6,9 @@
 import type { Fixed } from "../math/fixed.ts";
 import type { Vector } from "../math/vector.ts";
 import { wrapForField } from "../math/wrap.ts";
-import { type Field, nested } from "./row.ts";
+import type { Field } from "./row.ts";
 import { decodeText, encodeText } from "./text.ts";
+import { VectorView } from "./vector_view.ts";
 
 const MAX_TEXT_BYTES = 1024;
 
@@ -28,7 +29,19 @@ export const int: Field<number> = {
 export const fixed: Field<Fixed> = int as Field<Fixed>;
 
 /** A fixed-point vector. Reading gives a live view; assigning copies. */
-export const vector: Field<Vector> = nested({ x: fixed, y: fixed });
+export const vector: Field<Vector> = {
+  suffixes: [".x", ".y"],
+  access: (offset, name) => ({
+    get() {
+      const at = this.$at + offset;
+      return (this.$views[offset] ??= new VectorView(this.$words, at, name)) as Vector;
+    },
+    set({ x, y }) {
+      this.$words[this.$at + offset] = wrapForField(x, name);
+      this.$words[this.$at + offset + 1] = wrapForField(y, name);
+    },
+  }),
+};
 
 /** `true` or `false`. */
 export const bool: Field<boolean> = {
@@ -43,7 +56,7 @@ export const bool: Field<boolean> = {
   }),
 };
 
-/** A handle to a row, a body, a shape or a joint, as in `field.handle<Body>()`. Zero is none. */
+/** A handle to a row, a body, a shape or a joint, as in `field.handle<BodyId>()`. Zero is none. */
 export function handle<H extends number>(): Field<H> {
   return int as Field<H>;
 }

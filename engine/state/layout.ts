@@ -25,6 +25,8 @@ export class Layout {
   readonly regions: Region[] = [];
   /** Words in a block. */
   size = 0;
+  /** How many rows the tables so far can hold. Handles number the rows of all tables through. */
+  slots = 0;
 
   /** Adds a region of up to `capacity` rows, of which none is in use at first. */
   rows(name: string, capacity: number, fields: readonly string[]): Region {

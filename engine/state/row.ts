@@ -32,25 +32,41 @@ export type Values<F extends Fields> = {
   -readonly [K in keyof F]: F[K] extends Field<infer T> ? T : never;
 };
 
-/** The members of one kind of row, and a class whose properties read and write a block's words. */
+/** What reads and writes a block's words. A log or JSON shows their values, not the block. */
+export abstract class LiveView {
+  /** The values as a plain object that no later tick changes. */
+  abstract toJSON(): object;
+
+  [Symbol.for("nodejs.util.inspect.custom")](): object {
+    return this.toJSON();
+  }
+}
+
+/** The members of one kind of row, and the class of its views. */
 export class RowType<F extends Fields = Fields> {
   /** The name of each word. */
   readonly wordNames: string[] = [];
-  readonly #keys: string[];
   readonly #class: new (words: Int32Array, at: number) => Cursor;
 
   constructor(name: string, fields: F) {
     // One class for each kind of row, shared by all worlds, keeps a game's property reads monomorphic.
-    this.#class = class implements Cursor {
+    this.#class = class extends LiveView implements Cursor {
       readonly $words: Int32Array;
       readonly $at: number;
       readonly $views: (object | undefined)[] = [];
+
       constructor(words: Int32Array, at: number) {
+        super();
         this.$words = words;
         this.$at = at;
       }
+
+      toJSON(): object {
+        // `world.state` has its tables as properties of its own.
+        const keys = [...Object.keys(this).filter((key) => key[0] !== "$"), ...Object.keys(fields)];
+        return Object.fromEntries(keys.map((key) => [key, detach(Reflect.get(this, key))]));
+      }
     };
-    this.#keys = Object.keys(fields);
     for (const [key, field] of Object.entries(fields)) {
       if (typeof field?.access !== "function") {
         throw new TypeError(`${name}.${key} has no type. Give it one, such as field.int.`);
@@ -65,38 +81,22 @@ export class RowType<F extends Fields = Fields> {
   view(words: Int32Array, at: number): Values<F> {
     return new this.#class(words, at) as unknown as Values<F>;
   }
-
-  /** The row's values as a plain object that no later tick changes. */
-  copy(row: Values<F>): Values<F> {
-    return Object.fromEntries(this.#keys.map((key) => [key, detach(row[key])])) as Values<F>;
-  }
 }
 
-/** A field that is a row of its own, as a vector is. Assigning to it copies each member. */
+/** A read-only field that is a row of its own, as a player's input is. */
 export function nested<F extends Fields>(fields: F): Field<Values<F>> {
-  const keys = Object.keys(fields) as (keyof F)[];
   const type = new RowType("", fields);
   return {
     suffixes: type.wordNames.map((word) => `.${word}`),
-    access(offset) {
-      function get(this: Cursor): Values<F> {
+    access: (offset) => ({
+      get() {
         return (this.$views[offset] ??= type.view(this.$words, this.$at + offset)) as Values<F>;
-      }
-      function set(this: Cursor, value: Values<F>): void {
-        const view = get.call(this);
-        for (let i = 0; i < keys.length; i++) view[keys[i]] = value[keys[i]];
-      }
-      return { get, set };
-    },
+      },
+    }),
   };
 }
 
-function detach(value: unknown): unknown {
-  if (typeof value !== "object" || value === null) return value;
-  const keys = Object.getOwnPropertyNames(Object.getPrototypeOf(value));
-  return Object.fromEntries(
-    keys.filter((key) => key !== "constructor").map((
-      key,
-    ) => [key, detach(Reflect.get(value, key))]),
-  );
+/** A live view's values as plain data, or any other value as it is. */
+export function detach<T>(value: T): T {
+  return value instanceof LiveView ? value.toJSON() as T : value;
 }

@@ -1,13 +1,16 @@
 import type { Block } from "./block.ts";
 import type { Layout, Region } from "./layout.ts";
-import { type Cursor, type Field, type Fields, RowType, type Values } from "./row.ts";
+import { type Cursor, detach, type Field, type Fields, LiveView, RowType } from "./row.ts";
+import type { Values } from "./row.ts";
 
-const INDEX_BITS = 16;
-const MAX_ROWS = 1 << INDEX_BITS;
+// A handle is a row's generation, then its slot: its place among the rows of all tables.
+const SLOT_BITS = 17;
+const MAX_SLOTS = 1 << SLOT_BITS;
+const MAX_ROWS = 65536;
 /** Handles stay under 2^30, which engines hold without allocating. */
-const MAX_GENERATION = (1 << 14) - 1;
+const MAX_GENERATION = (1 << 30 - SLOT_BITS) - 1;
 
-/** Names a row, and goes stale when the row is removed. Zero is none. */
+/** Names one row of one table, and goes stale when the row is removed. Zero is none. */
 export type RowHandle = number & { readonly __row: true };
 
 /** A live view of one row. */
@@ -32,8 +35,8 @@ export interface ReadonlyTable<R> extends Iterable<R> {
 export interface Table<R> extends ReadonlyTable<R> {
   /** A new row at `index`, or at the lowest free one; `undefined` if that is taken or all are. */
   spawn(index?: number): R | undefined;
-  /** The row that `handle` names, unless it has been removed. */
-  get(handle: RowHandle): R | undefined;
+  /** The row that `handle` names, unless it has been removed or is of another table. */
+  get(handle: number): R | undefined;
   /** Removes a row. Removing it again does nothing. */
   remove(row: R): void;
 }
@@ -61,14 +64,21 @@ export class TableLayout<F extends Fields = Fields> {
   readonly type: RowType;
   readonly totals: Region;
   readonly rows: Region;
+  readonly firstSlot: number;
 
   constructor(layout: Layout, name: string, spec: TableSpec<F>) {
+    const firstSlot = this.firstSlot = layout.slots;
+    if ((layout.slots += spec.capacity) > MAX_SLOTS) {
+      throw new RangeError(
+        `All tables together hold ${MAX_SLOTS} rows, and ${name} brings them to ${layout.slots}.`,
+      );
+    }
     const indexOf = (row: Cursor): number => ((row.$at - this.rows.base) / this.rows.stride) | 0;
     const handle: Field<number> = {
       suffixes: [""],
       access: () => ({
         get() {
-          return Math.max(this.$words[this.$at], 0) << INDEX_BITS | indexOf(this);
+          return Math.max(this.$words[this.$at], 0) << SLOT_BITS | firstSlot + indexOf(this);
         },
       }),
     };
@@ -87,21 +97,24 @@ export class TableLayout<F extends Fields = Fields> {
 }
 
 /** A table in one block. */
-export class BlockTable<F extends Fields = Fields> implements Table<Row<F>> {
+export class BlockTable<F extends Fields = Fields> extends LiveView implements Table<Row<F>> {
   readonly capacity: number;
   readonly #words: Int32Array;
   readonly #type: RowType;
   readonly #region: Region;
+  readonly #firstSlot: number;
   readonly #sizeAt: number;
   readonly #firstFreeAt: number;
   readonly #views: (Row<F> | undefined)[] = [];
   readonly #idleWalks: Walk<Row<F>>[] = [];
 
   constructor(block: Block, layout: TableLayout<F>) {
+    super();
     this.capacity = layout.rows.capacity;
     this.#words = block.words;
     this.#type = layout.type;
     this.#region = layout.rows;
+    this.#firstSlot = layout.firstSlot;
     this.#sizeAt = layout.totals.base;
     this.#firstFreeAt = layout.totals.base + 1;
   }
@@ -130,8 +143,8 @@ export class BlockTable<F extends Fields = Fields> implements Table<Row<F>> {
     return this.#views[index] ??= this.#view(index);
   }
 
-  get(handle: RowHandle): Row<F> | undefined {
-    const row = this.at(handle & MAX_ROWS - 1);
+  get(handle: number): Row<F> | undefined {
+    const row = this.at((handle & MAX_SLOTS - 1) - this.#firstSlot);
     return row?.handle === handle ? row : undefined;
   }
 
@@ -162,6 +175,10 @@ export class BlockTable<F extends Fields = Fields> implements Table<Row<F>> {
 
   [Symbol.iterator](): Iterator<Row<F>> {
     return this.#idleWalks.pop() ?? new Walk(this, this.#idleWalks);
+  }
+
+  toJSON(): Row<F>[] {
+    return Array.from(this, detach);
   }
 
   /** Sealed, so that a misspelt field throws and does not become state outside the block. */

@@ -1,12 +1,4 @@
-import {
-  fx,
-  type Hit,
-  type RowHandle,
-  type ShapeQuery,
-  vec,
-  type Vector,
-  vector,
-} from "../../mod.ts";
+import { fx, type Hit, type ShapeQuery, vec, type Vector, vector } from "../../mod.ts";
 import { type ArenaInput, type ArenaWorld, type Bullet, keyOf } from "./schema.ts";
 import { type Tank, TUNING } from "./schema.ts";
 import { wound } from "./tanks.ts";
@@ -56,7 +48,7 @@ export function fly(world: ArenaWorld, bullet: Bullet): void {
   bullet.age = fx.min(fx.add(bullet.age, world.dt), TUNING.bulletSeconds);
   vec.scale(travel, bullet.velocity, fx.sub(bullet.age, from));
   const hit = sweep(world, bullet.seat, bullet.position, travel);
-  if (hit) strike(world, bullet, world.state.tanks.get(hit.user as RowHandle), hit.point);
+  if (hit) strike(world, bullet, world.state.tanks.get(hit.user), hit.point);
   if (hit || bullet.age === TUNING.bulletSeconds) world.state.bullets.remove(bullet);
   else vec.add(bullet.position, bullet.position, travel);
 }

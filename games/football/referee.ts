@@ -1,4 +1,4 @@
-import { fixed, fx, type RowHandle, vector } from "../../mod.ts";
+import { fixed, fx, vector } from "../../mod.ts";
 import { place } from "./footballers.ts";
 import { NET } from "./pitch.ts";
 import type { FootballWorld, Team } from "./schema.ts";
@@ -28,7 +28,7 @@ export function watchBall(world: FootballWorld): void {
     } else if (event.type === "begin" && event.sensor) {
       score(world, other === NET.red ? "red" : "blue");
     } else if (event.type === "begin") {
-      state.lastTouch = state.footballers.get(other as RowHandle)?.index ?? state.lastTouch;
+      state.lastTouch = state.footballers.get(other)?.index ?? state.lastTouch;
     }
   }
 }

@@ -66,7 +66,7 @@ Deno.test("a full table gives no row, and the lowest free row is used first", ()
 
 Deno.test("a handle goes stale when its row is removed, though the place is used again", () => {
   const { crates } = warehouses(1)(), stale = [];
-  for (let i = 0; i < 16383; i++) {
+  for (let i = 0; i < 8191; i++) {
     const row = crates.spawn();
     stale.push(row.handle);
     crates.remove(row);
@@ -75,6 +75,32 @@ Deno.test("a handle goes stale when its row is removed, though the place is used
   assertEquals(crates.get(0), undefined);
   const { handle } = crates.spawn();
   assertEquals(stale.filter((old) => crates.get(old)), [handle], "only a whole lap repeats one");
+});
+
+Deno.test("a handle of one table names nothing in another, and all share one limit", () => {
+  const layout = new Layout();
+  const places = ["crates", "barrels"].map((name) =>
+    new TableLayout(layout, name, table(2, crate))
+  );
+  const block = new Block(layout), [crates, barrels] = places.map((p) => new BlockTable(block, p));
+  const a = crates.spawn(), b = barrels.spawn();
+  assert(crates.get(a.handle) === a && barrels.get(b.handle) === b);
+  assertEquals([crates.get(b.handle), barrels.get(a.handle)], [undefined, undefined]);
+  new TableLayout(layout, "tiles", table(65536, {}));
+  assertThrows(
+    () => new TableLayout(layout, "trees", table(65536, {})),
+    RangeError,
+    "hold 131072 rows, and trees brings them to 131076",
+  );
+});
+
+Deno.test("JSON and a log show a row's values, and not the block behind it", () => {
+  const { crates } = warehouses(2)(), row = crates.spawn(1);
+  row.at = { x: 3, y: 4 };
+  const [{ index, at, kind }] = JSON.parse(JSON.stringify(crates));
+  assertEquals([index, at, kind], [1, { x: 3, y: 4 }, "wood"]);
+  assertEquals(Deno.inspect(row.at), "{ x: 3, y: 4 }");
+  assertEquals(Deno.inspect(row), Deno.inspect(JSON.parse(JSON.stringify(row))));
 });
 
 Deno.test("loops over a table can nest, break, and remove or add rows", () => {
