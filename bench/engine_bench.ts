@@ -1,19 +1,18 @@
 // The engine's work on a tick. Each iteration takes the next tick of the bots' recorded combat.
 import arena from "../games/arena/mod.ts";
-import football from "../games/football/mod.ts";
 import { RecordedMatch } from "./support/recorded_match.ts";
 
 const ROLLBACK_TICKS = 8;
 
 const duel = new RecordedMatch(arena, 2);
 const melee = new RecordedMatch(arena, 8);
-const derby = new RecordedMatch(football, 4, { goalsToWin: 99 });
 const { world } = melee, saved = world.match.createWorld();
+// Deno warms a bench up for 10 ms, in which the compiler does not get through a whole game.
+for (let i = 0; i < 5; i++) melee.lap();
 
 Deno.bench("arena tick, 8 players", () => melee.tick());
 Deno.bench("arena step, 8 players", () => melee.step());
 Deno.bench("arena step, 2 players", () => duel.step());
-Deno.bench("football tick, 4 players", () => derby.tick());
 
 let hashes = 0;
 Deno.bench("arena hash", () => void (hashes ^= world.hash()));

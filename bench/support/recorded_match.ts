@@ -6,7 +6,7 @@ import type { Settings } from "../../engine/game/settings.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 
 /** Two minutes at 60 Hz: several rounds of the arena, with their kills and respawns. */
-const RECORDED_TICKS = 7200;
+export const RECORDED_TICKS = 7200;
 /** The bots have joined by this tick. */
 const FIRST_TICK = 10;
 
@@ -51,6 +51,11 @@ export class RecordedMatch {
     if (world.hash() !== this.#hashes[world.tick - FIRST_TICK - 1]) {
       throw new Error(`The replay left the recording on tick ${world.tick}.`);
     }
+  }
+
+  /** Replays as many ticks as were recorded, with their hashes. */
+  lap(): void {
+    for (let i = 0; i < RECORDED_TICKS; i++) this.tick();
   }
 }
 
