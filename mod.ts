@@ -4,15 +4,27 @@
  *
  * @module
  */
-export { defineGame } from "./engine/game/define_game.ts";
-export type { BotControls, Game, Player, Schema, World } from "./engine/game/contract.ts";
-export type { GameEvent } from "./engine/game/events.ts";
+export { type Declarations, type Declared, defineGame } from "./engine/game/define_game.ts";
+export type {
+  Behaviour,
+  BotControls,
+  Game,
+  Player,
+  Schema,
+  World,
+} from "./engine/game/contract.ts";
+export type { Part, State, StateSpecs } from "./engine/game/contract.ts";
+export type { FixedData } from "./engine/game/data.ts";
+export type { EventSpecs, GameEvent } from "./engine/game/events.ts";
 export type { Command, Frame, SeatChange } from "./engine/game/frame.ts";
 export * as input from "./engine/game/input.ts";
-export type { Controls } from "./engine/game/input_schema.ts";
+export type { Controls, InputFields } from "./engine/game/input_schema.ts";
+export type { Settings, SettingSpec, SettingSpecs, SettingValues } from "./engine/game/settings.ts";
 
 export * as field from "./engine/state/field.ts";
-export { type Row, type RowHandle, type Table, table } from "./engine/state/table.ts";
+export type { Field, Fields, Values } from "./engine/state/row.ts";
+export { table } from "./engine/state/table.ts";
+export type { ReadonlyTable, Row, RowHandle, Table, TableSpec } from "./engine/state/table.ts";
 
 export { type Fixed, fixed } from "./engine/math/fixed.ts";
 export * as fx from "./engine/math/fx.ts";
