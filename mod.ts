@@ -33,6 +33,16 @@ export * as vec from "./engine/math/vector.ts";
 export { type Vector, vector } from "./engine/math/vector.ts";
 
 export type { ClientNotices, ClientStatus, Closed, EventNotice } from "./net/client/notices.ts";
+export { connect } from "./net/browser/connect.ts";
+export type {
+  Connection,
+  ConnectionProblem,
+  ConnectOptions,
+  ResumeStore,
+} from "./net/browser/connection.ts";
+export type { OpenTransport, Transport, TransportListener } from "./net/browser/transport.ts";
+export type { Addresses, RefusalCode } from "./net/protocol/join.ts";
+export type { LinkConditions, Network, ProfileName } from "./net/simulator/profiles.ts";
 export type { ClientOptions } from "./net/client/options.ts";
 export type { Seated, Shown } from "./net/client/seated.ts";
 export type { ClientTotals, NetworkStats } from "./net/client/stats.ts";

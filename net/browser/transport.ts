@@ -4,7 +4,7 @@ import type { Addresses } from "../protocol/join.ts";
 export interface Transport {
   /** What it is, for people: `WebSocket`, `UDP`. */
   readonly name: string;
-  /** Sends a datagram, or drops it. It never throws, and copies what it keeps. */
+  /** Sends a datagram, or drops it. It never throws. The datagram is its to keep. */
   send(datagram: Uint8Array): void;
   /** Ends it, once what was sent has left. Its listener hears nothing more. */
   close(): void;

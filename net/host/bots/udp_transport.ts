@@ -1,0 +1,43 @@
+import { lookup } from "node:dns/promises";
+import { isIP } from "node:net";
+import type { Transport, TransportListener } from "../../browser/transport.ts";
+import type { Addresses } from "../../protocol/join.ts";
+import { oneLine } from "../cli/errors.ts";
+import { UdpSocket } from "../server/udp.ts";
+
+/** Time for the last datagrams, which are a goodbye, to leave a socket before it is closed. */
+const LINGER_MS = 20;
+
+/**
+ * Plain UDP, on a socket of its own, as the `transport` of `connect`. It needs Deno, with
+ * `--unstable-net`.
+ */
+export async function openUdp(
+  { udp: { host, port } }: Addresses,
+  listener: TransportListener,
+  signal: AbortSignal,
+): Promise<Transport> {
+  try {
+    // Once, for `send` would look a name up for every datagram.
+    const hostname = isIP(host) ? host : (await lookup(host, { order: "ipv4first" })).address;
+    signal.throwIfAborted();
+    const to: Deno.NetAddr = { transport: "udp", hostname, port };
+    const any = hostname.includes(":") ? "::" : "0.0.0.0";
+    let isOpen = true;
+    // Whoever the sender seems to be: a datagram is known by its keys.
+    const socket = new UdpSocket(
+      Deno.listenDatagram({ transport: "udp", hostname: any, port: 0 }),
+      (datagram) => void (isOpen && listener.receive(datagram)),
+    );
+    return {
+      name: "UDP",
+      send: (datagram) => socket.send(datagram, to),
+      close() {
+        if (isOpen) setTimeout(() => socket.close(), LINGER_MS);
+        isOpen = false;
+      },
+    };
+  } catch (error) {
+    throw new Error(`no UDP socket could be opened to ${host}:${port} (${oneLine(error)})`);
+  }
+}
