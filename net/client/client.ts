@@ -73,6 +73,11 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     return this.#context.options;
   }
 
+  /** Whether it is waiting to hear a server. */
+  get isAway(): boolean {
+    return this.status === "connecting" || this.status === "reconnecting";
+  }
+
   get seat(): number | undefined {
     return this.#now?.uplink.ticket.seat;
   }
@@ -152,15 +157,18 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
 
   /** Whether the caller should join, with the resume token if it has one, and call `connect`. */
   needsTicket(nowMs: number): boolean {
-    const isAway = this.status === "connecting" || this.status === "reconnecting";
-    return isAway && nowMs >= this.#ticketWantedMs;
+    return this.isAway && nowMs >= this.#ticketWantedMs;
   }
 
-  /** Plays on `ticket` from here on. False for one from an earlier epoch, which is ignored. */
+  /**
+   * Plays on `ticket` from here on, or returns false. One from an earlier epoch is ignored, and a
+   * session that has revived since the join began gives way only to a later epoch.
+   */
   connect(ticket: Ticket, send: (datagram: Uint8Array) => void, nowMs: number): boolean {
     const { totals, inputs } = this.#context, old = this.#now?.uplink.ticket;
     const isSameMatch = old?.match === ticket.match;
-    if (this.status === "closed" || (isSameMatch && ticket.epoch < old.epoch)) return false;
+    const leastEpoch = isSameMatch ? old.epoch + (this.isAway ? 0 : 1) : 0;
+    if (this.status === "closed" || ticket.epoch < leastEpoch) return false;
     const isSameSeat = isSameMatch && old.seat === ticket.seat && ticket.seatKept !== false;
     if (!isSameSeat) this.#sender.commands.restart();
     if (ticket.seatKept === false && (this.#wasLive || !old)) totals.seatsLost++;
@@ -202,9 +210,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     const { uplink, timeline, playback } = now;
     this.#advanceClocks(nowMs);
     if (nowMs - uplink.heardMs <= SILENCE_MS) this.#play(now, elapsedMs, nowMs, hasTime);
-    else if (this.status === "live" || this.status === "catching-up") {
-      this.#lose(nowMs + REVIVAL_MS);
-    }
+    else if (!this.isAway) this.#lose(nowMs + REVIVAL_MS);
     // A listener may have left, or brought another ticket.
     if (this.closed || this.#now !== now) return;
     const isLive = this.status === "live", isSampling = isLive && this.seat !== undefined;

@@ -7,6 +7,8 @@ const TAIL_FALL = 0.002;
 const MAX_SPIKE_MS = 120;
 /** Outliers on one side for this long are a new route. A queue that drains at once is not. */
 const STEP_AFTER_MS = 100;
+/** Jitter seldom makes this many datagrams in a row late. A queue does. */
+const QUEUE_SAMPLES = 4;
 
 /** Times travel as 16 bits of milliseconds. This is the difference nearest to zero. */
 export function wrapMs(ms: number): number {
@@ -27,9 +29,21 @@ export class DelayEstimate {
   #outliersSinceMs = 0;
   #nearestOutlierMs = 0;
   #worstOutlierMs = 0;
+  readonly #recent = new Float64Array(QUEUE_SAMPLES);
+  #recentAt = 0;
+
+  /** The quickest of the last few, less the mean. It shows a queue long before the mean does. */
+  get riseMs(): number {
+    let leastMs = Infinity;
+    for (let i = 0; i < QUEUE_SAMPLES; i++) {
+      leastMs = Math.min(leastMs, wrapMs(this.#recent[i] - this.transitMs));
+    }
+    return leastMs;
+  }
 
   add(transitMs: number, nowMs: number): void {
-    if (this.#samples === 0) this.transitMs = transitMs;
+    if (this.#samples === 0) this.#recent.fill(this.transitMs = transitMs);
+    this.#recent[this.#recentAt = (this.#recentAt + 1) % QUEUE_SAMPLES] = transitMs;
     const errorMs = wrapMs(transitMs - this.transitMs), bandMs = 2 * this.jitterMs + 10;
     const isOutlier = Math.abs(errorMs) > bandMs;
     if (this.#outliers > 0 && !(isOutlier && errorMs * this.#nearestOutlierMs > 0)) {

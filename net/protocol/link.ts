@@ -5,7 +5,7 @@ import { LossEstimate } from "./loss_estimate.ts";
 import { MAX_PLAIN_BYTES, type SealFailure, Sealing, type SessionKeys } from "./sealing.ts";
 
 /** Every datagram starts with its time of sending and what its sender has measured. */
-const FEEDBACK_BYTES = 8;
+const FEEDBACK_BYTES = 9;
 /** What is left for messages. */
 export const MAX_MESSAGE_BYTES = MAX_PLAIN_BYTES - FEEDBACK_BYTES;
 /** A datagram counts as lost once this many later ones have overtaken it. */
@@ -19,6 +19,8 @@ export interface LinkQuality {
   transitMs: number;
   /** How much later than usual a late datagram is. */
   jitterMs: number;
+  /** The quickest of the last few datagrams, less `transitMs`: above zero, a queue is building. */
+  riseMs: number;
   /** The share of datagrams lost. */
   loss: number;
   /** The same, over the last few dozen. */
@@ -63,12 +65,13 @@ export class Link {
    * `dueMs` is when it should have left, so that a sender's lateness is measured as the link's.
    */
   begin(dueMs: number): Writer {
-    const { transitMs, jitterMs, loss, recentLoss, burstiness } = this.inbound;
+    const { transitMs, jitterMs, riseMs, loss, recentLoss, burstiness } = this.inbound;
     const heard = this.#sealing.window.newest >= 0;
     writer.truncate();
     writer.bits(Math.round(dueMs), 16);
     writer.bits(Math.round(transitMs), 16);
     writer.bits(heard ? Math.min(Math.round(jitterMs), NOTHING_HEARD - 1) : NOTHING_HEARD, 8);
+    writer.bits(Math.min(Math.max(Math.round(riseMs), -128), 127), 8);
     // The root spends the byte where it matters: on small shares.
     writer.bits(Math.round(Math.sqrt(loss) * 255), 8);
     writer.bits(Math.round(recentLoss * 255), 8);
@@ -112,19 +115,21 @@ export class Link {
     }
     inbound.transitMs = this.#delay.transitMs;
     inbound.jitterMs = this.#delay.jitterMs;
+    inbound.riseMs = this.#delay.riseMs;
     inbound.loss = this.#loss.loss;
     inbound.recentLoss = this.#loss.recentLoss;
     inbound.burstiness = this.#loss.burstiness;
   }
 
   #readFeedback(reader: Reader): void {
-    const transitMs = reader.bits(16), jitterMs = reader.bits(8);
+    const transitMs = reader.bits(16), jitterMs = reader.bits(8), riseMs = reader.bits(8);
     const lossRoot = reader.bits(8), recentLoss = reader.bits(8), burstiness = reader.bits(8);
     if (!this.openedNewest || jitterMs === NOTHING_HEARD) return;
     const { outbound } = this;
     this.hasFeedback = true;
     outbound.transitMs = transitMs;
     outbound.jitterMs = jitterMs;
+    outbound.riseMs = riseMs << 24 >> 24;
     outbound.loss = (lossRoot / 255) ** 2;
     outbound.recentLoss = recentLoss / 255;
     outbound.burstiness = burstiness / 255;
@@ -132,5 +137,5 @@ export class Link {
 }
 
 function unmeasured(): LinkQuality {
-  return { transitMs: 0, jitterMs: 0, loss: 0, recentLoss: 0, burstiness: 0 };
+  return { transitMs: 0, jitterMs: 0, riseMs: 0, loss: 0, recentLoss: 0, burstiness: 0 };
 }

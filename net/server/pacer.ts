@@ -5,6 +5,9 @@ import { TokenBucket } from "./token_bucket.ts";
 
 const START_BYTES_PER_SECOND = 16_000;
 const MIN_BYTES_PER_SECOND = 4_000;
+const GROWTH = 1.25;
+const BACK_OFF = 0.5;
+const MIN_ADJUST_MS = 100;
 /** A download after this much quiet starts slowly again. */
 const IDLE_MS = 1000;
 /** A queue that adds this much delay is about to make live frames late. */
@@ -22,6 +25,7 @@ export class Pacer {
   #baseLoss = 0;
   #usedMs = -Infinity;
   #adjustedMs = 0;
+  #slowedMs = -Infinity;
 
   constructor(link: Link, maxBytesPerSecond: number, tickMs: number) {
     this.#link = link;
@@ -33,27 +37,44 @@ export class Pacer {
   allows(bytes: number, nowMs: number): boolean {
     if (nowMs - this.#usedMs > IDLE_MS) this.#restart(nowMs);
     this.#usedMs = nowMs;
+    // A change of pace takes a round trip to show, so the next waits that long.
+    const waitMs = Math.max(this.#link.roundTripMs, MIN_ADJUST_MS), isCongested = this.#isCongested;
+    if (isCongested && nowMs - this.#slowedMs >= 2 * waitMs) this.#slowDown(nowMs);
     if (this.#bucket.take(bytes, nowMs)) return true;
-    // Only a download that the pace holds back says anything about the pace.
-    if (nowMs - this.#adjustedMs >= Math.max(this.#link.roundTripMs, 100)) this.#adjust(nowMs);
+    // Only a download that the pace holds back says that more might fit.
+    if (!isCongested && nowMs - this.#adjustedMs >= waitMs) {
+      this.#setRate(this.#bucket.perSecond * GROWTH, nowMs);
+    }
     return false;
   }
 
+  get #isCongested(): boolean {
+    const { transitMs, riseMs, recentLoss } = this.#link.outbound;
+    return wrapMs(transitMs - this.#baseTransitMs) + riseMs > MAX_QUEUE_MS ||
+      recentLoss > 1.5 * this.#baseLoss + 0.15;
+  }
+
   #restart(nowMs: number): void {
-    this.#baseTransitMs = this.#link.outbound.transitMs;
-    this.#baseLoss = this.#link.outbound.loss;
-    this.#adjustedMs = nowMs;
-    this.#bucket.perSecond = Math.min(START_BYTES_PER_SECOND, this.#maxBytesPerSecond);
+    this.#takeBase();
+    this.#setRate(START_BYTES_PER_SECOND, nowMs);
     this.#bucket.refill(2 * MAX_DATAGRAM_BYTES, nowMs);
   }
 
-  #adjust(nowMs: number): void {
-    const { transitMs, jitterMs, recentLoss } = this.#link.outbound;
-    const queueMs = wrapMs(transitMs - this.#baseTransitMs);
-    const congested = queueMs > MAX_QUEUE_MS + jitterMs / 2 ||
-      recentLoss > 1.5 * this.#baseLoss + 0.15;
-    const rate = Math.max(this.#bucket.perSecond * (congested ? 0.6 : 1.25), MIN_BYTES_PER_SECOND);
-    this.#bucket.perSecond = Math.min(rate, this.#maxBytesPerSecond);
+  #slowDown(nowMs: number): void {
+    // What the slowest pace does not cure is the link's own change, and no fault of the download.
+    if (this.#bucket.perSecond <= MIN_BYTES_PER_SECOND) this.#takeBase();
+    this.#slowedMs = nowMs;
+    this.#setRate(this.#bucket.perSecond * BACK_OFF, nowMs);
+  }
+
+  #takeBase(): void {
+    this.#baseTransitMs = this.#link.outbound.transitMs;
+    this.#baseLoss = this.#link.outbound.loss;
+  }
+
+  #setRate(bytesPerSecond: number, nowMs: number): void {
+    const wanted = Math.max(bytesPerSecond, MIN_BYTES_PER_SECOND);
+    this.#bucket.perSecond = Math.min(wanted, this.#maxBytesPerSecond);
     this.#adjustedMs = nowMs;
   }
 }

@@ -122,6 +122,9 @@ export class RoomCounters {
   missedInputs = 0;
   /** Copies of an input that was already held. */
   repeatedInputs = 0;
+  /** The inputs in all Input messages that had any, and the number of those. */
+  inputRedundancySum = 0;
+  inputMessages = 0;
   /** The sum of k over all Acks, and their number. */
   frameRedundancySum = 0;
   acks = 0;

@@ -14,8 +14,8 @@ export class Seat {
   readonly index: number;
   readonly player: PlayerIdentity;
   readonly commands: CommandQueue;
-  /** The connection that plays it. */
-  session: Session | undefined;
+  /** What plays it: a connection, or one of the server's own bots. */
+  session: Pick<Session, "close"> | undefined;
   /** When it was last heard, or else reserved. */
   heardMs: number;
   /** Whether it has been given up, and waits only for a frame to say so. */
@@ -49,7 +49,7 @@ export class Seat {
   }
 
   /** Hands the seat to a connection that has proven its address. */
-  takeOver(session: Session): void {
+  takeOver(session: Pick<Session, "close">): void {
     // A lost seat's return is counted when its frame says so.
     if (this.#world.players.at(this.index)?.connected) this.#room.counters.reconnects++;
     this.session?.close("replaced", "A newer connection took this seat.");
@@ -62,13 +62,15 @@ export class Seat {
   receiveInput({ seat, ready, newestTick, inputs }: Input): void {
     if (seat !== this.index) return this.violate("seat");
     this.#ready ||= ready;
-    const { tick, match } = this.#world;
+    const { tick, match } = this.#world, { counters } = this.#room;
+    counters.inputRedundancySum += inputs.length;
+    if (inputs.length > 0) counters.inputMessages++;
     for (let i = 0; i < inputs.length; i++) {
       const isCopy = inputs[i] === inputs[i - 1];
       if (!isCopy && !match.rules.input.inRange(inputs[i])) return this.violate("range");
       const stored = this.#inputs.store(newestTick - inputs.length + 1 + i, inputs[i], tick);
       if (stored === "early") return this.violate("window");
-      if (stored === "repeat") this.#room.counters.repeatedInputs++;
+      if (stored === "repeat") counters.repeatedInputs++;
     }
   }
 

@@ -117,11 +117,11 @@ export class Peer<T extends Schema = Schema> {
       const { ticket } = this.#granted;
       this.#granted = undefined;
       if (nowMs < down.cutUntilMs) return;
-      this.ticket = ticket;
-      client.connect(ticket, (datagram) => {
+      const send = (datagram: Uint8Array): void => {
         const sent = this.tamperUp ? this.tamperUp(datagram) : datagram;
         if (sent) up.send(sent, this.#world.nowMs);
-      }, this.localMs);
+      };
+      if (client.connect(ticket, send, this.localMs)) this.ticket = ticket;
     } else if (nowMs >= this.#joinAtMs && client.needsTicket(this.localMs)) {
       this.#joinAtMs = nowMs + JOIN_RETRY_MS;
       if (nowMs < Math.max(up.cutUntilMs, down.cutUntilMs)) return;
