@@ -18,6 +18,7 @@ export type { FixedData } from "./engine/game/data.ts";
 export type { EventSpecs, GameEvent } from "./engine/game/events.ts";
 export type { Command, Frame, SeatChange } from "./engine/game/frame.ts";
 export * as input from "./engine/game/input.ts";
+export type { Button, InputField } from "./engine/game/input.ts";
 export type { Controls, InputFields } from "./engine/game/input_schema.ts";
 export type { Settings, SettingSpec, SettingSpecs, SettingValues } from "./engine/game/settings.ts";
 
