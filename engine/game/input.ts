@@ -28,7 +28,30 @@ export interface InputField<T = unknown, Control = unknown> extends Field<T> {
   toWord(value: Control): number;
 }
 
-/** A button that loses no tap and doubles none. Neutral is up. */
+/**
+ * A button that loses no tap and doubles none. Neutral is up.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { defineGame, input, OfflineMatch } from "@tickwire/tickwire";
+ *
+ * const game = defineGame({
+ *   name: "example",
+ *   version: 1,
+ *   maxPlayers: 1,
+ *   input: { fire: input.button() },
+ *   step() {},
+ * });
+ * const match = new OfflineMatch(game);
+ * const player = match.addPlayer();
+ * match.step();
+ * player.setInput({ fire: true });
+ * player.setInput({ fire: false });
+ * match.step();
+ * const { down, presses } = match.world.players.at(0)!.input.fire;
+ * assertEquals([down, presses], [false, 1]);
+ * ```
+ */
 export function button(): InputField<Button, boolean> {
   const down = derived((word) => (word & 1) === 1);
   const presses = derived((word) => word >> 1);
@@ -37,14 +60,52 @@ export function button(): InputField<Button, boolean> {
   return { ...view, suffixes: [""], kind: "button", min: 0, max: 15, toWord: (on) => on ? 1 : 0 };
 }
 
-/** A stick or a pair of keys, from -1 to 1, in `bits` bits (2 to 16). Neutral is 0. */
+/**
+ * A stick or a pair of keys, from -1 to 1, in `bits` bits (2 to 16). Neutral is 0.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { defineGame, fixed, input, OfflineMatch } from "@tickwire/tickwire";
+ *
+ * const game = defineGame({
+ *   name: "example",
+ *   version: 1,
+ *   maxPlayers: 1,
+ *   input: { steer: input.axis(4) },
+ *   step() {},
+ * });
+ * const match = new OfflineMatch(game);
+ * match.addPlayer().setInput({ steer: -1 });
+ * match.step(2);
+ * assertEquals(match.world.players.at(0)!.input.steer, fixed(-1));
+ * ```
+ */
 export function axis(bits = 8): InputField<Fixed, number> {
   const max = 2 ** (checkedBits(bits) - 1) - 1;
   const read = derived((word) => (word * ONE / max | 0) as Fixed);
   return { ...read, kind: "axis", min: -max, max, toWord: (v) => nearest(v * max, -max, max) };
 }
 
-/** A direction in radians, from -π up to π, in `bits` bits (2 to 16). Neutral keeps the last one. */
+/**
+ * A direction in radians, from -π up to π, in `bits` bits (2 to 16). Neutral keeps the last one.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { defineGame, fx, input, OfflineMatch } from "@tickwire/tickwire";
+ *
+ * const game = defineGame({
+ *   name: "example",
+ *   version: 1,
+ *   maxPlayers: 1,
+ *   input: { aim: input.angle(12) },
+ *   step() {},
+ * });
+ * const match = new OfflineMatch(game);
+ * match.addPlayer().setInput({ aim: Math.PI / 2 });
+ * match.step(2);
+ * assertEquals(match.world.players.at(0)!.input.aim, fx.scale(fx.PI, 1, 2));
+ * ```
+ */
 export function angle(bits = 10): InputField<Fixed, number> {
   const half = 2 ** (checkedBits(bits) - 1);
   const read = derived((word) => (word * PI / half | 0) as Fixed);
@@ -53,7 +114,26 @@ export function angle(bits = 10): InputField<Fixed, number> {
   return { ...read, kind: "angle", min: -half, max: half - 1, toWord };
 }
 
-/** A whole number from `min` to `max`, at most 65,535 apart. Neutral is the one nearest to 0. */
+/**
+ * A whole number from `min` to `max`, at most 65,535 apart. Neutral is the one nearest to 0.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { defineGame, input, OfflineMatch } from "@tickwire/tickwire";
+ *
+ * const game = defineGame({
+ *   name: "example",
+ *   version: 1,
+ *   maxPlayers: 1,
+ *   input: { weapon: input.integer(1, 5) },
+ *   step() {},
+ * });
+ * const match = new OfflineMatch(game);
+ * match.addPlayer().setInput({ weapon: 9 });
+ * match.step(2);
+ * assertEquals(match.world.players.at(0)!.input.weapon, 5);
+ * ```
+ */
 export function integer(
   min: number,
   max: number,

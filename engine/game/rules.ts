@@ -19,7 +19,9 @@ export const MAX_PLAYERS = 32;
 
 /** All that two parties must share to compute the same worlds. */
 export interface GameIdentity {
+  /** The game's name. */
   readonly name: string;
+  /** The version of its rules. */
   readonly version: number;
   /** The engine's simulation version. */
   readonly simulation: number;

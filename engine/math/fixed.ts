@@ -16,7 +16,17 @@ export const ZERO = 0 as Fixed;
 /** 1. */
 export const ONE = 65536 as Fixed;
 
-/** Converts a decimal to the nearest fixed-point number. Throws where it has none. */
+/**
+ * Converts a decimal to the nearest fixed-point number. Throws where it has none.
+ *
+ * ```ts
+ * import { assertEquals, assertThrows } from "@std/assert";
+ * import { fixed } from "@tickwire/tickwire";
+ *
+ * assertEquals(fixed(1.5), 98304);
+ * assertThrows(() => fixed(40000), RangeError);
+ * ```
+ */
 export function fixed(value: number): Fixed {
   const raw = Math.round(value * ONE);
   if ((raw | 0) !== raw) {
@@ -25,72 +35,198 @@ export function fixed(value: number): Fixed {
   return (raw | 0) as Fixed;
 }
 
-/** The value as an ordinary number, for drawing and logs. */
+/**
+ * The value as an ordinary number, for drawing and logs.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.toFloat(fixed(2.25)), 2.25);
+ * ```
+ */
 export function toFloat(a: Fixed): number {
   return a / ONE;
 }
 
-/** The greatest integer that is not above `a`. */
+/**
+ * The greatest integer that is not above `a`.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.toInt(fixed(-2.5)), -3);
+ * ```
+ */
 export function toInt(a: Fixed): number {
   return a >> 16;
 }
 
-/** `a + b`. */
+/**
+ * `a + b`.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.add(fixed(1.5), fx.ONE), fixed(2.5));
+ * ```
+ */
 export function add(a: Fixed, b: Fixed): Fixed {
   return wrap(a + b);
 }
 
-/** `a - b`. */
+/**
+ * `a - b`.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.sub(fixed(1.5), fx.ONE), fixed(0.5));
+ * ```
+ */
 export function sub(a: Fixed, b: Fixed): Fixed {
   return wrap(a - b);
 }
 
-/** `-a`. */
+/**
+ * `-a`.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.neg(fx.ONE), fixed(-1));
+ * ```
+ */
 export function neg(a: Fixed): Fixed {
   return wrap(0 - a);
 }
 
-/** `|a|`. */
+/**
+ * `|a|`.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.abs(fixed(-2)), fixed(2));
+ * ```
+ */
 export function abs(a: Fixed): Fixed {
   return wrap(Math.abs(a));
 }
 
-/** `a * b`. Exact whenever the result fits, since the product is then under 2^47. */
+/**
+ * `a * b`. Exact whenever the result fits, since the product is then under 2^47.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.mul(fixed(1.5), fixed(-4)), fixed(-6));
+ * ```
+ */
 export function mul(a: Fixed, b: Fixed): Fixed {
   return wrap(a * b * (1 / ONE));
 }
 
-/** `a / b`. Dividing by zero gives zero. */
+/**
+ * `a / b`. Dividing by zero gives zero.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.div(fixed(3), fixed(4)), fixed(0.75));
+ * ```
+ */
 export function div(a: Fixed, b: Fixed): Fixed {
   return wrap(a * ONE / b);
 }
 
-/** `a * numerator / denominator` for plain integers, rounded once. */
+/**
+ * `a * numerator / denominator` for plain integers, rounded once.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.scale(fixed(30000), 2, 3), fixed(20000));
+ * ```
+ */
 export function scale(a: Fixed, numerator: number, denominator = 1): Fixed {
   return wrap(a * numerator / denominator);
 }
 
-/** The lesser of two. */
+/**
+ * The lesser of two.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.min(fixed(2), fx.ONE), fx.ONE);
+ * ```
+ */
 export function min(a: Fixed, b: Fixed): Fixed {
   return a < b ? a : b;
 }
 
-/** The greater of two. */
+/**
+ * The greater of two.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.max(fixed(-2), fx.ZERO), fx.ZERO);
+ * ```
+ */
 export function max(a: Fixed, b: Fixed): Fixed {
   return a > b ? a : b;
 }
 
-/** `a`, kept from `low` to `high`. */
+/**
+ * `a`, kept from `low` to `high`.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.clamp(fixed(7), fx.ZERO, fx.ONE), fx.ONE);
+ * ```
+ */
 export function clamp(a: Fixed, low: Fixed, high: Fixed): Fixed {
   return min(max(a, low), high);
 }
 
-/** `a` at `t` = 0 and `b` at `t` = 1. Between those it cannot overflow. */
+/**
+ * `a` at `t` = 0 and `b` at `t` = 1. Between those it cannot overflow.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.lerp(fixed(10), fixed(20), fixed(0.25)), fixed(12.5));
+ * ```
+ */
 export function lerp(a: Fixed, b: Fixed, t: Fixed): Fixed {
   return wrap(a + Math.trunc((b - a) * t * (1 / ONE)));
 }
 
-/** The square root, rounded down. Zero for a negative number. */
+/**
+ * The square root, rounded down. Zero for a negative number.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.sqrt(fixed(6.25)), fixed(2.5));
+ * ```
+ */
 export function sqrt(a: Fixed): Fixed {
   return (a > 0 ? integerRoot(a * ONE) | 0 : 0) as Fixed;
 }

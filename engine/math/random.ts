@@ -3,7 +3,18 @@ import type { Fixed } from "./fixed.ts";
 /** Words of state in a generator. */
 export const RANDOM_WORDS = 4;
 
-/** A seeded generator: Chris Doty-Humphrey's sfc32, over four words that may lie in a block. */
+/**
+ * A seeded generator: Chris Doty-Humphrey's sfc32. In `step`, use `world.random`, whose four words
+ * lie in the state. Make one of your own for a level or a bot.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { Random } from "@tickwire/tickwire";
+ *
+ * const random = new Random(7), twin = new Random(7);
+ * assertEquals(random.int(1, 6), twin.int(1, 6));
+ * ```
+ */
 export class Random {
   readonly #words: Int32Array;
   readonly #at: number;

@@ -31,17 +31,44 @@ function sineAhead(angle: Fixed, quarters: number): Fixed {
   return toFixed(quadrant & 2 ? -value : value);
 }
 
-/** The sine of any angle in radians, within 1/65,536. */
+/**
+ * The sine of any angle in radians, within 1/65,536.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.sin(fx.scale(fx.PI, 1, 2)), fx.ONE);
+ * ```
+ */
 export function sin(angle: Fixed): Fixed {
   return sineAhead(angle, 0);
 }
 
-/** The cosine of any angle in radians, within 1/65,536. */
+/**
+ * The cosine of any angle in radians, within 1/65,536.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.cos(fx.PI), fixed(-1));
+ * ```
+ */
 export function cos(angle: Fixed): Fixed {
   return sineAhead(angle, 1);
 }
 
-/** The angle of (x, y) from -π to π, within 1/65,536. Zero at the origin. */
+/**
+ * The angle of (x, y) from -π to π, within 1/65,536. Zero at the origin.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.atan2(fx.ZERO, fixed(-3)), fx.PI);
+ * ```
+ */
 export function atan2(y: Fixed, x: Fixed): Fixed {
   const long = Math.max(Math.abs(x), Math.abs(y));
   const short = Math.min(Math.abs(x), Math.abs(y));

@@ -12,7 +12,15 @@ import { VectorView } from "./vector_view.ts";
 
 const MAX_TEXT_BYTES = 1024;
 
-/** A 32-bit integer. */
+/**
+ * A 32-bit integer. A fraction is lost and an overflow wraps; the sync test reports both.
+ *
+ * ```ts
+ * import { field, table } from "@tickwire/tickwire";
+ *
+ * table(8, { health: field.int });
+ * ```
+ */
 export const int: Field<number> = {
   suffixes: [""],
   access: (offset, name) => ({
@@ -25,10 +33,26 @@ export const int: Field<number> = {
   }),
 };
 
-/** A fixed-point number. */
+/**
+ * A fixed-point number.
+ *
+ * ```ts
+ * import { field, table } from "@tickwire/tickwire";
+ *
+ * table(8, { secondsLeft: field.fixed });
+ * ```
+ */
 export const fixed: Field<Fixed> = int as Field<Fixed>;
 
-/** A fixed-point vector. Reading gives a live view; assigning copies. */
+/**
+ * A fixed-point vector. Reading gives a live view; assigning copies.
+ *
+ * ```ts
+ * import { field, table } from "@tickwire/tickwire";
+ *
+ * table(8, { position: field.vector, velocity: field.vector });
+ * ```
+ */
 export const vector: Field<Vector> = {
   suffixes: [".x", ".y"],
   access: (offset, name) => ({
@@ -43,7 +67,15 @@ export const vector: Field<Vector> = {
   }),
 };
 
-/** `true` or `false`. */
+/**
+ * `true` or `false`.
+ *
+ * ```ts
+ * import { field, table } from "@tickwire/tickwire";
+ *
+ * table(8, { open: field.bool });
+ * ```
+ */
 export const bool: Field<boolean> = {
   suffixes: [""],
   access: (offset) => ({
@@ -56,12 +88,28 @@ export const bool: Field<boolean> = {
   }),
 };
 
-/** A handle to a row, a body, a shape or a joint, as in `field.handle<BodyId>()`. Zero is none. */
+/**
+ * A handle to a row, a body, a shape or a joint. Zero is none.
+ *
+ * ```ts
+ * import { type BodyId, field, type RowHandle, table } from "@tickwire/tickwire";
+ *
+ * table(8, { body: field.handle<BodyId>(), target: field.handle<RowHandle>() });
+ * ```
+ */
 export function handle<H extends number>(): Field<H> {
   return int as Field<H>;
 }
 
-/** One of a few names. */
+/**
+ * One of a few names. Writing any other throws.
+ *
+ * ```ts
+ * import { field, table } from "@tickwire/tickwire";
+ *
+ * table(4, { team: field.oneOf("red", "blue") });
+ * ```
+ */
 export function oneOf<const C extends string>(...choices: [C, ...C[]]): Field<C> {
   return {
     suffixes: [""],
@@ -79,7 +127,15 @@ export function oneOf<const C extends string>(...choices: [C, ...C[]]): Field<C>
   };
 }
 
-/** Text, cut to `maxBytes` of UTF-8. Unlike the other fields, it allocates when read or written. */
+/**
+ * Text, cut to `maxBytes` of UTF-8. Unlike the other fields, it allocates when read or written.
+ *
+ * ```ts
+ * import { field, table } from "@tickwire/tickwire";
+ *
+ * table(5, { chatLine: field.text(80) });
+ * ```
+ */
 export function text(maxBytes: number): Field<string> {
   if (!Number.isInteger(maxBytes) || maxBytes < 1 || maxBytes > MAX_TEXT_BYTES) {
     throw new RangeError(`A text field holds 1 to ${MAX_TEXT_BYTES} bytes, not ${maxBytes}.`);

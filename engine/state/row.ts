@@ -6,7 +6,11 @@ export interface Cursor {
   readonly $views: (object | undefined)[];
 }
 
-/** How a field is read from a row and written to it. */
+/**
+ * How a field is read from a row and written to it.
+ *
+ * @ignore
+ */
 export interface Accessor<T> {
   /** Reads it. */
   get(this: Cursor): T;
@@ -14,7 +18,7 @@ export interface Accessor<T> {
   set?(this: Cursor, value: T): void;
 }
 
-/** The type of one member of a row. */
+/** The type of one member of a row, which holds a `T`. Take one from `field`. */
 export interface Field<T = unknown> {
   /** What follows the member's name in the name of each of its words. */
   readonly suffixes: readonly string[];

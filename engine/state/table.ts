@@ -49,7 +49,29 @@ export interface TableSpec<F extends Fields = Fields> {
   readonly fields: F;
 }
 
-/** Declares a table of up to `capacity` rows, at most 65,536. */
+/**
+ * Declares a table of up to `capacity` rows, at most 65,536.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { defineGame, field, input, OfflineMatch, table } from "@tickwire/tickwire";
+ *
+ * const game = defineGame({
+ *   name: "example",
+ *   version: 1,
+ *   maxPlayers: 1,
+ *   input: { act: input.button() },
+ *   state: { sparks: table(3, { age: field.int }) },
+ *   step({ state: { sparks } }) {
+ *     for (const spark of sparks) if (++spark.age === 10) sparks.remove(spark);
+ *     sparks.spawn(); // Gives undefined while the table is full.
+ *   },
+ * });
+ * const match = new OfflineMatch(game);
+ * match.step(5);
+ * assertEquals([...match.world.state.sparks].map(({ age }) => age), [4, 3, 2]);
+ * ```
+ */
 export function table<F extends Fields>(capacity: number, fields: F): TableSpec<F> {
   if (!Number.isInteger(capacity) || capacity < 1 || capacity > MAX_ROWS) {
     throw new RangeError(`A table holds 1 to ${MAX_ROWS} rows, not ${capacity}.`);

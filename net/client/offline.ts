@@ -54,6 +54,7 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
   readonly #previous: Simulation;
   readonly #emitter = new Emitter<ClientNotices>();
   #fraction = 0;
+  #result: unknown;
   #updatedMs: number | undefined;
 
   /** Starts at tick 0, with no one in it. Throws on a setting or a tick rate that cannot be. */
@@ -79,10 +80,9 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
     return this.#fraction;
   }
 
-  /** What the game's `result` gives, once the match is finished. */
+  /** What the game's `result` gave on the tick that finished the match. */
   get result(): unknown {
-    const { world } = this.#play;
-    return world.phase === "finished" ? world.match.rules.schema.result?.(world) : undefined;
+    return this.#result;
   }
 
   /** Seats a player from the next tick on. Throws if every seat is taken. */
@@ -118,6 +118,9 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
     for (let made = 0; made < ticks; made++) {
       this.#previous.copyFrom(world);
       this.#play.step();
+      if (world.phase === "finished" && this.#previous.phase !== "finished") {
+        this.#result = world.match.rules.schema.result?.(world);
+      }
       for (let i = 0; i < world.events.count && this.#emitter.has("event"); i++) {
         const event = world.events.copy(i, world.tick);
         this.#emitter.emit("event", {

@@ -30,6 +30,19 @@ Deno.test("two players at one keyboard each drive their own seat, to a result", 
   assertEquals(match.result, [5, -5]);
 });
 
+Deno.test("the result stays that of the last tick, whoever leaves afterwards", () => {
+  const result = (world) => [...world.players].map(({ name }) => name);
+  const match = new OfflineMatch(defineGame({ ...race.schema, result }), {
+    settings: { metres: 1 },
+  });
+  const player = match.addPlayer({ name: "Winner" });
+  player.setInput({ run: 1 });
+  match.step(2);
+  player.leave();
+  match.step();
+  assertEquals([match.world.players.size, match.result], [0, ["Winner"]]);
+});
+
 Deno.test("drawn at 144 Hz, a 15 Hz match keeps time and moves evenly", () => {
   const match = new OfflineMatch(race, { tickRate: 15 });
   const view = new View(match, (world, add) => {
