@@ -1,0 +1,80 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { Rules } from "../../../engine/game/rules.ts";
+import { Bot, type Flock } from "./bot.ts";
+import type { Plan } from "./plan.ts";
+import { countCause, Tally, type TallyData } from "./tally.ts";
+
+const PROGRESS_MS = 500;
+/** At the end, bots that churn has sent away get this long to return. */
+const RETURN_MS = 12_000;
+/** Time for the goodbyes to leave, before the thread ends. */
+const GOODBYE_MS = 100;
+
+/** What one thread of a run is given. */
+export interface Share {
+  readonly plan: Plan;
+  /** It runs every bot whose number leaves this remainder. */
+  readonly thread: number;
+  /** The resume tokens of all bots. */
+  readonly tokens: readonly (string | undefined)[];
+}
+
+/** What a swarm tells the main thread. `isSpent` says that none of its bots will play again. */
+export type SwarmEvent =
+  | { readonly type: "token"; readonly bot: number; readonly token: string | undefined }
+  | { readonly type: "progress"; readonly tally: TallyData; readonly isSpent: boolean }
+  | { readonly type: "stopped"; readonly tally: TallyData };
+
+/** One thread's bots, woken by one timer. */
+export class Swarm {
+  readonly #flock: Flock;
+  readonly #bots: Bot[] = [];
+  readonly #tell: (event: SwarmEvent) => void;
+  #timer: ReturnType<typeof setTimeout>;
+  #progressAtMs = 0;
+
+  constructor(game: Rules, { plan, thread, tokens }: Share, tell: (event: SwarmEvent) => void) {
+    this.#tell = tell;
+    this.#flock = {
+      ...{ game, plan, tally: new Tally(), startMs: performance.now(), isChurning: true },
+      saveToken: (bot, token) => tell({ type: "token", bot, token }),
+    };
+    for (let i = thread; i < plan.bots; i += plan.threads) {
+      this.#bots.push(new Bot(this.#flock, i, tokens[i]));
+    }
+    // The shortest there is. A datagram can bring a bot's time forward, and most beats have work.
+    this.#timer = setInterval(() => this.#beat(), 1);
+  }
+
+  async stop(): Promise<void> {
+    this.#flock.isChurning = false;
+    const isReturning = (bot: Bot): boolean => bot.isResting && bot.wakeAtMs < Infinity;
+    const endMs = performance.now() + RETURN_MS;
+    while (this.#bots.some(isReturning) && performance.now() < endMs) await delay(20);
+    clearInterval(this.#timer);
+    const tally = this.#count();
+    for (const bot of this.#bots) bot.stop();
+    await delay(GOODBYE_MS);
+    this.#tell({ type: "stopped", tally });
+  }
+
+  #beat(): void {
+    const nowMs = performance.now();
+    for (const bot of this.#bots) if (bot.wakeAtMs <= nowMs) bot.update(performance.now());
+    if (nowMs < this.#progressAtMs) return;
+    this.#progressAtMs = nowMs + PROGRESS_MS;
+    const isSpent = this.#bots.every((bot) => bot.wakeAtMs === Infinity);
+    this.#tell({ type: "progress", tally: this.#count(), isSpent });
+  }
+
+  #count(): Tally {
+    const tally = new Tally().merge(this.#flock.tally);
+    for (const { ledger, failure, hasPlayed } of this.#bots) {
+      tally.addRun(ledger.run);
+      if (hasPlayed) tally.joined++;
+      if (failure) countCause(tally.failures, failure);
+      else tally.connected++;
+    }
+    return tally;
+  }
+}
