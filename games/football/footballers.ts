@@ -9,6 +9,7 @@ const FOOTING = vector(0, -0.12);
 const position = vector();
 const ball = vector();
 const velocity = vector();
+const shot = vector();
 const feet = {
   shape: { type: "circle" as const, radius: fx.ZERO },
   position,
@@ -64,23 +65,37 @@ export function move(world: FootballWorld, footballer: Footballer, input: Footba
   bodies.setVelocity(footballer.body, velocity);
 }
 
-/** Kicks the ball away from the footballer, if the player asks and it is in reach. */
-export function kick(world: FootballWorld, footballer: Footballer, input: FootballInput): void {
-  const { data: { footballer: tuning }, physics: { bodies }, state } = world;
-  footballer.cooldown = fx.max(fx.sub(footballer.cooldown, world.dt), fx.ZERO);
-  if (footballer.cooldown > 0 || !(input.kick.down || input.kick.presses > 0)) return;
-  bodies.position(footballer.body, position);
-  if (!vec.within(position, bodies.position(state.ball, ball), tuning.reach)) return;
+/**
+ * Lets every footballer kick who asks to and is in reach. A kick takes all the ball's speed, so a
+ * fast shot can be returned; two on one tick add up, so no seat has the last word.
+ */
+export function takeKicks(world: FootballWorld): void {
+  const { data: { footballer: tuning }, physics: { bodies }, state, dt } = world;
+  let kicked = false;
+  bodies.position(state.ball, ball);
+  vec.set(shot, fx.ZERO, fx.ZERO);
+  for (const { seat, input: { kick, loft } } of world.players) {
+    const footballer = state.footballers.at(seat)!;
+    footballer.cooldown = fx.max(fx.sub(footballer.cooldown, dt), fx.ZERO);
+    if (footballer.cooldown > 0 || !(kick.down || kick.presses > 0)) continue;
+    if (!vec.within(bodies.position(footballer.body, position), ball, tuning.reach)) continue;
 
-  vec.fromAngle(velocity, tuning.kickAngles[input.loft], tuning.kickSpeed);
-  if (ball.x < position.x) velocity.x = fx.neg(velocity.x);
-  // An impulse, so that two kicks on one tick add up and neither seat has the last word.
-  bodies.applyImpulse(state.ball, vec.scale(velocity, velocity, bodies.mass(state.ball)));
-  footballer.cooldown = tuning.kickSeconds;
-  state.lastTouch = footballer.index;
-  const event = world.emit("kick", ++footballer.kicks * MAX_PLAYERS + footballer.index);
-  event.seat = footballer.index;
-  event.position = ball;
+    // Away from the footballer, but a ball that is nearly overhead goes forward.
+    const lead = fx.add(
+      fx.sub(ball.x, position.x),
+      fx.scale(tuning.radius, forward(footballer.team)),
+    );
+    vec.fromAngle(velocity, tuning.kickAngles[loft], tuning.kickSpeed);
+    if (lead < 0) velocity.x = fx.neg(velocity.x);
+    vec.add(shot, shot, velocity);
+    kicked = true;
+    footballer.cooldown = tuning.kickSeconds;
+    state.lastTouch = seat;
+    const event = world.emit("kick", ++footballer.kicks * MAX_PLAYERS + seat);
+    event.seat = seat;
+    event.position = ball;
+  }
+  if (kicked) bodies.setVelocity(state.ball, shot);
 }
 
 /** Whether it stands on the ground or on another's head. */

@@ -5,7 +5,7 @@
  */
 import { defineGame, fixed, type Frame, vec, vector } from "../../mod.ts";
 import { createBot } from "./bot.ts";
-import { kick, move } from "./footballers.ts";
+import { move, takeKicks } from "./footballers.ts";
 import { buildPitch } from "./pitch.ts";
 import { keepTime, result, watchBall } from "./referee.ts";
 import { type FootballWorld, MAX_PLAYERS, schema } from "./schema.ts";
@@ -37,10 +37,8 @@ function step(world: FootballWorld, frame: Frame): void {
   admit(world, frame);
   if (state.stage === "warmUp" || state.stage === "kickoff") grantWishes(world);
   if (state.stage !== "kickoff") {
-    for (const { seat, input } of world.players) {
-      move(world, state.footballers.at(seat)!, input);
-      kick(world, state.footballers.at(seat)!, input);
-    }
+    for (const { seat, input } of world.players) move(world, state.footballers.at(seat)!, input);
+    takeKicks(world);
   }
   physics.bodies.velocity(state.ball, velocity);
   physics.bodies.setVelocity(state.ball, vec.limit(velocity, velocity, world.data.ball.topSpeed));

@@ -1,11 +1,13 @@
 import { fixed, fx, vector } from "../../mod.ts";
 import { place } from "./footballers.ts";
 import { NET } from "./pitch.ts";
-import type { FootballWorld, Team } from "./schema.ts";
+import { type FootballWorld, forward, type Team } from "./schema.ts";
 
 const KICKOFF_SECONDS = fixed(1.5);
 const CELEBRATION_SECONDS = fixed(2);
 const AT_REST = Object.freeze(vector());
+
+const velocity = vector();
 
 /** How a match ended. */
 export interface FootballResult {
@@ -27,10 +29,15 @@ export function watchBall(world: FootballWorld): void {
       bounce.speed = event.speed;
     } else if (event.type === "begin" && event.sensor) {
       score(world, other === NET.red ? "red" : "blue");
-    } else if (event.type === "begin") {
-      state.lastTouch = state.footballers.get(other)?.index ?? state.lastTouch;
-    }
+    } else if (event.type === "begin") noteTouch(world, other);
   }
+}
+
+/** A header counts as playing the ball. A shot that only glances off a defender stays the shooter's. */
+function noteTouch({ state, physics }: FootballWorld, user: number): void {
+  const footballer = state.footballers.get(user);
+  const { x } = physics.bodies.velocity(state.ball, velocity);
+  if (footballer && x * forward(footballer.team) > 0) state.lastTouch = footballer.index;
 }
 
 /** Runs the clocks, and moves the match from stage to stage. */

@@ -54,14 +54,14 @@ export const schema = {
     /** How often the ball has been put on its spot. */
     kickoffs: field.int,
     bounces: field.int,
-    /** The seat that touched the ball last, or -1. */
+    /** The seat that played the ball last, or -1. */
     lastTouch: field.int,
   },
   events: {
     jump: { seat: field.int },
     kick: { seat: field.int, position: field.vector },
     bounce: { position: field.vector, speed: field.fixed },
-    /** `seat` touched the ball last: it may be of the other team, or -1. */
+    /** `seat` played the ball last: it may be of the other team, or -1. */
     goal: { team, seat: field.int },
     whistle: {},
   },
