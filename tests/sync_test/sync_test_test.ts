@@ -63,6 +63,20 @@ Deno.test("Math.sin and its kin are caught, in step and in the level", async () 
   assertMatch(await messageFor(() => {}, { level: () => Math.hypot(3, 4) }), /Tick 0: Math.hypot/);
 });
 
+Deno.test("text that is sorted by the player's language is caught", async () => {
+  assertMatch(await messageFor(() => "ä".localeCompare("z")), /localeCompare was called.*\n.*</);
+});
+
+Deno.test("a game is put through odd commands, and every change that a seat can have", async () => {
+  const seen = new Set();
+  const step = (_, { changes }) => changes.forEach(({ kind }) => seen.add(kind));
+  await test(gameWith(undefined, { step }), 7 * 60);
+  assertEquals([...seen], ["joined", "ready", "lost", "back", "left"]);
+  const trusting = (_, { commands }) => commands.forEach(({ text }) => JSON.parse(text));
+  const { message } = await assertRejects(() => test(gameWith(undefined, { step: trusting }), 240));
+  assertMatch(message, /the game threw.*SyntaxError.*\n.*any input and command/);
+});
+
 Deno.test("state in a variable is caught by the rollback, with its tick and field", async () => {
   let count = 0;
   assertMatch(
@@ -135,6 +149,18 @@ Deno.test("the command catches a variable that only a late joiner would lack", a
   const { code, text } = await command("--game", game, "--duration", "2");
   assertMatch(text, /in a newly loaded copy of the game, state.crown was 0 and is now -1/);
   assertEquals(code, 1);
+});
+
+Deno.test("the command passes football", async () => {
+  const { text } = await command(
+    "--game",
+    "games/football",
+    "--duration",
+    "15",
+    "--tick-rate",
+    "20",
+  );
+  assertMatch(text, /^football stayed in sync for 300 ticks with 4 players/);
 });
 
 Deno.test("the command passes the arena, and refuses a wrong setting in one line", async () => {

@@ -34,12 +34,11 @@ export async function runSyncTest(
   const { depth, module } = options;
   const match = watched(0, () => new Match(game, options));
   const play = new LocalPlay(match), { world } = play, rolledBack = match.createWorld();
-  const turnOver = seatPlayers(play, options.players);
+  const nextFrame = seatPlayers(play, options.players);
   const history = [record(world, play.frame)];
   const reloadEvery = Math.ceil(options.ticks / RELOADS);
   for (let over = false; !over;) {
-    turnOver();
-    const frame = play.prepare();
+    const frame = nextFrame();
     checkUntouched(play, history.at(-1)!);
     watched(world.tick + 1, () => world.advance(frame));
     if (history.push(record(world, frame)) > Math.max(depth, RELOAD_TICKS) + 1) history.shift();

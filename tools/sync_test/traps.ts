@@ -6,6 +6,7 @@ const USE_TICKS = "No two machines read the same time. Count with world.tick, or
 const USE_FX =
   "Engines round it differently. Use fx.sin, fx.cos, fx.atan2, fx.sqrt and vec.length, " +
   "multiply for a power, or put a table of values in the game's data.";
+const USE_CODE_UNITS = "It follows the player's language. Compare text with < and ===.";
 
 /** What the language lets each engine approximate in its own way. */
 const APPROXIMATED = ("sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh " +
@@ -42,6 +43,7 @@ export function setTraps(): Disposable {
   trap(Date, "now", "Date.now", USE_TICKS);
   trap(globalThis, "Date", "new Date()", USE_TICKS);
   trap(performance, "now", "performance.now", USE_TICKS);
+  trap(String.prototype, "localeCompare", "localeCompare", USE_CODE_UNITS);
   for (const name of APPROXIMATED) trap(Math, name, `Math.${name}`, USE_FX);
   return { [Symbol.dispose]: () => undo.reverse().forEach((restore) => restore()) };
 }
