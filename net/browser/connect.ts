@@ -3,7 +3,7 @@ import type { Connection, ConnectOptions } from "./connection.ts";
 import { RemoteClient } from "./connection/remote_client.ts";
 
 /**
- * Joins a match, from a browser, Node 22 or Deno. It returns at once, and plays from then on by a
+ * Joins a match, from a browser, Node or Deno. It returns at once, and plays from then on by a
  * timer of its own. After silence, a server's restart or a move within a fleet it returns to its
  * seat by itself. Throws on an option that is unknown or out of range.
  *

@@ -12,7 +12,7 @@ export function openWebSocket(
 ): Promise<Transport> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const socket = new WebSocket(addresses.webSocket);
+    const socket = new (webSocketClass())(addresses.webSocket);
     const close = (): void => {
       socket.onopen = socket.onmessage = socket.onclose = null;
       socket.close();
@@ -29,6 +29,8 @@ export function openWebSocket(
 
     signal.addEventListener("abort", fail);
     socket.binaryType = "arraybuffer";
+    // A close follows every error, but `ws` throws one that nothing listens for.
+    socket.onerror = () => {};
     socket.onclose = fail;
     socket.onopen = () => {
       signal.removeEventListener("abort", fail);
@@ -39,4 +41,17 @@ export function openWebSocket(
       if (data instanceof ArrayBuffer) listener.receive(new Uint8Array(data));
     };
   });
+}
+
+/** Node 20 has none of its own, and gets that of `ws` in a way that no bundler follows. */
+function webSocketClass(): typeof WebSocket {
+  if (typeof WebSocket === "function") return WebSocket;
+  const { process } = globalThis as { process?: { getBuiltinModule?(name: string): unknown } };
+  const loader = process?.getBuiltinModule?.("module") as NodeModules | undefined;
+  if (loader) return loader.createRequire(import.meta.url)("ws");
+  throw new Error("this runtime has no WebSocket, which needs Node 20.16 or later");
+}
+
+interface NodeModules {
+  createRequire(from: string): (name: "ws") => typeof WebSocket;
 }

@@ -31,7 +31,6 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
   readonly #open: OpenTransport;
   readonly #isManual: boolean;
   readonly #seed: number;
-  #epoch = 0;
   #transport: Transport | undefined;
   /** Whether the transport has ended, so that its session cannot revive. */
   #isSevered = false;
@@ -85,7 +84,7 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
       this.#budgetEndMs = nowMs + CATCH_UP_BUDGET_MS;
       super.update(nowMs, this.#hasTime);
       for (let it; (it = simulated?.up.take(nowMs));) this.#transport?.send(it);
-      if (this.#isAway) this.#seek(nowMs);
+      if (this.isAway) this.#seek(nowMs);
     } finally {
       // Also when a listener has thrown, which must not stop the match.
       this.#wakeBy(Math.min(this.wakeAtMs, simulated?.nextMs ?? Infinity, nowMs + IDLE_MS));
@@ -175,7 +174,7 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
   async #try(signal: AbortSignal): Promise<void> {
     const reply = await this.#joiner.join(signal);
     if (!("refused" in reply)) return await this.#enter(reply, signal);
-    if (!this.#isAway) return;
+    if (!this.isAway) return;
     const { refused: code, message, retry } = reply;
     if (code === "ended") return this.close("finished", "The match is over.");
     this.problem = { code, message };
@@ -184,7 +183,6 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
   }
 
   async #enter(grant: JoinGrant, signal: AbortSignal): Promise<void> {
-    const { ticket } = grant;
     let transport: Transport | undefined;
     try {
       transport = await this.#open(grant, {
@@ -193,24 +191,17 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
       }, signal);
     } catch (error) {
       const message = `Joined, but ${(error as Error).message}. Check what the server advertises.`;
-      if (this.#isAway) this.problem = { code: "silent", message };
+      if (this.isAway) this.problem = { code: "silent", message };
       return;
     }
-    // The old session may have revived meanwhile. It gives way only to a later life of the room.
-    const isWanted = this.#isAway || ticket.epoch > this.#epoch;
-    const isTaken = isWanted && this.connect(ticket, this.#send, performance.now());
+    const isTaken = this.connect(grant.ticket, this.#send, performance.now());
     if (!isTaken || this.closed) return transport.close();
     this.#transport?.close();
     this.#transport = transport;
-    this.#epoch = ticket.epoch;
     this.room = grant.room;
     this.problem = undefined;
     this.#isSevered = false;
     this.#wakeBy(0);
-  }
-
-  get #isAway(): boolean {
-    return this.status === "connecting" || this.status === "reconnecting";
   }
 
   #giveUp(): void {

@@ -2,6 +2,9 @@ import { oneLine, RunError } from "./errors.ts";
 import { helpText } from "./help.ts";
 import { type CommandSpec, type Flags, type FlagValues, parseCall } from "./parse.ts";
 
+/** One Ctrl-C arrives again through each launcher above the process, such as npx. */
+const SIGNAL_ECHO_MS = 500;
+
 /** A command's work. It gives its exit status, or nothing for success. */
 export type Main<F extends Flags> = (
   flags: FlagValues<F>,
@@ -34,13 +37,14 @@ export async function runCommand<F extends Flags>(
 
 /** Calls `stop` at the first SIGINT or SIGTERM. A second one ends the process at once. */
 export function onStopSignal(stop: (signal: Deno.Signal) => void): void {
-  let stopping = false;
+  let firstMs: number | undefined;
   const other = Deno.build.os === "windows" ? "SIGBREAK" : "SIGTERM";
   for (const signal of ["SIGINT", other] as const) {
     Deno.addSignalListener(signal, () => {
-      if (stopping) Deno.exit(1);
-      stopping = true;
-      stop(signal);
+      if (firstMs === undefined) {
+        firstMs = performance.now();
+        stop(signal);
+      } else if (performance.now() - firstMs > SIGNAL_ECHO_MS) Deno.exit(1);
     });
   }
 }
