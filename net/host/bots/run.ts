@@ -1,3 +1,4 @@
+import { cpuUsage } from "node:process";
 import { RunError } from "../cli/mod.ts";
 import type { LoadedGame } from "../load_game.ts";
 import type { Plan } from "./plan.ts";
@@ -58,7 +59,7 @@ export async function runBots(plan: Plan, parts: RunParts): Promise<Tally> {
 /** Gives a function that tells how many cores this process has used since, on average. */
 function meterCores(): () => number {
   const usedMs = (): number => {
-    const { user, system } = Deno.cpuUsage();
+    const { user, system } = cpuUsage();
     return (user + system) / 1000;
   };
   const startMs = performance.now(), startUsedMs = usedMs();

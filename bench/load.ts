@@ -1,0 +1,110 @@
+// `deno task bench:load`: how many players fit, what each costs, and whether memory stays flat.
+import { cpus } from "node:os";
+import { flag, type FlagValues, runCommand, UsageError } from "../net/host/cli/mod.ts";
+import { watchMemory } from "./load/memory.ts";
+import { bareMicrosPerDatagram, type Load, runTrial, type Trial } from "./load/trial.ts";
+
+const SPEC = {
+  name: "deno task bench:load",
+  summary:
+    "Runs a server and its bots on this machine, with encryption, and prints Markdown tables.",
+  operands: "[capacity] [cost] [memory]",
+  flags: {
+    seconds: flag.number({ min: 2, max: 3600, default: 15, help: "Measured time in each trial." }),
+    minutes: flag.number({ min: 0.5, max: 1440, default: 20, help: "The memory run's length." }),
+    bots: flag.list(flag.integer({ min: 1, max: 10_000, help: "Try only this many bots." })),
+    tickRate: flag.integer({ min: 10, max: 120, help: "Try only this rate, and not 60 and 20." }),
+    mode: flag.choice(["lockstep", "rollback"], { help: "Try only this mode." }),
+    serverWorkers: flag.integer({ min: 1, max: 256, default: 1, help: "The server's --workers." }),
+    botWorkers: flag.integer({ min: 1, max: 256, default: 1, help: "The bots' --workers." }),
+  },
+  notes: "With no operand it runs all three parts, which takes about 40 minutes.",
+};
+type Flags = FlagValues<typeof SPEC.flags>;
+
+/** Loads to climb through, in bots at 60 Hz. A slower rate takes proportionally more. */
+const LADDER = [128, 192, 256, 336, 400, 480, 560, 672, 800, 1000, 1280, 1600, 2000];
+const COST_BOTS = [25, 50, 100, 250];
+const MB = 2 ** 20;
+
+/** Adds bots until the tick rate, the missed inputs or a hash gives way. */
+async function capacity(flags: Flags): Promise<void> {
+  head("Mode", "Hz", "Bots", "Held", "Ticks/s", "Missed inputs", "Desyncs", ...CORES);
+  for (const mode of flags.mode ? [flags.mode] : ["lockstep", "rollback"] as const) {
+    for (const tickRate of flags.tickRate ? [flags.tickRate] : [60, 20]) {
+      const ladder = LADDER.map((bots) => Math.round(bots * 60 / tickRate));
+      for (const bots of flags.bots.length > 0 ? flags.bots : ladder) {
+        const trial = await runTrial({ ...flags, mode, tickRate, bots });
+        const { ticksPerSecond, missedInputRate, desyncs } = trial.report;
+        const figures = [ticksPerSecond.toFixed(2), `${(100 * missedInputRate).toFixed(2)}%`];
+        row(mode, tickRate, bots, verdict(trial), ...figures, desyncs, ...cores(trial));
+        if (!trial.held) break;
+      }
+    }
+  }
+}
+
+/** What the server spends on a player and on a datagram, beside a loop that does nothing else. */
+async function cost(flags: Flags): Promise<void> {
+  const costs = [
+    "CPU a player, ms/s",
+    "Memory a player, KB",
+    "µs a datagram",
+    "Bare loop",
+    "Ratio",
+  ];
+  head("Players", "Held", ...costs, ...CORES);
+  for (const bots of flags.bots.length > 0 ? flags.bots : COST_BOTS) {
+    const { tickRate = 60, mode = "lockstep" } = flags;
+    const load: Load = { ...flags, bots, tickRate, mode };
+    const trial = await runTrial(load), bare = await bareMicrosPerDatagram(load);
+    const { serverCores, addedBytes, microsPerDatagram: micros } = trial;
+    const perPlayer = [
+      (1000 * serverCores / bots).toFixed(2),
+      Math.round(addedBytes / 1024 / bots),
+    ];
+    const perDatagram = [micros.toFixed(1), bare.toFixed(1), `${(micros / bare).toFixed(2)}×`];
+    row(bots, verdict(trial), ...perPlayer, ...perDatagram, ...cores(trial));
+  }
+}
+
+async function memory({ minutes }: Flags): Promise<void> {
+  head("Minute", "Resident, MB", "Heap, MB", "Joins", "Reconnects", "Seats lost", "Desyncs");
+  for await (const { endMinute, residentBytes, heapBytes, report } of watchMemory(minutes)) {
+    const sizes = [residentBytes, heapBytes].map((bytes) => (bytes / MB).toFixed(1));
+    const { joinMs, reconnects, seatsLost, desyncs } = report;
+    row(+endMinute.toFixed(2), ...sizes, joinMs.count, reconnects, seatsLost, desyncs);
+  }
+}
+
+const CORES = ["Server's cores", "Bots' cores", "Others' cores"];
+
+function cores({ serverCores, report, otherCores }: Trial): string[] {
+  return [serverCores, report.tester.cores, otherCores].map((value) => value.toFixed(2));
+}
+
+function verdict({ held, report: { bots, connected, tester } }: Trial): string {
+  if (held) return "yes";
+  if (connected < bots) return `no: ${connected} connected`;
+  return tester.tooSlow ? "no: the bots ran late" : "no";
+}
+
+function head(...names: string[]): void {
+  console.log();
+  row(...names);
+  row(...names.map(() => "---"));
+}
+
+function row(...cells: (string | number)[]): void {
+  console.log(`| ${cells.join(" | ")} |`);
+}
+
+await runCommand(SPEC, async (flags, operands) => {
+  const parts = { capacity, cost, memory };
+  const unknown = operands.find((name) => !Object.hasOwn(parts, name));
+  if (unknown) throw new UsageError(`No part is called ${unknown}. Give capacity, cost or memory.`);
+  console.log(`${cpus().length} cores of ${cpus()[0].model}, Deno ${Deno.version.deno}`);
+  for (const [name, part] of Object.entries(parts)) {
+    if (operands.length === 0 || operands.includes(name)) await part(flags);
+  }
+});
