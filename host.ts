@@ -13,6 +13,7 @@ export type {
   ServerOptions,
   ViolationReport,
 } from "./net/host/server/options.ts";
+export { openUdp } from "./net/host/bots/udp_transport.ts";
 export type { Log, LogEntry, LogFields } from "./net/host/log.ts";
 export type { MatchResult } from "./net/host/store.ts";
 export { type Admission, signAdmission } from "./net/server/admission.ts";

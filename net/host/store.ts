@@ -51,9 +51,16 @@ export interface StoreHost {
   /** Where other servers reach it. */
   readonly peerUrl: string;
   readonly log: Log;
-  /** How busy it is, and whether it would open another room. */
-  load(): { readonly rooms: number; readonly sessions: number; readonly hasRoom: boolean };
-  /** Runs a saved match here. Rejects, with the reason, if it cannot be rebuilt. */
+  /** How busy it is. */
+  load(): {
+    readonly rooms: number;
+    readonly sessions: number;
+    /** Whether it would open another room. */
+    readonly hasRoom: boolean;
+    /** Free seats in public rooms. */
+    readonly openSeats: number;
+  };
+  /** Runs a saved match here. Rejects, with the reason, if it cannot, or is stopping. */
   restore(saved: SavedMatch): Promise<void>;
   /**
    * Stops a match here, and tells its clients to join again. By the time it resolves, the store has
@@ -95,7 +102,7 @@ export interface MatchStore {
   close(match: string, reason: CloseReason): void;
   /** For a fleet: the `peerUrl` of the server to pass a join on to; `undefined` for this one. */
   route?(target: JoinTarget): Promise<string | JoinRefusal | undefined>;
-  /** For a fleet: the `publicUrl`s of the other servers. */
+  /** For a fleet: the `publicUrl`s of its servers, this one's first. */
   peers?(): readonly string[];
   /**
    * For a fleet: hands rooms over, or lets them finish until `deadline` aborts. The server opens no

@@ -50,6 +50,6 @@ export interface PageOptions {
 
 /**
  * What `createPage` gives. It sees each GET and HEAD but those of `/join`, `/ws`, `/healthz`,
- * `/readyz`, `/metrics` and `/rooms`, and gives `undefined` for what is not the page's.
+ * `/readyz`, `/fleet`, `/metrics` and `/rooms`, and gives `undefined` for what is not the page's.
  */
 export type PageHandler = (request: Request) => Promise<Response | undefined>;

@@ -47,8 +47,13 @@ export class Directory {
     this.#defaults = defaults;
   }
 
-  get size(): number {
-    return this.#byName.size;
+  /** Seats that a player who names no room could be given. */
+  get openSeats(): number {
+    let free = 0;
+    for (const { label, isFinished, seats, players } of this.#byName.values()) {
+      if (label.isPublic && !isFinished) free += Math.max(seats - players.size, 0);
+    }
+    return free;
   }
 
   named(room: string): Listing | undefined {

@@ -18,8 +18,9 @@ export interface Bound {
 
 /** Opens the TCP port, and each shard's first UDP port. */
 export async function bind(config: Config, shards: Shards): Promise<Bound> {
+  if (config.tls) await checkTls(config.tls);
   for (let tries = config.port === 0 ? TRIES : 1;; tries--) {
-    const listener = createListener(config);
+    const listener = new Listener(config);
     let port = config.port;
     try {
       const ip = await addressOf(config.host);
@@ -39,12 +40,16 @@ export async function bind(config: Config, shards: Shards): Promise<Bound> {
   }
 }
 
-function createListener(config: Config): Listener {
+/** The HTTPS server would take any text, and then fail each handshake without a word. */
+async function checkTls({ cert, key }: NonNullable<Config["tls"]>): Promise<void> {
+  const { createPrivateKey, X509Certificate } = await import("node:crypto");
+  let cause = "the key is not that certificate's";
   try {
-    return new Listener(config);
+    if (new X509Certificate(cert).checkPrivateKey(createPrivateKey(key))) return;
   } catch (error) {
-    throw new UsageError(`Cannot use --cert and --key: ${oneLine(error)}. Give a pair in PEM.`);
+    cause = oneLine(error);
   }
+  throw new UsageError(`Cannot use --cert and --key: ${cause}. Give a matching pair in PEM.`);
 }
 
 /** A name is resolved once, so that TCP and UDP cannot end up on different addresses. */

@@ -17,6 +17,8 @@ const SPEC = {
 export function runServerCommand(builtInGames: BuiltInGames, args = Deno.args): Promise<never> {
   return runCommand(SPEC, async ({ setting, allowOrigin, secretFile, cert, key, ...flags }) => {
     const signalled = new Promise(onStopSignal);
+    // The task cannot know whether a directory will be named, so it grants writing beforehand.
+    if (flags.data === undefined) Deno.permissions.revokeSync({ name: "write" });
     const { game, module } = await loadGame(flags.game, builtInGames);
     const server = await startServer({
       ...flags,
@@ -43,7 +45,12 @@ function typedSettings(specs: SettingSpecs, pairs: string[][]): Settings {
 /** There is no flag for the secret itself, since other users can read a process's arguments. */
 async function readSecret(file: string | undefined): Promise<string | undefined> {
   if (file === undefined) return Deno.env.get("TICKWIRE_SECRET");
-  return (await read("--secret-file", file)).trim();
+  const secret = (await read("--secret-file", file)).trim();
+  // Otherwise the server would start with a secret that no backend has, and refuse everyone.
+  if (!/[\p{Cc}\ufffd]|^TICKWIRE_SECRET=/u.test(secret)) return secret;
+  throw new UsageError(
+    `--secret-file ${JSON.stringify(file)} must hold only the secret, as one line of UTF-8.`,
+  );
 }
 
 async function readTls(cert: string | undefined, key: string | undefined) {

@@ -66,8 +66,8 @@ export class HostedRoom implements RoomListener {
     );
     this.#playBots = seatHouseBots(this.room, life.bots);
     for (const { id } of world.players) if (!id.startsWith(HOUSE_BOT_PREFIX)) this.seated(id);
-    // A restored room that only bots are in has no one to wait for.
-    this.#hadPeople ||= world.tick > 0;
+    // No one will be sent to a restored private room that only bots are in.
+    this.#hadPeople ||= world.tick > 0 && !label.isPublic;
   }
 
   get people(): string[] {

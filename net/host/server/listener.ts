@@ -7,13 +7,17 @@ import { createServer as createSecureServer } from "node:https";
 import type { AddressInfo, Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { refusal } from "../../protocol/join.ts";
-import type { RequestHeaders } from "../../server/access.ts";
+import { isLoopback, type RequestHeaders } from "../../server/access.ts";
+import { AddressCount } from "../../server/address_limit.ts";
 import type { Config } from "./config.ts";
+import { connectionsPerAddress } from "./numbers.ts";
 
 /** A connection that sends and takes nothing for this long is closed, and so is a slow request. */
 const IDLE_MS = 10_000;
 /** TCP connections beyond those that carry sessions. */
 const SPARE_CONNECTIONS = 4096;
+/** TCP connections that an address may have for each WebSocket: a browser opens six for a page. */
+const CONNECTIONS_PER_TUNNEL = 8;
 const STARTING = refusal("unavailable", "The server is starting. Try again soon.");
 
 /** An HTTP request whose body has not been read. */
@@ -43,9 +47,10 @@ export class Listener {
   handler: HttpHandler | undefined;
   readonly #server: Server;
   readonly #sockets = new Set<Socket>();
+  readonly #byAddress = new AddressCount();
 
-  /** Throws if the certificate or its key cannot be used. */
-  constructor({ tls, maxSessions }: Config) {
+  constructor(config: Config) {
+    const { tls, maxSessions } = config;
     const options = { headersTimeout: IDLE_MS, requestTimeout: IDLE_MS, noDelay: true };
     const timing = { ...options, connectionsCheckingInterval: 1000 };
     const server = this.#server = tls
@@ -53,10 +58,7 @@ export class Listener {
       : createServer(timing);
     server.maxConnections = 2 * maxSessions + SPARE_CONNECTIONS;
     server.timeout = IDLE_MS;
-    server.on("connection", (socket) => {
-      this.#sockets.add(socket);
-      socket.on("close", () => this.#sockets.delete(socket));
-    });
+    server.on("connection", (socket) => this.#accept(socket, config));
     server.on("request", (request, response) => {
       this.#respond(request, response).catch(() => response.destroy());
     });
@@ -82,6 +84,19 @@ export class Listener {
     const closed = new Promise((resolve) => this.#server.close(resolve));
     for (const socket of this.#sockets) socket.destroy();
     await closed;
+  }
+
+  #accept(socket: Socket, config: Config): void {
+    const address = socket.remoteAddress ?? "";
+    const most = CONNECTIONS_PER_TUNNEL * connectionsPerAddress(config, isLoopback(address));
+    // A proxy's one address stands for everyone behind it.
+    if (!config.trustProxy && this.#byAddress.of(address) >= most) return void socket.destroy();
+    this.#sockets.add(socket);
+    this.#byAddress.add(address, 1);
+    socket.on("close", () => {
+      this.#sockets.delete(socket);
+      this.#byAddress.add(address, -1);
+    });
   }
 
   async #respond(request: IncomingMessage, response: ServerResponse): Promise<void> {

@@ -31,6 +31,14 @@ export const NUMBERS = {
 /** The limits for one address when they are not given. Then they leave this machine out. */
 export const PER_ADDRESS = { joinsPerMinute: 120, connections: 64 } as const;
 
+/** The WebSocket and WebTransport connections that one address may have. */
+export function connectionsPerAddress(
+  { maxConnectionsPerAddress }: Pick<Numbers, "maxConnectionsPerAddress">,
+  isOnThisMachine: boolean,
+): number {
+  return maxConnectionsPerAddress ?? (isOnThisMachine ? Infinity : PER_ADDRESS.connections);
+}
+
 /** Those options, each of which is set if it has a default. */
 export type Numbers = {
   readonly [K in keyof typeof NUMBERS]: typeof NUMBERS[K] extends { default: number } ? number

@@ -52,6 +52,10 @@ export class Rooms {
     return this.#placed.size;
   }
 
+  get openSeats(): number {
+    return this.#directory.openSeats;
+  }
+
   /** Why no room can be opened now; `undefined` if one can. */
   get refusalToOpen(): JoinRefusal | undefined {
     if (this.isDraining) return refusal("unavailable", "The server is stopping. Try again soon.");
@@ -104,6 +108,7 @@ export class Rooms {
   }
 
   async restore(saved: SavedMatch): Promise<void> {
+    if (this.isDraining) throw new Error("The server is stopping.");
     const { label, epoch } = saved, shard = this.shards.leastLoaded ?? this.shards.all[0];
     // Counted at once, or rooms that are restored together would all go to one shard.
     shard.rooms++;

@@ -85,18 +85,28 @@ export class Routes implements HttpHandler {
         return Response.json(await rooms.shards.summaries(), { headers: HEADERS });
       case "/metrics":
         return caller.mayInspect ? await this.#metrics() : unauthorized();
+      case "/fleet": {
+        const fleet = this.#parts.store?.peers?.() ?? [];
+        return Response.json({ fleet }, { headers: this.#sharedHeaders(caller) });
+      }
       case "/ws":
         return text(426, "This path takes a WebSocket.", { upgrade: "websocket" });
     }
     return await this.#servePage(request, caller) ?? text(404, "There is nothing at this path.");
   }
 
-  async #join(request: Incoming, caller: Caller): Promise<Response> {
-    const isShared = caller.origin !== undefined &&
-      caller.isFromAllowedOrigin(this.#allowedOrigins);
+  /** Headers that let a page from an allowed origin read the answer. */
+  #sharedHeaders(caller: Caller): Headers {
     const headers = new Headers({ ...HEADERS, vary: "origin" });
-    if (isShared) headers.set("access-control-allow-origin", caller.origin!);
-    if (request.method === "OPTIONS" && isShared) {
+    if (caller.origin !== undefined && caller.isFromAllowedOrigin(this.#allowedOrigins)) {
+      headers.set("access-control-allow-origin", caller.origin);
+    }
+    return headers;
+  }
+
+  async #join(request: Incoming, caller: Caller): Promise<Response> {
+    const headers = this.#sharedHeaders(caller);
+    if (request.method === "OPTIONS" && headers.has("access-control-allow-origin")) {
       headers.set("access-control-allow-methods", "POST");
       headers.set("access-control-allow-headers", "content-type");
       headers.set("access-control-max-age", "600");

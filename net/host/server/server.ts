@@ -126,10 +126,16 @@ class Running {
     await Promise.all([store?.start(this.#storeHost(whereabouts)), this.#listenQuic(whereabouts)]);
     const joins = new Joins(config, { rooms, store, whereabouts });
     listener.handler = new Routes(config, { joins, rooms, tunnels: this.#tunnels, store, log });
+    // In a fleet such rooms would pile up, one from each server that ever handed over.
+    if (config.bots > 0 && rooms.size === 0 && !config.redis) await rooms.openForBots();
+    if (!config.isLoopbackOnly && !config.isHttps && !config.trustProxy) {
+      const message = "Tickets hold keys, and this server sends them over plain HTTP. " +
+        "Give it --cert and --key, or put it behind an HTTPS proxy with --trust-proxy.";
+      log({ level: "warn", event: "plain-http", message });
+    }
     const { port, publicUrl: url } = whereabouts, game = config.game.name;
     const message = `Serving ${game} at ${url}`;
     log({ level: "info", event: "listening", message, fields: { game, url, port, pid: Deno.pid } });
-    if (config.bots > 0 && rooms.size === 0) await rooms.openForBots();
     return whereabouts;
   }
 
@@ -183,7 +189,10 @@ class Running {
     const rooms = this.#rooms;
     return {
       ...{ game: this.#config.game.identity, publicUrl, peerUrl, log: this.#log },
-      load: () => ({ rooms: rooms.size, sessions: rooms.sessions, hasRoom: !rooms.refusalToOpen }),
+      load() {
+        const { size, sessions, openSeats, refusalToOpen } = rooms;
+        return { rooms: size, sessions, openSeats, hasRoom: !refusalToOpen };
+      },
       restore: (saved) => rooms.restore(saved),
       release: (match) => rooms.release(match),
       report: (result) => this.#hooks.result(result),

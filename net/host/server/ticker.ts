@@ -37,7 +37,8 @@ export class Ticker {
     for (const item of this.#items) if (item.wakeAtMs <= startMs) item.update(performance.now());
     if (this.#items.size === 0) return;
     // A timer counts whole milliseconds, and one that fired early would have to be set again.
-    this.#timer = setTimeout(this.#run, Math.ceil(this.#nextMs() - performance.now()));
+    const waitMs = Math.ceil(this.#nextMs() - performance.now());
+    this.#timer = setTimeout(this.#run, Math.max(waitMs, 0));
   };
 
   #nextMs(): number {

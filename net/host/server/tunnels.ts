@@ -1,9 +1,9 @@
 import { sessionOf } from "../../protocol/sealing.ts";
-import { subscriberOf } from "../../server/address_limit.ts";
+import { AddressCount } from "../../server/address_limit.ts";
 import { TokenBucket } from "../../server/token_bucket.ts";
 import type { Tunnel, TunnelPeer } from "../web_parts.ts";
 import type { Config } from "./config.ts";
-import { PER_ADDRESS } from "./numbers.ts";
+import { connectionsPerAddress } from "./numbers.ts";
 
 /** Only a client with keys is ever answered, so one that has not been for this long has none. */
 const IDLE_MS = 10_000;
@@ -15,7 +15,6 @@ type TunnelLimits = Pick<
 
 interface OpenTunnel {
   readonly peer: TunnelPeer;
-  readonly subscriber: string;
   answeredMs: number;
 }
 
@@ -26,7 +25,7 @@ export class Tunnels {
   readonly #limits: TunnelLimits;
   readonly #deliver: (session: number, tunnel: number, datagram: Uint8Array) => void;
   readonly #open = new Map<number, OpenTunnel>();
-  readonly #countBySubscriber = new Map<string, number>();
+  readonly #byAddress = new AddressCount();
   #nextId = 0;
 
   constructor(
@@ -43,20 +42,18 @@ export class Tunnels {
 
   /** Whether one more from `address` is within the limits. */
   hasRoomFor(address: string, isOnThisMachine: boolean): boolean {
-    const { maxSessions, maxConnectionsPerAddress } = this.#limits;
-    const most = maxConnectionsPerAddress ?? (isOnThisMachine ? Infinity : PER_ADDRESS.connections);
+    const most = connectionsPerAddress(this.#limits, isOnThisMachine);
     // A browser may try both kinds at once.
-    return this.size < 2 * maxSessions &&
-      (this.#countBySubscriber.get(subscriberOf(address)) ?? 0) < most;
+    return this.size < 2 * this.#limits.maxSessions && this.#byAddress.of(address) < most;
   }
 
   connect(peer: TunnelPeer): Tunnel {
-    const id = this.#nextId++, subscriber = subscriberOf(peer.address);
+    const id = this.#nextId++;
     // Twice a session's rate, so that a flooding player still meets that limit and is reported.
     const perSecond = 2 * this.#limits.maxDatagramsPerSecond;
     const rate = new TokenBucket(perSecond, 2 * perSecond);
-    this.#open.set(id, { peer, subscriber, answeredMs: performance.now() });
-    this.#count(subscriber, 1);
+    this.#open.set(id, { peer, answeredMs: performance.now() });
+    this.#byAddress.add(peer.address, 1);
     return {
       receive: (datagram) => {
         const session = sessionOf(datagram);
@@ -65,7 +62,7 @@ export class Tunnels {
         else this.#deliver(session, id, datagram);
       },
       closed: () => {
-        if (this.#open.delete(id)) this.#count(subscriber, -1);
+        if (this.#open.delete(id)) this.#byAddress.add(peer.address, -1);
       },
     };
   }
@@ -79,17 +76,11 @@ export class Tunnels {
 
   /** Closes those that are idle at `nowMs`; at `Infinity`, all. */
   sweep(nowMs: number): void {
-    for (const [id, { peer, subscriber, answeredMs }] of this.#open) {
+    for (const [id, { peer, answeredMs }] of this.#open) {
       if (nowMs - answeredMs < IDLE_MS) continue;
       this.#open.delete(id);
-      this.#count(subscriber, -1);
+      this.#byAddress.add(peer.address, -1);
       peer.close();
     }
-  }
-
-  #count(subscriber: string, change: number): void {
-    const count = (this.#countBySubscriber.get(subscriber) ?? 0) + change;
-    if (count === 0) this.#countBySubscriber.delete(subscriber);
-    else this.#countBySubscriber.set(subscriber, count);
   }
 }
