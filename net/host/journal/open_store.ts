@@ -6,7 +6,11 @@ import { Journal } from "./journal.ts";
 export async function openStore(options: StoreOptions): Promise<MatchStore> {
   const directory = options.data === undefined ? undefined : await DataDirectory.open(options.data);
   try {
-    return new Journal(directory!, await directory!.resumeKey(), options.log);
+    if (directory && options.redis === undefined) {
+      return new Journal(directory, await directory.resumeKey(), options.log);
+    }
+    const { Fleet } = await import("../fleet/fleet.ts");
+    return await Fleet.open(options, directory);
   } catch (error) {
     directory?.close();
     throw error;

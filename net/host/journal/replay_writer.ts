@@ -37,6 +37,7 @@ export class ReplayWriter {
 
   /** Makes ready for a match's chunks: for a new file, or to follow `writtenBytes` of an old one. */
   open(match: string, writtenBytes = 0): void {
+    this.#giveUp(match);
     const file = new ReplayFile(this.#directory, match, writtenBytes);
     this.#entries.set(match, { file, waiters: [], isWriting: false });
   }
@@ -64,27 +65,28 @@ export class ReplayWriter {
 
   /** Follows a match's last chunk, and resolves as {@linkcode durable} does. */
   async close(match: string): Promise<boolean> {
-    const [oldest] = this.#closing;
-    if (this.#closing.size >= MAX_CLOSING) this.giveUp(oldest);
+    const entry = this.#entries.get(match), [oldest] = this.#closing;
+    if (!entry) return false;
+    if (this.#closing.size >= MAX_CLOSING) this.#giveUp(oldest);
     this.#closing.add(match);
     const isDurable = await this.durable(match);
-    this.#forget(match);
+    if (this.#entries.get(match) === entry) this.#forget(match);
     return isDurable;
-  }
-
-  /** Closes a match's file, whatever is still to be written. */
-  giveUp(match: string): void {
-    if (this.#entries.get(match)?.file.isBehind) {
-      const message = `The end of the replay of ${match} is lost: the disk did not take it.`;
-      this.#log({ level: "error", event: "replay-lost", message, fields: { match } });
-    }
-    this.#forget(match);
   }
 
   /** Gives up every match that is still open. */
   stop(): void {
     clearInterval(this.#timer);
-    for (const match of this.#entries.keys()) this.giveUp(match);
+    for (const match of this.#entries.keys()) this.#giveUp(match);
+  }
+
+  /** Closes a match's file, whatever is still to be written. */
+  #giveUp(match: string): void {
+    if (this.#entries.get(match)?.file.isBehind) {
+      const message = `The end of the replay of ${match} is lost: the disk did not take it.`;
+      this.#log({ level: "error", event: "replay-lost", message, fields: { match } });
+    }
+    this.#forget(match);
   }
 
   #forget(match: string): void {

@@ -1,0 +1,53 @@
+import { Recording } from "../../record/recording.ts";
+import { type DataDirectory, reasonOf } from "../journal/data_directory.ts";
+import type { Log } from "../log.ts";
+
+/**
+ * The replays in a server's directory whose matches left it unfinished, by a crash or a handover.
+ * Only Redis can say what each is: the start of a match that went on elsewhere, or its only copy.
+ */
+export class Leftovers {
+  /** For each match, the last fence under which this directory had it. */
+  readonly fences = new Map<string, number>();
+  readonly #directory: DataDirectory;
+  readonly #log: Log;
+
+  constructor(directory: DataDirectory, log: Log) {
+    this.#directory = directory;
+    this.#log = log;
+  }
+
+  /** Finds those of earlier processes. */
+  async scan(): Promise<void> {
+    for (const match of await this.#directory.liveMatches()) {
+      const { recording } = await this.read(match) ?? {};
+      if (recording) this.fences.set(match, recording.epochs.at(-1)!);
+    }
+  }
+
+  /** A replay up to its last whole record. One that cannot be read is logged, and left alone. */
+  async read(match: string): Promise<{ replay: Uint8Array; recording: Recording } | undefined> {
+    const path = this.#directory.replayPath(match);
+    try {
+      const file = await Deno.readFile(path), recording = new Recording(file);
+      if (recording.match.id !== match) throw new Error("it holds another match");
+      return { replay: file.subarray(0, recording.wholeBytes), recording };
+    } catch (error) {
+      this.fences.delete(match);
+      const message = `Cannot read ${path}, which is kept: ${reasonOf(error)}.`;
+      this.#log({ level: "error", event: "restore-failed", message, fields: { match } });
+    }
+  }
+
+  /** The match went on elsewhere, where its whole replay is. */
+  async setAside(match: string): Promise<void> {
+    this.fences.delete(match);
+    await this.#directory.setAside(match);
+  }
+
+  /** The match will not go on, so this is its replay. */
+  async keep(match: string): Promise<void> {
+    this.fences.delete(match);
+    await this.#directory.retire(match);
+  }
+}

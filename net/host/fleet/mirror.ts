@@ -1,0 +1,126 @@
+import { concatBytes, PREAMBLE, readRecords } from "../../record/container.ts";
+import type { Chunk } from "../../record/recorder.ts";
+import { KIND } from "../../record/records.ts";
+import type { MatchLabel } from "../store.ts";
+
+/** What one match holds for a Redis that does not take it. Past that it is written anew. */
+export const MAX_UNSENT_BYTES = 256 * 1024;
+
+/** One entry of a match's stream. It is stored only if it starts where the stored bytes end. */
+export interface Entry extends Chunk {
+  readonly mirror: Mirror;
+  readonly at: number;
+}
+
+/** Enough of a replay to restore its room. */
+export interface Snapshot {
+  readonly head: Uint8Array;
+  /** The newest checkpoint, and all after it. */
+  readonly tail: Uint8Array;
+  /** The whole replay's length. */
+  readonly length: number;
+}
+
+/**
+ * A match that this server owns, and how far Redis has got with its replay. It keeps the newest
+ * checkpoint too, so that a Redis that comes back empty can be given the match at once.
+ */
+export class Mirror {
+  readonly label: Pick<MatchLabel, "id" | "room">;
+  readonly fence: number;
+  /** What a server must be able to do to take the match: see `Registry`. */
+  needs: string;
+  /** Whether its room has run here. */
+  hasRun = false;
+  /** Whether a write of it is on its way. */
+  isSending = false;
+  /** Whether it will never be written again: it has a newer owner, or this server has stopped. */
+  isAbandoned = false;
+  #head: Uint8Array | undefined;
+  /** From the newest checkpoint on, or from an older chunk that is not stored yet. */
+  readonly #kept: (Chunk & { readonly at: number })[] = [];
+  #length = 0;
+  #storedBytes = 0;
+  #waiters: { readonly length: number; resolve(isStored: boolean): void }[] = [];
+
+  constructor(label: Mirror["label"], fence: number, needs: string) {
+    this.label = label;
+    this.fence = fence;
+    this.needs = needs;
+  }
+
+  /** Whether it has something to send. A head without a checkpoint is of no use to anyone. */
+  get isBehind(): boolean {
+    return !this.isAbandoned && this.#kept.length > 0 && this.#storedBytes < this.#length;
+  }
+
+  /** Whether what Redis lacks is more than what is kept here. */
+  get needsRewrite(): boolean {
+    return this.#storedBytes < this.#kept[0]?.at;
+  }
+
+  get isAwaited(): boolean {
+    return this.#waiters.length > 0;
+  }
+
+  /** Starts from the sound replay of a match's earlier lives. */
+  resume(replay: Uint8Array): void {
+    const records = [...readRecords(replay, PREAMBLE.length)];
+    const headBytes = PREAMBLE.length + records[0].bytes.length;
+    const at = records.findLast(({ kind }) => kind === KIND.checkpoint)?.offset ?? headBytes;
+    this.#head = replay.slice(0, headBytes);
+    this.#length = at;
+    this.append({ bytes: replay.slice(at), isCheckpoint: true });
+  }
+
+  append(chunk: Chunk): void {
+    const at = this.#length, kept = this.#kept;
+    this.#length += chunk.bytes.length;
+    if (this.#head) kept.push({ ...chunk, at });
+    else this.#head = chunk.bytes;
+    if (!chunk.isCheckpoint) return;
+    const isHopeless = this.needsRewrite || at - this.#storedBytes > MAX_UNSENT_BYTES;
+    const keepFrom = isHopeless ? at : this.#storedBytes;
+    kept.splice(0, kept.findIndex((it) => it.at >= keepFrom));
+  }
+
+  /** What Redis lacks, in as few entries as can be: each checkpoint starts one. */
+  entries(): Entry[] {
+    const unsent = this.#kept.slice(this.#kept.findLastIndex((it) => it.at <= this.#storedBytes));
+    const runs: (typeof unsent)[] = [];
+    for (const chunk of unsent) {
+      if (chunk.isCheckpoint || runs.length === 0) runs.push([]);
+      runs.at(-1)!.push(chunk);
+    }
+    return runs.map((run) => ({ ...run[0], mirror: this, bytes: join(run) }));
+  }
+
+  snapshot(): Snapshot {
+    const tail = join(this.#kept.slice(this.#kept.findLastIndex((it) => it.isCheckpoint)));
+    return { head: this.#head!, tail, length: this.#length };
+  }
+
+  /** Takes Redis's word for how many of the replay's bytes it has got. That may be fewer than before. */
+  acknowledge(storedBytes: number): void {
+    this.#storedBytes = storedBytes;
+    this.#waiters = this.#waiters.filter(({ length, resolve }) => {
+      if (length <= storedBytes) resolve(true);
+      return length > storedBytes;
+    });
+  }
+
+  /** Resolves once every chunk so far is in Redis; with false if that will never be. */
+  stored(): Promise<boolean> {
+    if (!this.isBehind) return Promise.resolve(!this.isAbandoned);
+    return new Promise((resolve) => this.#waiters.push({ length: this.#length, resolve }));
+  }
+
+  abandon(): void {
+    this.isAbandoned = true;
+    for (const { resolve } of this.#waiters.splice(0)) resolve(false);
+  }
+}
+
+function join(chunks: readonly Chunk[]): Uint8Array {
+  return concatBytes(chunks.map((chunk) => chunk.bytes));
+}

@@ -1,0 +1,60 @@
+import { Buffer } from "node:buffer";
+import { createClient, RESP_TYPES } from "redis";
+import { within } from "../within.ts";
+import { SCRIPTS } from "./scripts.ts";
+
+export type ScriptName = keyof typeof SCRIPTS;
+export type Argument = string | number | Uint8Array;
+
+const AS_BYTES = { typeMapping: { [RESP_TYPES.BLOB_STRING]: Buffer } };
+
+/**
+ * One connection to Redis. It queues nothing and never reconnects: a command that ran late, on a
+ * Redis that had restarted meanwhile, could undo what its server had done since.
+ */
+export class RedisLink {
+  readonly #client: ReturnType<typeof newClient>;
+  readonly #timeoutMs: number;
+  readonly #digests = new Map<string, string>();
+
+  constructor(url: string, timeoutMs: number) {
+    this.#client = newClient(url);
+    this.#timeoutMs = timeoutMs;
+    // The call that meets a failure reports it.
+    this.#client.on("error", () => {});
+  }
+
+  async connect(): Promise<void> {
+    await this.#inTime(this.#client.connect());
+    await this.#inTime(Promise.all(
+      Object.entries(SCRIPTS).map(async ([name, source]) => {
+        this.#digests.set(name, await this.#client.scriptLoad(source));
+      }),
+    ));
+  }
+
+  /** What a script answers, with each of its strings as bytes. */
+  run<T>(script: ScriptName, args: readonly Argument[]): Promise<T> {
+    const words = args.map((it) =>
+      it instanceof Uint8Array ? Buffer.from(it.buffer, it.byteOffset, it.length) : String(it)
+    );
+    const command = ["EVALSHA", this.#digests.get(script)!, "0", ...words];
+    return this.#inTime(this.#client.sendCommand<T>(command, AS_BYTES));
+  }
+
+  /** Rejects every call that is still waiting. */
+  close(): void {
+    if (this.#client.isOpen) this.#client.destroy();
+  }
+
+  async #inTime<T>(reply: Promise<T>): Promise<T> {
+    const answer = await within(this.#timeoutMs, reply);
+    if (answer === undefined) throw new Error(`no answer in ${this.#timeoutMs / 1000} s`);
+    return answer;
+  }
+}
+
+function newClient(url: string) {
+  const socket = { reconnectStrategy: false } as const;
+  return createClient({ url, RESP: 2, disableOfflineQueue: true, socket });
+}

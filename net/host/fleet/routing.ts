@@ -1,0 +1,55 @@
+// Which server of a fleet should take a join whose room does not exist yet.
+import type { GameIdentity } from "../../../engine/game/rules.ts";
+import type { JoinTarget, StoreHost } from "../store.ts";
+
+/**
+ * How much busier than the least loaded a server may be, and still be sent those who name no room.
+ * Without it they would sit alone, one on each server. Without a limit they would all go to one.
+ */
+const COMPANY_SESSIONS = 32;
+
+type Load = ReturnType<StoreHost["load"]>;
+
+/** What a server tells its fleet at each beat. */
+export interface ServerRecord extends Load {
+  readonly game: GameIdentity;
+  readonly publicUrl: string;
+  readonly peerUrl: string;
+  readonly isDraining: boolean;
+}
+
+/** A server of the fleet. */
+export interface Member extends ServerRecord {
+  readonly id: string;
+}
+
+/** The same for two games only if each can run the other's matches. */
+export function gameKey({ name, version, simulation, checksum }: GameIdentity): string {
+  return `${name}/${version}/${simulation}/${checksum}`;
+}
+
+/** Whether `member` would open, or take over, a room of `game`. */
+export function canOpen(member: Member, game: GameIdentity): boolean {
+  return member.hasRoom && !member.isDraining && gameKey(member.game) === gameKey(game);
+}
+
+/**
+ * The server that should answer: one that can take the join, or failing that the one whose refusal
+ * says most, which for an outdated client is a server of the version to update to.
+ */
+export function chooseServer(members: readonly Member[], target: JoinTarget): Member | undefined {
+  const { game, room } = target;
+  const staying = members.filter((it) => !it.isDraining)
+    .sort((a, b) => loadOf(a) - loadOf(b) || (a.id < b.id ? -1 : 1));
+  const alike = staying.filter((it) => gameKey(it.game) === gameKey(game));
+  const opener = alike.find((it) => it.hasRoom);
+  const limit = opener ? loadOf(opener) + COMPANY_SESSIONS : Infinity;
+  const company = room === undefined
+    ? alike.find((it) => it.openSeats > 0 && loadOf(it) <= limit)
+    : undefined;
+  return company ?? opener ?? alike[0] ?? staying.find((it) => it.game.name === game.name);
+}
+
+function loadOf({ rooms, sessions }: Member): number {
+  return rooms + sessions;
+}

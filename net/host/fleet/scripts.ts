@@ -1,0 +1,231 @@
+// All that a fleet does in Redis. Each script is atomic, and tells the time by Redis's clock, so
+// the servers' clocks need not agree. docs/fleet.md lists the keys.
+
+/** What a script answers a server that holds no lease, or not the match that it names. */
+export const LAPSED = "LAPSED";
+
+const COMMON = `
+local prefix, me = ARGV[1], ARGV[2]
+local servers, leases = prefix .. "servers", prefix .. "leases"
+local clock = redis.call("TIME")
+local nowMs = clock[1] * 1000 + math.floor(clock[2] / 1000)
+
+-- How long a match waits for a server, and how long the fence of one that moved outlives it.
+local KEEP_MS = 24 * 3600 * 1000
+local MAX_ARCHIVE_BYTES = 32 * 1024 * 1024
+-- A match that has run this long has passed the tick on which its last server died.
+local PROVEN_MS = 1000
+
+local function key(kind, id) return prefix .. kind .. ":" .. id end
+local function get(id, ...) return unpack(redis.call("HMGET", key("match", id), ...)) end
+local function set(id, ...) redis.call("HSET", key("match", id), ...) end
+local function forgetClaims(id) redis.call("HDEL", key("match", id), "claims", "claimedMs") end
+local function lapsed() return redis.error_reply("${LAPSED} no lease") end
+
+-- The clock keeps fences rising when Redis has forgotten the last one.
+local function fenceAfter(fence) return math.max(fence + 1, nowMs) end
+
+local function eachKey(id, command, ...)
+  for _, kind in ipairs({ "match", "journal", "archive" }) do
+    redis.call(command, key(kind, id), ...)
+  end
+  local room = get(id, "room")
+  if room and redis.call("GET", key("name", room)) == id then
+    redis.call(command, key("name", room), ...)
+  end
+end
+
+local function disown(id)
+  local owner, needs = get(id, "owner", "needs")
+  if owner then redis.call("SREM", key("owned", owner), id) end
+  if needs then redis.call("SREM", key("vacant", needs), id) end
+end
+
+local function own(id, fence, room, needs)
+  disown(id)
+  set(id, "owner", me, "fence", fence, "room", room, "needs", needs)
+  redis.call("SADD", key("owned", me), id)
+  redis.call("SET", key("name", room), id, "NX")
+  eachKey(id, "PERSIST")
+end
+
+local function vacate(id)
+  local needs = get(id, "needs")
+  if not needs then return end
+  disown(id)
+  redis.call("HDEL", key("match", id), "owner")
+  redis.call("SADD", key("vacant", needs), id)
+  redis.call("PEXPIRE", key("vacant", needs), KEEP_MS)
+  eachKey(id, "PEXPIRE", KEEP_MS)
+end
+
+local function retire(id)
+  local fence, room, moved = get(id, "fence", "room", "moved")
+  disown(id)
+  if redis.call("GET", key("name", room)) == id then redis.call("DEL", key("name", room)) end
+  eachKey(id, "DEL")
+  if not moved then return end
+  -- An earlier owner may yet wake, and must not take the match for one that Redis has lost.
+  set(id, "fence", fence)
+  redis.call("PEXPIRE", key("match", id), KEEP_MS)
+end
+
+local function dismiss(server)
+  for _, id in ipairs(redis.call("SMEMBERS", key("owned", server))) do vacate(id) end
+  redis.call("DEL", key("owned", server))
+  redis.call("HDEL", servers, server)
+  redis.call("ZREM", leases, server)
+end
+
+local function renew(leaseMs, record)
+  redis.call("ZADD", leases, nowMs + leaseMs, me)
+  redis.call("HSET", servers, me, record)
+end
+
+local function readJournal(id)
+  local parts = {}
+  for i, entry in ipairs(redis.call("XRANGE", key("journal", id), "-", "+")) do
+    parts[i] = entry[2][2]
+  end
+  return table.concat(parts)
+end
+
+local function archive(id, bytes)
+  local total = (get(id, "archived") or 0) + #bytes
+  if #bytes == 0 or total > MAX_ARCHIVE_BYTES then return end
+  redis.call("RPUSH", key("archive", id), bytes)
+  set(id, "archived", total)
+end
+`;
+
+const FOR_MEMBERS = `${COMMON}
+if not redis.call("ZSCORE", leases, me) then return lapsed() end
+`;
+
+/** For a script whose next two arguments are a match and the fence under which it is held. */
+const FOR_OWNERS = `${FOR_MEMBERS}
+local id = ARGV[3]
+local owner, fence = get(id, "owner", "fence")
+if owner ~= me or fence ~= ARGV[4] then return lapsed() end
+`;
+
+/** Each script's source. `registry.ts` gives their arguments and answers names and types. */
+export const SCRIPTS = {
+  register: `${COMMON}
+renew(ARGV[3], ARGV[4])
+local stored = {}
+for i = 6, #ARGV, 4 do
+  local id, fence = ARGV[i], tonumber(ARGV[i + 1])
+  local known, bytes = get(id, "fence", "bytes")
+  known = tonumber(known) or 0
+  if known > fence then
+    table.insert(stored, -1)
+  else
+    own(id, fence, ARGV[i + 2], ARGV[i + 3])
+    -- What an earlier life wrote is no start of what this one has to write.
+    bytes = known == fence and tonumber(bytes) or 0
+    set(id, "bytes", bytes)
+    if known ~= fence then set(id, "moved", 1) end
+    table.insert(stored, bytes)
+  end
+end
+dismiss(ARGV[5])
+return stored`,
+
+  beat: `${FOR_MEMBERS}
+renew(ARGV[3], ARGV[4])
+local members, vacant = {}, {}
+local held = redis.call("ZRANGE", leases, 0, -1, "WITHSCORES")
+for i = 1, #held, 2 do
+  local leftMs = held[i + 1] - nowMs
+  if leftMs > 0 then
+    table.insert(members, { held[i], leftMs, redis.call("HGET", servers, held[i]) })
+  elseif ARGV[5] == "dismiss" then
+    dismiss(held[i])
+  end
+end
+for i = 7, #ARGV do
+  local waiting = key("vacant", ARGV[i])
+  for _, id in ipairs(redis.call("SRANDMEMBER", waiting, ARGV[6])) do
+    if get(id, "room") then table.insert(vacant, id) else redis.call("SREM", waiting, id) end
+  end
+end
+return { members, vacant }`,
+
+  resign: `${COMMON}
+dismiss(me)
+return 1`,
+
+  locate: `${FOR_MEMBERS}
+local name, match, game, opener, holdMs = key("name", ARGV[3]), ARGV[4], ARGV[5], ARGV[6], ARGV[7]
+local id = match ~= "" and match or redis.call("GET", name) or ""
+-- A name that is promised to a server holds "@" and that server's id.
+local promised = string.match(id, "^@(.*)")
+local owner, needs = get(id, "owner", "needs")
+local record = redis.call("HGET", servers, promised or owner or "")
+if record then return { promised and "" or id, promised or owner, record } end
+-- A match that waits for a server of another version does not keep its name from newcomers.
+if needs and (match ~= "" or needs == game) then return { id } end
+if match == "" and opener ~= "" then redis.call("SET", name, "@" .. opener, "PX", holdMs) end
+return {}`,
+
+  create: `${FOR_MEMBERS}
+local id, room = ARGV[3], ARGV[4]
+-- A name is free once its match has closed, which that match's owner knows before Redis does.
+local holder = get(redis.call("GET", key("name", room)) or "", "owner")
+if get(id, "fence") or holder and holder ~= me then return 0 end
+local fence = fenceAfter(ARGV[6])
+redis.call("SET", key("name", room), id)
+own(id, fence, room, ARGV[5])
+return fence`,
+
+  claim: `${FOR_MEMBERS}
+local id = ARGV[3]
+local owner, fence, room, needs, head = get(id, "owner", "fence", "room", "needs", "head")
+if owner or not room or needs ~= ARGV[4] and needs ~= ARGV[5] then return {} end
+fence = fenceAfter(fence)
+own(id, fence, room, needs)
+local older = table.concat(redis.call("LRANGE", key("archive", id), 0, -1))
+local replay = (head or "") .. older .. readJournal(id)
+set(id, "bytes", #replay, "moved", 1, "claimedMs", nowMs)
+return { fence, room, redis.call("HINCRBY", key("match", id), "claims", 1), replay }`,
+
+  append: `${FOR_MEMBERS}
+local stored = {}
+for i = 4, #ARGV, 6 do
+  local id, at, isCheckpoint, bytes = ARGV[i], ARGV[i + 3], ARGV[i + 4] == "1", ARGV[i + 5]
+  local owner, fence, length, claimedMs = get(id, "owner", "fence", "bytes", "claimedMs")
+  if owner ~= me or fence ~= ARGV[i + 1] then return lapsed() end
+  if length == at then
+    if isCheckpoint then
+      if ARGV[3] == "archive" then archive(id, readJournal(id)) end
+      redis.call("XTRIM", key("journal", id), "MAXLEN", 0)
+    end
+    if claimedMs and nowMs - claimedMs > PROVEN_MS then forgetClaims(id) end
+    redis.call("XADD", key("journal", id), "*", "b", bytes)
+    length = at + #bytes
+    set(id, "bytes", length, "needs", ARGV[i + 2])
+  end
+  table.insert(stored, tonumber(length) or 0)
+end
+return stored`,
+
+  rewrite: `${FOR_OWNERS}
+redis.call("DEL", key("journal", id), key("archive", id))
+set(id, "needs", ARGV[5], "bytes", ARGV[6], "head", ARGV[7], "archived", 0)
+archive(id, ARGV[8])
+redis.call("XADD", key("journal", id), "*", "b", ARGV[9])
+return tonumber(ARGV[6])`,
+
+  vacate: `${FOR_OWNERS}
+if ARGV[5] == "sound" then forgetClaims(id) end
+vacate(id)
+return 1`,
+
+  retire: `${FOR_OWNERS}
+retire(id)
+return 1`,
+
+  fence: `${FOR_MEMBERS}
+return tonumber((get(ARGV[3], "fence"))) or 0`,
+} as const;
