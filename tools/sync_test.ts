@@ -42,7 +42,7 @@ await runCommand({
       default: 1,
     }),
     setting: flag.list(flag.custom({
-      help: "One of the game's settings. Give it once for each.",
+      help: "One of the game's settings.",
       placeholder: "NAME=VALUE",
       expected: "a setting and its value, such as rounds=3",
       parse: parseSetting,
@@ -71,11 +71,11 @@ await runCommand({
       settings,
       module,
     });
+    const hash = end.hash.toString(16).padStart(8, "0");
     console.log(
-      `${game.name} stayed in sync for ${end.ticks} ticks with ${players} players, ` +
-        `rolling back ${depth} ticks on each. Last hash: ${
-          end.hash.toString(16).padStart(8, "0")
-        }.`,
+      `${game.name} stayed in sync for ${count(end.ticks, "tick")} with ` +
+        `${count(players, "player")}, rolling back ${count(depth, "tick")} on each. ` +
+        `Last hash: ${hash}.`,
     );
     if (end.phase === "lobby") {
       console.log("The match never left its lobby, so little was tested. Give it more --players.");
@@ -83,7 +83,7 @@ await runCommand({
     return 0;
   } catch (error) {
     if (!(error instanceof Finding)) throw error;
-    console.error(`${game.name} can desync. ${error.message}`);
+    console.error(`${game.name} failed the sync test. ${error.message}`);
     return 1;
   }
 });
@@ -92,4 +92,8 @@ function parseSetting(text: string): [string, Settings[string]] | undefined {
   const [, name, value] = /^(\w+)=(.+)$/.exec(text) ?? [];
   if (name === undefined) return undefined;
   return [name, /^(-?\d+|true|false)$/.test(value) ? JSON.parse(value) : value];
+}
+
+function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }

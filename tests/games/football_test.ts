@@ -114,11 +114,11 @@ Deno.test("a goal counts once all the ball is over the line, and play starts aga
 Deno.test("a shot that goes in off the keeper is the shooter's goal", () => {
   const { world, players: [player], bodies, ball, put, run, all } = scene();
   put(bodies[0], [6, 0.55]);
-  put(bodies[1], [8.8, 0.55]);
-  put(ball, [7, 1.35]);
+  put(bodies[1], [9.5, 0.55]);
+  put(ball, [7, 1.4]);
   player.setInput({ kick: true, loft: 0 });
   run(1);
-  assertGreater(metres(world, bodies[1])[0], 8.81);
+  assertAlmostEquals(fx.toFloat(all("bounce")[0].position.x), 9.3, 0.2);
   assertEquals([all("goal"), world.state.footballers.at(0).goals], [[{ team: "red", seat: 0 }], 1]);
 });
 

@@ -140,7 +140,10 @@ Deno.test("after a run the traps are gone, and the same mistakes pass unchecked"
 
 Deno.test("the command catches Math.random that was renamed as the game loaded", async () => {
   const { code, text } = await command("--game", "tests/sync_test/games/rolls_dice.ts");
-  assertMatch(text, /^dice can desync. Tick 5: Math.random was called at .*rolls_dice.ts:13:/);
+  assertMatch(
+    text,
+    /^dice failed the sync test. Tick 5: Math.random was called at .*rolls_dice.ts:13:/,
+  );
   assertEquals(code, 1);
 });
 

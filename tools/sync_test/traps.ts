@@ -59,8 +59,9 @@ export function watched<T>(tick: number, run: () => T): T {
     const result = run();
     if (!finding) return result;
   } catch (error) {
-    const remedy =
-      "On a server this would close the room. The game must take any input and command.";
+    const remedy = tick === 0
+      ? "No match could start. Look at the game's level and setup, and at the data that they read."
+      : "On a server this would close the room. The game must take any input and command.";
     finding ??= new Finding(tick, `the game threw${placeOf(error)}: ${error}`, remedy);
   } finally {
     report = undefined;
