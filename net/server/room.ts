@@ -63,7 +63,8 @@ export class Room {
   #originMs: number;
   #flushedMs = 0;
   #finishedTick = Infinity;
-  #wasEntered: boolean;
+  /** Until this time, the room stays open with no seat taken. */
+  #waitsUntilMs: number;
 
   constructor(setup: RoomSetup, nowMs: number) {
     const { world, epoch, tokens, listener = {}, counters = new RoomCounters() } = setup;
@@ -75,7 +76,8 @@ export class Room {
     this.#originMs = nowMs - this.#dueMs;
     this.roster = new Roster(this.#context, this.#dueMs);
     this.#sealer = new FrameSealer(world);
-    this.#wasEntered = world.tick > 0;
+    // A restored world may be from just before its first player's frame, and that player returns.
+    this.#waitsUntilMs = world.tick > 0 ? this.#dueMs + options.ticketMs : Infinity;
     this.wakeAtMs = nowMs + world.match.tickMs;
   }
 
@@ -97,7 +99,7 @@ export class Room {
     const seat = player && roster.reserve(player, roomMs);
     if (player ? !seat : roster.spectators >= options.maxSpectators) return "full";
     roster.open(credentials, seat, roomMs);
-    this.#wasEntered = true;
+    this.#waitsUntilMs = seat ? 0 : Math.min(this.#waitsUntilMs, roomMs + options.ticketMs);
     return {
       ...credentials,
       match: this.id,
@@ -189,7 +191,7 @@ export class Room {
       this.#finishedTick = world.tick;
       this.#context.listener.finished?.(world);
     }
-    const isEmpty = this.#wasEntered && this.roster.seats.every((seat) => !seat);
+    const isEmpty = this.#dueMs >= this.#waitsUntilMs && this.roster.seats.every((seat) => !seat);
     if ((world.tick - this.#finishedTick) * world.match.tickMs >= FINISH_MS) {
       this.close("finished", "The match is over.");
     } else if (isEmpty) this.close("finished", "The last player left.");

@@ -14,12 +14,11 @@ function chatRoom(options: SimulatorOptions) {
     maxPlayers: 8,
     input: { idle: input.button() },
     step(world, { commands }) {
-      if (world === server) heard.push(...commands.map((each) => ({ ...each, tick: world.tick })));
+      for (const each of commands) if (world === server) heard.push({ ...each, tick: world.tick });
     },
   });
-  let server: unknown;
   const match = warmMatch(chat, { bots: false, ...options });
-  server = match.world;
+  const server: unknown = match.world;
   const saidBy = (seat: number) => heard.filter((each) => each.seat === seat).map((e) => e.text);
   return { match, heard, saidBy };
 }
