@@ -66,6 +66,8 @@ export {
   type Hit,
   type JointDescription,
   type Joints,
+  type Movement,
+  type MoveOptions,
   type Physics,
   type PhysicsSnapshot,
   type QueryFilter,

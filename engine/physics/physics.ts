@@ -7,9 +7,10 @@ import type { Vector } from "../math/vector.ts";
 import { Block } from "../state/block.ts";
 import { Layout } from "../state/layout.ts";
 import { Bodies } from "./bodies.ts";
-import type { PhysicsOptions, ShapeId } from "./definitions.ts";
+import type { BodyId, PhysicsOptions, ShapeId } from "./definitions.ts";
 import { Events } from "./events.ts";
 import { Joints } from "./joints/joints.ts";
+import { move, type Movement, type MoveOptions } from "./mover/mover.ts";
 import {
   castRay,
   castShape,
@@ -28,6 +29,7 @@ export type * from "./definitions.ts";
 export type { Bodies } from "./bodies.ts";
 export type { ContactEvent, Events } from "./events.ts";
 export type { JointDescription, Joints } from "./joints/joints.ts";
+export type { Movement, MoveOptions } from "./mover/mover.ts";
 export type { Hit, QueryFilter, ShapeQuery } from "./queries.ts";
 export type { ShapeDescription, Shapes } from "./shapes.ts";
 export { layOutPhysics, type PhysicsLayout };
@@ -92,6 +94,16 @@ export class Physics {
   /** Writes the shapes that hold a point to the start of `out`, and returns how many. */
   overlapPoint(point: Readonly<Vector>, out: ShapeId[], filter?: QueryFilter): number {
     return overlapPoint(this.#scene, point, out, filter);
+  }
+
+  /**
+   * Sends a character, a kinematic body with one solid shape, as far along `velocity` as it can go
+   * in the next `step`. It slides along walls, climbs slopes and steps, and rides platforms. Call
+   * it before every step, and add gravity to `velocity` yourself. The next call in any world uses
+   * the same object again.
+   */
+  move(character: BodyId, velocity: Readonly<Vector>, options?: MoveOptions): Readonly<Movement> {
+    return move(this.#scene, character, velocity, options);
   }
 }
 
