@@ -14,7 +14,7 @@ export interface EntitySource<D> {
   /** A count that changes when it respawns or teleports, so that it does not glide there. */
   readonly life?: number;
   /** Whatever else the renderer needs. */
-  readonly data: D;
+  readonly data?: D;
 }
 
 /** One thing to draw, in ordinary numbers. It is the same object for as long as its key lasts. */
@@ -83,7 +83,7 @@ export class View<T extends Schema = Schema, D = undefined> {
     this.#updatedMs = nowMs;
     this.added = [];
     const place = (source: EntitySource<D>): void => {
-      const { key, data } = source, pose = poseOf(source);
+      const { key } = source, data = source.data as D, pose = poseOf(source);
       let entity = this.entities.get(key);
       if (!entity) {
         this.entities.set(key, entity = { key, x: 0, y: 0, angle: 0, data });
@@ -132,8 +132,12 @@ function poseOf({ position, angle = ZERO, life = 0 }: EntitySource<unknown>): Po
 /** `a - b`, turning the short way round; `undefined` unless both are of one life. */
 function difference(a: Pose | undefined, b: Pose): Pose | undefined {
   if (a?.life !== b.life) return undefined;
-  const turn = a.angle - b.angle, angle = turn - 2 * Math.PI * Math.round(turn / (2 * Math.PI));
-  return { x: a.x - b.x, y: a.y - b.y, angle, life: b.life };
+  return { x: a.x - b.x, y: a.y - b.y, angle: shortestTurn(a.angle - b.angle), life: b.life };
+}
+
+/** The turn from -π to π that ends where `radians` does. */
+export function shortestTurn(radians: number): number {
+  return radians - 2 * Math.PI * Math.round(radians / (2 * Math.PI));
 }
 
 function addScaled(pose: Pose, change: Pose, factor: number): Pose {

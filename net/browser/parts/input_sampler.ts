@@ -1,0 +1,189 @@
+import type { Point } from "./stage.ts";
+import { TouchPad } from "./touch_pad.ts";
+
+/** A stick at rest is never quite centred. */
+const DEAD_ZONE = 0.2;
+const MOVE_KEYS = {
+  left: ["KeyA", "ArrowLeft"],
+  right: ["KeyD", "ArrowRight"],
+  up: ["KeyW", "ArrowUp"],
+  down: ["KeyS", "ArrowDown"],
+};
+
+/** What presses one of a game's buttons. */
+export interface ButtonBinding {
+  /** Values of `KeyboardEvent.code`, which name places and so suit any layout. */
+  readonly keys?: readonly string[];
+  /** Buttons of the standard gamepad: 0 is the lowest of the four, and 7 the right trigger. */
+  readonly gamepad?: readonly number[];
+  /** A mouse button: 0 is the main one. */
+  readonly mouse?: number;
+  /** The text of a button on a touch screen. */
+  readonly touch?: string;
+}
+
+/** How devices map to a player's hands. */
+export interface InputBindings<B extends string = string> {
+  /** The game's buttons, by name. */
+  readonly buttons?: Readonly<Record<B, ButtonBinding>>;
+  /** The keys that move: WASD and the arrows by default. */
+  readonly moveKeys?: Readonly<Record<"left" | "right" | "up" | "down", readonly string[]>>;
+  /** Whether a touch screen gets a second stick, for `aim`. */
+  readonly aimStick?: boolean;
+  /** Which gamepad, for several players at one machine. By default, any. */
+  readonly gamepad?: number;
+}
+
+/** What a player is doing, on whichever device. */
+export interface Hands<B extends string = string> {
+  /** The keys, the left stick or the left thumb: at most 1 long, with y upward. */
+  readonly move: Readonly<Point>;
+  /** The right stick or the right thumb, likewise. */
+  readonly aim: Readonly<Point>;
+  /** Where the mouse is in the window, unless a gamepad or a finger has been used since. */
+  readonly pointer: Readonly<Point> | undefined;
+  /** Whether each button is down. */
+  readonly buttons: Readonly<Record<B, boolean>>;
+  /** What was used last. The mouse counts as `keyboard`. */
+  readonly device: "keyboard" | "gamepad" | "touch";
+}
+
+/**
+ * Reads keyboard, mouse, gamepad and touch as one. It reports on every press and release as well
+ * as on every {@linkcode poll}, so a tap between two drawn frames is not lost.
+ */
+export class InputSampler<B extends string = never> {
+  readonly #bindings: InputBindings<B>;
+  readonly #buttons: [string, ButtonBinding][];
+  readonly #report: (hands: Hands<B>) => void;
+  readonly #touch: TouchPad;
+  readonly #keys = new Set<string>();
+  readonly #mouse = new Set<number>();
+  readonly #listening = new AbortController();
+  #pointer: Point | undefined;
+  #device: Hands["device"] = matchMedia("(pointer: coarse)").matches ? "touch" : "keyboard";
+
+  /** `surface` takes clicks and holds the touch controls, so its `position` must not be static. */
+  constructor(surface: HTMLElement, bindings: InputBindings<B>, report: (hands: Hands<B>) => void) {
+    this.#bindings = bindings;
+    this.#report = report;
+    this.#buttons = Object.entries<ButtonBinding>(bindings.buttons ?? {});
+    const labels = this.#buttons.flatMap(([name, { touch }]): [string, string][] =>
+      touch === undefined ? [] : [[name, touch]]
+    );
+    this.#touch = new TouchPad(labels, bindings.aimStick ?? false, () => this.poll());
+    this.#use(this.#device);
+    surface.append(this.#touch.element);
+    this.#listen(surface);
+  }
+
+  /** Reports the hands now. Call it on each drawn frame, since a gamepad raises no events. */
+  poll(): void {
+    const { left, right, up, down } = this.#bindings.moveKeys ?? MOVE_KEYS, touch = this.#touch;
+    const pad = this.#activeGamepad(), axes = pad?.axes ?? [];
+    const held = (keys: readonly string[] = [], padButtons: readonly number[] = []): number =>
+      +(keys.some((key) => this.#keys.has(key)) ||
+        padButtons.some((i) => pad?.buttons[i]?.pressed));
+    // Buttons 12 to 15 are the direction pad.
+    const keys = { x: held(right, [15]) - held(left, [14]), y: held(up, [12]) - held(down, [13]) };
+    const buttons = this.#buttons.map(([name, { keys, gamepad, mouse = -1 }]) => [
+      name,
+      held(keys, gamepad) > 0 || this.#mouse.has(mouse) || touch.held.has(name),
+    ]);
+    this.#report({
+      move: firstPushed(keys, stick(axes, 0), touch.move),
+      aim: firstPushed(stick(axes, 2), touch.aim),
+      pointer: this.#pointer,
+      buttons: Object.fromEntries(buttons),
+      device: this.#device,
+    });
+  }
+
+  /** Stops listening, and removes the touch controls. */
+  close(): void {
+    this.#listening.abort();
+    this.#touch.element.remove();
+  }
+
+  #listen(surface: HTMLElement): void {
+    const on = <K extends keyof WindowEventMap>(
+      target: EventTarget,
+      type: K,
+      handle: (event: WindowEventMap[K]) => void,
+    ): void =>
+      target.addEventListener(type, (event) => {
+        handle(event as WindowEventMap[K]);
+        this.poll();
+      }, { signal: this.#listening.signal });
+    const bound = new Set([
+      ...Object.values(this.#bindings.moveKeys ?? MOVE_KEYS).flat(),
+      ...this.#buttons.flatMap(([, { keys = [] }]) => keys),
+    ]);
+
+    on(globalThis, "keydown", (event) => {
+      if (!bound.has(event.code) || isForBrowser(event)) return;
+      event.preventDefault();
+      this.#keys.add(event.code);
+      this.#use("keyboard");
+    });
+    on(globalThis, "keyup", ({ code }) => this.#keys.delete(code));
+    on(globalThis, "pointermove", ({ pointerType, clientX: x, clientY: y }) => {
+      if (pointerType !== "mouse") return;
+      this.#use("keyboard");
+      this.#pointer = { x, y };
+    });
+    on(surface, "pointerdown", ({ pointerType }) => pointerType === "mouse" || this.#use("touch"));
+    on(surface, "mousedown", ({ button, target }) => {
+      const isControl = (target as Element).closest("button, input, select, a");
+      if (this.#pointer && !isControl) this.#mouse.add(button);
+    });
+    on(globalThis, "mouseup", ({ button }) => this.#mouse.delete(button));
+    on(surface, "contextmenu", (event) => event.preventDefault());
+    // A key that is let go in another window is never reported, and the player would run on.
+    on(globalThis, "blur", () => {
+      this.#keys.clear();
+      this.#mouse.clear();
+    });
+  }
+
+  /** The gamepad that is being used at this moment, if any is. */
+  #activeGamepad(): Gamepad | undefined {
+    const wanted = this.#bindings.gamepad;
+    // Outside a secure context there may be no such method.
+    for (const pad of navigator.getGamepads?.() ?? []) {
+      if (!pad || pad.index !== (wanted ?? pad.index)) continue;
+      const { x, y } = firstPushed(stick(pad.axes, 0), stick(pad.axes, 2));
+      if (x === 0 && y === 0 && !pad.buttons.some((it) => it.pressed)) continue;
+      this.#use("gamepad");
+      return pad;
+    }
+  }
+
+  #use(device: Hands["device"]): void {
+    this.#device = device;
+    this.#touch.element.hidden = device !== "touch";
+    if (device !== "keyboard") this.#pointer = undefined;
+  }
+}
+
+/** Whether a key is a shortcut, or is meant for the control that has the focus. */
+function isForBrowser({ ctrlKey, metaKey, altKey, code, target }: KeyboardEvent): boolean {
+  const controls = /^(Space|Enter|Arrow)/.test(code)
+    ? "input, textarea, select, button"
+    : "input:not([type=range], [type=checkbox]), textarea";
+  return ctrlKey || metaKey || altKey || (target as Partial<HTMLElement>).isContentEditable ||
+    !!(target as Partial<Element>).matches?.(controls);
+}
+
+/** A gamepad's stick, rising from 0 at the edge of the dead zone. */
+function stick(axes: readonly number[], first: number): Point {
+  const x = axes[first] ?? 0, y = -(axes[first + 1] ?? 0), length = Math.hypot(x, y);
+  const gain = length > DEAD_ZONE ? (length - DEAD_ZONE) / (1 - DEAD_ZONE) / length : 0;
+  return { x: x * gain, y: y * gain };
+}
+
+function firstPushed(...sticks: Point[]): Point {
+  const { x, y } = sticks.find(({ x, y }) => x !== 0 || y !== 0) ?? { x: 0, y: 0 };
+  const length = Math.max(Math.hypot(x, y), 1);
+  return { x: x / length, y: y / length };
+}

@@ -1,0 +1,109 @@
+/** A place or a direction, in ordinary numbers. */
+export interface Point {
+  /** Rightward. */
+  x: number;
+  /** Upward in a world, and downward on a screen. */
+  y: number;
+}
+
+/** A rectangle of a world, in metres from its lower left corner. */
+export interface Area extends Readonly<Point> {
+  /** Its extent to the right. */
+  readonly width: number;
+  /** Its extent upward. */
+  readonly height: number;
+}
+
+/** How {@linkcode Stage.text} writes. */
+export interface TextStyle {
+  /** In CSS pixels, whatever the zoom. 13 by default. */
+  readonly size?: number;
+  /** Any CSS colour. White by default. */
+  readonly color?: string;
+}
+
+/** A canvas on which to draw in metres, with y upward, and which is sharp on any screen. */
+export class Stage {
+  /** CSS decides its size. */
+  readonly canvas: HTMLCanvasElement;
+  /** After {@linkcode begin}, its units are metres. */
+  readonly context: CanvasRenderingContext2D;
+  #size: Point = { x: 0, y: 0 };
+  /** Where the world's origin is, in CSS pixels. */
+  #origin: Point = { x: 0, y: 0 };
+  #scale = 1;
+
+  /** Takes a canvas over, and sets its resolution from here on. */
+  constructor(canvas: HTMLCanvasElement) {
+    this.canvas = canvas;
+    this.context = canvas.getContext("2d")!;
+    new ResizeObserver(([{ contentRect: { width, height } }]) => {
+      this.#size = { x: width, y: height };
+    }).observe(canvas);
+  }
+
+  /** The length of one CSS pixel, in metres. */
+  get pixel(): number {
+    return 1 / this.#scale;
+  }
+
+  /** Clears the canvas, and centres `area` on it as large as it fits. Call it on each frame. */
+  begin(area: Area): void {
+    const { canvas, context } = this, { x: across, y: down } = this.#size;
+    // Read anew each time: it changes with the zoom, and when a window moves to another screen.
+    const density = devicePixelRatio;
+    const width = Math.round(across * density), height = Math.round(down * density);
+    if (canvas.width !== width || canvas.height !== height) {
+      Object.assign(canvas, { width, height });
+    }
+    const scale = this.#scale = Math.min(across / area.width, down / area.height) || 1;
+    const { x, y } = this.#origin = {
+      x: across / 2 - (area.x + area.width / 2) * scale,
+      y: down / 2 + (area.y + area.height / 2) * scale,
+    };
+    context.reset();
+    context.setTransform(scale * density, 0, 0, -scale * density, x * density, y * density);
+    context.lineWidth = 2 / scale;
+    context.lineCap = context.lineJoin = "round";
+  }
+
+  /** The place in the world under a point of the window, such as the mouse's. */
+  toWorld({ x, y }: Readonly<Point>): Point {
+    const { left, top } = this.canvas.getBoundingClientRect(), origin = this.#origin;
+    return { x: (x - left - origin.x) / this.#scale, y: (origin.y - y + top) / this.#scale };
+  }
+
+  /** Fills a circle. */
+  circle({ x, y }: Readonly<Point>, radius: number, color: string): void {
+    const { context } = this;
+    context.fillStyle = color;
+    context.beginPath();
+    context.arc(x, y, radius, 0, 2 * Math.PI);
+    context.fill();
+  }
+
+  /** Fills a rectangle, with corners of this radius. */
+  box({ x, y, width, height }: Area, color: string, radius = 0): void {
+    const { context } = this;
+    context.fillStyle = color;
+    context.beginPath();
+    context.roundRect(x, y, width, height, radius);
+    context.fill();
+  }
+
+  /** Writes one line, the right way up, centred on a point and outlined to stand on anything. */
+  text({ x, y }: Readonly<Point>, text: string, style: TextStyle = {}): void {
+    const { context, pixel } = this, { size = 13, color = "#fff" } = style;
+    context.save();
+    context.transform(pixel, 0, 0, -pixel, x, y);
+    context.font = `600 ${size}px system-ui, sans-serif`;
+    context.textAlign = "center";
+    context.textBaseline = "middle";
+    context.lineWidth = 3;
+    context.strokeStyle = "#0c1018b0";
+    context.strokeText(text, 0, 0);
+    context.fillStyle = color;
+    context.fillText(text, 0, 0);
+    context.restore();
+  }
+}
