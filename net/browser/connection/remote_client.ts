@@ -56,7 +56,7 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     this.#seed = seed;
     this.simulate(network);
     this.on("status", () => this.#statusChanged());
-    this.#wakeBy(0);
+    this.#wakeBy(performance.now());
   }
 
   get transport(): string | undefined {
@@ -122,9 +122,11 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
 
   #hear(datagram: Uint8Array): void {
     const nowMs = performance.now(), simulated = this.#simulated;
-    if (!simulated) return this.receive(datagram, nowMs);
-    simulated.down.send(datagram.slice(), nowMs);
-    if (simulated.nextMs < this.wakeAtMs) this.#wakeBy(simulated.nextMs);
+    if (simulated) simulated.down.send(datagram.slice(), nowMs);
+    else this.receive(datagram, nowMs);
+    // A hidden tab's timers slow to one a minute, which would cost the seat. Its datagrams do not.
+    if (!this.#isManual && nowMs > this.wakeAtMs + 2 * IDLE_MS) this.update();
+    else if (simulated && simulated.nextMs < this.wakeAtMs) this.#wakeBy(simulated.nextMs);
   }
 
   #wakeBy(atMs: number): void {
@@ -201,7 +203,7 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     this.room = grant.room;
     this.problem = undefined;
     this.#isSevered = false;
-    this.#wakeBy(0);
+    this.#wakeBy(performance.now());
   }
 
   #giveUp(): void {

@@ -1,9 +1,15 @@
+import { setImmediate } from "node:timers";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Rules } from "../../../engine/game/rules.ts";
 import { Bot, type Flock } from "./bot.ts";
 import type { Plan } from "./plan.ts";
 import { countCause, Tally, type TallyData } from "./tally.ts";
 
+/**
+ * Deno serves only so many socket operations in one turn of its loop. Bots that spent them all on
+ * sending would never read, and a moment's overload would become a collapse.
+ */
+const UPDATES_PER_TURN = 32;
 const PROGRESS_MS = 500;
 /** At the end, bots that churn has sent away get this long to return. */
 const RETURN_MS = 12_000;
@@ -32,6 +38,8 @@ export class Swarm {
   readonly #tell: (event: SwarmEvent) => void;
   #timer: ReturnType<typeof setTimeout>;
   #progressAtMs = 0;
+  #cursor = 0;
+  #hasMore = false;
 
   constructor(game: Rules, { plan, thread, tokens }: Share, tell: (event: SwarmEvent) => void) {
     this.#tell = tell;
@@ -59,8 +67,21 @@ export class Swarm {
   }
 
   #beat(): void {
-    const nowMs = performance.now();
-    for (const bot of this.#bots) if (bot.wakeAtMs <= nowMs) bot.update(performance.now());
+    const nowMs = performance.now(), bots = this.#bots;
+    let updates = 0;
+    for (let seen = 0; seen < bots.length && updates < UPDATES_PER_TURN; seen++) {
+      const bot = bots[this.#cursor = (this.#cursor + 1) % bots.length];
+      if (bot.wakeAtMs > nowMs) continue;
+      bot.update(performance.now());
+      updates++;
+    }
+    if (updates === UPDATES_PER_TURN && !this.#hasMore) {
+      this.#hasMore = true;
+      setImmediate(() => {
+        this.#hasMore = false;
+        this.#beat();
+      });
+    }
     if (nowMs < this.#progressAtMs) return;
     this.#progressAtMs = nowMs + PROGRESS_MS;
     const isSpent = this.#bots.every((bot) => bot.wakeAtMs === Infinity);

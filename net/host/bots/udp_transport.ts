@@ -1,8 +1,7 @@
-import { lookup } from "node:dns/promises";
-import { isIP } from "node:net";
 import type { Transport, TransportListener } from "../../browser/transport.ts";
 import type { Addresses } from "../../protocol/join.ts";
 import { oneLine } from "../cli/errors.ts";
+import { ipOf } from "../cli/resolve.ts";
 import { UdpSocket } from "../server/udp.ts";
 
 /** Time for the last datagrams, which are a goodbye, to leave a socket before it is closed. */
@@ -18,8 +17,7 @@ export async function openUdp(
   signal: AbortSignal,
 ): Promise<Transport> {
   try {
-    // Once, for `send` would look a name up for every datagram.
-    const hostname = isIP(host) ? host : (await lookup(host, { order: "ipv4first" })).address;
+    const hostname = await ipOf(host);
     signal.throwIfAborted();
     const to: Deno.NetAddr = { transport: "udp", hostname, port };
     const any = hostname.includes(":") ? "::" : "0.0.0.0";
