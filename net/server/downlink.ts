@@ -1,5 +1,6 @@
 import type { Writer } from "../protocol/bits.ts";
 import type { FrameRequest, StateAck } from "../protocol/client_messages.ts";
+import { MAX_STATE_PARTS, STATE_PART_BYTES } from "../protocol/limits.ts";
 import type { Link } from "../protocol/link.ts";
 import { Policy } from "../protocol/policy.ts";
 import { MAX_PLAIN_BYTES, Sealing } from "../protocol/sealing.ts";
@@ -42,12 +43,13 @@ export class Downlink {
     this.#frames.requests = requests;
   }
 
-  requestState(nowMs: number): void {
-    if (this.#state?.requested || nowMs - this.#stateRequestedMs < STATE_REQUEST_INTERVAL_MS) {
-      return;
-    }
+  /** Starts a State, unless one is under way. False if the world is too large for one. */
+  requestState(nowMs: number): boolean {
+    const isTooSoon = nowMs - this.#stateRequestedMs < STATE_REQUEST_INTERVAL_MS;
+    if (this.#state?.requested || isTooSoon) return true;
     this.#stateRequestedMs = nowMs;
     this.#state = new StateDownload(this.#history.state(), true);
+    return this.#history.state().bytes.length <= MAX_STATE_PARTS * STATE_PART_BYTES;
   }
 
   /** Starts a periodic State, unless that would cut another short. */

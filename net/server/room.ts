@@ -1,6 +1,7 @@
 import type { Simulation } from "../../engine/game/simulation.ts";
 import type { Random } from "../../engine/math/random.ts";
 import type { CloseReason } from "../protocol/close.ts";
+import { MAX_TICK } from "../protocol/limits.ts";
 import { sessionOf } from "../protocol/sealing.ts";
 import type { Credentials, Ticket } from "../protocol/ticket.ts";
 import type { Route } from "./address_check.ts";
@@ -192,9 +193,9 @@ export class Room {
       this.#context.listener.finished?.(world);
     }
     const isEmpty = this.#dueMs >= this.#waitsUntilMs && this.roster.seats.every((seat) => !seat);
-    if ((world.tick - this.#finishedTick) * world.match.tickMs >= FINISH_MS) {
-      this.close("finished", "The match is over.");
-    } else if (isEmpty) this.close("finished", "The last player left.");
+    const isOver = (world.tick - this.#finishedTick) * world.match.tickMs >= FINISH_MS;
+    if (isOver || world.tick === MAX_TICK) this.close("finished", "The match is over.");
+    else if (isEmpty) this.close("finished", "The last player left.");
   }
 
   /** Sends to each client whose next send has come, and returns when the next of any is due. */

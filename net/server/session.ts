@@ -141,7 +141,9 @@ export class Session {
         return;
       case "stateRequest":
         // An overtaken request may be for the State that has just arrived.
-        if (this.link.openedNewest) downlink.requestState(nowMs);
+        if (this.link.openedNewest && !downlink.requestState(nowMs)) {
+          return this.close("fault", "The world has grown past the 4 MB that a State can hold.");
+        }
         return seat?.receiveMismatch(message.mismatchTick);
       case "stateAck":
         return downlink.acknowledgeState(message);

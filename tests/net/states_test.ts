@@ -1,9 +1,17 @@
-import { assert, assertEquals, assertGreater, assertLess, assertLessOrEqual } from "@std/assert";
-import { defineGame, fixed, input, vector } from "../../mod.ts";
+import {
+  assert,
+  assertEquals,
+  assertGreater,
+  assertLess,
+  assertLessOrEqual,
+  assertStringIncludes,
+} from "@std/assert";
+import { defineGame, field, fixed, input, table, vector } from "../../mod.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { MAX_DATAGRAM_BYTES } from "../../net/protocol/limits.ts";
 import type { StatePart } from "../../net/protocol/server_messages.ts";
 import { encodeState } from "../../net/protocol/state_codec.ts";
+import { Simulator } from "../../net/simulator/simulator.ts";
 import type { Desync } from "../../net/server/room_options.ts";
 import {
   assertSound,
@@ -157,4 +165,23 @@ Deno.test("a player joins a world of 1,000 bodies over mobile within 5 s", () =>
   assertGreater(match.clients[0].totals.downBytes, 20_000);
   assertLessOrEqual(largest, MAX_DATAGRAM_BYTES);
   assertSound(match);
+});
+
+Deno.test("a player is told when the world is too large to send", () => {
+  const fields = Object.fromEntries([..."abcdefghijklmnop"].map((name) => [name, field.int]));
+  const huge = defineGame({
+    name: "huge",
+    version: 1,
+    maxPlayers: 1,
+    input: { move: input.axis() },
+    state: { rows: table(60_000, fields) },
+    step({ state: { rows }, random }) {
+      for (let row; rows.size < rows.capacity && (row = rows.spawn());) {
+        for (const name in fields) row[name] = random.bits();
+      }
+    },
+  });
+  const match = new Simulator(huge, { tickRate: 10 });
+  match.run({ seconds: 1 });
+  assertStringIncludes(match.clients[0].closed!.detail, "4 MB");
 });
