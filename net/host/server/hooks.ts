@@ -1,8 +1,8 @@
 import { oneLine } from "../cli/errors.ts";
 import type { Log, LogFields } from "../log.ts";
 import type { MatchResult } from "../store.ts";
+import { within } from "../within.ts";
 import type { DesyncReport, ServerHooks, ViolationReport } from "./options.ts";
-import { within } from "./shards.ts";
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 30_000;

@@ -38,7 +38,7 @@ function drive(seat: Seat, world: Simulation): () => void {
       return commands.length < MAX_WAITING_COMMANDS && commands.push(text) > 0;
     },
   });
-  seat.takeOver({ close() {} } as never);
+  seat.takeOver({ close() {} });
 
   return () => {
     const player = world.players.at(index), { tick } = world;

@@ -100,9 +100,12 @@ export class Listener {
   }
 
   async #respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    // The first request for a page waits for its build, and that silence is not the client's.
+    if (request.method === "GET") request.socket.setTimeout(0);
     const answer = await this.handler?.respond(incoming(request)) ??
       Response.json(STARTING, { status: 503 });
     const body = new Uint8Array(await answer.arrayBuffer());
+    request.socket.setTimeout(IDLE_MS);
     response.statusCode = answer.status;
     for (const [name, value] of answer.headers) response.setHeader(name, value);
     // Otherwise the rest of a body that was too large would have to be read.

@@ -49,10 +49,8 @@ function ofShard(report: ShardReport, worker: number): object[] {
     counter("inputs", "Ticks sealed for a connected seat.", it.inputs),
     counter("missed_inputs", "Those sealed without the seat's own input.", it.missedInputs),
     counter("redundant_inputs", "Copies received of inputs already held.", it.repeatedInputs),
-    metric("summary", "frame_redundancy", "The frames that each Ack may repeat.", [
-      { metricName: "tickwire_frame_redundancy_sum", labels: {}, value: it.frameRedundancySum },
-      { metricName: "tickwire_frame_redundancy_count", labels: {}, value: it.acks },
-    ]),
+    mean("input_redundancy", "Inputs in a datagram.", it.inputRedundancySum, it.inputMessages),
+    mean("frame_redundancy", "The frames that an Ack may repeat.", it.frameRedundancySum, it.acks),
     counter("reconnects", "Returns to a seat.", it.reconnects),
     counter("desyncs", "Hash mismatches that clients reported.", it.desyncs),
     counter("violations", "Things that no honest client does.", it.violations),
@@ -92,6 +90,13 @@ function by(label: string, values: Readonly<Record<string, number>>): Sample[] {
 
 function counter(name: string, help: string, value: number | Sample[]): object {
   return metric("counter", `${name}_total`, help, value);
+}
+
+function mean(name: string, help: string, sum: number, count: number): object {
+  return metric("summary", name, help, [
+    { metricName: `tickwire_${name}_sum`, labels: {}, value: sum },
+    { metricName: `tickwire_${name}_count`, labels: {}, value: count },
+  ]);
 }
 
 function gauge(name: string, help: string, value: number | Sample[]): object {

@@ -1,3 +1,4 @@
+import { within } from "../within.ts";
 import type { Config } from "./config.ts";
 import { localShard, type ShardThread, workerShard } from "./shard_thread.ts";
 import type { RoomSummary, ShardConfig, ShardListener, ShardReport } from "./shard_types.ts";
@@ -82,16 +83,6 @@ export class Shards {
       };
       return shard.pending.done;
     }));
-  }
-}
-
-/** What `promise` gives, or `undefined` if it takes over `ms`. */
-export async function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
-  const late = Promise.withResolvers<undefined>(), timer = setTimeout(late.resolve, ms, undefined);
-  try {
-    return await Promise.race([promise, late.promise]);
-  } finally {
-    clearTimeout(timer);
   }
 }
 
