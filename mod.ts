@@ -30,7 +30,7 @@ export type { ReadonlyTable, Row, RowHandle, Table, TableSpec } from "./engine/s
 export { type Fixed, fixed } from "./engine/math/fixed.ts";
 export * as fx from "./engine/math/fx.ts";
 export { Random } from "./engine/math/random.ts";
-export * as vec from "./engine/math/vector.ts";
+export * as vec from "./engine/math/vec.ts";
 export { type Vector, vector } from "./engine/math/vector.ts";
 
 export type { ClientNotices, ClientStatus, Closed, EventNotice } from "./net/client/notices.ts";
