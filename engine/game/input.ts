@@ -20,11 +20,23 @@ export interface Button {
 export interface InputField<T = unknown, Control = unknown> extends Field<T> {
   /** Which kind it is. */
   readonly kind: "button" | "axis" | "angle" | "integer";
-  /** Its least word. */
+  /**
+   * Its least word.
+   *
+   * @ignore
+   */
   readonly min: number;
-  /** Its greatest word. */
+  /**
+   * Its greatest word.
+   *
+   * @ignore
+   */
   readonly max: number;
-  /** The word nearest to a control's value. */
+  /**
+   * The word nearest to a control's value.
+   *
+   * @ignore
+   */
   toWord(value: Control): number;
 }
 

@@ -1,7 +1,7 @@
 import { Random } from "../math/random.ts";
-import { decodeText, encodeText } from "../state/text.ts";
+import { asStored } from "../state/text.ts";
 import type { Bot, Schema, World } from "./contract.ts";
-import { checkCommand, type FrameData, MAX_JOIN_DATA_BYTES } from "./frame.ts";
+import { checkCommand, type FrameData, MAX_JOIN_DATA_BYTES, MAX_NAME_BYTES } from "./frame.ts";
 import type { Controls, InputSchema } from "./input_schema.ts";
 import type { Match } from "./match.ts";
 import type { Simulation } from "./simulation.ts";
@@ -85,7 +85,11 @@ export class LocalPlay {
     const seat = this.#seats.indexOf(undefined);
     if (seat < 0) throw new RangeError(`All ${maxPlayers} seats of ${game} are taken.`);
     const { name = `${title} ${seat + 1}`, data = "", ready = true } = options;
-    const who = { id: `local-${++this.#joinCount}`, name, data: cut(data, MAX_JOIN_DATA_BYTES) };
+    const who = {
+      id: `local-${++this.#joinCount}`,
+      name: asStored(name, MAX_NAME_BYTES),
+      data: asStored(data, MAX_JOIN_DATA_BYTES),
+    };
     const player = this.#seats[seat] = new LocalSeat(seat, who, input);
     if (ready) player.setReady();
     return player;
@@ -155,8 +159,4 @@ class LocalSeat implements LocalPlayer {
     for (let i = 0; i < this.#input.size; i++) this.#wordsBefore[i] = this.#words[i];
     return false;
   }
-}
-
-function cut(text: string, maxBytes: number): string {
-  return decodeText(encodeText(text, maxBytes));
 }

@@ -19,7 +19,14 @@ export class Random {
   readonly #words: Int32Array;
   readonly #at: number;
 
-  /** Starts from `seed`, and keeps its state in `words` from index `at`. */
+  /** Starts from `seed`, a 32-bit integer. */
+  constructor(seed: number);
+  /**
+   * Keeps its state in `words`, from index `at`.
+   *
+   * @ignore
+   */
+  constructor(seed: number, words: Int32Array, at: number);
   constructor(seed: number, words: Int32Array = new Int32Array(RANDOM_WORDS), at = 0) {
     this.#words = words;
     this.#at = at;

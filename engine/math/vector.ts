@@ -1,9 +1,3 @@
-/**
- * Fixed-point vectors. A function that makes a vector writes it to `out`, which may be one of its
- * arguments, so that a step allocates nothing.
- *
- * @module
- */
 import { add as addFixed, fixed, integerRoot, mul, ONE, sub as subFixed } from "./fixed.ts";
 import type { Fixed } from "./fixed.ts";
 import { wrap } from "./wrap.ts";

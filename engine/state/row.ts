@@ -20,11 +20,23 @@ export interface Accessor<T> {
 
 /** The type of one member of a row, which holds a `T`. Take one from `field`. */
 export interface Field<T = unknown> {
-  /** What follows the member's name in the name of each of its words. */
+  /**
+   * What follows the member's name in the name of each of its words.
+   *
+   * @ignore
+   */
   readonly suffixes: readonly string[];
-  /** Plain data on what its words stand for, where peers could disagree. It joins the checksum. */
+  /**
+   * Plain data on what its words stand for, where peers could disagree. It joins the checksum.
+   *
+   * @ignore
+   */
   readonly meaning?: unknown;
-  /** The accessor for this field at `offset` in a row. `name` is for error messages. */
+  /**
+   * The accessor for this field at `offset` in a row. `name` is for error messages.
+   *
+   * @ignore
+   */
   access(offset: number, name: string): Accessor<T>;
 }
 

@@ -196,7 +196,9 @@ export class BlockTable<F extends Fields = Fields> extends LiveView implements T
   }
 
   [Symbol.iterator](): Iterator<Row<F>> {
-    return this.#idleWalks.pop() ?? new Walk(this, this.#idleWalks);
+    const walk = this.#idleWalks.pop() ?? new Walk(this, this.#idleWalks);
+    walk.done = false;
+    return walk;
   }
 
   toJSON(): Row<F>[] {
@@ -233,8 +235,7 @@ class Walk<R> implements Iterator<R> {
   }
 
   next(): IteratorResult<R> {
-    this.done = false;
-    while (this.#next < this.#table.extent) {
+    while (!this.done && this.#next < this.#table.extent) {
       this.value = this.#table.at(this.#next++);
       if (this.value !== undefined) return this as IteratorResult<R>;
     }
@@ -242,10 +243,11 @@ class Walk<R> implements Iterator<R> {
   }
 
   return(): IteratorResult<R> {
+    // Pooled twice, it would be lent to two loops at once.
+    if (!this.done) this.#pool.push(this);
     this.done = true;
     this.value = undefined;
     this.#next = 0;
-    this.#pool.push(this);
     return this as IteratorResult<R>;
   }
 }

@@ -25,3 +25,8 @@ export function decodeText(bytes: Uint8Array): string {
     return "\ufffd";
   }
 }
+
+/** The text as a world would hold it: cut to `maxBytes`, and up to any NUL. */
+export function asStored(text: string, maxBytes: number): string {
+  return decodeText(encodeText(text.split("\0")[0], maxBytes));
+}

@@ -124,6 +124,16 @@ Deno.test("loops over a table can nest, break, and remove or add rows", () => {
   assertEquals([first.index, indices(crates)], [0, [0, 2, 5]]);
 });
 
+Deno.test("an iterator that is asked again after its end stays ended, and spoils no later loop", () => {
+  const { crates } = warehouses(2)(), walk = crates[Symbol.iterator](), pairs = [];
+  crates.spawn();
+  crates.spawn();
+  assertEquals([1, 2, 3, 4].map(() => walk.next().done), [false, false, true, true]);
+  walk.return();
+  for (const a of crates) for (const b of crates) pairs.push(`${a.index}${b.index}`);
+  assertEquals(pairs, ["00", "01", "10", "11"]);
+});
+
 Deno.test("a table behaves as a map does, across saves and restores into used blocks", () => {
   const action = fc.tuple(fc.constantFrom("spawn", "spawn", "place", "remove", "swap"), fc.nat(39));
   const check = (actions) => {
