@@ -9,10 +9,11 @@ export function openWebSocket(
   addresses: Addresses,
   listener: TransportListener,
   signal: AbortSignal,
+  Socket?: typeof WebSocket,
 ): Promise<Transport> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const socket = new (webSocketClass())(addresses.webSocket);
+    const socket = new (Socket ?? webSocketClass())(addresses.webSocket);
     const close = (): void => {
       socket.onopen = socket.onmessage = socket.onclose = null;
       socket.close();

@@ -10,6 +10,7 @@ import { Ledger } from "./ledger.ts";
 import type { Plan } from "./plan.ts";
 import { countCause, type Tally } from "./tally.ts";
 import { openUdp } from "./udp_transport.ts";
+import { openPromptWebSocket } from "./websocket_transport.ts";
 
 /** Long enough for the clocks of two machines to disagree. */
 const ADMISSION_MS = 10 * 60_000;
@@ -101,7 +102,7 @@ export class Bot {
     const player = `bot-${plan.id}-${this.#index}-${this.#generation}`;
     const client = this.#client = new RemoteClient<Schema>(game, {
       ...{ server, room, mode, catchUp, network, name, manual: true },
-      transport: plan.transport === "udp" ? openUdp : plan.transport,
+      transport: plan.transport === "udp" ? openUdp : openPromptWebSocket,
       admission: secret &&
         (() => signAdmission(secret, { player, room, expiresAtMs: Date.now() + ADMISSION_MS })),
       resume: {

@@ -1,5 +1,5 @@
+import { flagName } from "../cli/flag.ts";
 import { flag, type FlagValues } from "../cli/mod.ts";
-import { flagName } from "../cli/parse.ts";
 import type { Report } from "./report.ts";
 
 const fails = (when: string): { help: string } => ({ help: `Fail if ${when}.` });

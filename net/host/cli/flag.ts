@@ -36,6 +36,11 @@ interface Range {
 /** A `V`, which may be missing unless the options `O` have a default. */
 type Given<O, V> = O extends { default: string | number } ? V : V | undefined;
 
+/** The name that is typed for a key, without its dashes. */
+export function flagName(key: string): string {
+  return key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}
+
 /** A flag with a parser of its own, which gives `undefined` for text that is not `expected`. */
 export function custom<O extends Common<string | number>, V>(
   options: O & { readonly expected: string; parse(text: string): V | undefined },

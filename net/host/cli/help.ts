@@ -1,4 +1,5 @@
-import { type CommandSpec, flagName } from "./parse.ts";
+import { flagName } from "./flag.ts";
+import type { CommandSpec } from "./parse.ts";
 
 const WIDTH = 100;
 const FLAG_COLUMN = 32;

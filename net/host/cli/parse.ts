@@ -1,6 +1,6 @@
 import { parseArgs } from "@std/cli/parse-args";
 import { UsageError } from "./errors.ts";
-import type { Flag } from "./flag.ts";
+import { type Flag, flagName } from "./flag.ts";
 
 /** A command's flags. The key `tickRate` is typed as `--tick-rate`. */
 export type Flags = Readonly<Record<string, Flag<unknown>>>;
@@ -32,10 +32,7 @@ export interface Call<F extends Flags> {
   readonly operands: string[];
 }
 
-/** The name that is typed for a key, without its dashes. */
-export function flagName(key: string): string {
-  return key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-}
+export { flagName };
 
 /** Checks `args` against `spec`. Throws a {@linkcode UsageError} for the first thing wrong. */
 export function parseCall<F extends Flags>(
