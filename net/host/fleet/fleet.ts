@@ -24,6 +24,8 @@ const ADOPTIONS_AT_ONCE = 4;
 /** How long a server stays after its last handover, to pass on the joins of those it sent away. */
 const LINGER_MS = 1000;
 const DRAIN_POLL_MS = 100;
+/** Longer than for a later connection, since only those are tried again. */
+const FIRST_CONNECT_MS = 8000;
 /** As many as a client takes. */
 const MAX_PEERS = 16;
 
@@ -49,7 +51,7 @@ export class Fleet implements MatchStore {
   /** Throws an error of one line if Redis cannot be reached. */
   static async open(options: StoreOptions, directory?: DataDirectory): Promise<Fleet> {
     const registry = new Registry(options);
-    await registry.connect();
+    await registry.connect(FIRST_CONNECT_MS);
     return new Fleet(registry, options.leaseMs, directory);
   }
 

@@ -4,8 +4,6 @@ import type { Registry } from "./registry.ts";
 import type { Member, ServerRecord } from "./routing.ts";
 
 const BEATS_PER_LEASE = 8;
-/** A server that has missed this many beats is sent nothing new, though its lease still runs. */
-const SUSPECT_BEATS = 3;
 
 /** A server's lease, and what it knows of the rest of its fleet. */
 export class Membership {
@@ -39,7 +37,7 @@ export class Membership {
   }
 
   get self(): Member {
-    return { ...this.#record, id: this.#registry.id };
+    return { ...this.#record, id: this.#registry.id, isSuspect: false };
   }
 
   /** Whether Redis is away, or so newly back that a room which it lacks may still be registered. */
@@ -70,8 +68,8 @@ export class Membership {
   }
 
   get #record(): ServerRecord {
-    const { game, publicUrl, peerUrl } = this.#host;
-    return { game, publicUrl, peerUrl, isDraining: this.isDraining, ...this.#host.load() };
+    const { game, publicUrl, peerUrl } = this.#host, { isDraining } = this;
+    return { game, publicUrl, peerUrl, isDraining, leaseMs: this.#leaseMs, ...this.#host.load() };
   }
 
   async #beat(): Promise<void> {
@@ -85,9 +83,7 @@ export class Membership {
     this.#beatenMs = nowMs;
     this.vacant = census.vacant;
     // One with this server's own address is this server, or the process that it replaced.
-    this.others = census.members.filter(({ peerUrl, silentMs }) =>
-      peerUrl !== this.#host.peerUrl && silentMs < SUSPECT_BEATS * this.beatMs
-    );
+    this.others = census.members.filter((it) => it.peerUrl !== this.#host.peerUrl && !it.isSuspect);
   }
 
   async #register(): Promise<boolean> {

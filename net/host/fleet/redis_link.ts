@@ -24,13 +24,12 @@ export class RedisLink {
     this.#client.on("error", () => {});
   }
 
-  async connect(): Promise<void> {
-    await this.#inTime(this.#client.connect());
-    await this.#inTime(Promise.all(
-      Object.entries(SCRIPTS).map(async ([name, source]) => {
-        this.#digests.set(name, await this.#client.scriptLoad(source));
-      }),
-    ));
+  async connect(timeoutMs = this.#timeoutMs): Promise<void> {
+    const load = async ([name, source]: [string, string]): Promise<void> => {
+      this.#digests.set(name, await this.#client.scriptLoad(source));
+    };
+    const connected = this.#client.connect();
+    await inTime(timeoutMs, connected.then(() => Promise.all(Object.entries(SCRIPTS).map(load))));
   }
 
   /** What a script answers, with each of its strings as bytes. */
@@ -39,19 +38,19 @@ export class RedisLink {
       it instanceof Uint8Array ? Buffer.from(it.buffer, it.byteOffset, it.length) : String(it)
     );
     const command = ["EVALSHA", this.#digests.get(script)!, "0", ...words];
-    return this.#inTime(this.#client.sendCommand<T>(command, AS_BYTES));
+    return inTime(this.#timeoutMs, this.#client.sendCommand<T>(command, AS_BYTES));
   }
 
   /** Rejects every call that is still waiting. */
   close(): void {
     if (this.#client.isOpen) this.#client.destroy();
   }
+}
 
-  async #inTime<T>(reply: Promise<T>): Promise<T> {
-    const answer = await within(this.#timeoutMs, reply);
-    if (answer === undefined) throw new Error(`no answer in ${this.#timeoutMs / 1000} s`);
-    return answer;
-  }
+async function inTime<T>(timeoutMs: number, reply: Promise<T>): Promise<T> {
+  const answer = await within(timeoutMs, reply);
+  if (answer === undefined) throw new Error(`no answer in ${timeoutMs / 1000} s`);
+  return answer;
 }
 
 function newClient(url: string) {

@@ -15,11 +15,15 @@ const LAYOUT_VERSION = 1;
 const PROMISE_MS = 3000;
 /** Vacant matches that one beat lists, at most. */
 const MAX_VACANT_LISTED = 64;
+/** A server with less than this share of its lease left has missed some beats. */
+const SUSPECT_SHARE = 0.65;
+
+/** A server as a script gives it: its id, what is left of its lease, and its record. */
+type Described = [id: Uint8Array, leftMs: number, record: Uint8Array];
 
 /** What a beat learns. */
 export interface Census {
-  /** Each server with a lease, and how long ago it renewed that. */
-  readonly members: (Member & { readonly silentMs: number })[];
+  readonly members: Member[];
   /** Some of the matches that wait for a server such as this one. */
   readonly vacant: string[];
 }
@@ -64,10 +68,10 @@ export class Registry {
   }
 
   /** Throws an error of one line if Redis cannot be reached. */
-  async connect(): Promise<void> {
+  async connect(timeoutMs?: number): Promise<void> {
     try {
       this.#link = new RedisLink(this.#options.redis!, Math.max(this.#options.leaseMs / 2, 2000));
-      await this.#link.connect();
+      await this.#link.connect(timeoutMs);
     } catch (error) {
       this.close();
       throw new Error(`Cannot use Redis at ${this.#address}: ${causeOf(error)}. Check --redis.`);
@@ -95,16 +99,11 @@ export class Registry {
 
   /** Renews the lease. If it `dismisses`, the matches of servers whose leases have run out go vacant. */
   async beat(record: ServerRecord, dismisses: boolean): Promise<Census | undefined> {
-    const { leaseMs } = this.#options, mode = dismisses ? "dismiss" : "spare";
+    const mode = dismisses ? "dismiss" : "spare";
     const args = [...this.#lease(record), mode, MAX_VACANT_LISTED, ...this.#abilities];
-    const reply = await this.#call<[[Uint8Array, number, Uint8Array][], Uint8Array[]]>(
-      "beat",
-      args,
-    );
+    const reply = await this.#call<[Described[], Uint8Array[]]>("beat", args);
     return reply && {
-      members: reply[0].map(([id, leftMs, record]) => {
-        return { ...memberOf(id, record), silentMs: leaseMs - leftMs };
-      }),
+      members: reply[0].map(memberOf),
       vacant: reply[1].map((id) => decodeText(id)),
     };
   }
@@ -112,13 +111,10 @@ export class Registry {
   /** Finds a join's room. If there is none, its name is promised to `opener`. */
   async locate({ room, match, game }: JoinTarget, opener?: Member): Promise<Location | undefined> {
     const args = [room ?? "", match ?? "", gameKey(game), opener?.id ?? "", PROMISE_MS];
-    const reply = await this.#call<(Uint8Array | undefined)[]>("locate", args);
+    const reply = await this.#call<[Uint8Array?, Described?]>("locate", args);
     if (!reply) return undefined;
-    const [id, server, record] = reply;
-    return {
-      match: id && decodeText(id) || undefined,
-      server: server && memberOf(server, record!),
-    };
+    const [id, server] = reply;
+    return { match: id && decodeText(id) || undefined, server: server && memberOf(server) };
   }
 
   /** The fence, above `floor`, of a match that Redis did not know; 0 if it or its name is taken. */
@@ -182,7 +178,7 @@ export class Registry {
   }
 
   #lease(record: ServerRecord): Argument[] {
-    return [this.#options.leaseMs, JSON.stringify(record)];
+    return [record.leaseMs, JSON.stringify(record)];
   }
 
   #call<T>(script: ScriptName, args: readonly Argument[]): Promise<T | undefined> {
@@ -215,8 +211,9 @@ function held({ label, fence }: Mirror): Argument[] {
   return [label.id, fence];
 }
 
-function memberOf(id: Uint8Array, record: Uint8Array): Member {
-  return { ...JSON.parse(decodeText(record)), id: decodeText(id) };
+function memberOf([id, leftMs, json]: Described): Member {
+  const record: ServerRecord = JSON.parse(decodeText(json));
+  return { ...record, id: decodeText(id), isSuspect: leftMs < record.leaseMs * SUSPECT_SHARE };
 }
 
 function causeOf(error: unknown): string {

@@ -55,7 +55,7 @@ export class Router {
     if (match && await matches.settled(match)) return await again();
     if (server) {
       const isWrong = server.id !== self.id &&
-        (target.isForwarded || server.peerUrl === self.peerUrl);
+        (target.isForwarded || server.isSuspect || server.peerUrl === self.peerUrl);
       return isWrong ? MOVING : this.#send(server, target);
     }
     if (!match && target.match) return membership.hasBeenInTouch(2) ? ENDED : RECOVERING;

@@ -16,11 +16,14 @@ export interface ServerRecord extends Load {
   readonly publicUrl: string;
   readonly peerUrl: string;
   readonly isDraining: boolean;
+  readonly leaseMs: number;
 }
 
 /** A server of the fleet. */
 export interface Member extends ServerRecord {
   readonly id: string;
+  /** Whether it may be dead, though its lease still runs. A join sent there could only hang. */
+  readonly isSuspect: boolean;
 }
 
 /** The same for two games only if each can run the other's matches. */

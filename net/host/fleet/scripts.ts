@@ -82,6 +82,10 @@ local function renew(leaseMs, record)
   redis.call("HSET", servers, me, record)
 end
 
+local function describe(server, endMs)
+  return { server, endMs - nowMs, redis.call("HGET", servers, server) }
+end
+
 local function readJournal(id)
   local parts = {}
   for i, entry in ipairs(redis.call("XRANGE", key("journal", id), "-", "+")) do
@@ -137,9 +141,8 @@ renew(ARGV[3], ARGV[4])
 local members, vacant = {}, {}
 local held = redis.call("ZRANGE", leases, 0, -1, "WITHSCORES")
 for i = 1, #held, 2 do
-  local leftMs = held[i + 1] - nowMs
-  if leftMs > 0 then
-    table.insert(members, { held[i], leftMs, redis.call("HGET", servers, held[i]) })
+  if tonumber(held[i + 1]) > nowMs then
+    table.insert(members, describe(held[i], held[i + 1]))
   elseif ARGV[5] == "dismiss" then
     dismiss(held[i])
   end
@@ -162,8 +165,9 @@ local id = match ~= "" and match or redis.call("GET", name) or ""
 -- A name that is promised to a server holds "@" and that server's id.
 local promised = string.match(id, "^@(.*)")
 local owner, needs = get(id, "owner", "needs")
-local record = redis.call("HGET", servers, promised or owner or "")
-if record then return { promised and "" or id, promised or owner, record } end
+local server = promised or owner
+local endMs = redis.call("ZSCORE", leases, server or "")
+if endMs then return { promised and "" or id, describe(server, endMs) } end
 -- A match that waits for a server of another version does not keep its name from newcomers.
 if needs and (match ~= "" or needs == game) then return { id } end
 if match == "" and opener ~= "" then redis.call("SET", name, "@" .. opener, "PX", holdMs) end

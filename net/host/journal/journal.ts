@@ -79,9 +79,9 @@ export class Journal implements MatchStore {
     this.#writer.open(match, wholeBytes);
     const result = resultOf(recording);
     if (result) this.finish(result);
-    if (recording.isOver) return this.close(match, "finished");
-
     const mismatch = identityMismatch(this.#host.game, recording.match.game);
+    if (recording.isOver || (result && mismatch)) return this.close(match, "finished");
+
     if (mismatch) throw new Error(`it was recorded with ${mismatch}`);
     if (wholeBytes < file.length) {
       await Deno.truncate(path, wholeBytes);

@@ -1,0 +1,251 @@
+// What a fleet's stores do through a real Redis, in the corners that whole servers are slow to reach.
+import {
+  assertEquals,
+  assertGreater,
+  assertGreaterOrEqual,
+  assertMatch,
+  assertRejects,
+} from "@std/assert";
+import { startServer } from "../../host.ts";
+import { Replay } from "../../mod.ts";
+import { resultOf } from "../../net/host/journal/saved_match.ts";
+import type { Chunk } from "../../net/host/store.ts";
+import { concatBytes } from "../../net/record/container.ts";
+import { Recording } from "../../net/record/recording.ts";
+import { SECRET } from "../host/support.ts";
+import tally from "../record/games/tally.ts";
+import patched from "../record/games/tally_patched.ts";
+import { Recorded, replayPaths, scratch, verified } from "../record/support.ts";
+import { freePort, until } from "../support/processes.ts";
+import { testWith } from "../support/programs.ts";
+import { LEASE_MS, Member, type MemberOptions } from "./member.ts";
+import { Redis } from "./redis.ts";
+
+const recorded = new Recorded(tally).run(25).say(0, "score").say(0, "finish").run(1);
+const result = resultOf(new Recording(recorded.file))!, { chunks } = recorded;
+const [early, middle, ending] = [chunks.slice(0, 250), chunks.slice(250, 450), chunks.slice(450)];
+
+function bytesOf(...parts: Chunk[][]): Uint8Array {
+  return concatBytes(parts.flat().map(({ bytes }) => bytes));
+}
+
+interface Scene {
+  redis: Redis;
+  start(options?: MemberOptions): Promise<Member>;
+  folder(): string;
+  /** Waits until Redis has the match up to the end of these chunks. */
+  stored(...parts: Chunk[][]): Promise<unknown>;
+}
+
+function fleetTest(name: string, body: (scene: Scene) => Promise<void>): void {
+  testWith("redis-server", name, async () => {
+    await using stack = new AsyncDisposableStack();
+    const redis = stack.use(await Redis.start());
+    const storedBytes = async () =>
+      redis.command("HGET", await redis.key("match:match-1"), "bytes");
+    await body({
+      redis,
+      start: async (options) => stack.use(await Member.start(redis, options)),
+      folder: () => stack.use(scratch()).path,
+      stored: (...parts) =>
+        until("the journal", async () => +await storedBytes() >= bytesOf(...parts).length),
+    });
+  });
+}
+
+const takenOver = (heir: Member) => until("a takeover", () => heir.restored[0]);
+
+fleetTest(
+  "the stream is trimmed at each checkpoint, and nothing is left of a match that ends",
+  async (scene) => {
+    const { redis } = scene, owner = await scene.start();
+    await owner.open(early);
+    await scene.stored(early);
+    owner.append(middle);
+    await scene.stored(early, middle);
+    // One entry, from the checkpoint at 20 s on. Without --data no one wants what came before.
+    assertEquals(await redis.command<number>("XLEN", await redis.key("journal:match-1")), 1);
+    assertEquals(await redis.key("archive:match-1"), undefined);
+    owner.store.close("match-1", "finished");
+    await until("no keys", async () => `${await redis.keys()}` === "leases,servers");
+  },
+);
+
+fleetTest(
+  "an owner that was cut off can write nothing and report nothing, even after the match",
+  async (scene) => {
+    const [old, heir] = [await scene.start({ data: scene.folder() }), await scene.start()];
+    const epoch = await old.open(early);
+    await scene.stored(early);
+    old.cut();
+    await old.logged("redis-failed");
+    assertEquals(await old.route("den", "match-1"), old.url);
+    assertEquals(await old.route("den"), "unavailable");
+    old.append([...middle, ...ending]);
+    old.store.finish(result);
+
+    const saved = await takenOver(heir);
+    assertEquals(saved.bytes, bytesOf(early));
+    assertGreater(saved.epoch, epoch);
+    heir.store.close("match-1", "finished");
+    await until("the end", async () => await heir.route("den", "match-1") === "ended");
+    old.mend();
+    await old.logged("fenced");
+    assertEquals([old.released, old.reported], [["match-1"], []]);
+    assertEquals(await scene.redis.keys(), ["leases", "match:match-1", "servers"]);
+  },
+);
+
+fleetTest("fences do not go down when Redis comes back empty", async (scene) => {
+  const [old, heir] = [await scene.start(), await scene.start()];
+  await old.open(early);
+  await scene.stored(early);
+  old.cut();
+  const { epoch } = await takenOver(heir);
+  heir.cut();
+  await scene.redis.command("FLUSHALL");
+  // The deposed owner registers first, and so seems to own the match. Then it dies.
+  old.mend();
+  await scene.stored(early);
+  const third = await scene.start();
+  old.cut();
+  assertGreater((await takenOver(third)).epoch, epoch);
+  heir.mend();
+  await heir.logged("fenced");
+  assertEquals(await heir.route("den", "match-1"), third.url);
+});
+
+fleetTest("the higher of two fences wins, whichever registers first", async (scene) => {
+  const [old, heir] = [await scene.start(), await scene.start()];
+  await old.open(early);
+  await scene.stored(early);
+  old.cut();
+  await takenOver(heir);
+  heir.cut();
+  await scene.redis.command("FLUSHALL");
+  old.mend();
+  await old.logged("redis-recovered");
+  heir.mend();
+  await heir.logged("redis-recovered");
+  old.append(middle);
+  await old.logged("fenced");
+  assertEquals(heir.released, []);
+});
+
+fleetTest(
+  "when Redis returns with leases that have run out, no room is taken for a lease period",
+  async (scene) => {
+    const { redis } = scene, [owner, heir] = [await scene.start(), await scene.start()];
+    await owner.open(early);
+    await scene.stored(early);
+    await redis.command("SAVE");
+    await redis.kill();
+    owner.cut();
+    heir.cut();
+    await new Promise((go) => setTimeout(go, LEASE_MS));
+    await redis.start();
+    const backMs = performance.now();
+    heir.mend();
+    await takenOver(heir);
+    assertGreaterOrEqual(performance.now() - backMs, LEASE_MS);
+  },
+);
+
+fleetTest(
+  "an empty Redis opens no second room of a name while owners register again",
+  async (scene) => {
+    const [owner, other] = [await scene.start(), await scene.start()];
+    await owner.open(early);
+    owner.cut();
+    await scene.redis.command("FLUSHALL");
+    const flushedMs = performance.now();
+    await until("an answer", async () => await other.route("den") !== "unavailable");
+    assertGreaterOrEqual(performance.now() - flushedMs, LEASE_MS);
+  },
+);
+
+for (const state of ["empty", "out of date"]) {
+  fleetTest(`a Redis that comes back ${state} is given the whole replay again`, async (scene) => {
+    const { redis } = scene, owner = await scene.start({ data: scene.folder() });
+    await owner.open(early);
+    await scene.stored(early);
+    if (state !== "empty") await redis.command("SAVE");
+    owner.append(middle);
+    await scene.stored(early, middle);
+    await redis.kill();
+    owner.append(ending);
+    await redis.start();
+    await scene.stored(chunks);
+    owner.store.close("match-1", "restarting");
+    owner.store.drain!(AbortSignal.abort());
+    assertEquals((await takenOver(await scene.start())).bytes, bytesOf(chunks));
+  });
+}
+
+fleetTest(
+  "a result that a dead server did not deliver is delivered by one of any version",
+  async (scene) => {
+    const data = scene.folder();
+    const [owner, heir] = [
+      await scene.start({ data: scene.folder() }),
+      await scene.start({ game: patched, data }),
+    ];
+    owner.delivers = false;
+    await owner.open(chunks);
+    owner.store.finish(result);
+    await until("the first try", () => owner.reported[0]);
+    owner.cut();
+    assertEquals(await until("the second", () => heir.reported[0]), result);
+    await until("the end", async () => await heir.route("den", "match-1") === "ended");
+    assertEquals([heir.restored, verified(replayPaths(data)[0]).result], [[], result.result]);
+  },
+);
+
+fleetTest(
+  "a match waits for a server of its own version, and keeps no name meanwhile",
+  async (scene) => {
+    const [owner, other] = [await scene.start(), await scene.start({ game: patched })];
+    await owner.open(early);
+    await scene.stored(early);
+    owner.cut();
+    await until("the name", async () => await other.route("den") === other.url);
+    const { bytes } = await takenOver(await scene.start());
+    assertEquals([Replay.open(bytes).lastTick, other.restored], [
+      Replay.open(bytesOf(early)).lastTick,
+      [],
+    ]);
+  },
+);
+
+fleetTest("a match that no server can run is given up", async (scene) => {
+  const [owner, heir] = [await scene.start(), await scene.start()];
+  heir.isBroken = true;
+  await owner.open(early);
+  await scene.stored(early);
+  owner.cut();
+  await until("the end", async () => await heir.route("den", "match-1") === "ended");
+  assertEquals(heir.restored.length, 4);
+  assertMatch(heir.log.at(-1)!.message, /is given up/);
+});
+
+fleetTest("a match that Redis has lost with its server comes back from the disk", async (scene) => {
+  const data = scene.folder(), first = await Member.start(scene.redis, { data });
+  await first.open(early);
+  first.store.close("match-1", "restarting");
+  await first[Symbol.asyncDispose]();
+  await scene.redis.command("FLUSHALL");
+  assertEquals((await takenOver(await scene.start({ data }))).bytes, bytesOf(early));
+});
+
+fleetTest("servers with different secrets are different fleets", async (scene) => {
+  const [ours, theirs] = [await scene.start(), await scene.start({ secret: `another ${SECRET}` })];
+  await ours.open(early);
+  assertEquals([await theirs.route("den"), theirs.store.peers!()], [theirs.url, [theirs.url]]);
+});
+
+Deno.test("a Redis that cannot be reached is one line, without its password", async () => {
+  const port = freePort(), redis = `redis://user:hunter2@127.0.0.1:${port}`;
+  const start = () => startServer({ game: tally, port: 0, secret: SECRET, redis });
+  const { message } = await assertRejects(start, Error, `Cannot use Redis at 127.0.0.1:${port}`);
+  assertMatch(message, /^(?!.*hunter2).*Check --redis\.$/);
+});
