@@ -11,7 +11,8 @@ import { countCause, Tally, type TallyData } from "./tally.ts";
  */
 const UPDATES_PER_TURN = 32;
 const PROGRESS_MS = 500;
-/** At the end, bots that churn has sent away get this long to return. */
+/** At the end a bot that is not live gets a moment, and one that churn has sent away gets longer. */
+const GRACE_MS = 2000;
 const RETURN_MS = 12_000;
 /** Time for the goodbyes to leave, before the thread ends. */
 const GOODBYE_MS = 100;
@@ -56,9 +57,11 @@ export class Swarm {
 
   async stop(): Promise<void> {
     this.#flock.isChurning = false;
-    const isReturning = (bot: Bot): boolean => bot.isResting && bot.wakeAtMs < Infinity;
-    const endMs = performance.now() + RETURN_MS;
-    while (this.#bots.some(isReturning) && performance.now() < endMs) await delay(20);
+    const endMs = performance.now();
+    const isAwaited = ({ failure, wakeAtMs, isResting }: Bot): boolean =>
+      failure !== undefined && wakeAtMs < Infinity &&
+      performance.now() < endMs + (isResting ? RETURN_MS : GRACE_MS);
+    while (this.#bots.some(isAwaited)) await delay(20);
     clearInterval(this.#timer);
     const tally = this.#count();
     for (const bot of this.#bots) bot.stop();
