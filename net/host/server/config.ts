@@ -5,7 +5,7 @@ import { type AccessRules, isLoopback } from "../../server/access.ts";
 import { MIN_SECRET_LENGTH } from "../../server/admission.ts";
 import { type Address, parseAddress } from "../cli/address.ts";
 import { oneLine, UsageError } from "../cli/errors.ts";
-import { flagName } from "../cli/parse.ts";
+import { flagName } from "../cli/flag.ts";
 import { NUMBERS, type Numbers } from "./numbers.ts";
 import type { ServerOptions } from "./options.ts";
 

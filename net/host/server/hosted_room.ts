@@ -1,6 +1,7 @@
 import type { SeatChange } from "../../../engine/game/frame.ts";
 import type { Simulation } from "../../../engine/game/simulation.ts";
 import type { CloseReason } from "../../protocol/close.ts";
+import type { Route } from "../../server/address_check.ts";
 import { HOUSE_BOT_PREFIX } from "../../server/admission.ts";
 import { Room } from "../../server/room.ts";
 import type {
@@ -16,6 +17,7 @@ import type { LogEntry, LogFields } from "../log.ts";
 import type { MatchLabel, Recorder } from "../store.ts";
 import { SecureRandom } from "./entropy.ts";
 import { seatHouseBots } from "./house_bots.ts";
+import { Inbox } from "./inbox.ts";
 import type { RoomSummary, ShardListener } from "./shard_types.ts";
 
 /** How often a room hands over its record and its news. A crash loses about this much. */
@@ -52,6 +54,7 @@ export class HostedRoom implements RoomListener {
   /** The newest of each seat and kind, so that a flood of datagrams is no flood of reports. */
   readonly #violations = new Map<string, Violation>();
   readonly #logged = new Set<string>();
+  readonly #inbox = new Inbox();
   #hadPeople = false;
   #reportedMs = 0;
 
@@ -80,11 +83,23 @@ export class HostedRoom implements RoomListener {
     this.#hadPeople = true;
   }
 
+  /** Takes a datagram of a possible size, which need not outlive the call. */
+  receive(datagram: Uint8Array, route: Route, isUrgent: boolean): void {
+    this.#inbox.add(datagram, route, performance.now());
+    if (!isUrgent && !this.#inbox.isFull) return;
+    try {
+      this.#inbox.emptyInto(this.room);
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
   update(nowMs: number): void {
     try {
+      this.#inbox.emptyInto(this.room);
       this.room.update(nowMs);
     } catch (error) {
-      this.fail(error);
+      this.#fail(error);
     }
     if (nowMs - this.#reportedMs < REPORT_INTERVAL_MS || this.room.closedFor) return;
     this.#reportedMs = nowMs;
@@ -95,7 +110,7 @@ export class HostedRoom implements RoomListener {
   }
 
   /** Ends the match for an error from outside its `step`. */
-  fail(error: unknown): void {
+  #fail(error: unknown): void {
     if (this.room.closedFor) return;
     const { tick } = this.room.world;
     this.faulted(error, tick);

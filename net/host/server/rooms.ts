@@ -58,7 +58,7 @@ export class Rooms {
 
   /** Why no room can be opened now; `undefined` if one can. */
   get refusalToOpen(): JoinRefusal | undefined {
-    if (this.isDraining) return refusal("unavailable", "The server is stopping. Try again soon.");
+    if (this.isDraining) return STOPPING;
     if (this.size >= this.#config.maxRooms) {
       return refusal("full", "The server has all the rooms that it may have. Try again later.");
     }
@@ -70,7 +70,9 @@ export class Rooms {
   /** Finds or opens the applicant's room, and opens a session in it. */
   async admit(applicant: Applicant): Promise<(Admitted & { room: string }) | JoinRefusal> {
     const { player } = applicant, choice = this.#directory.choose(applicant);
-    if ("refused" in choice) return choice;
+    // A match that a stopping server has closed is not over if a store will bring it back.
+    const mayReturn = this.isDraining && this.#around.store && applicant.match !== undefined;
+    if ("refused" in choice) return mayReturn && choice.refused === "ended" ? STOPPING : choice;
     // Nothing waits between the choice and the seat, so racing joins see each other.
     const bots = Math.min(this.#config.bots, this.#config.players - 1);
     const placed = "label" in choice
@@ -230,6 +232,7 @@ export class Rooms {
   }
 }
 
+const STOPPING = refusal("unavailable", "The server is stopping. Try again soon.");
 const SESSIONS_FULL = refusal("full", "The server is full. Try again later.");
 
 /** A worker's death is reported once, by `workerDied`. */

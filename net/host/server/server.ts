@@ -133,9 +133,10 @@ class Running {
         "Give it --cert and --key, or put it behind an HTTPS proxy with --trust-proxy.";
       log({ level: "warn", event: "plain-http", message });
     }
-    const { port, publicUrl: url } = whereabouts, game = config.game.name;
+    const { port, publicUrl: url } = whereabouts, { name: game, ...rules } = config.game.identity;
     const message = `Serving ${game} at ${url}`;
-    log({ level: "info", event: "listening", message, fields: { game, url, port, pid: Deno.pid } });
+    const fields = { url, port, pid: Deno.pid, game, ...rules };
+    log({ level: "info", event: "listening", message, fields });
     return whereabouts;
   }
 

@@ -2,7 +2,6 @@ import { Match } from "../../../engine/game/match.ts";
 import type { Rules } from "../../../engine/game/rules.ts";
 import type { CloseReason } from "../../protocol/close.ts";
 import { sessionOf } from "../../protocol/sealing.ts";
-import type { Route } from "../../server/address_check.ts";
 import { HOUSE_BOT_PREFIX } from "../../server/admission.ts";
 import type { Entry, Refusal } from "../../server/room.ts";
 import { RoomCounters } from "../../server/room_options.ts";
@@ -26,6 +25,8 @@ import { UdpRoute, type UdpSocket } from "./udp.ts";
 
 /** A stopping shard answers its clients for this long, in case their first Close was lost. */
 const GOODBYE_MS = 200;
+/** The first datagrams from an address may need a challenge for an answer, so they do not wait. */
+const HANDSHAKE_DATAGRAMS = 64;
 
 /** Where a session's datagrams go. */
 interface Destination {
@@ -119,7 +120,7 @@ export class Shard {
     if (!destination) return;
     // A view would take its whole buffer with it to another thread.
     const send = (reply: Uint8Array): void => listener.tunnelled(tunnel, reply.slice());
-    deliver(destination.hosted, datagram, { address: `tunnel ${tunnel}`, send });
+    destination.hosted.receive(datagram, { address: `tunnel ${tunnel}`, send }, true);
   }
 
   summaries(): RoomSummary[] {
@@ -157,7 +158,8 @@ export class Shard {
     const destination = this.#destinationOf(datagram);
     if (!destination) return;
     if (!destination.route?.leadsTo(socket, from)) destination.route = new UdpRoute(socket, from);
-    deliver(destination.hosted, datagram, destination.route);
+    const { hosted, route } = destination;
+    hosted.receive(datagram, route, ++route.received <= HANDSHAKE_DATAGRAMS);
   };
 
   #destinationOf(datagram: Uint8Array): Destination | undefined {
@@ -208,13 +210,5 @@ export class Shard {
       const id = (this.#random.bits() >>> 0) % Math.floor(2 ** 30 / count) * count + index;
       if (!this.#sessions.has(id) && !room.roster.sessions.has(id)) return id;
     }
-  }
-}
-
-function deliver(hosted: HostedRoom, datagram: Uint8Array, route: Route): void {
-  try {
-    hosted.room.receive(datagram, route, performance.now());
-  } catch (error) {
-    hosted.fail(error);
   }
 }

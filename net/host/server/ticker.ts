@@ -1,5 +1,5 @@
 /** Rooms start their ticks at multiples of about this. Finer costs more wake-ups than it spreads. */
-const SLOT_MS = 2;
+const SLOT_MS = 4;
 
 /** Something that has work to do at a time of its own choosing. */
 export interface Timed {

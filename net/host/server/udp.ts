@@ -57,6 +57,8 @@ export class UdpSocket {
 /** The way back to one address through one socket. */
 export class UdpRoute implements Route {
   readonly address: string;
+  /** Datagrams that have come this way. */
+  received = 0;
   readonly #socket: UdpSocket;
   readonly #to: Deno.NetAddr;
 
