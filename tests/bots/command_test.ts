@@ -3,6 +3,7 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/as
 import { BOT_FLAGS } from "../../net/host/bots/flags.ts";
 import { flagName } from "../../net/host/cli/flag.ts";
 import { runTask, spawnServer, spawnTask, until } from "../support/processes.ts";
+import { scratchFolder } from "../support/scratch.ts";
 
 const env = { TICKWIRE_SECRET: "a secret that is long enough" };
 const CONTRACT = `bots connected ticksPerSecond hashChecks desyncs missedInputRate stallRate
@@ -51,7 +52,8 @@ Deno.test("bots on two threads sign their own admissions, play, report and leave
 });
 
 Deno.test("killed bots return to their seats from a file that only its owner can read", async () => {
-  const folder = await Deno.makeTempDir(), file = `${folder}/bots.session`;
+  using folder = scratchFolder();
+  const file = `${folder.path}/bots.session`;
   await using server = await spawnServer();
   const args = ["--server", server.address, "--bots", 2, "--session", file, "--json"];
   await using killed = spawnTask("bot", args);
@@ -75,7 +77,6 @@ Deno.test("killed bots return to their seats from a file that only its owner can
   assert(reportOf(again).reconnects >= 2);
   assertEquals(reportOf(again).seatsLost, 0);
   if (Deno.build.os !== "windows") assertEquals(Deno.statSync(file).mode & 0o777, 0o600);
-  await Deno.remove(folder, { recursive: true });
 });
 
 Deno.test("a tester that is held up says so, and a threshold sets its status", async () => {

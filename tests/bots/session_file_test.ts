@@ -1,41 +1,39 @@
 import { assertEquals, assertRejects } from "@std/assert";
 import { SessionFile } from "../../net/host/bots/session_file.ts";
 import { UsageError } from "../../net/host/cli/mod.ts";
+import { scratchFolder } from "../support/scratch.ts";
 
 const game = { name: "arena", version: 1, simulation: 1, checksum: 0 };
 
-function scratch() {
-  const folder = Deno.makeTempDirSync();
-  const remove = () => Deno.removeSync(folder, { recursive: true });
-  return { folder, path: `${folder}/session`, [Symbol.dispose]: remove };
-}
-
 Deno.test("tokens outlive the process, also through an editor that adds a mark", async () => {
-  using files = scratch();
-  const first = await SessionFile.open(files.path, game);
+  using folder = scratchFolder();
+  const path = `${folder.path}/session`;
+  const first = await SessionFile.open(path, game);
   first.set(0, "forgotten");
   first.set(2, "kept");
   first.set(0, undefined);
   await first.flush();
-  const text = Deno.readTextFileSync(files.path);
-  Deno.writeTextFileSync(files.path, "\ufeff" + text.replaceAll("\n", "\r\n"));
-  assertEquals((await SessionFile.open(files.path, game)).tokens, [undefined, undefined, "kept"]);
-  assertEquals([...Deno.readDirSync(files.folder)].length, 1);
+  const text = Deno.readTextFileSync(path);
+  Deno.writeTextFileSync(path, "\ufeff" + text.replaceAll("\n", "\r\n"));
+  assertEquals((await SessionFile.open(path, game)).tokens, [undefined, undefined, "kept"]);
+  assertEquals([...Deno.readDirSync(folder.path)].length, 1);
 });
 
 Deno.test({
   name: "a file that others could read is made its owner's alone",
   ignore: Deno.build.os === "windows",
   async fn() {
-    using files = scratch();
-    Deno.writeTextFileSync(files.path, "", { mode: 0o644 });
-    await SessionFile.open(files.path, game);
-    assertEquals(Deno.statSync(files.path).mode & 0o777, 0o600);
+    using folder = scratchFolder();
+    const path = `${folder.path}/session`;
+    Deno.writeTextFileSync(path, "", { mode: 0o644 });
+    await SessionFile.open(path, game);
+    assertEquals(Deno.statSync(path).mode & 0o777, 0o600);
   },
 });
 
 Deno.test("a file that holds anything else is refused, and left as it is", async () => {
-  using files = scratch();
+  using folder = scratchFolder();
+  const path = `${folder.path}/session`;
   const valid = { kind: "tickwire-session", format: 1, game: "arena", tokens: [] };
   const cases = [
     ["my notes", "it holds something else"],
@@ -45,10 +43,10 @@ Deno.test("a file that holds anything else is refused, and left as it is", async
     [JSON.stringify({ ...valid, game: "football" }), 'for the game "football"'],
   ];
   for (const [text, reason] of cases) {
-    Deno.writeTextFileSync(files.path, text);
-    await assertRejects(() => SessionFile.open(files.path, game), UsageError, reason);
-    assertEquals(Deno.readTextFileSync(files.path), text);
+    Deno.writeTextFileSync(path, text);
+    await assertRejects(() => SessionFile.open(path, game), UsageError, reason);
+    assertEquals(Deno.readTextFileSync(path), text);
   }
-  const missing = `${files.folder}/no/session`;
+  const missing = `${folder.path}/no/session`;
   await assertRejects(() => SessionFile.open(missing, game), UsageError, "folder does not exist");
 });

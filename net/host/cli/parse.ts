@@ -32,8 +32,6 @@ export interface Call<F extends Flags> {
   readonly operands: string[];
 }
 
-export { flagName };
-
 /** Checks `args` against `spec`. Throws a {@linkcode UsageError} for the first thing wrong. */
 export function parseCall<F extends Flags>(
   spec: CommandSpec<F>,
