@@ -5,10 +5,14 @@
  *
  * @module
  */
-import { clamp, FINE, whole } from "./numbers.ts";
-import { SURFACE_ONE } from "./tables.ts";
-import { BOUNCY, LINK, MOTION, POINT, ROW, workspace } from "./workspace.ts";
+import * as numbers from "./numbers.ts";
+import * as tables from "./tables.ts";
+import * as space from "./workspace.ts";
 
+const { clamp, FINE, whole } = numbers;
+const { SURFACE_ONE } = tables;
+const { BOUNCY, LINK, MOTION, POINT, ROW, workspace } = space;
+const { motions, rows, links, bouncy } = workspace;
 const { VELOCITY_X, VELOCITY_Y, SPIN, BARE_X } = MOTION;
 const { NORMAL_X, NORMAL_Y, SHARE_A, SHARE_B, TWIST_A, TWIST_B } = ROW;
 
@@ -17,7 +21,7 @@ const MAX_ROUNDS = 8;
 
 /** Reflects every bouncy contact that would close in the next substep at over `leastSpeed`. */
 export function bounce(substepRate: number, leastSpeed: number): void {
-  const { bouncy, bouncyEnd } = workspace;
+  const { bouncyEnd } = workspace;
   for (let round = 0, again = true; again && round < MAX_ROUNDS; round++) {
     again = false;
     for (let at = 0; at < bouncyEnd; at += BOUNCY.STRIDE) {
@@ -35,7 +39,6 @@ function reflect(
   substepRate: number,
   leastSpeed: number,
 ): boolean {
-  const { motions, rows, links } = workspace;
   const a = links[link + LINK.A], b = links[link + LINK.B], row = links[link + LINK.START];
   const nx = rows[row + NORMAL_X], ny = rows[row + NORMAL_Y];
   const vx = motions[b + VELOCITY_X] - motions[a + VELOCITY_X];

@@ -1,10 +1,14 @@
-import { centerX, centerY, worldX, worldY } from "./frames.ts";
+import { centerX, centerY } from "./frames.ts";
 import { emptyBox, Grid } from "./grid.ts";
 import { boundHull, BOX, boxesOverlap, HULL, hullAt, placeHull, reachOf, setDisc } from "./hull.ts";
-import { NEAR } from "./limits.ts";
-import { clamp, roughLength, UNIT } from "./numbers.ts";
+import * as limits from "./limits.ts";
+import * as numbers from "./numbers.ts";
 import type { Scene } from "./scene.ts";
-import { BODY, BODY_IS, KIND, NONE, SHAPE, SHAPE_IS } from "./tables.ts";
+import * as tables from "./tables.ts";
+
+const { clamp, roughLength, UNIT } = numbers;
+const { BODY, BODY_IS, NONE, SHAPE, SHAPE_IS } = tables;
+const { NEAR } = limits;
 
 /** What the broad phase knows of a shape, after its tight box. */
 export const PROXY = {
@@ -14,6 +18,8 @@ export const PROXY = {
   MARGIN: 5,
   /** The first of its candidates. */
   CANDIDATES: 6,
+  /** Set for a while if a waking shape may be among them. */
+  WANTED: 7,
   STRIDE: 8,
 } as const;
 
@@ -24,16 +30,24 @@ export const PROXY_IS = {
   STATIC: 2,
   /** It may pass through something in this step. */
   FAST: 4,
+  /** A waking, solid circle about its centre of mass, which makes no events. */
+  PLAIN_DISC: 8,
 } as const;
 
 const { LEFT, BOTTOM, RIGHT, TOP } = BOX;
-const { FLAGS, MARGIN, CANDIDATES, STRIDE } = PROXY;
-const { STILL, STATIC } = PROXY_IS;
+const { FLAGS, MARGIN, CANDIDATES, WANTED, STRIDE } = PROXY;
+const { STILL, STATIC, PLAIN_DISC } = PROXY_IS;
 /** A candidate is the other shape's index and a link. */
 const OTHER = 0, NEXT = 1, CANDIDATE = 2;
 /** A loose box reaches this many steps ahead of a moving shape, and at most `MAX_LEAD`. */
 const LEAD_STEPS = 6;
 const MAX_LEAD = 4 * UNIT;
+/** One shape in this many has its stale candidates dropped in each search for pairs. */
+const TIDY_EVERY = 4;
+/** With fewer than one shape in this many awake, it pays to look for their neighbours first. */
+const FEW_AWAKE = 16;
+const WAKING_DISC = BODY_IS.AWAKE | BODY_IS.ROUND;
+const SPECIAL = SHAPE_IS.SENSOR | SHAPE_IS.REPORTING | SHAPE_IS.ONE_WAY;
 
 /**
  * Keeps each shape's hull and box, and finds the pairs whose boxes overlap.
@@ -54,7 +68,7 @@ export class BroadPhase {
   readonly awake: Int32Array;
   awakeCount = 0;
   /** Two indices for each pair that `findPairs` found. */
-  pairs = new Int32Array(64);
+  pairs: Int32Array = new Int32Array(64);
   readonly #scene: Scene;
   #candidates = new Int32Array(0);
   #freeCandidate = NONE;
@@ -62,6 +76,7 @@ export class BroadPhase {
   #placed = 0;
   #restores = NONE;
   #moved = true;
+  #tidied = 0;
 
   constructor(scene: Scene) {
     const capacity = scene.layout.shapes.capacity;
@@ -118,26 +133,32 @@ export class BroadPhase {
    * They are sorted, with the greater index first. Two still shapes count only if `all` is set.
    */
   findPairs(all: boolean): number {
-    const proxies = this.proxies, candidates = this.#candidates, loose = this.grid.boxes;
+    const proxies = this.proxies, candidates = this.#candidates, length = this.#placed;
     if (this.pairs.length < candidates.length) this.pairs = new Int32Array(candidates.length);
     const pairs = this.pairs, skip = all ? STATIC : STILL;
+    const few = !all && this.awakeCount * FEW_AWAKE < length;
+    if (few) this.#markNeighbours();
+    else this.#tidied = (this.#tidied + 1) % TIDY_EVERY;
     let count = 0;
-    for (let a = 0, length = this.#placed; a < length; a++) {
-      const flags = proxies[a * STRIDE + FLAGS] & skip;
-      let before = NONE;
-      for (let at = proxies[a * STRIDE + CANDIDATES], next = 0; at !== NONE; at = next) {
-        const b = candidates[at + OTHER];
-        next = candidates[at + NEXT];
-        if ((flags & proxies[b * STRIDE + FLAGS]) === 0) {
-          if (boxesOverlap(proxies, a * STRIDE, proxies, b * STRIDE)) {
-            pairs[count++] = a;
-            pairs[count++] = b;
-          } else if (!boxesOverlap(loose, Grid.boxOf(a), loose, Grid.boxOf(b))) {
-            this.#unlink(a, before, at);
-            continue;
-          }
-        }
-        before = at;
+    for (let a = 0; a < length; a++) {
+      const own = a * STRIDE;
+      if (few) {
+        if (proxies[own + WANTED] === 0) continue;
+        proxies[own + WANTED] = 0;
+      }
+      if (few || a % TIDY_EVERY === this.#tidied) this.#tidy(a);
+      const left = proxies[own + LEFT], bottom = proxies[own + BOTTOM];
+      const right = proxies[own + RIGHT], top = proxies[own + TOP];
+      const flags = proxies[own + FLAGS] & skip;
+      for (let at = proxies[own + CANDIDATES]; at !== NONE; at = candidates[at + NEXT]) {
+        const b = candidates[at + OTHER], other = b * STRIDE;
+        // Negative if they are apart or both still. The pair is written anyway, to save a branch.
+        const apart = proxies[other + RIGHT] - left | right - proxies[other + LEFT] |
+          proxies[other + TOP] - bottom | top - proxies[other + BOTTOM] |
+          0 - (flags & proxies[other + FLAGS]);
+        pairs[count] = a;
+        pairs[count + 1] = b;
+        count += ~apart >> 31 & 2;
       }
     }
     return count;
@@ -174,38 +195,61 @@ export class BroadPhase {
     }
   }
 
+  #markNeighbours(): void {
+    const { proxies, grid, awake } = this;
+    for (let i = 0; i < this.awakeCount; i++) {
+      for (let j = grid.search(proxies, awake[i] * STRIDE) - 1; j >= 0; j--) {
+        proxies[grid.found[j] * STRIDE + WANTED] = 1;
+      }
+    }
+  }
+
+  /** Drops a shape's candidates whose loose boxes have parted from its own. */
+  #tidy(a: number): void {
+    const candidates = this.#candidates, loose = this.grid.boxes;
+    let before = NONE;
+    for (let at = this.proxies[a * STRIDE + CANDIDATES], next = 0; at !== NONE; at = next) {
+      next = candidates[at + NEXT];
+      if (boxesOverlap(loose, Grid.boxOf(a), loose, Grid.boxOf(candidates[at + OTHER]))) {
+        before = at;
+      } else this.#unlink(a, before, at);
+    }
+  }
+
   #isCurrent(): boolean {
     return !this.#moved && this.#restores === this.#scene.block.restores;
   }
 
   #place(index: number): void {
-    const scene = this.#scene, { words, layout } = scene, { hulls, proxies } = this;
-    const shape = layout.shapes.base + index * SHAPE.STRIDE,
-      hull = hullAt(index),
-      at = index * STRIDE;
+    const { words, layout, stepRate } = this.#scene, { hulls, proxies } = this;
+    const shape = layout.shapes.base + index * SHAPE.STRIDE, at = index * STRIDE;
     if (words[shape + SHAPE.HANDLE] === 0) return this.#remove(index);
-    const body = scene.bodyOf(shape), flags = words[body + BODY.FLAGS];
-    if ((words[shape + SHAPE.FLAGS] & SHAPE_IS.KIND) === KIND.CIRCLE) {
-      const x = words[shape + SHAPE.X1],
-        y = words[shape + SHAPE.Y1],
+    const body = layout.bodies.base + words[shape + SHAPE.BODY] * BODY.STRIDE, hull = hullAt(index);
+    const flags = words[body + BODY.FLAGS], traits = words[shape + SHAPE.FLAGS];
+    const dx = words[body + BODY.VELOCITY_X] / stepRate | 0;
+    const dy = words[body + BODY.VELOCITY_Y] / stepRate | 0;
+    const centred = (words[shape + SHAPE.X1] | words[shape + SHAPE.Y1]) === 0;
+    let now = (flags & BODY_IS.AWAKE ? 0 : STILL) | (flags & BODY_IS.MOVABLE ? 0 : STATIC);
+    if (centred && (flags & WAKING_DISC) === WAKING_DISC && (traits & SPECIAL) === 0) {
+      const x = words[body + BODY.X],
+        y = words[body + BODY.Y],
         radius = words[shape + SHAPE.RADIUS];
-      if ((x | y) === 0) setDisc(hulls, hull, words[body + BODY.X], words[body + BODY.Y], radius);
-      else setDisc(hulls, hull, worldX(words, body, x, y), worldY(words, body, x, y), radius);
-    } else placeHull(hulls, hull, words, shape, body);
-    const dx = words[body + BODY.VELOCITY_X] / scene.stepRate | 0;
-    const dy = words[body + BODY.VELOCITY_Y] / scene.stepRate | 0;
-    let travel = roughLength(dx, dy);
-    if ((flags & BODY_IS.ROUND) === 0 && words[body + BODY.SPIN] !== 0) {
-      travel += this.#swing(hull, body);
+      const reach = radius + (proxies[at + MARGIN] = marginFor(roughLength(dx, dy), radius));
+      setDisc(hulls, hull, x, y, radius);
+      proxies[at + LEFT] = x - reach;
+      proxies[at + BOTTOM] = y - reach;
+      proxies[at + RIGHT] = x + reach;
+      proxies[at + TOP] = y + reach;
+      now |= PLAIN_DISC;
+    } else {
+      placeHull(hulls, hull, words, shape, body);
+      const swing = words[body + BODY.SPIN] === 0 ? 0 : this.#swing(hull, body);
+      proxies[at + MARGIN] = marginFor(roughLength(dx, dy) + swing, hulls[hull + HULL.INNER] | 0);
+      boundHull(proxies, at, hulls, hull, proxies[at + MARGIN]);
     }
-    // Contacts catch what moves up to half its inner radius in a step. The sweep takes the rest.
-    const margin = NEAR / 2 + Math.min(travel, hulls[hull + HULL.INNER] >> 1);
-    boundHull(proxies, at, hulls, hull, margin);
-    const now = (flags & BODY_IS.AWAKE ? 0 : STILL) | (flags & BODY_IS.MOVABLE ? 0 : STATIC);
     // Two static shapes are never candidates, so a row that changes sides must look again.
     const changedSides = ((now ^ proxies[at + FLAGS]) & STATIC) !== 0;
     proxies[at + FLAGS] = now;
-    proxies[at + MARGIN] = margin;
     if (changedSides) this.#refit(index, dx, dy);
     else this.loosen(index, dx, dy);
   }
@@ -275,4 +319,9 @@ export class BroadPhase {
     }
     this.#candidates = grown;
   }
+}
+
+/** Contacts catch what travels up to half its inner radius in a step. The sweep takes the rest. */
+function marginFor(travel: number, inner: number): number {
+  return NEAR / 2 + Math.min(travel, inner >> 1);
 }

@@ -1,20 +1,26 @@
 /**
  * The contact solver: Erin Catto's soft step. In each substep, `pushApart` acts as a stiff, heavily
- * damped spring against overlap, the bodies move, and `relax` takes back the speed that the spring
- * added. Most of a busy step is spent in these two loops.
+ * damped spring against overlap, the bodies move, `relax` takes back the speed that the spring
+ * added, and `rub` applies friction. Most of a busy step is spent in these loops.
  *
  * At a point, the speed apart is n·(vB − vA) + armB·ωB − armA·ωA.
  *
+ * Each loop's body is one long chain of arithmetic, so its speed is set by how many rows the
+ * processor can work on at once. That is why the loops are short, and why neighbours in the
+ * schedule are far apart in the world.
+ *
  * @module
  */
-import { FINE, UNIT, whole } from "./numbers.ts";
-import { LINK, MOTION, POINT, ROW, workspace } from "./workspace.ts";
+import * as numbers from "./numbers.ts";
+import { MOTION, POINT, ROW, TURN, workspace } from "./workspace.ts";
 
+const { FINE, UNIT, whole } = numbers;
+const { motions, rows, schedule } = workspace;
 const { VELOCITY_X, VELOCITY_Y, SPIN, MOVED_X, MOVED_Y, TURNED } = MOTION;
-const { NORMAL_X, NORMAL_Y, SHARE_A, SHARE_B, TWIST_A, TWIST_B, SOFTNESS, FRICTION, POINTS } = ROW;
-const { SLIDE_ARM_A, SLIDE_ARM_B, SLIDE_MASS, SLIDE_IMPULSE } = ROW;
+const { NORMAL_X, NORMAL_Y, SHARE_A, SHARE_B, TWIST_A, TWIST_B, FIRMNESS, FRICTION, POINTS } = ROW;
+const { SLIDE_ARM_A, SLIDE_ARM_B, SLIDE_MASS, SLIDE_IMPULSE, LOAD } = ROW;
 const { ARM_A, ARM_B, MASS, IMPULSE, GAP, START_GAP, STRIDE: NEXT_POINT } = POINT;
-const { A, B, START, END, STRIDE: NEXT_LINK } = LINK;
+const { A, B, START, END, STRIDE: NEXT_TURN } = TURN;
 
 /** Overlap is undone at this many times its depth each second, and no faster than `MAX_PUSH`. */
 const PUSH_RATE = 9;
@@ -24,14 +30,15 @@ const ADDRESS = 0xfffffff;
 
 /**
  * Where there is a gap, Δλ = −m (speed + gap / h), which lets it close and no more. Where there is
- * overlap, Δλ = −m (1 − softness) (speed + rate · gap) − softness · λ. Always λ ≥ 0.
+ * overlap, λ becomes firmness · (λ − m (speed + rate · gap)). Always λ ≥ 0.
  */
 export function pushApart(substepRate: number): void {
-  const { motions, rows, links, linksEnd } = workspace;
-  for (let next = 0; next < linksEnd; next += NEXT_LINK) {
-    const link = next & ADDRESS, a = links[link + A] & ADDRESS, b = links[link + B] & ADDRESS;
-    const row = links[link + START] & ADDRESS, end = links[link + END];
-    const nx = rows[row + NORMAL_X], ny = rows[row + NORMAL_Y], softness = rows[row + SOFTNESS];
+  const { headOnEnd, scheduleEnd } = workspace;
+  pushHeadOn(headOnEnd, substepRate);
+  for (let next = headOnEnd; next < scheduleEnd; next += NEXT_TURN) {
+    const turn = next & ADDRESS, a = schedule[turn + A] & ADDRESS, b = schedule[turn + B] & ADDRESS;
+    const row = schedule[turn + START] & ADDRESS, end = schedule[turn + END];
+    const nx = rows[row + NORMAL_X], ny = rows[row + NORMAL_Y], firmness = rows[row + FIRMNESS];
     const twistA = rows[row + TWIST_A], twistB = rows[row + TWIST_B];
     const vax = motions[a + VELOCITY_X], vay = motions[a + VELOCITY_Y];
     const vbx = motions[b + VELOCITY_X], vby = motions[b + VELOCITY_Y];
@@ -40,36 +47,56 @@ export function pushApart(substepRate: number): void {
     for (let at = row + POINTS; at < end; at += NEXT_POINT) {
       const point = at & ADDRESS, armA = rows[point + ARM_A], armB = rows[point + ARM_B];
       const gap = rows[point + GAP], old = rows[point + IMPULSE], mass = rows[point + MASS];
-      const speed = apart + push + armB * spinB - armA * spinA;
-      const bias = gap * PUSH_RATE;
+      const speed = apart + push + (armB * spinB - armA * spinA);
       const wanted = gap > 0
         ? old - mass * (speed + gap * substepRate)
-        : (1 - softness) * (old - mass * (speed + (bias < -MAX_PUSH ? -MAX_PUSH : bias)));
+        : firmness * (old - mass * (speed + bias(gap)));
       const impulse = whole(positive(wanted)), change = impulse - old;
       rows[point + IMPULSE] = impulse;
       push += change;
       spinA -= twistA * armA * change;
       spinB += twistB * armB * change;
     }
-    const pushA = rows[row + SHARE_A] * push, pushB = rows[row + SHARE_B] * push;
-    motions[a + VELOCITY_X] = whole(vax - pushA * nx);
-    motions[a + VELOCITY_Y] = whole(vay - pushA * ny);
+    const shareA = rows[row + SHARE_A], shareB = rows[row + SHARE_B];
+    motions[a + VELOCITY_X] = whole(vax - shareA * nx * push);
+    motions[a + VELOCITY_Y] = whole(vay - shareA * ny * push);
     motions[a + SPIN] = whole(spinA);
-    motions[b + VELOCITY_X] = whole(vbx + pushB * nx);
-    motions[b + VELOCITY_Y] = whole(vby + pushB * ny);
+    motions[b + VELOCITY_X] = whole(vbx + shareB * nx * push);
+    motions[b + VELOCITY_Y] = whole(vby + shareB * ny * push);
     motions[b + SPIN] = whole(spinB);
   }
 }
 
-/**
- * Measures each gap again, and solves it rigidly: Δλ = −m (speed + max(gap, 0) / h). Then friction
- * stops the sliding, with at most μ times the sum of λ.
- */
+/** `pushApart` for rows whose arms are 0, and whose mass is therefore 1. */
+function pushHeadOn(end: number, substepRate: number): void {
+  for (let next = 0; next < end; next += NEXT_TURN) {
+    const turn = next & ADDRESS, a = schedule[turn + A] & ADDRESS, b = schedule[turn + B] & ADDRESS;
+    const row = schedule[turn + START] & ADDRESS;
+    const nx = rows[row + NORMAL_X], ny = rows[row + NORMAL_Y];
+    const gap = rows[row + POINTS + GAP], old = rows[row + POINTS + IMPULSE];
+    const vax = motions[a + VELOCITY_X], vay = motions[a + VELOCITY_Y];
+    const vbx = motions[b + VELOCITY_X], vby = motions[b + VELOCITY_Y];
+    const speed = nx * (vbx - vax) + ny * (vby - vay);
+    const wanted = gap > 0
+      ? old - gap * substepRate - speed
+      : rows[row + FIRMNESS] * (old - bias(gap) - speed);
+    const impulse = whole(positive(wanted)), push = impulse - old;
+    const pushA = rows[row + SHARE_A] * push, pushB = rows[row + SHARE_B] * push;
+    rows[row + POINTS + IMPULSE] = impulse;
+    motions[a + VELOCITY_X] = whole(vax - pushA * nx);
+    motions[a + VELOCITY_Y] = whole(vay - pushA * ny);
+    motions[b + VELOCITY_X] = whole(vbx + pushB * nx);
+    motions[b + VELOCITY_Y] = whole(vby + pushB * ny);
+  }
+}
+
+/** Measures each gap again, and solves it rigidly: Δλ = −m (speed + max(gap, 0) / h). */
 export function relax(substepRate: number): void {
-  const { motions, rows, links, linksEnd } = workspace;
-  for (let next = 0; next < linksEnd; next += NEXT_LINK) {
-    const link = next & ADDRESS, a = links[link + A] & ADDRESS, b = links[link + B] & ADDRESS;
-    const row = links[link + START] & ADDRESS, end = links[link + END];
+  const { headOnEnd, scheduleEnd } = workspace;
+  relaxHeadOn(headOnEnd, substepRate);
+  for (let next = headOnEnd; next < scheduleEnd; next += NEXT_TURN) {
+    const turn = next & ADDRESS, a = schedule[turn + A] & ADDRESS, b = schedule[turn + B] & ADDRESS;
+    const row = schedule[turn + START] & ADDRESS, end = schedule[turn + END];
     const nx = rows[row + NORMAL_X], ny = rows[row + NORMAL_Y];
     const twistA = rows[row + TWIST_A], twistB = rows[row + TWIST_B];
     const turnedA = motions[a + TURNED], turnedB = motions[b + TURNED];
@@ -86,32 +113,79 @@ export function relax(substepRate: number): void {
       rows[point + GAP] = gap;
       // A point that has not met yet keeps its speed, so that it has all of it to bounce with.
       if (old === 0 && gap > 0) continue;
-      const speed = apart + push + armB * spinB - armA * spinA;
-      const impulse = whole(
-        positive(old - rows[point + MASS] * (speed + positive(gap) * substepRate)),
-      );
-      const change = impulse - old;
+      const speed = apart + positive(gap) * substepRate + push + (armB * spinB - armA * spinA);
+      const impulse = whole(positive(old - rows[point + MASS] * speed)), change = impulse - old;
       rows[point + IMPULSE] = impulse;
       push += change;
       load += impulse;
       spinA -= twistA * armA * change;
       spinB += twistB * armB * change;
     }
-    const armA = rows[row + SLIDE_ARM_A], armB = rows[row + SLIDE_ARM_B];
-    const old = rows[row + SLIDE_IMPULSE], most = rows[row + FRICTION] * load;
-    const sliding = nx * (vby - vay) - ny * (vbx - vax) + armB * spinB - armA * spinA;
-    const impulse = whole(within(old - rows[row + SLIDE_MASS] * sliding, most)),
-      slide = impulse - old;
-    rows[row + SLIDE_IMPULSE] = impulse;
-    const x = push * nx - slide * ny, y = push * ny + slide * nx;
     const shareA = rows[row + SHARE_A], shareB = rows[row + SHARE_B];
-    motions[a + VELOCITY_X] = whole(vax - shareA * x);
-    motions[a + VELOCITY_Y] = whole(vay - shareA * y);
-    motions[a + SPIN] = whole(spinA - twistA * armA * slide);
-    motions[b + VELOCITY_X] = whole(vbx + shareB * x);
-    motions[b + VELOCITY_Y] = whole(vby + shareB * y);
-    motions[b + SPIN] = whole(spinB + twistB * armB * slide);
+    rows[row + LOAD] = load;
+    motions[a + VELOCITY_X] = whole(vax - shareA * nx * push);
+    motions[a + VELOCITY_Y] = whole(vay - shareA * ny * push);
+    motions[a + SPIN] = whole(spinA);
+    motions[b + VELOCITY_X] = whole(vbx + shareB * nx * push);
+    motions[b + VELOCITY_Y] = whole(vby + shareB * ny * push);
+    motions[b + SPIN] = whole(spinB);
   }
+}
+
+function relaxHeadOn(end: number, substepRate: number): void {
+  for (let next = 0; next < end; next += NEXT_TURN) {
+    const turn = next & ADDRESS, a = schedule[turn + A] & ADDRESS, b = schedule[turn + B] & ADDRESS;
+    const row = schedule[turn + START] & ADDRESS;
+    const nx = rows[row + NORMAL_X], ny = rows[row + NORMAL_Y], old = rows[row + POINTS + IMPULSE];
+    const parted = nx * (motions[b + MOVED_X] - motions[a + MOVED_X]) +
+      ny * (motions[b + MOVED_Y] - motions[a + MOVED_Y]);
+    const gap = rows[row + POINTS + GAP] = rows[row + POINTS + START_GAP] + whole(parted);
+    if (old === 0 && gap > 0) {
+      rows[row + LOAD] = 0;
+      continue;
+    }
+    const vax = motions[a + VELOCITY_X], vay = motions[a + VELOCITY_Y];
+    const vbx = motions[b + VELOCITY_X], vby = motions[b + VELOCITY_Y];
+    const speed = nx * (vbx - vax) + ny * (vby - vay);
+    const impulse = whole(positive((gap > 0 ? old - gap * substepRate : old) - speed));
+    const push = impulse - old;
+    const pushA = rows[row + SHARE_A] * push, pushB = rows[row + SHARE_B] * push;
+    rows[row + POINTS + IMPULSE] = rows[row + LOAD] = impulse;
+    motions[a + VELOCITY_X] = whole(vax - pushA * nx);
+    motions[a + VELOCITY_Y] = whole(vay - pushA * ny);
+    motions[b + VELOCITY_X] = whole(vbx + pushB * nx);
+    motions[b + VELOCITY_Y] = whole(vby + pushB * ny);
+  }
+}
+
+/** Friction: stops each row's sliding, with at most μ times its load. */
+export function rub(): void {
+  for (let next = 0, end = workspace.scheduleEnd; next < end; next += NEXT_TURN) {
+    const turn = next & ADDRESS, row = schedule[turn + START] & ADDRESS;
+    const old = rows[row + SLIDE_IMPULSE], most = rows[row + FRICTION] * rows[row + LOAD];
+    if (most === 0 && old === 0) continue;
+    const a = schedule[turn + A] & ADDRESS, b = schedule[turn + B] & ADDRESS;
+    const nx = rows[row + NORMAL_X], ny = rows[row + NORMAL_Y];
+    const armA = rows[row + SLIDE_ARM_A], armB = rows[row + SLIDE_ARM_B];
+    const vax = motions[a + VELOCITY_X], vay = motions[a + VELOCITY_Y], spinA = motions[a + SPIN];
+    const vbx = motions[b + VELOCITY_X], vby = motions[b + VELOCITY_Y], spinB = motions[b + SPIN];
+    const sliding = nx * (vby - vay) - ny * (vbx - vax) + (armB * spinB - armA * spinA);
+    const impulse = whole(within(old - rows[row + SLIDE_MASS] * sliding, most));
+    const slide = impulse - old;
+    const slideA = rows[row + SHARE_A] * slide, slideB = rows[row + SHARE_B] * slide;
+    rows[row + SLIDE_IMPULSE] = impulse;
+    motions[a + VELOCITY_X] = whole(vax + slideA * ny);
+    motions[a + VELOCITY_Y] = whole(vay - slideA * nx);
+    motions[a + SPIN] = whole(spinA - rows[row + TWIST_A] * armA * slide);
+    motions[b + VELOCITY_X] = whole(vbx - slideB * ny);
+    motions[b + VELOCITY_Y] = whole(vby + slideB * nx);
+    motions[b + SPIN] = whole(spinB + rows[row + TWIST_B] * armB * slide);
+  }
+}
+
+/** The speed, which is negative, that an overlap asks for. */
+function bias(gap: number): number {
+  return gap * PUSH_RATE < -MAX_PUSH ? -MAX_PUSH : gap * PUSH_RATE;
 }
 
 /** max(x, 0), without a branch to mispredict. */

@@ -11,14 +11,17 @@ import { collideAt, NEVER, Path, PATH_END, timeOfImpact } from "./impact.ts";
 import { areJoined } from "./joints/joined.ts";
 import { NEAR, SLOP } from "./limits.ts";
 import { collide, manifold, NO_POINTS } from "./manifold.ts";
-import { coarse } from "./motion.ts";
-import { FINE, roughLength, UNIT, whole } from "./numbers.ts";
+import * as numbers from "./numbers.ts";
 import { isBehind, isOneWay, landsOn } from "./one_sided.ts";
 import type { Scene } from "./scene.ts";
 import { shapesMeet } from "./shapes.ts";
-import { BODY, BODY_IS, SHAPE, SHAPE_IS } from "./tables.ts";
-import { GROUND, HOLD, MOTION, motionAt, motionOf, workspace } from "./workspace.ts";
+import * as tables from "./tables.ts";
+import * as space from "./workspace.ts";
 
+const { coarse, FINE, roughLength, UNIT, whole } = numbers;
+const { BODY, BODY_IS, SHAPE, SHAPE_IS } = tables;
+const { GROUND, HOLD, MOTION, motionAt, motionOf, workspace } = space;
+const { motions } = workspace;
 const { MOVED_X, MOVED_Y, TURNED, CENTER_X, CENTER_Y, IMPACT_TIME, CARRIER } = MOTION;
 const { FAST } = PROXY_IS;
 const path = new Path(), targetPath = new Path();
@@ -37,7 +40,6 @@ export function sweep(scene: Scene): void {
 }
 
 function follow(out: Path, m: number): Path {
-  const motions = workspace.motions;
   out.dx = coarse(motions[m + MOVED_X]) | 0;
   out.dy = coarse(motions[m + MOVED_Y]) | 0;
   out.turn = motions[m + TURNED] | 0;
@@ -51,13 +53,13 @@ function markFastShapes(scene: Scene, broadPhase: BroadPhase): boolean {
   const { words, layout } = scene, { hulls, proxies, awake, awakeCount } = broadPhase;
   let any = false;
   for (let i = 0; i < awakeCount; i++) {
-    const hull = hullAt(awake[i]);
-    const m = motionAt(words[layout.shapes.base + awake[i] * SHAPE.STRIDE + SHAPE.BODY]);
-    follow(path, m);
-    const travel = roughLength(path.dx, path.dy) + path.swing(hulls, hull);
-    if (
-      2 * travel > hulls[hull + HULL.INNER] || workspace.motions[m + MOTION.HOLD] === HOLD.CRUSHED
-    ) {
+    const shape = layout.shapes.base + awake[i] * SHAPE.STRIDE, hull = hullAt(awake[i]);
+    const m = motionAt(words[shape + SHAPE.BODY]);
+    let travel = roughLength(coarse(motions[m + MOVED_X]) | 0, coarse(motions[m + MOVED_Y]) | 0);
+    if ((proxies[awake[i] * PROXY.STRIDE + PROXY.FLAGS] & PROXY_IS.PLAIN_DISC) === 0) {
+      travel += follow(path, m).swing(hulls, hull);
+    }
+    if (2 * travel > hulls[hull + HULL.INNER] || motions[m + MOTION.HOLD] === HOLD.CRUSHED) {
       proxies[awake[i] * PROXY.STRIDE + PROXY.FLAGS] |= FAST;
       any = true;
     }
@@ -106,7 +108,7 @@ function sweepShape(
   index: number,
   targetIndex: number,
 ): boolean {
-  const { words, layout } = scene, motions = workspace.motions;
+  const { words, layout } = scene;
   const shape = layout.shapes.base + index * SHAPE.STRIDE,
     target = layout.shapes.base + targetIndex * SHAPE.STRIDE;
   const flags = words[scene.bodyOf(shape) + BODY.FLAGS], targetBody = scene.bodyOf(target);
@@ -174,7 +176,7 @@ function timeOfJump(hulls: Float64Array, hull: number, target: number): number {
 
 /** Cuts each movement short at its impact. Returns whether a moving target carried any body on. */
 function stopAtImpacts(scene: Scene): boolean {
-  const { motions, awake, awakeCount } = workspace;
+  const { awake, awakeCount } = workspace;
   let carried = false;
   for (let i = 0; i < awakeCount; i++) {
     const m = motionAt(awake[i]);

@@ -16,17 +16,17 @@ export type JointId = number & { readonly __joint: true };
 
 /** A world's capacities and settings. Only the rows in use are copied and hashed. */
 export interface PhysicsOptions {
-  /** The most bodies, up to 65,536. 256 by default. */
+  /** The most bodies, up to 32,768. 256 by default. */
   bodies?: number;
   /** The most shapes, up to 65,536. A chain takes one for each edge. Twice `bodies` by default. */
   shapes?: number;
   /** How many of the shapes may be polygons or tilted boxes. `bodies` by default. */
   polygons?: number;
-  /** The most joints, up to 65,536. A quarter of `bodies` by default. */
+  /** The most joints, up to 8,192. A quarter of `bodies` by default. */
   joints?: number;
-  /** The most pairs of shapes that touch or are about to. Five times `bodies` by default. */
+  /** The most pairs of shapes that touch or nearly do, up to 65,536. Five times `bodies` by default. */
   contacts?: number;
-  /** The most events in a tick. Twice `bodies` by default. */
+  /** The most events in a tick, up to 65,536. Twice `bodies` by default. */
   events?: number;
   /** In m/s². (0, -10) by default; a game seen from above wants `vector(0, 0)`. */
   gravity?: Readonly<Vector>;

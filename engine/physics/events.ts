@@ -91,7 +91,6 @@ function blankEvent(): ContactEvent {
 
 /** Remembers the manifold of a contact that makes events, and how fast it is closing. */
 export function noteContact(
-  scene: Scene,
   contact: number,
   link: number,
   wasTouching: boolean,
@@ -105,25 +104,34 @@ export function noteContact(
   notes[note + NOTE.POINT_Y] = found ? first ? manifold.y1 : manifold.y2 : 0;
   notes[note + NOTE.NORMAL_X] = whole(manifold.normalX * UNIT);
   notes[note + NOTE.NORMAL_Y] = whole(manifold.normalY * UNIT);
-  notes[note + NOTE.SPEED] = link === NONE ? 0 : closingSpeed(link, scene.stepRate);
+  notes[note + NOTE.SPEED_1] = link === NONE ? 0 : closingSpeed(link, 0);
+  notes[note + NOTE.SPEED_2] = link === NONE ? 0 : closingSpeed(link, 1);
   workspace.notesEnd = note + NOTE.STRIDE;
 }
 
-/** The greatest speed at which a point of a row is on course to close in this step. */
-function closingSpeed(link: number, stepRate: number): number {
+/** How fast a row's first or second point is closing, or 0 if it has no such point. */
+function closingSpeed(link: number, index: number): number {
   const { motions, rows, links } = workspace;
   const a = links[link + LINK.A], b = links[link + LINK.B], row = links[link + LINK.START];
-  const linear =
+  const point = row + ROW.POINTS + index * POINT.STRIDE;
+  if (point === links[link + LINK.END]) return 0;
+  const speed =
     rows[row + ROW.NORMAL_X] * (motions[a + MOTION.VELOCITY_X] - motions[b + MOTION.VELOCITY_X]) +
-    rows[row + ROW.NORMAL_Y] * (motions[a + MOTION.VELOCITY_Y] - motions[b + MOTION.VELOCITY_Y]);
+    rows[row + ROW.NORMAL_Y] * (motions[a + MOTION.VELOCITY_Y] - motions[b + MOTION.VELOCITY_Y]) +
+    rows[point + POINT.ARM_A] * motions[a + MOTION.SPIN] -
+    rows[point + POINT.ARM_B] * motions[b + MOTION.SPIN];
+  return toWord(speed / FINE);
+}
+
+/** The greatest closing speed of which this step took more than half, so an impact counts once. */
+function impactSpeed(note: number): number {
+  const notes = workspace.notes;
   let fastest = 0;
-  for (let point = row + ROW.POINTS; point < links[link + LINK.END]; point += POINT.STRIDE) {
-    const speed = linear + rows[point + POINT.ARM_A] * motions[a + MOTION.SPIN] -
-      rows[point + POINT.ARM_B] * motions[b + MOTION.SPIN];
-    const reaches = speed >= (rows[point + POINT.GAP] - SLOP * FINE) * stepRate;
-    if (reaches && speed > fastest) fastest = speed;
+  for (let i = 0; i < 2; i++) {
+    const speed = notes[note + NOTE.SPEED_1 + i];
+    if (speed > fastest && closingSpeed(notes[note + NOTE.LINK], i) < speed >> 1) fastest = speed;
   }
-  return toWord(fastest / FINE);
+  return fastest;
 }
 
 /** Decides which noted contacts touched in this step, and reports what has changed. */
@@ -134,8 +142,10 @@ export function reportContacts(scene: Scene): void {
     const wasTouching = notes[note + NOTE.WAS_TOUCHING] !== 0;
     if (link === NONE || touched(link)) {
       words[contact + CONTACT.FLAGS] |= CONTACT_IS.TOUCHING;
-      if (!wasTouching) reportMeeting(scene, BEGIN, note);
-      if (notes[note + NOTE.SPEED] > layout.hitSpeed) reportMeeting(scene, HIT, note);
+      const struck = impactSpeed(note),
+        closing = Math.max(notes[note + NOTE.SPEED_1], notes[note + NOTE.SPEED_2], 0);
+      if (!wasTouching) reportMeeting(scene, BEGIN, note, struck || closing);
+      if (struck > layout.hitSpeed) reportMeeting(scene, HIT, note, struck);
     } else if (wasTouching) reportEnd(scene, words, contact);
   }
 }
@@ -159,13 +169,14 @@ export function reportEnd(scene: Scene, contacts: Int32Array, contact: number): 
   addEvent(scene, END, contacts, contact);
 }
 
-function reportMeeting(scene: Scene, type: number, note: number): void {
+function reportMeeting(scene: Scene, type: number, note: number, speed: number): void {
   const words = scene.words, notes = workspace.notes;
   const row = addEvent(scene, type, words, notes[note + NOTE.CONTACT]);
   if (row === NONE) return;
-  for (let i = 0; i <= NOTE.SPEED - NOTE.POINT_X; i++) {
+  for (let i = 0; i <= NOTE.NORMAL_Y - NOTE.POINT_X; i++) {
     words[row + EVENT.POINT_X + i] = notes[note + NOTE.POINT_X + i];
   }
+  words[row + EVENT.SPEED] = speed;
 }
 
 /** The address of a new event, or `NONE` if the table is full. */

@@ -4,8 +4,12 @@
  *
  * @module
  */
-import { factor, Pose, Q30, root, roughLength, whole } from "./numbers.ts";
-import { BODY, KIND, POLYGON, SHAPE, SHAPE_IS, TURN_ONE } from "./tables.ts";
+import { Pose } from "./numbers.ts";
+import * as numbers from "./numbers.ts";
+import * as tables from "./tables.ts";
+
+const { factor, Q30, root, roughLength, whole } = numbers;
+const { BODY, KIND, POLYGON, SHAPE, SHAPE_IS, TURN_ONE } = tables;
 
 /** A hull's row. */
 export const HULL = {

@@ -24,13 +24,15 @@ export const SPIN_CAP = 45 * UNIT;
 export const ROUND_SPIN_CAP = 2048 * UNIT;
 /** The most corners of a polygon. */
 export const MAX_CORNERS = 8;
-/** The most rows in a table of handles. */
-export const MAX_ROWS = 65536;
+/** The greatest capacities. */
+export const MAX_BODIES = 32768, MAX_SHAPES = 65536, MAX_JOINTS = 8192, MAX_CONTACTS = 65536;
 
 /** Shapes this close are touching: 2 mm. */
 export const SLOP = 128;
 /** Shapes this close have a contact, ready for when they touch: 2 cm. */
 export const NEAR = 1280;
+/** A shape with a lesser inner radius may need finer substeps to bear a load: 0.25 m. */
+export const SMALL = UNIT / 4;
 
 /** Returns `value` if it is a fixed-point number from `low` to `high`, and throws if not. */
 export function checkFixed(

@@ -4,9 +4,11 @@
  * @module
  */
 import { CORNER, HULL } from "./hull.ts";
-import { SLOP } from "./limits.ts";
-import { factor, Q30, root, whole } from "./numbers.ts";
+import * as limits from "./limits.ts";
+import * as numbers from "./numbers.ts";
 
+const { factor, Q30, root, whole } = numbers;
+const { SLOP } = limits;
 const { END, RADIUS, FIRST } = HULL;
 const { X, Y, NORMAL_X, NORMAL_Y, STRIDE: NEXT } = CORNER;
 

@@ -17,15 +17,14 @@ const MASS = 0, MOMENT_X = 1, MOMENT_Y = 2, INERTIA = 3;
 export function updateMass(scene: Scene, body: number): void {
   const { words, shapes } = scene, flags = words[body + BODY.FLAGS];
   if ((flags & BODY_IS.DYNAMIC) === 0) return;
-  sums[MASS] =
-    sums[MOMENT_X] =
-    sums[MOMENT_Y] =
-    sums[INERTIA] =
-      0;
-  let solids = 0, circles = 0;
+  sums.fill(0);
+  let solids = 0, circles = 0, weights = 0;
   for (let i = words[body + BODY.FIRST_SHAPE]; i !== NONE; i = words[shapes.at(i) + SHAPE.NEXT]) {
     const shape = shapes.at(i), density = words[shape + SHAPE.DENSITY];
-    if (density > 0) addShape(words, shape, density);
+    if (density > 0) {
+      addShape(words, shape, density);
+      weights++;
+    }
     if ((words[shape + SHAPE.FLAGS] & SHAPE_IS.SENSOR) !== 0) continue;
     solids++;
     if ((words[shape + SHAPE.FLAGS] & SHAPE_IS.KIND) === KIND.CIRCLE && density > 0) circles++;
@@ -41,7 +40,7 @@ export function updateMass(scene: Scene, body: number): void {
   words[body + BODY.INVERSE_INERTIA] = turns ? pack(sums, INERTIA) : 0;
   words[body + BODY.CENTER_X] = whole(x);
   words[body + BODY.CENTER_Y] = whole(y);
-  const round = solids === 1 && circles === 1;
+  const round = solids === 1 && circles === 1 && weights === 1;
   words[body + BODY.FLAGS] = round ? flags | BODY_IS.ROUND : flags & ~BODY_IS.ROUND;
 }
 

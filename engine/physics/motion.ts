@@ -5,12 +5,17 @@
  */
 import { centerX, centerY } from "./frames.ts";
 import { NEVER } from "./impact.ts";
-import { ROUND_SPIN_CAP, SPEED_CAP, SPIN_CAP, WORLD_EDGE } from "./limits.ts";
-import { clamp, factor, FINE, Pose, Q30, UNIT, unpack, whole } from "./numbers.ts";
+import * as limits from "./limits.ts";
+import * as numbers from "./numbers.ts";
 import type { Scene } from "./scene.ts";
-import { BODY, BODY_IS } from "./tables.ts";
-import { HOLD, MOTION, motionAt, workspace } from "./workspace.ts";
+import * as tables from "./tables.ts";
+import * as space from "./workspace.ts";
 
+const { clamp, coarse, factor, FINE, Pose, Q30, UNIT, unpack, whole } = numbers;
+const { BODY, BODY_IS } = tables;
+const { HOLD, MOTION, motionAt, workspace } = space;
+const { ROUND_SPIN_CAP, SPEED_CAP, SPIN_CAP, WORLD_EDGE } = limits;
+const { motions, constrained } = workspace;
 const { VELOCITY_X, VELOCITY_Y, SPIN, MOVED_X, MOVED_Y, TURNED, BARE_X, BARE_Y, BARE_SPIN } =
   MOTION;
 const { GAIN_X, GAIN_Y, GAIN_SPIN, KEEP, KEEP_SPIN } = MOTION;
@@ -30,7 +35,7 @@ export function loadMotions(scene: Scene): void {
 }
 
 function loadMotion(scene: Scene, body: number, m: number): void {
-  const { words, layout } = scene, motions = workspace.motions;
+  const { words, layout } = scene;
   const seconds = 1 / (scene.stepRate * scene.substeps),
     gravity = words[body + BODY.GRAVITY_SCALE] * (1 / UNIT);
   const spinCap = spinCapOf(words[body + BODY.FLAGS]);
@@ -68,7 +73,7 @@ function decay(x: number): number {
 
 /** Moves each body that nothing holds through the whole step, and lists the rest for the solver. */
 export function moveFreeBodies(scene: Scene): void {
-  const { motions, awake, awakeCount, constrained } = workspace;
+  const { awake, awakeCount } = workspace;
   const { substeps } = scene, half = 0.5 / (scene.stepRate * substeps);
   let count = 0;
   for (let i = 0; i < awakeCount; i++) {
@@ -105,7 +110,7 @@ export function moveFreeBodies(scene: Scene): void {
  * costs one pass over the bodies and none over the contacts.
  */
 export function accelerate(): void {
-  const { motions, constrained, constrainedCount } = workspace;
+  const { constrainedCount } = workspace;
   for (let i = 0; i < constrainedCount; i++) {
     const m = constrained[i] & 0xfffffff, keep = motions[m + KEEP];
     const vx = motions[m + VELOCITY_X], vy = motions[m + VELOCITY_Y], spin = motions[m + SPIN];
@@ -123,7 +128,7 @@ export function accelerate(): void {
 
 /** Moves the constrained bodies through a substep. */
 export function advance(substepRate: number): void {
-  const { motions, constrained, constrainedCount } = workspace, seconds = 1 / substepRate;
+  const { constrainedCount } = workspace, seconds = 1 / substepRate;
   for (let i = 0; i < constrainedCount; i++) {
     const m = constrained[i] & 0xfffffff;
     motions[m + MOVED_X] += whole(motions[m + VELOCITY_X] * seconds);
@@ -134,7 +139,7 @@ export function advance(substepRate: number): void {
 
 /** Holds each body's movement in this step to what the speed caps allow. */
 export function capMovement(scene: Scene): void {
-  const { motions, constrained, constrainedCount } = workspace;
+  const { constrainedCount } = workspace;
   const far = whole(SPEED_CAP * FINE / scene.stepRate),
     round = whole(ROUND_SPIN_CAP * FINE / scene.stepRate);
   for (let i = 0; i < constrainedCount; i++) {
@@ -147,7 +152,7 @@ export function capMovement(scene: Scene): void {
 
 /** Writes the motions back to the block. Forces last until the tick's last step. */
 export function storeMotions(scene: Scene, endOfTick: boolean): void {
-  const { words, layout } = scene, { motions, awake, awakeCount } = workspace;
+  const { words, layout } = scene, { awake, awakeCount } = workspace;
   for (let i = 0; i < awakeCount; i++) {
     const body = layout.bodies.base + awake[i] * BODY.STRIDE, m = motionAt(awake[i]);
     const spinCap = spinCapOf(words[body + BODY.FLAGS]);
@@ -169,11 +174,6 @@ export function storeMotions(scene: Scene, endOfTick: boolean): void {
     words[body + BODY.ACCELERATION_X] = words[body + BODY.ACCELERATION_Y] = 0;
     words[body + BODY.ACCELERATION_SPIN] = 0;
   }
-}
-
-/** A fine amount in Q16. */
-export function coarse(amount: number): number {
-  return whole(amount * (1 / FINE));
 }
 
 /** Turns a body about its centre of mass by a fine angle. */

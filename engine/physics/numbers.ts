@@ -35,6 +35,11 @@ export function factor(x: number): number {
   return x + 6291456 - 6291456;
 }
 
+/** A fine amount in Q16. */
+export function coarse(amount: number): number {
+  return whole(amount * (1 / 256));
+}
+
 /** The nearest 32-bit integer. It saturates. */
 export function toWord(x: number): number {
   return clamp(whole(x), -2147483647, 2147483647) | 0;

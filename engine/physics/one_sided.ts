@@ -4,6 +4,7 @@
  * @module
  */
 import { CORNER, HULL } from "./hull.ts";
+import { NEAR } from "./limits.ts";
 import { collide, collideWithFace, manifold } from "./manifold.ts";
 import { Q30 } from "./numbers.ts";
 import type { Scene } from "./scene.ts";
@@ -54,4 +55,11 @@ export function landsOn(scene: Scene, platform: number, sign: number): boolean {
   const words = scene.words, body = scene.bodyOf(platform);
   const up = manifold.normalY * words[body + BODY.COS] - manifold.normalX * words[body + BODY.SIN];
   return sign * up > Q30 / 2;
+}
+
+/** Whether a one-way platform holds the other shape: from above, and not from partway through. */
+export function isHeldUp(scene: Scene, shapeA: number, shapeB: number, wasHeld: boolean): boolean {
+  if (!wasHeld && manifold.gap < -NEAR) return false;
+  return (!isOneWay(scene.words, shapeA) || landsOn(scene, shapeA, 1)) &&
+    (!isOneWay(scene.words, shapeB) || landsOn(scene, shapeB, -1));
 }

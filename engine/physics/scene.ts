@@ -26,7 +26,10 @@ export class Scene {
   readonly stepsPerTick: number;
   /** Steps in a second. */
   readonly stepRate: number;
-  readonly substeps: number;
+  /** Substeps in a step that is under no strain. */
+  readonly usualSubsteps: number;
+  /** Substeps in the step that is being taken. */
+  substeps = 0;
   #broadPhase: BroadPhase | undefined;
 
   constructor(block: Block, layout: PhysicsLayout, tickRate: number) {
@@ -40,7 +43,7 @@ export class Scene {
     this.tickRate = checkInteger("The tick rate", tickRate, 10, 120);
     this.stepsPerTick = Math.ceil(MIN_STEP_RATE / tickRate);
     this.stepRate = tickRate * this.stepsPerTick;
-    this.substeps = Math.ceil(MIN_SUBSTEP_RATE / this.stepRate);
+    this.usualSubsteps = Math.ceil(MIN_SUBSTEP_RATE / this.stepRate);
   }
 
   /** The world's only cache. It is made on first use, since most worlds are only copied into. */

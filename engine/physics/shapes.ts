@@ -5,10 +5,13 @@ import { countEdges, draft, draftConvex, draftEdge } from "./geometry.ts";
 import { CORNER, HULL, loadHull } from "./hull.ts";
 import { checkFixed, checkInteger, checkUser, MAX_POSITION, MAX_REACH } from "./limits.ts";
 import { updateMass } from "./mass.ts";
-import { UNIT } from "./numbers.ts";
+import * as numbers from "./numbers.ts";
 import type { Scene } from "./scene.ts";
 import { disturb } from "./sleep.ts";
-import { BODY, BODY_IS, KIND, NONE, POLYGON, SHAPE, SHAPE_IS, SURFACE_ONE } from "./tables.ts";
+import * as tables from "./tables.ts";
+
+const { UNIT } = numbers;
+const { BODY, BODY_IS, KIND, NONE, POLYGON, SHAPE, SHAPE_IS, SURFACE_ONE } = tables;
 
 /** A shape as a drawing needs it: everything within `radius` of the outline through `points`. */
 export interface ShapeDescription {

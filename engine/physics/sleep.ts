@@ -5,10 +5,15 @@
  *
  * @module
  */
-import { FINE, UNIT } from "./numbers.ts";
+import * as numbers from "./numbers.ts";
 import type { Scene } from "./scene.ts";
-import { ACTIVITY, BODY, BODY_IS, CONTACT, JOINT } from "./tables.ts";
-import { bodyIndexOf, GROUND, LINK, MOTION, motionAt, workspace } from "./workspace.ts";
+import * as tables from "./tables.ts";
+import * as space from "./workspace.ts";
+
+const { FINE, UNIT } = numbers;
+const { ACTIVITY, BODY, BODY_IS, CONTACT, JOINT } = tables;
+const { bodyIndexOf, GROUND, LINK, MOTION, motionAt, workspace } = space;
+const { motions, links } = workspace;
 
 /** A body is resting while its edges move slower than this: 5 cm/s. */
 const REST_SPEED = 0.05 * UNIT * FINE;
@@ -79,7 +84,6 @@ export function updateSleep(scene: Scene): void {
 /** It looks at movement as well as velocity, since a body being pushed out of another has none. */
 function isResting(flags: number, m: number, stepRate: number): boolean {
   if (flags & BODY_IS.SLEEPLESS) return false;
-  const motions = workspace.motions;
   const vx = Math.abs(motions[m + MOTION.VELOCITY_X]) +
     Math.abs(motions[m + MOTION.MOVED_X]) * stepRate;
   const vy = Math.abs(motions[m + MOTION.VELOCITY_Y]) +
@@ -98,7 +102,7 @@ const DROWSY = -1, RESTLESS = -2;
 
 function findIslands(scene: Scene, enough: number): void {
   const { words, bodies, joints } = scene,
-    { awake, awakeCount, links, linksEnd, marks } = workspace;
+    { awake, awakeCount, linksEnd, marks } = workspace;
   for (let i = 0; i < awakeCount; i++) {
     marks[awake[i]] = words[bodies.at(awake[i]) + BODY.REST] === enough ? DROWSY : RESTLESS;
   }

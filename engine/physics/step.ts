@@ -5,7 +5,7 @@
  */
 import { bounce } from "./bounce.ts";
 import { storeImpulses } from "./contact_rows.ts";
-import { pushApart, relax } from "./contact_solver.ts";
+import { pushApart, relax, rub } from "./contact_solver.ts";
 import { findContacts, setContactsAside } from "./contacts.ts";
 import { sweep } from "./continuous.ts";
 import { reportContacts } from "./events.ts";
@@ -20,7 +20,9 @@ import {
   storeMotions,
 } from "./motion.ts";
 import type { Scene } from "./scene.ts";
+import { scheduleRows } from "./schedule.ts";
 import { updateSleep } from "./sleep.ts";
+import { chooseSubsteps, weighStrain } from "./strain.ts";
 import { ACTIVITY, HEADER } from "./tables.ts";
 import { workspace } from "./workspace.ts";
 
@@ -39,12 +41,13 @@ export function tick(scene: Scene): void {
 }
 
 function step(scene: Scene, endOfTick: boolean): void {
-  workspace.reserve(scene.layout);
+  chooseSubsteps(scene);
   listJoined(scene);
   collide(scene);
   loadJoints(scene);
   moveFreeBodies(scene);
   if (workspace.constrainedCount > 0) solve(scene);
+  weighStrain(scene);
   reportContacts(scene);
   sweep(scene);
   storeMotions(scene, endOfTick);
@@ -67,6 +70,7 @@ function collide(scene: Scene): void {
 
 function solve(scene: Scene): void {
   const rate = scene.stepRate * scene.substeps;
+  scheduleRows();
   for (let i = 0; i < scene.substeps; i++) {
     bounce(rate, scene.layout.bounceSpeed);
     aimJoints(scene);
@@ -76,6 +80,7 @@ function solve(scene: Scene): void {
     advance(rate);
     solveJoints(false);
     relax(rate);
+    rub();
   }
   capMovement(scene);
   storeImpulses(scene.words);

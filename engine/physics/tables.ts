@@ -6,7 +6,16 @@
 import { vector } from "../math/vector.ts";
 import type { Layout, Region } from "../state/layout.ts";
 import type { PhysicsOptions } from "./definitions.ts";
-import { checkFixed, checkInteger, checkVector, MAX_CORNERS, MAX_ROWS } from "./limits.ts";
+import {
+  checkFixed,
+  checkInteger,
+  checkVector,
+  MAX_BODIES,
+  MAX_CONTACTS,
+  MAX_CORNERS,
+  MAX_JOINTS,
+  MAX_SHAPES,
+} from "./limits.ts";
 import { root, toWord, UNIT } from "./numbers.ts";
 
 /** The words that belong to the whole world. */
@@ -15,7 +24,11 @@ export const HEADER = {
   ACTIVITY: 0,
   /** Bits of `OVERFLOW`, for the last tick. */
   OVERFLOW: 1,
-  STRIDE: 2,
+  /** How many times the next step doubles its substeps. */
+  DOUBLINGS: 2,
+  /** For how many steps fewer would have done. */
+  STEPS_AT_EASE: 3,
+  STRIDE: 4,
 } as const;
 
 /** How much the next step has to look at. */
@@ -244,7 +257,7 @@ export interface PhysicsLayout {
 
 /** Adds the physics' regions to a game's layout. Throws if an option is outside its limits. */
 export function layOutPhysics(layout: Layout, options: PhysicsOptions): PhysicsLayout {
-  const bodies = checkInteger("physics.bodies", options.bodies ?? 256, 0, MAX_ROWS);
+  const bodies = checkInteger("physics.bodies", options.bodies ?? 256, 0, MAX_BODIES);
   const gravity = options.gravity ?? vector(0, -10);
   checkVector("physics.gravity", gravity, 1000 * UNIT);
   const bounceSpeed = options.bounceSpeed ??
@@ -259,12 +272,12 @@ export function layOutPhysics(layout: Layout, options: PhysicsOptions): PhysicsL
   const corners = Array.from({ length: MAX_CORNERS }, (_, i) => [`x${i + 1}`, `y${i + 1}`]).flat();
   return {
     header: layout.record("physics", [...namesOf(HEADER), ...ledgers]),
-    bodies: table("bodies", bodies, MAX_ROWS, namesOf(BODY)),
-    shapes: table("shapes", 2 * bodies, MAX_ROWS, namesOf(SHAPE)),
-    polygons: table("polygons", bodies, MAX_ROWS, ["handle", ...corners]),
-    joints: table("joints", Math.ceil(bodies / 4), MAX_ROWS, namesOf(JOINT)),
-    contacts: table("contacts", 5 * bodies, 16 * MAX_ROWS, namesOf(CONTACT)),
-    events: table("events", 2 * bodies, 16 * MAX_ROWS, namesOf(EVENT)),
+    bodies: table("bodies", bodies, MAX_BODIES, namesOf(BODY)),
+    shapes: table("shapes", 2 * bodies, MAX_SHAPES, namesOf(SHAPE)),
+    polygons: table("polygons", bodies, MAX_SHAPES, ["handle", ...corners]),
+    joints: table("joints", Math.ceil(bodies / 4), MAX_JOINTS, namesOf(JOINT)),
+    contacts: table("contacts", 5 * bodies, MAX_CONTACTS, namesOf(CONTACT)),
+    events: table("events", 2 * bodies, MAX_CONTACTS, namesOf(EVENT)),
     gravityX: gravity.x,
     gravityY: gravity.y,
     sleeping: options.sleeping ?? true,

@@ -1,9 +1,13 @@
 /**
  * The memory that a step works in. Nothing in it outlives the step, so all worlds share it.
  *
+ * Its arrays are made once, for the largest world allowed, since a compiler makes much better code
+ * for an array that it knows. The system provides a page only when it is first touched.
+ *
  * @module
  */
-import { BODY, BODY_IS, CONTACT, type PhysicsLayout } from "./tables.ts";
+import { MAX_BODIES, MAX_CONTACTS } from "./limits.ts";
+import { BODY, BODY_IS, CONTACT } from "./tables.ts";
 
 /** A waking body during a step, in fine units. The first row is the ground, and stays all zeros. */
 export const MOTION = {
@@ -59,15 +63,17 @@ export const ROW = {
   SHARE_B: 3,
   TWIST_A: 4,
   TWIST_B: 5,
-  /** The part of its impulse that it lets go in each substep, which makes it a damped spring. */
-  SOFTNESS: 6,
+  /** The part of its impulse that it keeps in each substep. Under 1, it is a damped spring. */
+  FIRMNESS: 6,
   FRICTION: 7,
   /** Both points lie on one tangent, so they share their friction. */
   SLIDE_ARM_A: 8,
   SLIDE_ARM_B: 9,
   SLIDE_MASS: 10,
   SLIDE_IMPULSE: 11,
-  POINTS: 12,
+  /** The sum of its points' impulses. */
+  LOAD: 12,
+  POINTS: 13,
 } as const;
 
 /** A point of a contact. An arm is r × n in metres, and a mass is impulse per unit of speed. */
@@ -81,8 +87,21 @@ export const POINT = {
   STRIDE: 6,
 } as const;
 
-/** The integers that go with a row: its two motions, its extent, its contact, and if it bounced. */
-export const LINK = { A: 0, B: 1, START: 2, END: 3, CONTACT: 4, BOUNCED: 5, STRIDE: 6 } as const;
+/** A row's turn in the solver: its two motions, and where it starts and ends. */
+export const TURN = { A: 0, B: 1, START: 2, END: 3, STRIDE: 4 } as const;
+
+/** The integers that go with a row. */
+export const LINK = {
+  ...TURN,
+  /** Its contact's address. */
+  CONTACT: 4,
+  /** Whether it has one point, whose normal passes through both centres of mass. */
+  HEAD_ON: 5,
+  BOUNCED: 6,
+  /** The lesser inner radius of its shapes, if both are dynamic and that is small. Otherwise 0. */
+  INNER: 7,
+  STRIDE: 8,
+} as const;
 
 /** A contact with restitution. */
 export const BOUNCY = { LINK: 0, RESTITUTION: 1, STRIDE: 2 } as const;
@@ -97,49 +116,54 @@ export const NOTE = {
   POINT_Y: 4,
   NORMAL_X: 5,
   NORMAL_Y: 6,
-  SPEED: 7,
-  STRIDE: 8,
+  /** How fast each point was closing. */
+  SPEED_1: 7,
+  SPEED_2: 8,
+  STRIDE: 9,
 } as const;
 
 class Workspace {
-  motions = new Float64Array(MOTION.STRIDE);
+  readonly motions = new Float64Array(motionAt(MAX_BODIES));
   /** The indices of the bodies that are awake. */
-  awake = new Int32Array(0);
+  readonly awake = new Int32Array(MAX_BODIES);
   awakeCount = 0;
   /** The motions that the solver moves. */
-  constrained = new Int32Array(0);
+  readonly constrained = new Int32Array(MAX_BODIES);
   constrainedCount = 0;
   /** For each body, a word for the use of whichever stage is running. */
-  marks = new Int32Array(0);
+  readonly marks = new Int32Array(MAX_BODIES);
   /** The contacts of the last step. */
-  previous = new Int32Array(0);
-  rows = new Float64Array(0);
-  links = new Int32Array(0);
-  bouncy = new Int32Array(0);
-  notes = new Int32Array(0);
+  readonly previous = new Int32Array(MAX_CONTACTS * CONTACT.STRIDE);
+  readonly rows = new Float64Array(MAX_CONTACTS * (ROW.POINTS + 2 * POINT.STRIDE));
+  readonly links = new Int32Array(MAX_CONTACTS * LINK.STRIDE);
+  readonly schedule = new Int32Array(MAX_CONTACTS * TURN.STRIDE);
+  readonly bouncy = new Int32Array(MAX_CONTACTS * BOUNCY.STRIDE);
+  readonly notes = new Int32Array(MAX_CONTACTS * NOTE.STRIDE);
   /** How many words of each are in use. */
   previousEnd = 0;
   rowsEnd = 0;
   linksEnd = 0;
+  scheduleEnd = 0;
   bouncyEnd = 0;
   notesEnd = 0;
+  /** The rows that are head on, and the end of their part of the schedule. */
+  headOnCount = 0;
+  headOnEnd = 0;
+  /** How many times finer than usual this step's substeps are. */
+  refinement = 1;
+  /** Fine units of this step's impulses in a unit of a stored one. */
+  impulseScale = 1;
+  /** The greatest impulse yet seen in this step, over the size of what bore it, in 1/s. */
+  strain = 0;
 
-  /** Grows to suit a layout, which happens once for the largest game in the process. */
-  reserve(layout: PhysicsLayout): void {
-    const bodies = layout.bodies.capacity, contacts = layout.contacts.capacity;
-    if (this.awake.length < bodies) {
-      this.motions = new Float64Array(motionAt(bodies));
-      this.awake = new Int32Array(bodies);
-      this.constrained = new Int32Array(bodies);
-      this.marks = new Int32Array(bodies);
-    }
-    if (this.previous.length < contacts * CONTACT.STRIDE) {
-      this.previous = new Int32Array(contacts * CONTACT.STRIDE);
-      this.rows = new Float64Array(contacts * (ROW.POINTS + 2 * POINT.STRIDE));
-      this.links = new Int32Array(contacts * LINK.STRIDE);
-      this.bouncy = new Int32Array(contacts * BOUNCY.STRIDE);
-      this.notes = new Int32Array(contacts * NOTE.STRIDE);
-    }
+  /** Forgets the rows, and all that goes with them. */
+  clearRows(): void {
+    this.rowsEnd =
+      this.linksEnd =
+      this.bouncyEnd =
+      this.notesEnd =
+      this.headOnCount =
+        0;
   }
 }
 

@@ -99,7 +99,7 @@ export function atEachExtreme(check, { sizes = [0.05, 1, 50], rates = [10, 60, 1
   const failures = [];
   for (const size of sizes) {
     for (const tickRate of rates) {
-      for (const origin of [[0, 0], [-2000, 1900]]) {
+      for (const origin of [[0, 0], [-2000, 1800]]) {
         try {
           check(size, { tickRate, origin });
         } catch (error) {

@@ -21,7 +21,7 @@ const TICK_RATES = [60, 10, 120, 24, 60];
 /** The world of a seed with nothing in it, which can restore any of that seed's ticks. */
 export function emptyPlayground(seed: number): StandalonePhysics {
   // Some seeds have tables so small that they overflow.
-  const tight = seed % 7 === 6 ? { contacts: 24, events: 4 } : {};
+  const tight = seed % 7 === 6 ? { contacts: 8, events: 4 } : {};
   return createPhysics({ bodies: 48, tickRate: TICK_RATES[seed % TICK_RATES.length], ...tight });
 }
 

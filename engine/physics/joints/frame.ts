@@ -7,11 +7,14 @@
 import type { Fixed } from "../../math/fixed.ts";
 import { atan2 } from "../../math/trig.ts";
 import { centerX, centerY, worldX, worldY } from "../frames.ts";
-import { coarse } from "../motion.ts";
-import { factor, Pose, Q30, UNIT, whole } from "../numbers.ts";
+import * as numbers from "../numbers.ts";
 import type { Scene } from "../scene.ts";
-import { BODY, JOINT } from "../tables.ts";
-import { MOTION } from "../workspace.ts";
+import * as tables from "../tables.ts";
+import * as space from "../workspace.ts";
+
+const { coarse, factor, Pose, Q30, UNIT, whole } = numbers;
+const { BODY, JOINT } = tables;
+const { MOTION } = space;
 
 const pose = new Pose();
 

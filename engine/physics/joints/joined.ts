@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { MAX_BODIES, MAX_JOINTS } from "../limits.ts";
 import type { Scene } from "../scene.ts";
 import { JOINT, JOINT_IS, NONE } from "../tables.ts";
 
@@ -10,26 +11,19 @@ class Lists {
   /** Whether there is anything in them. */
   any = false;
   /** For each body, the first joint in which it has the greater index. */
-  first = new Int32Array(0);
+  readonly first = new Int32Array(MAX_BODIES);
   /** For each joint, the next in its list, and the index of its other body. */
-  next = new Int32Array(0);
-  other = new Int32Array(0);
+  readonly next = new Int32Array(MAX_JOINTS);
+  readonly other = new Int32Array(MAX_JOINTS);
 }
 
 const lists = new Lists();
 
 /** Lists a world's joints for `areJoined`. */
 export function listJoined(scene: Scene): void {
-  const { words, joints, layout } = scene;
+  const { words, joints } = scene;
   lists.any = joints.length > 0;
   if (!lists.any) return;
-  if (lists.first.length < layout.bodies.capacity) {
-    lists.first = new Int32Array(layout.bodies.capacity);
-  }
-  if (lists.next.length < layout.joints.capacity) {
-    lists.next = new Int32Array(layout.joints.capacity);
-    lists.other = new Int32Array(layout.joints.capacity);
-  }
   const { first, next, other } = lists;
   first.fill(NONE, 0, scene.bodies.length);
   for (let i = 0; i < joints.length; i++) {

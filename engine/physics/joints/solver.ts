@@ -4,13 +4,18 @@
  *
  * @module
  */
-import { clamp, factor, FINE, toWord, UNIT, whole } from "../numbers.ts";
+import { MAX_JOINTS } from "../limits.ts";
+import * as numbers from "../numbers.ts";
 import type { Scene } from "../scene.ts";
-import { IMPULSE_SCALE, JOINT, JOINT_IS } from "../tables.ts";
-import { GROUND, HOLD, MOTION, motionOf, workspace } from "../workspace.ts";
+import * as tables from "../tables.ts";
+import * as space from "../workspace.ts";
 import { Coordinate, Frame } from "./frame.ts";
 import { KINDS } from "./kinds.ts";
 
+const { clamp, factor, FINE, root, toWord, UNIT, whole } = numbers;
+const { IMPULSE_SCALE, JOINT, JOINT_IS } = tables;
+const { GROUND, HOLD, MOTION, motionOf, workspace } = space;
+const { motions } = workspace;
 const { VELOCITY_X, BARE_X, INVERSE_MASS, INVERSE_INERTIA } = MOTION;
 
 /** A waking joint: its address, its motions, and their masses in the units of a contact's row. */
@@ -30,12 +35,12 @@ const UNBOUNDED = 2147483647 * IMPULSE_SCALE;
 const TWO_PI = 411775 / UNIT;
 
 const frame = new Frame(), first = new Coordinate(), second = new Coordinate();
-let joints = new Float64Array(0);
+const joints = new Float64Array(MAX_JOINTS * STRIDE);
 let end = 0;
 
 /** Takes the joints that are awake from the block. */
 export function loadJoints(scene: Scene): void {
-  const { words, bodies, layout } = scene;
+  const { words, bodies } = scene;
   end = 0;
   for (let i = 0, length = scene.joints.length; i < length; i++) {
     const joint = scene.joints.at(i),
@@ -45,17 +50,13 @@ export function loadJoints(scene: Scene): void {
     const a = motionOf(words, indexA, bodies.at(indexA)),
       b = motionOf(words, indexB, bodies.at(indexB));
     if (a === GROUND && b === GROUND) continue;
-    if (joints.length < layout.joints.capacity * STRIDE) {
-      joints = new Float64Array(layout.joints.capacity * STRIDE);
-    }
     loadJoint(words, joint, end, a, b);
     end += STRIDE;
   }
 }
 
 function loadJoint(words: Int32Array, joint: number, j: number, a: number, b: number): void {
-  const motions = workspace.motions,
-    mass = 1 / (motions[a + INVERSE_MASS] + motions[b + INVERSE_MASS]);
+  const mass = 1 / (motions[a + INVERSE_MASS] + motions[b + INVERSE_MASS]);
   joints[j + ADDRESS] = joint;
   joints[j + A] = a;
   joints[j + B] = b;
@@ -64,7 +65,7 @@ function loadJoint(words: Int32Array, joint: number, j: number, a: number, b: nu
   joints[j + TWIST_A] = factor(motions[a + INVERSE_INERTIA] * mass);
   joints[j + TWIST_B] = factor(motions[b + INVERSE_INERTIA] * mass);
   for (let row = j + ROWS, at = joint + JOINT.IMPULSE_LOCK_1; row < j + STRIDE; row += ROW, at++) {
-    joints[row + IMPULSE] = words[at] * IMPULSE_SCALE;
+    joints[row + IMPULSE] = words[at] * workspace.impulseScale;
     joints[row + USE] = UNUSED;
   }
   if (motions[a + MOTION.HOLD] === HOLD.FREE) motions[a + MOTION.HOLD] = HOLD.CONSTRAINED;
@@ -78,9 +79,24 @@ export function storeJoints(words: Int32Array): void {
     for (let row = j + ROWS; row < j + STRIDE; row += ROW) {
       words[at++] = joints[row + USE] === UNUSED
         ? 0
-        : toWord(joints[row + IMPULSE] / IMPULSE_SCALE);
+        : toWord(joints[row + IMPULSE] / workspace.impulseScale);
     }
+    noteStrain(j);
   }
+}
+
+/** Tells of the pull on a joint between two dynamic bodies, over the smaller's radius of gyration. */
+function noteStrain(j: number): void {
+  const shareA = joints[j + SHARE_A], shareB = joints[j + SHARE_B];
+  if (shareA === 0 || shareB === 0) return;
+  let pull = 0;
+  for (let row = j + ROWS; row < j + STRIDE; row += ROW) {
+    if (joints[row + USE] === UNUSED || joints[row + X] === 0 && joints[row + Y] === 0) continue;
+    pull += joints[row + IMPULSE] * joints[row + IMPULSE];
+  }
+  const tightness = Math.max(joints[j + TWIST_A] / shareA, joints[j + TWIST_B] / shareB);
+  const square = toWord(pull * tightness * (1 / (UNIT * FINE * UNIT * FINE)));
+  workspace.strain = Math.max(workspace.strain, root(square) | 0);
 }
 
 /** Points each row the way that the bodies now lie, and turns its warm start to match. */
@@ -90,7 +106,7 @@ export function aimJoints(scene: Scene): void {
     const joint = joints[j + ADDRESS] | 0,
       kind = KINDS[scene.words[joint + JOINT.FLAGS] & JOINT_IS.KIND];
     frame.load(scene, joint);
-    frame.advance(workspace.motions, joints[j + A] | 0, joints[j + B] | 0);
+    frame.advance(motions, joints[j + A] | 0, joints[j + B] | 0);
     if (kind.lock !== undefined) {
       kind.lock(frame, first, second);
       aimStiff(scene, j + LOCK_1, first, 0);
@@ -125,7 +141,7 @@ function aimDrive(scene: Scene, j: number, joint: number, along: Coordinate): vo
     );
   }
   if (flags & JOINT_IS.DRIVEN) {
-    const motions = workspace.motions, row = j + MOTOR;
+    const row = j + MOTOR;
     const inverseMass = motions[(joints[j + A] | 0) + INVERSE_MASS] +
       motions[(joints[j + B] | 0) + INVERSE_MASS];
     const most = words[joint + JOINT.MOTOR_FORCE] * inverseMass * FINE /
@@ -185,7 +201,7 @@ const change = new Float64Array(1);
 
 /** Applies `change` along a row, to the three velocities from `field` on. */
 function apply(j: number, row: number, field: number): void {
-  const motions = workspace.motions, impulse = change[0];
+  const impulse = change[0];
   const a = (joints[j + A] | 0) + field, b = (joints[j + B] | 0) + field;
   const x = joints[row + X] * impulse, y = joints[row + Y] * impulse;
   motions[a] -= whole(joints[j + SHARE_A] * x);
@@ -240,7 +256,7 @@ const terms = new Float64Array(2 * TERMS);
 
 /** Writes a row's terms from `at` on. */
 function measure(j: number, row: number, partner: number, biased: boolean, at: number): void {
-  const motions = workspace.motions, a = joints[j + A] | 0, b = joints[j + B] | 0;
+  const a = joints[j + A] | 0, b = joints[j + B] | 0;
   const x = joints[row + X],
     y = joints[row + Y],
     armA = joints[row + ARM_A],
