@@ -44,6 +44,8 @@ export type {
 export type { OpenTransport, Transport, TransportListener } from "./net/browser/transport.ts";
 export type { Addresses, RefusalCode } from "./net/protocol/join.ts";
 export type { LinkConditions, Network, ProfileName } from "./net/simulator/profiles.ts";
+export type { CloseReason } from "./net/protocol/close.ts";
+export type { Difference } from "./engine/state/diff.ts";
 export type { ClientOptions } from "./net/client/options.ts";
 export type { Seated, Shown } from "./net/client/seated.ts";
 export type { ClientTotals, NetworkStats } from "./net/client/stats.ts";
