@@ -27,7 +27,7 @@ export class SessionFile {
   static async open(path: string, game: GameIdentity): Promise<SessionFile> {
     try {
       const existing = await readIfThere(path);
-      const tokens = existing ? parseTokens(existing.text, game) : [];
+      const tokens = existing ? parseSession(existing.bytes, game) : [];
       const file = new SessionFile(existing?.realPath ?? path, game, tokens);
       // A path that cannot be written fails now, before any seat depends on it.
       await file.#write();
@@ -79,20 +79,23 @@ export class SessionFile {
   }
 }
 
-async function readIfThere(path: string): Promise<{ text: string; realPath: string } | undefined> {
+async function readIfThere(
+  path: string,
+): Promise<{ bytes: Uint8Array; realPath: string } | undefined> {
   const info = await Deno.stat(path).catch((error) => {
     if (!(error instanceof Deno.errors.NotFound)) throw error;
   });
   if (!info) return undefined;
   if (!info.isFile) throw new Error("it is not a file");
   if (info.size > MAX_FILE_BYTES) throw new Error("it holds something else");
-  const bytes = await Deno.readFile(path);
-  // Windows PowerShell saves text as UTF-16.
-  const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
-  return { text: new TextDecoder(encoding).decode(bytes), realPath: await Deno.realPath(path) };
+  return { bytes: await Deno.readFile(path), realPath: await Deno.realPath(path) };
 }
 
-function parseTokens(text: string, game: GameIdentity): (string | undefined)[] {
+/** The tokens in a session file's bytes. Throws an error that says what else they are. */
+export function parseSession(bytes: Uint8Array, game: GameIdentity): (string | undefined)[] {
+  // Windows PowerShell saves text as UTF-16.
+  const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
+  const text = new TextDecoder(encoding).decode(bytes);
   if (text.trim() === "") return [];
   let content: Record<string, unknown> | undefined;
   try {
