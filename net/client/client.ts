@@ -5,7 +5,6 @@ import { type Rules, rulesOf } from "../../engine/game/rules.ts";
 import type { CipherFactory } from "../protocol/cipher.ts";
 import { readServerMessages, type ServerMessage } from "../protocol/server_messages.ts";
 import type { Ticket } from "../protocol/ticket.ts";
-import { isBehind } from "./catch_up.ts";
 import { Emitter } from "./emitter.ts";
 import { InputQueue } from "./input_queue.ts";
 import type { ClientNotices, ClientStatus, Closed } from "./notices.ts";
@@ -109,10 +108,8 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   }
 
   get network(): NetworkStats {
-    const { uplink, timeline, playback } = this.#now ?? {};
-    const confirmed = timeline?.confirmed, isLive = this.status === "live";
-    const isBuffering = isLive && playback!.isLockstep,
-      isLeading = isLive && this.seat !== undefined;
+    const { uplink, playback } = this.#now ?? {},
+      live = this.status === "live" ? playback : undefined;
     return {
       roundTripMs: uplink?.link.roundTripMs ?? 0,
       jitterMs: uplink?.link.inbound.jitterMs ?? 0,
@@ -120,11 +117,9 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
       lossDown: uplink?.link.inbound.loss ?? 0,
       inputRedundancy: uplink?.inputPolicy.k ?? 0,
       frameRedundancy: uplink?.ack?.frameRedundancy ?? 0,
-      leadTicks: isLeading ? this.#context.inputs.newestTick - confirmed!.serverTick : 0,
-      bufferTicks: isBuffering
-        ? Math.max(confirmed!.frames.newestTick - confirmed!.world.tick, 0)
-        : 0,
-      inputDelayTicks: isLive ? playback!.inputDelayMs / confirmed!.world.match.tickMs : 0,
+      leadTicks: live?.leadTicks ?? 0,
+      bufferTicks: live?.bufferTicks ?? 0,
+      inputDelayTicks: live?.inputDelayTicks ?? 0,
     };
   }
 
@@ -229,6 +224,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   /** Ends the client without a word to the server. */
   close(reason: Closed["reason"], detail: string): void {
     this.closed ??= { reason, detail };
+    this.#now?.timeline.expireEvents(true);
     this.#setStatus("closed");
   }
 
@@ -239,14 +235,10 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
         return timeline.confirmed.acknowledge(message);
       case "frames":
         return timeline.confirmed.frames.add(message);
-      case "state": {
-        // Lockstep would only skip ticks that it can play.
-        const { isStranded, frames } = timeline.confirmed;
-        const isCovered = playback.isLockstep && !isStranded && message.tick <= frames.completeTo;
-        timeline.receiveState(message, uplink.states, isCovered);
+      case "state":
+        playback.receiveState(message, this.status === "live", nowMs);
         if (timeline.hasWorld) this.#shown = timeline;
-        return this.status === "live" ? playback.keepUp() : undefined;
-      }
+        return;
       case "challenge":
         uplink.challenge = message.token;
         return;
@@ -258,22 +250,19 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   }
 
   #play(
-    { uplink, timeline, playback }: Connected,
+    { timeline, playback }: Connected,
     elapsedMs: number,
     nowMs: number,
     hasTime?: () => boolean,
   ): void {
-    const { confirmed } = timeline, { tickMs } = confirmed.world.match;
-    const isReady = (): boolean =>
-      uplink.link.hasFeedback && !confirmed.isStranded &&
-      !isBehind(playback.backlogMs(nowMs), tickMs, this.status === "live");
-    if (!isReady()) {
+    const { confirmed } = timeline;
+    if (!playback.isReady(this.status === "live", nowMs)) {
       if (this.status !== "catching-up" || confirmed.isStranded) this.#worstBacklogMs = 0;
       this.#setStatus("catching-up");
       if (confirmed.isStranded) return;
       this.#worstBacklogMs = Math.max(this.#worstBacklogMs, playback.backlogMs(nowMs));
       playback.catchUp(elapsedMs, nowMs, hasTime);
-      if (!isReady()) return;
+      if (!playback.isReady(false, nowMs)) return;
     }
     if (this.status !== "live") {
       playback.start(nowMs);
@@ -288,7 +277,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   /** Runs on every datagram too, so that a stall between two updates is timed exactly. */
   #advanceClocks(nowMs: number): void {
     const elapsedMs = Math.max(nowMs - (this.#clockMs ?? nowMs), 0), { totals } = this.#context;
-    const { playback, timeline: { confirmed } } = this.#now!;
+    const { uplink, playback, timeline: { confirmed } } = this.#now!;
     this.#clockMs = nowMs;
     if (!this.#wasLive) return;
     totals.playedMs += elapsedMs;
@@ -298,12 +287,11 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
       }
       return;
     }
-    const { leadTicks, bufferTicks, inputRedundancy, frameRedundancy } = this.network;
     totals.liveMs += elapsedMs;
-    totals.leadSum += leadTicks * elapsedMs;
-    totals.bufferSum += bufferTicks * elapsedMs;
-    totals.inputRedundancySum += inputRedundancy * elapsedMs;
-    totals.frameRedundancySum += frameRedundancy * elapsedMs;
+    totals.leadSum += playback.leadTicks * elapsedMs;
+    totals.bufferSum += playback.bufferTicks * elapsedMs;
+    totals.inputRedundancySum += uplink.inputPolicy.k * elapsedMs;
+    totals.frameRedundancySum += uplink.ack!.frameRedundancy * elapsedMs;
     totals.stalledMs += playback.advanceClocks(elapsedMs, nowMs);
   }
 

@@ -1,3 +1,4 @@
+import { NO_BYTES } from "../protocol/bits.ts";
 import { type FrameRequest, MAX_FRAME_REQUESTS } from "../protocol/client_messages.ts";
 import { FRAME_HISTORY_MS } from "../protocol/limits.ts";
 import type { Frames } from "../protocol/server_messages.ts";
@@ -22,7 +23,7 @@ export class FrameStore {
   add({ firstTick, frames }: Frames): void {
     for (let i = 0, tick = firstTick; i < frames.length; i++, tick++) {
       if (!this.#ring.get(tick)) {
-        this.#ring.set(tick, frames[i].length > 0 ? frames[i].slice() : NOTHING);
+        this.#ring.set(tick, frames[i].length > 0 ? frames[i].slice() : NO_BYTES);
       }
     }
     this.newestTick = Math.max(this.newestTick, firstTick + frames.length - 1);
@@ -35,14 +36,11 @@ export class FrameStore {
     this.completeTo = tick;
   }
 
-  /** The first few runs of missing frames, up to `lastTick`. */
-  gaps(lastTick: number): FrameRequest[] {
+  /** The first few runs of missing frames after `afterTick`, up to `lastTick`. */
+  gaps(afterTick: number, lastTick: number): FrameRequest[] {
     const gaps: FrameRequest[] = [];
-    for (
-      let tick = this.completeTo + 1;
-      tick <= lastTick && gaps.length < MAX_FRAME_REQUESTS;
-      tick++
-    ) {
+    afterTick = Math.max(afterTick, lastTick - this.#ring.capacity);
+    for (let tick = afterTick + 1; tick <= lastTick && gaps.length < MAX_FRAME_REQUESTS; tick++) {
       const firstTick = tick;
       while (tick <= lastTick && !this.#ring.get(tick)) tick++;
       if (tick > firstTick) gaps.push({ type: "frameRequest", firstTick, count: tick - firstTick });
@@ -50,5 +48,3 @@ export class FrameStore {
     return gaps;
   }
 }
-
-const NOTHING = new Uint8Array(0);

@@ -37,6 +37,8 @@ export interface ClientNotices<T extends Schema = Schema> {
   confirmation: { readonly tick: number; readonly delayMs: number };
   /** The confirmed world's hash differed from the server's on `tick`. A State will mend it. */
   desync: { readonly tick: number };
+  /** The game's `step` threw in this client. Play goes on from the server's frames or a State. */
+  fault: { readonly tick: number; readonly error: unknown };
   /** A State mended that. The client's words are on the left, and the server's on the right. */
   repair: { readonly tick: number; readonly differences: readonly Difference[] };
 }

@@ -7,6 +7,8 @@ import type { Predictor } from "./predictor.ts";
 export interface PredictionListener {
   /** The predicted world took a tick, for the first time or again. */
   stepped(world: Simulation): void;
+  /** The game's code threw on a guess, which the server may never make. */
+  threw(error: unknown, tick: number): void;
   /** Whether {@linkcode rolledBack} wants the world from before, which costs a copy. */
   wantsBefore(): boolean;
   rolledBack(before: Simulation | undefined): void;
@@ -25,6 +27,8 @@ export class Prediction {
   /** The inputs with which each predicted tick was made. */
   readonly #guesses: TickRing<Int32Array>;
   #isWrong = false;
+  /** The tick on which a guess made the game throw. Only the server's frame gets past it. */
+  #faultTick = 0;
   #before: Simulation | undefined;
 
   /** `previous` is kept at the tick before the predicted one. */
@@ -87,10 +91,19 @@ export class Prediction {
 
   #run(lastTick: number, keepPrevious: boolean): void {
     const { world } = this;
-    while (world.tick < lastTick) {
+    if (this.#faultTick > this.#confirmed.tick) lastTick = Math.min(lastTick, this.#faultTick - 1);
+    for (let tick = world.tick + 1; tick <= lastTick; tick++) {
       const frame = this.predictor.next();
-      if (keepPrevious && world.tick + 1 === lastTick) this.#previous.copyFrom(world);
-      world.advance(frame);
+      if (keepPrevious && tick === lastTick) this.#previous.copyFrom(world);
+      try {
+        world.advance(frame);
+      } catch (error) {
+        this.#faultTick = tick;
+        this.restart();
+        this.predictor.rewind();
+        this.#listener.threw(error, tick);
+        return this.#run(lastTick, true);
+      }
       this.#guesses.recycle(world.tick, () => frame.inputs.slice()).set(frame.inputs);
       this.#listener.stepped(world);
     }

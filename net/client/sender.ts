@@ -88,7 +88,9 @@ export class Sender {
     }
     // Newer frames than these are still being repeated unasked.
     const lastTick = confirmed.serverTick - (uplink.ack?.frameRedundancy ?? Infinity) + 1;
-    if (!confirmed.isStranded) others.push(...confirmed.frames.gaps(lastTick));
+    // A long download would be out of date on arrival, but for the frames that follow it.
+    const afterTick = confirmed.isStranded ? uplink.states.tick : confirmed.frames.completeTo;
+    if (afterTick !== undefined) others.push(...confirmed.frames.gaps(afterTick, lastTick));
     if (player) others.push(...this.commands.due(player.commandCount, nowMs));
     if (this.#reportCopies > 0) {
       this.#reportCopies--;

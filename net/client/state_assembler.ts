@@ -16,6 +16,11 @@ export class StateAssembler {
     return this.#parts.size / Math.max(this.#count, 1);
   }
 
+  /** The tick of the State that is arriving, if one is. */
+  get tick(): number | undefined {
+    return this.#parts.size > 0 ? this.#tick : undefined;
+  }
+
   /** Takes a part, and gives the whole State if that completes it. */
   add(part: StatePart): Uint8Array | undefined {
     if (part.tick < this.#tick && this.#parts.size > 0) return undefined;

@@ -4,15 +4,15 @@ export class ClientTotals {
   playedMs = 0;
   /** The part of that in which the shown world stood still for want of frames. */
   stalledMs = 0;
-  /** The part of that in which it was live. The four sums after it are weighted by this time. */
+  /** @ignore The part of that in which it was live. The four sums after it are weighted by this. */
   liveMs = 0;
-  /** The lead, in ticks. */
+  /** @ignore The lead, in ticks. */
   leadSum = 0;
-  /** Frames waiting in the jitter buffer. */
+  /** @ignore Frames waiting in the jitter buffer. */
   bufferSum = 0;
-  /** The k of its inputs. */
+  /** @ignore The k of its inputs. */
   inputRedundancySum = 0;
-  /** The k of its frames. */
+  /** @ignore The k of its frames. */
   frameRedundancySum = 0;
   /** Ticks by which the confirmed world has advanced. */
   confirmedTicks = 0;

@@ -64,16 +64,19 @@ export class Timeline {
     this.previous.copyFrom(this.confirmed.world);
   }
 
-  /** Takes a part of a State. One that is `needless` is dropped unless the world needs mending. */
-  receiveState(part: StatePart, assembler: StateAssembler, needless: boolean): void {
+  /** Takes a part of a State, and gives the whole if it is new, wanted and now complete. */
+  assemble(part: StatePart, assembler: StateAssembler, isWanted: boolean): Uint8Array | undefined {
+    if (isWanted && part.tick > this.confirmed.verifiedTick) return assembler.add(part);
+    if (part.part === 0) this.#client.totals.statesDropped++;
+    assembler.settle(part);
+  }
+
+  /** Makes a State the confirmed world, if it is sound. */
+  replace(tick: number, bytes: Uint8Array): void {
     const { confirmed, previous } = this, { totals } = this.#client;
-    if (part.tick <= confirmed.verifiedTick || (needless && confirmed.mismatchTick === 0)) {
-      if (part.part === 0) totals.statesDropped++;
-      return assembler.settle(part);
-    }
-    const bytes = assembler.add(part);
-    if (!bytes) return;
-    if (!confirmed.replace(part.tick, bytes, previous)) {
+    // The frames have led to this very world, so there is nothing to replace or replay.
+    if (confirmed.verifiedTick === tick) return void totals.statesApplied++;
+    if (!confirmed.replace(tick, bytes, previous)) {
       totals.statesDropped++;
       return previous.copyFrom(this.shown);
     }
@@ -127,6 +130,7 @@ export class Timeline {
     predictor.seat = this.#seat;
     return new Prediction(world, this.previous, predictor, {
       stepped: (predicted) => notices.has("event") && this.#events.predicted(predicted),
+      threw: (error, tick) => notices.emit("fault", { error, tick }),
       wantsBefore: () => notices.has("rollback"),
       rolledBack: (before) => {
         totals.rollbacks++;

@@ -12,7 +12,7 @@ import type { InputQueue } from "./input_queue.ts";
 import { StateAssembler } from "./state_assembler.ts";
 
 /** The inputs' share of a datagram. The rest holds a command and the requests. */
-const INPUT_BUDGET_BYTES = 160;
+const INPUT_BUDGET_BYTES = 200;
 
 /** One ticket's connection: its link, both directions' policies, and what the server said last. */
 export class Uplink {
@@ -30,7 +30,6 @@ export class Uplink {
   challenge: number | undefined;
   readonly #schema: InputSchema;
   readonly #transmit: (datagram: Uint8Array) => void;
-  readonly #maxInputs: number;
   #sentTick = 0;
 
   constructor(
@@ -47,8 +46,6 @@ export class Uplink {
     this.framePolicy = new Policy({ carries: "frames", tickMs, redundancy });
     this.#schema = schema;
     this.#transmit = transmit;
-    const inputBits = schema.bits.reduce((sum, bits) => sum + bits + 1, 1);
-    this.#maxInputs = Math.min(Math.floor(INPUT_BUDGET_BYTES * 8 / inputBits), MAX_REDUNDANCY);
   }
 
   acknowledge(ack: Ack, nowMs: number): void {
@@ -78,13 +75,17 @@ export class Uplink {
       queue.newestTick - (this.ack?.serverLastInputTick ?? 0),
     );
     this.#sentTick = queue.newestTick;
-    return queue.newest(Math.min(Math.max(wanted, atLeast), this.#maxInputs));
+    return queue.newest(Math.min(Math.max(wanted, atLeast), MAX_REDUNDANCY));
   }
 
   /** Sends `input`, and as many of the `others` as fit. Those are all repeated until answered. */
   send(input: Input, others: readonly ClientMessage[], dueMs: number, nowMs: number): void {
-    const writer = this.link.begin(dueMs), token = this.challenge;
+    const writer = this.link.begin(dueMs), start = writer.length, token = this.challenge;
     writeClientMessage(writer, input, this.#schema);
+    for (let { inputs } = input; writer.length - start > INPUT_BUDGET_BYTES;) {
+      inputs = inputs.slice(1);
+      writeClientMessage(writer.truncate(start), { ...input, inputs }, this.#schema);
+    }
     if (token !== undefined) writeClientMessage(writer, { type: "challenge", token }, this.#schema);
     this.challenge = undefined;
     for (const message of others) {

@@ -5,6 +5,9 @@ export class MalformedError extends Error {
   override name = "MalformedError";
 }
 
+/** Most frames are empty, and all of those can share this. */
+export const NO_BYTES: Uint8Array = new Uint8Array(0);
+
 /** Packs values least significant bit first, so that whole bytes come out little-endian. */
 export class Writer {
   #bytes: Uint8Array;
@@ -149,7 +152,7 @@ export class Reader {
     const length = this.varint(maxLength), start = this.#bit >> 3;
     if (start + length > this.#bytes.length) throw new MalformedError("It ends too soon.");
     this.#bit += length * 8;
-    return this.#bytes.subarray(start, start + length);
+    return length === 0 ? NO_BYTES : this.#bytes.subarray(start, start + length);
   }
 
   text(maxBytes: number): string {

@@ -1,4 +1,4 @@
-import { chacha20poly1305 } from "@noble/ciphers/chacha.js";
+import { chacha20poly1305 } from "../../deps.ts";
 
 /** Bytes in a key. */
 export const KEY_BYTES = 32;

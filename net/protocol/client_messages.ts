@@ -1,7 +1,7 @@
 import { MAX_COMMAND_BYTES } from "../../engine/game/frame.ts";
 import type { InputSchema } from "../../engine/game/input_schema.ts";
 import type { Difference } from "../../engine/state/diff.ts";
-import type { Reader, Writer } from "./bits.ts";
+import { MalformedError, type Reader, type Writer } from "./bits.ts";
 import { type Close, readClose, writeClose } from "./close.ts";
 import { readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
 import { MAX_STATE_PARTS, MAX_TICK } from "./limits.ts";
@@ -78,6 +78,7 @@ export const MAX_STATE_ACK_BYTES = 64;
 /** Differences in a report, at most. */
 export const MAX_REPORTED_FIELDS = 5;
 const MAX_FIELD_NAME_BYTES = 48;
+const MAX_MESSAGES = 24;
 
 const TYPES = [
   "input",
@@ -131,7 +132,11 @@ export function writeClientMessage(
 /** Every message up to the end of a datagram. Their bytes are views of it. */
 export function readClientMessages(reader: Reader, schema: InputSchema): ClientMessage[] {
   const messages: ClientMessage[] = [];
-  while (!reader.done) messages.push(readMessage(reader, schema));
+  while (!reader.done) {
+    if (messages.push(readMessage(reader, schema)) > MAX_MESSAGES) {
+      throw new MalformedError(`A datagram has at most ${MAX_MESSAGES} messages.`);
+    }
+  }
   return messages;
 }
 

@@ -8,7 +8,7 @@ import {
   type SeatChange,
 } from "../../engine/game/frame.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
-import { MalformedError, Reader, Writer } from "./bits.ts";
+import { MalformedError, NO_BYTES, Reader, Writer } from "./bits.ts";
 import { readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
 
 // A frame is coded as its difference from what the world before it would repeat. Frames are applied
@@ -17,7 +17,6 @@ import { readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
 
 const ENTRY_KINDS = ["joined", "lost", "back", "ready", "left", "command"] as const;
 const SEAT_BITS = 5;
-const UNCHANGED = new Uint8Array(0);
 const writer = new Writer();
 
 /** The bytes that a seat change or a command adds to a frame, at most. */
@@ -42,7 +41,7 @@ export function encodeFrame(world: Simulation, base: FrameData, frame: FrameData
     writer.bits(frame.missed[seat], 1);
     writeInputDelta(writer, input, base.inputs, frame.inputs, at);
   }
-  return changed ? writer.copy() : UNCHANGED;
+  return changed ? writer.copy() : NO_BYTES;
 }
 
 /** Fills `frame` from the bytes of the frame that follows `world`. */

@@ -6,7 +6,7 @@ import { ReplayWindow } from "./replay_window.ts";
 const HEADER_BYTES = 7;
 /** What a datagram can carry inside its seal. */
 export const MAX_PLAIN_BYTES = MAX_DATAGRAM_BYTES - HEADER_BYTES - TAG_BYTES;
-const SLAB_BYTES = 32_768;
+const SLAB_BYTES = 16_384;
 
 /** What one end of a session seals and opens with. */
 export interface SessionKeys {
@@ -29,7 +29,10 @@ export function sessionOf(datagram: Uint8Array): number | undefined {
 
 let slab = new ArrayBuffer(0);
 let slabUsed = 0;
+const header = new Uint8Array(new ArrayBuffer(HEADER_BYTES));
 const plainBuffer = new Uint8Array(MAX_PLAIN_BYTES);
+/** Views of that by length, since making one costs as much as a block of the cipher. */
+const plainViews = new Array<Uint8Array | undefined>(MAX_PLAIN_BYTES + 1).fill(undefined);
 
 /** A datagram may outlive the call that sends it, so each gets its own slice of a larger buffer. */
 function allocate(length: number): Uint8Array {
@@ -67,16 +70,12 @@ export class Sealing {
       throw new RangeError(`${plain.length} bytes fit no datagram.`);
     }
     const datagram = allocate(Sealing.sealedBytes(plain.length)), seq = this.#nextSeq++;
-    for (let i = 0; i < 4; i++) datagram[i] = this.#keys.session >>> 8 * i;
-    datagram[4] = this.#keys.epoch;
-    datagram[5] = seq;
-    datagram[6] = seq >> 8;
-    this.#sender.seal(
-      seq,
-      datagram.subarray(0, HEADER_BYTES),
-      plain,
-      datagram.subarray(HEADER_BYTES),
-    );
+    for (let i = 0; i < 4; i++) header[i] = this.#keys.session >>> 8 * i;
+    header[4] = this.#keys.epoch;
+    header[5] = seq;
+    header[6] = seq >> 8;
+    for (let i = 0; i < HEADER_BYTES; i++) datagram[i] = header[i];
+    this.#sender.seal(seq, header, plain, datagram.subarray(HEADER_BYTES));
     return datagram;
   }
 
@@ -89,8 +88,9 @@ export class Sealing {
     }
     const seq = this.window.expand(datagram[5] | datagram[6] << 8);
     if (this.window.has(seq)) return "repeat";
-    const header = datagram.subarray(0, HEADER_BYTES), sealed = datagram.subarray(HEADER_BYTES);
-    const plain = plainBuffer.subarray(0, sealed.length - TAG_BYTES);
+    for (let i = 0; i < HEADER_BYTES; i++) header[i] = datagram[i];
+    const sealed = datagram.subarray(HEADER_BYTES), length = sealed.length - TAG_BYTES;
+    const plain = plainViews[length] ??= plainBuffer.subarray(0, length);
     if (!this.#receiver.open(seq, header, sealed, plain)) return "forged";
     // Not before: a forged number far ahead would push every real one out of the window.
     this.window.add(seq);

@@ -14,7 +14,7 @@ import { StateDownload } from "./state_download.ts";
 /** A room so large that k frames do not fit one datagram may use this many. */
 const MAX_DATAGRAMS_PER_SEND = 3;
 /** Coding a State costs the room time, so one client gets a new one at most this often. */
-const STATE_REQUEST_INTERVAL_MS = 500;
+export const STATE_INTERVAL_MS = 500;
 
 /** What one client is sent: an Ack with the newest frames, and then, paced, its downloads. */
 export class Downlink {
@@ -45,7 +45,7 @@ export class Downlink {
 
   /** Starts a State, unless one is under way. False if the world is too large for one. */
   requestState(nowMs: number): boolean {
-    const isTooSoon = nowMs - this.#stateRequestedMs < STATE_REQUEST_INTERVAL_MS;
+    const isTooSoon = nowMs - this.#stateRequestedMs < STATE_INTERVAL_MS;
     if (this.#state?.requested || isTooSoon) return true;
     this.#stateRequestedMs = nowMs;
     this.#state = new StateDownload(this.#history.state(), true);
@@ -93,13 +93,13 @@ export class Downlink {
     // What left before this would have been acknowledged by now.
     const lostBeforeMs = nowMs - roundTripMs - 2 * outbound.jitterMs -
       2 * this.#history.world.match.tickMs;
-    for (let part; (part = this.#state?.next(lostBeforeMs));) {
-      if (!this.#sendPaced(part, nowMs)) return;
-      this.#state!.markSent(part, nowMs);
-    }
     for (let frames; !this.#frames.isSpent(nowMs) && (frames = this.#frames.next(lostBeforeMs));) {
       if (!this.#sendPaced(frames, nowMs)) return;
       this.#frames.markSent(frames, nowMs);
+    }
+    for (let part; (part = this.#state?.next(lostBeforeMs));) {
+      if (!this.#sendPaced(part, nowMs)) return;
+      this.#state!.markSent(part, nowMs);
     }
   }
 

@@ -107,7 +107,8 @@ export class Room {
       epoch: this.epoch,
       config: world.match.config,
       seat: seat?.index,
-      seatKept: player && (returning || held?.joined) ? held !== undefined : undefined,
+      // A seat that is only reserved may be from a join whose answer was lost, after the old expired.
+      seatKept: held?.joined || (player && returning ? false : undefined),
       holdTicks: options.holdTicks,
       redundancy: options.redundancy,
     };

@@ -1,5 +1,5 @@
 import { MAX_ID_BYTES, MAX_JOIN_DATA_BYTES, MAX_NAME_BYTES } from "../../engine/game/frame.ts";
-import { decodeText, encodeText } from "../../engine/state/text.ts";
+import { asStored } from "../../engine/state/text.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import type { Credentials } from "../protocol/ticket.ts";
 import type { PlayerIdentity } from "./room_options.ts";
@@ -89,9 +89,4 @@ export class Roster {
     this.sessions.delete(session.id);
     this.#room.listener.sessionEnded?.(session.id);
   }
-}
-
-/** The text as a world would hold it: cut to size, and up to any NUL. */
-function asStored(text: string, maxBytes: number): string {
-  return decodeText(encodeText(text.split("\0")[0], maxBytes));
 }

@@ -2,6 +2,7 @@ import type { FrameData, SeatChange } from "../../engine/game/frame.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import type { CommandMessage, Input } from "../protocol/client_messages.ts";
 import { CommandQueue } from "./command_queue.ts";
+import { STATE_INTERVAL_MS } from "./downlink.ts";
 import { InputBuffer } from "./input_buffer.ts";
 import type { PlayerIdentity, ViolationKind } from "./room_options.ts";
 import type { RoomContext, Session } from "./session.ts";
@@ -23,6 +24,7 @@ export class Seat {
   #ready = false;
   #inputs: InputBuffer;
   #mismatchTick = 0;
+  #countedTick = -Infinity;
   #reportedTick = 0;
   readonly #violations: Partial<Record<ViolationKind, number>> = {};
   readonly #room: RoomContext;
@@ -81,8 +83,11 @@ export class Seat {
 
   /** Counts a hash mismatch once, however often the client repeats it. */
   receiveMismatch(tick: number): void {
-    if (tick <= this.#mismatchTick) return;
+    const world = this.#world, sinceMs = (world.tick - this.#countedTick) * world.match.tickMs;
+    // Each takes a State to mend, so more than that are made up, and must not flood the hooks.
+    if (tick <= this.#mismatchTick || tick > world.tick || sinceMs < STATE_INTERVAL_MS) return;
     this.#mismatchTick = tick;
+    this.#countedTick = world.tick;
     this.#room.counters.desyncs++;
     this.violate("desync");
   }
@@ -105,7 +110,8 @@ export class Seat {
   pendingChange(nowMs: number): SeatChange | undefined {
     const seat = this.index, player = this.#world.players.at(seat);
     if (!player) {
-      return this.session && !this.leaving ? { kind: "joined", seat, ...this.player } : undefined;
+      const isComing = this.session && !this.leaving && this.#world.phase !== "finished";
+      return isComing ? { kind: "joined", seat, ...this.player } : undefined;
     }
     if (this.leaving) return { kind: "left", seat };
     const isHeard = nowMs - this.heardMs < LOST_AFTER_MS;

@@ -104,6 +104,10 @@ export class Session {
     counters.datagramsIn++;
     counters.bytesIn += datagram.length;
     if (this.closed) return this.#sendClose(nowMs);
+    if (messages.some(({ type }) => type === "close")) {
+      if (this.seat) this.seat.leaving = true;
+      return this.close("left", "");
+    }
     if (route.address !== this.#address.route?.address) {
       this.#checkAddress(route, datagram.length, messages, nowMs);
     }
@@ -155,9 +159,6 @@ export class Session {
         const player = seat.player.id;
         return this.#room.listener.desynced?.({ seat: seat.index, player, tick, differences });
       }
-      case "close":
-        if (seat) seat.leaving = true;
-        return this.close("left", "");
     }
   }
 

@@ -156,14 +156,23 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
       epoch,
       tokens: new Random(this.#random.bits()),
       options: { ...room, cipher },
-      // A game that throws should fail its author's test, with its own stack.
-      listener: { faulted: (error) => this.#fault = { error }, ...listener },
+      listener: { ...listener, faulted: (error, tick) => this.#faulted(error, tick) },
       counters: this.counters,
     }, this.nowMs);
   }
 
   #createClient(options?: Partial<ClientOptions>): Client<T> {
-    return new Client(this.#game, { ...this.#options.client, ...options }, this.#options.cipher);
+    const { client: shared, cipher } = this.#options;
+    const client = new Client(this.#game, { ...shared, ...options }, cipher);
+    client.on("fault", ({ error, tick }) => this.#faulted(error, tick));
+    return client;
+  }
+
+  /** A game that throws, on the server or on a guess, should fail its author's test. */
+  #faulted(error: unknown, tick: number): void {
+    const { listener } = this.#options;
+    if (listener?.faulted) listener.faulted(error, tick);
+    else this.#fault = { error };
   }
 
   #peer(index: number): Peer<T> {

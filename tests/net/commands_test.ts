@@ -119,3 +119,14 @@ Deno.test("a match starts when its players are ready", () => {
   match.run({ seconds: 1 });
   assertEquals(match.clients.map(({ confirmed }) => confirmed!.phase), ["playing", "playing"]);
 });
+
+Deno.test("a lost seat's commands are not run again, even if the news of the loss is lost", () => {
+  const { match, heard } = chatRoom({ room: { keepSeatMs: 3000 } }), [peer] = match.peers;
+  peer.client.sendCommand("buy");
+  match.run({ seconds: 1 });
+  match.cut(0, { seconds: 5 });
+  match.run({ seconds: 4.9 });
+  match.admit(peer.player, true);
+  match.run({ seconds: 3 });
+  assertEquals([heard.length, peer.client.status, peer.client.totals.seatsLost], [1, "live", 1]);
+});

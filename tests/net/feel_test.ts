@@ -194,3 +194,33 @@ Deno.test("a client changes its mode in mid-match, and both modes share a room",
     assertSound(match);
   }
 });
+
+testBothModes("periodic States cost no event and no stall", (client) => {
+  const [plain, periodic] = [0, 6].map((stateEvery) => {
+    const match = scene({ network: "wifi", client, room: { stateEvery } });
+    const notices = listen(match, 0);
+    for (let shot = 0; shot < 300; shot++) {
+      tap(match, shot % 2);
+      match.run({ seconds: 0.07 });
+    }
+    match.run({ seconds: 1 });
+    const confirmed = notices.filter(({ stage }) => stage === "confirmed").length;
+    return [confirmed, since(match, 0, "stalledMs") < 20];
+  });
+  assertEquals([plain, periodic], [[300, true], [300, true]]);
+});
+
+Deno.test("an input delay of a whole second is steady", () => {
+  const match = scene({ tickRate: 30, client: { inputDelay: 30 }, bots: true });
+  match.clients[0].on("status", (status) => assert(false, `It became ${status}.`));
+  match.run({ seconds: 10 });
+  assertEquals(since(match, 0, "missedInputs"), 0);
+});
+
+Deno.test("what was predicted is cancelled when the client closes", () => {
+  const match = scene({ network: "mobile" }), notices = listen(match, 0);
+  tap(match, 0);
+  match.run({ seconds: 0.04 });
+  match.clients[0].leave(match.peers[0].localMs);
+  assertEquals(notices.map(({ stage }) => stage), ["predicted", "cancelled"]);
+});

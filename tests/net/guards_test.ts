@@ -157,12 +157,14 @@ Deno.test("a wrong answer to the challenge proves nothing", () => {
 });
 
 Deno.test("a ticket that is not used in time is worth nothing, and frees its seat", () => {
-  const match = scene({ room: { ticketMs: 1000 } }), held: Uint8Array[] = [];
-  match.join();
-  match.peers[2].tamperUp = (datagram) => void held.push(datagram);
-  match.run({ seconds: 1.5 });
-  match.room.receive(held[0], match.peers[2].route, match.nowMs);
-  assertEquals([match.counters.drops.session, match.room.roster.seats[2]], [1, undefined]);
+  for (const spectate of [false, true]) {
+    const match = scene({ room: { ticketMs: 1000 } }), held: Uint8Array[] = [];
+    match.join({ spectate });
+    match.peers[2].tamperUp = (datagram) => void held.push(datagram);
+    match.run({ seconds: 1.5 });
+    match.room.receive(held[0], match.peers[2].route, match.nowMs);
+    assertEquals([match.counters.drops.session, match.room.roster.seats[2]], [1, undefined]);
+  }
 });
 
 Deno.test("input for another seat moves no one", () => {
@@ -224,7 +226,7 @@ Deno.test("a session that sends too fast is counted and cut short, and others no
 });
 
 Deno.test("a session that asks for everything gets no more than its download limit", () => {
-  const match = scene({ room: { downloadBytesPerSecond: 5000 }, bots: true, players: 8 });
+  const match = scene({ room: { downloadBytesPerSecond: 2000 }, bots: true, players: 8 });
   match.run({ seconds: 15 });
   tapUp(match.peers[0], (messages) => [
     ...messages,
@@ -234,21 +236,17 @@ Deno.test("a session that asks for everything gets no more than its download lim
   match.startMeasuring();
   match.run({ seconds: 10 });
   const extra = since(match, 0, "downBytes") - since(match, 1, "downBytes");
-  assertGreater(extra, 25_000);
-  assertLess(extra, 52_000);
+  assertGreater(extra, 10_000);
+  assertLess(extra, 22_000);
 });
 
-Deno.test("repeated hash mismatches are counted for their player", () => {
+Deno.test("repeated hash mismatches are counted for their player, twice a second at most", () => {
   let mismatchTick = 0;
   const { violations } = cheat((each) => {
-    if (each.newestTick % 20 === 0) mismatchTick = each.clientAckServerTick;
-    return [each, { type: "stateRequest", mismatchTick }];
+    const claim = () => ({ type: "stateRequest", mismatchTick: ++mismatchTick } as const);
+    return [each, claim(), claim()];
   });
-  assertEquals(violations.map(({ kind, count }) => [kind, count]), [
-    ["desync", 1],
-    ["desync", 2],
-    ["desync", 3],
-  ]);
+  assertEquals(violations.map(({ kind, count }) => [kind, count]), [["desync", 1], ["desync", 2]]);
 });
 
 Deno.test("spectators past the limit are refused, and their input and commands do nothing", () => {
@@ -267,4 +265,8 @@ Deno.test("spectators past the limit are refused, and their input and commands d
   match.run({ seconds: 2 });
   assertEquals([match.clients[3].status, match.world.phase], ["connecting", "playing"]);
   assertEquals(match.world.state.runners.at(0)!.x, 0);
+});
+
+Deno.test("a datagram that is stuffed with messages is malformed", () => {
+  assertEquals(cheat((each) => Array(25).fill(each)).kinds, ["malformed by 0"]);
 });

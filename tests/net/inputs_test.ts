@@ -1,5 +1,6 @@
 import { assertEquals, assertGreater, assertLess } from "@std/assert";
-import { assertSound, runTicks, scene, since, testBothModes } from "./scene.ts";
+import { defineGame, input } from "../../mod.ts";
+import { assertSound, runTicks, scene, since, testBothModes, warmMatch } from "./scene.ts";
 import { find, tapUp } from "./wiretap.ts";
 
 testBothModes("two lost input packets cost no input, with five copies and the lead", (client) => {
@@ -103,4 +104,12 @@ testBothModes("32 players who aim on every tick meet the targets on mobile", (cl
   assertLess(match.report().missedInputRate, 0.01);
   assertLess(match.report().stallRate, 0.01);
   assertSound(match);
+});
+
+Deno.test("a game with 32 axes gets as many copies as one with two", () => {
+  const axes = Object.fromEntries(Array.from({ length: 32 }, (_, i) => [`a${i}`, input.axis(12)]));
+  const wide = defineGame({ name: "wide", version: 1, maxPlayers: 2, input: axes, step() {} });
+  const match = warmMatch(wide, { network: "awful" });
+  match.run({ seconds: 60 });
+  assertLess(match.report().missedInputRate, 0.03);
 });

@@ -167,21 +167,36 @@ Deno.test("a player joins a world of 1,000 bodies over mobile within 5 s", () =>
   assertSound(match);
 });
 
-Deno.test("a player is told when the world is too large to send", () => {
+/** A game whose State has about 80 bytes for each of `rows`. */
+function bulky(rows: number) {
   const fields = Object.fromEntries([..."abcdefghijklmnop"].map((name) => [name, field.int]));
-  const huge = defineGame({
-    name: "huge",
+  return defineGame({
+    name: "bulky",
     version: 1,
     maxPlayers: 1,
     input: { move: input.axis() },
-    state: { rows: table(60_000, fields) },
+    state: { rows: table(rows, fields) },
     step({ state: { rows }, random }) {
       for (let row; rows.size < rows.capacity && (row = rows.spawn());) {
         for (const name in fields) row[name] = random.bits();
       }
     },
   });
-  const match = new Simulator(huge, { tickRate: 10 });
+}
+
+Deno.test("a State that takes over ten seconds on a lossy link is still of use", () => {
+  const network = { delayMs: 30, loss: 0.03, bitsPerSecond: 256_000 };
+  const match = new Simulator(bulky(2200), {
+    network,
+    room: { redundancy: 1 },
+    client: { mode: "lockstep" },
+  });
+  assertGreater(secondsUntilLive(match, 0), 10);
+  assertEquals(match.clients[0].totals.statesApplied, 1);
+});
+
+Deno.test("a player is told when the world is too large to send", () => {
+  const match = new Simulator(bulky(60_000), { tickRate: 10 });
   match.run({ seconds: 1 });
   assertStringIncludes(match.clients[0].closed!.detail, "4 MB");
 });
