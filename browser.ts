@@ -6,7 +6,6 @@
  */
 export { openPage } from "./net/browser/page/open_page.ts";
 export type { Hud, Page, PageOptions, Scene, Score } from "./net/browser/page/page.ts";
-export { clockText } from "./net/browser/page/replay_bar.ts";
 
 export { type DebugDrawOptions, drawPhysics } from "./net/browser/parts/debug_draw.ts";
 export { startFrameLoop } from "./net/browser/parts/frame_loop.ts";

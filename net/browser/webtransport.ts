@@ -1,4 +1,4 @@
-import { hexToBytes } from "@noble/ciphers/utils.js";
+import { hexToBytes } from "../../deps.ts";
 import type { Addresses } from "../protocol/join.ts";
 import type { Transport, TransportListener } from "./transport.ts";
 
@@ -23,18 +23,19 @@ export async function openWebTransport(
     ...hash && { serverCertificateHashes: [{ algorithm: "sha-256", value: hexToBytes(hash) }] },
   });
   const ended = session.closed.catch(() => {}), end = (): void => session.close();
-  signal.addEventListener("abort", end);
-  try {
-    await session.ready;
-  } catch {
+  if (!await opens(session, signal)) {
+    // Not at once: a browser reports a session that is closed in mid-handshake as an error.
+    session.ready.then(end, () => {});
     throw new Error(`no WebTransport session could be opened to ${new URL(url).host}`);
-  } finally {
-    signal.removeEventListener("abort", end);
   }
 
   const datagrams: Datagrams = session.datagrams;
-  // By default one datagram is kept, and the rest of a burst is lost while a frame is being drawn.
-  datagrams.incomingHighWaterMark = MAX_WAITING;
+  try {
+    // By default one datagram is kept, and the rest of a burst is lost while a frame is drawn.
+    datagrams.incomingHighWaterMark = MAX_WAITING;
+  } catch {
+    // Deno 2.9 throws here.
+  }
   const writer = (datagrams.createWritable?.() ?? datagrams.writable).getWriter();
   let isOpen = true, waiting = 0, written: Promise<unknown> = Promise.resolve();
   ended.then(() => isOpen && listener.closed());
@@ -51,6 +52,13 @@ export async function openWebTransport(
       written.then(end).catch(() => {});
     },
   };
+}
+
+function opens(session: WebTransport, signal: AbortSignal): Promise<boolean> {
+  return new Promise((resolve) => {
+    signal.addEventListener("abort", () => resolve(false));
+    session.ready.then(() => resolve(true), () => resolve(false));
+  });
 }
 
 /** Hands over each datagram, until the stream ends or fails. */

@@ -32,8 +32,13 @@ export interface Chromium extends AsyncDisposable {
 
 export async function launchChromium(executablePath: string): Promise<Chromium> {
   // No name is looked up, so nothing that a page or the browser does can leave this machine.
-  const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"];
-  const browser = await chromium.launch({ executablePath, args: [...args, "--disable-gpu"] });
+  const hosts = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
+  const browser = await chromium.launch({
+    executablePath,
+    args: [hosts, "--disable-gpu"],
+    // Playwright would take these for itself, and the tests could not be stopped.
+    ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
+  });
   return {
     async open(url, { before, ...options } = {}) {
       const context = await browser.newContext({ ...WINDOW, ...options });

@@ -1,5 +1,5 @@
 // The arena's page. The server finds this file by its name, and bundles it with all it imports.
-import { clockText, type Hands, type Hud, openPage } from "../../../browser.ts";
+import { type Hands, type Hud, openPage } from "../../../browser.ts";
 import { fx } from "../../../mod.ts";
 import arena from "../mod.ts";
 import { drawArena } from "./draw.ts";
@@ -61,7 +61,7 @@ function hud({ world, seat }: ArenaScene): Hud {
   const name = world.players.at(winner)?.name;
   const result = winner === seat ? "You win" : name === undefined ? "Nobody wins" : `${name} wins`;
   return {
-    heading: clockText(Math.ceil(fx.toFloat(clock))),
+    secondsLeft: fx.toFloat(clock),
     caption: stage === "break"
       ? "Until the next round"
       : `Round ${round} · first to ${world.settings.killsToWin}`,

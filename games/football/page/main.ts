@@ -1,5 +1,5 @@
 // Football's page. The server finds this file by its name, and bundles it with all it imports.
-import { clockText, type Hud, openPage } from "../../../browser.ts";
+import { type Hud, openPage } from "../../../browser.ts";
 import { fx } from "../../../mod.ts";
 import football from "../mod.ts";
 import { AREA, COLORS, drawPitch, type FootballScene, listThings, ripple } from "./draw.ts";
@@ -46,7 +46,8 @@ function hud({ world }: FootballScene): Hud {
   const { red, blue, clock, footballers } = world.state;
   return {
     heading: `${red} : ${blue}`,
-    caption: `${clockText(Math.ceil(fx.toFloat(clock)))} · first to ${world.settings.goalsToWin}`,
+    secondsLeft: fx.toFloat(clock),
+    caption: `first to ${world.settings.goalsToWin}`,
     scores: [...footballers].sort((a, b) => b.team.localeCompare(a.team)).map((it) => ({
       seat: it.index,
       score: it.goals,

@@ -26,28 +26,15 @@ const TEXT_MS = 100;
  * says what to draw and what the controls mean. The page brings the rest: a scoreboard, the states
  * of the connection, invitations, spectating, the network panel and a replay viewer.
  *
- * ```ts
- * import { defineGame, field, fx, input, vec } from "@tickwire/tickwire";
+ * ```ts ignore
  * import { openPage } from "@tickwire/tickwire/browser";
+ * import tug from "./game.ts";
  *
- * const tug = defineGame({
- *   name: "tug",
- *   version: 1,
- *   maxPlayers: 4,
- *   input: { pull: input.axis() },
- *   state: { knot: field.vector },
- *   step({ players, state: { knot }, dt }) {
- *     for (const { input } of players) vec.set(knot, fx.add(knot.x, fx.mul(input.pull, dt)), knot.y);
- *   },
+ * openPage(tug, {
+ *   input: ({ move }) => ({ pull: move.x }),
+ *   entities: (world, add) => add({ key: "knot", position: world.state.knot }),
+ *   draw: ({ stage, entities }) => entities.forEach((it) => stage.circle(it, 0.5, "gold")),
  * });
- *
- * if (globalThis.document) {
- *   openPage(tug, {
- *     input: ({ move }) => ({ pull: move.x }),
- *     entities: (world, add) => add({ key: "knot", position: world.state.knot }),
- *     draw: ({ stage, entities }) => entities.forEach((it) => stage.circle(it, 0.5, "gold")),
- *   });
- * }
  * ```
  */
 export function openPage<T extends Schema, D = undefined, B extends string = never>(
@@ -163,9 +150,9 @@ class OpenPage implements Page<Schema, unknown> {
   #switchRole(): void {
     const { connection } = this;
     if (!this.#replay) {
-      if (connection.room) setParameter("room", connection.room);
-      setParameter("spectate", this.#isWatching ? undefined : "");
-      connection.leave();
+      setParameter("spectate", this.#isWatching ? undefined : connection.room ?? "");
+      if (this.#isWatching) connection.leave();
+      else connection.disconnect();
     }
     this.#join();
   }

@@ -21,8 +21,10 @@ export interface Score {
 
 /** What the page writes beside and over the picture. All of it is shown as plain text. */
 export interface Hud {
-  /** In large type, such as the clock. */
+  /** In large type, such as the teams' scores. */
   readonly heading?: string;
+  /** Shown as a clock: in large type if there is no heading. */
+  readonly secondsLeft?: number;
   /** Under that, such as the round. */
   readonly caption?: string;
   /** The scoreboard, from the top. By default it lists the players. */

@@ -1,5 +1,6 @@
 import { button, element, setText } from "../parts/dom.ts";
 import type { ReplayPlayer } from "./replay_player.ts";
+import { clockText } from "./scoreboard.ts";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 
@@ -39,10 +40,4 @@ export class ReplayBar {
     setText(this.#pause, player.isPaused ? "Play" : "Pause");
     setText(this.#time, `${clockText(tick / tickRate)} / ${clockText(lastTick / tickRate)}`);
   }
-}
-
-/** Whole seconds as a clock shows them, such as `2:05`. */
-export function clockText(seconds: number): string {
-  const whole = Math.max(Math.floor(seconds), 0);
-  return `${Math.floor(whole / 60)}:${`${whole % 60}`.padStart(2, "0")}`;
 }

@@ -29,8 +29,10 @@ export class Scoreboard {
       const className = seat === ownSeat ? "tw-own" : connected ? "" : "tw-away";
       return { name, className, score, note, color };
     });
-    setText(this.#heading, hud.heading ?? "");
-    setText(this.#caption, hud.caption ?? "");
+    const clock = hud.secondsLeft === undefined ? "" : clockText(Math.ceil(hud.secondsLeft));
+    const [first = "", ...others] = [hud.heading, clock].filter(Boolean);
+    setText(this.#heading, first);
+    setText(this.#caption, [...others, hud.caption].filter(Boolean).join(" · "));
     setText(this.banner, hud.banner ?? "");
     const listed = JSON.stringify(rows);
     if (listed === this.#listed) return;
@@ -43,4 +45,10 @@ export class Scoreboard {
       return element("li", { className }, dot, ...cells, element("b", {}, `${score}`));
     }));
   }
+}
+
+/** Whole seconds as a clock shows them, such as `2:05`. */
+export function clockText(seconds: number): string {
+  const whole = Math.max(Math.floor(seconds), 0);
+  return `${Math.floor(whole / 60)}:${`${whole % 60}`.padStart(2, "0")}`;
 }

@@ -15,6 +15,8 @@ export function visitOptions(base: ConnectOptions = {}): ConnectOptions {
     // After the #, which a browser sends to no server and which an invitation leaves out.
     admission: new URLSearchParams(location.hash.slice(1)).get("admission") ?? base.admission,
     ...Object.fromEntries(given),
+    // Apart from `room`, so that a player who stops watching is back at their own address and seat.
+    ...query.get("spectate") && { room: query.get("spectate") },
   };
 }
 

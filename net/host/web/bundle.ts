@@ -19,9 +19,17 @@ export function ownModule(pathFromRoot: string): string {
   return new URL(`../../../${pathFromRoot}.${extension}`, import.meta.url).href;
 }
 
+/** Whether a module is of Tickwire's library. None of those does anything by being imported. */
+export function isOwnModule(url: string): boolean {
+  const root = new URL(".", ownModule("mod")).href;
+  return ["engine/", "net/", "deps.", "mod.", "browser."].some((start) =>
+    url.startsWith(root + start)
+  );
+}
+
 /** Bundles on a thread that then ends, so that no tick waits and the memory comes back. */
 export async function bundle(source: string): Promise<Bundle> {
-  const worker = new Worker(ownModule("net/host/web/bundle_worker"), { type: "module" });
+  const worker = new Worker(new URL("./bundle_worker.ts", import.meta.url), { type: "module" });
   try {
     return await new Promise((resolve) => {
       worker.onmessage = ({ data }) => resolve(data);

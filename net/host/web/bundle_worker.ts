@@ -1,9 +1,10 @@
 // esbuild as WebAssembly: unlike its native build it needs no permission to run a program, and it
 // works inside a compiled binary. It has no file system, so its modules are found and read here.
 import { createRequire } from "node:module";
+import { isAbsolute } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import * as esbuild from "esbuild-wasm/esm/browser.js";
-import { type Bundle, type BundleRequest, ownModule } from "./bundle.ts";
+import { type Bundle, type BundleRequest, isOwnModule, ownModule } from "./bundle.ts";
 
 const OWN_PACKAGE = /^(?:@tickwire\/)?tickwire(\/browser)?$/;
 const LOADERS: Readonly<Record<string, esbuild.Loader>> = { ts: "ts", mts: "ts", json: "json" };
@@ -14,10 +15,10 @@ port.onmessage = async ({ data }) => port.postMessage(await build(data));
 async function build({ source }: BundleRequest): Promise<Bundle> {
   const inputs: string[] = [];
   const setup = (hooks: esbuild.PluginBuild): void => {
-    hooks.onResolve({ filter: /^/ }, ({ path, importer }) => ({
-      path: resolve(path, importer),
-      namespace: "url",
-    }));
+    hooks.onResolve({ filter: /^/ }, ({ path, importer }) => {
+      const url = resolve(path, importer);
+      return { path: url, namespace: "url", sideEffects: !isOwnModule(url) };
+    });
     hooks.onLoad({ filter: /^/ }, async ({ path }) => {
       inputs.push(path);
       return { contents: await read(path), loader: LOADERS[path.split(".").pop()!] ?? "js" };
@@ -47,9 +48,11 @@ function resolve(specifier: string, importer: string): string {
   // The page must run the very copy of Tickwire that the server does.
   const own = OWN_PACKAGE.exec(specifier);
   if (own) return ownModule(own[1] ? "browser" : "mod");
-  const url = attempt(() => import.meta.resolve(specifier)) ??
-    attempt(() => pathToFileURL(createRequire(importer).resolve(specifier)).href);
-  if (url && /^(file|https?):/.test(url)) return url;
+  // Deno gives no file, only `npm:`, for a package that this process has not loaded.
+  const mapped = attempt(() => import.meta.resolve(specifier));
+  if (mapped && /^(file|https?):/.test(mapped)) return mapped;
+  const installed = attempt(() => createRequire(importer).resolve(specifier));
+  if (installed && isAbsolute(installed)) return pathToFileURL(installed).href;
   throw new Error(`"${specifier}" is not installed, or is not for a browser.`);
 }
 

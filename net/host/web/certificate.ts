@@ -1,7 +1,7 @@
 // The next import needs this one before it.
 import "reflect-metadata";
 import { PemConverter, X509CertificateGenerator } from "@peculiar/x509";
-import { bytesToHex } from "@noble/ciphers/utils.js";
+import { bytesToHex } from "../../../deps.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const ALGORITHM = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" };

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import type { Log } from "../log.ts";
-import { type Bundle, bundle, ownModule } from "./bundle.ts";
+import { type Bundle, bundle, isOwnModule, ownModule } from "./bundle.ts";
 import { findEntry } from "./page_folder.ts";
 import { type Resource, resource } from "./resource.ts";
 
@@ -77,10 +77,7 @@ async function hasChanged({ versions }: Built): Promise<boolean> {
 }
 
 async function versionsOf(urls: readonly string[]): Promise<Built["versions"]> {
-  const root = new URL(".", ownModule("mod")).href;
-  const isOwn = (url: string): boolean =>
-    ["engine/", "net/", "mod.", "browser."].some((start) => url.startsWith(root + start));
-  const watched = urls.filter((url) => url.startsWith("file:") && !isOwn(url));
+  const watched = urls.filter((url) => url.startsWith("file:") && !isOwnModule(url));
   return new Map(
     await Promise.all(watched.map(async (url) => {
       const info = await Deno.stat(new URL(url)).catch(() => undefined);

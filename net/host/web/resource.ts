@@ -1,4 +1,4 @@
-import { bytesToHex } from "@noble/ciphers/utils.js";
+import { bytesToHex } from "../../../deps.ts";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 

@@ -6,7 +6,7 @@ import type { SelfSigned } from "./certificate.ts";
 /** Connections that are not yet sessions. Past this, browsers fall back to WebSocket. */
 const MAX_HANDSHAKES = 256;
 const HANDSHAKE_MS = 5000;
-/** Datagrams that may wait for one session, in each direction. */
+/** Datagrams that may wait to be sent to one session. */
 const MAX_WAITING = 64;
 const QUIC = {
   alpnProtocols: ["h3"],
@@ -44,6 +44,8 @@ class QuicServer implements WebTransportListener {
   readonly #endpoint: Deno.QuicEndpoint;
   /** One for each certificate. Collecting an old one would stop the endpoint, so all are kept. */
   readonly #listeners: Deno.QuicListener[] = [];
+  /** Likewise: collecting a session would close the streams that HTTP/3 must keep open. */
+  readonly #sessions = new Set<WebTransport>();
   readonly #handshakes = new Set<ReturnType<typeof setTimeout>>();
   #certificate: SelfSigned | undefined;
   #renewal: ReturnType<typeof setInterval> | undefined;
@@ -122,10 +124,9 @@ class QuicServer implements WebTransportListener {
     }
   }
 
-  #serve({ datagrams, closed }: WebTransport, connection: Deno.QuicConn): void {
-    const writer = datagrams.writable.getWriter();
-    datagrams.incomingHighWaterMark = MAX_WAITING;
-    closed.catch(() => {});
+  #serve(session: WebTransport, connection: Deno.QuicConn): void {
+    const { readable, writable } = session.datagrams, writer = writable.getWriter();
+    session.closed.catch(() => {});
     const tunnel = this.#options.connect({
       address: connection.remoteAddr.hostname.replace(/^::ffff:(?=\d+\.)/, ""),
       send(datagram) {
@@ -135,6 +136,10 @@ class QuicServer implements WebTransportListener {
       close: () => connection.close(),
     });
     if (!tunnel) return connection.close();
-    readAll(datagrams.readable, (datagram) => tunnel.receive(datagram)).then(() => tunnel.closed());
+    this.#sessions.add(session);
+    readAll(readable, (datagram) => tunnel.receive(datagram)).then(() => {
+      this.#sessions.delete(session);
+      tunnel.closed();
+    });
   }
 }
