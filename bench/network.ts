@@ -1,7 +1,11 @@
 // `deno task bench:network`: how play fares on bad networks, as tables and plots.
 import { flag, runCommand } from "../net/host/cli/mod.ts";
 import { reportBaselines, reportPolicy } from "./network/policies.ts";
+import { reportTransports } from "./network/transports.ts";
 import { type Figure, plot } from "./plot.ts";
+
+/** Matches on real sockets take real time, so they are no longer than this. */
+const MAX_REAL_SECONDS = 60;
 
 await runCommand({
   name: "deno task bench:network",
@@ -20,5 +24,9 @@ await runCommand({
     const own = reportPolicy(sweep, 60);
     if (only !== "baselines") reportPolicy(sweep, 15);
     if (only !== "policy") await save("policies", reportBaselines(sweep, own));
+  }
+  if (!only || only === "transports") {
+    const figure = await reportTransports(Math.min(sweep.seconds, MAX_REAL_SECONDS));
+    if (figure) await save("transports", figure);
   }
 });

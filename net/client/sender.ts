@@ -9,7 +9,10 @@ import type { Uplink } from "./uplink.ts";
 const IDLE_INTERVAL_MS = 50;
 /** A message that nothing acknowledges goes in this many datagrams. */
 const UNACKNOWLEDGED_COPIES = 8;
-/** A server that has missed our input for this long needs recent ones too, to count our presses. */
+/**
+ * A server that has missed our input for this long, or may have had none yet, needs the recent
+ * ones too: it counts presses from the oldest that it has.
+ */
 const STARVED_MS = 500;
 const RECENT_MS = 300;
 
@@ -24,6 +27,8 @@ export class Sender {
   #reportCopies = 0;
   /** The input clock at the last datagram. */
   #sentClockMs = 0;
+  /** When the last datagram without input left. */
+  #idleMs = 0;
 
   constructor(inputs: InputQueue) {
     this.#inputs = inputs;
@@ -96,7 +101,9 @@ export class Sender {
       this.#reportCopies--;
       others.push(this.#report!);
     }
-    const isStarved = (player?.missedTicks ?? 0) * tickMs > STARVED_MS;
+    if (!withInput) this.#idleMs = nowMs;
+    const isStarved = (player?.missedTicks ?? 0) * tickMs > STARVED_MS ||
+      nowMs - this.#idleMs < STARVED_MS;
     const inputs = withInput
       ? uplink.inputsToSend(this.#inputs, isStarved ? Math.ceil(RECENT_MS / tickMs) + 1 : 0)
       : [];

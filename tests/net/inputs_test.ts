@@ -1,6 +1,14 @@
 import { assertEquals, assertGreater, assertLess } from "@std/assert";
 import { defineGame, input } from "../../mod.ts";
-import { assertSound, runTicks, scene, since, testBothModes, warmMatch } from "./scene.ts";
+import {
+  assertSound,
+  runTicks,
+  scene,
+  secondsUntilLive,
+  since,
+  testBothModes,
+  warmMatch,
+} from "./scene.ts";
 import { find, tapUp } from "./wiretap.ts";
 
 testBothModes("two lost input packets cost no input, with five copies and the lead", (client) => {
@@ -112,4 +120,15 @@ Deno.test("a game with 32 axes gets as many copies as one with two", () => {
   const match = warmMatch(wide, { network: "awful" });
   match.run({ seconds: 60 });
   assertLess(match.report().missedInputRate, 0.03);
+});
+
+Deno.test("a tap in the first moment of play counts, though the inputs before it are lost", () => {
+  const match = scene({ players: 1 }), client = match.join({ network: { delayMs: 20 } });
+  secondsUntilLive(match, 1);
+  match.peers[1].up.cutUntilMs = match.nowMs + 200;
+  while (match.peers[1].up.take(Infinity));
+  match.run({ seconds: 0.05 });
+  client.setInput({ fire: true });
+  match.run({ seconds: 1 });
+  assertEquals(match.world.state.runners.at(1)!.shots, 1);
 });
