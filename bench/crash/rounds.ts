@@ -7,8 +7,9 @@ import arena from "../../games/arena/mod.ts";
 import { connect, type Connection, type Game } from "../../mod.ts";
 import { attachBot } from "../../net/client/bot.ts";
 import { admit, SECRET } from "../../tests/host/support.ts";
-import { replayPaths, scratch, verified, watchedUdp } from "../../tests/record/support.ts";
+import { replayPaths, verified, watchedUdp } from "../../tests/record/support.ts";
 import { freePort, type ServerProcess, spawnServer, until } from "../../tests/support/processes.ts";
+import { scratchFolder } from "../../tests/support/scratch.ts";
 
 const TICK_MS = 1000 / 60;
 /** Play between two kills is up to this long, so that kills fall all over a server's cycles. */
@@ -77,7 +78,7 @@ class Witness {
 export async function killRounds(options: RoundsOptions): Promise<Round[]> {
   const { redis, seats, signal = "SIGKILL" } = options, random = new Random(options.seed);
   await using stack = new AsyncDisposableStack();
-  const folders = Array.from({ length: redis ? 3 : 1 }, () => stack.use(scratch()).path);
+  const folders = Array.from({ length: redis ? 3 : 1 }, () => stack.use(scratchFolder()).path);
   const start = async (index: number, port = freePort()): Promise<ServerProcess> => {
     const args = ["--port", port, "--data", folders[index], "--players", seats];
     args.push("--max-load-percent", 100, "--drain-seconds", 10, ...redis ? ["--redis", redis] : []);

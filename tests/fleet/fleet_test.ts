@@ -7,8 +7,9 @@ import type { JoinRequest } from "../../net/protocol/join.ts";
 import { admit, grant, join, SECRET } from "../host/support.ts";
 import tally from "../record/games/tally.ts";
 import patched from "../record/games/tally_patched.ts";
-import { play, replayPaths, returnAfter, scratch, TALLY, verified } from "../record/support.ts";
+import { play, replayPaths, returnAfter, TALLY, verified } from "../record/support.ts";
 import { type ServerProcess, spawnServer, until } from "../support/processes.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import { testWith } from "../support/programs.ts";
 import { Redis } from "./redis.ts";
 
@@ -44,7 +45,7 @@ testWith("redis-server", "a fleet keeps a match through every failure", async (t
   const proxy = stack.use(startProxy(servers));
 
   async function start(game = TALLY): Promise<ServerProcess> {
-    folders.push(stack.use(scratch()).path);
+    folders.push(stack.use(scratchFolder()).path);
     const server = await spawnServer([
       ...["--game", fileURLToPath(game), "--redis", redis.url, "--data", folders.at(-1)!],
       ...["--lease-seconds", 2, "--ticket-seconds", 2, "--max-load-percent", 100],

@@ -1,13 +1,13 @@
 // A real redis-server of a test's own, on a free port.
 import { createClient } from "redis";
-import { scratch } from "../record/support.ts";
 import { freePort, Process } from "../support/processes.ts";
+import { scratchFolder } from "../support/scratch.ts";
 
 export class Redis implements AsyncDisposable {
   readonly port = freePort();
   readonly url = `redis://127.0.0.1:${this.port}`;
   process!: Process;
-  readonly #folder = scratch();
+  readonly #folder = scratchFolder();
 
   static async start(): Promise<Redis> {
     const redis = new Redis();

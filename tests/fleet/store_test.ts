@@ -15,8 +15,9 @@ import { Recording } from "../../net/record/recording.ts";
 import { SECRET } from "../host/support.ts";
 import tally from "../record/games/tally.ts";
 import patched from "../record/games/tally_patched.ts";
-import { Recorded, replayPaths, scratch, verified } from "../record/support.ts";
+import { Recorded, replayPaths, verified } from "../record/support.ts";
 import { freePort, until } from "../support/processes.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import { testWith } from "../support/programs.ts";
 import { LEASE_MS, Member, type MemberOptions } from "./member.ts";
 import { Redis } from "./redis.ts";
@@ -46,7 +47,7 @@ function fleetTest(name: string, body: (scene: Scene) => Promise<void>): void {
     await body({
       redis,
       start: async (options) => stack.use(await Member.start(redis, options)),
-      folder: () => stack.use(scratch()).path,
+      folder: () => stack.use(scratchFolder()).path,
       stored: (...parts) =>
         until("the journal", async () => +await storedBytes() >= bytesOf(...parts).length),
     });

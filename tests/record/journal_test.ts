@@ -8,8 +8,9 @@ import { Recording } from "../../net/record/recording.ts";
 import { verify } from "../../net/record/verify.ts";
 import { host } from "../host/support.ts";
 import { freePort, Process, until } from "../support/processes.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import tally, { defineTally } from "./games/tally.ts";
-import { play, Recorded, replayPaths, returnAfter, scratch, TALLY, verified } from "./support.ts";
+import { play, Recorded, replayPaths, returnAfter, TALLY, verified } from "./support.ts";
 
 function keeping(data: string, options: Partial<ServerOptions> = {}) {
   return host({ game: TALLY, data, ...options });
@@ -38,7 +39,7 @@ Deno.test("after kill -9 and a restart, players are back in their seats and ever
 });
 
 Deno.test("a server that is stopped and started again loses no tick, also with workers", async () => {
-  using data = scratch();
+  using data = scratchFolder();
   const port = freePort();
   await using first = await keeping(data.path, { port });
   using player = await play(first, { room: "den" });
@@ -55,7 +56,7 @@ Deno.test("a server that is stopped and started again loses no tick, also with w
 });
 
 Deno.test("a result that a crash kept from the backend is delivered after the restart, and then no more", async () => {
-  using data = scratch();
+  using data = scratchFolder();
   const options = JSON.stringify({ data: data.path });
   await using doomed = new Process(Deno.execPath(), [
     ...["run", "-A", "tests/record/stuck_backend.ts", options],
@@ -77,7 +78,7 @@ Deno.test("a result that a crash kept from the backend is delivered after the re
 });
 
 Deno.test("a full disk is reported, play goes on, and the result waits until it is written", async () => {
-  using data = scratch();
+  using data = scratchFolder();
   const results: MatchResult[] = [];
   await using server = await keeping(data.path, { onResult: (result) => results.push(result) });
   using player = await play(server);
@@ -101,7 +102,7 @@ Deno.test("a full disk is reported, play goes on, and the result waits until it 
 });
 
 Deno.test("a disk that hangs holds up no tick", async () => {
-  using data = scratch();
+  using data = scratchFolder();
   await using server = await keeping(data.path);
   using player = await play(server);
   const { promise: mended, resolve: mend } = Promise.withResolvers<void>();
@@ -116,7 +117,7 @@ Deno.test("a disk that hangs holds up no tick", async () => {
 });
 
 Deno.test("what waits for a disk is bounded, and the replay goes on after a gap", async () => {
-  using data = scratch();
+  using data = scratchFolder();
   const directory = await DataDirectory.open(data.path), file = new ReplayFile(directory, "m");
   const recorded = new Recorded(tally).run(11), { chunks } = (recorded.end(), recorded);
   const second = chunks.findLastIndex((chunk) => chunk.isCheckpoint);
@@ -131,7 +132,7 @@ Deno.test("what waits for a disk is bounded, and the replay goes on after a gap"
 });
 
 Deno.test("a torn record is dropped, and a damaged file is left as it is", async () => {
-  using data = scratch();
+  using data = scratchFolder();
   const file = (id: string) => new Recorded(tally, { id }).run(2).file;
   const torn = leaveLive(data.path, "torn", file("torn").subarray(0, -3));
   const damage = file("damaged").with(500, 0x55).with(501, 0xaa);
@@ -146,7 +147,7 @@ Deno.test("a torn record is dropped, and a damaged file is left as it is", async
 });
 
 Deno.test("a match is kept for its own version of the game", async () => {
-  using data = scratch();
+  using data = scratchFolder();
   leaveLive(data.path, "old", new Recorded(tally, { id: "old" }).run(1).file);
   await using patched = await keeping(data.path, { game: defineTally({ version: 2 }) });
   assertMatch((await patched.logged("restore-failed")).message, /version 1 of tally, not 2/);
@@ -157,7 +158,7 @@ Deno.test("a match is kept for its own version of the game", async () => {
 });
 
 Deno.test("two servers cannot share a directory", async () => {
-  using data = scratch();
+  using data = scratchFolder();
   await using first = await keeping(data.path);
   await assertRejects(() => keeping(data.path), Error, "Another server is using");
   await first.stop();
@@ -166,7 +167,7 @@ Deno.test("two servers cannot share a directory", async () => {
 });
 
 Deno.test("a game that throws leaves a replay that repeats the fault, and is not restored", async () => {
-  using data = scratch();
+  using data = scratchFolder();
   await using server = await keeping(data.path);
   using saboteur = await play(server, { room: "doomed" });
   using bystander = await play(server, { room: "calm" });
@@ -182,7 +183,7 @@ Deno.test("a game that throws leaves a replay that repeats the fault, and is not
 });
 
 Deno.test("the key of resume tokens is its owner's alone, and in no replay", async () => {
-  using data = scratch();
+  using data = scratchFolder();
   await using server = await keeping(data.path);
   using _player = await play(server);
   await server.stop();

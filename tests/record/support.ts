@@ -13,7 +13,9 @@ import tally from "./games/tally.ts";
 
 export const TALLY = new URL("./games/tally.ts", import.meta.url);
 
-/** A simulated match that is recorded as a server would, a chunk every 50 ms. */
+type RecordedOptions = SimulatorOptions & { id?: string; chunkSeconds?: number };
+
+/** A simulated match that is recorded as a server would. */
 export class Recorded<T extends Schema> {
   readonly match: Simulator<T>;
   readonly chunks: Chunk[] = [];
@@ -23,7 +25,7 @@ export class Recorded<T extends Schema> {
 
   constructor(
     game: Game<T>,
-    { id = "match-1", ...options }: SimulatorOptions & { id?: string } = {},
+    { id = "match-1", chunkSeconds = 0.05, ...options }: RecordedOptions = {},
   ) {
     this.match = new Simulator(game, {
       ...options,
@@ -32,7 +34,9 @@ export class Recorded<T extends Schema> {
         stepped: (world, hash) => {
           this.hashes.push(hash);
           this.#recorder.stepped(world, hash);
-          if (world.tick % world.ticks(0.05) === 0) this.chunks.push(...this.#recorder.take());
+          if (world.tick % world.ticks(chunkSeconds) === 0) {
+            this.chunks.push(...this.#recorder.take());
+          }
         },
         finished: (world) => {
           const players = Array.from(world.players, ({ seat, id, name }) => ({ seat, id, name }));
@@ -75,12 +79,6 @@ export class Recorded<T extends Schema> {
     this.match.room.close("stopped", "");
     return this.file;
   }
-}
-
-/** A folder that is deleted with its `using`. */
-export function scratch() {
-  const path = Deno.makeTempDirSync({ prefix: "tickwire-" });
-  return { path, [Symbol.dispose]: () => Deno.removeSync(path, { recursive: true }) };
 }
 
 export function replayPaths(...folders: string[]): string[] {

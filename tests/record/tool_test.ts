@@ -3,8 +3,9 @@ import type { Game } from "../../mod.ts";
 import { Recording } from "../../net/record/recording.ts";
 import { diffLines, infoLines, verifyLines } from "../../tools/replay/reports.ts";
 import { runTask } from "../support/processes.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import tally, { defineTally } from "./games/tally.ts";
-import { Recorded, scratch, TALLY } from "./support.ts";
+import { Recorded, TALLY } from "./support.ts";
 
 function opened(file: Uint8Array) {
   return { path: "a.replay", bytes: file.length, recording: new Recording(file) };
@@ -52,7 +53,7 @@ Deno.test("the replay of a fault repeats it, with its stack", () => {
 });
 
 Deno.test("the replay command exits 0 for sound files, 1 for bad ones, 2 for a wrong call", async () => {
-  using folder = scratch();
+  using folder = scratchFolder();
   const write = (name: string, bytes: Uint8Array) => {
     Deno.writeFileSync(`${folder.path}/${name}`, bytes);
     return `${folder.path}/${name}`;

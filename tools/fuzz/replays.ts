@@ -1,0 +1,68 @@
+// Replay files, through everything that the replay command and a page do with one.
+import type { Game } from "../../engine/game/contract.ts";
+import type { Random } from "../../engine/math/random.ts";
+import { decodeText, encodeText } from "../../engine/state/text.ts";
+import { concatBytes, PREAMBLE, readRecords, wrapRecord } from "../../net/record/container.ts";
+import { ReplayError } from "../../net/record/error.ts";
+import { Recording } from "../../net/record/recording.ts";
+import { KIND } from "../../net/record/records.ts";
+import { Replay } from "../../net/record/replay.ts";
+import tally from "../../tests/record/games/tally.ts";
+import { Recorded } from "../../tests/record/support.ts";
+import { diffLines, infoLines, type Opened, verifyLines } from "../replay/reports.ts";
+import { mutateBytes, mutateJson, pick } from "./mutate.ts";
+import { eachAlone, lazily, type Target } from "./target.ts";
+
+/** Short matches that have every kind of record between them. */
+const soundFiles = lazily(() =>
+  ["finish", "throw"].map((ending) => {
+    const recorded = new Recorded(tally, { tickRate: 10, chunkSeconds: 3 }).run(9).say(0, "score");
+    const file = recorded.run(1.5).say(1, ending).run(0.5).end();
+    return { opened: open(file), file, records: [...readRecords(file, PREAMBLE.length)] };
+  })
+);
+
+export const replayFiles: Target = eachAlone(5, (random) => {
+  const sound = pick(random, soundFiles());
+  const file = random.int(0, 3) ? forge(random, sound.records) : mutateBytes(random, sound.file);
+  try {
+    const opened = open(file), game = tally as Game;
+    switch (random.int(0, 3)) {
+      case 0:
+        infoLines(opened);
+        return "described";
+      case 1:
+        diffLines(opened, sound.opened, game);
+        return "compared";
+      case 2:
+        verifyLines(opened, game);
+        return "verified";
+      default:
+        Replay.open(file).play(game).seek(random.int(0, 120));
+        return "played";
+    }
+  } catch (error) {
+    if (!(error instanceof ReplayError)) throw error;
+    return error.tick === undefined ? "refused" : "failed on a tick";
+  }
+});
+
+function open(file: Uint8Array): Opened {
+  return { path: "fuzzed", bytes: file.length, recording: new Recording(file) };
+}
+
+/** A file with one record changed, moved or dropped, and with checksums that hold. */
+function forge(random: Random, sound: ReturnType<typeof soundFiles>[0]["records"]): Uint8Array {
+  const records = sound.map(({ bytes }) => bytes), at = random.int(0, sound.length - 1);
+  const { kind, payload } = sound[at], change = random.int(0, 9);
+  const isJson = kind !== KIND.frames && kind !== KIND.checkpoint;
+  if (change === 0) records.splice(at, random.int(1, 2));
+  else if (change === 1) records.splice(at, 0, pick(random, records));
+  else if (change === 2) records[at] = wrapRecord(random.int(0, 8), payload);
+  else if (!isJson) records[at] = wrapRecord(kind, mutateBytes(random, payload));
+  else {
+    const json = mutateJson(random, JSON.parse(decodeText(payload)));
+    records[at] = wrapRecord(kind, encodeText(json));
+  }
+  return concatBytes([PREAMBLE, ...records]);
+}
