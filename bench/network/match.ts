@@ -1,11 +1,12 @@
 // One simulated arena match, and all that is measured in it.
 import arena from "../../games/arena/mod.ts";
-import type { Arena } from "../../games/arena/schema.ts";
 import { fx, type Seated } from "../../mod.ts";
 import { summarize } from "../../net/client/stats.ts";
 import { plainCipher } from "../../net/simulator/plain_cipher.ts";
 import type { Network } from "../../net/simulator/profiles.ts";
 import { Simulator } from "../../net/simulator/simulator.ts";
+
+type Arena = typeof arena.schema;
 
 const WARM_UP_SECONDS = 5;
 

@@ -126,7 +126,7 @@ Deno.test("a tap in the first moment of play counts, though the inputs before it
   const match = scene({ players: 1 }), client = match.join({ network: { delayMs: 20 } });
   secondsUntilLive(match, 1);
   match.peers[1].up.cutUntilMs = match.nowMs + 200;
-  while (match.peers[1].up.take(Infinity));
+  while (match.peers[1].up.take(match.nowMs + 1000));
   match.run({ seconds: 0.05 });
   client.setInput({ fire: true });
   match.run({ seconds: 1 });
