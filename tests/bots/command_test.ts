@@ -162,3 +162,21 @@ Deno.test("a wrong call is one line and status 2, and --help has every flag", as
   const { stdout } = await run("--help");
   for (const key of Object.keys(BOT_FLAGS)) assertStringIncludes(stdout, `  --${flagName(key)}`);
 });
+
+Deno.test("bots go on to the next match when one finishes, and fail when its game throws", async () => {
+  const game = ["--game", "tests/bots/brief_game.ts"];
+  const finishing = async () => {
+    await using server = await spawnServer(game);
+    await using bots = spawnTask("bot", [...game, "--server", server.address, "--json"]);
+    await server.logged("joined", 2);
+    assertEquals(await bots.stop(), 0, bots.stderr);
+    assert(reportOf(bots).joinMs.count >= 2);
+  };
+  const throwing = async () => {
+    await using server = await spawnServer([...game, "--setting", "throws=1"]);
+    const bots = await runTask("bot", [...game, "--server", server.address, "--json"]);
+    assertEquals([bots.code, reportOf(bots).failures], [1, { fault: 1 }]);
+    assertMatch(bots.stderr, /1 of 1 bots failed. The game failed on tick \d+/);
+  };
+  await Promise.all([finishing(), throwing()]);
+});

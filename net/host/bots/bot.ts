@@ -86,7 +86,7 @@ export class Bot {
       client.update();
       this.#think();
     } catch (error) {
-      client.close("fault", `The game threw in a bot: ${oneLine(error)}`);
+      client.close("fault", `Its code threw: ${oneLine(error)}`);
     }
     if (nowMs >= this.#sampledMs + SAMPLE_MS) this.#sample(client, nowMs);
   }
@@ -116,6 +116,10 @@ export class Bot {
     this.ledger.follow(client.totals);
     client.on("confirmation", ({ delayMs }) => {
       if (this.ledger.isMeasuring) tally.confirmation.add(delayMs);
+    });
+    client.on("fault", ({ tick, error }) => {
+      const message = `The game's step threw in a bot, on tick ${tick}: ${oneLine(error)}`;
+      countCause(tally.faults, { code: "step", message });
     });
     let wasAway = false;
     client.on("status", (status) => {
@@ -153,7 +157,7 @@ export class Bot {
     }
     this.#sampledMs = nowMs;
     this.#countTry(client);
-    this.ledger.setMeasuring(!this.isResting && nowMs >= this.#measureAtMs);
+    this.ledger.setMeasuring(this.hasPlayed && !this.isResting && nowMs >= this.#measureAtMs);
     if (isLive && isChurning && nowMs >= this.#churnAtMs) this.#churn(client, nowMs);
   }
 

@@ -35,18 +35,19 @@ export function runBotCommand(builtInGames: BuiltInGames, args = Deno.args): Pro
     if (progress) showInPlace("");
 
     const report = reportOf(plan, tally);
-    const faults = faultsOf(plan, tally);
-    if (tally.joined > 0) faults.push(...breaches(report, flags));
-    await session?.flush().catch((error) => faults.push(error));
+    const failings = failingsOf(plan, tally);
+    if (tally.joined > 0) failings.push(...breaches(report, flags));
+    await session?.flush().catch((error) => failings.push(error));
     if (flags.json) console.log(JSON.stringify(report));
     else if (tally.joined > 0) console.log(summary(report));
     if (report.tester.tooSlow) console.error(tooSlowWarning(report));
-    for (const fault of faults) console.error(oneLine(fault));
-    return faults.length > 0 ? 1 : 0;
+    if (tally.faults.step) console.error(tally.faults.step.message);
+    for (const failing of failings) console.error(oneLine(failing));
+    return failings.length > 0 ? 1 : 0;
   }, args);
 }
 
-function faultsOf({ bots }: Plan, { failures, joined, run }: Tally): string[] {
+function failingsOf({ bots }: Plan, { failures, joined, run }: Tally): string[] {
   const causes = Object.values(failures).sort((a, b) => b.count - a.count);
   if (joined === 0) return [causes[0].message];
   const lines = causes.map(({ count, message }) => `${count} of ${bots} bots failed. ${message}`);

@@ -23,6 +23,8 @@ export interface Report extends RunSummary {
   readonly failures: Readonly<Record<string, number>>;
   /** Tries to join that failed, by cause. */
   readonly failedTries: Readonly<Record<string, number>>;
+  /** Times that the game's `step` threw in a bot. */
+  readonly faults: number;
   readonly churn: Tally["churn"];
   /** How well the bots' own process kept time. */
   readonly tester: {
@@ -47,6 +49,7 @@ export function reportOf({ bots, seed }: Plan, tally: Tally): Report {
     confirmationMs: tally.confirmation.percentiles(),
     failures: counts(tally.failures),
     failedTries: counts(tally.failedTries),
+    faults: tally.faults.step?.count ?? 0,
     churn,
     tester: { lagMs: tally.lag.percentiles(), lateRate, tooSlow: lateRate > MAX_LATE_RATE, cores },
     seed,

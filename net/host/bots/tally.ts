@@ -12,7 +12,7 @@ const TIMES = ["roundTrip", "join", "confirmation", "lag"] as const;
 /** A tally as it crosses from one thread to another. */
 export type TallyData =
   & Pick<Tally, "connected" | "joined" | "run" | "failures" | "failedTries" | "churn">
-  & Pick<Tally, "lateMs" | "measuredMs">
+  & Pick<Tally, "faults" | "lateMs" | "measuredMs">
   & Record<typeof TIMES[number], HistogramData>;
 
 /** What some bots have measured. Tallies add up exactly, so threads need share nothing. */
@@ -25,6 +25,8 @@ export class Tally {
   readonly failures: Causes = Object.create(null);
   /** Tries to join that failed, whether or not a later one worked. */
   readonly failedTries: Causes = Object.create(null);
+  /** Times that the game's `step` threw in a bot, which plays on. */
+  readonly faults: Causes = Object.create(null);
   readonly churn = { dropped: 0, restarted: 0, left: 0 };
   readonly roundTrip = new Histogram();
   readonly join = new Histogram();
@@ -50,7 +52,7 @@ export class Tally {
       this.churn[key] += other.churn[key];
     }
     for (const key of TIMES) this[key].merge(other[key]);
-    for (const key of ["failures", "failedTries"] as const) {
+    for (const key of ["failures", "failedTries", "faults"] as const) {
       for (const [code, { message, count }] of Object.entries(other[key])) {
         countCause(this[key], { code, message }, count);
       }
