@@ -72,7 +72,8 @@ export class Rules implements Game {
   readonly players: TableLayout<PlayerFields>;
   readonly singles: RecordLayout;
   readonly tables: Map<string, TableLayout> = new Map();
-  readonly physics: PhysicsLayout;
+  /** Undefined for a game that declares none, whose block then owes nothing to the physics. */
+  readonly physics: PhysicsLayout | undefined;
 
   constructor(definition: Schema & Behaviour) {
     check(definition);
@@ -99,7 +100,7 @@ export class Rules implements Game {
       else singles[key] = spec;
     }
     this.singles = layOutRecord(layout, "state", singles);
-    this.physics = layOutPhysics(layout, definition.physics ?? { bodies: 0 });
+    this.physics = definition.physics && layOutPhysics(layout, definition.physics);
 
     const checksum = checksumOf(definition, layout, this.data);
     this.identity = { name, version, simulation: SIMULATION_VERSION, checksum };

@@ -1,6 +1,6 @@
 import { div, type Fixed, fixed, ONE } from "../math/fixed.ts";
 import { Random } from "../math/random.ts";
-import { Physics } from "../physics/physics.ts";
+import { createPhysics, Physics } from "../physics/physics.ts";
 import { Block } from "../state/block.ts";
 import type { Fields, Values } from "../state/row.ts";
 import { BlockTable } from "../state/table.ts";
@@ -48,7 +48,10 @@ export class Simulation implements World {
     Object.preventExtensions(this.state);
     this.players = new BlockTable(block, rules.players);
     this.random = new Random(config.seed, block.words, rules.random.base);
-    this.physics = new Physics(block, rules.physics, config.tickRate);
+    this.physics = rules.physics
+      ? new Physics(block, rules.physics, config.tickRate)
+      // Outside the block, which is safe since it has room for nothing.
+      : createPhysics({ bodies: 0, tickRate: config.tickRate });
     this.#header = rules.header.type.view(block.words, rules.header.base);
   }
 

@@ -181,3 +181,17 @@ Deno.test("seconds become ticks at the match's rate", () => {
   const { world } = start({}, { tickRate: 15 });
   assertEquals([world.ticks(2), world.ticks(0.11), world.dt], [30, 2, fixed(1 / 15)]);
 });
+
+Deno.test("a game that declares no physics has none in its block, and can make no body", () => {
+  const game = defineGame({
+    name: "still",
+    version: 1,
+    maxPlayers: 1,
+    input: { act: input.button() },
+    step() {},
+  });
+  const { physics, block } = new Match(game).createWorld();
+  assertEquals(block.layout.regions.filter(({ name }) => name.startsWith("physics")), []);
+  assertEquals([...physics.shapes], []);
+  assertThrows(() => physics.bodies.create({}), RangeError, "bodies");
+});
