@@ -33,10 +33,10 @@ const SCENES: Record<string, () => number> = {
   pyramid: () => benchmark(pyramid(), 120),
   bounce: () => benchmark(bounce(), 2000),
   playgrounds: () => digestOf(7, playground),
-  arena: arenaMatch,
+  [`arena-${arena.version}`]: arenaMatch,
 };
 
-// The shells of JavaScriptCore and SpiderMonkey have `print`. In Deno, that name does not exist.
+// The shells of JavaScriptCore and SpiderMonkey have `print`, and Deno has not.
 const say = (globalThis as { print?: (line: string) => void }).print ?? console.log;
 for (const [name, play] of Object.entries(SCENES)) {
   say(`${name} ${(play() >>> 0).toString(16).padStart(8, "0")}`);
