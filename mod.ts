@@ -60,6 +60,7 @@ export { type Playback, Replay } from "./net/record/replay.ts";
 export type { GameIdentity } from "./engine/game/rules.ts";
 
 export type * from "./engine/physics/definitions.ts";
+export { moveCharacter, type Movement, type MoveOptions } from "./engine/physics/mover/mover.ts";
 export {
   type Bodies,
   type ContactEvent,
@@ -68,8 +69,6 @@ export {
   type Hit,
   type JointDescription,
   type Joints,
-  type Movement,
-  type MoveOptions,
   type Physics,
   type PhysicsSnapshot,
   type QueryFilter,

@@ -7,10 +7,9 @@ import type { Vector } from "../math/vector.ts";
 import { Block } from "../state/block.ts";
 import { Layout } from "../state/layout.ts";
 import { Bodies } from "./bodies.ts";
-import type { BodyId, PhysicsOptions, ShapeId } from "./definitions.ts";
+import type { PhysicsOptions, ShapeId } from "./definitions.ts";
 import { Events } from "./events.ts";
 import { Joints } from "./joints/joints.ts";
-import { move, type Movement, type MoveOptions } from "./mover/mover.ts";
 import {
   castRay,
   castShape,
@@ -29,10 +28,12 @@ export type * from "./definitions.ts";
 export type { Bodies } from "./bodies.ts";
 export type { ContactEvent, Events } from "./events.ts";
 export type { JointDescription, Joints } from "./joints/joints.ts";
-export type { Movement, MoveOptions } from "./mover/mover.ts";
 export type { Hit, QueryFilter, ShapeQuery } from "./queries.ts";
 export type { ShapeDescription, Shapes } from "./shapes.ts";
 export { layOutPhysics, type PhysicsLayout };
+
+/** The way into a world for the parts that stand apart, so that a bundler can leave them out. */
+export let sceneOf: (physics: Physics) => Scene;
 
 /** A world of rigid bodies. A game's is `world.physics`, and `createPhysics` makes one alone. */
 export class Physics {
@@ -45,6 +46,10 @@ export class Physics {
   /** What began, ended and hit in the last step. */
   readonly events: Events;
   readonly #scene: Scene;
+
+  static {
+    sceneOf = (physics) => physics.#scene;
+  }
 
   /** @ignore */
   constructor(block: Block, regions: PhysicsLayout, tickRate: number) {
@@ -94,16 +99,6 @@ export class Physics {
   /** Writes the shapes that hold a point to the start of `out`, and returns how many. */
   overlapPoint(point: Readonly<Vector>, out: ShapeId[], filter?: QueryFilter): number {
     return overlapPoint(this.#scene, point, out, filter);
-  }
-
-  /**
-   * Sends a character, a kinematic body with one solid shape, as far along `velocity` as it can go
-   * in the next `step`. It slides along walls, climbs slopes and steps, and rides platforms. Call
-   * it before every step, and add gravity to `velocity` yourself. The next call in any world uses
-   * the same object again.
-   */
-  move(character: BodyId, velocity: Readonly<Vector>, options?: MoveOptions): Readonly<Movement> {
-    return move(this.#scene, character, velocity, options);
   }
 }
 

@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
-import { fixed, fx, vector } from "../../mod.ts";
+import { fixed, fx, moveCharacter, vector } from "../../mod.ts";
 import { box, capsule, chain, circle, inFixed, Lab, near, polygon, segment } from "./lab.ts";
 
 /** A character 1.8 m tall, played as a game would: gravity is added, and the rest is kept. */
@@ -30,7 +30,7 @@ class Hero {
     for (let i = 0; i < Math.max(1, Math.round(seconds * tickRate)); i++) {
       velocity.x = fixed(run);
       velocity.y -= fixed(10 / tickRate);
-      this.last = structuredClone(physics.move(this.body, velocity, inFixed(options)));
+      this.last = structuredClone(moveCharacter(physics, this.body, velocity, inFixed(options)));
       velocity.y = this.last.velocity.y;
       physics.step();
       each?.();
@@ -197,7 +197,9 @@ Deno.test("seen from above, a character slides along a wall into a corner, and s
   lab.fix(circle(0.2, { sensor: true }), [3, 0.5]);
   const body = lab.add(circle(0.5), [0, 0], { type: "kinematic" });
   for (let i = 1; i <= 180; i++) {
-    const { grounded, velocity } = lab.physics.move(body, vector(2, 2), { topDown: true });
+    const { grounded, velocity } = moveCharacter(lab.physics, body, vector(2, 2), {
+      topDown: true,
+    });
     if (i === 60) assertEquals([grounded, velocity], [false, vector(2, 0)]);
     lab.physics.step();
     seen.push(...lab.events().map(({ type }) => type));
@@ -210,7 +212,7 @@ Deno.test("seen from above, a character slides along a wall into a corner, and s
 Deno.test("only a kinematic body with one solid shape can be a character", () => {
   const lab = new Lab(), kinematic = { type: "kinematic" };
   for (const body of [lab.add(box(1), [0, 0]), lab.add([box(1), circle(1)], [5, 0], kinematic)]) {
-    assertThrows(() => lab.physics.move(body, vector()), TypeError, "one solid shape");
+    assertThrows(() => moveCharacter(lab.physics, body, vector()), TypeError, "one solid shape");
   }
 });
 

@@ -6,6 +6,7 @@ import {
   type Fixed,
   fixed,
   fx,
+  moveCharacter,
   Random,
   vec,
   type Vector,
@@ -72,7 +73,7 @@ function steer(physics: StandalonePhysics, tick: number, [, lift, hero]: BodyId[
   const velocity = vector(tick % 800 < 400 ? 3 : -3);
   velocity.y = fx.clamp(fx.sub(rise, fixed(0.2)), fixed(-20), fixed(7));
   const options = { dropThrough: tick % 50 === 0, topDown: tick % 400 > 140 };
-  const movement = physics.move(hero, velocity, options);
+  const movement = moveCharacter(physics, hero, velocity, options);
   return mix(mix(movement.velocity.y, movement.ground), movement.wall);
 }
 

@@ -11,9 +11,11 @@ import { centerX, centerY } from "../frames.ts";
 import { checkFixed, checkInteger, checkVector, MAX_SPEED, SPEED_CAP } from "../limits.ts";
 import { clamp, UNIT, whole } from "../numbers.ts";
 import { isOneWay } from "../one_sided.ts";
+import { type Physics, sceneOf } from "../physics.ts";
 import type { Scene } from "../scene.ts";
 import { wake } from "../sleep.ts";
 import { BODY, BODY_IS, KIND, NONE, SHAPE, SHAPE_IS } from "../tables.ts";
+import { Feeler } from "./feeler.ts";
 import { Walker } from "./walker.ts";
 
 /** How a character gets about. Up is +y. */
@@ -49,24 +51,44 @@ export interface Movement {
 const USUAL_SLOPE = 57191, STEEPEST_SLOPE = 91750, USUAL_STEP_HEIGHT = 22938;
 const USUAL: MoveOptions = {};
 
-const walker = new Walker(), { feeler } = walker;
+const feeler = /* @__PURE__ */ new Feeler(), walker = /* @__PURE__ */ new Walker(feeler);
 const movement: Movement = {
-  velocity: vector(),
+  velocity: /* @__PURE__ */ vector(),
   grounded: false,
   ground: 0 as BodyId,
-  groundNormal: vector(),
+  groundNormal: /* @__PURE__ */ vector(),
   wall: 0,
   ceiling: false,
 };
 
-/** Plans a character's next tick. */
-export function move(
-  scene: Scene,
-  handle: BodyId,
+/**
+ * Sends a character, a kinematic body with one solid shape, as far along `velocity` as it can go in
+ * the next step. It slides along walls, climbs slopes and steps, and rides platforms. Call it before
+ * every step, and add gravity to `velocity` yourself. The next call uses the same result again.
+ *
+ * @example
+ * ```ts
+ * import { createPhysics, fixed, moveCharacter, vector } from "@tickwire/tickwire";
+ *
+ * const physics = createPhysics();
+ * const floor = { type: "segment", from: vector(-9, 0), to: vector(9, 0) } as const;
+ * physics.bodies.create({ type: "static", shapes: [floor] });
+ * const hero = physics.bodies.create({
+ *   type: "kinematic",
+ *   position: vector(0, 0.5),
+ *   shapes: [{ type: "circle", radius: fixed(0.5) }],
+ * });
+ * moveCharacter(physics, hero, vector(4, -1)).grounded; // true
+ * physics.step();
+ * ```
+ */
+export function moveCharacter(
+  physics: Physics,
+  character: BodyId,
   velocity: Readonly<Vector>,
-  options = USUAL,
+  options: MoveOptions = USUAL,
 ): Readonly<Movement> {
-  const { words, tickRate } = scene, body = scene.bodies.find(handle);
+  const scene = sceneOf(physics), { words, tickRate } = scene, body = scene.bodies.find(character);
   start(scene, body, velocity, options);
   if (options.topDown) {
     walker.slide(whole(velocity.x / tickRate) | 0, whole(velocity.y / tickRate) | 0, true);

@@ -7,14 +7,14 @@
 import { NEAR } from "../limits.ts";
 import { Pose, whole } from "../numbers.ts";
 import { NONE } from "../tables.ts";
-import { Feeler, SKIN } from "./feeler.ts";
+import { type Feeler, SKIN } from "./feeler.ts";
 
 /** The most surfaces that one movement slides along. */
 const MAX_SLIDES = 6;
 
 /** One character's movement through one tick. */
 export class Walker {
-  readonly feeler = new Feeler();
+  readonly feeler: Feeler;
   /** The steepest slope that is ground. */
   readonly slope = new Pose();
   stepHeight = 0;
@@ -31,6 +31,10 @@ export class Walker {
   /** 1 if a wall stopped it going right, -1 if going left, or else 0. */
   wall = 0;
   ceiling = false;
+
+  constructor(feeler: Feeler) {
+    this.feeler = feeler;
+  }
 
   /** Finds out whether it starts on the ground. A character that is rising has left it. */
   findGround(): void {
