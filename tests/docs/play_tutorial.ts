@@ -31,12 +31,18 @@ export async function withServer(
   assertMatch(await outputOf(server), /Stopped/);
 }
 
+/** The first request bundles the page, which on a busy machine can outlast a browser's patience. */
+export async function awaitPage(url: string): Promise<void> {
+  await (await fetch(`${url}/page.js`)).text();
+}
+
 export async function playTutorial(start: Start, chromiumPath: string): Promise<void> {
   const printed = (command: string) => tutorial.argumentsOf(`npx tickwire ${command}`);
   const syncTest = start("sync-test", [...printed("sync-test"), "--duration", "5"]);
   assertMatch(await outputOf(syncTest), /coins stayed in sync/);
 
   await withServer(start, printed("server"), async (url) => {
+    await awaitPage(url);
     await playInTwoBrowsers(url, chromiumPath);
     // Fewer bots than printed, since other tests share the machine.
     const less = ["--server", url, "--bots", "10", "--duration", "5", "--json"];

@@ -3,7 +3,7 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import manifest from "../../package.json" with { type: "json" };
 import { Guide } from "../docs/guide.ts";
-import { outputOf, playTutorial, tutorial, withServer } from "../docs/play_tutorial.ts";
+import { awaitPage, outputOf, playTutorial, tutorial, withServer } from "../docs/play_tutorial.ts";
 import { launchChromium } from "../support/chromium.ts";
 import { freePort, Process, until } from "../support/processes.ts";
 import { testWith } from "../support/programs.ts";
@@ -55,6 +55,7 @@ async function playArena(project: Project, chromium: string): Promise<void> {
     assertMatch(await npx("bot", ...bots, "--json"), /"connected":4,.*"desyncs":0,/);
     assertMatch(await (await fetch(`${url}/metrics`)).text(), /^tickwire_/m);
 
+    await awaitPage(url);
     await using browser = await launchChromium(chromium);
     const tab = await browser.open(url);
     await tab.waitForFunction(() => globalThis.tickwire?.connection.totals.hashChecks > 60);
@@ -124,7 +125,7 @@ async function playPixi(project: Project, chromium: string): Promise<void> {
       await tab.waitForFunction(() => document.title === "Coins: live");
 
       // The player's disc is on the screen, and answers the keys.
-      const whereIsCyan = async () => await tab.evaluate(findCyan, await tab.screenshot());
+      const whereIsCyan = async () => tab.evaluate(findCyan, [...await tab.screenshot()]);
       const start = await until("the player's disc", whereIsCyan);
       await tab.keyboard.down(start.isLeft ? "KeyD" : "KeyA");
       await until("it to cross", async () => (await whereIsCyan())?.isLeft === !start.isLeft);
@@ -134,8 +135,8 @@ async function playPixi(project: Project, chromium: string): Promise<void> {
 }
 
 /** Runs in the page: which half of a screenshot has a pixel of pure cyan, if one has. */
-async function findCyan(png: Uint8Array): Promise<{ isLeft: boolean } | undefined> {
-  const image = await createImageBitmap(new Blob([png])), { width, height } = image;
+async function findCyan(png: number[]): Promise<{ isLeft: boolean } | undefined> {
+  const image = await createImageBitmap(new Blob([new Uint8Array(png)])), { width, height } = image;
   const context = new OffscreenCanvas(width, height).getContext("2d")!;
   context.drawImage(image, 0, 0);
   const at = new Uint32Array(context.getImageData(0, 0, width, height).data.buffer)
