@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // `npx tickwire COMMAND`: Node finds Deno, and runs the command with its task's permissions.
 import { spawn } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { constants } from "node:os";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
@@ -39,6 +39,10 @@ const child = spawn(deno.path, [
   // npm has installed and locked the packages. Deno should only read them.
   "--node-modules-dir=manual",
   "--no-lock",
+  // A game that a bundler builds too may leave the extensions off its imports.
+  "--sloppy-imports",
+  // Installed from a folder, this is in a checkout, whose import map would give a game other code.
+  ...existsSync(new URL("../../deno.json", import.meta.url)) ? ["--no-config"] : [],
   ...flags,
   fileURLToPath(new URL(`../${script}`, import.meta.url)),
   ...args,

@@ -36,5 +36,5 @@ await runCommand({
 
   deno run server ${flag} --bots 1
   deno run sync-test ${flag}
-  deno run bot ${flag} --bots 100 --duration 10`);
+  deno run bot ${flag} --bots 40 --duration 10`);
 });

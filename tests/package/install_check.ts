@@ -48,6 +48,18 @@ testWith("chromium", "installed from a tarball", async ({ step }, chromium) => {
   await step("the guide to PixiJS and Vite works as printed", () => playPixi(project, chromium));
 });
 
+Deno.test("installed from a folder, it runs a game that imports as a bundler would", async () => {
+  using scratch = scratchFolder();
+  const clone = await freshClone(`${scratch.path}/clone`);
+  const project = new Project(`${scratch.path}/game`);
+  await project.run("npm", "init", "-y");
+  await project.run("npm", "install", clone.folder);
+  await project.run("npx", "tickwire", "init");
+  project.write("mod.ts", `export { default } from "./game";`);
+  const syncTest = project.tickwire("sync-test", ["--game", "mod.ts", "--duration", "1"]);
+  assertMatch(await outputOf(syncTest), /coins stayed in sync/);
+});
+
 async function playArena(project: Project, chromium: string): Promise<void> {
   const npx = (...args: string[]) => project.run("npx", "tickwire", ...args);
   await withServer(project.tickwire, ["--data", "matches", "--workers", "2"], async (url) => {
