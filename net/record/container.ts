@@ -16,14 +16,13 @@ const HEAD_BYTES = 8;
 const CHECKSUM_BYTES = 4;
 const MAX_PAYLOAD_BYTES = 2 ** 24 - 1;
 
-/** A record whose checksums hold. Its bytes are views of the file. */
+/** A record whose checksums hold. Its payload is a view of the file. */
 export interface RawRecord {
   readonly kind: number;
   readonly payload: Uint8Array;
-  /** The whole record. */
-  readonly bytes: Uint8Array;
-  /** Where it starts. */
+  /** Where the whole record starts and ends. */
   readonly offset: number;
+  readonly end: number;
 }
 
 /** The record of this kind that holds `payload`. */
@@ -59,26 +58,24 @@ export function readFormat(file: Uint8Array): number {
 }
 
 /**
- * The whole records in `bytes`, from `offset` on. It stops quietly at one that a crash cut short,
- * and throws a {@linkcode ReplayError} at one that is damaged.
+ * Where the record at `offset` ends; `undefined` if there is none, or a crash cut it short. Throws
+ * a {@linkcode ReplayError} if it is damaged.
  */
-export function* readRecords(bytes: Uint8Array, offset = 0): Generator<RawRecord, void> {
-  /** Whether a checksum follows the bytes; `undefined` if it was never written. */
-  const holds = (start: number, end: number): boolean | undefined => {
-    if (end + CHECKSUM_BYTES > bytes.length) return undefined;
-    if (readWord(bytes, end) === crc32(bytes, start, end)) return true;
-    // After a power cut a file can have its new length, with zeros in place of its new bytes.
-    return bytes.subarray(end).some((byte) => byte !== 0) ? false : undefined;
-  };
-  while (offset < bytes.length) {
-    // The head has a checksum of its own, or a damaged length would pass for a file cut short.
-    const start = offset + HEAD_BYTES, end = start + (readWord(bytes, offset) >>> 8);
-    const whole = holds(offset, offset + 4) && holds(start, end);
-    if (whole === undefined) return;
-    if (!whole) throw damaged(offset, "the record there fails its checksum");
-    const record = bytes.subarray(offset, end + CHECKSUM_BYTES);
-    yield { kind: record[0], payload: bytes.subarray(start, end), bytes: record, offset };
-    offset += record.length;
+export function recordEnd(bytes: Uint8Array, offset: number): number | undefined {
+  const start = offset + HEAD_BYTES;
+  if (start > bytes.length) return undefined;
+  const end = start + (readWord(bytes, offset) >>> 8);
+  // The head has a checksum of its own, or a damaged length would pass for a file cut short.
+  const isWhole = isChecked(bytes, offset, offset + 4) && isChecked(bytes, start, end);
+  if (isWhole === false) throw damaged(offset, "the record there fails its checksum");
+  return isWhole && end + CHECKSUM_BYTES;
+}
+
+/** The whole records in `file`, which must start with a preamble. */
+export function* readRecords(file: Uint8Array): Generator<RawRecord, void> {
+  for (let offset = PREAMBLE.length, end; (end = recordEnd(file, offset)); offset = end) {
+    const payload = file.subarray(offset + HEAD_BYTES, end - CHECKSUM_BYTES);
+    yield { kind: file[offset], payload, offset, end };
   }
 }
 
@@ -101,6 +98,14 @@ export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
     at += part.length;
   }
   return joined;
+}
+
+/** Whether their checksum follows these bytes; `undefined` if it was never written. */
+function isChecked(bytes: Uint8Array, start: number, end: number): boolean | undefined {
+  if (end + CHECKSUM_BYTES > bytes.length) return undefined;
+  if (readWord(bytes, end) === crc32(bytes, start, end)) return true;
+  // After a power cut a file can have its new length, with zeros in place of its new bytes.
+  return bytes.subarray(end).some((byte) => byte !== 0) ? false : undefined;
 }
 
 function readWord(bytes: Uint8Array, at: number): number {

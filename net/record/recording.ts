@@ -1,12 +1,5 @@
 import { MalformedError } from "../protocol/bits.ts";
-import {
-  cutBeforeMatch,
-  damaged,
-  PREAMBLE,
-  type RawRecord,
-  readFormat,
-  readRecords,
-} from "./container.ts";
+import { cutBeforeMatch, damaged, type RawRecord, readFormat, readRecords } from "./container.ts";
 import {
   type Checkpoint,
   FIRST_OPTIONAL_KIND,
@@ -50,14 +43,14 @@ export class Recording {
     this.format = readFormat(file);
     let record: RawRecord | undefined;
     try {
-      const records = readRecords(file, PREAMBLE.length);
+      const records = readRecords(file);
       record = records.next().value ?? undefined;
       if (!record) throw cutBeforeMatch();
       if (record.kind !== KIND.match) throw new MalformedError("It is not a match record.");
       this.match = readJson("match", record.payload);
       this.epochs = [this.match.epoch];
       for (record of records) this.#add(record);
-      this.wholeBytes = record.offset + record.bytes.length;
+      this.wholeBytes = record.end;
     } catch (error) {
       if (!(error instanceof MalformedError)) throw error;
       throw damaged(record!.offset, `the record there makes no sense (${error.message})`);

@@ -77,7 +77,7 @@ export class Member implements AsyncDisposable {
   }
 
   /** Where it would send a join: a URL, or the code of a refusal. */
-  async route(room: string, match?: string): Promise<string> {
+  async route(room: string | undefined, match?: string): Promise<string> {
     const game = rulesOf(this.#game).identity;
     const route = await this.store.route!({ game, room, match, isForwarded: false }) ?? this.url;
     return typeof route === "string" ? route : route.refused;

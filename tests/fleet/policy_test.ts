@@ -1,6 +1,6 @@
 import { assertEquals, assertLess } from "@std/assert";
 import { MAX_UNSENT_BYTES, Mirror } from "../../net/host/fleet/mirror.ts";
-import { chooseServer, type Member } from "../../net/host/fleet/routing.ts";
+import { chooseServer, type Member, shareOf } from "../../net/host/fleet/routing.ts";
 
 const game = { name: "tally", version: 1, simulation: 1, checksum: 7 };
 const newer = { ...game, version: 2 };
@@ -38,6 +38,13 @@ Deno.test("a client is sent to be told to update only when its version is going"
   const patched = member("patched", { game: newer });
   assertEquals(chosen([patched, member("full", { hasRoom: false })]), "full");
   assertEquals(chosen([patched, member("stopping", { isDraining: true })]), "patched");
+});
+
+Deno.test("the rooms of a dead server go to those that have fewest", () => {
+  const fleet = [member("a", { rooms: 2 }), member("b", { rooms: 6 }), member("c", { rooms: 13 })];
+  const unable = [member("patched", { game: newer }), member("full", { hasRoom: false })];
+  const shares = fleet.map((self, i) => shareOf(self, [...fleet.toSpliced(i, 1), ...unable], 9));
+  assertEquals(shares, [8, 4, 0]);
 });
 
 Deno.test("what a match holds for a Redis that is away is bounded", () => {

@@ -8,10 +8,9 @@ import {
 } from "@std/assert";
 import { startServer } from "../../host.ts";
 import { Replay } from "../../mod.ts";
-import { resultOf } from "../../net/host/journal/saved_match.ts";
+import { SavedReplay } from "../../net/host/journal/saved_match.ts";
 import type { Chunk } from "../../net/host/store.ts";
 import { concatBytes } from "../../net/record/container.ts";
-import { Recording } from "../../net/record/recording.ts";
 import { SECRET } from "../host/support.ts";
 import tally from "../record/games/tally.ts";
 import patched from "../record/games/tally_patched.ts";
@@ -23,7 +22,7 @@ import { LEASE_MS, Member, type MemberOptions } from "./member.ts";
 import { Redis } from "./redis.ts";
 
 const recorded = new Recorded(tally).run(25).say(0, "score").say(0, "finish").run(1);
-const result = resultOf(new Recording(recorded.file))!, { chunks } = recorded;
+const result = new SavedReplay("match-1", recorded.file).result!, { chunks } = recorded;
 const [early, middle, ending] = [chunks.slice(0, 250), chunks.slice(250, 450), chunks.slice(450)];
 
 function bytesOf(...parts: Chunk[][]): Uint8Array {
@@ -52,6 +51,10 @@ function fleetTest(name: string, body: (scene: Scene) => Promise<void>): void {
         until("the journal", async () => +await storedBytes() >= bytesOf(...parts).length),
     });
   });
+}
+
+function lastTickOf(replay: Uint8Array): number {
+  return Replay.open(replay).lastTick;
 }
 
 const takenOver = (heir: Member) => until("a takeover", () => heir.restored[0]);
@@ -86,7 +89,7 @@ fleetTest(
     old.store.finish(result);
 
     const saved = await takenOver(heir);
-    assertEquals(saved.bytes, bytesOf(early));
+    assertEquals(lastTickOf(saved.bytes), lastTickOf(bytesOf(early)));
     assertGreater(saved.epoch, epoch);
     heir.store.close("match-1", "finished");
     await until("the end", async () => await heir.route("den", "match-1") === "ended");
@@ -177,9 +180,13 @@ for (const state of ["empty", "out of date"]) {
     owner.append(ending);
     await redis.start();
     await scene.stored(chunks);
-    owner.store.close("match-1", "restarting");
-    owner.store.drain!(AbortSignal.abort());
-    assertEquals((await takenOver(await scene.start())).bytes, bytesOf(chunks));
+    owner.cut();
+    const data = scene.folder(), heir = await scene.start({ data });
+    await takenOver(heir);
+    await until(
+      "the file",
+      () => verified(replayPaths(data)[0]).lastTick === lastTickOf(recorded.file),
+    );
   });
 }
 
@@ -211,8 +218,8 @@ fleetTest(
     owner.cut();
     await until("the name", async () => await other.route("den") === other.url);
     const { bytes } = await takenOver(await scene.start());
-    assertEquals([Replay.open(bytes).lastTick, other.restored], [
-      Replay.open(bytesOf(early)).lastTick,
+    assertEquals([lastTickOf(bytes), other.restored], [
+      lastTickOf(bytesOf(early)),
       [],
     ]);
   },
@@ -235,8 +242,33 @@ fleetTest("a match that Redis has lost with its server comes back from the disk"
   first.store.close("match-1", "restarting");
   await first[Symbol.asyncDispose]();
   await scene.redis.command("FLUSHALL");
-  assertEquals((await takenOver(await scene.start({ data }))).bytes, bytesOf(early));
+  const { bytes } = await takenOver(await scene.start({ data }));
+  assertEquals(lastTickOf(bytes), lastTickOf(bytesOf(early)));
 });
+
+fleetTest("a Redis that stops answering counts as down, and costs no one a room", async (scene) => {
+  const [owner, other] = [await scene.start(), await scene.start()];
+  await owner.open(early);
+  scene.redis.process.signal("SIGSTOP");
+  assertEquals(await other.route("den"), "unavailable");
+  owner.append(middle);
+  scene.redis.process.signal("SIGCONT");
+  await scene.stored(early, middle);
+  await until("the route", async () => await other.route("den") === owner.url);
+  assertEquals([other.restored, owner.released], [[], []]);
+});
+
+fleetTest(
+  "a burst of new rooms is spread, and one of players who name none is not",
+  async (scene) => {
+    const [first, second] = [await scene.start(), await scene.start()];
+    await until("company", () => first.store.peers!().length === 2);
+    const burst = (...rooms: (string | undefined)[]) =>
+      Promise.all(rooms.map((it) => first.route(it)));
+    assertEquals(new Set(await burst("a", "b", "c", "d")), new Set([first.url, second.url]));
+    assertEquals(new Set(await burst(undefined, undefined, undefined)).size, 1);
+  },
+);
 
 fleetTest("servers with different secrets are different fleets", async (scene) => {
   const [ours, theirs] = [await scene.start(), await scene.start({ secret: `another ${SECRET}` })];

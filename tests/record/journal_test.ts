@@ -4,6 +4,8 @@ import type { MatchResult, ServerOptions } from "../../host.ts";
 import { Replay } from "../../mod.ts";
 import { DataDirectory } from "../../net/host/journal/data_directory.ts";
 import { MAX_BACKLOG_BYTES, ReplayFile } from "../../net/host/journal/replay_file.ts";
+import { epochChunk } from "../../net/host/journal/saved_match.ts";
+import { concatBytes } from "../../net/record/container.ts";
 import { Recording } from "../../net/record/recording.ts";
 import { verify } from "../../net/record/verify.ts";
 import { host } from "../host/support.ts";
@@ -144,6 +146,15 @@ Deno.test("a torn record is dropped, and a damaged file is left as it is", async
   await server.stop();
   assertEquals(Deno.readFileSync(damaged), damage);
   assertEquals(verified(torn).cutShort, false);
+});
+
+Deno.test("a room's epoch rises past that of every earlier life, however long ago", async () => {
+  using data = scratchFolder();
+  const { chunks } = new Recorded(tally, { id: "old" }).run(11);
+  const file = concatBytes(chunks.toSpliced(9, 0, epochChunk(7)).map(({ bytes }) => bytes));
+  leaveLive(data.path, "old", file);
+  await using server = await keeping(data.path);
+  assertEquals((await server.rooms())[0].epoch, 8);
 });
 
 Deno.test("a match is kept for its own version of the game", async () => {

@@ -68,8 +68,8 @@ Deno.test("verifying names the first tick on which the game plays otherwise", ()
 });
 
 Deno.test("a result that was rewritten, checksum and all, does not verify", () => {
-  const records = [...readRecords(longFile, PREAMBLE.length)].map(({ kind, payload, bytes }) => {
-    if (kind !== KIND.result) return bytes;
+  const records = [...readRecords(longFile)].map(({ kind, payload }) => {
+    if (kind !== KIND.result) return wrapRecord(kind, payload);
     const honest = JSON.parse(new TextDecoder().decode(payload));
     return jsonRecord("result", { ...honest, result: { scores: [9, 1] } });
   });
@@ -84,8 +84,7 @@ Deno.test("a replay is refused by another game, and by another version of its ow
 });
 
 Deno.test("a file cut at any byte opens up to its last whole record, and says so", () => {
-  const [head] = readRecords(shortFile, PREAMBLE.length),
-    headBytes = head.offset + head.bytes.length;
+  const [{ end: headBytes }] = readRecords(shortFile);
   let lastTick = 0;
   for (let length = 1; length < shortFile.length; length++) {
     const cut = shortFile.subarray(0, length);
@@ -116,7 +115,7 @@ Deno.test("a change to any one bit of a file is noticed", () => {
 });
 
 Deno.test("a file that lacks a record in its middle is damaged", () => {
-  const records = Array.from(readRecords(shortFile, PREAMBLE.length), ({ bytes }) => bytes);
+  const records = Array.from(readRecords(shortFile), (it) => wrapRecord(it.kind, it.payload));
   const holed = concatBytes([PREAMBLE, ...records.toSpliced(4, 1)]);
   assertMatch(failure(() => Replay.open(holed)).message, /damaged at byte \d+.*in place of/);
 });

@@ -1,4 +1,5 @@
 // Datagrams, thrown at a real room and a real client in the middle of a match.
+import { equalBytes } from "@noble/ciphers/utils.js";
 import type { Game } from "../../engine/game/contract.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import type { Random } from "../../engine/math/random.ts";
@@ -33,7 +34,7 @@ export const sealedDatagrams: Target = {
     const stranger = { address: "elsewhere", send: () => check(false, "A forgery was answered.") };
     const forge = (isBelieved: (forgery: Uint8Array) => boolean) => (datagram: Uint8Array) => {
       for (let i = 0; i < BURST; i++, cases--) {
-        const forgery = mutateBytes(random, datagram), isChanged = `${forgery}` !== `${datagram}`;
+        const forgery = mutateBytes(random, datagram), isChanged = !equalBytes(forgery, datagram);
         check(!isChanged || !isBelieved(forgery), "A forgery was believed.");
         note(isChanged ? "dropped" : "unchanged");
       }

@@ -18,7 +18,7 @@ const soundFiles = lazily(() =>
   ["finish", "throw"].map((ending) => {
     const recorded = new Recorded(tally, { tickRate: 10, chunkSeconds: 3 }).run(9).say(0, "score");
     const file = recorded.run(1.5).say(1, ending).run(0.5).end();
-    return { opened: open(file), file, records: [...readRecords(file, PREAMBLE.length)] };
+    return { opened: open(file), file, records: [...readRecords(file)] };
   })
 );
 
@@ -53,7 +53,8 @@ function open(file: Uint8Array): Opened {
 
 /** A file with one record changed, moved or dropped, and with checksums that hold. */
 function forge(random: Random, sound: ReturnType<typeof soundFiles>[0]["records"]): Uint8Array {
-  const records = sound.map(({ bytes }) => bytes), at = random.int(0, sound.length - 1);
+  const records = sound.map((it) => wrapRecord(it.kind, it.payload));
+  const at = random.int(0, sound.length - 1);
   const { kind, payload } = sound[at], change = random.int(0, 9);
   const isJson = kind !== KIND.frames && kind !== KIND.checkpoint;
   if (change === 0) records.splice(at, random.int(1, 2));

@@ -15,7 +15,7 @@ import { Holdings } from "./holdings.ts";
 import { Membership } from "./membership.ts";
 import { Registry } from "./registry.ts";
 import { type Route, Router } from "./router.ts";
-import { canOpen } from "./routing.ts";
+import { canOpen, shareOf } from "./routing.ts";
 
 /** Rooms that are handed over before any has to be taken. If the others fill up, these wait. */
 const HANDOVERS_AT_ONCE = 32;
@@ -147,9 +147,8 @@ export class Fleet implements MatchStore {
   async #keepUp(): Promise<void> {
     const membership = this.#membership, holdings = this.#holdings, { game } = this.#host;
     const mayAdopt = (): boolean => !membership.isRecovering && canOpen(membership.self, game);
-    // Each server takes its share of what is left at each beat, so the first to look takes not all.
-    const heirs = 1 + membership.others.filter((it) => canOpen(it, game)).length;
-    const share = membership.vacant.slice(0, Math.ceil(membership.vacant.length / heirs)).values();
+    const { self, others, vacant } = membership;
+    const share = vacant.slice(0, shareOf(self, others, vacant.length)).values();
     await Promise.all(Array.from({ length: ADOPTIONS_AT_ONCE }, async () => {
       for (const match of share) if (mayAdopt()) await holdings.adopt(match);
     }));

@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { identityMismatch } from "../../../engine/game/rules.ts";
 import type { CloseReason } from "../../protocol/close.ts";
-import { Recording } from "../../record/recording.ts";
 import { oneLine } from "../cli/errors.ts";
 import { Chores } from "../journal/chores.ts";
 import type { DataDirectory } from "../journal/data_directory.ts";
 import { ReplayWriter } from "../journal/replay_writer.ts";
-import { epochChunk, labelOf, resultOf } from "../journal/saved_match.ts";
+import { epochChunk, SavedReplay } from "../journal/saved_match.ts";
 import type { Chunk, MatchLabel, MatchResult, StoreHost } from "../store.ts";
 import { within } from "../within.ts";
 import { Leftovers } from "./leftovers.ts";
@@ -149,11 +148,11 @@ export class Holdings implements LocalMatches {
   async #revive(match: string): Promise<void> {
     const { left } = this.#disk!, saved = await left.read(match);
     if (!saved) return;
-    const { recording, replay } = saved, label = labelOf(recording);
+    const { recording, label, epoch, whole } = saved;
     const canRun = !recording.isOver && !identityMismatch(this.#host.game, recording.match.game);
     if (!canRun && !recording.result) return await left.keep(match);
-    const fence = await this.#registry.create(label, recording.epochs.at(-1));
-    if (fence) await this.#restore(this.#hold(label, fence), replay, 1);
+    const fence = await this.#registry.create(label, epoch);
+    if (fence) await this.#restore(this.#hold(label, fence), whole, 1);
   }
 
   async #restore(mirror: Mirror, replay: Uint8Array, claims: number): Promise<void> {
@@ -163,8 +162,8 @@ export class Holdings implements LocalMatches {
     try {
       // A file of its own, even of a replay that turns out to be damaged: it is the evidence.
       this.#disk?.writer.append(match, { bytes: replay, isCheckpoint: false });
-      const recording = new Recording(replay), result = resultOf(recording);
-      mirror.resume(replay);
+      const saved = new SavedReplay(match, replay), { recording, result, label } = saved;
+      mirror.resume({ ...saved, length: replay.length });
       if (result) this.finish(result);
       if (recording.isOver || identityMismatch(host.game, recording.match.game)) {
         return this.close(match, "finished");
@@ -172,7 +171,7 @@ export class Holdings implements LocalMatches {
       if (claims > MAX_CLAIMS) throw new Error(`${MAX_CLAIMS} servers have failed to run it`);
       this.append(match, epochChunk(epoch));
       this.running.add(match);
-      await host.restore({ label: labelOf(recording), epoch, bytes: replay });
+      await host.restore({ label, epoch, bytes: saved.abridged });
       mirror.hasRun = true;
     } catch (error) {
       const isFinal = claims > MAX_CLAIMS, outcome = isFinal ? "is given up" : "is left to others";

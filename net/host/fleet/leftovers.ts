@@ -1,5 +1,5 @@
-import { Recording } from "../../record/recording.ts";
 import { type DataDirectory, reasonOf } from "../journal/data_directory.ts";
+import { SavedReplay } from "../journal/saved_match.ts";
 import type { Log } from "../log.ts";
 
 /**
@@ -20,18 +20,16 @@ export class Leftovers {
   /** Finds those of earlier processes. */
   async scan(): Promise<void> {
     for (const match of await this.#directory.liveMatches()) {
-      const { recording } = await this.read(match) ?? {};
-      if (recording) this.fences.set(match, recording.epochs.at(-1)!);
+      const saved = await this.read(match);
+      if (saved) this.fences.set(match, saved.epoch);
     }
   }
 
-  /** A replay up to its last whole record. One that cannot be read is logged, and left alone. */
-  async read(match: string): Promise<{ replay: Uint8Array; recording: Recording } | undefined> {
+  /** A replay that cannot be read is logged, and left alone. */
+  async read(match: string): Promise<SavedReplay | undefined> {
     const path = this.#directory.replayPath(match);
     try {
-      const file = await Deno.readFile(path), recording = new Recording(file);
-      if (recording.match.id !== match) throw new Error("it holds another match");
-      return { replay: file.subarray(0, recording.wholeBytes), recording };
+      return new SavedReplay(match, await Deno.readFile(path));
     } catch (error) {
       this.fences.delete(match);
       const message = `Cannot read ${path}, which is kept: ${reasonOf(error)}.`;

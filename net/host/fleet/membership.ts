@@ -1,7 +1,7 @@
-import type { StoreHost } from "../store.ts";
+import type { JoinTarget, StoreHost } from "../store.ts";
 import type { Mirror } from "./mirror.ts";
 import type { Registry } from "./registry.ts";
-import type { Member, ServerRecord } from "./routing.ts";
+import { chooseServer, type Member, type ServerRecord } from "./routing.ts";
 
 const BEATS_PER_LEASE = 8;
 
@@ -17,6 +17,8 @@ export class Membership {
   readonly #host: StoreHost;
   readonly #leaseMs: number;
   readonly #mirrors: ReadonlyMap<string, Mirror>;
+  /** What each server has been sent since the last beat, and so has not yet reported. */
+  readonly #expected = new Map<string, { joins: number; seats: number }>();
   #beatenMs = -Infinity;
   /** Since when its beats have got through without a break. */
   #inTouchSinceMs = 0;
@@ -60,11 +62,19 @@ export class Membership {
     return this.#beating ??= this.#beat().finally(() => this.#beating = undefined);
   }
 
-  /** Counts a join that was sent to `member`, until that server's next beat says more. */
-  expectJoin(member: Member): void {
-    this.others = this.others.map((it) =>
-      it.id === member.id ? { ...it, sessions: it.sessions + 1 } : it
-    );
+  /** The server for a join that may need a new room. The choice counts as load until the next beat. */
+  choose(target: JoinTarget): Member {
+    const { self } = this, expected = this.#expected;
+    if (target.isForwarded) return self;
+    const members = [self, ...this.others].map((member) => {
+      const { joins = 0, seats = 0 } = expected.get(member.id) ?? {};
+      return { ...member, sessions: member.sessions + joins, openSeats: member.openSeats + seats };
+    });
+    const chosen = chooseServer(members, target) ?? self;
+    const { joins = 0, seats = 0 } = expected.get(chosen.id) ?? {};
+    // Whoever names no room is given a public one, which the next may share.
+    expected.set(chosen.id, { joins: joins + 1, seats: target.room === undefined ? 1 : seats });
+    return chosen;
   }
 
   get #record(): ServerRecord {
@@ -82,6 +92,7 @@ export class Membership {
     if (this.#isBreak(nowMs)) this.#inTouchSinceMs = nowMs;
     this.#beatenMs = nowMs;
     this.vacant = census.vacant;
+    this.#expected.clear();
     // One with this server's own address is this server, or the process that it replaced.
     this.others = census.members.filter((it) => it.peerUrl !== this.#host.peerUrl && !it.isSuspect);
   }

@@ -1,6 +1,5 @@
-import { concatBytes, PREAMBLE, readRecords } from "../../record/container.ts";
+import { concatBytes } from "../../record/container.ts";
 import type { Chunk } from "../../record/recorder.ts";
-import { KIND } from "../../record/records.ts";
 import type { MatchLabel } from "../store.ts";
 
 /** What one match holds for a Redis that does not take it. Past that it is written anew. */
@@ -63,14 +62,11 @@ export class Mirror {
     return this.#waiters.length > 0;
   }
 
-  /** Starts from the sound replay of a match's earlier lives. */
-  resume(replay: Uint8Array): void {
-    const records = [...readRecords(replay, PREAMBLE.length)];
-    const headBytes = PREAMBLE.length + records[0].bytes.length;
-    const at = records.findLast(({ kind }) => kind === KIND.checkpoint)?.offset ?? headBytes;
-    this.#head = replay.slice(0, headBytes);
-    this.#length = at;
-    this.append({ bytes: replay.slice(at), isCheckpoint: true });
+  /** Starts from the replay of a match's earlier lives. */
+  resume({ head, tail, length }: Snapshot): void {
+    this.#head = head;
+    this.#length = length - tail.length;
+    this.append({ bytes: tail, isCheckpoint: true });
   }
 
   append(chunk: Chunk): void {

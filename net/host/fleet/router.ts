@@ -2,7 +2,7 @@ import { type JoinRefusal, refusal } from "../../protocol/join.ts";
 import type { JoinTarget } from "../store.ts";
 import type { Membership } from "./membership.ts";
 import type { Registry } from "./registry.ts";
-import { canOpen, chooseServer, gameKey, type Member } from "./routing.ts";
+import { canOpen, gameKey, type Member } from "./routing.ts";
 
 const CUT_OFF = refusal("unavailable", "The fleet cannot reach its Redis. Try again soon.");
 const RECOVERING = refusal("unavailable", "The fleet is finding its rooms again. Try again soon.");
@@ -37,10 +37,9 @@ export class Router {
   /** `looks` bounds how often it looks again, after waiting for a room that was on its way. */
   async route(target: JoinTarget, looks = 3): Promise<Route> {
     const membership = this.#membership, matches = this.#matches, { self } = membership;
-    const candidates = target.isForwarded ? [] : [self, ...membership.others];
-    const chosen = chooseServer(candidates, target) ?? self;
+    const chosen = membership.choose(target);
     if (target.room === undefined) {
-      return this.#registry.isRegistered ? this.#send(chosen, target) : CUT_OFF;
+      return this.#registry.isRegistered ? this.#send(chosen) : CUT_OFF;
     }
     const mayOpen = canOpen(chosen, target.game), { isRecovering } = membership;
     const found = await this.#registry.locate(
@@ -56,19 +55,17 @@ export class Router {
     if (server) {
       const isWrong = server.id !== self.id &&
         (target.isForwarded || server.isSuspect || server.peerUrl === self.peerUrl);
-      return isWrong ? MOVING : this.#send(server, target);
+      return isWrong ? MOVING : this.#send(server);
     }
     if (!match && target.match) return membership.hasBeenInTouch(2) ? ENDED : RECOVERING;
     if (isRecovering) return RECOVERING;
     const isAlike = gameKey(chosen.game) === gameKey(target.game);
-    if (!match || chosen !== self || !isAlike) return this.#send(chosen, target);
+    if (!match || chosen.id !== self.id || !isAlike) return this.#send(chosen);
     if (mayOpen) await matches.adopt(match);
     return mayOpen ? await again() : MOVING;
   }
 
-  #send(server: Member, { match }: JoinTarget): Route {
-    if (server.id === this.#registry.id) return undefined;
-    if (match === undefined) this.#membership.expectJoin(server);
-    return server.peerUrl;
+  #send(server: Member): Route {
+    return server.id === this.#registry.id ? undefined : server.peerUrl;
   }
 }

@@ -53,6 +53,13 @@ export function chooseServer(members: readonly Member[], target: JoinTarget): Me
   return company ?? opener ?? alike[0] ?? staying.find((it) => it.game.name === game.name);
 }
 
+/** How many of `vacant` rooms `self` should take, for all who can take them to end up level. */
+export function shareOf(self: Member, others: readonly Member[], vacant: number): number {
+  const heirs = [self, ...others.filter((it) => canOpen(it, self.game))];
+  const total = heirs.reduce((sum, { rooms }) => sum + rooms, vacant);
+  return Math.max(Math.ceil(total / heirs.length) - self.rooms, 0);
+}
+
 function loadOf({ rooms, sessions }: Member): number {
   return rooms + sessions;
 }

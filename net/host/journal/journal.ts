@@ -1,14 +1,13 @@
 import { identityMismatch } from "../../../engine/game/rules.ts";
 import type { CloseReason } from "../../protocol/close.ts";
 import type { Chunk } from "../../record/recorder.ts";
-import { Recording } from "../../record/recording.ts";
 import type { Log } from "../log.ts";
 import type { MatchLabel, MatchResult, MatchStore, StoreHost } from "../store.ts";
 import { within } from "../within.ts";
 import { Chores } from "./chores.ts";
 import { type DataDirectory, reasonOf } from "./data_directory.ts";
 import { ReplayWriter } from "./replay_writer.ts";
-import { epochChunk, labelOf, resultOf } from "./saved_match.ts";
+import { epochChunk, SavedReplay } from "./saved_match.ts";
 
 /** How long a start or a stop waits for the disk. */
 const PATIENCE_MS = 5000;
@@ -74,26 +73,24 @@ export class Journal implements MatchStore {
 
   async #restore(match: string): Promise<void> {
     const path = this.#directory.replayPath(match), file = await Deno.readFile(path);
-    const recording = new Recording(file), { wholeBytes } = recording;
-    if (recording.match.id !== match) throw new Error("it holds another match");
-    this.#writer.open(match, wholeBytes);
-    const result = resultOf(recording);
+    const saved = new SavedReplay(match, file), { recording, result, whole } = saved;
+    this.#writer.open(match, whole.length);
     if (result) this.finish(result);
     const mismatch = identityMismatch(this.#host.game, recording.match.game);
     if (recording.isOver || (result && mismatch)) return this.close(match, "finished");
 
     if (mismatch) throw new Error(`it was recorded with ${mismatch}`);
-    if (wholeBytes < file.length) {
-      await Deno.truncate(path, wholeBytes);
+    if (whole.length < file.length) {
+      await Deno.truncate(path, whole.length);
       const message = `${path} was cut short. It goes on from tick ${recording.lastTick}.`;
       this.#host.log({ level: "warn", event: "replay-cut", message, fields: { match } });
     }
-    const epoch = recording.epochs.at(-1)! + 1;
+    const epoch = saved.epoch + 1;
     this.#writer.append(match, epochChunk(epoch));
     if (!await within(PATIENCE_MS, this.#writer.durable(match))) {
       throw new Error("its new epoch cannot be written");
     }
-    await this.#host.restore({ label: labelOf(recording), epoch, bytes: file });
+    await this.#host.restore({ label: saved.label, epoch, bytes: saved.abridged });
   }
 
   /** The match stays marked, for a later start with a mended file or the right game. */
