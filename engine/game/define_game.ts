@@ -21,10 +21,17 @@ export interface Declarations<I, S, E, O extends SettingSpecs, D, L> {
   readonly level?: (match: { seed: number; settings: SettingValues<O>; data: FixedData<D> }) => L;
 }
 
-/** The schema of a defined game, with nothing left out. */
-export type Declared<I, S, E, O extends SettingSpecs, D, L> = Required<
-  Declarations<I, S, E, O, D, L>
->;
+/**
+ * The schema of a defined game. It has just the parts that were declared, so that it can stand for
+ * the `typeof schema` of a game that keeps its declarations in an object.
+ */
+export type Declared<I, S, E, O extends SettingSpecs, D, L> =
+  & { readonly input: I }
+  & ([keyof S] extends [never] ? unknown : { readonly state: S })
+  & ([keyof E] extends [never] ? unknown : { readonly events: E })
+  & ([keyof O] extends [never] ? unknown : { readonly settings: O })
+  & (unknown extends D ? unknown : { readonly data: D })
+  & (unknown extends L ? unknown : { level(match: unknown): L });
 
 /**
  * Checks a game's definition, and makes the game that a server, a client or a simulator runs.

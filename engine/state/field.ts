@@ -42,7 +42,7 @@ export const int: Field<number> = {
  * table(8, { secondsLeft: field.fixed });
  * ```
  */
-export const fixed: Field<Fixed> = int as Field<Fixed>;
+export const fixed: Field<Fixed> = { ...int } as Field<Fixed>;
 
 /**
  * A fixed-point vector. Reading gives a live view; assigning copies.
