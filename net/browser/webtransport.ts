@@ -3,7 +3,7 @@ import type { Addresses } from "../protocol/join.ts";
 import type { Transport, TransportListener } from "./transport.ts";
 
 /** Datagrams that may wait in each direction. More would arrive too late to be of use. */
-const MAX_WAITING = 64;
+const MAX_WAITING = 32;
 
 /** Safari makes a writable stream on request, where the others have one ready. */
 type Datagrams = WebTransportDatagramDuplexStream & { createWritable?(): WritableStream };
@@ -31,8 +31,9 @@ export async function openWebTransport(
 
   const datagrams: Datagrams = session.datagrams;
   try {
-    // By default one datagram is kept, and the rest of a burst is lost while a frame is drawn.
-    datagrams.incomingHighWaterMark = MAX_WAITING;
+    // Both are 1 by default. While a slow frame is drawn, all but one of those that come would be
+    // lost, and each that goes would wait for the one before.
+    datagrams.incomingHighWaterMark = datagrams.outgoingHighWaterMark = MAX_WAITING;
   } catch {
     // Deno 2.9 throws here.
   }

@@ -4,9 +4,21 @@ import { type BrowserContextOptions, chromium, type Page } from "playwright-core
 /** Generous, because other test files share the machine. A test that passes never waits it out. */
 const DEADLINE_MS = 60_000;
 
-/** Small, since every frame is painted by the processor. */
-const WINDOW: BrowserContextOptions = { viewport: { width: 640, height: 400 } };
-export const DESKTOP: BrowserContextOptions = { viewport: { width: 1280, height: 720 } };
+/** They look for other hosts, or start a renderer for each window's address bar. */
+const UNWANTED_FEATURES = [
+  ...["MediaRouter", "DialMediaRouteProvider", "OptimizationHints", "Translate", "HttpsUpgrades"],
+  ...["PaintHolding", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI"],
+];
+
+/** Few pixels, since every frame is painted by the processor. */
+const WINDOW: BrowserContextOptions = {
+  viewport: { width: 640, height: 400 },
+  deviceScaleFactor: 0.5,
+};
+export const DESKTOP: BrowserContextOptions = {
+  viewport: { width: 1280, height: 720 },
+  deviceScaleFactor: 1,
+};
 export const PHONE: BrowserContextOptions = {
   viewport: { width: 390, height: 780 },
   deviceScaleFactor: 2,
@@ -35,7 +47,7 @@ export async function launchChromium(executablePath: string): Promise<Chromium> 
   const hosts = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
   const browser = await chromium.launch({
     executablePath,
-    args: [hosts, "--disable-gpu"],
+    args: [hosts, "--disable-gpu", `--disable-features=${UNWANTED_FEATURES}`],
     // Playwright would take these for itself, and the tests could not be stopped.
     ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
   });

@@ -88,14 +88,15 @@ function drawWreck(stage: Stage, at: Point, tank: Tank): void {
   drawArc(stage, at, TANK_RADIUS, tank.respawn / TUNING.respawnSeconds, `${colorOf(tank.index)}90`);
 }
 
+/** Health and name, over the tank; or under it at the top of the maze, where they would not fit. */
 function drawLabel(stage: Stage, { x, y }: Point, tank: Tank, name: string): void {
-  const share = tank.health / TUNING.health, { pixel } = stage;
-  const bar = { x: x - 0.4, y: y + 0.6, width: 0.8, height: Math.max(0.09, 3 * pixel) };
+  const share = tank.health / TUNING.health, { pixel } = stage, up = y > MAZE_SIZE - 1 ? -1 : 1;
+  const height = Math.max(0.09, 3 * pixel), size = Math.min(Math.max(0.3 / pixel, 10), 15);
+  const bar = { x: x - 0.4, y: y + up * 0.66 - height / 2, width: 0.8, height };
   const color = share > 0.6 ? "#7ee787" : share > 0.3 ? "#ffd166" : "#ff6b6b";
-  const size = Math.min(Math.max(0.3 / pixel, 10), 15);
   stage.box(bar, `${INK}d0`, 0.05);
   stage.box({ ...bar, width: bar.width * share }, color, 0.05);
-  stage.text({ x, y: bar.y + bar.height + 0.65 * size * pixel }, name, { size });
+  stage.text({ x, y: y + up * (0.7 + 0.7 * size * pixel) }, name, { size });
 }
 
 function drawArc(stage: Stage, at: Point, radius: number, share: number, color: string): void {

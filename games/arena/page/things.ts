@@ -15,8 +15,8 @@ const COLORS = [
   "#4fe3d0",
 ];
 
-/** The maze, with room round it for the names of tanks at its edge. */
-export const AREA: Area = { x: -0.5, y: -0.4, width: MAZE_SIZE + 1, height: MAZE_SIZE + 1.1 };
+/** The maze, with a margin. */
+export const AREA: Area = { x: -0.4, y: -0.4, width: MAZE_SIZE + 0.8, height: MAZE_SIZE + 0.8 };
 
 /** What an entity is. */
 export interface Thing {

@@ -5,6 +5,7 @@ import { type Football, type Footballer, forward } from "../schema.ts";
 
 const RIPPLE_MS = 250;
 const INK = "#0c1018";
+const GOLD = "#ffd166";
 
 export const AREA: Area = { x: -12.3, y: -1.2, width: 24.6, height: 12.2 };
 export const COLORS = { red: "#ff6b6b", blue: "#5cc8ff" } as const;
@@ -33,13 +34,17 @@ export function ripple({ x, y }: Vector, atMs: number): void {
 /** Draws one frame, from the back forward. */
 export function drawPitch({ stage, world, entities, seat, nowMs }: FootballScene): void {
   const ball = entities.get("ball")!, age = (nowMs - lastKick.atMs) / RIPPLE_MS;
+  const size = Math.min(Math.max(0.4 / stage.pixel, 9), 15);
   drawGround(stage);
   drawWindmill(stage, entities.get("windmill")!);
   for (const footballer of world.state.footballers) {
     const { x, y } = entities.get(footballer.index)!, isOwn = footballer.index === seat;
     const name = world.players.at(footballer.index)?.name ?? "";
     drawFootballer(stage, { x, y }, footballer, ball);
-    stage.text({ x, y: y + 0.6 + 11 * stage.pixel }, name, { color: isOwn ? "#ffd166" : "#fff" });
+    stage.text({ x, y: y + 0.6 + size * stage.pixel }, name, {
+      size,
+      color: isOwn ? GOLD : "#fff",
+    });
   }
   if (age < 1) stage.circle(lastKick, 0.4 + age, `rgb(255 255 255 / ${0.4 * (1 - age)})`);
   drawBall(stage, ball);
@@ -58,12 +63,10 @@ function drawGround(stage: Stage): void {
   context.strokeStyle = "#46598a";
   context.stroke();
 
-  const stripe = (line + depth) / 6;
-  for (let i = -6; i < 6; i++) {
-    stage.box(
-      { x: i * stripe, y: -0.8, width: stripe, height: 0.8 },
-      i % 2 ? "#2f8f4e" : "#37a05a",
-    );
+  const end = line + depth, stripe = 2 * end / 13;
+  stage.box({ x: -end, y: -0.8, width: 2 * end, height: 0.8 }, "#2f8f4e");
+  for (let i = 1; i < 13; i += 2) {
+    stage.box({ x: i * stripe - end, y: -0.8, width: stripe, height: 0.8 }, "#37a05a");
   }
   for (const team of ["red", "blue"] as const) {
     const post = -forward(team) * line, x = Math.min(post, post - forward(team) * depth);

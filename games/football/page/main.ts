@@ -18,7 +18,7 @@ const page = openPage(football, {
     jump: { keys: ["KeyW", "ArrowUp"], gamepad: [0], touch: "Jump" },
   },
   help: {
-    keyboard: "A and D run, W jumps, Space kicks.\nHold Q to lob, or S to keep it low.",
+    keyboard: "A and D run, and W jumps.\nSpace kicks: high with Q held, and low with S.",
     gamepad: "The stick runs, A jumps, X kicks.\nPush up to lob, or down to keep it low.",
     touch: "Push up to lob, or down to keep it low.",
   },

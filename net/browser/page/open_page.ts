@@ -102,6 +102,10 @@ class OpenPage implements Page<Schema, unknown> {
   #join(): void {
     const options = visitOptions(this.#options.connect);
     this.connection = this.#connect(options);
+    const stopListening = this.connection.on("fault", ({ tick, error }) => {
+      console.error(`The game's step threw on tick ${tick}. Later faults are not shown.`, error);
+      stopListening();
+    });
     this.#isWatching = options.spectate ?? false;
     this.#panel?.element.remove();
     this.#panel = new NetworkPanel(this.connection, this.#failure ? {} : options.network);

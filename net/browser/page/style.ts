@@ -5,7 +5,8 @@ export const STYLE = `
   grid-template: "bar bar bar" auto "scores main panel" minmax(0, 1fr) "replay replay replay" auto
     / clamp(150px, 18vw, 250px) minmax(0, 1fr) auto }
 .tw-page :is(h1, h2, p, ol, pre) { margin: 0; padding: 0 }
-.tw-page :is(h2, p, small, nav, pre, button, .tw-banner):empty { display: none }
+.tw-page :is(h2, p, small, nav, pre, button, .tw-banner):empty,
+.tw-scores header:has(h2:empty + small:empty) { display: none }
 .tw-bar, .tw-replay { display: flex; align-items: center; gap: 8px; padding: 8px 14px;
   background: #121825; white-space: nowrap }
 .tw-bar { grid-area: bar; border-bottom: 1px solid #1d2534 }
@@ -52,7 +53,13 @@ export const STYLE = `
   text-indent: 1em hanging each-line }
 .tw-help { white-space: pre-line; line-height: 1.6 }
 
-@media (max-height: 500px) {
+@media (orientation: landscape) and (max-height: 500px) {
+  /* Thumbs rest at the edges, so the picture takes the whole width and the scores lie over it. */
+  .tw-page main { grid-column: scores / main }
+  .tw-scores { z-index: 1; pointer-events: none }
+  .tw-scores button { pointer-events: auto }
+  .tw-scores :is(li, li.tw-own) { background: #121825a0 }
+  .tw-help { display: none }
   .tw-bar { padding-block: 4px }
   .tw-scores { gap: 8px; padding: 8px 0 8px 10px; font-size: 12px }
   .tw-scores h2 { font-size: 22px }
@@ -61,7 +68,8 @@ export const STYLE = `
 @media (orientation: portrait) {
   .tw-page { grid-template: "bar" auto "scores" auto "main" minmax(0, 1fr) "panel" auto
     "replay" auto / minmax(0, 1fr) }
-  .tw-page > .tw-panel { width: auto; max-height: 36dvh; border: 0 }
+  .tw-page > .tw-panel { width: auto; max-height: 45dvh; border: 0 }
+  .tw-page:has(> .tw-panel:not([hidden])) .tw-scores :is(ol, pre, .tw-help) { display: none }
   .tw-scores { flex-flow: row wrap; gap: 8px; max-height: 30dvh; padding: 10px 10px 2px;
     align-items: center; font-size: 13px }
   .tw-scores header { flex: 1; display: flex; gap: 10px; align-items: baseline }

@@ -139,6 +139,7 @@ export class InputSampler<B extends string = never> {
     });
     on(globalThis, "mouseup", ({ button }) => this.#mouse.delete(button));
     on(surface, "contextmenu", (event) => event.preventDefault());
+    document.addEventListener("visibilitychange", () => this.poll(), this.#listening);
     // A key that is let go in another window is never reported, and the player would run on.
     on(globalThis, "blur", () => {
       this.#keys.clear();
@@ -148,6 +149,8 @@ export class InputSampler<B extends string = never> {
 
   /** The gamepad that is being used at this moment, if any is. */
   #activeGamepad(): Gamepad | undefined {
+    // No frames come to a hidden tab, so what it reported last would stand.
+    if (document.hidden) return undefined;
     const wanted = this.#bindings.gamepad;
     // Outside a secure context there may be no such method.
     for (const pad of navigator.getGamepads?.() ?? []) {

@@ -9,11 +9,11 @@ const STYLE = `
   user-select: none; -webkit-user-select: none }
 .tw-touch[hidden] { display: none }
 .tw-touch > div { flex: 1; position: relative; touch-action: none; pointer-events: auto }
-.tw-stick, .tw-stick > i, .tw-touch b { border-radius: 50%; border: 2px solid #ffffff2e;
-  background: #ffffff0d; display: grid; place-items: center }
+.tw-stick, .tw-stick > i, .tw-touch b { border-radius: 50%; border: 2px solid #ffffff26;
+  background: #ffffff08; display: grid; place-items: center }
 .tw-stick { position: absolute; width: 108px; height: 108px; left: 24px; bottom: 28px }
 .tw-touch > div + div > .tw-stick { left: auto; right: 24px }
-.tw-stick > i { width: 52px; height: 52px; background: #ffffff26 }
+.tw-stick > i { width: 52px; height: 52px; background: #ffffff1c }
 .tw-touch > .tw-keys { position: absolute; right: 20px; bottom: 32px; display: flex; gap: 12px;
   flex-flow: row-reverse wrap-reverse; max-width: 45% }
 .tw-touch > div + div:has(.tw-stick) + .tw-keys { bottom: 152px }

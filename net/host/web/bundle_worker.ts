@@ -44,7 +44,7 @@ async function build({ source }: BundleRequest): Promise<Bundle> {
 }
 
 function resolve(specifier: string, importer: string): string {
-  if (/^\.\.?\//.test(specifier)) return new URL(specifier, importer).href;
+  if (/^\.\.?\//.test(specifier)) return complete(new URL(specifier, importer).href);
   // The page must run the very copy of Tickwire that the server does.
   const own = OWN_PACKAGE.exec(specifier);
   if (own) return ownModule(own[1] ? "browser" : "mod");
@@ -54,6 +54,14 @@ function resolve(specifier: string, importer: string): string {
   const installed = attempt(() => createRequire(importer).resolve(specifier));
   if (installed && isAbsolute(installed)) return pathToFileURL(installed).href;
   throw new Error(`"${specifier}" is not installed, or is not for a browser.`);
+}
+
+/** Other bundlers let an import leave its extension out, or call a `.ts` file `.js`. */
+function complete(url: string): string {
+  if (!url.startsWith("file:") || isOwnModule(url)) return url;
+  const endings = [".ts", ".js", "/index.ts", "/index.js"];
+  const spellings = [url, url.replace(/\.js$/, ".ts"), ...endings.map((it) => url + it)];
+  return spellings.find((it) => attempt(() => Deno.statSync(new URL(it)).isFile)) ?? url;
 }
 
 async function read(url: string): Promise<Uint8Array<ArrayBuffer>> {
@@ -70,7 +78,7 @@ function describe({ errors, message }: esbuild.BuildFailure): string {
   return location ? `${file}:${location.line}:${location.column + 1}: ${text}` : text;
 }
 
-function attempt(find: () => string): string | undefined {
+function attempt<V>(find: () => V): V | undefined {
   try {
     return find();
   } catch {
