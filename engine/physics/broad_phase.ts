@@ -1,14 +1,14 @@
 import { centerX, centerY } from "./frames.ts";
 import { emptyBox, Grid } from "./grid.ts";
 import { boundHull, BOX, boxesOverlap, HULL, hullAt, placeHull, reachOf, setDisc } from "./hull.ts";
-import * as limits from "./limits.ts";
-import * as numbers from "./numbers.ts";
+import { NEAR } from "./limits.ts";
+import { clamp, roughLength, UNIT } from "./numbers.ts";
 import type { Scene } from "./scene.ts";
+import { SHAPE_IS } from "./tables.ts";
 import * as tables from "./tables.ts";
 
-const { clamp, roughLength, UNIT } = numbers;
-const { BODY, BODY_IS, NONE, SHAPE, SHAPE_IS } = tables;
-const { NEAR } = limits;
+// V8 reads an import anew at each use, but folds a module's own constant into the code.
+const BODY = tables.BODY, BODY_IS = tables.BODY_IS, NONE = tables.NONE, SHAPE = tables.SHAPE;
 
 /** What the broad phase knows of a shape, after its tight box. */
 export const PROXY = {

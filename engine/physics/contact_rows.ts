@@ -7,16 +7,19 @@
  * @module
  */
 import { integerRoot } from "../math/fixed.ts";
-import * as limits from "./limits.ts";
-import * as manifolds from "./manifold.ts";
+import { NEAR, SMALL } from "./limits.ts";
+import * as collision from "./manifold.ts";
+import { factor, toWord } from "./numbers.ts";
 import * as numbers from "./numbers.ts";
-import * as tables from "./tables.ts";
+import { CONTACT, SURFACE_ONE } from "./tables.ts";
+import { BOUNCY, POINT, ROW } from "./workspace.ts";
 import * as space from "./workspace.ts";
 
-const { NEAR, SMALL } = limits, { manifold } = manifolds;
-const { factor, FINE, toWord, UNIT, whole } = numbers;
-const { CONTACT, SURFACE_ONE } = tables;
-const { BOUNCY, GROUND, HOLD, LINK, MOTION, POINT, ROW, workspace } = space;
+// V8 reads an import anew at each use, but folds a module's own constant into the code.
+const FINE = numbers.FINE, UNIT = numbers.UNIT, whole = numbers.whole, GROUND = space.GROUND;
+const HOLD = space.HOLD, LINK = space.LINK, MOTION = space.MOTION, workspace = space.workspace;
+const manifold = collision.manifold;
+
 const { motions, rows, links, bouncy } = workspace;
 const { BARE_X, BARE_Y, BARE_SPIN, INVERSE_MASS, INVERSE_INERTIA, CENTER_X, CENTER_Y } = MOTION;
 const { NORMAL_X, NORMAL_Y, SHARE_A, SHARE_B, TWIST_A, TWIST_B, FIRMNESS, POINTS } = ROW;
@@ -156,7 +159,7 @@ function markHeadOn(link: number): void {
 
 /** A Q16 length as a factor. */
 function metres(length: number): number {
-  return whole(length) * (1 / UNIT);
+  return whole(length) / UNIT;
 }
 
 /** Gives a row the friction and restitution of two shapes' surfaces. */

@@ -7,14 +7,16 @@
  *
  * Each loop's body is one long chain of arithmetic, so its speed is set by how many rows the
  * processor can work on at once. That is why the loops are short, and why neighbours in the
- * schedule are far apart in the world.
+ * schedule are far apart in the world. They call nothing, since a compiler that saw a loop idle
+ * would not inline the calls: `x + W - W` is `whole(x)`, and `(x + |x|) / 2` is max(x, 0) with no
+ * branch to mispredict.
  *
  * @module
  */
-import * as numbers from "./numbers.ts";
+import { FINE, UNIT, WHOLE, whole } from "./numbers.ts";
 import { MOTION, POINT, ROW, TURN, workspace } from "./workspace.ts";
 
-const { FINE, UNIT, whole } = numbers;
+const W = WHOLE;
 const { motions, rows, schedule } = workspace;
 const { VELOCITY_X, VELOCITY_Y, SPIN, MOVED_X, MOVED_Y, TURNED } = MOTION;
 const { NORMAL_X, NORMAL_Y, SHARE_A, SHARE_B, TWIST_A, TWIST_B, FIRMNESS, FRICTION, POINTS } = ROW;
@@ -22,9 +24,8 @@ const { SLIDE_ARM_A, SLIDE_ARM_B, SLIDE_MASS, SLIDE_IMPULSE, LOAD } = ROW;
 const { ARM_A, ARM_B, MASS, IMPULSE, GAP, START_GAP, STRIDE: NEXT_POINT } = POINT;
 const { A, B, START, END, STRIDE: NEXT_TURN } = TURN;
 
-/** Overlap is undone at this many times its depth each second, and no faster than `MAX_PUSH`. */
-const PUSH_RATE = 9;
-const MAX_PUSH = 3 * UNIT * FINE;
+/** Overlap is undone at this many times its depth each second, up to 3 m/s at `DEEPEST`. */
+const PUSH_RATE = 9, DEEPEST = whole(-3 * UNIT * FINE / PUSH_RATE);
 /** Masking an address tells the compiler that adding an offset to it cannot overflow. */
 const ADDRESS = 0xfffffff;
 
@@ -50,20 +51,20 @@ export function pushApart(substepRate: number): void {
       const speed = apart + push + (armB * spinB - armA * spinA);
       const wanted = gap > 0
         ? old - mass * (speed + gap * substepRate)
-        : firmness * (old - mass * (speed + bias(gap)));
-      const impulse = whole(positive(wanted)), change = impulse - old;
+        : firmness * (old - mass * (speed + PUSH_RATE * (gap < DEEPEST ? DEEPEST : gap)));
+      const impulse = (wanted + Math.abs(wanted)) * 0.5 + W - W, change = impulse - old;
       rows[point + IMPULSE] = impulse;
       push += change;
       spinA -= twistA * armA * change;
       spinB += twistB * armB * change;
     }
     const shareA = rows[row + SHARE_A], shareB = rows[row + SHARE_B];
-    motions[a + VELOCITY_X] = whole(vax - shareA * nx * push);
-    motions[a + VELOCITY_Y] = whole(vay - shareA * ny * push);
-    motions[a + SPIN] = whole(spinA);
-    motions[b + VELOCITY_X] = whole(vbx + shareB * nx * push);
-    motions[b + VELOCITY_Y] = whole(vby + shareB * ny * push);
-    motions[b + SPIN] = whole(spinB);
+    motions[a + VELOCITY_X] = vax - shareA * nx * push + W - W;
+    motions[a + VELOCITY_Y] = vay - shareA * ny * push + W - W;
+    motions[a + SPIN] = spinA + W - W;
+    motions[b + VELOCITY_X] = vbx + shareB * nx * push + W - W;
+    motions[b + VELOCITY_Y] = vby + shareB * ny * push + W - W;
+    motions[b + SPIN] = spinB + W - W;
   }
 }
 
@@ -79,14 +80,14 @@ function pushHeadOn(end: number, substepRate: number): void {
     const speed = nx * (vbx - vax) + ny * (vby - vay);
     const wanted = gap > 0
       ? old - gap * substepRate - speed
-      : rows[row + FIRMNESS] * (old - bias(gap) - speed);
-    const impulse = whole(positive(wanted)), push = impulse - old;
+      : rows[row + FIRMNESS] * (old - PUSH_RATE * (gap < DEEPEST ? DEEPEST : gap) - speed);
+    const impulse = (wanted + Math.abs(wanted)) * 0.5 + W - W, push = impulse - old;
     const pushA = rows[row + SHARE_A] * push, pushB = rows[row + SHARE_B] * push;
     rows[row + POINTS + IMPULSE] = impulse;
-    motions[a + VELOCITY_X] = whole(vax - pushA * nx);
-    motions[a + VELOCITY_Y] = whole(vay - pushA * ny);
-    motions[b + VELOCITY_X] = whole(vbx + pushB * nx);
-    motions[b + VELOCITY_Y] = whole(vby + pushB * ny);
+    motions[a + VELOCITY_X] = vax - pushA * nx + W - W;
+    motions[a + VELOCITY_Y] = vay - pushA * ny + W - W;
+    motions[b + VELOCITY_X] = vbx + pushB * nx + W - W;
+    motions[b + VELOCITY_Y] = vby + pushB * ny + W - W;
   }
 }
 
@@ -108,13 +109,15 @@ export function relax(substepRate: number): void {
     const apart = nx * (vbx - vax) + ny * (vby - vay);
     for (let at = row + POINTS; at < end; at += NEXT_POINT) {
       const point = at & ADDRESS, armA = rows[point + ARM_A], armB = rows[point + ARM_B];
-      const gap = whole(rows[point + START_GAP] + parted + armB * turnedB - armA * turnedA);
+      const gap = rows[point + START_GAP] + parted + armB * turnedB - armA * turnedA + W - W;
       const old = rows[point + IMPULSE];
       rows[point + GAP] = gap;
       // A point that has not met yet keeps its speed, so that it has all of it to bounce with.
       if (old === 0 && gap > 0) continue;
-      const speed = apart + positive(gap) * substepRate + push + (armB * spinB - armA * spinA);
-      const impulse = whole(positive(old - rows[point + MASS] * speed)), change = impulse - old;
+      const speed = apart + (gap > 0 ? gap * substepRate : 0) + push +
+        (armB * spinB - armA * spinA);
+      const wanted = old - rows[point + MASS] * speed;
+      const impulse = (wanted + Math.abs(wanted)) * 0.5 + W - W, change = impulse - old;
       rows[point + IMPULSE] = impulse;
       push += change;
       load += impulse;
@@ -123,12 +126,12 @@ export function relax(substepRate: number): void {
     }
     const shareA = rows[row + SHARE_A], shareB = rows[row + SHARE_B];
     rows[row + LOAD] = load;
-    motions[a + VELOCITY_X] = whole(vax - shareA * nx * push);
-    motions[a + VELOCITY_Y] = whole(vay - shareA * ny * push);
-    motions[a + SPIN] = whole(spinA);
-    motions[b + VELOCITY_X] = whole(vbx + shareB * nx * push);
-    motions[b + VELOCITY_Y] = whole(vby + shareB * ny * push);
-    motions[b + SPIN] = whole(spinB);
+    motions[a + VELOCITY_X] = vax - shareA * nx * push + W - W;
+    motions[a + VELOCITY_Y] = vay - shareA * ny * push + W - W;
+    motions[a + SPIN] = spinA + W - W;
+    motions[b + VELOCITY_X] = vbx + shareB * nx * push + W - W;
+    motions[b + VELOCITY_Y] = vby + shareB * ny * push + W - W;
+    motions[b + SPIN] = spinB + W - W;
   }
 }
 
@@ -139,7 +142,7 @@ function relaxHeadOn(end: number, substepRate: number): void {
     const nx = rows[row + NORMAL_X], ny = rows[row + NORMAL_Y], old = rows[row + POINTS + IMPULSE];
     const parted = nx * (motions[b + MOVED_X] - motions[a + MOVED_X]) +
       ny * (motions[b + MOVED_Y] - motions[a + MOVED_Y]);
-    const gap = rows[row + POINTS + GAP] = rows[row + POINTS + START_GAP] + whole(parted);
+    const gap = rows[row + POINTS + GAP] = rows[row + POINTS + START_GAP] + parted + W - W;
     if (old === 0 && gap > 0) {
       rows[row + LOAD] = 0;
       continue;
@@ -147,14 +150,14 @@ function relaxHeadOn(end: number, substepRate: number): void {
     const vax = motions[a + VELOCITY_X], vay = motions[a + VELOCITY_Y];
     const vbx = motions[b + VELOCITY_X], vby = motions[b + VELOCITY_Y];
     const speed = nx * (vbx - vax) + ny * (vby - vay);
-    const impulse = whole(positive((gap > 0 ? old - gap * substepRate : old) - speed));
-    const push = impulse - old;
+    const wanted = (gap > 0 ? old - gap * substepRate : old) - speed;
+    const impulse = (wanted + Math.abs(wanted)) * 0.5 + W - W, push = impulse - old;
     const pushA = rows[row + SHARE_A] * push, pushB = rows[row + SHARE_B] * push;
     rows[row + POINTS + IMPULSE] = rows[row + LOAD] = impulse;
-    motions[a + VELOCITY_X] = whole(vax - pushA * nx);
-    motions[a + VELOCITY_Y] = whole(vay - pushA * ny);
-    motions[b + VELOCITY_X] = whole(vbx + pushB * nx);
-    motions[b + VELOCITY_Y] = whole(vby + pushB * ny);
+    motions[a + VELOCITY_X] = vax - pushA * nx + W - W;
+    motions[a + VELOCITY_Y] = vay - pushA * ny + W - W;
+    motions[b + VELOCITY_X] = vbx + pushB * nx + W - W;
+    motions[b + VELOCITY_Y] = vby + pushB * ny + W - W;
   }
 }
 
@@ -170,30 +173,17 @@ export function rub(): void {
     const vax = motions[a + VELOCITY_X], vay = motions[a + VELOCITY_Y], spinA = motions[a + SPIN];
     const vbx = motions[b + VELOCITY_X], vby = motions[b + VELOCITY_Y], spinB = motions[b + SPIN];
     const sliding = nx * (vby - vay) - ny * (vbx - vax) + (armB * spinB - armA * spinA);
-    const impulse = whole(within(old - rows[row + SLIDE_MASS] * sliding, most));
+    // Kept within ±most.
+    const wanted = old - rows[row + SLIDE_MASS] * sliding;
+    const impulse = (Math.abs(wanted + most) - Math.abs(wanted - most)) * 0.5 + W - W;
     const slide = impulse - old;
     const slideA = rows[row + SHARE_A] * slide, slideB = rows[row + SHARE_B] * slide;
     rows[row + SLIDE_IMPULSE] = impulse;
-    motions[a + VELOCITY_X] = whole(vax + slideA * ny);
-    motions[a + VELOCITY_Y] = whole(vay - slideA * nx);
-    motions[a + SPIN] = whole(spinA - rows[row + TWIST_A] * armA * slide);
-    motions[b + VELOCITY_X] = whole(vbx - slideB * ny);
-    motions[b + VELOCITY_Y] = whole(vby + slideB * nx);
-    motions[b + SPIN] = whole(spinB + rows[row + TWIST_B] * armB * slide);
+    motions[a + VELOCITY_X] = vax + slideA * ny + W - W;
+    motions[a + VELOCITY_Y] = vay - slideA * nx + W - W;
+    motions[a + SPIN] = spinA - rows[row + TWIST_A] * armA * slide + W - W;
+    motions[b + VELOCITY_X] = vbx - slideB * ny + W - W;
+    motions[b + VELOCITY_Y] = vby + slideB * nx + W - W;
+    motions[b + SPIN] = spinB + rows[row + TWIST_B] * armB * slide + W - W;
   }
-}
-
-/** The speed, which is negative, that an overlap asks for. */
-function bias(gap: number): number {
-  return gap * PUSH_RATE < -MAX_PUSH ? -MAX_PUSH : gap * PUSH_RATE;
-}
-
-/** max(x, 0), without a branch to mispredict. */
-function positive(x: number): number {
-  return (x + Math.abs(x)) * 0.5;
-}
-
-/** x, kept within ±limit, without a branch to mispredict. */
-function within(x: number, limit: number): number {
-  return (Math.abs(x + limit) - Math.abs(x - limit)) * 0.5;
 }

@@ -15,11 +15,14 @@ import { isHeldUp } from "./one_sided.ts";
 import type { Scene } from "./scene.ts";
 import { shapesMeet } from "./shapes.ts";
 import { wake } from "./sleep.ts";
+import { CONTACT, CONTACT_IS, HEADER, OVERFLOW, SHAPE_IS } from "./tables.ts";
 import * as tables from "./tables.ts";
-import * as space from "./workspace.ts";
+import { HOLD, MOTION, motionAt, motionOf, workspace } from "./workspace.ts";
 
-const { BODY, BODY_IS, CONTACT, CONTACT_IS, HEADER, NONE, OVERFLOW, SHAPE, SHAPE_IS } = tables;
-const { HOLD, MOTION, motionAt, motionOf, workspace } = space, { motions, previous } = workspace;
+// V8 reads an import anew at each use, but folds a module's own constant into the code.
+const BODY = tables.BODY, BODY_IS = tables.BODY_IS, NONE = tables.NONE, SHAPE = tables.SHAPE;
+
+const { motions, previous } = workspace;
 const { SHAPE_A, SHAPE_B, FLAGS, IMPULSE_1, IMPULSE_2, FRICTION_IMPULSE, STRIDE } = CONTACT;
 const { FLAGS: PROXY_FLAGS, MARGIN, STRIDE: NEXT_PROXY } = PROXY, { STILL, PLAIN_DISC } = PROXY_IS;
 const { INNER } = HULL;

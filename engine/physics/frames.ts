@@ -3,11 +3,9 @@
  *
  * @module
  */
-import * as numbers from "./numbers.ts";
-import * as tables from "./tables.ts";
+import { Q30, whole } from "./numbers.ts";
+import { BODY } from "./tables.ts";
 
-const { Q30, whole } = numbers;
-const { BODY } = tables;
 const { X, Y, COS, SIN, CENTER_X, CENTER_Y } = BODY;
 
 /** The world's x of the body's point (x, y). */

@@ -1,7 +1,6 @@
 import { BOX, boxesOverlap } from "./hull.ts";
-import * as tables from "./tables.ts";
+import { NONE } from "./tables.ts";
 
-const { NONE } = tables;
 const { LEFT, BOTTOM, RIGHT, TOP } = BOX;
 /** After an item's box: its cell, and its links in that cell's bucket and in its level. */
 const CELL = 4, NEXT_IN_BUCKET = 5, NEXT_IN_LEVEL = 6, PREVIOUS_IN_LEVEL = 7, ITEM = 8;

@@ -4,12 +4,12 @@
  *
  * @module
  */
-import { Pose } from "./numbers.ts";
+import { Pose, Q30, roughLength, span } from "./numbers.ts";
 import * as numbers from "./numbers.ts";
-import * as tables from "./tables.ts";
+import { BODY, KIND, POLYGON, SHAPE, SHAPE_IS, TURN_ONE } from "./tables.ts";
 
-const { factor, Q30, root, roughLength, whole } = numbers;
-const { BODY, KIND, POLYGON, SHAPE, SHAPE_IS, TURN_ONE } = tables;
+// V8 reads an import anew at each use, but folds a module's own constant into the code.
+const factor = numbers.factor, whole = numbers.whole;
 
 /** A hull's row. */
 export const HULL = {
@@ -35,13 +35,14 @@ export const CORNER = { X: 0, Y: 1, NORMAL_X: 2, NORMAL_Y: 3, STRIDE: 4 } as con
 /** Spare hulls, which come before those of a world's shapes. */
 export const PROBE = { QUERY: 0, MOVED_A: 38, MOVED_B: 76, END: 114 } as const;
 
-const { END, RADIUS, INNER, SIDED, MIDDLE_X, MIDDLE_Y, FIRST } = HULL;
+const { END, RADIUS, INNER, SIDED, MIDDLE_X, MIDDLE_Y, FIRST, STRIDE: NEXT_HULL } = HULL;
+const FIRST_HULL = PROBE.END;
 const { X, Y, NORMAL_X, NORMAL_Y, STRIDE: NEXT } = CORNER;
 const pose = new Pose();
 
 /** The address of the hull of the shape with an index. */
 export function hullAt(index: number): number {
-  return PROBE.END + index * HULL.STRIDE;
+  return FIRST_HULL + index * NEXT_HULL;
 }
 
 /** Makes a hull a disc. */
@@ -111,7 +112,7 @@ function loadBox(
 /** Works out the normals, the middle and the inner radius from the corners. */
 function finishHull(hulls: Float64Array, hull: number, count: number): void {
   const first = hull + FIRST, end = first + count * NEXT;
-  let sumX = 0, sumY = 0, inner = Q30;
+  let sumX = 0, sumY = 0, inner = Infinity;
   for (let at = first; at < end; at += NEXT) {
     sumX += hulls[at + X];
     sumY += hulls[at + Y];
@@ -119,10 +120,8 @@ function finishHull(hulls: Float64Array, hull: number, count: number): void {
   const middleX = whole(sumX / count), middleY = whole(sumY / count);
   for (let at = first; at < end; at += NEXT) {
     const next = at + NEXT < end ? at + NEXT : first;
-    const dx = hulls[next + X] - hulls[at + X], dy = hulls[next + Y] - hulls[at + Y];
-    const length = root(dx * dx + dy * dy);
-    const nx = hulls[at + NORMAL_X] = factor(dy / length);
-    const ny = hulls[at + NORMAL_Y] = factor(-dx / length);
+    span.measure(hulls[next + X] - hulls[at + X] | 0, hulls[next + Y] - hulls[at + Y] | 0);
+    const nx = hulls[at + NORMAL_X] = span.y, ny = hulls[at + NORMAL_Y] = 0 - span.x;
     inner = Math.min(inner, whole(nx * (hulls[at + X] - middleX) + ny * (hulls[at + Y] - middleY)));
   }
   hulls[hull + END] = end - hull;

@@ -6,9 +6,7 @@
  */
 import { moveHull, PROBE, reachOf } from "./hull.ts";
 import { collide, manifold, NO_POINTS } from "./manifold.ts";
-import * as numbers from "./numbers.ts";
-
-const { FINE, Pose, UNIT, whole } = numbers;
+import { FINE, Pose, UNIT, whole } from "./numbers.ts";
 
 /** The time at the end of a path. Times are whole numbers from 0 to this. */
 export const PATH_END = 1 << 28;

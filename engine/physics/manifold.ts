@@ -4,11 +4,9 @@
  * @module
  */
 import { CORNER, HULL } from "./hull.ts";
-import * as limits from "./limits.ts";
-import * as numbers from "./numbers.ts";
+import { SLOP } from "./limits.ts";
+import { span, whole } from "./numbers.ts";
 
-const { factor, Q30, root, whole } = numbers;
-const { SLOP } = limits;
 const { END, RADIUS, FIRST } = HULL;
 const { X, Y, NORMAL_X, NORMAL_Y, STRIDE: NEXT } = CORNER;
 
@@ -75,11 +73,9 @@ function collideCorners(
   q: number,
   margin: number,
 ): void {
-  const dx = hulls[q + X] - hulls[p + X], dy = hulls[q + Y] - hulls[p + Y];
+  span.measure(hulls[q + X] - hulls[p + X] | 0, hulls[q + Y] - hulls[p + Y] | 0);
   const radiusA = hulls[a + RADIUS], radii = radiusA + hulls[b + RADIUS];
-  const distance = root(dx * dx + dy * dy), gap = whole(distance) - radii;
-  const nx = distance > 0 ? factor(dx / distance) : 0,
-    ny = distance > 0 ? factor(dy / distance) : 1;
+  const { x: nx, y: ny } = span, gap = span.length - radii;
   manifold.normalX = nx;
   manifold.normalY = ny;
   manifold.gap = manifold.gap1 = gap;
@@ -93,7 +89,7 @@ function collideCorners(
 function collideDisc(hulls: Float64Array, a: number, disc: number, margin: number): void {
   const center = disc + FIRST, x = hulls[center + X], y = hulls[center + Y];
   const end = a + (hulls[a + END] | 0);
-  let face = 0, height = -Q30;
+  let face = 0, height = -Infinity;
   for (let at = a + FIRST; at < end; at += NEXT) {
     const above = hulls[at + NORMAL_X] * (x - hulls[at + X]) +
       hulls[at + NORMAL_Y] * (y - hulls[at + Y]);
@@ -117,7 +113,7 @@ function collideDisc(hulls: Float64Array, a: number, disc: number, margin: numbe
 /** How far q is beyond p, in the direction in which a face runs. */
 function alongFace(hulls: Float64Array, face: number, p: number, q: number): number {
   return hulls[face + NORMAL_X] * (hulls[q + Y] - hulls[p + Y]) -
-    hulls[face + NORMAL_Y] * (hulls[q + X] - hulls[p + X]);
+      hulls[face + NORMAL_Y] * (hulls[q + X] - hulls[p + X]) | 0;
 }
 
 function faceAgainstDisc(
@@ -143,11 +139,11 @@ function faceAgainstDisc(
 /** Returns the face of A that B's core is farthest outside, and leaves how far in the gap. */
 function separatingFace(hulls: Float64Array, a: number, b: number): number {
   const endA = a + (hulls[a + END] | 0), endB = b + (hulls[b + END] | 0);
-  let best = 0, bestHeight = -Q30;
+  let best = 0, bestHeight = -Infinity;
   for (let face = a + FIRST; face < endA; face += NEXT) {
     const nx = hulls[face + NORMAL_X], ny = hulls[face + NORMAL_Y];
     const x = hulls[face + X], y = hulls[face + Y];
-    let height = Q30;
+    let height = Infinity;
     for (let at = b + FIRST; at < endB && height > bestHeight; at += NEXT) {
       const above = nx * (hulls[at + X] - x) + ny * (hulls[at + Y] - y);
       if (above < height) height = above;

@@ -4,15 +4,18 @@
  * @module
  */
 import { HULL } from "./hull.ts";
-import * as limits from "./limits.ts";
-import * as manifolds from "./manifold.ts";
+import { NEAR, SLOP } from "./limits.ts";
+import { collide } from "./manifold.ts";
+import * as collision from "./manifold.ts";
+import { FINE, UNIT, whole } from "./numbers.ts";
 import * as numbers from "./numbers.ts";
 import { collideEdge, isBehind } from "./one_sided.ts";
-import * as space from "./workspace.ts";
+import { GROUND, MOTION, workspace } from "./workspace.ts";
 
-const { NEAR, SLOP } = limits, { collide, manifold } = manifolds;
-const { factor, FINE, root, UNIT, whole } = numbers;
-const { GROUND, MOTION, workspace: { motions } } = space;
+// V8 reads an import anew at each use, but folds a module's own constant into the code.
+const manifold = collision.manifold, span = numbers.span;
+
+const { motions } = workspace;
 const { VELOCITY_X, VELOCITY_Y, SPIN, CENTER_X, CENTER_Y } = MOTION, { SIDED } = HULL;
 
 /** Whether a sensor's pair overlaps. Once it does, it must part by `SLOP`, so it cannot flicker. */
@@ -52,10 +55,10 @@ export function discsMeet(
   const dy = motions[b + CENTER_Y] - motions[a + CENTER_Y];
   const square = dx * dx + dy * dy;
   if (square > (radii + margin) * (radii + margin)) return false;
-  const distance = root(square), inverse = 1 / distance;
-  manifold.normalX = square > 0 ? factor(dx * inverse) : 0;
-  manifold.normalY = square > 0 ? factor(dy * inverse) : 1;
-  manifold.gap = whole(distance) - radii;
+  span.measure(dx | 0, dy | 0);
+  manifold.normalX = span.x;
+  manifold.normalY = span.y;
+  manifold.gap = span.length - radii;
   manifold.curve = radii;
   manifold.count = 0;
   return square <= radii * radii || mayClose(a, b, stepRate);

@@ -5,16 +5,18 @@
  */
 import { centerX, centerY } from "./frames.ts";
 import { NEVER } from "./impact.ts";
-import * as limits from "./limits.ts";
+import { ROUND_SPIN_CAP, SPEED_CAP, SPIN_CAP, WORLD_EDGE } from "./limits.ts";
+import { clamp, coarse, factor, Pose, unpack } from "./numbers.ts";
 import * as numbers from "./numbers.ts";
 import type { Scene } from "./scene.ts";
+import { BODY_IS } from "./tables.ts";
 import * as tables from "./tables.ts";
-import * as space from "./workspace.ts";
+import { HOLD, MOTION, motionAt, workspace } from "./workspace.ts";
 
-const { clamp, coarse, factor, FINE, Pose, Q30, UNIT, unpack, whole } = numbers;
-const { BODY, BODY_IS } = tables;
-const { HOLD, MOTION, motionAt, workspace } = space;
-const { ROUND_SPIN_CAP, SPEED_CAP, SPIN_CAP, WORLD_EDGE } = limits;
+// V8 reads an import anew at each use, but folds a module's own constant into the code.
+const FINE = numbers.FINE, Q30 = numbers.Q30, UNIT = numbers.UNIT, whole = numbers.whole;
+const BODY = tables.BODY;
+
 const { motions, constrained } = workspace;
 const { VELOCITY_X, VELOCITY_Y, SPIN, MOVED_X, MOVED_Y, TURNED, BARE_X, BARE_Y, BARE_SPIN } =
   MOTION;
@@ -51,8 +53,9 @@ function loadMotion(scene: Scene, body: number, m: number): void {
     (gravity * layout.gravityY + words[body + BODY.ACCELERATION_Y]) * FINE * seconds,
   );
   motions[m + GAIN_SPIN] = whole(words[body + BODY.ACCELERATION_SPIN] * seconds * FINE);
-  motions[m + KEEP] = decay(words[body + BODY.LINEAR_DAMPING] * seconds);
-  motions[m + KEEP_SPIN] = decay(words[body + BODY.ANGULAR_DAMPING] * seconds);
+  // 1 / (1 + x) is about e^-x.
+  motions[m + KEEP] = factor(UNIT / (UNIT + words[body + BODY.LINEAR_DAMPING] * seconds));
+  motions[m + KEEP_SPIN] = factor(UNIT / (UNIT + words[body + BODY.ANGULAR_DAMPING] * seconds));
   motions[m + MOTION.INVERSE_MASS] = unpack(words[body + BODY.INVERSE_MASS]);
   motions[m + MOTION.INVERSE_INERTIA] = unpack(words[body + BODY.INVERSE_INERTIA]);
   const centered = (words[body + BODY.CENTER_X] | words[body + BODY.CENTER_Y]) === 0;
@@ -64,11 +67,6 @@ function loadMotion(scene: Scene, body: number, m: number): void {
 
 function spinCapOf(flags: number): number {
   return flags & BODY_IS.ROUND ? ROUND_SPIN_CAP : SPIN_CAP;
-}
-
-/** About e^-x, for x in Q16. */
-function decay(x: number): number {
-  return x === 0 ? 1 : factor(UNIT / (UNIT + x));
 }
 
 /** Moves each body that nothing holds through the whole step, and lists the rest for the solver. */

@@ -11,8 +11,9 @@
  *
  * Between roundings a formula uses only + - * and /, which every platform computes alike.
  *
- * Engines box a double that crosses a call, unless it is a small integer. So functions that are
- * too large to be inlined exchange factors through arrays and records, never as arguments.
+ * Engines box a double that crosses a call, unless it is a small integer, and only a function of
+ * one short expression is sure to be inlined. So all others exchange factors through arrays and
+ * records, never as arguments or results.
  *
  * @module
  */
@@ -25,7 +26,10 @@ export const FINE = 256;
 /** 1 in Q30. */
 export const Q30 = 1073741824;
 
-/** The nearest whole number, for |x| < 2^51. Adding 1.5 × 2^52 leaves no bits for a fraction. */
+/** 1.5 × 2^52. A sum with it has no bits left for a fraction. */
+export const WHOLE = 6755399441055744;
+
+/** The nearest whole number, for |x| < 2^51: `x + WHOLE - WHOLE`. */
 export function whole(x: number): number {
   return x + 6755399441055744 - 6755399441055744;
 }
@@ -42,7 +46,11 @@ export function coarse(amount: number): number {
 
 /** The nearest 32-bit integer. It saturates. */
 export function toWord(x: number): number {
-  return clamp(whole(x), -2147483647, 2147483647) | 0;
+  return saturate(whole(x));
+}
+
+function saturate(amount: number): number {
+  return clamp(amount, -2147483647, 2147483647) | 0;
 }
 
 /** `x`, kept from `low` to `high`. */
@@ -54,6 +62,29 @@ export function clamp(x: number, low: number, high: number): number {
 export function root(square: number): number {
   return integerRoot(square * 1048576) * (1 / 1024);
 }
+
+/** A vector, as a length and a direction. */
+class Span {
+  /** The nearest whole number. */
+  length = 0;
+  /** Factors. A vector of no length points up. */
+  x = 0;
+  y = 1;
+
+  /** Becomes the vector of two whole numbers. It is `root` written out, so that nothing is boxed. */
+  measure(dx: number, dy: number): void {
+    const square = (dx * dx + dy * dy) * 1048576;
+    let size = Math.floor(Math.sqrt(square));
+    if (size * size > square) size--;
+    else if ((size + 1) * (size + 1) <= square) size++;
+    this.length = whole(size * (1 / 1024));
+    this.x = size > 0 ? factor(dx * 1024 / size) : 0;
+    this.y = size > 0 ? factor(dy * 1024 / size) : 1;
+  }
+}
+
+/** The vector that was measured last. */
+export const span = new Span();
 
 /** At least the length of the 32-bit vector (x, y), and at most 12% more. */
 export function roughLength(x: number, y: number): number {

@@ -12,13 +12,10 @@ import { boundHull, BOX, hullAt, loadHull, moveHull, PROBE, setDisc, stretchBox 
 import { collideAt, NEVER, Path, PATH_END, STANDSTILL, timeOfImpact } from "./impact.ts";
 import { checkFixed, checkVector, MAX_POSITION, SLOP, WORLD_EDGE } from "./limits.ts";
 import { collide, manifold, NO_POINTS } from "./manifold.ts";
-import * as numbers from "./numbers.ts";
+import { Pose, roughLength, UNIT, whole } from "./numbers.ts";
 import { isBehind } from "./one_sided.ts";
 import type { Scene } from "./scene.ts";
-import * as tables from "./tables.ts";
-
-const { Pose, roughLength, UNIT, whole } = numbers;
-const { NONE, SHAPE, SHAPE_IS } = tables;
+import { NONE, SHAPE, SHAPE_IS } from "./tables.ts";
 
 /** Which shapes a query sees. */
 export interface QueryFilter {

@@ -5,13 +5,10 @@ import { countEdges, draft, draftConvex, draftEdge } from "./geometry.ts";
 import { CORNER, HULL, loadHull } from "./hull.ts";
 import { checkFixed, checkInteger, checkUser, MAX_POSITION, MAX_REACH } from "./limits.ts";
 import { updateMass } from "./mass.ts";
-import * as numbers from "./numbers.ts";
+import { UNIT } from "./numbers.ts";
 import type { Scene } from "./scene.ts";
 import { disturb } from "./sleep.ts";
-import * as tables from "./tables.ts";
-
-const { UNIT } = numbers;
-const { BODY, BODY_IS, KIND, NONE, POLYGON, SHAPE, SHAPE_IS, SURFACE_ONE } = tables;
+import { BODY, BODY_IS, KIND, NONE, POLYGON, SHAPE, SHAPE_IS, SURFACE_ONE } from "./tables.ts";
 
 /** A shape as a drawing needs it: everything within `radius` of the outline through `points`. */
 export interface ShapeDescription {
@@ -29,6 +26,7 @@ export interface ShapeDescription {
   oneWay: boolean;
 }
 
+const { FLAGS, FILTER, BODY: OWNER } = SHAPE;
 const TYPES = ["circle", "capsule", "segment", "chain", "polygon", "polygon"] as const;
 const USUAL_FRICTION = 39322;
 
@@ -247,9 +245,9 @@ function writeFilter(words: Int32Array, shape: number, filter: Filter): void {
 
 /** Whether the shapes at two addresses are on different bodies, and their filters let them meet. */
 export function shapesMeet(words: Int32Array, a: number, b: number): boolean {
-  const filterA = words[a + SHAPE.FILTER], filterB = words[b + SHAPE.FILTER];
-  const group = words[a + SHAPE.FLAGS] >>> 16;
+  const filterA = words[a + FILTER], filterB = words[b + FILTER];
+  const group = words[a + FLAGS] >>> 16;
   return (filterA >>> 16 & filterB) !== 0 && (filterB >>> 16 & filterA) !== 0 &&
-    (group === 0 || group !== words[b + SHAPE.FLAGS] >>> 16) &&
-    words[a + SHAPE.BODY] !== words[b + SHAPE.BODY];
+    (group === 0 || group !== words[b + FLAGS] >>> 16) &&
+    words[a + OWNER] !== words[b + OWNER];
 }

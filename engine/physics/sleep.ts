@@ -5,14 +5,11 @@
  *
  * @module
  */
-import * as numbers from "./numbers.ts";
+import { FINE, UNIT } from "./numbers.ts";
 import type { Scene } from "./scene.ts";
-import * as tables from "./tables.ts";
-import * as space from "./workspace.ts";
+import { ACTIVITY, BODY, BODY_IS, CONTACT, JOINT } from "./tables.ts";
+import { bodyIndexOf, GROUND, LINK, MOTION, motionAt, workspace } from "./workspace.ts";
 
-const { FINE, UNIT } = numbers;
-const { ACTIVITY, BODY, BODY_IS, CONTACT, JOINT } = tables;
-const { bodyIndexOf, GROUND, LINK, MOTION, motionAt, workspace } = space;
 const { motions, links } = workspace;
 
 /** A body is resting while its edges move slower than this: 5 cm/s. */

@@ -42,6 +42,8 @@ export const MOTION = {
   STRIDE: 21,
 } as const;
 
+const NEXT_MOTION = MOTION.STRIDE;
+
 /** The motion of everything that is static or asleep. */
 export const GROUND = 0;
 
@@ -172,12 +174,12 @@ export const workspace = new Workspace();
 
 /** The motion of the waking body with an index. */
 export function motionAt(index: number): number {
-  return (index + 1) * MOTION.STRIDE;
+  return (index + 1) * NEXT_MOTION;
 }
 
 /** The index of the body that a motion belongs to. */
 export function bodyIndexOf(motion: number): number {
-  return (motion / MOTION.STRIDE | 0) - 1;
+  return (motion / NEXT_MOTION | 0) - 1;
 }
 
 /** The motion of any body, given its index and its address. */

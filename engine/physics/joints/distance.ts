@@ -1,7 +1,7 @@
 import { distance as distanceBetween } from "../../math/vector.ts";
 import type { DistanceJointDefinition } from "../definitions.ts";
 import { checkFixed, MAX_POSITION, MIN_SIZE } from "../limits.ts";
-import { factor, root } from "../numbers.ts";
+import { span } from "../numbers.ts";
 import { JOINT, JOINT_IS } from "../tables.ts";
 import { setAnchors } from "./anchors.ts";
 import type { JointKind } from "./frame.ts";
@@ -22,9 +22,9 @@ export const distance: JointKind<DistanceJointDefinition> = {
     if (rigid) row[JOINT.FLAGS] |= JOINT_IS.RIGID;
   },
   free(frame, out) {
-    const { gapX, gapY } = frame, length = root(gapX * gapX + gapY * gapY);
-    out.x = length > 0 ? factor(gapX / length) : 1;
-    out.y = length > 0 ? factor(gapY / length) : 0;
+    span.measure(frame.gapX | 0, frame.gapY | 0);
+    out.x = span.x;
+    out.y = span.y;
     out.separate(frame);
   },
 };

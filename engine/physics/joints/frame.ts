@@ -7,14 +7,10 @@
 import type { Fixed } from "../../math/fixed.ts";
 import { atan2 } from "../../math/trig.ts";
 import { centerX, centerY, worldX, worldY } from "../frames.ts";
-import * as numbers from "../numbers.ts";
+import { coarse, factor, Pose, Q30, UNIT, whole } from "../numbers.ts";
 import type { Scene } from "../scene.ts";
-import * as tables from "../tables.ts";
-import * as space from "../workspace.ts";
-
-const { coarse, factor, Pose, Q30, UNIT, whole } = numbers;
-const { BODY, JOINT } = tables;
-const { MOTION } = space;
+import { BODY, JOINT } from "../tables.ts";
+import { MOTION } from "../workspace.ts";
 
 const pose = new Pose();
 

@@ -4,17 +4,15 @@
  *
  * @module
  */
+import { integerRoot } from "../../math/fixed.ts";
 import { MAX_JOINTS } from "../limits.ts";
-import * as numbers from "../numbers.ts";
+import { factor, FINE, toWord, UNIT, whole } from "../numbers.ts";
 import type { Scene } from "../scene.ts";
-import * as tables from "../tables.ts";
-import * as space from "../workspace.ts";
+import { IMPULSE_SCALE, JOINT, JOINT_IS } from "../tables.ts";
+import { GROUND, HOLD, MOTION, motionOf, workspace } from "../workspace.ts";
 import { Coordinate, Frame } from "./frame.ts";
 import { KINDS } from "./kinds.ts";
 
-const { clamp, factor, FINE, root, toWord, UNIT, whole } = numbers;
-const { IMPULSE_SCALE, JOINT, JOINT_IS } = tables;
-const { GROUND, HOLD, MOTION, motionOf, workspace } = space;
 const { motions } = workspace;
 const { VELOCITY_X, BARE_X, INVERSE_MASS, INVERSE_INERTIA } = MOTION;
 
@@ -96,7 +94,7 @@ function noteStrain(j: number): void {
   }
   const tightness = Math.max(joints[j + TWIST_A] / shareA, joints[j + TWIST_B] / shareB);
   const square = toWord(pull * tightness * (1 / (UNIT * FINE * UNIT * FINE)));
-  workspace.strain = Math.max(workspace.strain, root(square) | 0);
+  workspace.strain = Math.max(workspace.strain, integerRoot(square) | 0);
 }
 
 /** Points each row the way that the bodies now lie, and turns its warm start to match. */
@@ -216,17 +214,20 @@ function apply(j: number, row: number, field: number): void {
 export function solveJoints(biased: boolean): void {
   for (let j = 0; j < end; j += STRIDE) {
     for (let row = j + REST; row < j + STRIDE; row += ROW) {
-      if (joints[row + USE] === UNUSED) continue;
-      measure(j, row, row, biased, 0);
-      const stiffness = terms[STIFFNESS], old = joints[row + IMPULSE];
-      if (stiffness === 0) continue;
-      const wanted = (1 - terms[YIELD]) * (old - terms[ERROR] / stiffness);
-      joints[row + IMPULSE] = whole(clamp(wanted, joints[row + LOW], joints[row + HIGH]));
-      change[0] = joints[row + IMPULSE] - old;
-      apply(j, row, VELOCITY_X);
+      if (joints[row + USE] !== UNUSED) solveRow(j, row, biased);
     }
     if (joints[j + LOCK_1 + USE] !== UNUSED) solveLock(j, biased);
   }
+}
+
+function solveRow(j: number, row: number, biased: boolean): void {
+  measure(j, row, row, biased, 0);
+  const stiffness = terms[STIFFNESS], old = joints[row + IMPULSE];
+  if (stiffness === 0) return;
+  const wanted = (1 - terms[YIELD]) * (old - terms[ERROR] / stiffness);
+  joints[row + IMPULSE] = whole(Math.min(Math.max(wanted, joints[row + LOW]), joints[row + HIGH]));
+  change[0] = joints[row + IMPULSE] - old;
+  apply(j, row, VELOCITY_X);
 }
 
 /** The two locked rows are solved together, since one at a time they would fight. */
@@ -243,7 +244,7 @@ function solveLock(j: number, biased: boolean): void {
     const excess = (row === one ? k22 * error1 - k12 * error2 : k11 * error2 - k12 * error1) /
       determinant;
     joints[row + IMPULSE] = whole(
-      clamp((1 - terms[YIELD]) * (old - excess), -UNBOUNDED, UNBOUNDED),
+      Math.min(Math.max((1 - terms[YIELD]) * (old - excess), -UNBOUNDED), UNBOUNDED),
     );
     change[0] = joints[row + IMPULSE] - old;
     apply(j, row, VELOCITY_X);
