@@ -21,7 +21,10 @@ export class Cursor {
   constructor(recording: Recording, game: Game) {
     const rules = rulesOf(game), { seed, tickRate, settings } = recording.match;
     const mismatch = identityMismatch(rules.identity, recording.match.game);
-    if (mismatch) throw new ReplayError(`The replay was recorded with ${mismatch}.`);
+    if (mismatch) {
+      const remedy = "To play it, use the game and the release that recorded it.";
+      throw new ReplayError(`The replay was recorded with ${mismatch}. ${remedy}`);
+    }
     this.#recording = recording;
     this.#frame = rules.createFrame();
     try {

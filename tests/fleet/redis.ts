@@ -3,6 +3,8 @@ import { createClient } from "redis";
 import { freePort, Process } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
+const MODEL = createClient({ RESP: 2 });
+
 export class Redis implements AsyncDisposable {
   readonly port = freePort();
   readonly url = `redis://127.0.0.1:${this.port}`;
@@ -27,7 +29,7 @@ export class Redis implements AsyncDisposable {
   }
 
   async command<T = string>(...words: string[]): Promise<T> {
-    const client = await createClient({ url: this.url, RESP: 2 }).connect();
+    const client = await MODEL.duplicate({ url: this.url }).connect();
     try {
       return await client.sendCommand(words) as T;
     } finally {

@@ -37,21 +37,41 @@ interface Scene {
   stored(...parts: Chunk[][]): Promise<unknown>;
 }
 
-function fleetTest(name: string, body: (scene: Scene) => Promise<void>): void {
-  testWith("redis-server", name, async () => {
-    await using stack = new AsyncDisposableStack();
-    const redis = stack.use(await Redis.start());
-    const storedBytes = async () =>
-      redis.command("HGET", await redis.key("match:match-1"), "bytes");
-    await body({
-      redis,
-      start: async (options) => stack.use(await Member.start(redis, options)),
-      folder: () => stack.use(scratchFolder()).path,
-      stored: (...parts) =>
-        until("the journal", async () => +await storedBytes() >= bytesOf(...parts).length),
-    });
+type Body = (scene: Scene) => Promise<void>;
+
+const scenes: [string, Body][] = [];
+
+function fleetTest(name: string, body: Body): void {
+  scenes.push([name, body]);
+}
+
+async function onOwnRedis(body: Body): Promise<void> {
+  await using stack = new AsyncDisposableStack();
+  const redis = stack.use(await Redis.start());
+  const storedBytes = async () => redis.command("HGET", await redis.key("match:match-1"), "bytes");
+  await body({
+    redis,
+    start: async (options) => stack.use(await Member.start(redis, options)),
+    folder: () => stack.use(scratchFolder()).path,
+    stored: (...parts) =>
+      until("the journal", async () => +await storedBytes() >= bytesOf(...parts).length),
   });
 }
+
+// A few at a time, since each spends its time waiting for leases.
+testWith("redis-server", "a fleet's stores", async (test) => {
+  const waiting = scenes.values();
+  const shared = { sanitizeOps: false, sanitizeResources: false, sanitizeExit: false };
+  await Promise.all([1, 2, 3, 4].map(async () => {
+    for (const [name, body] of waiting) {
+      await test.step({
+        name,
+        fn: () => onOwnRedis(body),
+        ...shared,
+      });
+    }
+  }));
+});
 
 function lastTickOf(replay: Uint8Array): number {
   return Replay.open(replay).lastTick;

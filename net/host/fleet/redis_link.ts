@@ -6,6 +6,8 @@ import { SCRIPTS } from "./scripts.ts";
 export type ScriptName = keyof typeof SCRIPTS;
 export type Argument = string | number | Uint8Array;
 
+/** `createClient` can hold the thread for three ticks, to build a class. A duplicate does not. */
+const MODEL = createClient({ RESP: 2, disableOfflineQueue: true });
 const AS_BYTES = { typeMapping: { [RESP_TYPES.BLOB_STRING]: Buffer } };
 
 /**
@@ -13,12 +15,12 @@ const AS_BYTES = { typeMapping: { [RESP_TYPES.BLOB_STRING]: Buffer } };
  * Redis that had restarted meanwhile, could undo what its server had done since.
  */
 export class RedisLink {
-  readonly #client: ReturnType<typeof newClient>;
+  readonly #client: typeof MODEL;
   readonly #timeoutMs: number;
   readonly #digests = new Map<string, string>();
 
   constructor(url: string, timeoutMs: number) {
-    this.#client = newClient(url);
+    this.#client = MODEL.duplicate({ url, socket: { reconnectStrategy: false } });
     this.#timeoutMs = timeoutMs;
     // The call that meets a failure reports it.
     this.#client.on("error", () => {});
@@ -51,9 +53,4 @@ async function inTime<T>(timeoutMs: number, reply: Promise<T>): Promise<T> {
   const answer = await within(timeoutMs, reply);
   if (answer === undefined) throw new Error(`no answer in ${timeoutMs / 1000} s`);
   return answer;
-}
-
-function newClient(url: string) {
-  const socket = { reconnectStrategy: false } as const;
-  return createClient({ url, RESP: 2, disableOfflineQueue: true, socket });
 }
