@@ -1,10 +1,13 @@
 // Who gets a ticket.
+import { Buffer } from "node:buffer";
+import { createHmac } from "node:crypto";
 import { assert, assertEquals, assertNotEquals, assertRejects, assertThrows } from "@std/assert";
 import { rulesOf } from "../../engine/game/rules.ts";
 import { encodeText } from "../../engine/state/text.ts";
 import { signAdmission } from "../../host.ts";
+import { isForwarded } from "../../net/host/server/forward.ts";
 import { Gate } from "../../net/server/gate.ts";
-import { signToken } from "../../net/server/signed_token.ts";
+import { digest, signToken } from "../../net/server/signed_token.ts";
 import { until } from "../support/processes.ts";
 import puppet from "./puppet.ts";
 import { admit, grant, host, http, join, outcome, play, playsOn, Rogue } from "./support.ts";
@@ -82,6 +85,14 @@ Deno.test("an admission that could be misread is not signed", () => {
     assertThrows(() => admit("ann", fields), RangeError, Object.keys(fields)[0]);
   }
   assertThrows(() => signAdmission("short", { player: "ann", expiresAtMs: 1 }), RangeError);
+});
+
+Deno.test("a backend can sign an admission from the manual's recipe alone", async () => {
+  await using server = await host({ secret: SECRET });
+  const fields = { player: "zoë?>", expiresAtMs: Date.now() + 600_000 };
+  const claims = Buffer.from(JSON.stringify(fields)).toString("base64url");
+  const signature = createHmac("sha256", SECRET).update(`admission.${claims}`).digest("hex");
+  assertEquals(await outcome(server, { admission: `${claims}.${signature}` }), "granted");
 });
 
 Deno.test("one player holds one seat, in one room or in two", async () => {
@@ -194,6 +205,14 @@ Deno.test("a forwarded address is believed only with --trust-proxy, and only the
   assertEquals(await outcome(server, {}, from("2001:db8::2")), "rate");
   const claim = { ...from("192.0.2.1"), "x-tickwire-forward": admit("ann") };
   assertEquals(await outcome(server, {}, claim), "rate");
+});
+
+Deno.test("a peer's word that it forwards a join holds for that join alone", () => {
+  const claims = { body: digest("one join"), expiresAtMs: Date.now() + 600_000 };
+  const proof = signToken(encodeText(SECRET), "forward", claims);
+  assert(isForwarded(proof, "one join", SECRET));
+  assert(!isForwarded(proof, "another join", SECRET));
+  assert(!isForwarded(proof, "one join", "some other fleet's secret"));
 });
 
 Deno.test("a client of another game, version or protocol is told what to do", async () => {

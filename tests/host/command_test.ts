@@ -7,15 +7,11 @@ import { SERVER_FLAGS } from "../../net/host/server/flags.ts";
 import { encodeJoinRequest } from "../../net/protocol/join.ts";
 import { freePort, Process, ROOT, runTask, spawnServer, until } from "../support/processes.ts";
 import { testWith } from "../support/programs.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import puppet from "./puppet.ts";
 import { admit, outcome, play, playsOn, PUPPET, SECRET } from "./support.ts";
 
 const GAME = ["--game", fileURLToPath(PUPPET)];
-
-async function scratch() {
-  const path = await Deno.makeTempDir();
-  return { path, [Symbol.asyncDispose]: () => Deno.remove(path, { recursive: true }) };
-}
 
 async function assertFails(args: (string | number)[], status: number, text: string, env = {}) {
   const { code, stderr } = await runTask("server", args, { env });
@@ -49,9 +45,10 @@ Deno.test("a port in use, in TCP or in UDP, gets one line and status 1", async (
   }
 });
 
-Deno.test("--help and the operator's guide name every flag", async () => {
+Deno.test("--help and the manual name every flag", async () => {
   const { code, stdout } = await runTask("server", ["--help"]);
-  const guide = await Deno.readTextFile(`${ROOT}docs/operations.md`);
+  const guide = ["operations", "security"]
+    .map((page) => Deno.readTextFileSync(`${ROOT}docs/${page}.md`)).join();
   assertEquals(code, 0);
   for (const name of Object.keys(SERVER_FLAGS).map(flagName)) {
     for (const text of [stdout, guide]) assertMatch(text, new RegExp(`--${name}\\b(?!-)`));
@@ -87,7 +84,7 @@ Deno.test("a server that is paused for 2 s neither races nor drops its players",
 });
 
 Deno.test("a secret file is read as an editor saves it, or refused", async () => {
-  await using folder = await scratch();
+  using folder = scratchFolder();
   const file = `${folder.path}/secret`;
   await Deno.writeTextFile(file, `\ufeff${SECRET}\r\n`);
   await using server = await spawnServer([...GAME, "--secret-file", file]);
@@ -100,7 +97,7 @@ Deno.test("a secret file is read as an editor saves it, or refused", async () =>
 });
 
 Deno.test("a room that failed leaves a replay that repeats the fault", async () => {
-  await using folder = await scratch();
+  using folder = scratchFolder();
   await using server = await spawnServer([...GAME, "--data", folder.path]);
   using ann = await play(server);
   ann.sendCommand("throw");
@@ -114,8 +111,25 @@ Deno.test("a room that failed leaves a replay that repeats the fault", async () 
   assertMatch(stdout + stderr, new RegExp(`repeats on tick ${tick}\\b[^]*A string broke`));
 });
 
+Deno.test("a worker that dies stops the server, with status 1", async () => {
+  using folder = scratchFolder();
+  const game = `${folder.path}/game.js`, trigger = JSON.stringify(`${folder.path}/trigger`);
+  await Deno.writeTextFile(
+    game,
+    `import { existsSync } from "node:fs";
+    export { default } from "${PUPPET}";
+    const check = () => { if (existsSync(${trigger})) throw new Error("Struck."); };
+    if ("WorkerGlobalScope" in globalThis) check(), setInterval(check, 20);`,
+  );
+  await using server = await spawnServer(["--game", game, "--workers", 2]);
+  await Deno.writeTextFile(JSON.parse(trigger), "");
+  assertStringIncludes((await server.logged("worker-died")).message, "Struck.");
+  assertEquals(await server.exited, 1);
+  await assertFails(["--game", game, "--workers", 2, "--port", 0], 1, "cannot load the game");
+});
+
 testWith("openssl", "--cert and --key serve HTTPS", async (_, openssl) => {
-  await using folder = await scratch();
+  using folder = scratchFolder();
   const [cert, key] = [`${folder.path}/cert.pem`, `${folder.path}/key.pem`];
   const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test " +
     "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";

@@ -2,6 +2,7 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import type { DesyncReport, MatchResult, ViolationReport } from "../../host.ts";
 import { until } from "../support/processes.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import puppet from "./puppet.ts";
 import { admit, host, outcome, play, playsOn, Rogue, SECRET } from "./support.ts";
 
@@ -101,6 +102,16 @@ for (const workers of [1, 2]) {
   });
 }
 
+Deno.test("a game's result that throws also ends only its own room", async () => {
+  await using server = await host({ secret: SECRET });
+  using ann = await play(server, { admission: admit("ann", { room: "a", data: '{"gun":-1}' }) });
+  using bob = await play(server, { admission: admit("bob", { room: "b" }) });
+  ann.sendCommand("finish");
+  assertStringIncludes((await server.logged("fault")).message, "no such gun");
+  assertEquals((await until("the reason", () => ann.closed)).reason, "fault");
+  await playsOn(bob);
+});
+
 Deno.test("a client whose world goes wrong reports the field, and a hook that throws is logged", async () => {
   const reports: DesyncReport[] = [], kinds: string[] = [];
   await using server = await host({
@@ -129,4 +140,14 @@ Deno.test("a result that no hook ever took is left in the log", async () => {
   await server.logged("hook-failed");
   await server.stop();
   assertStringIncludes((await server.logged("result-undelivered")).message, '"heard":1');
+});
+
+Deno.test("a player who returns while a server with data is stopping is told to try again", async () => {
+  using folder = scratchFolder();
+  await using server = await host({ data: folder.path });
+  await using ann = await Rogue.seated(server);
+  server.stop();
+  await server.logged("closed");
+  const answer = await outcome(server, { resume: ann.grant.resume }).catch(() => "no answer");
+  assertMatch(answer, /unavailable|no answer/);
 });

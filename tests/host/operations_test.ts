@@ -1,9 +1,9 @@
 // What an operator sees and sets: metrics, health, overload, addresses and logs.
-import { assert, assertEquals, assertLessOrEqual } from "@std/assert";
+import { assert, assertEquals, assertLessOrEqual, assertStringIncludes } from "@std/assert";
 import { formatEntry } from "../../net/host/log.ts";
 import { LoadMeter } from "../../net/host/server/load_meter.ts";
 import { Phases } from "../../net/host/server/ticker.ts";
-import { freePort, until } from "../support/processes.ts";
+import { freePort, ROOT, until } from "../support/processes.ts";
 import { grant, host, http, outcome, play, playsOn, Rogue } from "./support.ts";
 
 Deno.test("workers share the rooms, each on its own port, and metrics sum over them", async () => {
@@ -22,6 +22,10 @@ Deno.test("workers share the rooms, each on its own port, and metrics sum over t
     assert(metrics[`tickwire_${name}_total`] > 0, name);
   }
   assertEquals(Object.keys(metrics), names, "A label grew with the players.");
+  const guide = await Deno.readTextFile(`${ROOT}docs/operations.md`);
+  for (const name of names) {
+    assertStringIncludes(guide, name.replace(/^tickwire_|(_bucket|_sum|_count)?({.*)?$/g, ""));
+  }
 });
 
 Deno.test("an overloaded server opens no room, keeps its old ones, and recovers", async () => {

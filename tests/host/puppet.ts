@@ -26,7 +26,10 @@ export default defineGame({
     for (const player of world.players) state.moved += player.input.move;
     for (const endMs = performance.now() + state.busyMs; performance.now() < endMs;);
   },
-  result: (world) => ({ heard: world.state.heard, loadout: world.state.loadout }),
+  result({ state: { heard, loadout } }) {
+    if (loadout < 0) throw new Error("There is no such gun.");
+    return { heard, loadout };
+  },
   checkInput: (input) => !input.cheat.down,
   bot: (controls) => {
     for (let i = 0; i < 20; i++) controls.sendCommand("hello");

@@ -1,6 +1,6 @@
 // A server in the test's own process, and the ways in which a test talks to one.
 import { request } from "node:http";
-import { assert } from "@std/assert";
+import { assert, assertEquals } from "@std/assert";
 import { rulesOf } from "../../engine/game/rules.ts";
 import { type LogEntry, type ServerOptions, signAdmission, startServer } from "../../host.ts";
 import { connect } from "../../net/browser/connect.ts";
@@ -81,7 +81,13 @@ export async function grant(...call: Parameters<typeof join>): Promise<JoinGrant
 export async function play({ url }: Reachable, options: Parameters<typeof connect>[1] = {}) {
   const client = connect(puppet, { server: url, transport: openUdp, mode: "lockstep", ...options });
   const player = Object.assign(client, { [Symbol.dispose]: () => client.disconnect() });
-  await client.live();
+  try {
+    await until("the client to be live", () => client.status === "live" || client.closed);
+    assertEquals(client.closed, undefined);
+  } catch (error) {
+    client.disconnect();
+    throw error;
+  }
   return player;
 }
 

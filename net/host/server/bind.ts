@@ -34,6 +34,7 @@ export async function bind(config: Config, shards: Shards): Promise<Bound> {
     } catch (error) {
       await listener.close();
       if (tries > 1 && /AddrInUse/.test(nameOf(error))) continue;
+      if (/RunError/.test(nameOf(error))) throw error;
       const address = formatAddress({ hostname: config.host, port });
       throw new RunError(`Cannot listen on ${address}: ${causeAndRemedy(error)}`);
     }

@@ -22,7 +22,7 @@ function wordOrNumber<W extends string>(word: W, min: number, max: number) {
   };
 }
 
-const UNLESS_LOCAL = "and then none for this machine.";
+const UNLESS_LOCAL = "which leaves out this machine.";
 
 /** The flags of the server command. Most are options of `startServer` by the same name. */
 export const SERVER_FLAGS = {
@@ -93,7 +93,10 @@ export const SERVER_FLAGS = {
   maxDatagramsPerSecond: whole("maxDatagramsPerSecond", "Datagrams from one session."),
   maxDownloadBytesPerSecond: whole("maxDownloadBytesPerSecond", "Downloads to one session."),
   maxCommandsPerSecond: whole("maxCommandsPerSecond", "Commands from one seat."),
-  maxLoadPercent: whole("maxLoadPercent", "Use of a core past which a worker opens no rooms."),
+  maxLoadPercent: whole(
+    "maxLoadPercent",
+    "Use of a core past which a worker opens no rooms; 100 for no limit.",
+  ),
   keepSeatSeconds: whole("keepSeatSeconds", "How long a silent player's seat is kept."),
   ticketSeconds: whole("ticketSeconds", "How long a ticket waits for its first datagram."),
 };

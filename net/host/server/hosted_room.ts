@@ -164,7 +164,8 @@ export class HostedRoom implements RoomListener {
     };
     this.#recorder?.finished(result);
     this.#report();
-    this.#log("info", "finished", `The match finished on tick ${tick}.`, { tick });
+    const facts = { tick, result: JSON.stringify(result.result) };
+    this.#log("info", "finished", `The match finished on tick ${tick}.`, facts);
     this.#around.listener.finished(result);
   }
 

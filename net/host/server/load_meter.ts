@@ -13,6 +13,7 @@ export class LoadMeter {
   readonly #cpuMs: () => number;
   #last: { nowMs: number; cpuMs: number; ticks: number; lateTicks: number } | undefined;
 
+  /** A `maxLoad` of 1 is no limit. */
   constructor(maxLoad: number, cpuMs: () => number = threadCpuMs) {
     this.#maxLoad = maxLoad;
     this.#cpuMs = cpuMs;
@@ -29,7 +30,8 @@ export class LoadMeter {
     // A thread that shares its core never reaches the limit, and shows it by being late. One that
     // is late and nearly idle was only paused, and turning rooms away would not help it.
     const isLate = lateTicks - last.lateTicks > LATE_SHARE * (ticks - last.ticks);
-    this.isOverloaded = ticks > last.ticks && this.load > this.#maxLoad * (isLate ? 0.5 : 1);
+    const limit = this.#maxLoad * (isLate ? 0.5 : 1);
+    this.isOverloaded = this.#maxLoad < 1 && ticks > last.ticks && this.load > limit;
   }
 }
 

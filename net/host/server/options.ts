@@ -54,7 +54,7 @@ export interface ServerLimits {
   readonly maxDownloadBytesPerSecond?: number;
   /** Commands from one seat in a second. Default: 10. */
   readonly maxCommandsPerSecond?: number;
-  /** The share of a core, in percent, past which a worker opens no rooms. Default: 85. */
+  /** The share of a core, in percent, past which a worker opens no rooms; 100 for none. Default: 85. */
   readonly maxLoadPercent?: number;
   /** How long a silent player's seat is kept. Default: 60. */
   readonly keepSeatSeconds?: number;

@@ -1,5 +1,6 @@
 // The main thread's handle on a shard, whether that runs in this thread or in a worker.
 import type { Rules } from "../../../engine/game/rules.ts";
+import { RunError } from "../cli/errors.ts";
 import { Shard } from "./shard.ts";
 import type { ShardConfig, ShardListener } from "./shard_types.ts";
 
@@ -79,7 +80,7 @@ export function workerShard(
   };
   worker.onerror = (event) => {
     event.preventDefault();
-    end(new Error(`Worker ${start.config.index} died: ${event.message}`));
+    end(new RunError(`Worker ${start.config.index} died: ${event.message}`));
     died(death!);
   };
   post(start);

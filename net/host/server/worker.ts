@@ -1,5 +1,6 @@
 // A worker thread: one shard, called by messages.
 import { rulesOf } from "../../../engine/game/rules.ts";
+import { oneLine, RunError } from "../cli/errors.ts";
 import { Shard } from "./shard.ts";
 import { batched, type FromWorker, type ToWorker } from "./shard_thread.ts";
 import type { ShardListener } from "./shard_types.ts";
@@ -14,8 +15,9 @@ let loading: Promise<Shard>;
 scope.onmessage = ({ data }: MessageEvent<ToWorker[]>) => {
   for (const message of data) {
     if ("gameUrl" in message) {
-      loading = import(message.gameUrl).then((module) =>
-        new Shard(rulesOf(module.default), message.config, listener)
+      loading = import(message.gameUrl).then(
+        (module) => new Shard(rulesOf(module.default), message.config, listener),
+        (error) => Promise.reject(new RunError(`A worker cannot load the game: ${oneLine(error)}`)),
       );
     } else answer(message);
   }
