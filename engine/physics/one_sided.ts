@@ -42,7 +42,20 @@ export function collideEdge(
   const towardSecondEnd = ny * manifold.normalX - nx * manifold.normalY > 0;
   const turn = hulls[edge + (towardSecondEnd ? HULL.TURN_2 : HULL.TURN_1)];
   if (turn === 1) collideWithFace(hulls, edge, front, other, margin);
-  else if (cosine < turn - COSINE_TOLERANCE) manifold.count = 0;
+  else if (cosine >= turn - COSINE_TOLERANCE) return;
+  // Sunk this deep, a hull's shortest way out may suit neither edge, and it would fall through.
+  else if (manifold.gap < -NEAR && isOver(hulls, edge, other)) {
+    collideWithFace(hulls, edge, front, other, margin);
+  } else manifold.count = 0;
+}
+
+/** Whether the middle of `other` lies between the ends of an edge. */
+function isOver(hulls: Float64Array, edge: number, other: number): boolean {
+  const from = edge + HULL.FIRST, to = edge + FRONT;
+  const dx = hulls[to + X] - hulls[from + X], dy = hulls[to + Y] - hulls[from + Y];
+  const along = dx * (hulls[other + HULL.MIDDLE_X] - hulls[from + X]) +
+    dy * (hulls[other + HULL.MIDDLE_Y] - hulls[from + Y]);
+  return along >= 0 && along <= dx * dx + dy * dy;
 }
 
 /** Whether the shape at an address is a one-way platform. */

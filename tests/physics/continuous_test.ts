@@ -65,6 +65,14 @@ Deno.test("a crowd at 200 m/s presses nobody through a wall", () => {
   }
 });
 
+Deno.test("a box sunk deep beside a chain's corner comes out on top", () => {
+  const lab = new Lab();
+  lab.fix(chain([[-2, 0.3], [3, 0.3], [5, 0], [9, 0]]));
+  const crate = lab.add(box(0.82, 1.09), [2.736, 0.403], { angle: -2.56 });
+  lab.run(2);
+  assert(lab.read(crate).y > 0.6);
+});
+
 Deno.test("a bullet does not pass through a thin moving body", () => {
   atEachExtreme((size, where) => {
     for (const type of ["dynamic", "kinematic"]) {

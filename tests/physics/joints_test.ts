@@ -120,6 +120,16 @@ Deno.test("a weld holds a beam level, and a sprung one lets it droop", () => {
   assert(lab.read(beam).angle < -0.05 && lab.read(beam).angle > -0.5);
 });
 
+Deno.test("a body put far from its hinge is drawn back, not flung", () => {
+  const lab = new Lab({ gravity: [0, 0] }), door = lab.add(box(1), [0, 0]);
+  lab.join("revolute", lab.fix([]), door, { anchor: [0, 0] });
+  lab.bodies.setPosition(door, lab.at([5, 0]));
+  lab.run(0.25);
+  near(lab.read(door).x, 3, 0.5);
+  lab.run(1);
+  near(lab.read(door).x, 0, 0.001);
+});
+
 Deno.test("joined bodies pass through each other unless the joint says otherwise", () => {
   for (const collide of [false, true]) {
     const lab = new Lab(), floor = lab.floor(), crate = lab.add(box(1), [0, 0.5]);

@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
-import { fixed, fx, moveCharacter, vector } from "../../mod.ts";
+import { fixed, fx, moveCharacter, Random, vector } from "../../mod.ts";
 import { box, capsule, chain, circle, inFixed, Lab, near, polygon, segment } from "./lab.ts";
 
 /** A character 1.8 m tall, played as a game would: gravity is added, and the rest is kept. */
@@ -207,6 +207,32 @@ Deno.test("seen from above, a character slides along a wall into a corner, and s
   }
   near(lab.read(body).y, 0.5, 0.002);
   assertEquals(seen, ["begin", "end"]);
+});
+
+Deno.test("a character that runs and jumps at random over rubble never enters it, or hangs", () => {
+  for (let seed = 0; seed < 24; seed++) {
+    const random = new Random(seed), lab = new Lab({ tickRate: [60, 10, 120][seed % 3] });
+    const points = [[-20, 20]], eighths = (low, high) => random.int(low, high) / 8;
+    for (let x = -20; x <= 20; x += eighths(1, 20)) points.push([x, eighths(0, 12)]);
+    lab.fix(chain([...points, [21, 0], [21, 20]], { loop: true }));
+    for (let i = 0; i < 20; i++) {
+      const shape = [box(eighths(1, 20), 0.3), circle(0.5), capsule(0.2, 1)][i % 3];
+      lab.fix(shape, [eighths(-150, 150), eighths(0, 32)], { angle: eighths(0, 16) });
+    }
+    const shape = [capsule(0.4, 1), box(0.8, 1.8), circle(0.3), box(0.1)][seed % 4];
+    const hero = new Hero(lab, shape);
+    hero.enter(0, 9);
+    const query = { shape: inFixed(shape), position: vector(), ignore: hero.body };
+    function each() {
+      lab.bodies.position(hero.body, query.position);
+      assertEquals(lab.physics.overlap(query, []), 0, `seed ${seed}`);
+      assert(hero.velocity.y > fixed(-25), `seed ${seed}`);
+    }
+    for (let i = 0; i < 20; i++) {
+      const jump = hero.last.grounded && random.int(0, 1) * 7;
+      hero.play(0.7, { run: random.int(-9, 9), jump, each });
+    }
+  }
 });
 
 Deno.test("only a kinematic body with one solid shape can be a character", () => {

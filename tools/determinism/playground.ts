@@ -105,8 +105,9 @@ function meddle(physics: StandalonePhysics, random: Random, all: BodyId[]): void
 
 function addBody(physics: StandalonePhysics, random: Random): void {
   const chance = (n: number): boolean => random.int(1, n) === 1, bullet = chance(5);
+  const still = chance(6);
   const definition = {
-    type: chance(6) ? "static" as const : "dynamic" as const,
+    type: still ? "static" as const : "dynamic" as const,
     user: RUBBLE + random.int(0, 99),
     position: place(random),
     angle: between(random, -3, 3),
@@ -122,7 +123,7 @@ function addBody(physics: StandalonePhysics, random: Random): void {
       friction: between(random, 0.2, 1),
       restitution: between(random, 0, chance(3) ? 0.9 : 0),
       events: chance(2),
-      oneWay: chance(16),
+      oneWay: still && chance(3),
       mask: chance(8) ? 1 : 3,
       category: chance(4) ? 2 : 1,
     }],

@@ -6,7 +6,7 @@
  */
 import { integerRoot } from "../../math/fixed.ts";
 import { MAX_JOINTS } from "../limits.ts";
-import { factor, FINE, toWord, UNIT, whole } from "../numbers.ts";
+import { clamp, factor, FINE, toWord, UNIT, whole } from "../numbers.ts";
 import type { Scene } from "../scene.ts";
 import { IMPULSE_SCALE, JOINT, JOINT_IS } from "../tables.ts";
 import { GROUND, HOLD, MOTION, motionOf, workspace } from "../workspace.ts";
@@ -29,6 +29,8 @@ const LOWER = ROWS + 4 * ROW, UPPER = ROWS + 5 * ROW, STRIDE = ROWS + 6 * ROW;
 
 /** What is meant to be rigid is a spring this stiff. */
 const STIFF_HERTZ = 60 * UNIT, STIFF_DAMPING_RATIO = 2 * UNIT;
+/** A greater error, as a teleport leaves, is mended no faster than this one: at about 8 m/s. */
+const MAX_ERROR = UNIT / 8;
 const UNBOUNDED = 2147483647 * IMPULSE_SCALE;
 const TWO_PI = 411775 / UNIT;
 
@@ -168,7 +170,13 @@ function aim(row: number, along: Coordinate, use: number): void {
 
 function aimStiff(scene: Scene, row: number, along: Coordinate, target: number): void {
   aim(row, along, STIFF);
-  soften(scene, row, along.value - target | 0, STIFF_HERTZ, STIFF_DAMPING_RATIO);
+  soften(
+    scene,
+    row,
+    clamp(along.value - target | 0, -MAX_ERROR, MAX_ERROR),
+    STIFF_HERTZ,
+    STIFF_DAMPING_RATIO,
+  );
 }
 
 /** A stop pushes only the way that `sign` says. Short of it, the coordinate may just reach it. */

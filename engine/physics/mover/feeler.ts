@@ -106,10 +106,14 @@ export class Feeler implements Sight {
       -manifold.normalY >= limit.cos;
   }
 
-  /** Steps out of whatever has moved into it. A one-way platform lifts it only if not `rising`. */
-  escape(rising: boolean): void {
+  /**
+   * Steps out of whatever it is in, and returns whether it found room. A one-way platform lifts it
+   * only if it is not `rising`.
+   */
+  escape(rising: boolean): boolean {
     const scene = this.#scene, { hulls, grid: { found } } = scene.broadPhase;
-    for (let push = 0, clear = false; !clear && push < MAX_PUSHES; push++) {
+    let clear = false;
+    for (let push = 0; !clear && push < MAX_PUSHES; push++) {
       clear = true;
       this.#place();
       for (let i = 0, count = findOverlaps(scene, CAST_GAP / 2, this); i < count; i++) {
@@ -124,6 +128,7 @@ export class Feeler implements Sight {
         clear = false;
       }
     }
+    return clear;
   }
 
   /** Whether the manifold's overlap is no more than a one-way platform has risen in a tick. */

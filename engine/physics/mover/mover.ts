@@ -90,14 +90,17 @@ export function moveCharacter(
 ): Readonly<Movement> {
   const scene = sceneOf(physics), { words, tickRate } = scene, body = scene.bodies.find(character);
   start(scene, body, velocity, options);
+  const free = feeler.escape(velocity.y > 0), { x, y } = feeler;
   if (options.topDown) {
     walker.slide(whole(velocity.x / tickRate) | 0, whole(velocity.y / tickRate) | 0, true);
   } else {
     walker.findGround();
     if (options.dropThrough) dropThrough(scene);
     for (let i = 0; i < scene.stepsPerTick; i++) walker.travel(scene.stepRate);
-    if (walker.ground !== NONE) ride(scene, scene.bodyOf(walker.ground));
   }
+  // Keeping its distance from each side in turn would work it ever deeper into a narrowing crack.
+  if (free && !feeler.escape(true)) walker.retreat(x, y);
+  if (walker.ground !== NONE) ride(scene, scene.bodyOf(walker.ground));
   words[body + BODY.VELOCITY_X] = clamp(feeler.x * tickRate, -SPEED_CAP, SPEED_CAP);
   words[body + BODY.VELOCITY_Y] = clamp(feeler.y * tickRate, -SPEED_CAP, SPEED_CAP);
   if ((feeler.x | feeler.y) !== 0) wake(scene, body);
@@ -118,7 +121,6 @@ function start(scene: Scene, body: number, velocity: Readonly<Vector>, options: 
   feeler.mask = checkInteger("A character's mask", mask, -0x10000, 0xffff);
   feeler.dropping = false;
   feeler.start(scene, solidShapeOf(scene, body));
-  feeler.escape(velocity.y > 0);
 }
 
 /** The index of a character's one solid shape. */

@@ -68,6 +68,13 @@ export class Walker {
     }
   }
 
+  /** Goes back to where it was, as if it had met a wall there. */
+  retreat(x: number, y: number): void {
+    this.feeler.x = x;
+    this.feeler.y = y;
+    this.#stopAtWall();
+  }
+
   /** Follows the ground, and keeps its level speed on slopes. */
   #walk(dx: number): void {
     if (dx === 0) return;
@@ -105,9 +112,8 @@ export class Walker {
       const { normalX, normalY } = feeler;
       if (this.velocityY <= 0 && this.#land()) return this.#walk(feeler.leftX);
       if (normalY > 0 && normalY < this.slope.cos) {
-        // Wedged between two steep slopes it can fall no further, so it had better be able to jump.
+        // Wedged against a steep slope it can fall no further, so it had better be able to jump.
         if (side * normalX < 0 && this.velocityY <= 0) return this.#stand();
-        side = normalX > 0 ? 1 : -1;
         // Too steep to climb, so pushing against it must not lift the character.
         if (feeler.leftX * normalX < 0) feeler.leftX = 0;
         if (this.velocityX * normalX < 0) this.#stopAtWall();
@@ -116,6 +122,7 @@ export class Walker {
         else if (this.velocityX * normalX < 0) this.wall = normalX < 0 ? 1 : -1;
         this.#slow();
       }
+      side = normalX > 0 ? 1 : -1;
       this.#deflect();
       dx = feeler.leftX;
       dy = feeler.leftY;
