@@ -35,6 +35,10 @@ testWith("chromium", "the arena in a browser", async (t, path) => {
       await live(quic);
     });
     assertEquals(await transportOf(tcp), "WebSocket");
+    const bytes = await tcp.evaluate(() =>
+      performance.getEntriesByName(`${location.origin}/page.js`)[0].encodedBodySize
+    );
+    console.log(`The arena's page is ${bytes} bytes as it is sent.`);
   });
 
   await t.step(

@@ -1,7 +1,8 @@
 // Sparks, rings and shakes. They are outside the world, so chance and floats are fine here.
 import type { Point, Stage } from "../../../browser.ts";
 import { type EventNotice, fx } from "../../../mod.ts";
-import { type Arena, type ArenaScene, colorOf, toPoint } from "./things.ts";
+import type { Arena } from "../schema.ts";
+import { type ArenaScene, colorOf, toPoint } from "./things.ts";
 
 const MAX_EFFECTS = 400;
 const SHAKE_MS = 220;

@@ -1,5 +1,6 @@
 import type { EventNotice } from "../../../mod.ts";
-import { type Arena, type ArenaScene, tankKey, toPoint } from "./things.ts";
+import type { Arena } from "../schema.ts";
+import { type ArenaScene, tankKey, toPoint } from "./things.ts";
 
 /** Each sound is one note that slides: its wave, from and to in hertz, seconds and loudness. */
 const NOTES: Record<string, [OscillatorType, number, number, number, number] | undefined> = {

@@ -2,7 +2,7 @@
 import type { Area, Point, Scene } from "../../../browser.ts";
 import { type EntityLister, fx, vec, type Vector } from "../../../mod.ts";
 import { MAZE_SIZE } from "../maze.ts";
-import type arena from "../mod.ts";
+import type { Arena } from "../schema.ts";
 
 const COLORS = [
   "#ff6b6b",
@@ -24,7 +24,6 @@ export interface Thing {
   readonly seat: number;
 }
 
-export type Arena = typeof arena.schema;
 export type ArenaScene = Scene<Arena, Thing>;
 
 /** Keys name a thing and not its row, so they hold across a rollback. */

@@ -9,7 +9,7 @@ export interface Notice {
   /** From 0 to 1, or `busy` where there is no telling. */
   readonly progress?: number | "busy";
   readonly action?: readonly [label: string, act: () => void];
-  /** Whether play goes on, so that the card must keep out of the way. */
+  /** Whether there is something to see, so that the card must keep out of the way. */
   readonly isAside?: boolean;
 }
 
@@ -32,7 +32,8 @@ export function noticeOf(connection: Connection, rejoin: () => void): Notice | u
     return { title, detail, action, isAside: isOver && !!world };
   }
   if (status === "catching-up") {
-    return { title: "Catching up", detail: `${Math.round(100 * progress)}%`, progress };
+    const detail = `${Math.round(100 * progress)}%`;
+    return { title: "Catching up", detail, progress, isAside: !!world };
   }
   if (status === "connecting") {
     return { title: "Connecting", detail: problem?.message, progress: "busy" };

@@ -1,4 +1,7 @@
-/** The page's layout: three columns on a wide screen, and one on a tall one. */
+/**
+ * The page's layout: three columns on a wide screen. On a tall one it is one column, with room for
+ * thumbs under the picture. On a phone's side, thumbs need the edges, so the scores lie over it.
+ */
 export const STYLE = `
 .tw-page { position: fixed; inset: 0; display: grid; background: #0c1018; overflow: hidden;
   padding: 0 env(safe-area-inset-right) env(safe-area-inset-bottom) env(safe-area-inset-left);
@@ -11,8 +14,8 @@ export const STYLE = `
   background: #121825; white-space: nowrap }
 .tw-bar { grid-area: bar; border-bottom: 1px solid #1d2534 }
 .tw-bar h1 { font-size: 17px; margin-right: 6px }
-.tw-page .tw-bar small { display: block; flex: 1; margin-left: 6px; overflow: hidden;
-  text-overflow: ellipsis }
+.tw-bar span { flex: 1; margin-left: 6px; overflow: hidden; text-overflow: ellipsis;
+  color: #8d99b0; font-size: 12px }
 .tw-bar input { width: 130px; min-width: 0 }
 .tw-replay { grid-area: replay }
 .tw-replay button { width: 72px }
@@ -36,6 +39,7 @@ export const STYLE = `
 .tw-card.tw-aside { top: 10px; translate: -50% 0; display: flex; align-items: center; min-width: 0;
   padding: 8px 14px }
 .tw-aside h2 { font-size: 15px }
+.tw-aside progress { width: 120px }
 
 .tw-scores { grid-area: scores; display: flex; flex-direction: column; gap: 14px; min-width: 0;
   padding: 18px 6px 16px 16px; overflow-y: auto }
@@ -54,11 +58,11 @@ export const STYLE = `
 .tw-help { white-space: pre-line; line-height: 1.6 }
 
 @media (orientation: landscape) and (max-height: 500px) {
-  /* Thumbs rest at the edges, so the picture takes the whole width and the scores lie over it. */
   .tw-page main { grid-column: scores / main }
   .tw-scores { z-index: 1; pointer-events: none }
   .tw-scores button { pointer-events: auto }
   .tw-scores :is(li, li.tw-own) { background: #121825a0 }
+  .tw-scores ol { order: 1 }
   .tw-help { display: none }
   .tw-bar { padding-block: 4px }
   .tw-scores { gap: 8px; padding: 8px 0 8px 10px; font-size: 12px }
@@ -78,13 +82,12 @@ export const STYLE = `
   .tw-scores ol { grid-template-columns: repeat(auto-fill, minmax(150px, 1fr)) }
   .tw-scores li { padding: 3px 8px }
   .tw-help { white-space: normal }
-  /* Thumbs get room of their own under the picture. */
   .tw-playing:has(> .tw-panel[hidden]) main:has(.tw-touch:not([hidden])) > canvas {
     height: calc(100% - 140px) }
 }
 @media (max-width: 560px) {
   .tw-bar, .tw-replay { gap: 5px; padding-inline: 8px; font-size: 13px }
-  .tw-page .tw-bar :is(h1, small), .tw-replay small { display: none }
+  .tw-bar :is(h1, span), .tw-replay small { display: none }
   .tw-bar input { flex: 1 }
   .tw-page .tw-bar :is(button, input) { padding: 0 9px }
 }`;

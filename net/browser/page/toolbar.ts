@@ -16,7 +16,7 @@ export interface ToolbarActions {
 /** The bar along the top of the page. */
 export class Toolbar {
   readonly element: HTMLElement;
-  readonly #link = element("small");
+  readonly #link = element("span");
   readonly #name = element("input", { type: "text", maxLength: 32, ariaLabel: "Your name" });
   readonly #invite = button("Invite", () => this.#share());
   readonly #role: HTMLButtonElement;
@@ -25,6 +25,7 @@ export class Toolbar {
 
   constructor(title: string, actions: ToolbarActions) {
     const name = this.#name, file = element("input", { type: "file", accept: ".replay" });
+    name.placeholder = "Your name";
     name.title = "Your name. A new one takes a new seat.";
     name.onchange = () => name.value.trim() && actions.rename(name.value.trim());
     name.onkeydown = ({ key }) => void (key === "Enter" && name.blur());
@@ -63,7 +64,6 @@ export class Toolbar {
     this.#network.ariaPressed = `${isPanelOpen}`;
     const name = world?.players.at(seat ?? -1)?.name;
     if (name !== undefined && document.activeElement !== this.#name) this.#name.value = name;
-    this.#name.placeholder = "Your name";
   }
 
   async #share(): Promise<void> {
