@@ -26,7 +26,7 @@ function listFlags(help: string): string[] {
   const usage = /^Usage: .*?(\[flags\].*)$/m.exec(help)![1];
   const rows = help.matchAll(/^ {2}(--\S+(?: \S+)?)(.*(?:\n {4,}.*)*)/gm);
   const flags = Array.from(rows, ([, flag, prose]) => {
-    const fallback = /Default: (.*)\.$/.exec(prose.replace(/\s+/g, " "))?.[1];
+    const fallback = /Default: (.*?)(, |\.$)/.exec(prose.replace(/\s+/g, " "))?.[1];
     return fallback === undefined ? flag : `${flag} = ${fallback}`;
   });
   return [usage, ...flags.sort()];

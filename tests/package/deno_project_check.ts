@@ -1,3 +1,4 @@
+// Part of `deno task test:install`: a project with no lock file asks the registry for versions.
 import { assertMatch } from "@std/assert";
 import { relative } from "node:path";
 import { Guide } from "../docs/guide.ts";
