@@ -1,4 +1,5 @@
-import { pathToFileURL } from "node:url";
+import { relative } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { Rules } from "../../engine/game/rules.ts";
 import { oneLine, UsageError } from "./cli/errors.ts";
 
@@ -42,7 +43,7 @@ export async function loadGame(source: string, builtIn: BuiltInGames = {}): Prom
     module = known ? new URL(BUILT_IN_ENTRY, known.folder) : await findModule(source);
     if (module) exports = await (known ? known.load() : import(module.href));
   } catch (error) {
-    throw failure(oneLine(error));
+    throw failure(explain(error, module));
   }
   if (!module) {
     const choices = [...Object.keys(builtIn), "the path of a game's module or folder"];
@@ -57,6 +58,16 @@ export async function loadGame(source: string, builtIn: BuiltInGames = {}): Prom
     throw failure("it imports another copy of Tickwire. Run the copy that the game imports.");
   }
   throw failure("its default export is not a game. Write `export default defineGame({ ... })`.");
+}
+
+/** What went wrong, and at which line of the game's own files. */
+function explain(error: unknown, module: URL | undefined): string {
+  const cause = oneLine(error), folder = module && new URL(".", module).href;
+  const places = String((error as Error)?.stack).matchAll(/(file:\S+?):(\d+):\d+/g);
+  const [, file, line] = [...places].find(([, url]) => folder && url.startsWith(folder)) ?? [];
+  const place = file ? `${relative(".", fileURLToPath(file))}:${line}: ` : "";
+  const isMissing = /"(@tickwire\/)?tickwire\b[^"]*" not a dependency/.test(cause);
+  return place + cause + (isMissing ? ". Install tickwire in the game's project." : "");
 }
 
 async function findModule(source: string): Promise<URL | undefined> {
