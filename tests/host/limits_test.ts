@@ -54,6 +54,12 @@ Deno.test("a request over the limit is refused, whether or not it gives its leng
   assertEquals(await outcome(server, { name }, { "transfer-encoding": "chunked" }), "size");
 });
 
+Deno.test("a body that no one asked for cannot hold a connection open", async () => {
+  await using server = await host();
+  const headers = { connection: "keep-alive", "content-length": "900" };
+  assertEquals((await http(server, "/healthz", { headers })).headers.connection, "close");
+});
+
 Deno.test("refused joins cannot fill the log", async () => {
   await using server = await host({ maxJoinsPerMinute: 1 });
   for (let i = 0; i < 50; i++) await outcome(server);

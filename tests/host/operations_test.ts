@@ -43,16 +43,17 @@ Deno.test("an overloaded server opens no room, keeps its old ones, and recovers"
 });
 
 Deno.test("a thread is overloaded when busy, or late and half as busy, but not when paused", () => {
-  const judge = (cpuShare: number, lateTicks: number): boolean => {
+  const judge = (cpuShare: number, lateTicks: number, rooms = 10): boolean => {
     let cpuMs = 0;
-    const meter = new LoadMeter(0.8, () => cpuMs);
+    const meter = new LoadMeter({ maxLoad: 0.8, tickRate: 60 }, () => cpuMs);
     meter.update({ ticks: 0, lateTicks: 0 }, 0);
     cpuMs = 1000 * cpuShare;
     meter.update({ ticks: 600, lateTicks }, 1000);
-    return meter.isOverloaded;
+    return meter.isOverloaded(rooms);
   };
   assertEquals([judge(0.7, 0), judge(0.9, 0)], [false, true]);
   assertEquals([judge(0.1, 300), judge(0.5, 300)], [false, true]);
+  assertEquals([judge(0.5, 0, 14), judge(0.5, 0, 16)], [false, true], "Rooms opened since count.");
 });
 
 Deno.test("/healthz fails while a worker's ticks have stopped, and new rooms go elsewhere", async () => {

@@ -108,8 +108,9 @@ export class Listener {
     request.socket.setTimeout(IDLE_MS);
     response.statusCode = answer.status;
     for (const [name, value] of answer.headers) response.setHeader(name, value);
-    // Otherwise the rest of a body that was too large would have to be read.
-    if (answer.status === 413) response.setHeader("connection", "close");
+    // Otherwise the rest of an unwanted body would be read, however large or slow.
+    const hasBody = "content-length" in request.headers || "transfer-encoding" in request.headers;
+    if (hasBody && !request.complete) response.setHeader("connection", "close");
     response.end(body);
   }
 }

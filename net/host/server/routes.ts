@@ -125,7 +125,12 @@ export class Routes implements HttpHandler {
 
   async #answer(request: Incoming, caller: Caller): Promise<JoinReply> {
     const { maxRequestBytes } = this.#config, body = await request.body(maxRequestBytes);
-    if (body === undefined) return refusal("size", `A join may have ${maxRequestBytes} bytes.`);
+    if (body === undefined) {
+      return refusal(
+        "size",
+        `A join must arrive whole, and have at most ${maxRequestBytes} bytes.`,
+      );
+    }
     const forwardProof = request.headers.get(FORWARD_HEADER);
     return await this.#parts.joins.answer({ caller, body, forwardProof });
   }

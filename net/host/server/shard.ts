@@ -57,7 +57,7 @@ export class Shard {
     this.#game = game;
     this.#config = config;
     this.#phases = new Phases(1000 / config.tickRate);
-    this.#meter = new LoadMeter(config.maxLoad);
+    this.#meter = new LoadMeter(config);
     const sessionEnded = (session: number): void => {
       const destination = this.#sessions.get(session);
       if (!destination) return;
@@ -140,7 +140,7 @@ export class Shard {
       players: rooms.reduce((sum, { roster }) => sum + roster.seats.length - roster.freeSeats, 0),
       spectators: rooms.reduce((sum, { roster }) => sum + roster.spectators, 0),
       load: this.#meter.load,
-      isOverloaded: this.#meter.isOverloaded,
+      isOverloaded: this.#meter.isOverloaded(rooms.length),
       overdueMs: this.#ticker.overdueMs(nowMs),
     };
   }
