@@ -1,6 +1,21 @@
 import type { Reader, Writer } from "./bits.ts";
 
-const CLOSE_REASONS = [
+/**
+ * Why a connection ended: the player `left`; a newer connection `replaced` it; the server `removed`
+ * the player; the match `finished`; the game's code threw (`fault`); the server `stopped`; or the
+ * room is `restarting`, here or elsewhere, so that the client should join again.
+ */
+export type CloseReason =
+  | "left"
+  | "replaced"
+  | "removed"
+  | "finished"
+  | "fault"
+  | "stopped"
+  | "restarting";
+
+/** In the order of their codes on the wire. */
+const CLOSE_REASONS: readonly CloseReason[] = [
   "left",
   "replaced",
   "removed",
@@ -8,14 +23,7 @@ const CLOSE_REASONS = [
   "fault",
   "stopped",
   "restarting",
-] as const;
-
-/**
- * Why a connection ended: the player `left`; a newer connection `replaced` it; the server `removed`
- * the player; the match `finished`; the game's code threw (`fault`); the server `stopped`; or the
- * room is `restarting`, here or elsewhere, so that the client should join again.
- */
-export type CloseReason = typeof CLOSE_REASONS[number];
+];
 
 /** Bytes of UTF-8 in a Close message's detail, at most. */
 const MAX_DETAIL_BYTES = 200;
