@@ -53,42 +53,57 @@ export interface JoinGrant extends Addresses {
   readonly fleet: readonly string[];
 }
 
-/** Each reason to refuse: its HTTP status, and whether the same request may succeed later. */
-const REFUSALS = {
-  /** The request, or the reply, is not what this module describes. */
-  malformed: [400, false],
-  /** The request is over the server's size limit. */
-  size: [413, false],
-  /** Another protocol version. */
-  protocol: [409, false],
-  /** Another game, or another version of it. */
-  game: [409, false],
-  /** The admission is missing, forged or expired, or is for another room. */
-  admission: [401, false],
-  /** The resume token is wrong or expired. Join without it. */
-  resume: [401, false],
-  /** The resume token's match is over. Join without it. */
-  ended: [410, false],
-  /** The page's origin, or the way the request came, is not allowed. */
-  forbidden: [403, false],
-  /** The server removed this player from this match. */
-  removed: [403, false],
-  /** The settings are not the game's. */
-  settings: [400, false],
-  /** There is no such room to watch. */
-  absent: [404, false],
-  /** The game's code threw while the room was being opened. */
-  fault: [500, false],
-  /** The room or the server has no place left. */
-  full: [503, true],
-  /** Too many joins from this address. */
-  rate: [429, true],
-  /** The server is overloaded, starting, stopping, or cut off from its fleet. */
-  unavailable: [503, true],
-} as const;
-
 /** Why a join was refused. */
-export type RefusalCode = keyof typeof REFUSALS;
+export type RefusalCode =
+  /** The request, or the reply, is not what this module describes. */
+  | "malformed"
+  /** The request is over the server's size limit. */
+  | "size"
+  /** Another protocol version. */
+  | "protocol"
+  /** Another game, or another version of it. */
+  | "game"
+  /** The admission is missing, forged or expired, or is for another room. */
+  | "admission"
+  /** The resume token is wrong or expired. Join without it. */
+  | "resume"
+  /** The resume token's match is over. Join without it. */
+  | "ended"
+  /** The page's origin, or the way the request came, is not allowed. */
+  | "forbidden"
+  /** The server removed this player from this match. */
+  | "removed"
+  /** The settings are not the game's. */
+  | "settings"
+  /** There is no such room to watch. */
+  | "absent"
+  /** The game's code threw while the room was being opened. */
+  | "fault"
+  /** The room or the server has no place left. */
+  | "full"
+  /** Too many joins from this address. */
+  | "rate"
+  /** The server is overloaded, starting, stopping, or cut off from its fleet. */
+  | "unavailable";
+
+/** Each one's HTTP status. After 429 and 503, the same request may succeed later. */
+const STATUSES: Record<RefusalCode, number> = {
+  malformed: 400,
+  size: 413,
+  protocol: 409,
+  game: 409,
+  admission: 401,
+  resume: 401,
+  ended: 410,
+  forbidden: 403,
+  removed: 403,
+  settings: 400,
+  absent: 404,
+  fault: 500,
+  full: 503,
+  rate: 429,
+  unavailable: 503,
+};
 
 /** A join that failed. */
 export interface JoinRefusal {
@@ -105,13 +120,13 @@ export type JoinReply = JoinGrant | JoinRefusal;
 
 /** A refusal for the reason `code`. */
 export function refusal(code: RefusalCode, message: string): JoinRefusal {
-  return { refused: code, message, retry: REFUSALS[code][1] };
+  return { refused: code, message, retry: STATUSES[code] === 429 || STATUSES[code] === 503 };
 }
 
 /** The HTTP status that goes with a reply. */
 export function statusOf(reply: JoinReply): number {
   if (!("refused" in reply)) return 200;
-  return Object.hasOwn(REFUSALS, reply.refused) ? REFUSALS[reply.refused][0] : 400;
+  return Object.hasOwn(STATUSES, reply.refused) ? STATUSES[reply.refused] : 400;
 }
 
 /** The body of a request. Send it as `application/json`. */
@@ -209,7 +224,8 @@ function refuseMalformed<T>(what: string, read: () => T): T | JoinRefusal {
   try {
     return read();
   } catch (error) {
-    if (error instanceof ShapeError) return refusal("malformed", `${what}: ${error.message}.`);
-    throw error;
+    if (!(error instanceof ShapeError)) throw error;
+    // Not by `refusal`, which would bring the table of statuses into every page.
+    return { refused: "malformed", message: `${what}: ${error.message}.`, retry: false };
   }
 }
