@@ -69,7 +69,8 @@ export class ConfirmedWorld {
     } catch (error) {
       // The server sends only frames that its own world has taken, so this one must be wrong.
       this.#break();
-      this.#notices.emit("fault", { error, tick: this.#tick });
+      const isGames = !(error instanceof MalformedError);
+      if (isGames) this.#notices.emit("fault", { error, tick: this.#tick });
       return false;
     }
     const expected = this.#hashes.get(this.#tick);
