@@ -5,7 +5,7 @@ import { flag, runCommand, RunError } from "../net/host/cli/mod.ts";
 import { type Engine, listEngines } from "./determinism/engines.ts";
 import { differences, type Expected, type Hashes, objection } from "./determinism/verdict.ts";
 
-const SCENES = fileURLToPath(new URL("./determinism/scenes.ts", import.meta.url));
+const SCENES = fileURLToPath(new URL("./determinism/script.ts", import.meta.url));
 const EXPECTED = new URL("./determinism/expected.json", import.meta.url);
 
 await runCommand({
@@ -17,7 +17,7 @@ await runCommand({
   },
 }, async ({ update }) => {
   const engines = listEngines(), missing = engines.filter(({ command }) => !command);
-  for (const { name, remedy } of missing) console.log(`${name.padEnd(26)}not found: ${remedy}`);
+  for (const { name, remedy } of missing) console.log(`${name} was not found: ${remedy}.`);
   if (missing.length > 0 && Deno.env.get("TICKWIRE_REQUIRE_PROGRAMS")) {
     throw new RunError(`${missing[0].name} is missing. Run tools/determinism/install.sh.`);
   }
@@ -39,9 +39,9 @@ async function playOnAll(engines: readonly Engine[]): Promise<Hashes> {
     await run("The bundler", [Deno.execPath(), "bundle", "--format=iife", "-o", script, SCENES]);
     const results: Hashes[] = [];
     for (const { name, command } of engines) {
-      const lines = (await run(name, [...command!, script])).trim().split(/\r?\n/);
-      const hashes: Hashes = Object.fromEntries(lines.map((line) => line.split(" ")));
-      console.log(name.padEnd(26) + Object.values(hashes).join(" "));
+      const hashes: Hashes = JSON.parse(await run(name, [...command!, script]));
+      if (results.length === 0) printRow("engine", Object.keys(hashes));
+      printRow(name, Object.values(hashes));
       results.push(hashes);
     }
     results.forEach((hashes, i) => {
@@ -54,6 +54,10 @@ async function playOnAll(engines: readonly Engine[]): Promise<Hashes> {
   } finally {
     await Deno.remove(script);
   }
+}
+
+function printRow(name: string, cells: readonly string[]): void {
+  console.log(name.padEnd(26) + cells.map((cell) => cell.padEnd(13)).join("").trimEnd());
 }
 
 async function run(name: string, [program, ...args]: readonly string[]): Promise<string> {

@@ -30,6 +30,8 @@ const { ARM_A, ARM_B, MASS, IMPULSE, GAP, START_GAP, STRIDE: NEXT_POINT } = POIN
 const SOFTEST_RADIUS = UNIT / 2, SOFTNESS = 1 / 16 / SOFTEST_RADIUS;
 /** What is static takes the weight of all above it, so its contacts are this much firmer. */
 const GROUND_FIRMNESS = 4;
+/** Shares this far from even, masses of 9 to 1, are as hard to solve as a small body is. */
+const LOPSIDED = 0.4;
 
 /**
  * Gives the solver a row for the manifold between two motions, warm with the impulses of the
@@ -130,7 +132,7 @@ function beginRow(contact: number, a: number, b: number, inner: number, points: 
   const { rowsEnd: row, linksEnd: link } = workspace;
   const inverseA = motions[a + INVERSE_MASS], inverseB = motions[b + INVERSE_MASS];
   const mass = 1 / (inverseA + inverseB), shareA = factor(inverseA * mass);
-  const softness = Math.min(inner, SOFTEST_RADIUS) * workspace.refinement *
+  const softness = Math.min(inner, SOFTEST_RADIUS) *
     (a === GROUND || b === GROUND ? SOFTNESS / GROUND_FIRMNESS : SOFTNESS);
   workspace.linksEnd = link + LINK.STRIDE;
   links[link + LINK.A] = a;
@@ -139,7 +141,9 @@ function beginRow(contact: number, a: number, b: number, inner: number, points: 
   links[link + LINK.END] = workspace.rowsEnd = row + POINTS + points * NEXT_POINT;
   links[link + LINK.CONTACT] = contact;
   links[link + LINK.HEAD_ON] = links[link + LINK.BOUNCED] = 0;
-  links[link + LINK.INNER] = inner < SMALL && inverseA > 0 && inverseB > 0 ? inner : 0;
+  const lopsided = Math.abs(shareA - 0.5) > LOPSIDED;
+  const size = lopsided ? Math.min(inner, SMALL >> 1) : inner;
+  links[link + LINK.SIZE] = size < SMALL && inverseA > 0 && inverseB > 0 ? size : 0;
   rows[row + NORMAL_X] = manifold.normalX;
   rows[row + NORMAL_Y] = manifold.normalY;
   rows[row + SHARE_A] = shareA;
@@ -179,13 +183,13 @@ export function storeImpulses(words: Int32Array): void {
   let strain = workspace.strain;
   for (let link = 0; link < linksEnd; link += LINK.STRIDE) {
     const row = links[link + LINK.START], contact = links[link + LINK.CONTACT];
-    const second = row + POINTS + NEXT_POINT, inner = links[link + LINK.INNER] * FINE;
+    const second = row + POINTS + NEXT_POINT, size = links[link + LINK.SIZE] * FINE;
     const impulse = second < links[link + LINK.END] ? rows[second + IMPULSE] : 0;
     words[contact + CONTACT.IMPULSE_1] = toWord(rows[row + POINTS + IMPULSE] * scale);
     words[contact + CONTACT.IMPULSE_2] = toWord(impulse * scale);
     words[contact + CONTACT.FRICTION_IMPULSE] = toWord(rows[row + SLIDE_IMPULSE] * scale);
-    if (inner > 0 && rows[row + ROW.LOAD] > (strain + 1) * inner) {
-      strain = toWord(rows[row + ROW.LOAD] / inner);
+    if (size > 0 && rows[row + ROW.LOAD] > (strain + 1) * size) {
+      strain = toWord(rows[row + ROW.LOAD] / size);
     }
   }
   workspace.strain = strain;

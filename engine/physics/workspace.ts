@@ -100,8 +100,8 @@ export const LINK = {
   /** Whether it has one point, whose normal passes through both centres of mass. */
   HEAD_ON: 5,
   BOUNCED: 6,
-  /** The lesser inner radius of its shapes, if both are dynamic and that is small. Otherwise 0. */
-  INNER: 7,
+  /** The size by which its strain is judged, or 0 if it is of no concern. */
+  SIZE: 7,
   STRIDE: 8,
 } as const;
 
@@ -151,8 +151,6 @@ class Workspace {
   /** The rows that are head on, and the end of their part of the schedule. */
   headOnCount = 0;
   headOnEnd = 0;
-  /** How many times finer than usual this step's substeps are. */
-  refinement = 1;
   /** Fine units of this step's impulses in a unit of a stored one. */
   impulseScale = 1;
   /** The greatest impulse yet seen in this step, over the size of what bore it, in 1/s. */

@@ -223,11 +223,11 @@ Deno.test("a character that runs and jumps at random over rubble never enters it
     const hero = new Hero(lab, shape);
     hero.enter(0, 9);
     const query = { shape: inFixed(shape), position: vector(), ignore: hero.body };
-    function each() {
+    const each = () => {
       lab.bodies.position(hero.body, query.position);
       assertEquals(lab.physics.overlap(query, []), 0, `seed ${seed}`);
       assert(hero.velocity.y > fixed(-25), `seed ${seed}`);
-    }
+    };
     for (let i = 0; i < 20; i++) {
       const jump = hero.last.grounded && random.int(0, 1) * 7;
       hero.play(0.7, { run: random.int(-9, 9), jump, each });

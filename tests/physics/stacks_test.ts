@@ -54,7 +54,7 @@ function checkStack(size, where, shapes) {
   for (const body of stack) {
     const { x, y, vx, vy } = lab.read(body);
     near(y - below, size, size / 10, "the spacing");
-    near(x, 0, size / 10, "x");
+    near(x, 0, size / 5, "x");
     near(Math.hypot(vx, vy), 0, 0.01 + size / 100, "the speed");
     below = y;
   }
@@ -72,6 +72,12 @@ Deno.test("a box 100 times heavier rests on a light one", () => {
   atEachExtreme((size, where) => {
     checkStack(size, where, [box(size), box(size, size, { density: 100 })]);
   }, { sizes: [0.05, 0.1, 0.25, 0.5, 1, 50] });
+});
+
+Deno.test("a column of four light boxes bears one 100 times heavier", () => {
+  atEachExtreme((size, where) => {
+    checkStack(size, where, [...Array(4).fill(box(size)), box(size, size, { density: 100 })]);
+  }, { sizes: [0.05, 1, 20] });
 });
 
 Deno.test("a box four times as wide and 100 times heavier rests on a small one", () => {

@@ -1,10 +1,11 @@
-// What every engine runs, as one bundled script. It prints a line for each scene: name, then hash.
+// The scenes that every engine plays. They are short, since qemu is a hundred times slower.
 import { bounce, pile, pyramid, type Scene } from "../../bench/peers/scenes.ts";
 import { build } from "../../bench/peers/tickwire.ts";
 import { RecordedMatch } from "../../bench/support/recorded_match.ts";
 import { mix } from "../../engine/state/block.ts";
 import arena from "../../games/arena/mod.ts";
 import { createPlayground, playTick } from "./playground.ts";
+import type { Hashes } from "./verdict.ts";
 
 /** Mixes what `tick` returns on each of a number of ticks. */
 function digestOf(ticks: number, tick: (index: number) => number): number {
@@ -20,24 +21,22 @@ function benchmark(scene: Scene, ticks: number): number {
 
 function playground(seed: number): number {
   const physics = createPlayground(seed);
-  return digestOf(800, (tick) => playTick(physics, seed, tick));
+  return digestOf(400, (tick) => playTick(physics, seed, tick));
 }
 
 function arenaMatch(): number {
   const match = new RecordedMatch(arena, 8);
-  return digestOf(7200, () => (match.tick(), match.world.hash()));
+  return digestOf(3600, () => (match.tick(), match.world.hash()));
 }
 
-const SCENES: Record<string, () => number> = {
-  pile: () => benchmark(pile(250), 300),
-  pyramid: () => benchmark(pyramid(), 120),
-  bounce: () => benchmark(bounce(), 2000),
-  playgrounds: () => digestOf(7, playground),
-  [`arena-${arena.version}`]: arenaMatch,
-};
-
-// The shells of JavaScriptCore and SpiderMonkey have `print`, and Deno has not.
-const say = (globalThis as { print?: (line: string) => void }).print ?? console.log;
-for (const [name, play] of Object.entries(SCENES)) {
-  say(`${name} ${(play() >>> 0).toString(16).padStart(8, "0")}`);
+/** Plays every scene. A game's rules are no part of the simulation, so its name has its version. */
+export function playScenes(): Hashes {
+  const hex = (digest: number): string => (digest >>> 0).toString(16).padStart(8, "0");
+  return {
+    pile: hex(benchmark(pile(125), 150)),
+    pyramid: hex(benchmark(pyramid(), 30)),
+    bounce: hex(benchmark(bounce(), 1000)),
+    playgrounds: hex(digestOf(7, playground)),
+    [`arena-${arena.version}`]: hex(arenaMatch()),
+  };
 }
