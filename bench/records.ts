@@ -2,6 +2,7 @@
 import arena from "../games/arena/mod.ts";
 import { Replay } from "../mod.ts";
 import { flag, runCommand } from "../net/host/cli/mod.ts";
+import { SavedReplay } from "../net/host/journal/saved_match.ts";
 import { plainCipher } from "../net/simulator/plain_cipher.ts";
 import { Recorded } from "../tests/record/support.ts";
 import { findProgram } from "../tests/support/programs.ts";
@@ -25,8 +26,10 @@ await runCommand(spec, async ({ minutes, rooms }) => {
   const openMs = timed(() => replay = Replay.open(file));
   const verifyMs = timed(() => replay.verify(arena));
   const playback = replay.play(arena), seekMs = timed(() => playback.seek(replay.lastTick));
+  const restoreMs = timed(() => new SavedReplay(replay.match, file));
   console.log(`${minutes} minutes: ${(file.length / 1e6).toFixed(2)} MB`);
   console.log(`open ${openMs} ms, verify ${verifyMs} ms, the longest seek ${seekMs} ms`);
+  console.log(`reading it for a restore ${restoreMs} ms`);
 
   if (rooms === 0) return;
   if (!findProgram("redis-server")) return console.log("Redis: skipped, for want of redis-server.");

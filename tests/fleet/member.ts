@@ -9,12 +9,11 @@ import tally from "../record/games/tally.ts";
 import { until } from "../support/processes.ts";
 import type { Redis } from "./redis.ts";
 
-export const LEASE_MS = 400;
-
 export interface MemberOptions {
   game?: Game;
   data?: string;
   secret?: string;
+  leaseMs?: number;
 }
 
 export class Member implements AsyncDisposable {
@@ -38,11 +37,12 @@ export class Member implements AsyncDisposable {
   }
 
   static async start(redis: Redis, options: MemberOptions = {}): Promise<Member> {
-    const { game = tally, data, secret = SECRET } = options, member = new Member(game);
+    const { game = tally, data, secret = SECRET, leaseMs = 400 } = options;
+    const member = new Member(game);
     const log = (entry: LogEntry) => member.log.push(entry);
     const line = `redis://127.0.0.1:${member.#line.addr.port}`;
     member.#relay(redis).catch(() => {});
-    member.store = await openStore({ game, data, secret, log, redis: line, leaseMs: LEASE_MS });
+    member.store = await openStore({ game, data, secret, log, redis: line, leaseMs });
     await member.store.start({
       ...{ game: rulesOf(game).identity, publicUrl: member.url, peerUrl: member.url, log },
       load: () => ({ rooms: 0, sessions: 1, hasRoom: true, openSeats: 0 }),

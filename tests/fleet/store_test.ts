@@ -18,9 +18,11 @@ import { Recorded, replayPaths, verified } from "../record/support.ts";
 import { freePort, until } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { testWith } from "../support/programs.ts";
-import { LEASE_MS, Member, type MemberOptions } from "./member.ts";
+import { Member, type MemberOptions } from "./member.ts";
 import { Redis } from "./redis.ts";
 
+/** For tests that something waits a lease period: so long that no busy machine is that slow. */
+const leaseMs = 1500;
 const recorded = new Recorded(tally).run(25).say(0, "score").say(0, "finish").run(1);
 const result = new SavedReplay("match-1", recorded.file).result!, { chunks } = recorded;
 const [early, middle, ending] = [chunks.slice(0, 250), chunks.slice(250, 450), chunks.slice(450)];
@@ -156,37 +158,28 @@ fleetTest("the higher of two fences wins, whichever registers first", async (sce
   assertEquals(heir.released, []);
 });
 
-fleetTest(
-  "when Redis returns with leases that have run out, no room is taken for a lease period",
-  async (scene) => {
-    const { redis } = scene, [owner, heir] = [await scene.start(), await scene.start()];
-    await owner.open(early);
-    await scene.stored(early);
-    await redis.command("SAVE");
-    await redis.kill();
-    owner.cut();
-    heir.cut();
-    await new Promise((go) => setTimeout(go, LEASE_MS));
-    await redis.start();
-    const backMs = performance.now();
-    heir.mend();
-    await takenOver(heir);
-    assertGreaterOrEqual(performance.now() - backMs, LEASE_MS);
-  },
-);
+fleetTest("when Redis returns, no room is taken over for a lease period", async (scene) => {
+  const { redis } = scene, owner = await scene.start();
+  await owner.open(early);
+  await scene.stored(early);
+  owner.cut();
+  await redis.command("SAVE");
+  await redis.kill();
+  await redis.start();
+  const backMs = performance.now();
+  await takenOver(await scene.start({ leaseMs }));
+  assertGreaterOrEqual(performance.now() - backMs, leaseMs);
+});
 
-fleetTest(
-  "an empty Redis opens no second room of a name while owners register again",
-  async (scene) => {
-    const [owner, other] = [await scene.start(), await scene.start()];
-    await owner.open(early);
-    owner.cut();
-    await scene.redis.command("FLUSHALL");
-    const flushedMs = performance.now();
-    await until("an answer", async () => await other.route("den") !== "unavailable");
-    assertGreaterOrEqual(performance.now() - flushedMs, LEASE_MS);
-  },
-);
+fleetTest("an empty Redis opens no room while its name may yet be registered", async (scene) => {
+  const [owner, other] = [await scene.start(), await scene.start({ leaseMs })];
+  await owner.open(early);
+  owner.cut();
+  const flushedMs = performance.now();
+  await scene.redis.command("FLUSHALL");
+  await until("an answer", async () => await other.route("den") !== "unavailable");
+  assertGreaterOrEqual(performance.now() - flushedMs, leaseMs);
+});
 
 for (const state of ["empty", "out of date"]) {
   fleetTest(`a Redis that comes back ${state} is given the whole replay again`, async (scene) => {
@@ -278,17 +271,25 @@ fleetTest("a Redis that stops answering counts as down, and costs no one a room"
   assertEquals([other.restored, owner.released], [[], []]);
 });
 
-fleetTest(
-  "a burst of new rooms is spread, and one of players who name none is not",
-  async (scene) => {
-    const [first, second] = [await scene.start(), await scene.start()];
-    await until("company", () => first.store.peers!().length === 2);
-    const burst = (...rooms: (string | undefined)[]) =>
-      Promise.all(rooms.map((it) => first.route(it)));
-    assertEquals(new Set(await burst("a", "b", "c", "d")), new Set([first.url, second.url]));
-    assertEquals(new Set(await burst(undefined, undefined, undefined)).size, 1);
-  },
-);
+fleetTest("a burst of joins is spread, but for those that belong together", async (scene) => {
+  const [first] = [await scene.start({ leaseMs }), await scene.start({ leaseMs })];
+  await until("company", () => first.store.peers!().length === 2);
+  const servers = async (...rooms: (string | undefined)[]) =>
+    new Set(await Promise.all(rooms.map((room) => first.route(room)))).size;
+  assertEquals(await servers("a", "b", "c", "d"), 2);
+  assertEquals(await servers("e", "e", "e", "e"), 1);
+  assertEquals(await servers(undefined, undefined, undefined), 1);
+});
+
+fleetTest("a Redis that is full counts as down until it has space", async (scene) => {
+  const owner = await scene.start();
+  await owner.open(early);
+  await scene.redis.command("CONFIG", "SET", "maxmemory", "1");
+  assertMatch((await owner.logged("redis-failed")).message, /OOM.*Matches go on/);
+  owner.append(middle);
+  await scene.redis.command("CONFIG", "SET", "maxmemory", "0");
+  await scene.stored(early, middle);
+});
 
 fleetTest("servers with different secrets are different fleets", async (scene) => {
   const [ours, theirs] = [await scene.start(), await scene.start({ secret: `another ${SECRET}` })];

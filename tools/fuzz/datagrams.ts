@@ -76,7 +76,9 @@ export const clientDatagrams: Target = {
 export const serverDatagrams: Target = {
   share: 15,
   run(random, cases, note) {
-    const match = liveMatch(random, { cipher: plainCipher, room: { stateEvery: 8 } });
+    // A frame that no room would seal may make the game throw, which closes the client as a fault.
+    const listener = { faulted(): void {} };
+    const match = liveMatch(random, { cipher: plainCipher, room: { stateEvery: 8 }, listener });
     turnHostile(match, { end: "server", cases, note }, (plain, deliver) => {
       const { totals } = match.clients[0], before = totals.droppedDatagrams;
       deliver(mutateBytes(random, plain));
