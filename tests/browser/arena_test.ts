@@ -10,6 +10,11 @@ import { answerToKey, shootDown, shows, standing } from "./support.ts";
 const MARKUP = "<img src=x onerror=alert(1)>";
 const SOAK_TICKS = 20 * 60;
 
+/** For tabs that play on in the background: they leave the processor to the one being looked at. */
+function drawLess() {
+  globalThis.requestAnimationFrame = (frame) => setTimeout(() => frame(performance.now()), 50);
+}
+
 testWith("chromium", "the arena in a browser", async (t, path) => {
   await using stack = new AsyncDisposableStack();
   const data = await Deno.makeTempDir();
@@ -22,9 +27,31 @@ testWith("chromium", "the arena in a browser", async (t, path) => {
     await live(tab);
     return tab;
   };
+  const tab = await open(`?name=${encodeURIComponent(MARKUP)}`, {
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
+
+  await t.step("with 150 ms more round trip, a key moves the tank on the next tick", async () => {
+    await press(tab, "Network");
+    await tab.getByRole("slider", { name: "Round trip" }).fill("150");
+    await tab.getByRole("slider", { name: "Round trip" }).blur();
+    await tab.waitForFunction(() => {
+      const { network, status } = tickwire.connection;
+      return status === "live" && network.roundTripMs > 140 && network.leadTicks >= 9;
+    });
+    const answer = await until("a steady frame", () => answerToKey(tab));
+    // A frame may span several ticks. The tank must have driven in every one of them.
+    const { ticks, fraction } = answer, metresPerTick = 4.5 / 60, message = JSON.stringify(answer);
+    assert(answer.predictedMetres > (ticks - 0.1) * metresPerTick, message);
+    assert(answer.drawnMetres > (ticks - 1.1 + fraction) * metresPerTick, message);
+    assert(answer.isUnconfirmed, message);
+  });
+
   const transportOf = (tab) => tab.evaluate(() => tickwire.connection.transport);
-  const quic = await open("?room=quic");
-  const tcp = await open("?room=tcp", { before: () => delete globalThis.WebTransport });
+  const quic = await open("?room=quic", { before: drawLess });
+  const tcp = await open("?room=tcp", {
+    before: `(${drawLess})(); delete globalThis.WebTransport`,
+  });
   const both = (act) => Promise.all([act(quic, "quic"), act(tcp, "tcp")]);
 
   await t.step("it takes WebTransport, and WebSocket where there is none", async () => {
@@ -70,25 +97,6 @@ testWith("chromium", "the arena in a browser", async (t, path) => {
     );
     await tab.keyboard.down("Space");
     return await totalsOf(tab);
-  });
-  const tab = await open(`?name=${encodeURIComponent(MARKUP)}`, {
-    permissions: ["clipboard-read", "clipboard-write"],
-  });
-
-  await t.step("with 150 ms more round trip, a key moves the tank on the next tick", async () => {
-    await press(tab, "Network");
-    await tab.getByRole("slider", { name: "Round trip" }).fill("150");
-    await tab.getByRole("slider", { name: "Round trip" }).blur();
-    await tab.waitForFunction(() => {
-      const { network, status } = tickwire.connection;
-      return status === "live" && network.roundTripMs > 140 && network.leadTicks >= 9;
-    });
-    const answer = await until("a steady frame", () => answerToKey(tab));
-    // A frame may span several ticks. The tank must have driven in every one of them.
-    const { ticks, fraction } = answer, metresPerTick = 4.5 / 60, message = JSON.stringify(answer);
-    assert(answer.predictedMetres > (ticks - 0.1) * metresPerTick, message);
-    assert(answer.drawnMetres > (ticks - 1.1 + fraction) * metresPerTick, message);
-    assert(answer.isUnconfirmed, message);
   });
 
   await t.step("the panel switches to lockstep, adds loss, and graphs the link", async () => {

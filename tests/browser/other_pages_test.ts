@@ -1,6 +1,7 @@
 // Football's page, and the one that a game without a page gets, in real Chromium.
-import { assert, assertEquals } from "@std/assert";
+import { assertEquals } from "@std/assert";
 import { launchChromium } from "../support/chromium.ts";
+import { until } from "../support/processes.ts";
 import { testWith } from "../support/programs.ts";
 import { live, press, serve, serverHas, shows } from "./support.ts";
 
@@ -56,26 +57,25 @@ testWith("chromium", "other pages in a browser", async (t, path) => {
   });
 
   await t.step("the debug drawing moves between ticks, at 15 Hz", async () => {
-    await tab.keyboard.down("d");
-    await serverHas(tab, "roll", 1);
-    const { tick, places } = await tab.evaluate(() =>
-      new Promise((resolve) => {
-        const { canvas, context } = tickwire.scene.stage, seen = new Map();
-        requestAnimationFrame(function look() {
-          // The right edge of the ball, in a row of pixels that only it and the walls cross.
-          const { tick } = tickwire.scene.world,
-            top = tickwire.scene.stage.toWorld(canvas.getBoundingClientRect());
-          const row = (top.y - 0.5) / tickwire.scene.stage.pixel;
-          const pixels = context.getImageData(canvas.width / 4, row, canvas.width * 0.65, 1).data;
-          const edge = pixels.findLastIndex((it) => it > 0);
-          const places = seen.get(tick) ?? seen.set(tick, new Set()).get(tick);
-          places.add(`${edge} ${pixels[edge]}`);
-          if (places.size > 1 || seen.size > 70) resolve({ tick, places: places.size });
-          else requestAnimationFrame(look);
-        });
-      })
+    // The test asks for the frames, since a busy machine's display has fewer of them than ticks.
+    await tab.evaluate(() =>
+      new Promise((held) => globalThis.requestAnimationFrame = (it) => held(globalThis.frame = it))
     );
-    assert(places > 1, `Up to tick ${tick}, the ball was drawn in one place for each tick.`);
+    await until("the ball in three places within one tick", () =>
+      tab.evaluate(() => {
+        const { stage } = tickwire.scene, { canvas, context } = stage, placesByTick = {};
+        const top = stage.toWorld(canvas.getBoundingClientRect()).y;
+        const row = (top - 0.5) / stage.pixel * devicePixelRatio;
+        dispatchEvent(new KeyboardEvent("keydown", { code: "KeyD" }));
+        for (const endMs = performance.now() + 200; performance.now() < endMs;) {
+          frame(performance.now());
+          // In this part of this row of pixels there is nothing but the ball.
+          const { data } = context.getImageData(canvas.width / 4, row, canvas.width * 0.65, 1);
+          (placesByTick[tickwire.scene.world.tick] ??= new Set()).add(data.join());
+        }
+        dispatchEvent(new KeyboardEvent("keyup", { code: "KeyD" }));
+        return Object.values(placesByTick).some((places) => places.size >= 3);
+      }));
     assertEquals(tab.problems.filter((it) => !it.includes("ERR_QUIC")), []);
   });
 });

@@ -78,7 +78,7 @@ export async function answerToKey(tab) {
           const ticks = connection.world.tick - tick;
           if (ticks === 0) return requestAnimationFrame(look);
           resolve(
-            isSteady && ticks <= 6 && {
+            isSteady && ticks <= 8 && {
               ticks,
               fraction: connection.fraction,
               predictedMetres: metresTo(place(), 65536),

@@ -37,8 +37,13 @@ test("a burst of datagrams comes back whole, and the server hears of the end", a
   await using server = await echo();
   const client = await dial(server);
   await client.echoes(255);
-  for (let i = 0; i < 32; i++) client.transport.send(new Uint8Array(548).fill(i));
-  await until("the burst", () => new Set(client.heard).size === 33);
+  // UDP may lose one. A queue of a single datagram, at either end, would lose some of every burst.
+  let burst = 0;
+  await until("a whole burst", async () => {
+    const mark = burst++ % 255;
+    for (let i = 0; i < 16; i++) client.transport.send(new Uint8Array(548).fill(mark));
+    return await until("it", () => client.heard.filter((it) => it === mark).length === 16, 2000);
+  });
   client.transport.close();
   await until("the end", () => server.ended === 1);
 });

@@ -34,7 +34,7 @@ export interface Tab extends Page {
 
 export interface TabOptions extends BrowserContextOptions {
   /** Runs in the page before its own scripts, on every load. */
-  before?: () => void;
+  before?: string | (() => void);
 }
 
 /** A headless Chromium. Hold it with `await using`. */
