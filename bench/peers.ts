@@ -1,6 +1,7 @@
 // `deno task bench:peers`: Tickwire's physics beside Rapier's and planck's, in one run.
 import { flag, runCommand, RunError } from "../net/host/cli/mod.ts";
 import type { Engine } from "./peers/engine.ts";
+import { LAP_STEPS, leastGarbage } from "./peers/garbage.ts";
 import { rollbackJob, snapshotJob, timeJobs, timeSteps } from "./peers/measure.ts";
 import { bounce, pile, pyramid, RATE, type Scene } from "./peers/scenes.ts";
 import { build, tickwire } from "./peers/tickwire.ts";
@@ -25,7 +26,7 @@ await runCommand({
   flags: {
     peer: flag.choice(["rapier", "planck"], { help: "The only peer to run. Both by default." }),
     scaling: flag.toggle({
-      help: "Also time 10,000 bodies and sleep, as a run of both peers does.",
+      help: "Also measure 10,000 bodies, sleep and garbage, as a run of both peers does.",
     }),
     json: flag.toggle({ help: "End with the comparisons as one line of JSON." }),
   },
@@ -37,6 +38,7 @@ await runCommand({
   if (scaling || !peer) {
     printGrowth();
     printSleep();
+    printGarbage();
   }
   if (json) console.log(JSON.stringify(results));
 });
@@ -87,6 +89,13 @@ function printSleep(): void {
     `The settled pile takes ${digits(awake)} µs awake, and ${digits(asleep)} µs asleep beside ` +
       `one waking body: ${digits(100 * asleep / awake)}%.`,
   );
+}
+
+function printGarbage(): void {
+  const bytes = [pile(), pyramid(), bounce()].map((scene) =>
+    `${scene.name} ${leastGarbage(build(scene).physics, 5000)}`
+  );
+  console.log(`Bytes allocated by a restore and ${LAP_STEPS} steps: ${bytes.join(", ")}.`);
 }
 
 function digits(value: number): string {

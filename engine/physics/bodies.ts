@@ -239,20 +239,20 @@ export class Bodies {
     if (point !== undefined) checkVector("The point of a force or impulse", point, WORLD_EDGE);
     if (!this.#rouse(row, BODY_IS.DYNAMIC, push.x | push.y)) return;
     const inverseMass = unpack(words[row + BODY.INVERSE_MASS]);
-    words[at] = whole(clamp(words[at] + push.x * inverseMass, -cap, cap));
-    words[at + 1] = whole(clamp(words[at + 1] + push.y * inverseMass, -cap, cap));
+    words[at] = clamp(whole(words[at] + push.x * inverseMass), -cap, cap);
+    words[at + 1] = clamp(whole(words[at + 1] + push.y * inverseMass), -cap, cap);
     if (point === undefined) return;
     const moment = (point.x - centerX(words, row)) * push.y -
       (point.y - centerY(words, row)) * push.x;
     const turn = moment / UNIT * unpack(words[row + BODY.INVERSE_INERTIA]);
-    words[at + 2] = whole(clamp(words[at + 2] + turn, -cap, cap));
+    words[at + 2] = clamp(whole(words[at + 2] + turn), -cap, cap);
   }
 
   #twist(body: BodyId, amount: Fixed, field: number, cap: number): void {
     const words = this.#words, row = this.#find(body);
     if (!this.#rouse(row, BODY_IS.DYNAMIC, checkFixed("A torque or impulse", amount))) return;
     const turn = amount * unpack(words[row + BODY.INVERSE_INERTIA]);
-    words[row + field] = whole(clamp(words[row + field] + turn, -cap, cap));
+    words[row + field] = clamp(whole(words[row + field] + turn), -cap, cap);
   }
 }
 
