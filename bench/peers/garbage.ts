@@ -16,5 +16,5 @@ export function leastGarbage(physics: StandalonePhysics, maxMs: number, enough =
   while (least > enough && performance.now() < deadline) {
     least = Math.min(least, allocatedBytes(lap) ?? Infinity);
   }
-  return least;
+  return Math.max(least, 0);
 }

@@ -6,8 +6,8 @@ import type { Scene } from "./scenes.ts";
 
 /** Times that a scene is played from its start. The first also warms the compiler. */
 const ROUNDS = 3;
-/** Turns in a round. */
-const TURNS = 120;
+/** A round is timed in this many pieces, of which an engine plays a few in each turn. */
+const PIECES = 600, PIECES_PER_TURN = 5;
 /** Repeated work is timed in batches of at least this long. */
 const BATCH_MS = 4, BATCHES = 12;
 const ROLLBACK_STEPS = 8;
@@ -20,14 +20,16 @@ export interface Entry {
 
 /** Plays each entry to its end. Gives its mean step, and its world at the end. */
 export function timeSteps(entries: readonly Entry[]): { micros: number; run: Run }[] {
-  const fastest = entries.map(() => new Array<number>(TURNS).fill(Infinity));
+  const fastest = entries.map(() => new Array<number>(PIECES).fill(Infinity));
   let runs: Run[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     runs = entries.map(({ engine, scene }) => engine.start(scene));
-    for (let turn = 0; turn < TURNS; turn++) {
+    for (let first = 0; first < PIECES; first += PIECES_PER_TURN) {
       runs.forEach((run, i) => {
-        const ms = timeBatch(run.step, entries[i].scene.steps / TURNS);
-        fastest[i][turn] = Math.min(fastest[i][turn], ms);
+        for (let piece = first; piece < first + PIECES_PER_TURN; piece++) {
+          const ms = timeBatch(run.step, entries[i].scene.steps / PIECES);
+          fastest[i][piece] = Math.min(fastest[i][piece], ms);
+        }
       });
     }
   }

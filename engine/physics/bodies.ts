@@ -19,7 +19,7 @@ import { clamp, Pose, Q30, toWord, UNIT, unpack, whole } from "./numbers.ts";
 import type { Scene } from "./scene.ts";
 import { attachShape, checkShape, detachShape, polygonRows, shapeRows } from "./shapes.ts";
 import { disturb, wake } from "./sleep.ts";
-import { ACTIVITY, BODY, BODY_IS, NONE, SHAPE } from "./tables.ts";
+import { BODY, BODY_IS, MOVING, NONE, REARRANGED, SHAPE } from "./tables.ts";
 
 const NO_SHAPES: readonly ShapeDefinition[] = [];
 const pose = new Pose();
@@ -59,7 +59,7 @@ export class Bodies {
     writeBody(words, row, flags, definition);
     for (let i = 0; i < shapes.length; i++) attachShape(scene, row, shapes[i]);
     updateMass(scene, row);
-    scene.stir(flags & BODY_IS.MOVABLE ? ACTIVITY.MOVING : ACTIVITY.REARRANGED);
+    scene.stir(flags & BODY_IS.MOVABLE ? MOVING : REARRANGED);
     return words[row] as BodyId;
   }
 

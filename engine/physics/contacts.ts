@@ -15,7 +15,7 @@ import { isHeldUp } from "./one_sided.ts";
 import type { Scene } from "./scene.ts";
 import { shapesMeet } from "./shapes.ts";
 import { wake } from "./sleep.ts";
-import { CONTACT, CONTACT_IS, HEADER, OVERFLOW, SHAPE_IS } from "./tables.ts";
+import { CONTACT, CONTACTS_FULL, HEADER, SENSING, SHAPE_IS, TOUCHING } from "./tables.ts";
 import * as tables from "./tables.ts";
 import { HOLD, MOTION, motionAt, motionOf, workspace } from "./workspace.ts";
 
@@ -32,9 +32,11 @@ const APART = 0, ADDED = 1, WOKE = 2;
 
 /** Sets the last step's contacts aside, so that this step's can be written in their place. */
 export function setContactsAside(scene: Scene): void {
-  const { words, layout: { contacts: { base, countAt } } } = scene;
-  const end = workspace.previousEnd = words[countAt] * STRIDE;
-  for (let i = 0; i < end; i++) previous[i] = words[base + i];
+  const { words, layout, contactWords } = scene;
+  const end = workspace.previousEnd = words[layout.contacts.countAt] * STRIDE;
+  // One call copies the whole table in the time that a loop takes for a sixteenth of it.
+  if (16 * end > contactWords.length) previous.set(contactWords);
+  else for (let i = 0; i < end; i++) previous[i] = contactWords[i];
 }
 
 /**
@@ -85,7 +87,7 @@ function keepOrEnd(scene: Scene, start: number, end: number): void {
       (proxies[a * NEXT_PROXY + PROXY_FLAGS] & proxies[b * NEXT_PROXY + PROXY_FLAGS] & STILL) !== 0;
     const contact = dormant ? addContact(scene, handleA, handleB, old) : NONE;
     if (contact !== NONE) words[contact + FLAGS] = previous[old + FLAGS];
-    else if (previous[old + FLAGS] & CONTACT_IS.TOUCHING) reportEnd(scene, previous, old);
+    else if (previous[old + FLAGS] & TOUCHING) reportEnd(scene, previous, old);
   }
 }
 
@@ -93,7 +95,7 @@ function keepOrEnd(scene: Scene, start: number, end: number): void {
 function addContact(scene: Scene, handleA: number, handleB: number, old: number): number {
   const { words, layout: { contacts, header } } = scene, count = words[contacts.countAt];
   if (count === contacts.capacity) {
-    words[header.base + HEADER.OVERFLOW] |= OVERFLOW.CONTACTS;
+    words[header.base + HEADER.OVERFLOW] |= CONTACTS_FULL;
     return NONE;
   }
   const contact = contacts.base + count * STRIDE, warm = old !== NONE;
@@ -162,8 +164,8 @@ function updatePair(scene: Scene, a: number, b: number, margin: number, old: num
     setSurface(link, words[shapeA + SHAPE.SURFACE], words[shapeB + SHAPE.SURFACE]);
   }
   if (traits & SHAPE_IS.REPORTING) {
-    words[contact + FLAGS] = sensor ? CONTACT_IS.SENSOR : 0;
-    noteContact(contact, link, old !== NONE && (previous[old + FLAGS] & CONTACT_IS.TOUCHING) !== 0);
+    words[contact + FLAGS] = sensor ? SENSING : 0;
+    noteContact(contact, link, old !== NONE && (previous[old + FLAGS] & TOUCHING) !== 0);
   }
   return ADDED;
 }

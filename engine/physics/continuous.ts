@@ -145,10 +145,10 @@ function timeOfEntry(hulls: Float64Array, hull: number, target: number): number 
 function timeOfHit(hulls: Float64Array, hull: number, target: number): number {
   if (manifold.gap > NEAR) return timeOfEntry(hulls, hull, target);
   const radius = hulls[hull + HULL.INNER] >> 2;
-  setDisc(hulls, PROBE.QUERY, hulls[hull + HULL.MIDDLE_X], hulls[hull + HULL.MIDDLE_Y], radius);
-  collide(hulls, PROBE.QUERY, target, NO_POINTS);
+  setDisc(hulls, PROBE, hulls[hull + HULL.MIDDLE_X], hulls[hull + HULL.MIDDLE_Y], radius);
+  collide(hulls, PROBE, target, NO_POINTS);
   if (manifold.gap < -radius) return NEVER;
-  return timeOfImpact(hulls, PROBE.QUERY, path, target, targetPath, 0, SLOP / 2);
+  return timeOfImpact(hulls, PROBE, path, target, targetPath, 0, SLOP / 2);
 }
 
 function timeOfLanding(

@@ -1,12 +1,12 @@
 import type { Fixed } from "../math/fixed.ts";
 import { set, type Vector, vector } from "../math/vector.ts";
 import type { BodyId, ShapeId } from "./definitions.ts";
-import { checkInteger, SLOP } from "./limits.ts";
+import { checkInteger, MAX_CONTACTS, SLOP } from "./limits.ts";
 import { manifold } from "./manifold.ts";
 import { FINE, toWord, UNIT, whole } from "./numbers.ts";
 import type { Scene } from "./scene.ts";
-import { CONTACT, CONTACT_IS, EVENT, HEADER, NONE, OVERFLOW } from "./tables.ts";
-import { LINK, MOTION, NOTE, POINT, ROW, workspace } from "./workspace.ts";
+import { CONTACT, EVENT, EVENTS_FULL, HEADER, NONE, SENSING, TOUCHING } from "./tables.ts";
+import { LINK, MOTION, POINT, ROW, workspace } from "./workspace.ts";
 
 /** Something that happened between two shapes. Either may be A. */
 export interface ContactEvent {
@@ -36,6 +36,15 @@ export interface ContactEvent {
 
 const TYPES = ["begin", "end", "hit"] as const;
 const BEGIN = 0, END = 1, HIT = 2;
+
+/**
+ * A note is what a contact that makes events keeps until the solver has decided whether it touches:
+ * its address, its link or `NONE` for a sensor, and how fast each of its points was closing.
+ */
+const NOTED = 0, ITS_LINK = 1, WAS_TOUCHING = 2, POINT_X = 3, POINT_Y = 4, NORMAL_X = 5;
+const NORMAL_Y = 6, SPEED_1 = 7, SPEED_2 = 8, NOTE = 9;
+const notes = new Int32Array(MAX_CONTACTS * NOTE);
+const { motions, rows, links } = workspace;
 
 /** The events of the last step, in an order that is the same on every machine. */
 export class Events {
@@ -95,23 +104,22 @@ export function noteContact(
   link: number,
   wasTouching: boolean,
 ): void {
-  const { notes, notesEnd: note } = workspace;
+  const note = workspace.notesEnd;
   const first = manifold.count < 2 || manifold.gap1 < manifold.gap2, found = manifold.count > 0;
-  notes[note + NOTE.CONTACT] = contact;
-  notes[note + NOTE.LINK] = link;
-  notes[note + NOTE.WAS_TOUCHING] = wasTouching ? 1 : 0;
-  notes[note + NOTE.POINT_X] = found ? first ? manifold.x1 : manifold.x2 : 0;
-  notes[note + NOTE.POINT_Y] = found ? first ? manifold.y1 : manifold.y2 : 0;
-  notes[note + NOTE.NORMAL_X] = whole(manifold.normalX * UNIT);
-  notes[note + NOTE.NORMAL_Y] = whole(manifold.normalY * UNIT);
-  notes[note + NOTE.SPEED_1] = link === NONE ? 0 : closingSpeed(link, 0);
-  notes[note + NOTE.SPEED_2] = link === NONE ? 0 : closingSpeed(link, 1);
-  workspace.notesEnd = note + NOTE.STRIDE;
+  notes[note + NOTED] = contact;
+  notes[note + ITS_LINK] = link;
+  notes[note + WAS_TOUCHING] = wasTouching ? 1 : 0;
+  notes[note + POINT_X] = found ? first ? manifold.x1 : manifold.x2 : 0;
+  notes[note + POINT_Y] = found ? first ? manifold.y1 : manifold.y2 : 0;
+  notes[note + NORMAL_X] = whole(manifold.normalX * UNIT);
+  notes[note + NORMAL_Y] = whole(manifold.normalY * UNIT);
+  notes[note + SPEED_1] = link === NONE ? 0 : closingSpeed(link, 0);
+  notes[note + SPEED_2] = link === NONE ? 0 : closingSpeed(link, 1);
+  workspace.notesEnd = note + NOTE;
 }
 
 /** How fast a row's first or second point is closing, or 0 if it has no such point. */
 function closingSpeed(link: number, index: number): number {
-  const { motions, rows, links } = workspace;
   const a = links[link + LINK.A], b = links[link + LINK.B], row = links[link + LINK.START];
   const point = row + ROW.POINTS + index * POINT.STRIDE;
   if (point === links[link + LINK.END]) return 0;
@@ -125,25 +133,24 @@ function closingSpeed(link: number, index: number): number {
 
 /** The greatest closing speed of which this step took more than half, so an impact counts once. */
 function impactSpeed(note: number): number {
-  const notes = workspace.notes;
   let fastest = 0;
   for (let i = 0; i < 2; i++) {
-    const speed = notes[note + NOTE.SPEED_1 + i];
-    if (speed > fastest && closingSpeed(notes[note + NOTE.LINK], i) < speed >> 1) fastest = speed;
+    const speed = notes[note + SPEED_1 + i];
+    if (speed > fastest && closingSpeed(notes[note + ITS_LINK], i) < speed >> 1) fastest = speed;
   }
   return fastest;
 }
 
 /** Decides which noted contacts touched in this step, and reports what has changed. */
 export function reportContacts(scene: Scene): void {
-  const { words, layout } = scene, { notes, notesEnd } = workspace;
-  for (let note = 0; note < notesEnd; note += NOTE.STRIDE) {
-    const contact = notes[note + NOTE.CONTACT], link = notes[note + NOTE.LINK];
-    const wasTouching = notes[note + NOTE.WAS_TOUCHING] !== 0;
+  const { words, layout } = scene, { notesEnd } = workspace;
+  for (let note = 0; note < notesEnd; note += NOTE) {
+    const contact = notes[note + NOTED], link = notes[note + ITS_LINK];
+    const wasTouching = notes[note + WAS_TOUCHING] !== 0;
     if (link === NONE || touched(link)) {
-      words[contact + CONTACT.FLAGS] |= CONTACT_IS.TOUCHING;
+      words[contact + CONTACT.FLAGS] |= TOUCHING;
       const struck = impactSpeed(note),
-        closing = Math.max(notes[note + NOTE.SPEED_1], notes[note + NOTE.SPEED_2], 0);
+        closing = Math.max(notes[note + SPEED_1], notes[note + SPEED_2], 0);
       if (!wasTouching) reportMeeting(scene, BEGIN, note, struck || closing);
       if (struck > layout.hitSpeed) reportMeeting(scene, HIT, note, struck);
     } else if (wasTouching) reportEnd(scene, words, contact);
@@ -151,7 +158,6 @@ export function reportContacts(scene: Scene): void {
 }
 
 function touched(link: number): boolean {
-  const { rows, links } = workspace;
   for (
     let at = links[link + LINK.START] + ROW.POINTS;
     at < links[link + LINK.END];
@@ -170,11 +176,11 @@ export function reportEnd(scene: Scene, contacts: Int32Array, contact: number): 
 }
 
 function reportMeeting(scene: Scene, type: number, note: number, speed: number): void {
-  const words = scene.words, notes = workspace.notes;
-  const row = addEvent(scene, type, words, notes[note + NOTE.CONTACT]);
+  const words = scene.words;
+  const row = addEvent(scene, type, words, notes[note + NOTED]);
   if (row === NONE) return;
-  for (let i = 0; i <= NOTE.NORMAL_Y - NOTE.POINT_X; i++) {
-    words[row + EVENT.POINT_X + i] = notes[note + NOTE.POINT_X + i];
+  for (let i = 0; i <= NORMAL_Y - POINT_X; i++) {
+    words[row + EVENT.POINT_X + i] = notes[note + POINT_X + i];
   }
   words[row + EVENT.SPEED] = speed;
 }
@@ -183,12 +189,12 @@ function reportMeeting(scene: Scene, type: number, note: number, speed: number):
 function addEvent(scene: Scene, type: number, contacts: Int32Array, contact: number): number {
   const { words, layout: { events, header } } = scene;
   if (words[events.countAt] === events.capacity) {
-    words[header.base + HEADER.OVERFLOW] |= OVERFLOW.EVENTS;
+    words[header.base + HEADER.OVERFLOW] |= EVENTS_FULL;
     return NONE;
   }
   const row = events.base + words[events.countAt]++ * EVENT.STRIDE;
   words[row + EVENT.TYPE] = type;
-  words[row + EVENT.SENSOR] = contacts[contact + CONTACT.FLAGS] & CONTACT_IS.SENSOR ? 1 : 0;
+  words[row + EVENT.SENSOR] = contacts[contact + CONTACT.FLAGS] & SENSING ? 1 : 0;
   writeParty(scene, row + EVENT.SHAPE_A, contacts[contact + CONTACT.SHAPE_A]);
   writeParty(scene, row + EVENT.SHAPE_B, contacts[contact + CONTACT.SHAPE_B]);
   for (let i: number = EVENT.POINT_X; i < EVENT.STRIDE; i++) words[row + i] = 0;

@@ -12,7 +12,17 @@ import type {
 } from "./definitions.ts";
 import { checkFixed, checkVector, decimal, MAX_CORNERS, MIN_SIZE } from "./limits.ts";
 import { Pose, root, whole } from "./numbers.ts";
-import { KIND, POLYGON, SHAPE, TURN_ONE } from "./tables.ts";
+import {
+  CAPSULE,
+  CHAIN,
+  CIRCLE,
+  CONVEX,
+  POLYGON,
+  SEGMENT,
+  SHAPE,
+  TURN_ONE,
+  UPRIGHT_BOX,
+} from "./tables.ts";
 
 /** A shape's row, then a polygon's: the geometry last drafted, which no world holds yet. */
 export const draft = new Int32Array(SHAPE.STRIDE + POLYGON.STRIDE);
@@ -27,12 +37,12 @@ export function draftConvex(shape: ConvexDefinition, reach: number): void {
     case "circle": {
       const center = shape.center ?? ORIGIN;
       checkVector("A circle's center", center, reach);
-      return setRow(KIND.CIRCLE, checkRadius(shape.radius, reach), center.x, center.y, 0, 0);
+      return setRow(CIRCLE, checkRadius(shape.radius, reach), center.x, center.y, 0, 0);
     }
     case "capsule":
-      return draftLine(KIND.CAPSULE, shape.from, shape.to, checkRadius(shape.radius, reach), reach);
+      return draftLine(CAPSULE, shape.from, shape.to, checkRadius(shape.radius, reach), reach);
     case "segment":
-      return draftLine(KIND.SEGMENT, shape.from, shape.to, 0, reach);
+      return draftLine(SEGMENT, shape.from, shape.to, 0, reach);
     case "box":
       return draftBox(shape, reach);
     case "polygon":
@@ -58,7 +68,7 @@ export function countEdges(chain: ChainDefinition): number {
 export function draftEdge(chain: ChainDefinition, edge: number, reach: number): void {
   const { points, loop } = chain, count = points.length;
   const from = points[edge], to = points[(edge + 1) % count];
-  draftLine(KIND.CHAIN, from, to, 0, reach);
+  draftLine(CHAIN, from, to, 0, reach);
   const before = points[(edge + count - 1) % count], after = points[(edge + 2) % count];
   const first = loop || edge > 0 ? turnCosine(before, from, to) : -TURN_ONE;
   const second = loop || edge + 2 < count ? turnCosine(from, to, after) : -TURN_ONE;
@@ -104,8 +114,8 @@ function draftLine(
   checkVector("A shape's point", to, reach);
   const dx = to.x - from.x, dy = to.y - from.y;
   const length = whole(root(dx * dx + dy * dy));
-  if (kind !== KIND.CAPSULE) checkFixed("An edge's length", length, MIN_SIZE);
-  setRow(length === 0 ? KIND.CIRCLE : kind, radius, from.x, from.y, to.x, to.y);
+  if (kind !== CAPSULE) checkFixed("An edge's length", length, MIN_SIZE);
+  setRow(length === 0 ? CIRCLE : kind, radius, from.x, from.y, to.x, to.y);
 }
 
 function draftBox(box: BoxDefinition, reach: number): void {
@@ -114,7 +124,7 @@ function draftBox(box: BoxDefinition, reach: number): void {
   const y = checkFixed("A box's height", box.height, MIN_SIZE, 2 * reach) + 1 >> 1;
   checkVector("A box's center", center, reach);
   if (angle === 0) {
-    return setRow(KIND.BOX, 0, center.x - x, center.y - y, center.x + x, center.y + y);
+    return setRow(UPRIGHT_BOX, 0, center.x - x, center.y - y, center.x + x, center.y + y);
   }
   beginPolygon(4, 0);
   tilt.turnTo(angle);
@@ -126,7 +136,7 @@ function draftBox(box: BoxDefinition, reach: number): void {
 }
 
 function beginPolygon(count: number, radius: number): void {
-  setRow(KIND.POLYGON, radius, SHAPE.STRIDE, count, 0, 0);
+  setRow(CONVEX, radius, SHAPE.STRIDE, count, 0, 0);
   draft.fill(0, CORNERS);
 }
 

@@ -6,7 +6,17 @@
  */
 import { Pose, Q30, roughLength, span } from "./numbers.ts";
 import * as numbers from "./numbers.ts";
-import { BODY, KIND, POLYGON, SHAPE, SHAPE_IS, TURN_ONE } from "./tables.ts";
+import {
+  BODY,
+  CHAIN,
+  CIRCLE,
+  CONVEX,
+  POLYGON,
+  SHAPE,
+  SHAPE_IS,
+  TURN_ONE,
+  UPRIGHT_BOX,
+} from "./tables.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const factor = numbers.factor, whole = numbers.whole;
@@ -32,11 +42,11 @@ export const HULL = {
 /** A corner of a hull, with the outward normal of the face that runs anticlockwise from it. */
 export const CORNER = { X: 0, Y: 1, NORMAL_X: 2, NORMAL_Y: 3, STRIDE: 4 } as const;
 
-/** Spare hulls, which come before those of a world's shapes. */
-export const PROBE = { QUERY: 0, MOVED_A: 38, MOVED_B: 76, END: 114 } as const;
+/** Hulls for a query and for two that are being swept. They come before a world's shapes'. */
+export const PROBE = 0, SPARE_A = 38, SPARE_B = 76;
 
 const { END, RADIUS, INNER, SIDED, MIDDLE_X, MIDDLE_Y, FIRST, STRIDE: NEXT_HULL } = HULL;
-const FIRST_HULL = PROBE.END;
+const FIRST_HULL = 3 * NEXT_HULL;
 const { X, Y, NORMAL_X, NORMAL_Y, STRIDE: NEXT } = CORNER;
 const pose = new Pose();
 
@@ -71,9 +81,9 @@ export function loadHull(
   const x1 = words[shape + SHAPE.X1], y1 = words[shape + SHAPE.Y1];
   const x2 = words[shape + SHAPE.X2], y2 = words[shape + SHAPE.Y2];
   setDisc(hulls, hull, x1, y1, words[shape + SHAPE.RADIUS]);
-  if (kind === KIND.CIRCLE) return;
-  if (kind === KIND.BOX) return loadBox(hulls, hull, x1, y1, x2, y2);
-  if (kind === KIND.POLYGON) {
+  if (kind === CIRCLE) return;
+  if (kind === UPRIGHT_BOX) return loadBox(hulls, hull, x1, y1, x2, y2);
+  if (kind === CONVEX) {
     for (let i = 0; i < y1; i++) {
       hulls[first + i * NEXT + X] = words[x1 + POLYGON.CORNERS + 2 * i];
       hulls[first + i * NEXT + Y] = words[x1 + POLYGON.CORNERS + 2 * i + 1];
@@ -83,7 +93,7 @@ export function loadHull(
   hulls[first + NEXT + X] = x2;
   hulls[first + NEXT + Y] = y2;
   finishHull(hulls, hull, 2);
-  if (kind !== KIND.CHAIN) return;
+  if (kind !== CHAIN) return;
   hulls[hull + SIDED] = 1;
   hulls[hull + HULL.TURN_1] = (words[shape + SHAPE.DENSITY] << 16 >> 16) / TURN_ONE;
   hulls[hull + HULL.TURN_2] = (words[shape + SHAPE.DENSITY] >> 16) / TURN_ONE;

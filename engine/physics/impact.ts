@@ -4,7 +4,7 @@
  *
  * @module
  */
-import { moveHull, PROBE, reachOf } from "./hull.ts";
+import { moveHull, reachOf, SPARE_A, SPARE_B } from "./hull.ts";
 import { collide, manifold, NO_POINTS } from "./manifold.ts";
 import { FINE, Pose, UNIT, whole } from "./numbers.ts";
 
@@ -57,8 +57,8 @@ export function collideAt(
   time: number,
   margin: number,
 ): void {
-  const movedA = pathA.carry(hulls, a, time, PROBE.MOVED_A);
-  collide(hulls, movedA, pathB.carry(hulls, b, time, PROBE.MOVED_B), margin);
+  const movedA = pathA.carry(hulls, a, time, SPARE_A);
+  collide(hulls, movedA, pathB.carry(hulls, b, time, SPARE_B), margin);
 }
 
 /**

@@ -3,7 +3,7 @@ import { atan2 } from "../math/trig.ts";
 import { CORNER, HULL, loadHull } from "./hull.ts";
 import { pack, Q30, root, toWord, UNIT, whole } from "./numbers.ts";
 import type { Scene } from "./scene.ts";
-import { BODY, BODY_IS, KIND, NONE, SHAPE, SHAPE_IS } from "./tables.ts";
+import { BODY, BODY_IS, CIRCLE, NONE, SHAPE, SHAPE_IS } from "./tables.ts";
 
 const { X, Y, NORMAL_X, NORMAL_Y } = CORNER;
 const PI = 3.141592653589793;
@@ -27,7 +27,7 @@ export function updateMass(scene: Scene, body: number): void {
     }
     if ((words[shape + SHAPE.FLAGS] & SHAPE_IS.SENSOR) !== 0) continue;
     solids++;
-    if ((words[shape + SHAPE.FLAGS] & SHAPE_IS.KIND) === KIND.CIRCLE && density > 0) circles++;
+    if ((words[shape + SHAPE.FLAGS] & SHAPE_IS.KIND) === CIRCLE && density > 0) circles++;
   }
   const mass = sums[MASS];
   const x = mass > 0 ? sums[MOMENT_X] / mass : 0, y = mass > 0 ? sums[MOMENT_Y] / mass : 0;

@@ -125,15 +125,13 @@ export class Pose {
     let x = angle * (1 / (UNIT * FINE)), halvings = 0;
     for (; Math.abs(x) > 0.125; halvings++) x *= 0.5;
     const square = x * x;
-    let cos = factor(1 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720))));
-    let sin = factor(x * (1 - square * (1 / 6 - square * (1 / 120))));
+    this.cos = factor(1 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720))));
+    this.sin = factor(x * (1 - square * (1 / 6 - square * (1 / 120))));
     for (; halvings > 0; halvings--) {
-      const doubled = factor(2 * sin * cos);
-      cos = factor(cos * cos - sin * sin);
-      sin = doubled;
+      const { cos, sin } = this;
+      this.cos = factor(cos * cos - sin * sin);
+      this.sin = factor(2 * sin * cos);
     }
-    this.cos = cos;
-    this.sin = sin;
   }
 
   /** Sets the rotation to any Q16 angle. */

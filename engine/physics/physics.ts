@@ -22,7 +22,7 @@ import {
 import { Scene } from "./scene.ts";
 import { Shapes } from "./shapes.ts";
 import { tick } from "./step.ts";
-import { HEADER, layOutPhysics, OVERFLOW, type PhysicsLayout } from "./tables.ts";
+import { CONTACTS_FULL, EVENTS_FULL, HEADER, layOutPhysics, type PhysicsLayout } from "./tables.ts";
 
 export type * from "./definitions.ts";
 export type { Bodies } from "./bodies.ts";
@@ -71,7 +71,7 @@ export class Physics {
    */
   get overflowed(): "contacts" | "events" | undefined {
     const { words, layout } = this.#scene, bits = words[layout.header.base + HEADER.OVERFLOW];
-    return bits & OVERFLOW.CONTACTS ? "contacts" : bits & OVERFLOW.EVENTS ? "events" : undefined;
+    return bits & CONTACTS_FULL ? "contacts" : bits & EVENTS_FULL ? "events" : undefined;
   }
 
   /**

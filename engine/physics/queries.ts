@@ -150,18 +150,18 @@ export function overlapPoint(
 
 function probePoint(scene: Scene, point: Readonly<Vector>): void {
   checkVector("A query's position", point, WORLD_EDGE);
-  setDisc(scene.broadPhase.hulls, PROBE.QUERY, point.x, point.y, 0);
+  setDisc(scene.broadPhase.hulls, PROBE, point.x, point.y, 0);
 }
 
 function probeShape(scene: Scene, query: ShapeQuery): void {
   const hulls = scene.broadPhase.hulls;
   checkVector("A query's position", query.position, WORLD_EDGE);
   draftConvex(query.shape, MAX_POSITION);
-  loadHull(hulls, PROBE.QUERY, draft, 0);
+  loadHull(hulls, PROBE, draft, 0);
   pose.turnTo(checkFixed("A query's angle", query.angle ?? 0));
   pose.x = query.position.x;
   pose.y = query.position.y;
-  moveHull(hulls, PROBE.QUERY, PROBE.QUERY, pose);
+  moveHull(hulls, PROBE, PROBE, pose);
 }
 
 function cast(
@@ -209,7 +209,7 @@ export function castProbe(
   met.time = NEVER;
   for (let piece = 0; piece < pieces && met.time / PATH_END * pieces >= piece; piece++) {
     const x = dx / pieces * piece | 0, y = dy / pieces * piece | 0;
-    boundHull(box, 0, hulls, PROBE.QUERY, gap + SLOP);
+    boundHull(box, 0, hulls, PROBE, gap + SLOP);
     box[BOX.LEFT] += x;
     box[BOX.RIGHT] += x;
     box[BOX.BOTTOM] += y;
@@ -220,16 +220,16 @@ export function castProbe(
     }
   }
   if (met.time === NEVER) return false;
-  collideAt(hulls, PROBE.QUERY, path, hullAt(met.index), STANDSTILL, met.time, WORLD_EDGE);
+  collideAt(hulls, PROBE, path, hullAt(met.index), STANDSTILL, met.time, WORLD_EDGE);
   return true;
 }
 
 function castAgainst(scene: Scene, index: number, gap: number, sight: Sight): void {
   const hulls = scene.broadPhase.hulls, hull = hullAt(index), shape = scene.shapes.at(index);
-  if (!sight.sees(scene, shape) || isBehind(hulls, hull, PROBE.QUERY)) return;
-  collide(hulls, PROBE.QUERY, hull, NO_POINTS);
+  if (!sight.sees(scene, shape) || isBehind(hulls, hull, PROBE)) return;
+  collide(hulls, PROBE, hull, NO_POINTS);
   const startGap = manifold.gap | 0;
-  const time = timeOfImpact(hulls, PROBE.QUERY, path, hull, STANDSTILL, gap, CAST_GAP);
+  const time = timeOfImpact(hulls, PROBE, path, hull, STANDSTILL, gap, CAST_GAP);
   if (time === NEVER || (time - met.time || index - met.index) >= 0) return;
   if (!sight.stops(scene, shape, startGap)) return;
   met.time = time;
@@ -240,12 +240,12 @@ function castAgainst(scene: Scene, index: number, gap: number, sight: Sight): vo
 export function findOverlaps(scene: Scene, gap: number, sight: Sight): number {
   const broadPhase = scene.broadPhase, { hulls, grid: { found } } = broadPhase;
   broadPhase.refreshIfStale();
-  boundHull(box, 0, hulls, PROBE.QUERY, gap);
+  boundHull(box, 0, hulls, PROBE, gap);
   let count = 0;
   for (let i = 0, near = broadPhase.search(box); i < near; i++) {
     const index = found[i];
     if (!sight.sees(scene, scene.shapes.at(index))) continue;
-    collide(hulls, PROBE.QUERY, hullAt(index), NO_POINTS);
+    collide(hulls, PROBE, hullAt(index), NO_POINTS);
     if (manifold.gap > gap) continue;
     let at = count++;
     for (; at > 0 && found[at - 1] > index; at--) found[at] = found[at - 1];

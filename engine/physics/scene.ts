@@ -17,6 +17,8 @@ const MIN_SUBSTEP_RATE = 240;
 export class Scene {
   readonly block: Block;
   readonly words: Int32Array;
+  /** The part of `words` that is the contacts' table. */
+  readonly contactWords: Int32Array;
   readonly layout: PhysicsLayout;
   readonly bodies: Pool;
   readonly shapes: Pool;
@@ -35,6 +37,8 @@ export class Scene {
   constructor(block: Block, layout: PhysicsLayout, tickRate: number) {
     this.block = block;
     this.words = block.words;
+    const { base, capacity, stride } = layout.contacts;
+    this.contactWords = block.words.subarray(base, base + capacity * stride);
     this.layout = layout;
     this.bodies = new Pool(block.words, layout, "bodies");
     this.shapes = new Pool(block.words, layout, "shapes");

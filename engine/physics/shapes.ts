@@ -8,7 +8,7 @@ import { updateMass } from "./mass.ts";
 import { UNIT } from "./numbers.ts";
 import type { Scene } from "./scene.ts";
 import { disturb } from "./sleep.ts";
-import { BODY, BODY_IS, KIND, NONE, POLYGON, SHAPE, SHAPE_IS, SURFACE_ONE } from "./tables.ts";
+import { BODY, BODY_IS, CONVEX, NONE, POLYGON, SHAPE, SHAPE_IS, SURFACE_ONE } from "./tables.ts";
 
 /** A shape as a drawing needs it: everything within `radius` of the outline through `points`. */
 export interface ShapeDescription {
@@ -200,7 +200,7 @@ export function attachShape(scene: Scene, body: number, shape: ShapeDefinition):
 function attachDraft(scene: Scene, body: number, options: ShapeOptions): number {
   const { words, shapes } = scene, row = shapes.add();
   for (let i = SHAPE.FLAGS; i < SHAPE.STRIDE; i++) words[row + i] = draft[i];
-  if ((draft[SHAPE.FLAGS] & SHAPE_IS.KIND) === KIND.POLYGON) {
+  if ((draft[SHAPE.FLAGS] & SHAPE_IS.KIND) === CONVEX) {
     const polygon = words[row + SHAPE.X1] = scene.polygons.add();
     for (let i = POLYGON.CORNERS; i < POLYGON.STRIDE; i++) {
       words[polygon + i] = draft[SHAPE.STRIDE + i];
@@ -225,7 +225,7 @@ function attachDraft(scene: Scene, body: number, options: ShapeOptions): number 
 export function detachShape(scene: Scene, link: number): void {
   const words = scene.words, index = words[link], row = scene.shapes.at(index);
   words[link] = words[row + SHAPE.NEXT];
-  if ((words[row + SHAPE.FLAGS] & SHAPE_IS.KIND) === KIND.POLYGON) {
+  if ((words[row + SHAPE.FLAGS] & SHAPE_IS.KIND) === CONVEX) {
     scene.polygons.remove(words[row + SHAPE.X1]);
   }
   scene.shapes.remove(row);

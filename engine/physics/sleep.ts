@@ -7,7 +7,7 @@
  */
 import { FINE, UNIT } from "./numbers.ts";
 import type { Scene } from "./scene.ts";
-import { ACTIVITY, BODY, BODY_IS, CONTACT, JOINT } from "./tables.ts";
+import { BODY, BODY_IS, CONTACT, JOINT, MOVING, REARRANGED } from "./tables.ts";
 import { bodyIndexOf, GROUND, LINK, MOTION, motionAt, workspace } from "./workspace.ts";
 
 const { motions, links } = workspace;
@@ -19,7 +19,7 @@ const REST_SPEED = 0.05 * UNIT * FINE;
 export function wake(scene: Scene, body: number): void {
   const words = scene.words;
   if ((words[body + BODY.FLAGS] & BODY_IS.MOVABLE) === 0) return;
-  scene.stir(ACTIVITY.MOVING);
+  scene.stir(MOVING);
   let row = body;
   while ((words[row + BODY.FLAGS] & BODY_IS.AWAKE) === 0) {
     const next = words[row + BODY.REST];
@@ -35,7 +35,7 @@ export function disturb(scene: Scene, body: number): void {
   const { words, shapes, joints, bodies, layout: { contacts } } = scene;
   if (words[body + BODY.FLAGS] & BODY_IS.MOVABLE) return wake(scene, body);
   // A static body is in no island, so what leans on it must be looked for.
-  scene.stir(ACTIVITY.REARRANGED);
+  scene.stir(REARRANGED);
   for (let at = contacts.base, end = scene.block.end(contacts); at < end; at += CONTACT.STRIDE) {
     const a = words[at + CONTACT.SHAPE_A], b = words[at + CONTACT.SHAPE_B];
     if (!shapes.has(a) || !shapes.has(b)) continue;

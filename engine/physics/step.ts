@@ -23,7 +23,7 @@ import type { Scene } from "./scene.ts";
 import { scheduleRows } from "./schedule.ts";
 import { updateSleep } from "./sleep.ts";
 import { chooseSubsteps, weighStrain } from "./strain.ts";
-import { ACTIVITY, HEADER } from "./tables.ts";
+import { HEADER, MOVING, REARRANGED, SETTLED } from "./tables.ts";
 import { workspace } from "./workspace.ts";
 
 /** Advances a world by one tick. */
@@ -32,11 +32,9 @@ export function tick(scene: Scene): void {
   words[events.countAt] = 0;
   words[header.base + HEADER.OVERFLOW] = 0;
   for (let left = scene.stepsPerTick; left > 0; left--) {
-    if (words[header.base + HEADER.ACTIVITY] === ACTIVITY.SETTLED) return;
+    if (words[header.base + HEADER.ACTIVITY] === SETTLED) return;
     step(scene, left === 1);
-    words[header.base + HEADER.ACTIVITY] = workspace.awakeCount > 0
-      ? ACTIVITY.MOVING
-      : ACTIVITY.SETTLED;
+    words[header.base + HEADER.ACTIVITY] = workspace.awakeCount > 0 ? MOVING : SETTLED;
   }
 }
 
@@ -58,7 +56,7 @@ function step(scene: Scene, endOfTick: boolean): void {
 /** Finds the contacts, and starts again for as long as finding them wakes more bodies. */
 function collide(scene: Scene): void {
   const { words, layout: { header, events } } = scene;
-  const rearranged = words[header.base + HEADER.ACTIVITY] === ACTIVITY.REARRANGED;
+  const rearranged = words[header.base + HEADER.ACTIVITY] === REARRANGED;
   const earlierEvents = words[events.countAt];
   setContactsAside(scene);
   do {

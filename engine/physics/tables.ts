@@ -20,9 +20,9 @@ import { root, toWord, UNIT } from "./numbers.ts";
 
 /** The words that belong to the whole world. */
 export const HEADER = {
-  /** One of `ACTIVITY`. */
+  /** `SETTLED`, `MOVING` or `REARRANGED`. */
   ACTIVITY: 0,
-  /** Bits of `OVERFLOW`, for the last tick. */
+  /** A bit for each table that the last tick filled. */
   OVERFLOW: 1,
   /** How many times the next step doubles its substeps. */
   DOUBLINGS: 2,
@@ -31,18 +31,16 @@ export const HEADER = {
   STRIDE: 4,
 } as const;
 
-/** How much the next step has to look at. */
-export const ACTIVITY = {
-  /** Nothing: every body is asleep or static. */
-  SETTLED: 0,
-  /** The pairs with a body that is awake. */
-  MOVING: 1,
-  /** Every pair, since something static has changed. */
-  REARRANGED: 2,
-} as const;
+// How much the next step has to look at.
+/** Nothing: every body is asleep or static. */
+export const SETTLED = 0;
+/** The pairs with a body that is awake. */
+export const MOVING = 1;
+/** Every pair, since something static has changed. */
+export const REARRANGED = 2;
 
 /** The tables that a step can fill. */
-export const OVERFLOW = { CONTACTS: 1, EVENTS: 2 } as const;
+export const CONTACTS_FULL = 1, EVENTS_FULL = 2;
 
 /** What a pool of handles remembers. The header has one for each pool. */
 export const LEDGER = { SERIAL: 0, LIVE: 1, FIRST_FREE: 2, STRIDE: 3 } as const;
@@ -126,7 +124,7 @@ export const SURFACE_ONE = 4096;
 export const TURN_ONE = 16384;
 
 /** The kinds of shape, in the low bits of its flags. */
-export const KIND = { CIRCLE: 0, CAPSULE: 1, SEGMENT: 2, CHAIN: 3, BOX: 4, POLYGON: 5 } as const;
+export const CIRCLE = 0, CAPSULE = 1, SEGMENT = 2, CHAIN = 3, UPRIGHT_BOX = 4, CONVEX = 5;
 
 /** Bits of a shape's flags. */
 export const SHAPE_IS = {
@@ -157,7 +155,7 @@ export const CONTACT = {
 export const IMPULSE_SCALE = 16;
 
 /** Bits of the flags of a contact that makes events. */
-export const CONTACT_IS = { TOUCHING: 1, SENSOR: 2 } as const;
+export const TOUCHING = 1, SENSING = 2;
 
 /** A joint's row. */
 export const JOINT = {
@@ -195,16 +193,8 @@ export const JOINT = {
   STRIDE: 25,
 } as const;
 
-/** Bits of a joint's flags. */
-export const JOINT_IS = {
-  KIND: 3,
-  COLLIDING: 4,
-  LIMITED: 8,
-  DRIVEN: 16,
-  SPRUNG: 32,
-  /** It is held at rest. */
-  RIGID: 64,
-} as const;
+/** Bits of a joint's flags. A rigid one is held at rest. */
+export const JOINT_KIND = 3, COLLIDING = 4, LIMITED = 8, DRIVEN = 16, SPRUNG = 32, RIGID = 64;
 
 /** An event's row. It holds copies, since a game destroys bodies as it reads. */
 export const EVENT = {

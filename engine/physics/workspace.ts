@@ -108,22 +108,6 @@ export const LINK = {
 /** A contact with restitution. */
 export const BOUNCY = { LINK: 0, RESTITUTION: 1, STRIDE: 2 } as const;
 
-/** What a contact that makes events keeps until the solver has decided whether it touches. */
-export const NOTE = {
-  CONTACT: 0,
-  /** `NONE` for a sensor. */
-  LINK: 1,
-  WAS_TOUCHING: 2,
-  POINT_X: 3,
-  POINT_Y: 4,
-  NORMAL_X: 5,
-  NORMAL_Y: 6,
-  /** How fast each point was closing. */
-  SPEED_1: 7,
-  SPEED_2: 8,
-  STRIDE: 9,
-} as const;
-
 class Workspace {
   readonly motions = new Float64Array(motionAt(MAX_BODIES));
   /** The indices of the bodies that are awake. */
@@ -140,7 +124,6 @@ class Workspace {
   readonly links = new Int32Array(MAX_CONTACTS * LINK.STRIDE);
   readonly schedule = new Int32Array(MAX_CONTACTS * TURN.STRIDE);
   readonly bouncy = new Int32Array(MAX_CONTACTS * BOUNCY.STRIDE);
-  readonly notes = new Int32Array(MAX_CONTACTS * NOTE.STRIDE);
   /** How many words of each are in use. */
   previousEnd = 0;
   rowsEnd = 0;

@@ -2,7 +2,7 @@ import { distance as distanceBetween } from "../../math/vector.ts";
 import type { DistanceJointDefinition } from "../definitions.ts";
 import { checkFixed, MAX_POSITION, MIN_SIZE } from "../limits.ts";
 import { span } from "../numbers.ts";
-import { JOINT, JOINT_IS } from "../tables.ts";
+import { JOINT, RIGID } from "../tables.ts";
 import { setAnchors } from "./anchors.ts";
 import type { JointKind } from "./frame.ts";
 
@@ -19,7 +19,7 @@ export const distance: JointKind<DistanceJointDefinition> = {
       rigid ? MIN_SIZE : 0,
       MAX_POSITION,
     );
-    if (rigid) row[JOINT.FLAGS] |= JOINT_IS.RIGID;
+    if (rigid) row[JOINT.FLAGS] |= RIGID;
   },
   free(frame, out) {
     span.measure(frame.gapX | 0, frame.gapY | 0);

@@ -6,7 +6,7 @@ import { checkFixed, MAX_POSITION, MAX_SPEED } from "../limits.ts";
 import { Q30, UNIT, whole } from "../numbers.ts";
 import type { Scene } from "../scene.ts";
 import { wake } from "../sleep.ts";
-import { BODY, BODY_IS, JOINT, JOINT_IS } from "../tables.ts";
+import { BODY, BODY_IS, COLLIDING, DRIVEN, JOINT, JOINT_KIND, LIMITED, SPRUNG } from "../tables.ts";
 import { Coordinate, Frame } from "./frame.ts";
 import { KIND_NAMES, KINDS } from "./kinds.ts";
 
@@ -80,7 +80,7 @@ export class Joints {
   position(joint: JointId): Fixed {
     const scene = this.#scene, row = scene.joints.find(joint);
     frame.load(scene, row);
-    KINDS[scene.words[row + JOINT.FLAGS] & JOINT_IS.KIND].free(frame, coordinate);
+    KINDS[scene.words[row + JOINT.FLAGS] & JOINT_KIND].free(frame, coordinate);
     return (coordinate.value | 0) as Fixed;
   }
 
@@ -122,7 +122,7 @@ export class Joints {
       y: worldY(words, body, words[at], words[at + 1]) as Fixed,
     });
     return {
-      type: KIND_NAMES[words[row + JOINT.FLAGS] & JOINT_IS.KIND],
+      type: KIND_NAMES[words[row + JOINT.FLAGS] & JOINT_KIND],
       bodyA: words[a] as BodyId,
       bodyB: words[b] as BodyId,
       anchorA: anchor(a, row + JOINT.ANCHOR_A_X),
@@ -167,12 +167,12 @@ function draftJoint(definition: JointDefinition): void {
     );
   }
   draft.fill(0);
-  draft[JOINT.FLAGS] = kind | (definition.collide ? JOINT_IS.COLLIDING : 0);
+  draft[JOINT.FLAGS] = kind | (definition.collide ? COLLIDING : 0);
   KINDS[kind].define(definition, draft);
   if (limit) writeLimit(draft, 0, limit.lower, limit.upper);
   if (motor) writeMotor(draft, 0, motor.speed, motor.maxForce);
   if (!spring) return;
-  draft[JOINT.FLAGS] |= JOINT_IS.SPRUNG;
+  draft[JOINT.FLAGS] |= SPRUNG;
   draft[JOINT.HERTZ] = checkFixed("A spring's hertz", spring.hertz, UNIT / 128, 120 * UNIT);
   draft[JOINT.DAMPING_RATIO] = checkFixed(
     "A spring's dampingRatio",
@@ -183,18 +183,18 @@ function draftJoint(definition: JointDefinition): void {
 }
 
 function writeLimit(words: Int32Array, row: number, lower: number, upper: number): void {
-  const range = KINDS[words[row + JOINT.FLAGS] & JOINT_IS.KIND].range;
+  const range = KINDS[words[row + JOINT.FLAGS] & JOINT_KIND].range;
   checkFixed("A joint's lower limit", lower, range[0], range[1]);
   words[row + JOINT.UPPER] = checkFixed("A joint's upper limit", upper, lower, range[1]);
   words[row + JOINT.LOWER] = lower;
-  words[row + JOINT.FLAGS] |= JOINT_IS.LIMITED;
+  words[row + JOINT.FLAGS] |= LIMITED;
 }
 
 function writeMotor(words: Int32Array, row: number, speed: number, maxForce: number): void {
   checkFixed("A motor's speed", speed, -MAX_SPEED, MAX_SPEED);
   words[row + JOINT.MOTOR_FORCE] = checkFixed("A motor's maxForce", maxForce, 0);
   words[row + JOINT.MOTOR_SPEED] = speed;
-  words[row + JOINT.FLAGS] |= JOINT_IS.DRIVEN;
+  words[row + JOINT.FLAGS] |= DRIVEN;
 }
 
 /** Takes a new joint's anchors and axis from the world's frame into its bodies' frames. */

@@ -8,7 +8,7 @@ import { integerRoot } from "../../math/fixed.ts";
 import { MAX_JOINTS } from "../limits.ts";
 import { clamp, factor, FINE, toWord, UNIT, whole } from "../numbers.ts";
 import type { Scene } from "../scene.ts";
-import { IMPULSE_SCALE, JOINT, JOINT_IS } from "../tables.ts";
+import { DRIVEN, IMPULSE_SCALE, JOINT, JOINT_KIND, LIMITED, RIGID, SPRUNG } from "../tables.ts";
 import { GROUND, HOLD, MOTION, motionOf, workspace } from "../workspace.ts";
 import { Coordinate, Frame } from "./frame.ts";
 import { KINDS } from "./kinds.ts";
@@ -104,7 +104,7 @@ export function aimJoints(scene: Scene): void {
   for (let j = 0; j < end; j += STRIDE) {
     shiftWarmStart(j, 1);
     const joint = joints[j + ADDRESS] | 0,
-      kind = KINDS[scene.words[joint + JOINT.FLAGS] & JOINT_IS.KIND];
+      kind = KINDS[scene.words[joint + JOINT.FLAGS] & JOINT_KIND];
     frame.load(scene, joint);
     frame.advance(motions, joints[j + A] | 0, joints[j + B] | 0);
     if (kind.lock !== undefined) {
@@ -129,8 +129,8 @@ function shiftWarmStart(j: number, sign: number): void {
 
 function aimDrive(scene: Scene, j: number, joint: number, along: Coordinate): void {
   const words = scene.words, flags = words[joint + JOINT.FLAGS], rest = words[joint + JOINT.REST];
-  if (flags & JOINT_IS.RIGID) aimStiff(scene, j + REST, along, rest);
-  if (flags & JOINT_IS.SPRUNG) {
+  if (flags & RIGID) aimStiff(scene, j + REST, along, rest);
+  if (flags & SPRUNG) {
     aim(j + REST, along, STEADY);
     soften(
       scene,
@@ -140,7 +140,7 @@ function aimDrive(scene: Scene, j: number, joint: number, along: Coordinate): vo
       words[joint + JOINT.DAMPING_RATIO],
     );
   }
-  if (flags & JOINT_IS.DRIVEN) {
+  if (flags & DRIVEN) {
     const row = j + MOTOR;
     const inverseMass = motions[(joints[j + A] | 0) + INVERSE_MASS] +
       motions[(joints[j + B] | 0) + INVERSE_MASS];
@@ -151,7 +151,7 @@ function aimDrive(scene: Scene, j: number, joint: number, along: Coordinate): vo
     joints[row + HIGH] = whole(Math.min(most, UNBOUNDED));
     joints[row + LOW] = -joints[row + HIGH];
   }
-  if (flags & JOINT_IS.LIMITED) {
+  if (flags & LIMITED) {
     aimStop(scene, j + LOWER, along, words[joint + JOINT.LOWER], 1);
     aimStop(scene, j + UPPER, along, words[joint + JOINT.UPPER], -1);
   }

@@ -1,5 +1,5 @@
 import type { WeldJointDefinition } from "../definitions.ts";
-import { JOINT, JOINT_IS } from "../tables.ts";
+import { JOINT, RIGID } from "../tables.ts";
 import { pinAnchors, setAnchors } from "./anchors.ts";
 import type { JointKind } from "./frame.ts";
 
@@ -8,7 +8,7 @@ export const weld: JointKind<WeldJointDefinition> = {
   range: [0, 0],
   define(joint, row) {
     setAnchors(row, joint.anchor, joint.anchor);
-    if (joint.spring === undefined) row[JOINT.FLAGS] |= JOINT_IS.RIGID;
+    if (joint.spring === undefined) row[JOINT.FLAGS] |= RIGID;
   },
   free(frame, out) {
     out.turn(frame);

@@ -101,7 +101,7 @@ export class Feeler implements Sight {
    */
   isLedge(limit: Readonly<Pose>): boolean {
     const x = this.pointX + (this.normalX > 0 ? -4 * SKIN : 4 * SKIN);
-    setDisc(this.#scene.broadPhase.hulls, PROBE.QUERY, x, this.pointY + NEAR, 0);
+    setDisc(this.#scene.broadPhase.hulls, PROBE, x, this.pointY + NEAR, 0);
     return castProbe(this.#scene, 0, -2 * NEAR, CAST_GAP, this) && met.time > 0 &&
       -manifold.normalY >= limit.cos;
   }
@@ -118,8 +118,8 @@ export class Feeler implements Sight {
       this.#place();
       for (let i = 0, count = findOverlaps(scene, CAST_GAP / 2, this); i < count; i++) {
         const hull = hullAt(found[i]), shape = scene.shapes.at(found[i]);
-        if (isBehind(hulls, hull, PROBE.QUERY)) continue;
-        collide(hulls, PROBE.QUERY, hull, NO_POINTS);
+        if (isBehind(hulls, hull, PROBE)) continue;
+        collide(hulls, PROBE, hull, NO_POINTS);
         if (manifold.gap > CAST_GAP / 2) continue;
         if (isOneWay(scene.words, shape) && (rising || !this.#isLiftedBy(shape))) continue;
         this.x += whole(manifold.normalX * (manifold.gap - SKIN)) | 0;
@@ -141,6 +141,6 @@ export class Feeler implements Sight {
   #place(): void {
     shift.x = this.x;
     shift.y = this.y;
-    moveHull(this.#scene.broadPhase.hulls, PROBE.QUERY, hullAt(this.#index), shift);
+    moveHull(this.#scene.broadPhase.hulls, PROBE, hullAt(this.#index), shift);
   }
 }

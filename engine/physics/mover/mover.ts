@@ -14,7 +14,7 @@ import { isOneWay } from "../one_sided.ts";
 import { type Physics, sceneOf } from "../physics.ts";
 import type { Scene } from "../scene.ts";
 import { wake } from "../sleep.ts";
-import { BODY, BODY_IS, KIND, NONE, SHAPE, SHAPE_IS } from "../tables.ts";
+import { BODY, BODY_IS, CHAIN, NONE, SEGMENT, SHAPE, SHAPE_IS } from "../tables.ts";
 import { Feeler } from "./feeler.ts";
 import { Walker } from "./walker.ts";
 
@@ -131,7 +131,7 @@ function solidShapeOf(scene: Scene, body: number): number {
     const flags = words[shapes.at(i) + SHAPE.FLAGS], kind = flags & SHAPE_IS.KIND;
     if (flags & SHAPE_IS.SENSOR) continue;
     solids++;
-    if (kind !== KIND.SEGMENT && kind !== KIND.CHAIN) found = i;
+    if (kind !== SEGMENT && kind !== CHAIN) found = i;
   }
   if (solids === 1 && found !== NONE && words[body + BODY.FLAGS] & BODY_IS.KINEMATIC) return found;
   throw new TypeError(
