@@ -60,11 +60,13 @@ function hud({ world, seat }: ArenaScene): Hud {
   const ranked = [...tanks].sort((a, b) => b.kills - a.kills || b.wins - a.wins);
   const name = world.players.at(winner)?.name;
   const result = winner === seat ? "You win" : name === undefined ? "Nobody wins" : `${name} wins`;
+  const caption = stage === "break"
+    ? "Until the next round"
+    : `Round ${round} · first to ${world.settings.killsToWin}`;
   return {
-    secondsLeft: fx.toFloat(clock),
-    caption: stage === "break"
-      ? "Until the next round"
-      : `Round ${round} · first to ${world.settings.killsToWin}`,
+    ...world.phase === "finished"
+      ? { heading: "Final" }
+      : { secondsLeft: fx.toFloat(clock), caption },
     scores: ranked.map(({ index, kills, wins }) => ({
       seat: index,
       score: kills,
