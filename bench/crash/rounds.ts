@@ -6,6 +6,7 @@ import { Random } from "../../engine/math/random.ts";
 import arena from "../../games/arena/mod.ts";
 import { connect, type Connection, type Game } from "../../mod.ts";
 import { attachBot } from "../../net/client/bot.ts";
+import { untilAcquainted } from "../../tests/fleet/redis.ts";
 import { admit, SECRET } from "../../tests/host/support.ts";
 import { replayPaths, verified, watchedUdp } from "../../tests/record/support.ts";
 import { freePort, type ServerProcess, spawnServer, until } from "../../tests/support/processes.ts";
@@ -84,7 +85,10 @@ export async function killRounds(options: RoundsOptions): Promise<Round[]> {
     args.push("--max-load-percent", 100, "--drain-seconds", 10, ...redis ? ["--redis", redis] : []);
     return stack.use(await spawnServer(args, { env: { TICKWIRE_SECRET: SECRET } }));
   };
-  const servers = await Promise.all(folders.map((_, index) => start(index)));
+  // One at a time, since a port is free only until its server has started.
+  const servers: ServerProcess[] = [];
+  for (const index of folders.keys()) servers.push(await start(index));
+  if (redis) await untilAcquainted(servers);
   const bots = Array.from({ length: options.players }, (_, i) => {
     return new Witness(servers[0].url, i, `room-${Math.floor(i / seats)}`);
   });

@@ -11,7 +11,7 @@ import { play, replayPaths, returnAfter, TALLY, verified } from "../record/suppo
 import { type ServerProcess, spawnServer, until } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { testWith } from "../support/programs.ts";
-import { Redis } from "./redis.ts";
+import { Redis, untilAcquainted } from "./redis.ts";
 
 const PATCHED = new URL("tally_patched.ts", TALLY);
 
@@ -68,11 +68,6 @@ testWith("redis-server", "a fleet keeps a match through every failure", async (t
     return owners[0];
   }
 
-  const acquainted = () =>
-    until("the servers to see each other", async () => {
-      const lists = [...servers].map(async ({ url }) => (await fetch(`${url}/fleet`)).json());
-      return (await Promise.all(lists)).every(({ fleet }) => fleet.length === servers.size);
-    });
   const granted = (request: Partial<JoinRequest>) => until("a grant", () => grant(proxy, request));
   const restoredTick = () =>
     until("the log of a restore", () => {
@@ -80,8 +75,11 @@ testWith("redis-server", "a fleet keeps a match through every failure", async (t
         .find(({ event, epoch }) => event === "restored" && epoch === left.epoch())?.tick as number;
     });
 
-  await Promise.all([start(), start(), start()]);
-  await acquainted();
+  // All are waited for even if one fails, or the others would outlive the test.
+  const starts = [start(), start(), start()];
+  await Promise.allSettled(starts);
+  await Promise.all(starts);
+  await untilAcquainted([...servers]);
   // One knows the proxy. The other knows one server, and must learn of the rest.
   const left = stack.use(await play(proxy, { room: "final", admission: admit("left") }));
   const [firstOwner] = await hostsOf("final");
@@ -144,7 +142,7 @@ testWith("redis-server", "a fleet keeps a match through every failure", async (t
 
   await test.step("with changed rules the old server finishes its match, and opens no other", async () => {
     const [old] = servers, epoch = left.epoch(), upgraded = await start(PATCHED);
-    await acquainted();
+    await untilAcquainted([...servers]);
     old.signal("SIGTERM");
     await old.logged("draining");
     for (const server of [old, upgraded]) {

@@ -1,6 +1,6 @@
-// A real redis-server of a test's own, on a free port.
+// A real redis-server of a test's own, on a free port, and the fleet around it.
 import { createClient } from "redis";
-import { freePort, Process } from "../support/processes.ts";
+import { freePort, Process, until } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const MODEL = createClient({ RESP: 2 });
@@ -11,10 +11,17 @@ export class Redis implements AsyncDisposable {
   process!: Process;
   readonly #folder = scratchFolder();
 
+  /** Tries again if another test took the same free port at the same moment. */
   static async start(): Promise<Redis> {
     const redis = new Redis();
-    await redis.start();
-    return redis;
+    try {
+      await redis.start();
+      return redis;
+    } catch (error) {
+      await redis[Symbol.asyncDispose]();
+      if (!/already in use/.test(redis.process.stdout)) throw error;
+      return await Redis.start();
+    }
   }
 
   /** It starts from the last `SAVE`, and so is empty unless a test has asked for one. */
@@ -52,4 +59,12 @@ export class Redis implements AsyncDisposable {
     await this.kill();
     this.#folder[Symbol.dispose]();
   }
+}
+
+/** Waits until each of these servers knows of all the others. */
+export async function untilAcquainted(servers: readonly { url: string }[]): Promise<void> {
+  await until("the servers to see each other", async () => {
+    const lists = servers.map(async ({ url }) => (await fetch(`${url}/fleet`)).json());
+    return (await Promise.all(lists)).every(({ fleet }) => fleet.length === servers.length);
+  });
 }

@@ -92,9 +92,14 @@ function mutateValue(random: Random, value: unknown): unknown {
   const change = random.int(0, 9);
   if (change === 0) entries.splice(index, 1);
   else if (change === 1) entries.push([pick(random, NAMES), oddValue(random, member)]);
-  else if (change === 2) entries.push(...Array(40).fill([name, member]));
+  else if (change === 2) entries.push(...Array(copiesOf(member)).fill([name, member]));
   else entries[index] = [name, mutateValue(random, member)];
   return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
+}
+
+/** Many, but never so many that the case itself is as large as an allocation that counts as a bug. */
+function copiesOf(member: unknown): number {
+  return JSON.stringify(member).length < 200 ? 40 : 1;
 }
 
 function oddValue(random: Random, like: unknown): unknown {
