@@ -302,4 +302,6 @@ Deno.test("a Redis that cannot be reached is one line, without its password", as
   const start = () => startServer({ game: tally, port: 0, secret: SECRET, redis });
   const { message } = await assertRejects(start, Error, `Cannot use Redis at 127.0.0.1:${port}`);
   assertMatch(message, /^(?!.*hunter2).*Check --redis\.$/);
+  const mistyped = () => startServer({ game: tally, secret: SECRET, redis: `${redis}[` });
+  assertMatch((await assertRejects(mistyped, Error)).message, /^--redis must be (?!.*hunter2)/);
 });

@@ -1,7 +1,7 @@
 import { rulesOf } from "../../../engine/game/rules.ts";
 import { decodeText } from "../../../engine/state/text.ts";
 import { digest } from "../../server/signed_token.ts";
-import { oneLine } from "../cli/errors.ts";
+import { oneLine, UsageError } from "../cli/errors.ts";
 import type { Log } from "../log.ts";
 import type { JoinTarget, MatchLabel, StoreOptions } from "../store.ts";
 import type { Entry, Mirror, Snapshot } from "./mirror.ts";
@@ -64,7 +64,10 @@ export class Registry {
     this.#options = options;
     this.#log = options.log;
     this.#prefix = `tickwire:${LAYOUT_VERSION}:${digest(`fleet.${options.secret}`).slice(0, 8)}:`;
-    this.#address = URL.parse(options.redis!)?.host || "the address of --redis";
+    // The client's own error would show the whole URL.
+    const address = URL.parse(options.redis!)?.host;
+    if (!address) throw new UsageError("--redis must be a URL such as redis://127.0.0.1:6379.");
+    this.#address = address;
   }
 
   /** Throws an error of one line if Redis cannot be reached. */
