@@ -77,18 +77,29 @@ export function findContacts(scene: Scene, rearranged: boolean): boolean {
 
 /** Deals with a run of old contacts that this step has not made again. */
 function keepOrEnd(scene: Scene, start: number, end: number): void {
-  const { words, layout, shapes: { length, indexMask }, broadPhase: { proxies } } = scene;
-  const shapes = layout.shapes.base;
+  const { words, contactWords, layout, shapes: { length, indexMask } } = scene;
+  const { proxies } = scene.broadPhase, shapes = layout.shapes.base, { countAt } = layout.contacts;
+  let to = words[countAt] * STRIDE;
   for (let old = start; old < end; old += STRIDE) {
     const handleA = previous[old + SHAPE_A], handleB = previous[old + SHAPE_B];
     const a = handleA & indexMask, b = handleB & indexMask;
     const dormant = a < length && words[shapes + a * SHAPE.STRIDE] === handleA &&
       words[shapes + b * SHAPE.STRIDE] === handleB &&
       (proxies[a * NEXT_PROXY + PROXY_FLAGS] & proxies[b * NEXT_PROXY + PROXY_FLAGS] & STILL) !== 0;
-    const contact = dormant ? addContact(scene, handleA, handleB, old) : NONE;
-    if (contact !== NONE) words[contact + FLAGS] = previous[old + FLAGS];
-    else if (previous[old + FLAGS] & TOUCHING) reportEnd(scene, previous, old);
+    if (dormant && to < contactWords.length) {
+      // A sleeping world spends its step here, so the row is copied with no call and no loop.
+      contactWords[to++] = handleA;
+      contactWords[to++] = handleB;
+      contactWords[to++] = previous[old + FLAGS];
+      contactWords[to++] = previous[old + IMPULSE_1];
+      contactWords[to++] = previous[old + IMPULSE_2];
+      contactWords[to++] = previous[old + FRICTION_IMPULSE];
+      continue;
+    }
+    if (dormant) words[layout.header.base + HEADER.OVERFLOW] |= CONTACTS_FULL;
+    if (previous[old + FLAGS] & TOUCHING) reportEnd(scene, previous, old);
   }
+  words[countAt] = to / STRIDE;
 }
 
 /** The address of a new contact with the impulses of `old`, or `NONE` if the table is full. */
