@@ -6,9 +6,9 @@ import { type NoAnswer, Servers, serverUrl } from "./servers.ts";
 
 /** Gets tickets: with the resume token while that works, and else as a newcomer. */
 export class Joiner {
+  readonly servers: Servers;
   readonly #game: GameIdentity;
   readonly #options: ConnectOptions;
-  readonly #servers: Servers;
   readonly #store: ResumeStore | undefined;
   #token: string | undefined;
   /** Whether a token was refused, so that the next seat is not the old one. */
@@ -19,7 +19,7 @@ export class Joiner {
     const url = serverUrl(options.server), { room, spectate, resume } = options;
     this.#game = game;
     this.#options = options;
-    this.#servers = new Servers(url);
+    this.servers = new Servers(url);
     this.#store = resume === false
       ? undefined
       : resume ?? tabStore(`tickwire ${url} ${game.name} ${room ?? ""} ${!!spectate}`);
@@ -37,7 +37,7 @@ export class Joiner {
       refusal("admission", `No admission could be had: ${error?.message ?? error}`)
     );
     if ("refused" in request) return request;
-    const reply = await this.#servers.ask(request, signal);
+    const reply = await this.servers.ask(request, signal);
     if (!("refused" in reply)) {
       const seatKept = this.#lostSeat && !this.#options.spectate ? false : reply.ticket.seatKept;
       this.#lostSeat = false;

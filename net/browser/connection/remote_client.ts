@@ -85,6 +85,7 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
       super.update(nowMs, this.#hasTime);
       for (let it; (it = simulated?.up.take(nowMs));) this.#transport?.send(it);
       if (this.isAway) this.#seek(nowMs);
+      else if (!this.closed) this.#joiner.servers.poll(nowMs);
     } finally {
       // Also when a listener has thrown, which must not stop the match.
       this.#wakeBy(Math.min(this.wakeAtMs, simulated?.nextMs ?? Infinity, nowMs + IDLE_MS));

@@ -7,6 +7,8 @@ import {
 
 /** A server that hangs costs a whole timeout, so the others get several turns before its next. */
 const HUNG_REST_MS = 5000;
+/** A server that joins the fleet is known within this long: it may be the one to outlast ours. */
+const POLL_MS = 5000;
 
 /** A join that no Tickwire server answered. */
 export interface NoAnswer {
@@ -32,6 +34,9 @@ export class Servers {
   readonly #first: URL;
   /** The time from which each may be asked again. The earliest is next. */
   #turnsMs: Map<string, number>;
+  /** The server that has the room, if it is one of a fleet. */
+  #owner: URL | undefined;
+  #pollAtMs = 0;
 
   constructor(first: URL) {
     this.#first = first;
@@ -48,10 +53,21 @@ export class Servers {
     return reply;
   }
 
+  /** Asks now and then who else is in the fleet. An answer that makes no sense changes nothing. */
+  poll(nowMs: number): void {
+    if (!this.#owner || nowMs < this.#pollAtMs) return;
+    this.#pollAtMs = nowMs + POLL_MS;
+    fetch(new URL("fleet", this.#owner), { signal: AbortSignal.timeout(POLL_MS) }).then((
+      response,
+    ) => response.json())
+      .then(({ fleet }) => this.#learn(fleet)).catch(() => {});
+  }
+
   #learn(fleet: readonly string[]): void {
     // A token that was given over HTTPS is never sent in the clear.
     const peers = fleet.filter((peer) => URL.canParse(peer)).map(serverUrl)
       .filter(({ protocol }) => protocol === "https:" || this.#first.protocol === "http:");
+    this.#owner = peers[0];
     this.#turnsMs = new Map([this.#first, ...peers].map(({ href }) => [href, 0]));
   }
 }
