@@ -126,7 +126,7 @@ export class Fleet implements MatchStore {
   }
 
   async stop(): Promise<void> {
-    if (this.#timer !== undefined) {
+    if (this.#holdings) {
       this.#membership.isDraining = true;
       await this.#holdings.stop();
       clearInterval(this.#timer);
