@@ -16,14 +16,14 @@ const SPEC = {
     tickRate: flag.integer({ min: 10, max: 120, help: "Try only this rate, and not 60 and 20." }),
     mode: flag.choice(["lockstep", "rollback"], { help: "Try only this mode." }),
     serverWorkers: flag.integer({ min: 1, max: 256, default: 1, help: "The server's --workers." }),
-    botWorkers: flag.integer({ min: 1, max: 256, default: 1, help: "The bots' --workers." }),
+    botWorkers: flag.integer({ min: 1, max: 256, default: 2, help: "The bots' --workers." }),
   },
   notes: "With no operand it runs all three parts, which takes about 40 minutes.",
 };
 type Flags = FlagValues<typeof SPEC.flags>;
 
 /** Loads to climb through, in bots at 60 Hz. A slower rate takes proportionally more. */
-const LADDER = [64, 128, 192, 256, 336, 400, 480, 560, 672, 800, 1000, 1280, 1600, 2000];
+const LADDER = [64, 128, 192, 256, 288, 336, 400, 480, 560, 672, 800, 1000, 1280, 1600, 2000];
 const COST_BOTS = [25, 50, 100, 250];
 const MB = 2 ** 20;
 

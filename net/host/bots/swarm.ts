@@ -9,7 +9,10 @@ import { countCause, Tally, type TallyData } from "./tally.ts";
  * Deno serves only so many socket operations in one turn of its loop. Bots that spent them all on
  * sending would never read, and a moment's overload would become a collapse.
  */
-const UPDATES_PER_TURN = 32;
+const UPDATES_PER_TURN = 100;
+/** A crowd is woken less often and in larger batches, which costs less than the lag it adds. */
+const BOTS_PER_BEAT_MS = 32;
+const MAX_BEAT_MS = 4;
 const PROGRESS_MS = 500;
 /** At the end a bot that is not live gets a moment, and one that churn has sent away gets longer. */
 const GRACE_MS = 2000;
@@ -51,8 +54,9 @@ export class Swarm {
     for (let i = thread; i < plan.bots; i += plan.threads) {
       this.#bots.push(new Bot(this.#flock, i, tokens[i]));
     }
-    // The shortest there is. A datagram can bring a bot's time forward, and most beats have work.
-    this.#timer = setInterval(() => this.#beat(), 1);
+    // A steady beat, since a datagram can bring any bot's time forward.
+    const beatMs = Math.min(Math.ceil(this.#bots.length / BOTS_PER_BEAT_MS), MAX_BEAT_MS);
+    this.#timer = setInterval(() => this.#beat(), beatMs);
   }
 
   async stop(): Promise<void> {

@@ -7,6 +7,13 @@ import { UdpSocket } from "../server/udp.ts";
 /** Time for the last datagrams, which are a goodbye, to leave a socket before it is closed. */
 const LINGER_MS = 20;
 
+/** A thread's datagrams leave together, so that its bots wake a server once and not each in turn. */
+const outbox: { socket: UdpSocket; datagram: Uint8Array; to: Deno.NetAddr }[] = [];
+
+function flush(): void {
+  for (const { socket, datagram, to } of outbox.splice(0)) socket.send(datagram, to);
+}
+
 /**
  * Plain UDP, on a socket of its own, as the `transport` of `connect`. It needs Deno, with
  * `--unstable-net`.
@@ -29,7 +36,9 @@ export async function openUdp(
     );
     return {
       name: "UDP",
-      send: (datagram) => socket.send(datagram, to),
+      send(datagram) {
+        if (outbox.push({ socket, datagram, to }) === 1) queueMicrotask(flush);
+      },
       close() {
         if (isOpen) setTimeout(() => socket.close(), LINGER_MS);
         isOpen = false;
