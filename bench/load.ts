@@ -23,7 +23,7 @@ const SPEC = {
 type Flags = FlagValues<typeof SPEC.flags>;
 
 /** Loads to climb through, in bots at 60 Hz. A slower rate takes proportionally more. */
-const LADDER = [64, 128, 192, 256, 288, 336, 400, 480, 560, 672, 800, 1000, 1280, 1600, 2000];
+const LADDER = [64, 96, 128, 192, 256, 288, 336, 400, 480, 560, 672, 800, 1000, 1280, 1600, 2000];
 const COST_BOTS = [25, 50, 100, 250];
 const MB = 2 ** 20;
 
