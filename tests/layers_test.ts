@@ -37,8 +37,8 @@ Deno.test("the cores do no I/O, read no clock and start no timer", () => {
 
 Deno.test("imports point one way", () => {
   assertEquals(strayImports(["engine/"], ["engine/"]), []);
-  assertEquals(strayImports(CORES, CORES), []);
-  assertEquals(strayImports(["net/browser/"], [...CORES, "net/browser/"]), []);
+  assertEquals(strayImports(CORES, [...CORES, "deps.ts"]), []);
+  assertEquals(strayImports(["net/browser/"], [...CORES, "deps.ts", "net/browser/"]), []);
 });
 
 Deno.test("the sample games use the public API alone", () => {

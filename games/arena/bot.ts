@@ -10,7 +10,7 @@ import {
 } from "../../mod.ts";
 import { sweep } from "./bullets.ts";
 import { type Maze, MAZE_SIZE } from "./maze.ts";
-import { type Arena, type ArenaWorld, type Tank } from "./schema.ts";
+import type { Arena, ArenaWorld, Tank } from "./schema.ts";
 
 const AIM_ERROR = fixed(0.12);
 const STEER_ERROR = fixed(0.15);

@@ -48,7 +48,7 @@ export class Caller {
   constructor(rules: AccessRules, headers: RequestHeaders, peerAddress: string) {
     // A proxy appends what it saw. Everything before that is the client's own word.
     const forwarded = (name: string) =>
-      rules.trustProxy ? headers.get(`x-forwarded-${name}`)?.split(",").at(-1)!.trim() : undefined;
+      rules.trustProxy ? headers.get(`x-forwarded-${name}`)?.split(",").at(-1)?.trim() : undefined;
     const host = forwarded("host") ?? headers.get("host") ?? "";
     this.address = forwarded("for")?.slice(0, 64) ?? peerAddress;
     this.host = HOST.test(host) ? host.toLowerCase() : "";
