@@ -19,6 +19,8 @@ scope.onmessage = ({ data }: MessageEvent<ToWorker[]>) => {
         (module) => new Shard(rulesOf(module.default), message.config, listener),
         (error) => Promise.reject(new RunError(`A worker cannot load the game: ${oneLine(error)}`)),
       );
+      // The first call reports a failure, and may come after it.
+      loading.catch(() => {});
     } else answer(message);
   }
 };
