@@ -257,7 +257,7 @@ export class Bodies {
 }
 
 /** Does what must follow when the body at an address is put somewhere else between steps. */
-export function bodyMoved(scene: Scene, body: number): void {
+function bodyMoved(scene: Scene, body: number): void {
   const { words, shapes } = scene;
   disturb(scene, body);
   for (let i = words[body + BODY.FIRST_SHAPE]; i !== NONE; i = words[shapes.at(i) + SHAPE.NEXT]) {

@@ -4,7 +4,7 @@ import { crc32 } from "./crc32.ts";
 import { ReplayError } from "./error.ts";
 
 /** The newest format that this release reads, and the one that it writes. */
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 /** As in PNG, these bytes are changed by any transfer that takes the file for text. */
 const MAGIC = [0x89, 0x54, 0x57, 0x52, 0x0d, 0x0a, 0x1a, 0x0a];

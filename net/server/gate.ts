@@ -1,6 +1,6 @@
 import { MAX_ID_BYTES, MAX_JOIN_DATA_BYTES, MAX_NAME_BYTES } from "../../engine/game/frame.ts";
 import type { Settings } from "../../engine/game/settings.ts";
-import { decodeText, encodeText } from "../../engine/state/text.ts";
+import { asStored } from "../../engine/state/text.ts";
 import { type JoinRefusal, type JoinRequest, refusal } from "../protocol/join.ts";
 import { readAdmission } from "./admission.ts";
 import type { PlayerIdentity } from "./room_options.ts";
@@ -93,6 +93,6 @@ function admit(secret: string, request: JoinRequest, unixMs: number): Applicant 
 }
 
 function identity(id: string, name = "", data = ""): PlayerIdentity {
-  const shown = decodeText(encodeText(name.replace(/\p{Cc}/gu, " ").trim(), MAX_NAME_BYTES));
+  const shown = asStored(name.replace(/\p{Cc}/gu, " ").trim(), MAX_NAME_BYTES);
   return { id, name: shown || "Player", data };
 }
