@@ -4,16 +4,16 @@
  *
  * @module
  */
-export { openPage } from "./net/browser/page/open_page.ts";
-export type { Hud, Page, PageOptions, Scene, Score } from "./net/browser/page/page.ts";
+export { openPage } from "./ui/page/open_page.ts";
+export type { Hud, Page, PageOptions, Scene, Score } from "./ui/page/page.ts";
 
-export { type DebugDrawOptions, drawPhysics } from "./net/browser/parts/debug_draw.ts";
-export { startFrameLoop } from "./net/browser/parts/frame_loop.ts";
+export { type DebugDrawOptions, drawPhysics } from "./ui/parts/debug_draw.ts";
+export { startFrameLoop } from "./ui/parts/frame_loop.ts";
 export {
   type ButtonBinding,
   type Hands,
   type InputBindings,
   InputSampler,
-} from "./net/browser/parts/input_sampler.ts";
-export { NetworkPanel } from "./net/browser/parts/network_panel.ts";
-export { type Area, type Point, Stage, type TextStyle } from "./net/browser/parts/stage.ts";
+} from "./ui/parts/input_sampler.ts";
+export { NetworkPanel } from "./ui/parts/network_panel.ts";
+export { type Area, type Point, Stage, type TextStyle } from "./ui/parts/stage.ts";

@@ -1,4 +1,4 @@
 import { builtInGames } from "./games/built_in.ts";
-import { runBotCommand } from "./net/host/bots/command.ts";
+import { runBotCommand } from "./cli/bot/command.ts";
 
 await runBotCommand(builtInGames);

@@ -4,7 +4,10 @@
  *
  * @module
  */
-export { type Server, startServer } from "./net/host/server/server.ts";
+import type { ServerOptions } from "./net/host/server/options.ts";
+import { openServer, type Server } from "./net/host/server/server.ts";
+
+export type { Server };
 export type {
   DesyncReport,
   InMatch,
@@ -13,8 +16,35 @@ export type {
   ServerOptions,
   ViolationReport,
 } from "./net/host/server/options.ts";
-export { openUdp } from "./net/host/bots/udp_transport.ts";
+export { openUdp } from "./net/host/udp_transport.ts";
 export type { Log, LogEntry, LogFields } from "./net/host/log.ts";
 export type { MatchResult } from "./net/host/store.ts";
-export { type Admission, signAdmission } from "./net/server/admission.ts";
-export type { Desync, Violation, ViolationKind } from "./net/server/room_options.ts";
+export { type Admission, signAdmission } from "./net/lobby/admission.ts";
+export type { Desync, Violation, ViolationKind } from "./net/room/room_options.ts";
+
+/**
+ * Starts a server. It rejects with an error of one line if an option is wrong or a port is in use.
+ *
+ * ```ts
+ * import { defineGame, input } from "@tickwire/tickwire";
+ * import { startServer } from "@tickwire/tickwire/host";
+ *
+ * const game = defineGame({
+ *   name: "idle",
+ *   version: 1,
+ *   maxPlayers: 2,
+ *   input: { wave: input.button() },
+ *   step() {},
+ * });
+ * const server = await startServer({
+ *   game,
+ *   port: 0,
+ *   onResult: ({ match, result }) => console.log(match, result),
+ *   onViolation: (violation) => violation.count >= 100 && violation.remove("Too many bad inputs."),
+ * });
+ * await server.stop();
+ * ```
+ */
+export function startServer(options: ServerOptions): Promise<Server> {
+  return openServer(options, async (site) => (await import("./ui/host/page.ts")).createPage(site));
+}

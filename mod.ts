@@ -34,14 +34,14 @@ export * as vec from "./engine/math/vec.ts";
 export { type Vector, vector } from "./engine/math/vector.ts";
 
 export type { ClientNotices, ClientStatus, Closed, EventNotice } from "./net/client/notices.ts";
-export { connect } from "./net/browser/connect.ts";
+export { connect } from "./net/connect/connect.ts";
 export type {
   Connection,
   ConnectionProblem,
   ConnectOptions,
   ResumeStore,
-} from "./net/browser/connection.ts";
-export type { OpenTransport, Transport, TransportListener } from "./net/browser/transport.ts";
+} from "./net/connect/connection.ts";
+export type { OpenTransport, Transport, TransportListener } from "./net/connect/transport.ts";
 export type { Addresses, RefusalCode } from "./net/protocol/join.ts";
 export type { LinkConditions, Network, ProfileName } from "./net/simulator/profiles.ts";
 export type { CloseReason } from "./net/protocol/close.ts";

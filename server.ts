@@ -1,4 +1,4 @@
 import { builtInGames } from "./games/built_in.ts";
-import { runServerCommand } from "./net/host/server/command.ts";
+import { runServerCommand } from "./cli/server/command.ts";
 
 await runServerCommand(builtInGames);

@@ -1,5 +1,5 @@
 // `deno task bench:crash`: what a killed server costs its players, alone and in a fleet.
-import { flag, runCommand, UsageError } from "../net/host/cli/mod.ts";
+import { flag, runCommand, UsageError } from "../cli/command/mod.ts";
 import { Redis } from "../tests/fleet/redis.ts";
 import { findProgram } from "../tests/support/programs.ts";
 import { killRounds, type Round } from "./crash/rounds.ts";

@@ -3,9 +3,9 @@ import { setTimeout as delay } from "node:timers/promises";
 import { rulesOf } from "../engine/game/rules.ts";
 import { Random } from "../engine/math/random.ts";
 import arena from "../games/arena/mod.ts";
-import { flag, runCommand } from "../net/host/cli/mod.ts";
+import { flag, runCommand } from "../cli/command/mod.ts";
 import { encodeJoinRequest, parseJoinReply } from "../net/protocol/join.ts";
-import { Sealing } from "../net/protocol/sealing.ts";
+import { Encryption } from "../net/protocol/encryption.ts";
 import { type ServerProcess, spawnServer, spawnTask } from "../tests/support/processes.ts";
 import { reportOf } from "./load/trial.ts";
 
@@ -32,10 +32,10 @@ async function nonsense(server: ServerProcess): Promise<Uint8Array[]> {
   const reply = parseJoinReply(await response.text());
   if ("refused" in reply) throw new Error(reply.message);
   const wrongKey = new Uint8Array(32), random = new Random(1);
-  const forger = new Sealing({ ...reply.ticket, sendKey: wrongKey, receiveKey: wrongKey });
+  const forger = new Encryption({ ...reply.ticket, sendKey: wrongKey, receiveKey: wrongKey });
   const noise = (most: number) =>
     Uint8Array.from({ length: random.int(1, most) }, () => random.bits());
-  return Array.from({ length: 4096 }, (_, i) => i % 4 ? noise(700) : forger.seal(noise(500)));
+  return Array.from({ length: 4096 }, (_, i) => i % 4 ? noise(700) : forger.encrypt(noise(500)));
 }
 
 async function flood(port: number, datagrams: Uint8Array[], rate: number, seconds: number) {

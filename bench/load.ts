@@ -1,6 +1,6 @@
 // `deno task bench:load`: how many players fit, what each costs, and whether memory stays flat.
 import { cpus } from "node:os";
-import { flag, type FlagValues, runCommand, UsageError } from "../net/host/cli/mod.ts";
+import { flag, type FlagValues, runCommand, UsageError } from "../cli/command/mod.ts";
 import { watchMemory } from "./load/memory.ts";
 import { bareMicrosPerDatagram, type Load, runTrial, type Trial } from "./load/trial.ts";
 

@@ -1,5 +1,5 @@
 // `deno task bench:network`: how play fares on bad networks, as tables and plots.
-import { flag, runCommand } from "../net/host/cli/mod.ts";
+import { flag, runCommand } from "../cli/command/mod.ts";
 import { reportBaselines, reportPolicy } from "./network/policies.ts";
 import { reportTransports } from "./network/transports.ts";
 import { type Figure, plot } from "./plot.ts";

@@ -5,7 +5,7 @@ import { KEY_BYTES } from "../net/protocol/cipher.ts";
 import { readClientMessages, writeClientMessage } from "../net/protocol/client_messages.ts";
 import type { Input } from "../net/protocol/client_messages.ts";
 import { encodeFrame } from "../net/protocol/frame_codec.ts";
-import { Sealing } from "../net/protocol/sealing.ts";
+import { Encryption } from "../net/protocol/encryption.ts";
 import { readServerMessages, writeServerMessage } from "../net/protocol/server_messages.ts";
 import type { ServerMessage } from "../net/protocol/server_messages.ts";
 import { RecordedMatch } from "./support/recorded_match.ts";
@@ -73,8 +73,8 @@ benchPackets(
 );
 
 const key = crypto.getRandomValues(new Uint8Array(KEY_BYTES));
-const ends = new Sealing({ session: 1, epoch: 1, sendKey: key, receiveKey: key });
-benchPackets("packet sealing and opening", (i) => {
-  const opened = ends.open(ends.seal(downBytes[i]));
+const ends = new Encryption({ session: 1, epoch: 1, sendKey: key, receiveKey: key });
+benchPackets("packet encryption and decryption", (i) => {
+  const opened = ends.decrypt(ends.encrypt(downBytes[i]));
   if (typeof opened === "string") throw new Error(`The datagram was dropped: ${opened}.`);
 });

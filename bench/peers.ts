@@ -1,5 +1,5 @@
 // `deno task bench:peers`: Tickwire's physics beside Rapier's and planck's, in one run.
-import { flag, runCommand, RunError } from "../net/host/cli/mod.ts";
+import { flag, runCommand, RunError } from "../cli/command/mod.ts";
 import type { Engine } from "./peers/engine.ts";
 import { LAP_STEPS, leastGarbage } from "./peers/garbage.ts";
 import { rollbackJob, snapshotJob, timeJobs, timeSteps } from "./peers/measure.ts";

@@ -1,7 +1,7 @@
 // `deno task bench:records`: what keeping a match costs, in a file and in a fleet's Redis.
 import arena from "../games/arena/mod.ts";
 import { Replay } from "../mod.ts";
-import { flag, runCommand } from "../net/host/cli/mod.ts";
+import { flag, runCommand } from "../cli/command/mod.ts";
 import { SavedReplay } from "../net/host/journal/saved_match.ts";
 import { plainCipher } from "../net/simulator/plain_cipher.ts";
 import { Recorded } from "../tests/record/support.ts";
@@ -25,7 +25,7 @@ await runCommand(spec, async ({ minutes, rooms }) => {
   let replay!: Replay;
   const openMs = timed(() => replay = Replay.open(file));
   const verifyMs = timed(() => replay.verify(arena));
-  const playback = replay.play(arena), seekMs = timed(() => playback.seek(replay.lastTick));
+  const playout = replay.play(arena), seekMs = timed(() => playout.seek(replay.lastTick));
   const restoreMs = timed(() => new SavedReplay(replay.match, file));
   console.log(`${minutes} minutes: ${(file.length / 1e6).toFixed(2)} MB`);
   console.log(`open ${openMs} ms, verify ${verifyMs} ms, the longest seek ${seekMs} ms`);

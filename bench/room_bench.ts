@@ -1,9 +1,9 @@
 // All that a server does for one room on one tick, but for its sockets: it opens a datagram from each
-// client, seals the frame, steps, hashes, and sends each client a sealed datagram. The clients ran
+// client, seals the frame, steps, hashes, and sends each client an encrypted datagram. The clients ran
 // beforehand, on the simulator, and what they did to the room is replayed into a twin of it.
 import arena from "../games/arena/mod.ts";
-import type { Route } from "../net/server/address_check.ts";
-import type { Room } from "../net/server/room.ts";
+import type { Path } from "../net/room/address_check.ts";
+import type { Room } from "../net/room/room.ts";
 import { Simulator } from "../net/simulator/simulator.ts";
 
 const PLAYERS = 8, SECONDS = 30;
@@ -12,7 +12,7 @@ const FIRST_TICK = 120;
 
 const calls: ((room: Room) => unknown)[] = [], hashes: number[] = [];
 const match = new Simulator(arena, { players: PLAYERS, network: "wifi" }), original = match.room;
-const routes = new Map<string, Route>();
+const paths = new Map<string, Path>();
 
 // The room's own methods are shadowed by ones that note each call for the twin.
 const { admit, receive, update } = original;
@@ -20,11 +20,11 @@ original.admit = (entry, nowMs) => {
   calls.push((room) => room.admit(entry, nowMs));
   return admit.call(original, entry, nowMs);
 };
-original.receive = (datagram, route, nowMs) => {
-  const { address } = route, nowhere = routes.get(address) ?? { address, send: () => {} };
-  routes.set(address, nowhere);
+original.receive = (datagram, path, nowMs) => {
+  const { address } = path, nowhere = paths.get(address) ?? { address, send: () => {} };
+  paths.set(address, nowhere);
   calls.push((room) => room.receive(datagram, nowhere, nowMs));
-  receive.call(original, datagram, route, nowMs);
+  receive.call(original, datagram, path, nowMs);
 };
 original.update = (nowMs) => {
   calls.push((room) => room.update(nowMs));

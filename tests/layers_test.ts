@@ -25,7 +25,7 @@ function strayImports(folders: string[], allowed: string[]) {
 
 const CORES = [
   "engine/",
-  ...["protocol", "server", "client", "record", "simulator"].map((name) => `net/${name}/`),
+  ...["protocol", "room", "lobby", "client", "record", "simulator"].map((name) => `net/${name}/`),
 ];
 
 Deno.test("the cores do no I/O, read no clock and start no timer", () => {
@@ -38,7 +38,7 @@ Deno.test("the cores do no I/O, read no clock and start no timer", () => {
 Deno.test("imports point one way", () => {
   assertEquals(strayImports(["engine/"], ["engine/"]), []);
   assertEquals(strayImports(CORES, [...CORES, "deps.ts"]), []);
-  assertEquals(strayImports(["net/browser/"], [...CORES, "deps.ts", "net/browser/"]), []);
+  assertEquals(strayImports(["net/connect/"], [...CORES, "deps.ts", "net/connect/"]), []);
 });
 
 Deno.test("the sample games use the public API alone", () => {

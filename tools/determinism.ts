@@ -1,7 +1,7 @@
 // `deno task determinism`: plays the same scenes on every JavaScript engine that is installed.
 import { fileURLToPath } from "node:url";
 import { SIMULATION_VERSION } from "../engine/version.ts";
-import { flag, runCommand, RunError } from "../net/host/cli/mod.ts";
+import { flag, runCommand, RunError } from "../cli/command/mod.ts";
 import { type Engine, listEngines } from "./determinism/engines.ts";
 import { differences, type Expected, type Hashes, objection } from "./determinism/verdict.ts";
 

@@ -1,5 +1,5 @@
 // `deno task fuzz`: seeded fuzzing of every parser.
-import { flag, runCommand } from "../net/host/cli/mod.ts";
+import { flag, runCommand } from "../cli/command/mod.ts";
 import { within } from "../net/host/within.ts";
 import { type Batch, type Outcomes, type TargetName, TARGETS } from "./fuzz/batch.ts";
 import type { Reply } from "./fuzz/worker.ts";

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { Report } from "../../net/host/bots/report.ts";
+import type { Report } from "../../cli/bot/report.ts";
 import { spawnServer, spawnTask } from "../../tests/support/processes.ts";
 import { readServer, reportOf } from "./trial.ts";
 

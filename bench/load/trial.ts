@@ -1,7 +1,7 @@
 // One measurement: a server and its bots as real processes on this machine's loopback.
 import { cpus } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
-import type { Report } from "../../net/host/bots/report.ts";
+import type { Report } from "../../cli/bot/report.ts";
 import {
   Process,
   type ServerProcess,

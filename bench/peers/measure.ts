@@ -1,6 +1,6 @@
 // Timing on a shared machine. The contenders take turns, a few milliseconds each, so that they
 // meet the same conditions. Each piece of work is repeated, and its fastest time counts.
-import { RunError } from "../../net/host/cli/mod.ts";
+import { RunError } from "../../cli/command/mod.ts";
 import type { Engine, Run } from "./engine.ts";
 import type { Scene } from "./scenes.ts";
 
@@ -13,13 +13,13 @@ const BATCH_MS = 4, BATCHES = 12;
 const ROLLBACK_STEPS = 8;
 
 /** A scene, and the engine to play it on. */
-export interface Entry {
+export interface Contender {
   readonly engine: Engine;
   readonly scene: Scene;
 }
 
 /** Plays each entry to its end. Gives its mean step, and its world at the end. */
-export function timeSteps(entries: readonly Entry[]): { micros: number; run: Run }[] {
+export function timeSteps(entries: readonly Contender[]): { micros: number; run: Run }[] {
   const fastest = entries.map(() => new Array<number>(PIECES).fill(Infinity));
   let runs: Run[] = [];
   for (let round = 0; round < ROUNDS; round++) {

@@ -1,6 +1,6 @@
 // UDP beside the kernel's TCP: one match, with half its bots on each, over a path that loses packets.
-import type { Report } from "../../net/host/bots/report.ts";
-import { oneLine } from "../../net/host/cli/mod.ts";
+import type { Report } from "../../cli/bot/report.ts";
+import { oneLine } from "../../cli/command/mod.ts";
 import { Process } from "../../tests/support/processes.ts";
 import { reportOf } from "../load/trial.ts";
 import { ADDRESSES, LossyPath, type Side } from "./namespaces.ts";

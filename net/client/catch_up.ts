@@ -11,7 +11,7 @@ export function isBehind(backlogMs: number, tickMs: number, wasLive: boolean): b
   return backlogMs > (wasLive ? BEHIND_MS : Math.max(CAUGHT_UP_MS, tickMs));
 }
 
-/** How many times faster than life a backlog is played. It eases off as the present nears. */
+/** How many times faster than real time a backlog is played. It eases off as the present nears. */
 export function fastForwardRatio(backlogMs: number): number {
   return Math.min(1.5 + backlogMs / RATIO_STEP_MS, MAX_RATIO);
 }

@@ -9,7 +9,7 @@ import { Emitter } from "./emitter.ts";
 import { InputQueue } from "./input_queue.ts";
 import type { ClientNotices, ClientStatus, Closed } from "./notices.ts";
 import { type ClientOptions, resolveOptions } from "./options.ts";
-import { Playback } from "./playback.ts";
+import { Playout } from "./playout.ts";
 import type { Seated } from "./seated.ts";
 import { Sender } from "./sender.ts";
 import { ClientTotals, type NetworkStats } from "./stats.ts";
@@ -26,7 +26,7 @@ const TICKET_TRIAL_MS = 3000;
 interface Connected {
   readonly uplink: Uplink;
   readonly timeline: Timeline;
-  readonly playback: Playback;
+  readonly playout: Playout;
 }
 
 /**
@@ -94,22 +94,22 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   }
 
   get fraction(): number {
-    return this.#now?.playback.fraction ?? 1;
+    return this.#now?.playout.fraction ?? 1;
   }
 
   get progress(): number {
     if (this.status !== "catching-up") return this.status === "live" ? 1 : 0;
-    const { timeline, uplink, playback } = this.#now!;
+    const { timeline, uplink, playout } = this.#now!;
     if (timeline.confirmed.isStranded) return uplink.states.progress;
     return Math.min(
-      Math.max(1 - playback.backlogMs(this.#updatedMs) / (this.#worstBacklogMs || 1), 0),
+      Math.max(1 - playout.backlogMs(this.#updatedMs) / (this.#worstBacklogMs || 1), 0),
       1,
     );
   }
 
   get network(): NetworkStats {
-    const { uplink, playback } = this.#now ?? {},
-      live = this.status === "live" ? playback : undefined;
+    const { uplink, playout } = this.#now ?? {},
+      live = this.status === "live" ? playout : undefined;
     return {
       roundTripMs: uplink?.link.roundTripMs ?? 0,
       jitterMs: uplink?.link.inbound.jitterMs ?? 0,
@@ -134,7 +134,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     const { mode } = this.options;
     this.#context.options = resolveOptions(changes, this.options);
     if (this.status === "live" && this.options.mode !== mode) {
-      this.#now!.playback.start(this.#clockMs!);
+      this.#now!.playout.start(this.#clockMs!);
     }
   }
 
@@ -179,7 +179,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
       totals.upBytes += datagram.length;
       send(datagram);
     }, this.#cipher);
-    this.#now = { uplink, timeline, playback: new Playback(timeline, uplink, this.#context) };
+    this.#now = { uplink, timeline, playout: new Playout(timeline, uplink, this.#context) };
     this.#lose(nowMs + TICKET_TRIAL_MS);
     this.wakeAtMs = nowMs;
     return true;
@@ -191,7 +191,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     if (!now || this.status === "closed") return;
     this.#advanceClocks(nowMs);
     totals.downBytes += datagram.length;
-    const messages = now.uplink.link.open(datagram, nowMs, readServerMessages);
+    const messages = now.uplink.link.decrypt(datagram, nowMs, readServerMessages);
     if (typeof messages === "string") totals.droppedDatagrams++;
     else for (const message of messages) this.#handle(message, now, nowMs);
   }
@@ -202,17 +202,17 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     this.#updatedMs = nowMs;
     this.wakeAtMs = Infinity;
     if (!now || this.status === "closed") return;
-    const { uplink, timeline, playback } = now;
+    const { uplink, timeline, playout } = now;
     this.#advanceClocks(nowMs);
     if (nowMs - uplink.heardMs <= SILENCE_MS) this.#play(now, elapsedMs, nowMs, hasTime);
     else if (!this.isAway) this.#lose(nowMs + REVIVAL_MS);
     // A listener may have left, or brought another ticket.
     if (this.closed || this.#now !== now) return;
     const isLive = this.status === "live", isSampling = isLive && this.seat !== undefined;
-    this.#sender.update(uplink, timeline, isSampling ? playback.sync : undefined, elapsedMs, nowMs);
+    this.#sender.update(uplink, timeline, isSampling ? playout.sync : undefined, elapsedMs, nowMs);
     // A hair late, so that the clocks have surely passed what they were waiting for.
     this.wakeAtMs =
-      Math.min(this.#sender.dueMs, isLive ? nowMs + playback.untilNextTickMs : Infinity) + 0.05;
+      Math.min(this.#sender.dueMs, isLive ? nowMs + playout.untilNextTickMs : Infinity) + 0.05;
   }
 
   /** Gives up the seat for good. A client that only stops calling `update` keeps it for a minute. */
@@ -228,7 +228,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     this.#setStatus("closed");
   }
 
-  #handle(message: ServerMessage, { uplink, timeline, playback }: Connected, nowMs: number): void {
+  #handle(message: ServerMessage, { uplink, timeline, playout }: Connected, nowMs: number): void {
     switch (message.type) {
       case "ack":
         uplink.acknowledge(message, nowMs);
@@ -236,7 +236,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
       case "frames":
         return timeline.confirmed.frames.add(message);
       case "state":
-        playback.receiveState(message, this.status === "live", nowMs);
+        playout.receiveState(message, this.status === "live", nowMs);
         if (timeline.hasWorld) this.#shown = timeline;
         return;
       case "challenge":
@@ -250,34 +250,34 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   }
 
   #play(
-    { timeline, playback }: Connected,
+    { timeline, playout }: Connected,
     elapsedMs: number,
     nowMs: number,
     hasTime?: () => boolean,
   ): void {
     const { confirmed } = timeline;
-    if (!playback.isReady(this.status === "live", nowMs)) {
+    if (!playout.isReady(this.status === "live", nowMs)) {
       if (this.status !== "catching-up" || confirmed.isStranded) this.#worstBacklogMs = 0;
       this.#setStatus("catching-up");
       if (confirmed.isStranded) return;
-      this.#worstBacklogMs = Math.max(this.#worstBacklogMs, playback.backlogMs(nowMs));
-      playback.catchUp(elapsedMs, nowMs, hasTime);
-      if (!playback.isReady(false, nowMs)) return;
+      this.#worstBacklogMs = Math.max(this.#worstBacklogMs, playout.backlogMs(nowMs));
+      playout.catchUp(elapsedMs, nowMs, hasTime);
+      if (!playout.isReady(false, nowMs)) return;
     }
     if (this.status !== "live") {
-      playback.start(nowMs);
+      playout.start(nowMs);
       if (this.#isReturning) this.#context.totals.reconnects++;
       this.#isReturning = false;
       this.#wasLive = true;
       this.#setStatus("live");
     }
-    playback.play(nowMs);
+    playout.play(nowMs);
   }
 
   /** Runs on every datagram too, so that a stall between two updates is timed exactly. */
   #advanceClocks(nowMs: number): void {
     const elapsedMs = Math.max(nowMs - (this.#clockMs ?? nowMs), 0), { totals } = this.#context;
-    const { uplink, playback, timeline: { confirmed } } = this.#now!;
+    const { uplink, playout, timeline: { confirmed } } = this.#now!;
     this.#clockMs = nowMs;
     if (!this.#wasLive) return;
     totals.playedMs += elapsedMs;
@@ -288,11 +288,11 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
       return;
     }
     totals.liveMs += elapsedMs;
-    totals.leadSum += playback.leadTicks * elapsedMs;
-    totals.bufferSum += playback.bufferTicks * elapsedMs;
+    totals.leadSum += playout.leadTicks * elapsedMs;
+    totals.bufferSum += playout.bufferTicks * elapsedMs;
     totals.inputRedundancySum += uplink.inputPolicy.k * elapsedMs;
     totals.frameRedundancySum += uplink.ack!.frameRedundancy * elapsedMs;
-    totals.stalledMs += playback.advanceClocks(elapsedMs, nowMs);
+    totals.stalledMs += playout.advanceClocks(elapsedMs, nowMs);
   }
 
   /** The server is not being heard. A new ticket is wanted from `ticketWantedMs`. */

@@ -7,7 +7,7 @@ const GRACE_SECONDS = 0.25;
 /** For this long, another event of the same type and key is the same event. */
 const MEMORY_SECONDS = 1;
 
-interface Entry {
+interface TrackedEvent {
   event: GameEvent;
   confirmed: boolean;
 }
@@ -17,7 +17,7 @@ interface Entry {
  * is replayed. It holds the events of the predicted ticks, and of one second before them.
  */
 export class EventTracker {
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new Map<string, TrackedEvent>();
   readonly #report: (notice: EventNotice) => void;
 
   constructor(report: (notice: EventNotice) => void) {

@@ -5,7 +5,7 @@ import { wrapMs } from "../protocol/delay_estimate.ts";
 import { MAX_REDUNDANCY } from "../protocol/limits.ts";
 import { Link } from "../protocol/link.ts";
 import { Policy } from "../protocol/policy.ts";
-import { MAX_PLAIN_BYTES } from "../protocol/sealing.ts";
+import { MAX_PLAIN_BYTES } from "../protocol/encryption.ts";
 import type { Ack } from "../protocol/server_messages.ts";
 import type { Ticket } from "../protocol/ticket.ts";
 import type { InputQueue } from "./input_queue.ts";
@@ -50,7 +50,7 @@ export class Uplink {
 
   acknowledge(ack: Ack, nowMs: number): void {
     this.heardMs = nowMs;
-    if (this.ack && !this.link.openedNewest) return;
+    if (this.ack && !this.link.decryptedNewest) return;
     this.ack = ack;
     this.inputPolicy.update(this.link.outbound, nowMs);
     this.framePolicy.update(this.link.inbound, nowMs);
@@ -94,7 +94,7 @@ export class Uplink {
       if (writer.length > MAX_PLAIN_BYTES) writer.truncate(length);
     }
     this.sentMs = nowMs;
-    this.#transmit(this.link.seal(writer));
+    this.#transmit(this.link.encrypt(writer));
   }
 
   /** Times on the wire wrap, and the Ack's tick says which turn they are in. */

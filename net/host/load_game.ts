@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { Rules } from "../../engine/game/rules.ts";
-import { oneLine, UsageError } from "./cli/errors.ts";
+import { oneLine, UsageError } from "./errors.ts";
 
 /** A game that ships with Tickwire. */
 export interface BuiltInGame {

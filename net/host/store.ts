@@ -8,7 +8,7 @@ import type { GameIdentity } from "../../engine/game/rules.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import type { JoinRefusal } from "../protocol/join.ts";
 import type { Chunk, Recorder } from "../record/recorder.ts";
-import type { MatchLabel } from "../server/directory.ts";
+import type { MatchLabel } from "../lobby/directory.ts";
 import type { Log } from "./log.ts";
 
 export type { Chunk, MatchLabel, Recorder };

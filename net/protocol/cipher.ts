@@ -2,15 +2,15 @@ import { chacha20poly1305 } from "../../deps.ts";
 
 /** Bytes in a key. */
 export const KEY_BYTES = 32;
-/** Bytes that sealing adds. */
+/** Bytes that encryption adds. */
 export const TAG_BYTES = 16;
 
 /** Authenticated encryption under one key. `seq` is the nonce, so it must never repeat. */
 export interface Cipher {
-  /** Fills `sealed`, which is {@linkcode TAG_BYTES} longer than `plain`. */
-  seal(seq: number, header: Uint8Array, plain: Uint8Array, sealed: Uint8Array): void;
+  /** Fills `ciphertext`, which is {@linkcode TAG_BYTES} longer than `plain`. */
+  encrypt(seq: number, header: Uint8Array, plain: Uint8Array, ciphertext: Uint8Array): void;
   /** Fills `plain`; false if anything was altered. */
-  open(seq: number, header: Uint8Array, sealed: Uint8Array, plain: Uint8Array): boolean;
+  decrypt(seq: number, header: Uint8Array, ciphertext: Uint8Array, plain: Uint8Array): boolean;
 }
 
 /** Makes the cipher for a key. */
@@ -28,12 +28,12 @@ function nonce(seq: number): Uint8Array {
 /** ChaCha20-Poly1305, with the header as associated data. */
 export function chaCha(key: Uint8Array): Cipher {
   return {
-    seal(seq, header, plain, sealed) {
-      chacha20poly1305(key, nonce(seq), header).encrypt(plain, sealed);
+    encrypt(seq, header, plain, ciphertext) {
+      chacha20poly1305(key, nonce(seq), header).encrypt(plain, ciphertext);
     },
-    open(seq, header, sealed, plain) {
+    decrypt(seq, header, ciphertext, plain) {
       try {
-        chacha20poly1305(key, nonce(seq), header).decrypt(sealed, plain);
+        chacha20poly1305(key, nonce(seq), header).decrypt(ciphertext, plain);
         return true;
       } catch {
         return false;

@@ -2,7 +2,12 @@ import { MalformedError, Reader, Writer } from "./bits.ts";
 import type { CipherFactory } from "./cipher.ts";
 import { DelayEstimate, wrapMs } from "./delay_estimate.ts";
 import { LossEstimate } from "./loss_estimate.ts";
-import { MAX_PLAIN_BYTES, type SealFailure, Sealing, type SessionKeys } from "./sealing.ts";
+import {
+  type DecryptFailure,
+  Encryption,
+  MAX_PLAIN_BYTES,
+  type SessionKeys,
+} from "./encryption.ts";
 
 /** Every datagram starts with its time of sending and what its sender has measured. */
 const FEEDBACK_BYTES = 9;
@@ -30,11 +35,11 @@ export interface LinkQuality {
 }
 
 /** Why a datagram was dropped. */
-export type DropReason = SealFailure | "malformed";
+export type DropReason = DecryptFailure | "malformed";
 
 const writer = new Writer();
 
-/** One end of a session: it seals datagrams, and measures both directions by them. */
+/** One end of a session: it encrypts datagrams, and measures both directions by them. */
 export class Link {
   /** What this end measured. */
   readonly inbound: LinkQuality = unmeasured();
@@ -42,17 +47,17 @@ export class Link {
   readonly outbound: LinkQuality = unmeasured();
   /** Whether the peer has reported yet. */
   hasFeedback = false;
-  /** Whether the datagram opened last was sent after every other that has arrived. */
-  openedNewest = false;
+  /** Whether the datagram decrypted last was sent after every other that has arrived. */
+  decryptedNewest = false;
   /** Datagrams that arrived after a later one. */
   reordered = 0;
-  readonly #sealing: Sealing;
+  readonly #encryption: Encryption;
   readonly #delay = new DelayEstimate();
   readonly #loss = new LossEstimate();
   #judgedSeq = -1;
 
   constructor(keys: SessionKeys, cipher?: CipherFactory) {
-    this.#sealing = new Sealing(keys, cipher);
+    this.#encryption = new Encryption(keys, cipher);
   }
 
   get roundTripMs(): number {
@@ -61,12 +66,12 @@ export class Link {
   }
 
   /**
-   * Starts a datagram, to be filled with messages and sealed before any other is begun.
+   * Starts a datagram, to be filled with messages and encrypted before any other is begun.
    * `dueMs` is when it should have left, so that a sender's lateness is measured as the link's.
    */
   begin(dueMs: number): Writer {
     const { transitMs, jitterMs, riseMs, loss, recentLoss, burstiness } = this.inbound;
-    const heard = this.#sealing.window.newest >= 0;
+    const heard = this.#encryption.window.newest >= 0;
     writer.truncate();
     writer.bits(Math.round(dueMs), 16);
     writer.bits(Math.round(transitMs), 16);
@@ -79,13 +84,13 @@ export class Link {
     return writer;
   }
 
-  seal(written: Writer): Uint8Array {
-    return this.#sealing.seal(written.view());
+  encrypt(written: Writer): Uint8Array {
+    return this.#encryption.encrypt(written.view());
   }
 
   /** What `read` makes of a datagram's messages, or why it was dropped. */
-  open<T>(datagram: Uint8Array, nowMs: number, read: (reader: Reader) => T[]): T[] | DropReason {
-    const plain = this.#sealing.open(datagram);
+  decrypt<T>(datagram: Uint8Array, nowMs: number, read: (reader: Reader) => T[]): T[] | DropReason {
+    const plain = this.#encryption.decrypt(datagram);
     if (typeof plain === "string") return plain;
     try {
       const reader = new Reader(plain);
@@ -104,9 +109,9 @@ export class Link {
   }
 
   #measure(sentMs: number, nowMs: number): void {
-    const { window, openedSeq } = this.#sealing, { inbound } = this;
-    this.openedNewest = openedSeq === window.newest;
-    if (!this.openedNewest) this.reordered++;
+    const { window, decryptedSeq } = this.#encryption, { inbound } = this;
+    this.decryptedNewest = decryptedSeq === window.newest;
+    if (!this.decryptedNewest) this.reordered++;
     this.#delay.add(wrapMs(nowMs - sentMs), nowMs);
     // After a long gap only its end is judged: an outage is an outage at any length.
     this.#judgedSeq = Math.max(this.#judgedSeq, window.newest - 128);
@@ -124,7 +129,7 @@ export class Link {
   #readFeedback(reader: Reader): void {
     const transitMs = reader.bits(16), jitterMs = reader.bits(8), riseMs = reader.bits(8);
     const lossRoot = reader.bits(8), recentLoss = reader.bits(8), burstiness = reader.bits(8);
-    if (!this.openedNewest || jitterMs === NOTHING_HEARD) return;
+    if (!this.decryptedNewest || jitterMs === NOTHING_HEARD) return;
     const { outbound } = this;
     this.hasFeedback = true;
     outbound.transitMs = transitMs;

@@ -1,7 +1,7 @@
 import type { Game } from "../../engine/game/contract.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { diffBlocks } from "../../engine/state/diff.ts";
-import { Cursor, formatHash } from "./cursor.ts";
+import { formatHash, Playhead } from "./playhead.ts";
 import { ReplayError } from "./error.ts";
 import { readFrames, type RecordedFrame } from "./frames.ts";
 import type { Recording } from "./recording.ts";
@@ -82,9 +82,9 @@ function endFacts({ lastTick, result, fault }: Recording): Facts {
 
 function worldAt(recording: Recording, game: Game, tick: number): Simulation | undefined {
   try {
-    const cursor = new Cursor(recording, game);
-    cursor.seek(tick);
-    return cursor.world.tick === tick ? cursor.world : undefined;
+    const playhead = new Playhead(recording, game);
+    playhead.seek(tick);
+    return playhead.world.tick === tick ? playhead.world : undefined;
   } catch (error) {
     if (!(error instanceof ReplayError)) throw error;
   }

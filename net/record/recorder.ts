@@ -3,7 +3,7 @@ import type { Simulation } from "../../engine/game/simulation.ts";
 import { Writer } from "../protocol/bits.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import { concatBytes, PREAMBLE, wrapRecord } from "./container.ts";
-import { Cursor } from "./cursor.ts";
+import { Playhead } from "./playhead.ts";
 import { Recording } from "./recording.ts";
 import { checkpointRecord, jsonRecord, type JsonRecords, KIND, writeFrame } from "./records.ts";
 
@@ -28,7 +28,7 @@ export type Heading = Pick<
   "id" | "room" | "isPublic" | "epoch" | "startedAt"
 >;
 
-/** Records one life of a room. Every call is on the tick's path, so none does I/O. */
+/** Records one epoch of a match. Every call is on the tick's path, so none does I/O. */
 export class Recorder {
   /** The world to open the room with. */
   readonly world: Simulation;
@@ -60,9 +60,9 @@ export class Recorder {
 
   /** Goes on from the last tick of `replay`. Throws a `ReplayError` if that cannot be reached. */
   static resume(game: Game, replay: Uint8Array): Recorder {
-    const recording = new Recording(replay), cursor = new Cursor(recording, game);
-    cursor.seek(recording.lastTick);
-    const recorder = new Recorder(cursor.world);
+    const recording = new Recording(replay), playhead = new Playhead(recording, game);
+    playhead.seek(recording.lastTick);
+    const recorder = new Recorder(playhead.world);
     recorder.#hasResult = recording.result !== undefined;
     return recorder;
   }
@@ -91,7 +91,7 @@ export class Recorder {
     this.#add(jsonRecord("fault", { tick, message: message.slice(0, MAX_MESSAGE_LENGTH), frame }));
   }
 
-  /** The last call but for `take`. After `restarting`, the match goes on in another life. */
+  /** The last call but for `take`. After `restarting`, the match goes on in another epoch. */
   closed(reason: CloseReason): void {
     this.#add(jsonRecord("stop", { reason }));
   }

@@ -25,12 +25,12 @@ export class Recording {
   readonly match: JsonRecords["match"];
   readonly checkpoints: Checkpoint[] = [];
   readonly gaps: Gap[] = [];
-  /** Each life of the room, in order. */
+  /** Each epoch in which the match ran, in order. */
   readonly epochs: number[];
   lastTick = 0;
   result: JsonRecords["result"] | undefined;
   fault: JsonRecords["fault"] | undefined;
-  /** Why the room's last life ended; `undefined` if nothing says so, as after a crash. */
+  /** Why the last epoch ended; `undefined` if nothing says so, as after a crash. */
   stopReason: string | undefined;
   /** The length of the file up to the end of its last whole record. */
   readonly wholeBytes: number;

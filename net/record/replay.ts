@@ -2,7 +2,7 @@ import type { Game, Part, Schema, World } from "../../engine/game/contract.ts";
 import type { EventSpecs, GameEvent } from "../../engine/game/events.ts";
 import type { GameIdentity } from "../../engine/game/rules.ts";
 import type { Settings } from "../../engine/game/settings.ts";
-import { Cursor } from "./cursor.ts";
+import { Playhead } from "./playhead.ts";
 import { readFrames, readPlayers, type RecordedFrame, type RecordedPlayer } from "./frames.ts";
 import { type Gap, Recording } from "./recording.ts";
 import { verify } from "./verify.ts";
@@ -107,7 +107,7 @@ export class Replay {
 }
 
 function startPlayback(recording: Recording, game: Game): Playback {
-  const cursor = new Cursor(recording, game), { world } = cursor;
+  const playhead = new Playhead(recording, game), { world } = playhead;
   const previous = world.match.createWorld();
   let eventCount = 0;
 
@@ -115,7 +115,7 @@ function startPlayback(recording: Recording, game: Game): Playback {
     eventCount = 0;
     if (world.tick >= recording.lastTick) return false;
     previous.copyFrom(world);
-    cursor.step();
+    playhead.step();
     if (world.tick === previous.tick + 1) eventCount = world.events.count;
     else previous.copyFrom(world);
     return true;
@@ -123,7 +123,7 @@ function startPlayback(recording: Recording, game: Game): Playback {
 
   function seek(wanted: number): void {
     const tick = Math.min(Math.max(Math.floor(wanted) || 0, 0), recording.lastTick);
-    cursor.seek(Math.max(tick - 1, 0));
+    playhead.seek(Math.max(tick - 1, 0));
     if (world.tick < tick) step();
     else previous.copyFrom(world);
     eventCount = 0;

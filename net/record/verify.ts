@@ -1,6 +1,6 @@
 import type { Game } from "../../engine/game/contract.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
-import { Cursor } from "./cursor.ts";
+import { Playhead } from "./playhead.ts";
 import { ReplayError } from "./error.ts";
 import type { Recording } from "./recording.ts";
 
@@ -10,13 +10,13 @@ import type { Recording } from "./recording.ts";
  * that frame too, and gives what the game threw.
  */
 export function verify(recording: Recording, game: Game): { thrown: unknown } | undefined {
-  const cursor = new Cursor(recording, game), spare = new Cursor(recording, game);
-  const { world } = cursor, { gaps: [gap], fault, result } = recording;
+  const playhead = new Playhead(recording, game), spare = new Playhead(recording, game);
+  const { world } = playhead, { gaps: [gap], fault, result } = recording;
   do {
     const { tick } = world, checkpoint = recording.checkpointBy(tick);
     if (checkpoint?.tick === tick) {
       spare.load(checkpoint);
-      cursor.expectHash(checkpoint.hash);
+      playhead.expectHash(checkpoint.hash);
     }
     if (result?.tick === tick && resultJson(world) !== JSON.stringify(result.result)) {
       throw new ReplayError(`Tick ${tick} does not give the recorded result.`, { tick });
@@ -28,10 +28,10 @@ export function verify(recording: Recording, game: Game): { thrown: unknown } | 
         { tick: gap.firstTick },
       );
     }
-  } while (cursor.step());
+  } while (playhead.step());
 
   try {
-    if (fault?.frame) cursor.play(Uint8Array.from(fault.frame));
+    if (fault?.frame) playhead.play(Uint8Array.from(fault.frame));
   } catch (error) {
     const { cause } = error as ReplayError;
     if (cause === undefined) throw error;

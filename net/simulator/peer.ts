@@ -2,8 +2,8 @@ import type { Schema } from "../../engine/game/contract.ts";
 import type { Client } from "../client/client.ts";
 import { ClientTotals } from "../client/stats.ts";
 import type { Ticket } from "../protocol/ticket.ts";
-import type { Route } from "../server/address_check.ts";
-import type { PlayerIdentity } from "../server/room_options.ts";
+import type { Path } from "../room/address_check.ts";
+import type { PlayerIdentity } from "../room/room_options.ts";
 import { LossyLink } from "./lossy_link.ts";
 import type { Network } from "./profiles.ts";
 
@@ -27,7 +27,7 @@ export class Peer<T extends Schema = Schema> {
   ticket: Ticket | undefined;
   /** The client's totals when measuring began. */
   warm: ClientTotals = new ClientTotals();
-  route: Route;
+  path: Path;
   /** Its clock's speed. */
   clockRate = 1;
   /** If set, it updates at this interval, as a page does, and not when the client asks. */
@@ -57,7 +57,7 @@ export class Peer<T extends Schema = Schema> {
     this.player = player;
     this.up = new LossyLink(network, seed);
     this.down = new LossyLink(network, ~seed);
-    this.route = this.moveTo(`${seed}`);
+    this.path = this.moveTo(`${seed}`);
     this.#world = world;
     this.#clockOffsetMs = (seed >>> 0) / 1000;
     this.#updateAtMs = world.nowMs;
@@ -74,12 +74,12 @@ export class Peer<T extends Schema = Schema> {
   }
 
   /** Gives it a new address. What is sent to the old one is lost. */
-  moveTo(address: string): Route {
-    return this.route = {
+  moveTo(address: string): Path {
+    return this.path = {
       address,
       send: (datagram) => {
         const sent = this.tamperDown ? this.tamperDown(datagram) : datagram;
-        if (sent && this.route.address === address) this.down.send(sent, this.#world.nowMs);
+        if (sent && this.path.address === address) this.down.send(sent, this.#world.nowMs);
       },
     };
   }
@@ -90,7 +90,7 @@ export class Peer<T extends Schema = Schema> {
     this.warm = new ClientTotals();
     this.#granted = undefined;
     this.#updateAtMs = this.#world.nowMs;
-    this.moveTo(`${this.route.address}'`);
+    this.moveTo(`${this.path.address}'`);
   }
 
   /** Does what is due. */

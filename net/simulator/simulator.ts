@@ -10,14 +10,14 @@ import type { Seated } from "../client/seated.ts";
 import { type RunSummary, summarize } from "../client/stats.ts";
 import { type CipherFactory, KEY_BYTES } from "../protocol/cipher.ts";
 import type { Ticket } from "../protocol/ticket.ts";
-import type { Route } from "../server/address_check.ts";
-import { Room } from "../server/room.ts";
+import type { Path } from "../room/address_check.ts";
+import { Room } from "../room/room.ts";
 import {
   type PlayerIdentity,
   RoomCounters,
   type RoomListener,
   type RoomOptions,
-} from "../server/room_options.ts";
+} from "../room/room_options.ts";
 import { Peer, SOCKET_QUEUE } from "./peer.ts";
 import { conditionsOf, type Network } from "./profiles.ts";
 import type { JoinOptions, SimulatedMatch, SimulateOptions } from "./simulate.ts";
@@ -40,7 +40,7 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
   readonly #game: Game<T>;
   readonly #options: SimulatorOptions;
   readonly #random: Random;
-  readonly #socket: [Uint8Array, Route][] = [];
+  readonly #socket: [Uint8Array, Path][] = [];
   #fault: { readonly error: unknown } | undefined;
 
   constructor(game: Game<T>, options: SimulatorOptions = {}) {
@@ -138,9 +138,9 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
 
   #runServer(): void {
     const { nowMs, room } = this, socket = this.#socket;
-    for (const { up, route } of this.peers) {
+    for (const { up, path } of this.peers) {
       for (let datagram; (datagram = up.take(nowMs));) {
-        if (socket.length < SOCKET_QUEUE) socket.push([datagram, route]);
+        if (socket.length < SOCKET_QUEUE) socket.push([datagram, path]);
       }
     }
     if (nowMs < this.serverPausedUntilMs) return;

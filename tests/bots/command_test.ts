@@ -1,7 +1,7 @@
 // `deno run bot`, as real processes.
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
-import { BOT_FLAGS } from "../../net/host/bots/flags.ts";
-import { flagName } from "../../net/host/cli/flag.ts";
+import { BOT_FLAGS } from "../../cli/bot/flags.ts";
+import { flagName } from "../../net/host/errors.ts";
 import { runTask, spawnServer, spawnTask, until } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
 

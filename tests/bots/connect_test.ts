@@ -2,7 +2,7 @@
 import { assert, assertEquals, assertMatch, assertRejects, assertThrows } from "@std/assert";
 import { openUdp, signAdmission, startServer } from "../../host.ts";
 import { connect, defineGame } from "../../mod.ts";
-import { withFallback } from "../../net/browser/connection/choose_transport.ts";
+import { withFallback } from "../../net/connect/choose_transport.ts";
 import { freePort, readRooms, until } from "../support/processes.ts";
 import { runners } from "../support/runners.ts";
 

@@ -2,15 +2,15 @@
 import { assert, assertEquals, assertMatch, assertThrows } from "@std/assert";
 import { Random } from "../../mod.ts";
 import { ClientTotals, summarize } from "../../net/client/stats.ts";
-import { BOT_FLAGS } from "../../net/host/bots/flags.ts";
-import { Histogram } from "../../net/host/bots/histogram.ts";
-import { Ledger } from "../../net/host/bots/ledger.ts";
-import { planRun } from "../../net/host/bots/plan.ts";
-import { reportOf } from "../../net/host/bots/report.ts";
-import { countCause, Tally } from "../../net/host/bots/tally.ts";
-import { statusLine } from "../../net/host/bots/text.ts";
-import { breaches } from "../../net/host/bots/thresholds.ts";
-import { parseCall, UsageError } from "../../net/host/cli/mod.ts";
+import { BOT_FLAGS } from "../../cli/bot/flags.ts";
+import { Histogram } from "../../cli/bot/histogram.ts";
+import { Ledger } from "../../cli/bot/ledger.ts";
+import { planRun } from "../../cli/bot/plan.ts";
+import { reportOf } from "../../cli/bot/report.ts";
+import { countCause, Tally } from "../../cli/bot/tally.ts";
+import { statusLine } from "../../cli/bot/text.ts";
+import { breaches } from "../../cli/bot/thresholds.ts";
+import { parseCall, UsageError } from "../../cli/command/mod.ts";
 
 const plan = (line) => planRun(parseCall({ flags: BOT_FLAGS }, line.split(" ")).flags, undefined);
 

@@ -1,6 +1,6 @@
 // Which server a client asks next. `fetch` is replaced, so nothing is sent anywhere.
 import { assertEquals } from "@std/assert";
-import { Servers } from "../../net/browser/connection/servers.ts";
+import { Servers } from "../../net/connect/servers.ts";
 import { encodeJoinReply } from "../../net/protocol/join.ts";
 import { runners } from "../support/runners.ts";
 

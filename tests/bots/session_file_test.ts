@@ -1,6 +1,6 @@
 import { assertEquals, assertRejects } from "@std/assert";
-import { SessionFile } from "../../net/host/bots/session_file.ts";
-import { UsageError } from "../../net/host/cli/mod.ts";
+import { SessionFile } from "../../cli/bot/session_file.ts";
+import { UsageError } from "../../cli/command/mod.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const game = { name: "arena", version: 1, simulation: 1, checksum: 0 };

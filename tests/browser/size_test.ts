@@ -1,7 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import { gzipSync } from "node:zlib";
 import "../../mod.ts";
-import { bundle } from "../../net/host/web/bundle.ts";
+import { bundle } from "../../ui/host/bundle.ts";
 
 const LIMIT_BYTES = 60_000;
 /** All that a game needs to be defined, played over a network and drawn. Physics comes with it. */

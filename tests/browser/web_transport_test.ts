@@ -1,9 +1,9 @@
 // The WebTransport listener, with Deno's own client in place of a browser's.
 import { assert, assertEquals, assertNotEquals, assertRejects } from "@std/assert";
 import { X509Certificate } from "node:crypto";
-import { openWebTransport } from "../../net/browser/webtransport.ts";
-import { selfSign } from "../../net/host/web/certificate.ts";
-import { listenWebTransport } from "../../net/host/web/web_transport.ts";
+import { openWebTransport } from "../../net/connect/webtransport.ts";
+import { selfSign } from "../../net/host/server/certificate.ts";
+import { listenWebTransport } from "../../net/host/server/web_transport.ts";
 import { until } from "../support/processes.ts";
 
 const DAY_MS = 86_400_000;

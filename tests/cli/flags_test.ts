@@ -1,6 +1,6 @@
 import { assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
-import { helpText } from "../../net/host/cli/help.ts";
-import { flag, oneLine, parseCall, UsageError } from "../../net/host/cli/mod.ts";
+import { helpText } from "../../cli/command/help.ts";
+import { flag, oneLine, parseCall, UsageError } from "../../cli/command/mod.ts";
 
 const spec = {
   name: "demo",

@@ -1,6 +1,6 @@
 import { assertEquals, assertRejects } from "@std/assert";
 import { builtInGames } from "../../games/built_in.ts";
-import { UsageError } from "../../net/host/cli/mod.ts";
+import { UsageError } from "../../cli/command/mod.ts";
 import { loadGame } from "../../net/host/load_game.ts";
 import { ROOT } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";

@@ -6,8 +6,8 @@ import { rulesOf } from "../../engine/game/rules.ts";
 import { encodeText } from "../../engine/state/text.ts";
 import { signAdmission } from "../../host.ts";
 import { isForwarded } from "../../net/host/server/forward.ts";
-import { Gate } from "../../net/server/gate.ts";
-import { digest, signToken } from "../../net/server/signed_token.ts";
+import { Gate } from "../../net/lobby/gate.ts";
+import { digest, signToken } from "../../net/lobby/signed_token.ts";
 import { until } from "../support/processes.ts";
 import puppet from "./puppet.ts";
 import { admit, grant, host, http, join, outcome, play, playsOn, Rogue } from "./support.ts";
@@ -138,7 +138,7 @@ Deno.test("an unused ticket expires, and its token opens no later match of that 
   await using late = new Rogue(await grant(server, { room: "r" }));
   await until("the ticket to expire", async () => !(await server.metrics()).tickwire_sessions);
   await until("its datagram to be dropped", async () => {
-    await late.send(late.seal());
+    await late.send(late.encrypt());
     return (await server.metrics())['tickwire_datagrams_dropped_total{reason="session"}'];
   });
   assertEquals(late.heard, []);

@@ -2,8 +2,8 @@
 import { fileURLToPath } from "node:url";
 import { assert, assertEquals, assertLess, assertMatch, assertStringIncludes } from "@std/assert";
 import { rulesOf } from "../../engine/game/rules.ts";
-import { flagName } from "../../net/host/cli/flag.ts";
-import { SERVER_FLAGS } from "../../net/host/server/flags.ts";
+import { flagName } from "../../net/host/errors.ts";
+import { SERVER_FLAGS } from "../../cli/server/flags.ts";
 import { encodeJoinRequest } from "../../net/protocol/join.ts";
 import { freePort, Process, ROOT, runTask, spawnServer, until } from "../support/processes.ts";
 import { testWith } from "../support/programs.ts";

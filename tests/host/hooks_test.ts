@@ -63,7 +63,7 @@ for (const workers of [1, 2]) {
     };
     for (const [kind, cheat] of Object.entries(cheats)) {
       await until(kind, async () => {
-        await eve.send(eve.seal(cheat()));
+        await eve.send(eve.encrypt(cheat()));
         return reports.some((report) => report.kind === kind && report.count > 1);
       });
     }

@@ -1,6 +1,6 @@
 // Past a limit the refusal is clear, and those who are playing play on.
 import { assert, assertEquals, assertLess, assertLessOrEqual } from "@std/assert";
-import { AddressLimit } from "../../net/server/address_limit.ts";
+import { AddressLimit } from "../../net/lobby/address_limit.ts";
 import { until } from "../support/processes.ts";
 import { grant, host, http, outcome, play, playsOn, Rogue } from "./support.ts";
 
@@ -100,7 +100,7 @@ Deno.test("a session that floods is cut to its rate, and reported", async () => 
     onViolation: ({ kind }) => kinds.add(kind),
   });
   await using rogue = await Rogue.seated(server);
-  for (let i = 0; i < 60; i++) await rogue.send(rogue.seal());
+  for (let i = 0; i < 60; i++) await rogue.send(rogue.encrypt());
   await until("the report", () => kinds.has("flood"), 20_000);
   assert((await server.metrics())['tickwire_datagrams_dropped_total{reason="rate"}'] > 0);
 });

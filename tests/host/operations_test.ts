@@ -61,7 +61,7 @@ Deno.test("/healthz fails while a worker's ticks have stopped, and new rooms go 
   await using ann = await Rogue.seated(server, { room: "stuck" });
   await using _bob = await Rogue.seated(server, { room: "b" });
   await until("the failure", async () => {
-    await ann.send(ann.seal({ type: "command", number: 0, text: "busy 3500" }));
+    await ann.send(ann.encrypt({ type: "command", number: 0, text: "busy 3500" }));
     return (await http(server, "/healthz")).status === 503;
   });
   await grant(server, { room: "c" });

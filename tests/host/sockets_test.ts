@@ -41,7 +41,7 @@ Deno.test("short, oversized, forged and repeated datagrams are counted and not a
   await using owner = await Rogue.seated(server);
   const stranger = Deno.listenDatagram({ transport: "udp", hostname: "127.0.0.1", port: 0 });
   const answer = stranger.receive().then(() => true, () => false);
-  const copied = owner.seal(), forged = owner.seal().map((byte, i) => i === 9 ? ~byte : byte);
+  const copied = owner.encrypt(), forged = owner.encrypt().map((byte, i) => i === 9 ? ~byte : byte);
   await owner.send(copied);
   const sent = {
     size: [new Uint8Array(0), new Uint8Array(3), new Uint8Array(549), new Uint8Array(9000)],

@@ -3,8 +3,8 @@ import { request } from "node:http";
 import { assert, assertEquals } from "@std/assert";
 import { rulesOf } from "../../engine/game/rules.ts";
 import { type LogEntry, type ServerOptions, signAdmission, startServer } from "../../host.ts";
-import { connect } from "../../net/browser/connect.ts";
-import { openUdp } from "../../net/host/bots/udp_transport.ts";
+import { connect } from "../../net/connect/connect.ts";
+import { openUdp } from "../../net/host/udp_transport.ts";
 import { type ClientMessage, writeClientMessage } from "../../net/protocol/client_messages.ts";
 import {
   encodeJoinRequest,
@@ -123,19 +123,19 @@ export class Rogue implements AsyncDisposable {
   }
 
   /** A datagram with these messages, and with the answer to any challenge. */
-  seal(...messages: ClientMessage[]): Uint8Array {
+  encrypt(...messages: ClientMessage[]): Uint8Array {
     const writer = this.#link.begin(performance.now());
     // The request pays for a challenge, which may be no larger than what it answers.
     const filler = { type: "frameRequest", firstTick: 2 ** 29, count: 0 } as const;
     for (const message of [this.last("challenge") ?? filler, ...messages]) {
       writeClientMessage(writer, message, rulesOf(puppet).input);
     }
-    return this.#link.seal(writer);
+    return this.#link.encrypt(writer);
   }
 
   /** Takes a datagram from the server. */
-  open(datagram: Uint8Array): void {
-    const messages = this.#link.open(datagram, performance.now(), readServerMessages);
+  decrypt(datagram: Uint8Array): void {
+    const messages = this.#link.decrypt(datagram, performance.now(), readServerMessages);
     if (typeof messages !== "string") this.heard.push(...messages);
   }
 
@@ -147,7 +147,7 @@ export class Rogue implements AsyncDisposable {
   /** Sends `messages` again and again, until the server has sent a message of `type`. */
   repeatUntil<K extends ServerMessage["type"]>(type: K, messages = (): ClientMessage[] => []) {
     return until(type, async () => {
-      await this.send(this.seal(...messages()));
+      await this.send(this.encrypt(...messages()));
       return this.last(type);
     });
   }
@@ -166,6 +166,6 @@ export class Rogue implements AsyncDisposable {
   }
 
   async #listen(): Promise<void> {
-    for await (const [datagram] of this.#socket) this.open(datagram);
+    for await (const [datagram] of this.#socket) this.decrypt(datagram);
   }
 }

@@ -25,13 +25,13 @@ Deno.test("every counter on the wire wraps unnoticed, and no nonce repeats", () 
   // At 120 Hz, 16 bits of sequence wrap after 546 s, and 16 bits of milliseconds eight times.
   const newest = new Map<Uint8Array, number>();
   const cipher: CipherFactory = (key) => {
-    const { seal, open } = chaCha(key);
+    const { encrypt, decrypt } = chaCha(key);
     return {
-      open,
-      seal(seq, ...rest) {
+      decrypt,
+      encrypt(seq, ...rest) {
         assert(seq > (newest.get(key) ?? -1));
         newest.set(key, seq);
-        seal(seq, ...rest);
+        encrypt(seq, ...rest);
       },
     };
   };

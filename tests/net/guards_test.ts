@@ -3,23 +3,23 @@ import { assert, assertEquals, assertGreater, assertLess, assertLessOrEqual } fr
 import { defineGame, field, input } from "../../mod.ts";
 import { chaCha } from "../../net/protocol/cipher.ts";
 import type { ClientMessage, Input } from "../../net/protocol/client_messages.ts";
-import type { Violation } from "../../net/server/room_options.ts";
+import type { Violation } from "../../net/room/room_options.ts";
 import type { SimulatorOptions } from "../../net/simulator/simulator.ts";
 import { assertSound, scene, secondsUntilLive, since, warmMatch } from "./scene.ts";
 import { find, tapDown, tapUp } from "./wiretap.ts";
 
 type Match = ReturnType<typeof scene>;
 
-const sealedScene = (options?: SimulatorOptions) => scene({ ...options, cipher: chaCha });
+const encryptedScene = (options?: SimulatorOptions) => scene({ ...options, cipher: chaCha });
 
 /** A third party's address, and the bytes that the server has sent to it. */
 function stranger(address = "stranger") {
-  const route = {
+  const path = {
     address,
     bytes: 0,
-    send: (datagram: Uint8Array) => void (route.bytes += datagram.length),
+    send: (datagram: Uint8Array) => void (path.bytes += datagram.length),
   };
-  return route;
+  return path;
 }
 
 /** Keeps client 0's next datagram from the server, and gives it. */
@@ -43,7 +43,7 @@ function cheat(change: (input: Input) => ClientMessage[], options: SimulatorOpti
 }
 
 Deno.test("nothing that a player says can be read on the wire", () => {
-  const match = sealedScene(), wire: number[] = [];
+  const match = encryptedScene(), wire: number[] = [];
   match.peers[0].tamperUp = match.peers[1].tamperDown = (datagram) => {
     wire.push(...datagram);
     return datagram;
@@ -55,43 +55,43 @@ Deno.test("nothing that a player says can be read on the wire", () => {
 });
 
 Deno.test("a datagram with any bit changed is dropped, and gets no answer", () => {
-  const match = sealedScene(), datagram = intercept(match), route = stranger();
+  const match = encryptedScene(), datagram = intercept(match), path = stranger();
   const accepted = match.counters.datagramsIn;
   for (let bit = 0; bit < datagram.length * 8; bit++) {
     const changed = datagram.slice();
     changed[bit >> 3] ^= 1 << (bit & 7);
-    match.room.receive(changed, route, match.nowMs);
+    match.room.receive(changed, path, match.nowMs);
   }
-  assertEquals([match.counters.datagramsIn, route.bytes], [accepted, 0]);
+  assertEquals([match.counters.datagramsIn, path.bytes], [accepted, 0]);
   // Among those were numbers far ahead, which must not have locked the real sender out.
-  match.room.receive(datagram, match.peers[0].route, match.nowMs);
+  match.room.receive(datagram, match.peers[0].path, match.nowMs);
   assertEquals(match.counters.datagramsIn, accepted + 1);
   assertSound(match);
 });
 
 Deno.test("short, oversized and nonsense datagrams are counted, and get no answer", () => {
-  const match = sealedScene(), route = stranger(), real = intercept(match);
+  const match = encryptedScene(), path = stranger(), real = intercept(match);
   const oversized = new Uint8Array(549);
   oversized.set(real);
   for (const datagram of [new Uint8Array(0), real.subarray(0, 20), oversized, new Uint8Array(99)]) {
-    match.room.receive(datagram, route, match.nowMs);
+    match.room.receive(datagram, path, match.nowMs);
   }
-  assertEquals([match.counters.drops.size, match.counters.drops.session, route.bytes], [3, 1, 0]);
+  assertEquals([match.counters.drops.size, match.counters.drops.session, path.bytes], [3, 1, 0]);
   assertSound(match);
 });
 
 Deno.test("a datagram that is played back is dropped, however much later", () => {
-  const match = sealedScene(), datagram = intercept(match), route = stranger();
-  match.room.receive(datagram, match.peers[0].route, match.nowMs);
+  const match = encryptedScene(), datagram = intercept(match), path = stranger();
+  match.room.receive(datagram, match.peers[0].path, match.nowMs);
   for (const seconds of [0, 1, 10]) {
     match.run({ seconds });
-    match.room.receive(datagram, route, match.nowMs);
+    match.room.receive(datagram, path, match.nowMs);
   }
-  assertEquals([match.counters.drops.repeat, route.bytes], [3, 0]);
+  assertEquals([match.counters.drops.repeat, path.bytes], [3, 0]);
 });
 
 Deno.test("a datagram sent back to its sender does not open: each way has its own key", () => {
-  const match = sealedScene();
+  const match = encryptedScene();
   match.peers[0].tamperDown = () => undefined;
   match.run({ seconds: 0.2 });
   const { totals } = match.clients[0], dropped = totals.droppedDatagrams;
@@ -102,7 +102,7 @@ Deno.test("a datagram sent back to its sender does not open: each way has its ow
 });
 
 Deno.test("a client whose address changes plays on within a second", () => {
-  const match = sealedScene({ network: "mobile", bots: true });
+  const match = encryptedScene({ network: "mobile", bots: true });
   match.clients[0].on("status", (status) => assert(false, `It became ${status}.`));
   match.peers[0].moveTo("another tower");
   match.run({ seconds: 1 });
@@ -111,12 +111,12 @@ Deno.test("a client whose address changes plays on within a second", () => {
 });
 
 Deno.test("copies that win the race from another address move nothing and amplify nothing", () => {
-  const match = sealedScene({ network: "wifi" }), route = stranger();
+  const match = encryptedScene({ network: "wifi" }), path = stranger();
   let copiedBytes = 0;
   match.peers[0].tamperUp = (datagram) => {
     copiedBytes += datagram.length;
-    match.room.receive(datagram, route, match.nowMs);
-    assertLessOrEqual(route.bytes, copiedBytes);
+    match.room.receive(datagram, path, match.nowMs);
+    assertLessOrEqual(path.bytes, copiedBytes);
     return datagram;
   };
   match.run({ seconds: 5 });
@@ -162,7 +162,7 @@ Deno.test("a ticket that is not used in time is worth nothing, and frees its sea
     match.join({ spectate });
     match.peers[2].tamperUp = (datagram) => void held.push(datagram);
     match.run({ seconds: 1.5 });
-    match.room.receive(held[0], match.peers[2].route, match.nowMs);
+    match.room.receive(held[0], match.peers[2].path, match.nowMs);
     assertEquals([match.counters.drops.session, match.room.roster.seats[2]], [1, undefined]);
   }
 });

@@ -95,7 +95,7 @@ Deno.test("reordered and repeated inputs apply once each, and the first value st
   });
   match.run({ seconds: 2, until: () => sent === 3 });
   const { counters } = match, repeated = counters.repeatedInputs;
-  for (const n of [2, 0, 2, 1, 3]) match.room.receive(held.get(n)!, peer.route, match.nowMs);
+  for (const n of [2, 0, 2, 1, 3]) match.room.receive(held.get(n)!, peer.path, match.nowMs);
   assertEquals([counters.drops.repeat, counters.repeatedInputs - repeated], [1, 2]);
   match.run({ seconds: 1 });
   assertEquals([match.world.state.runners.at(0)!.x, since(match, 0, "missedInputs")], [3, 0]);

@@ -12,7 +12,7 @@ import { decodeFrame, encodeFrame } from "../../net/protocol/frame_codec.ts";
 import { MAX_FRAME_BYTES, MAX_TICK, STATE_PART_BYTES } from "../../net/protocol/limits.ts";
 import { MAX_MESSAGE_BYTES } from "../../net/protocol/link.ts";
 import { ReplayWindow } from "../../net/protocol/replay_window.ts";
-import { Sealing } from "../../net/protocol/sealing.ts";
+import { Encryption } from "../../net/protocol/encryption.ts";
 import {
   readServerMessages,
   type ServerMessage,
@@ -101,20 +101,20 @@ Deno.test("the specification's server messages", () => {
   }
 });
 
-Deno.test("the specification's sealed datagram", () => {
+Deno.test("the specification's encrypted datagram", () => {
   const key = Uint8Array.from({ length: 32 }, (_, i) => i);
   const keys = { session: 0xa1b2c3d4, epoch: 258, sendKey: key, receiveKey: key };
-  const sender = new Sealing(keys), receiver = new Sealing(keys);
+  const sender = new Encryption(keys), receiver = new Encryption(keys);
   const plain = Uint8Array.of(0xe8, 3, 0, 0, 255, 0, 0, 0, 0, 2, 0);
   // Sequence number 65,537, of which the header shows only the low 16 bits.
   for (let seq = 0; seq <= 65536; seq++) {
-    const datagram = sender.seal(plain);
-    if (seq % 16384 === 0) receiver.open(datagram);
+    const datagram = sender.encrypt(plain);
+    if (seq % 16384 === 0) receiver.decrypt(datagram);
   }
-  const datagram = sender.seal(plain);
+  const datagram = sender.encrypt(plain);
   assertVector("Plaintext", plain);
   assertVector("Datagram", datagram);
-  assertEquals(receiver.open(datagram), plain);
+  assertEquals(receiver.decrypt(datagram), plain);
 });
 
 Deno.test("the specification's match: its frames, hashes and State", () => {

@@ -3,7 +3,7 @@
 import { assert, assertEquals, assertLessOrEqual } from "@std/assert";
 import { defineGame, field, input, Random, table } from "../../mod.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
-import { flag, runCommand } from "../../net/host/cli/mod.ts";
+import { flag, runCommand } from "../../cli/command/mod.ts";
 import { MAX_DATAGRAM_BYTES } from "../../net/protocol/limits.ts";
 import type { Peer } from "../../net/simulator/peer.ts";
 import { plainCipher } from "../../net/simulator/plain_cipher.ts";

@@ -12,7 +12,7 @@ import { MAX_DATAGRAM_BYTES } from "../../net/protocol/limits.ts";
 import type { StatePart } from "../../net/protocol/server_messages.ts";
 import { encodeState } from "../../net/protocol/state_codec.ts";
 import { Simulator } from "../../net/simulator/simulator.ts";
-import type { Desync } from "../../net/server/room_options.ts";
+import type { Desync } from "../../net/room/room_options.ts";
 import {
   assertSound,
   runTicks,

@@ -32,7 +32,7 @@ testWith("node", "the built package", async ({ step }, node) => {
   Deno.copyFileSync(`${ROOT}package.json`, `${scratch.path}/package.json`);
   async function tickwire(...args: string[]) {
     const env = { PATH: scratch.path };
-    const process = new Process(node, [`${dist}/bin/tickwire.js`, ...args], { env });
+    const process = new Process(node, [`${dist}/cli/npm/tickwire.js`, ...args], { env });
     await process.exited;
     return process;
   }

@@ -3,7 +3,7 @@ import { assertEquals } from "@std/assert";
 import type { Game, Schema } from "../../engine/game/contract.ts";
 import { openUdp } from "../../host.ts";
 import { connect, Replay } from "../../mod.ts";
-import type { ConnectOptions } from "../../net/browser/connection.ts";
+import type { ConnectOptions } from "../../net/connect/connection.ts";
 import type { JoinGrant } from "../../net/protocol/join.ts";
 import { concatBytes } from "../../net/record/container.ts";
 import { type Chunk, Recorder } from "../../net/record/recorder.ts";

@@ -1,7 +1,7 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import type { Game } from "../../mod.ts";
 import { Recording } from "../../net/record/recording.ts";
-import { diffLines, infoLines, verifyLines } from "../../tools/replay/reports.ts";
+import { diffLines, infoLines, verifyLines } from "../../cli/replay/reports.ts";
 import { runTask } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import tally, { defineTally } from "./games/tally.ts";

@@ -1,8 +1,8 @@
 import { assert, assertEquals, assertMatch, assertRejects } from "@std/assert";
 import { defineGame, field, fixed, fx, input, OfflineMatch, table } from "../../mod.ts";
-import { Finding } from "../../tools/sync_test/finding.ts";
-import { runSyncTest } from "../../tools/sync_test/run.ts";
-import { setTraps } from "../../tools/sync_test/traps.ts";
+import { Finding } from "../../cli/sync_test/finding.ts";
+import { runSyncTest } from "../../cli/sync_test/run.ts";
+import { setTraps } from "../../cli/sync_test/traps.ts";
 
 /** A sound game, until `slip` is called with its fourth tank, from tick 20 on. */
 function gameWith(slip, parts = {}) {

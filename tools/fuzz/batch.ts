@@ -1,12 +1,12 @@
 // A batch is the unit that a seed repeats: one target, from a fresh start.
 import { Random } from "../../engine/math/random.ts";
-import { clientDatagrams, sealedDatagrams, serverDatagrams, stateParts } from "./datagrams.ts";
+import { clientDatagrams, encryptedDatagrams, serverDatagrams, stateParts } from "./datagrams.ts";
 import { replayFiles } from "./replays.ts";
 import { check, type Target } from "./target.ts";
 import { joinRequests, requestHeaders, sessionFiles, tickets, tokens } from "./texts.ts";
 
 export const TARGETS = {
-  "sealed-datagrams": sealedDatagrams,
+  "sealed-datagrams": encryptedDatagrams,
   "client-datagrams": clientDatagrams,
   "server-datagrams": serverDatagrams,
   "state-parts": stateParts,

@@ -11,7 +11,7 @@ import { MalformedError, Reader, Writer } from "../../net/protocol/bits.ts";
 import { TAG_BYTES } from "../../net/protocol/cipher.ts";
 import { type ClientMessage, writeClientMessage } from "../../net/protocol/client_messages.ts";
 import { STATE_PART_BYTES } from "../../net/protocol/limits.ts";
-import { MAX_PLAIN_BYTES, Sealing, sessionOf } from "../../net/protocol/sealing.ts";
+import { Encryption, MAX_PLAIN_BYTES, sessionOf } from "../../net/protocol/encryption.ts";
 import { readServerMessages, writeServerMessage } from "../../net/protocol/server_messages.ts";
 import { decodeState, encodeState } from "../../net/protocol/state_codec.ts";
 import type { Ticket } from "../../net/protocol/ticket.ts";
@@ -27,7 +27,7 @@ const BURST = 16;
 const CASES_PER_SESSION = 300;
 
 /** Before decryption: no changed datagram is believed or answered, by either end. */
-export const sealedDatagrams: Target = {
+export const encryptedDatagrams: Target = {
   share: 15,
   run(random, cases, note) {
     const match = liveMatch(random), { room, counters, peers: [peer] } = match;
@@ -138,23 +138,23 @@ function turnHostile(
   { end, cases, note }: { end: "client" | "server"; cases: number; note: Note },
   forge: (plain: Uint8Array, deliver: (plain: Uint8Array) => void) => boolean,
 ): void {
-  const [peer] = match.peers, sealings = new WeakMap<Ticket, Sealing>();
+  const [peer] = match.peers, encryptions = new WeakMap<Ticket, Encryption>();
   const tamper = (real: Uint8Array): Uint8Array => {
     const ticket = peer.ticket!, { clientKey: key } = ticket;
     if (sessionOf(real) !== ticket.session) return real;
     const keys = { ...ticket, sendKey: key, receiveKey: key };
-    const sealing = sealings.get(ticket) ?? new Sealing(keys, plainCipher);
-    sealings.set(ticket, sealing);
-    const plain = real.slice(Sealing.sealedBytes(0) - TAG_BYTES, -TAG_BYTES);
+    const encryption = encryptions.get(ticket) ?? new Encryption(keys, plainCipher);
+    encryptions.set(ticket, encryption);
+    const plain = real.slice(Encryption.datagramBytes(0) - TAG_BYTES, -TAG_BYTES);
     const deliver = (forgery: Uint8Array): void => {
-      const datagram = sealing.seal(forgery.subarray(0, MAX_PLAIN_BYTES));
-      if (end === "client") match.room.receive(datagram, peer.route, match.nowMs);
+      const datagram = encryption.encrypt(forgery.subarray(0, MAX_PLAIN_BYTES));
+      if (end === "client") match.room.receive(datagram, peer.path, match.nowMs);
       else peer.client.receive(datagram, peer.localMs);
     };
     // Only now and then until it is in, or it would never get in.
     const count = peer.client.status === "live" ? BURST : 1;
     for (let i = 0; i < count; i++, cases--) note(forge(plain, deliver) ? "read" : "malformed");
-    return sealing.seal(plain);
+    return encryption.encrypt(plain);
   };
   peer[end === "client" ? "tamperUp" : "tamperDown"] = tamper;
   while (cases > 0 && match.world.phase !== "finished") {

@@ -9,7 +9,7 @@ import { KIND } from "../../net/record/records.ts";
 import { Replay } from "../../net/record/replay.ts";
 import tally from "../../tests/record/games/tally.ts";
 import { Recorded } from "../../tests/record/support.ts";
-import { diffLines, infoLines, type Opened, verifyLines } from "../replay/reports.ts";
+import { diffLines, infoLines, type Opened, verifyLines } from "../../cli/replay/reports.ts";
 import { mutateBytes, mutateJson, pick } from "./mutate.ts";
 import { eachAlone, lazily, type Target } from "./target.ts";
 

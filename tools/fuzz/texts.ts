@@ -5,7 +5,7 @@ import { rulesOf } from "../../engine/game/rules.ts";
 import type { Random } from "../../engine/math/random.ts";
 import { encodeText } from "../../engine/state/text.ts";
 import arena from "../../games/arena/mod.ts";
-import { parseSession } from "../../net/host/bots/session_file.ts";
+import { parseSession } from "../../cli/bot/session_file.ts";
 import {
   encodeJoinReply,
   encodeJoinRequest,
@@ -14,10 +14,10 @@ import {
   parseJoinRequest,
   statusOf,
 } from "../../net/protocol/join.ts";
-import { Caller } from "../../net/server/access.ts";
-import { Directory } from "../../net/server/directory.ts";
-import { Gate } from "../../net/server/gate.ts";
-import { type Purpose, signToken } from "../../net/server/signed_token.ts";
+import { Caller } from "../../net/lobby/access.ts";
+import { Directory } from "../../net/lobby/directory.ts";
+import { Gate } from "../../net/lobby/gate.ts";
+import { type Purpose, signToken } from "../../net/lobby/signed_token.ts";
 import { mutateBytes, mutateJson, mutateText, pick } from "./mutate.ts";
 import { check, eachAlone, type Target } from "./target.ts";
 

@@ -11,9 +11,11 @@ export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 /** The tasks of deno.json that are commands of `tickwire` too. */
 const COMMANDS = ["init", "server", "bot", "sync-test", "replay", "relay"];
 /** Shipped whole: pages and their bundler are found by name at run time, and never imported. */
-const FOLDERS = ["bin", "games", "net/host/web"];
+const FOLDERS = ["cli/npm", "games", "ui/host"];
 /** Shipped as they are: `init` copies them. */
-const TEMPLATES = "examples/tutorial";
+const TEMPLATES = "games/tutorial";
+/** What `npx tickwire` runs. */
+const LAUNCHER = join("cli/npm/tickwire.js");
 /** `@std` is not on npm, so the package holds the stand-in. */
 const STAND_INS = { "@std/cli/parse-args": "tools/std/cli/parse_args.ts" };
 /** An import, or the URL of a worker or a data file. */
@@ -49,11 +51,11 @@ export const commands = Object.fromEntries(
 export function build(folder) {
   const files = new Map([...scripts(), ...declarations()]);
   for (const path of filesIn(TEMPLATES)) files.set(path, read(path));
-  files.set("bin/commands.json", JSON.stringify(commands).replaceAll('.ts"', '.js"'));
+  files.set("cli/npm/commands.json", JSON.stringify(commands).replaceAll('.ts"', '.js"'));
   fs.rmSync(folder, { recursive: true, force: true });
   for (const [path, content] of files) {
     fs.mkdirSync(dirname(join(folder, path)), { recursive: true });
-    fs.writeFileSync(join(folder, path), content, { mode: path.startsWith("bin") ? 0o755 : 0o644 });
+    fs.writeFileSync(join(folder, path), content, { mode: path === LAUNCHER ? 0o755 : 0o644 });
   }
 }
 
@@ -64,7 +66,7 @@ function scripts() {
   const reached = new Set([
     ...Object.values(entryPoints),
     ...Object.values(commands).map(({ script }) => join(script)),
-    ...FOLDERS.flatMap(filesIn),
+    ...FOLDERS.flatMap(filesIn).filter((path) => dirname(path) !== join(TEMPLATES)),
   ]);
   for (const path of reached) {
     if (!path.endsWith(".ts")) {

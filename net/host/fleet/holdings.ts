@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { identityMismatch } from "../../../engine/game/rules.ts";
 import type { CloseReason } from "../../protocol/close.ts";
-import { oneLine } from "../cli/errors.ts";
+import { oneLine } from "../errors.ts";
 import { Chores } from "../journal/chores.ts";
 import type { DataDirectory } from "../journal/data_directory.ts";
 import { ReplayWriter } from "../journal/replay_writer.ts";

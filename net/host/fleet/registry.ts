@@ -1,7 +1,7 @@
 import { rulesOf } from "../../../engine/game/rules.ts";
 import { decodeText } from "../../../engine/state/text.ts";
-import { digest } from "../../server/signed_token.ts";
-import { oneLine, UsageError } from "../cli/errors.ts";
+import { digest } from "../../lobby/signed_token.ts";
+import { oneLine, UsageError } from "../errors.ts";
 import type { Log } from "../log.ts";
 import type { JoinTarget, MatchLabel, StoreOptions } from "../store.ts";
 import type { Entry, Mirror, Snapshot } from "./mirror.ts";

@@ -1,4 +1,4 @@
-import { oneLine } from "../cli/errors.ts";
+import { oneLine } from "../errors.ts";
 import type { Log } from "../log.ts";
 import { within } from "../within.ts";
 

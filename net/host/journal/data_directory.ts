@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { oneLine } from "../cli/errors.ts";
+import { oneLine } from "../errors.ts";
 
 const KEY_BYTES = 32;
 /** What a file's name ends in until it is whole. */

@@ -1,7 +1,7 @@
 import type { Addresses } from "../../protocol/join.ts";
-import type { Caller } from "../../server/access.ts";
-import { formatAddress } from "../cli/address.ts";
-import type { WebTransportListener } from "../web_parts.ts";
+import type { Caller } from "../../lobby/access.ts";
+import { formatAddress } from "../address.ts";
+import type { WebTransportListener } from "./tunnel.ts";
 import { type Config, isWildcard } from "./config.ts";
 
 /** Where a server is, as each kind of client should be told. */

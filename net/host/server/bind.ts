@@ -1,7 +1,7 @@
 import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
-import { formatAddress } from "../cli/address.ts";
-import { oneLine, RunError, UsageError } from "../cli/errors.ts";
+import { formatAddress } from "../address.ts";
+import { oneLine, RunError, UsageError } from "../errors.ts";
 import { Whereabouts } from "./addresses.ts";
 import type { Config } from "./config.ts";
 import { Listener } from "./listener.ts";

@@ -1,11 +1,10 @@
 import type { Rules } from "../../../engine/game/rules.ts";
 import { resolveSettings, type Settings } from "../../../engine/game/settings.ts";
 import { MAX_REDUNDANCY } from "../../protocol/limits.ts";
-import { type AccessRules, isLoopback } from "../../server/access.ts";
-import { MIN_SECRET_LENGTH } from "../../server/admission.ts";
-import { type Address, parseAddress } from "../cli/address.ts";
-import { oneLine, UsageError } from "../cli/errors.ts";
-import { flagName } from "../cli/flag.ts";
+import { type AccessRules, isLoopback } from "../../lobby/access.ts";
+import { MIN_SECRET_LENGTH } from "../../lobby/admission.ts";
+import { type Address, parseAddress } from "../address.ts";
+import { flagName, oneLine, UsageError } from "../errors.ts";
 import { NUMBERS, type Numbers } from "./numbers.ts";
 import type { ServerOptions } from "./options.ts";
 

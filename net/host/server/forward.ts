@@ -1,7 +1,7 @@
 // How one server of a fleet passes a join on to another.
 import { encodeText } from "../../../engine/state/text.ts";
 import { type JoinReply, parseJoinReply, refusal } from "../../protocol/join.ts";
-import { digest, readToken, signToken } from "../../server/signed_token.ts";
+import { digest, readToken, signToken } from "../../lobby/signed_token.ts";
 
 /** Proves that a server with the secret has already held this join to its limits. */
 export const FORWARD_HEADER = "x-tickwire-forward";

@@ -1,4 +1,4 @@
-import { oneLine } from "../cli/errors.ts";
+import { oneLine } from "../errors.ts";
 import type { Log, LogFields } from "../log.ts";
 import type { MatchResult } from "../store.ts";
 import { within } from "../within.ts";

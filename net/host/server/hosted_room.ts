@@ -1,9 +1,9 @@
 import type { SeatChange } from "../../../engine/game/frame.ts";
 import type { Simulation } from "../../../engine/game/simulation.ts";
 import type { CloseReason } from "../../protocol/close.ts";
-import type { Route } from "../../server/address_check.ts";
-import { HOUSE_BOT_PREFIX } from "../../server/admission.ts";
-import { Room } from "../../server/room.ts";
+import type { Path } from "../../room/address_check.ts";
+import { HOUSE_BOT_PREFIX } from "../../lobby/admission.ts";
+import { Room } from "../../room/room.ts";
 import type {
   Desync,
   PlayerIdentity,
@@ -11,8 +11,8 @@ import type {
   RoomListener,
   RoomOptions,
   Violation,
-} from "../../server/room_options.ts";
-import { oneLine } from "../cli/errors.ts";
+} from "../../room/room_options.ts";
+import { oneLine } from "../errors.ts";
 import type { LogEntry, LogFields } from "../log.ts";
 import type { MatchLabel, Recorder } from "../store.ts";
 import { SecureRandom } from "./entropy.ts";
@@ -84,8 +84,8 @@ export class HostedRoom implements RoomListener {
   }
 
   /** Takes a datagram of a possible size, which need not outlive the call. */
-  receive(datagram: Uint8Array, route: Route, isUrgent: boolean): void {
-    this.#inbox.add(datagram, route, performance.now());
+  receive(datagram: Uint8Array, path: Path, isUrgent: boolean): void {
+    this.#inbox.add(datagram, path, performance.now());
     if (!isUrgent && !this.#inbox.isFull) return;
     try {
       this.#inbox.emptyInto(this.room);

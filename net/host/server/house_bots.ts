@@ -1,9 +1,9 @@
 import { checkCommand } from "../../../engine/game/frame.ts";
 import type { Simulation } from "../../../engine/game/simulation.ts";
 import { Random } from "../../../engine/math/random.ts";
-import { HOUSE_BOT_PREFIX } from "../../server/admission.ts";
-import type { Room } from "../../server/room.ts";
-import type { Seat } from "../../server/seat.ts";
+import { HOUSE_BOT_PREFIX } from "../../lobby/admission.ts";
+import type { Room } from "../../room/room.ts";
+import type { Seat } from "../../room/seat.ts";
 
 /** Commands that one bot may have waiting, as for any client. */
 const MAX_WAITING_COMMANDS = 64;

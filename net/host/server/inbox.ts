@@ -1,5 +1,5 @@
 import { MAX_DATAGRAM_BYTES } from "../../protocol/limits.ts";
-import type { Route } from "../../server/address_check.ts";
+import type { Path } from "../../room/address_check.ts";
 
 /** Two ticks' worth, for a full room of the largest kind. One that fills is emptied early. */
 const MAX_DATAGRAMS = 64;
@@ -7,7 +7,7 @@ const CAPACITY_BYTES = 4096;
 
 /** What an inbox is emptied into. */
 export interface Receiver {
-  receive(datagram: Uint8Array, route: Route, arrivedMs: number): void;
+  receive(datagram: Uint8Array, path: Path, arrivedMs: number): void;
 }
 
 /**
@@ -19,7 +19,7 @@ export class Inbox {
   readonly #bytes = new Uint8Array(CAPACITY_BYTES);
   readonly #ends = new Uint16Array(MAX_DATAGRAMS);
   readonly #arrivedMs = new Float64Array(MAX_DATAGRAMS);
-  readonly #routes: Route[] = [];
+  readonly #paths: Path[] = [];
   #count = 0;
   #usedBytes = 0;
 
@@ -28,12 +28,12 @@ export class Inbox {
     return this.#count === MAX_DATAGRAMS || this.#usedBytes + MAX_DATAGRAM_BYTES > CAPACITY_BYTES;
   }
 
-  add(datagram: Uint8Array, route: Route, nowMs: number): void {
+  add(datagram: Uint8Array, path: Path, nowMs: number): void {
     const i = this.#count++;
     this.#bytes.set(datagram, this.#usedBytes);
     this.#ends[i] = this.#usedBytes += datagram.length;
     this.#arrivedMs[i] = nowMs;
-    this.#routes[i] = route;
+    this.#paths[i] = path;
   }
 
   emptyInto(receiver: Receiver): void {
@@ -41,7 +41,7 @@ export class Inbox {
     this.#count = this.#usedBytes = 0;
     for (let i = 0, start = 0; i < count; start = this.#ends[i++]) {
       const datagram = this.#bytes.subarray(start, this.#ends[i]);
-      receiver.receive(datagram, this.#routes[i], this.#arrivedMs[i]);
+      receiver.receive(datagram, this.#paths[i], this.#arrivedMs[i]);
     }
   }
 }

@@ -6,9 +6,9 @@ import {
   parseJoinRequest,
   refusal,
 } from "../../protocol/join.ts";
-import type { Caller } from "../../server/access.ts";
-import { AddressLimit } from "../../server/address_limit.ts";
-import { type Applicant, Gate } from "../../server/gate.ts";
+import type { Caller } from "../../lobby/access.ts";
+import { AddressLimit } from "../../lobby/address_limit.ts";
+import { type Applicant, Gate } from "../../lobby/gate.ts";
 import type { MatchStore } from "../store.ts";
 import type { Whereabouts } from "./addresses.ts";
 import type { Config } from "./config.ts";

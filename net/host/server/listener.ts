@@ -7,8 +7,8 @@ import { createServer as createSecureServer } from "node:https";
 import type { AddressInfo, Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { refusal } from "../../protocol/join.ts";
-import { isLoopback, type RequestHeaders } from "../../server/access.ts";
-import { AddressCount } from "../../server/address_limit.ts";
+import { isLoopback, type RequestHeaders } from "../../lobby/access.ts";
+import { AddressCount } from "../../lobby/address_limit.ts";
 import type { Config } from "./config.ts";
 import { connectionsPerAddress } from "./numbers.ts";
 

@@ -1,6 +1,6 @@
 import { MAX_TICK_RATE, MIN_TICK_RATE } from "../../../engine/game/match.ts";
 import { MAX_PLAYERS } from "../../../engine/game/rules.ts";
-import { DEFAULT_ROOM_OPTIONS as ROOM } from "../../server/room_options.ts";
+import { DEFAULT_ROOM_OPTIONS as ROOM } from "../../room/room_options.ts";
 
 /** The range and default of each whole-number option, for the flags and `startServer` alike. */
 export const NUMBERS = {

@@ -1,10 +1,10 @@
 import type { Settings } from "../../../engine/game/settings.ts";
 import type { CloseReason } from "../../protocol/close.ts";
 import { type JoinRefusal, refusal } from "../../protocol/join.ts";
-import { Directory, type Listing, type NewRoom } from "../../server/directory.ts";
-import type { Applicant } from "../../server/gate.ts";
-import type { Violation } from "../../server/room_options.ts";
-import { oneLine } from "../cli/errors.ts";
+import { Directory, type Listing, type NewRoom } from "../../lobby/directory.ts";
+import type { Applicant } from "../../lobby/gate.ts";
+import type { Violation } from "../../room/room_options.ts";
+import { oneLine } from "../errors.ts";
 import type { Log } from "../log.ts";
 import type { MatchLabel, MatchResult, MatchStore, SavedMatch } from "../store.ts";
 import type { Config } from "./config.ts";

@@ -1,15 +1,15 @@
 import { encodeJoinReply, type JoinReply, refusal, statusOf } from "../../protocol/join.ts";
-import { Caller } from "../../server/access.ts";
-import { TokenBucket } from "../../server/token_bucket.ts";
-import { oneLine } from "../cli/errors.ts";
+import { Caller } from "../../lobby/access.ts";
+import { TokenBucket } from "../../protocol/token_bucket.ts";
+import { oneLine } from "../errors.ts";
 import type { Log } from "../log.ts";
 import type { MatchStore } from "../store.ts";
-import type { PageHandler } from "../web_parts.ts";
 import type { Config } from "./config.ts";
 import { FORWARD_HEADER } from "./forward.ts";
 import type { Joins } from "./joins.ts";
 import type { HttpHandler, Incoming, Upgrade } from "./listener.ts";
 import type { Rooms } from "./rooms.ts";
+import type { OpenSite, Site } from "./site.ts";
 import type { Tunnels } from "./tunnels.ts";
 import { acceptWebSocket } from "./web_socket.ts";
 
@@ -19,6 +19,7 @@ export interface RouteParts {
   readonly rooms: Rooms;
   readonly tunnels: Tunnels;
   readonly store: MatchStore | undefined;
+  readonly openSite: OpenSite;
   readonly log: Log;
 }
 
@@ -31,7 +32,7 @@ export class Routes implements HttpHandler {
   readonly #outcomes: Record<string, number> = { granted: 0 };
   /** Strangers cause refusals, so they must not be able to fill the log with them. */
   readonly #refusalsLogged = new TokenBucket(0.2, 10);
-  #page: Promise<PageHandler> | undefined;
+  #site: Promise<Site> | undefined;
 
   constructor(config: Config, parts: RouteParts) {
     this.#config = config;
@@ -154,16 +155,17 @@ export class Routes implements HttpHandler {
   }
 
   async #servePage(request: Incoming, caller: Caller): Promise<Response | undefined> {
-    const { game, gameUrl } = this.#config, { log } = this.#parts, { method, target } = request;
+    const { game, gameUrl } = this.#config, { log, openSite } = this.#parts;
+    const { method, target } = request;
     const url = URL.parse(`http${caller.isHttps ? "s" : ""}://${caller.host}${target}`);
     if (gameUrl === undefined || !url || !caller.host || !target.startsWith("/")) return undefined;
-    this.#page ??= import("../web/page.ts").then((it) => it.createPage({ game, gameUrl, log }));
+    this.#site ??= openSite({ game, gameUrl, log });
     const headers = new Headers();
     for (const name of ["accept", "accept-encoding", "if-none-match"]) {
       const value = request.headers.get(name);
       if (value !== null) headers.set(name, value);
     }
-    return await (await this.#page)(new Request(url, { method, headers }));
+    return await (await this.#site)(new Request(url, { method, headers }));
   }
 }
 

@@ -1,10 +1,10 @@
 import { rulesOf } from "../../../engine/game/rules.ts";
-import { isLoopback } from "../../server/access.ts";
-import { oneLine } from "../cli/errors.ts";
+import { isLoopback } from "../../lobby/access.ts";
+import { oneLine } from "../errors.ts";
 import { loadGame } from "../load_game.ts";
 import { type Log, printLog } from "../log.ts";
 import type { MatchStore, StoreHost } from "../store.ts";
-import type { TunnelPeer } from "../web_parts.ts";
+import type { TunnelPeer } from "./tunnel.ts";
 import type { Whereabouts } from "./addresses.ts";
 import { bind, type Bound } from "./bind.ts";
 import { type Config, configure } from "./config.ts";
@@ -13,6 +13,7 @@ import { Joins } from "./joins.ts";
 import type { ServerOptions } from "./options.ts";
 import { Rooms } from "./rooms.ts";
 import { Routes } from "./routes.ts";
+import type { OpenSite } from "./site.ts";
 import { Tunnels } from "./tunnels.ts";
 
 const SWEEP_MS = 1000;
@@ -32,30 +33,8 @@ export interface Server extends AsyncDisposable {
   stop(): Promise<void>;
 }
 
-/**
- * Starts a server. It rejects with an error of one line if an option is wrong or a port is in use.
- *
- * ```ts
- * import { defineGame, input } from "@tickwire/tickwire";
- * import { startServer } from "@tickwire/tickwire/host";
- *
- * const game = defineGame({
- *   name: "idle",
- *   version: 1,
- *   maxPlayers: 2,
- *   input: { wave: input.button() },
- *   step() {},
- * });
- * const server = await startServer({
- *   game,
- *   port: 0,
- *   onResult: ({ match, result }) => console.log(match, result),
- *   onViolation: (violation) => violation.count >= 100 && violation.remove("Too many bad inputs."),
- * });
- * await server.stop();
- * ```
- */
-export async function startServer(options: ServerOptions): Promise<Server> {
+/** Starts a server that shows browsers the site of `openSite`. */
+export async function openServer(options: ServerOptions, openSite: OpenSite): Promise<Server> {
   const source = options.game, log = options.log ?? printLog("text");
   const loaded = source instanceof URL ? await loadGame(source.href) : undefined;
   const config = configure(options, loaded?.game ?? rulesOf(source as never), loaded?.module);
@@ -65,7 +44,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     await storeOf(config, log),
   );
   try {
-    const { port, localUrl: url } = await running.start();
+    const { port, localUrl: url } = await running.start(openSite);
     const stop = (): Promise<void> => running.stop();
     return { port, url, stopped: running.stopped, stop, [Symbol.asyncDispose]: stop };
   } catch (error) {
@@ -120,12 +99,19 @@ class Running {
     return this.#outcome.promise;
   }
 
-  async start(): Promise<Whereabouts> {
+  async start(openSite: OpenSite): Promise<Whereabouts> {
     const config = this.#config, rooms = this.#rooms, store = this.#store, log = this.#log;
     const { listener, whereabouts } = this.#bound = await bind(config, rooms.shards);
     await Promise.all([store?.start(this.#storeHost(whereabouts)), this.#listenQuic(whereabouts)]);
     const joins = new Joins(config, { rooms, store, whereabouts });
-    listener.handler = new Routes(config, { joins, rooms, tunnels: this.#tunnels, store, log });
+    listener.handler = new Routes(config, {
+      joins,
+      rooms,
+      tunnels: this.#tunnels,
+      store,
+      openSite,
+      log,
+    });
     // In a fleet such rooms would pile up, one from each server that ever handed over.
     if (config.bots > 0 && rooms.size === 0 && !config.redis) await rooms.openForBots();
     if (!config.isLoopbackOnly && !config.isHttps && !config.trustProxy) {
@@ -176,7 +162,7 @@ class Running {
         ? this.#tunnels.connect(peer)
         : undefined;
     try {
-      const { listenWebTransport } = await import("../web/web_transport.ts");
+      const { listenWebTransport } = await import("./web_transport.ts");
       const { tls } = this.#config;
       whereabouts.webTransport = await listenWebTransport({ hostname, port, tls, log, connect });
     } catch (error) {

@@ -1,10 +1,10 @@
 import { Match } from "../../../engine/game/match.ts";
 import type { Rules } from "../../../engine/game/rules.ts";
 import type { CloseReason } from "../../protocol/close.ts";
-import { sessionOf } from "../../protocol/sealing.ts";
-import { HOUSE_BOT_PREFIX } from "../../server/admission.ts";
-import type { Entry, Refusal } from "../../server/room.ts";
-import { RoomCounters } from "../../server/room_options.ts";
+import { sessionOf } from "../../protocol/encryption.ts";
+import { HOUSE_BOT_PREFIX } from "../../lobby/admission.ts";
+import type { Entry, Refusal } from "../../room/room.ts";
+import { RoomCounters } from "../../room/room_options.ts";
 import type { Recording, SavedMatch } from "../store.ts";
 import { randomKey, SecureRandom } from "./entropy.ts";
 import { HostedRoom, type Life, type RoomSurroundings } from "./hosted_room.ts";
@@ -21,7 +21,7 @@ import {
 } from "./shard_types.ts";
 import { SocketPool } from "./socket_pool.ts";
 import { Phases, Ticker } from "./ticker.ts";
-import { UdpRoute, type UdpSocket } from "./udp.ts";
+import { UdpPath, type UdpSocket } from "./udp.ts";
 
 /** A stopping shard answers its clients for this long, in case their first Close was lost. */
 const GOODBYE_MS = 200;
@@ -34,7 +34,7 @@ interface Destination {
   /** The socket that it was told to use. */
   readonly socket: UdpSocket;
   /** The way that its last datagram came. It is kept only to save making it again. */
-  route: UdpRoute | undefined;
+  path: UdpPath | undefined;
 }
 
 /** The rooms and the UDP sockets of one thread. Its public methods are the main thread's to call. */
@@ -101,7 +101,7 @@ export class Shard {
     if (entry.player) hosted.seated(entry.player.id);
     const socket = this.#sockets!.choose();
     socket.sessions++;
-    this.#sessions.set(session, { hosted, socket, route: undefined });
+    this.#sessions.set(session, { hosted, socket, path: undefined });
     return { ticket, udpPort: socket.port };
   }
 
@@ -157,9 +157,9 @@ export class Shard {
   readonly #receive = (datagram: Uint8Array, from: Deno.NetAddr, socket: UdpSocket): void => {
     const destination = this.#destinationOf(datagram);
     if (!destination) return;
-    if (!destination.route?.leadsTo(socket, from)) destination.route = new UdpRoute(socket, from);
-    const { hosted, route } = destination;
-    hosted.receive(datagram, route, ++route.received <= HANDSHAKE_DATAGRAMS);
+    if (!destination.path?.leadsTo(socket, from)) destination.path = new UdpPath(socket, from);
+    const { hosted, path } = destination;
+    hosted.receive(datagram, path, ++path.received <= HANDSHAKE_DATAGRAMS);
   };
 
   #destinationOf(datagram: Uint8Array): Destination | undefined {

@@ -1,6 +1,6 @@
 // The main thread's handle on a shard, whether that runs in this thread or in a worker.
 import type { Rules } from "../../../engine/game/rules.ts";
-import { RunError } from "../cli/errors.ts";
+import { RunError } from "../errors.ts";
 import { Shard } from "./shard.ts";
 import type { ShardConfig, ShardListener } from "./shard_types.ts";
 

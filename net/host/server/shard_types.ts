@@ -2,7 +2,7 @@
 import type { Settings } from "../../../engine/game/settings.ts";
 import type { CloseReason } from "../../protocol/close.ts";
 import type { Ticket } from "../../protocol/ticket.ts";
-import type { Desync, RoomCounters, RoomOptions, Violation } from "../../server/room_options.ts";
+import type { Desync, RoomCounters, RoomOptions, Violation } from "../../room/room_options.ts";
 import type { Log } from "../log.ts";
 import type { Chunk, MatchLabel, MatchResult } from "../store.ts";
 

@@ -1,5 +1,5 @@
 import type { Log } from "../log.ts";
-import { oneLine } from "../cli/errors.ts";
+import { oneLine } from "../errors.ts";
 import { type DatagramHandler, UdpSocket } from "./udp.ts";
 
 /**

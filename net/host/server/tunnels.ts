@@ -1,7 +1,7 @@
-import { sessionOf } from "../../protocol/sealing.ts";
-import { AddressCount } from "../../server/address_limit.ts";
-import { TokenBucket } from "../../server/token_bucket.ts";
-import type { Tunnel, TunnelPeer } from "../web_parts.ts";
+import { sessionOf } from "../../protocol/encryption.ts";
+import { AddressCount } from "../../lobby/address_limit.ts";
+import { TokenBucket } from "../../protocol/token_bucket.ts";
+import type { Tunnel, TunnelPeer } from "./tunnel.ts";
 import type { Config } from "./config.ts";
 import { connectionsPerAddress } from "./numbers.ts";
 

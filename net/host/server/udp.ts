@@ -1,5 +1,5 @@
 import { MAX_DATAGRAM_BYTES } from "../../protocol/limits.ts";
-import type { Route } from "../../server/address_check.ts";
+import type { Path } from "../../room/address_check.ts";
 
 /** After this many failures in a row, a loop pauses between tries, so that it cannot starve the ticks. */
 const FAILURES_BEFORE_PAUSE = 100;
@@ -55,7 +55,7 @@ export class UdpSocket {
 }
 
 /** The way back to one address through one socket. */
-export class UdpRoute implements Route {
+export class UdpPath implements Path {
   readonly address: string;
   /** Datagrams that have come this way. */
   received = 0;

@@ -1,6 +1,6 @@
 // A worker thread: one shard, called by messages.
 import { rulesOf } from "../../../engine/game/rules.ts";
-import { oneLine, RunError } from "../cli/errors.ts";
+import { oneLine, RunError } from "../errors.ts";
 import { Shard } from "./shard.ts";
 import { batched, type FromWorker, type ToWorker } from "./shard_thread.ts";
 import type { ShardListener } from "./shard_types.ts";

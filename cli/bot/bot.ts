@@ -1,0 +1,199 @@
+import type { Schema } from "../../engine/game/contract.ts";
+import type { Rules } from "../../engine/game/rules.ts";
+import { Random } from "../../engine/math/random.ts";
+import type { ConnectionProblem } from "../../net/connect/connection.ts";
+import { RemoteClient } from "../../net/connect/remote_client.ts";
+import { attachBot } from "../../net/client/bot.ts";
+import { signAdmission } from "../../net/lobby/admission.ts";
+import { oneLine } from "../../net/host/errors.ts";
+import { Ledger } from "./ledger.ts";
+import type { Plan } from "./plan.ts";
+import { countCause, type Tally } from "./tally.ts";
+import { openUdp } from "../../net/host/udp_transport.ts";
+import { openPromptWebSocket } from "./websocket_transport.ts";
+
+/** Long enough for the clocks of two machines to disagree. */
+const ADMISSION_MS = 10 * 60_000;
+const SAMPLE_MS = 250;
+/** A client's inputs leave about twice this early, so an update that is less late does no harm. */
+const HARMLESS_LAG_MS = 10;
+/** How long churn keeps a bot away: enough for the server to notice, and at most this much more. */
+const AWAY_MS = 1500;
+const MORE_AWAY_MS = 2500;
+
+/** What the bots of one thread share. */
+export interface Flock {
+  readonly game: Rules;
+  readonly plan: Plan;
+  readonly tally: Tally;
+  readonly startMs: number;
+  /** Whether churn goes on. */
+  isChurning: boolean;
+  saveToken(bot: number, token: string | undefined): void;
+}
+
+/** One place in a load test: a whole client, and after churn or a match's end another. */
+export class Bot {
+  readonly ledger = new Ledger();
+  /** Whether it has ever been live. */
+  hasPlayed = false;
+  /** Whether it is out of play by its own choice, or between two matches. */
+  isResting = false;
+  readonly #flock: Flock;
+  readonly #index: number;
+  readonly #random: Random;
+  #client: RemoteClient | undefined;
+  #think = (): void => {};
+  #token: string | undefined;
+  /** How many players have had this place before. */
+  #generation = 0;
+  #joinAtMs: number;
+  #isJoining = false;
+  #measureAtMs: number;
+  #sampledMs = 0;
+  #churnAtMs = Infinity;
+  #countedProblem: ConnectionProblem | undefined;
+
+  constructor(flock: Flock, index: number, token: string | undefined) {
+    const { seed, rampMs, warmupMs, bots } = flock.plan;
+    this.#flock = flock;
+    this.#index = index;
+    this.#token = token;
+    this.#random = new Random(seed + Math.imul(index, 0x9e3779b1) | 0);
+    this.#joinAtMs = flock.startMs + rampMs * index / Math.max(bots - 1, 1);
+    this.#measureAtMs = flock.startMs + rampMs + warmupMs;
+  }
+
+  get wakeAtMs(): number {
+    return this.#client ? this.#client.wakeAtMs : this.#joinAtMs;
+  }
+
+  /** Why it is not live; `undefined` if it is. */
+  get failure(): { readonly code: string; readonly message: string } | undefined {
+    const { status = "connecting", problem, closed } = this.#client ?? {};
+    if (status === "live" || problem) return problem;
+    if (closed) {
+      return { code: closed.reason, message: closed.detail || `It was ${closed.reason}.` };
+    }
+    return { code: status, message: `It was still ${status.replace("-", " ")} at the end.` };
+  }
+
+  update(nowMs: number): void {
+    const client = this.#client;
+    if (!client) return this.#join();
+    if (this.ledger.isMeasuring) this.#noteLag(nowMs - client.wakeAtMs);
+    try {
+      client.update();
+      this.#think();
+    } catch (error) {
+      client.close("fault", `Its code threw: ${oneLine(error)}`);
+    }
+    if (nowMs >= this.#sampledMs + SAMPLE_MS) this.#sample(client, nowMs);
+  }
+
+  stop(): void {
+    if (this.#flock.plan.keepsSeats) this.#client?.disconnect();
+    else this.#client?.leave();
+  }
+
+  #join(): void {
+    const { game, plan, tally } = this.#flock, { server, room, mode, catchUp, network } = plan;
+    const name = `Bot ${this.#index + 1}`, { secret } = plan;
+    const player = `bot-${plan.id}-${this.#index}-${this.#generation}`;
+    const client = this.#client = new RemoteClient<Schema>(game, {
+      ...{ server, room, mode, catchUp, network, name, manual: true },
+      transport: plan.transport === "udp" ? openUdp : openPromptWebSocket,
+      admission: secret &&
+        (() => signAdmission(secret, { player, room, expiresAtMs: Date.now() + ADMISSION_MS })),
+      resume: {
+        load: () => this.#token,
+        save: (token) => this.#flock.saveToken(this.#index, this.#token = token),
+      },
+    }, this.#random.bits());
+    this.#joinAtMs = performance.now();
+    this.#isJoining = true;
+    this.#think = attachBot(client, this.#random.bits());
+    this.ledger.follow(client.totals);
+    client.on("confirmation", ({ delayMs }) => {
+      if (this.ledger.isMeasuring) tally.confirmation.add(delayMs);
+    });
+    client.on("fault", ({ tick, error }) => {
+      const message = `The game's step threw in a bot, on tick ${tick}: ${oneLine(error)}`;
+      countCause(tally.faults, { code: "step", message });
+    });
+    let wasAway = false;
+    client.on("status", (status) => {
+      if (status === "live") this.#arrive(performance.now());
+      if (client.closed?.reason === "finished") {
+        if (wasAway) this.ledger.loseSeat();
+        this.#giveWay(performance.now());
+      }
+      this.#countTry(client);
+      wasAway = status === "reconnecting";
+    });
+  }
+
+  #arrive(nowMs: number): void {
+    const { plan, tally } = this.#flock;
+    if (this.#isJoining) tally.join.add(nowMs - this.#joinAtMs);
+    if (this.isResting) this.#measureAtMs = Math.max(this.#measureAtMs, nowMs + plan.warmupMs);
+    this.#churnAtMs = nowMs + plan.churnEveryMs * (0.5 + this.#random.float());
+    this.#isJoining = this.isResting = false;
+    this.hasPlayed = true;
+  }
+
+  #noteLag(lagMs: number): void {
+    const { tally } = this.#flock;
+    tally.lag.add(lagMs);
+    if (lagMs > HARMLESS_LAG_MS) tally.lateMs += lagMs - HARMLESS_LAG_MS;
+  }
+
+  /** What need not be done on every tick. */
+  #sample(client: RemoteClient, nowMs: number): void {
+    const { tally, isChurning } = this.#flock, isLive = client.status === "live";
+    if (this.ledger.isMeasuring) {
+      tally.measuredMs += nowMs - this.#sampledMs;
+      if (isLive) tally.roundTrip.add(client.network.roundTripMs);
+    }
+    this.#sampledMs = nowMs;
+    this.#countTry(client);
+    this.ledger.setMeasuring(this.hasPlayed && !this.isResting && nowMs >= this.#measureAtMs);
+    if (isLive && isChurning && nowMs >= this.#churnAtMs) this.#churn(client, nowMs);
+  }
+
+  #countTry({ problem }: RemoteClient): void {
+    if (!problem || problem === this.#countedProblem) return;
+    this.#countedProblem = problem;
+    countCause(this.#flock.tally.failedTries, problem);
+  }
+
+  #churn(client: RemoteClient, nowMs: number): void {
+    const kind = (["dropped", "restarted", "left"] as const)[this.#random.int(0, 2)];
+    const awayMs = AWAY_MS + MORE_AWAY_MS * this.#random.float();
+    this.#flock.tally.churn[kind]++;
+    this.#rest();
+    if (kind === "dropped") return client.cut(awayMs);
+    if (kind === "left") {
+      client.leave();
+      return this.#giveWay(nowMs + awayMs);
+    }
+    client.disconnect();
+    this.#client = undefined;
+    this.#joinAtMs = nowMs + awayMs;
+  }
+
+  /** Makes room for a new player, who comes at `atMs`. */
+  #giveWay(atMs: number): void {
+    this.#rest();
+    this.#generation++;
+    this.#client = undefined;
+    this.#joinAtMs = atMs;
+  }
+
+  /** What it misses by its own choice says nothing about the server, so rates leave it out. */
+  #rest(): void {
+    this.isResting = true;
+    this.#churnAtMs = Infinity;
+    this.ledger.setMeasuring(false);
+  }
+}

@@ -1,0 +1,81 @@
+import { serverUrl } from "../../net/connect/servers.ts";
+import { ROOM_NAME } from "../../net/protocol/join.ts";
+import { type ProfileName, PROFILES } from "../../net/simulator/profiles.ts";
+import { flag, type FlagValues, parseAddress } from "../command/mod.ts";
+import { THRESHOLD_FLAGS } from "./thresholds.ts";
+
+const SECONDS = { placeholder: "SECONDS", min: 0, max: 1_000_000 } as const;
+
+/** The flags of the bot command. */
+export const BOT_FLAGS = {
+  server: flag.custom({
+    placeholder: "HOST:PORT|URL",
+    default: "127.0.0.1:7777",
+    help: "Where the server's HTTP is.",
+    expected: "a host and a port, such as 127.0.0.1:7777, or an HTTP URL",
+    parse(text) {
+      const url = parseAddress(text) ? `http://${text}` : text;
+      return /^https?:\/\//i.test(url) && URL.canParse(url) ? serverUrl(url).href : undefined;
+    },
+  }),
+  game: flag.text({
+    placeholder: "NAME|PATH",
+    default: "arena",
+    help: "arena, football, or the path of a game's module or folder.",
+  }),
+  bots: flag.integer({ min: 1, max: 100_000, default: 1, help: "How many clients to run." }),
+  room: flag.custom({
+    placeholder: "NAME",
+    help: "The room to join or open. Without it, the bots fill public rooms.",
+    expected: "1 to 64 letters, digits, - or _",
+    parse: (text) => ROOM_NAME.test(text) ? text : undefined,
+  }),
+  duration: flag.number({
+    ...SECONDS,
+    min: 0.1,
+    help: "The whole run, ramp and warm-up included. Without it, until Ctrl-C.",
+  }),
+  ramp: flag.number({
+    ...SECONDS,
+    help: "Spread the joins over this long. Default: 100 a second.",
+  }),
+  warmup: flag.number({
+    ...SECONDS,
+    default: 3,
+    help: "Time after the ramp that rates and means leave out. If no more is left, half of that.",
+  }),
+  mode: flag.choice(["rollback", "lockstep"], {
+    default: "rollback",
+    help: "Whether the bots predict, or play only confirmed ticks.",
+  }),
+  catchUp: flag.choice(["fast-forward", "jump"], {
+    default: "fast-forward",
+    help: "How a backlog is played.",
+  }),
+  transport: flag.choice(["udp", "websocket"], { default: "udp", help: "What carries datagrams." }),
+  network: flag.choice(Object.keys(PROFILES) as ProfileName[], {
+    help: "A simulated link in front of each bot.",
+  }),
+  session: flag.text({
+    placeholder: "FILE",
+    help: "Keep the seats at the end, and return to those that this file names.",
+  }),
+  seed: flag.integer({
+    min: -(2 ** 31),
+    max: 2 ** 32 - 1,
+    help: "Seeds the bots' choices, their simulated links and churn. Default: at random.",
+  }),
+  workers: flag.integer({ min: 1, max: 256, default: 1, help: "Threads that run bots." }),
+  churn: flag.toggle({ help: "Make bots drop out, restart, and give way to newcomers." }),
+  churnEvery: flag.number({
+    ...SECONDS,
+    min: 0.1,
+    default: 20,
+    help: "With --churn, how long a bot plays between two of those, on average.",
+  }),
+  json: flag.toggle({ help: "End with one line of JSON in place of the summary." }),
+  ...THRESHOLD_FLAGS,
+};
+
+/** A call of the bot command. */
+export type BotFlags = FlagValues<typeof BOT_FLAGS>;

@@ -1,0 +1,99 @@
+// `deno run sync-test`: finds what would make a game desync, before any player does.
+import { MAX_TICK_RATE, MIN_TICK_RATE } from "../../engine/game/match.ts";
+import { MAX_PLAYERS } from "../../engine/game/rules.ts";
+import { resolveSettings, type Settings } from "../../engine/game/settings.ts";
+import { builtInGames } from "../../games/built_in.ts";
+import { flag, oneLine, runCommand, UsageError } from "../command/mod.ts";
+import { loadGame } from "../../net/host/load_game.ts";
+import { Finding } from "./finding.ts";
+import { runSyncTest } from "./run.ts";
+import { setTraps } from "./traps.ts";
+
+await runCommand({
+  name: "deno run sync-test",
+  summary: "Plays a game with bots, rolls back on every tick, and names the first thing that " +
+    "could make it desync.",
+  flags: {
+    game: flag.text({ help: "The game to test.", placeholder: "arena|PATH", default: "arena" }),
+    duration: flag.number({
+      help: "How much of a match to play.",
+      placeholder: "SECONDS",
+      min: 0.1,
+      max: 86400,
+      default: 60,
+    }),
+    players: flag.integer({ help: "Seats to fill; all by default.", min: 1, max: MAX_PLAYERS }),
+    depth: flag.integer({
+      help: "Ticks that each rollback replays.",
+      min: 1,
+      max: 120,
+      default: 8,
+    }),
+    tickRate: flag.integer({
+      help: "Ticks in a second.",
+      min: MIN_TICK_RATE,
+      max: MAX_TICK_RATE,
+      default: 60,
+    }),
+    seed: flag.integer({
+      help: "The match's seed.",
+      min: -(2 ** 31),
+      max: 2 ** 31 - 1,
+      default: 1,
+    }),
+    setting: flag.list(flag.custom({
+      help: "One of the game's settings.",
+      placeholder: "NAME=VALUE",
+      expected: "a setting and its value, such as rounds=3",
+      parse: parseSetting,
+    })),
+  },
+}, async ({ game: source, duration, depth, tickRate, seed, ...flags }) => {
+  using _traps = setTraps();
+  const { game, module } = await loadGame(source, builtInGames);
+  const players = flags.players ?? game.maxPlayers, ticks = Math.round(duration * tickRate);
+  if (players > game.maxPlayers) {
+    throw new UsageError(`--players is ${players}, but ${game.name} has ${game.maxPlayers} seats.`);
+  }
+  let settings: Settings;
+  try {
+    settings = resolveSettings(game.schema.settings ?? {}, Object.fromEntries(flags.setting));
+  } catch (error) {
+    throw new UsageError(oneLine(error));
+  }
+  try {
+    const end = await runSyncTest(game, {
+      ticks,
+      players,
+      depth,
+      seed,
+      tickRate,
+      settings,
+      module,
+    });
+    const hash = end.hash.toString(16).padStart(8, "0");
+    console.log(
+      `${game.name} stayed in sync for ${count(end.ticks, "tick")} with ` +
+        `${count(players, "player")}, rolling back ${count(depth, "tick")} on each. ` +
+        `Last hash: ${hash}.`,
+    );
+    if (end.phase === "lobby") {
+      console.log("The match never left its lobby, so little was tested. Give it more --players.");
+    }
+    return 0;
+  } catch (error) {
+    if (!(error instanceof Finding)) throw error;
+    console.error(`${game.name} failed the sync test. ${error.message}`);
+    return 1;
+  }
+});
+
+function parseSetting(text: string): [string, Settings[string]] | undefined {
+  const [, name, value] = /^(\w+)=(.+)$/.exec(text) ?? [];
+  if (name === undefined) return undefined;
+  return [name, /^(-?\d+|true|false)$/.test(value) ? JSON.parse(value) : value];
+}
+
+function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}

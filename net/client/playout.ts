@@ -1,0 +1,214 @@
+import { INPUT_WINDOW_MS } from "../protocol/limits.ts";
+import type { StatePart } from "../protocol/server_messages.ts";
+import { fastForwardRatio, isBehind } from "./catch_up.ts";
+import { wantedInputDelayMs } from "./input_delay.ts";
+import { JitterBuffer } from "./jitter_buffer.ts";
+import type { ClientOptions } from "./options.ts";
+import { TimeSync, trim } from "./time_sync.ts";
+import type { ClientContext, Timeline } from "./timeline.ts";
+import type { Uplink } from "./uplink.ts";
+
+/** Moves one connection's timeline through time: it samples input, and picks the tick to show. */
+export class Playout {
+  /** How far the drawing should be from the previous tick to the shown one. */
+  fraction = 1;
+  readonly sync = new TimeSync();
+  readonly #buffer = new JitterBuffer();
+  readonly #timeline: Timeline;
+  readonly #uplink: Uplink;
+  readonly #client: ClientContext & { readonly options: ClientOptions };
+  readonly #tickMs: number;
+  #inputDelayMs = 0;
+  /** Ticks that fast-forward has earned and not yet played. */
+  #creditTicks = 0;
+
+  constructor(
+    timeline: Timeline,
+    uplink: Uplink,
+    client: ClientContext & { options: ClientOptions },
+  ) {
+    this.#timeline = timeline;
+    this.#uplink = uplink;
+    this.#client = client;
+    this.#tickMs = timeline.confirmed.world.match.tickMs;
+  }
+
+  /** A spectator has no input to predict with. */
+  get isLockstep(): boolean {
+    return this.#client.options.mode === "lockstep" || !this.#isPlayer;
+  }
+
+  get #isPlayer(): boolean {
+    return this.#uplink.ticket.seat !== undefined;
+  }
+
+  get leadTicks(): number {
+    const { serverTick } = this.#timeline.confirmed;
+    return this.#isPlayer ? this.#client.inputs.newestTick - serverTick : 0;
+  }
+
+  get bufferTicks(): number {
+    const { frames, world } = this.#timeline.confirmed;
+    return this.isLockstep ? Math.max(frames.newestTick - world.tick, 0) : 0;
+  }
+
+  get inputDelayTicks(): number {
+    return this.#inputDelayMs / this.#tickMs;
+  }
+
+  /** Whether the clocks can be set, and the world is near enough to the present for live play. */
+  isReady(wasLive: boolean, nowMs: number): boolean {
+    return this.#uplink.link.hasFeedback && !this.#timeline.confirmed.isStranded &&
+      !isBehind(this.backlogMs(nowMs), this.#tickMs, wasLive);
+  }
+
+  /** How far the confirmed world is behind where it should be. */
+  backlogMs(nowMs: number): number {
+    return (this.#wantedTick(nowMs) - this.#timeline.confirmed.world.tick) * this.#tickMs;
+  }
+
+  /** Plays some of a backlog. */
+  catchUp(elapsedMs: number, nowMs: number, hasTime?: () => boolean): void {
+    const { world } = this.#timeline.confirmed, wantedTick = this.#wantedTick(nowMs);
+    this.fraction = 1;
+    if (this.#client.options.catchUp === "jump") {
+      return this.#timeline.confirmTo(wantedTick, nowMs, true);
+    }
+    // After a pause of the caller's, one drawn frame still shows no more than a frame's worth.
+    this.#creditTicks += fastForwardRatio(this.backlogMs(nowMs)) * Math.min(elapsedMs, 100) /
+      this.#tickMs;
+    const ticks = Math.floor(this.#creditTicks);
+    this.#creditTicks -= ticks;
+    this.#timeline.confirmTo(Math.min(world.tick + ticks, wantedTick), nowMs, true, hasTime);
+  }
+
+  /** Sets the clocks for live play, from here. */
+  start(nowMs: number): void {
+    const timeline = this.#timeline, { inputs } = this.#client;
+    timeline.restartPrediction(!this.isLockstep);
+    this.sync.jumpTo(this.#inputTargetMs(nowMs));
+    this.#buffer.playheadMs = this.#playheadTargetMs(nowMs);
+    this.#inputDelayMs = this.#wantedInputDelayMs();
+    inputs.dropPresses();
+    const firstTick = this.#isPlayer ? this.#sampledTick() : timeline.confirmed.world.tick + 1;
+    timeline.countFromTick = Math.min(timeline.countFromTick, firstTick);
+    if (this.#isPlayer) inputs.sample(firstTick, firstTick, nowMs);
+  }
+
+  /** Moves the clocks on, and returns for how long the shown world stood still for want of frames. */
+  advanceClocks(elapsedMs: number, nowMs: number): number {
+    const { frames, world } = this.#timeline.confirmed, tickMs = this.#tickMs;
+    this.sync.advance(this.#inputTargetMs(nowMs), elapsedMs);
+    if (this.isLockstep) {
+      const missingMs = (frames.completeTo + 1) * tickMs;
+      return this.#buffer.advance(this.#playheadTargetMs(nowMs), missingMs, elapsedMs);
+    }
+    // The shown clock is the input clock less the delay, and the two together stay within the trim.
+    const slowerMs = (1 - this.sync.rate) * elapsedMs;
+    const changeMs = -trim(this.#inputDelayMs - this.#wantedInputDelayMs(), elapsedMs);
+    this.#inputDelayMs += changeMs > 0 ? Math.max(changeMs - Math.max(slowerMs, 0), 0) : changeMs;
+    const limitMs = (Math.max(frames.completeTo, world.tick) + this.#limitTicks() + 1) * tickMs;
+    return Math.min(Math.max(this.#shownMs - limitMs, 0), elapsedMs);
+  }
+
+  /** Samples input, and steps the worlds, up to the clocks. */
+  play(nowMs: number): void {
+    const timeline = this.#timeline, { confirmed, prediction } = timeline, tickMs = this.#tickMs;
+    if (this.#isPlayer) {
+      this.#client.inputs.sample(confirmed.serverTick + 1, this.#sampledTick(), nowMs);
+    }
+    const shownMs = this.#shownMs, shownTick = Math.floor(shownMs / tickMs);
+    timeline.confirmTo(Math.max(shownTick, prediction?.world.tick ?? 0), nowMs, false);
+    if (prediction) {
+      const { predictor } = prediction, isStrict = this.#client.options.remoteHold === "strict";
+      predictor.holdTicks = this.#uplink.ticket.holdTicks;
+      predictor.leadTicks = isStrict
+        ? 0
+        : Math.max(Math.ceil((this.#leadMs() - this.#inputDelayMs) / tickMs), 0);
+      prediction.advanceTo(Math.min(shownTick, confirmed.world.tick + this.#limitTicks()));
+    }
+    this.fraction = Math.min(Math.max(shownMs / tickMs - timeline.shown.tick, 0), 1);
+  }
+
+  /** Takes a part of a State. */
+  receiveState(part: StatePart, isLive: boolean, nowMs: number): void {
+    const timeline = this.#timeline, isWanted = this.#wantsState(part.tick, isLive);
+    const bytes = timeline.assemble(part, this.#uplink.states, isWanted);
+    if (!bytes) return;
+    // The ticks that a State skips have no events, so the frames at hand go first.
+    if (isLive) timeline.confirmTo(part.tick, nowMs, false);
+    timeline.replace(part.tick, bytes);
+    if (isLive) this.#keepUp();
+  }
+
+  #wantsState(tick: number, isLive: boolean): boolean {
+    const { isStranded, mismatchTick, frames } = this.#timeline.confirmed;
+    if (isStranded || mismatchTick > 0) return true;
+    // It would skip ticks that are waiting to be shown.
+    if (isLive && this.isLockstep) return false;
+    const missing = tick - frames.completeTo;
+    if (missing <= 0) return isLive && tick * this.#tickMs <= this.#shownMs;
+    // A short gap is about to be filled by the frames' copies.
+    return missing > (this.#uplink.ack?.frameRedundancy ?? 0);
+  }
+
+  /** A State has put the confirmed world at a later tick, so no clock may stay behind it. */
+  #keepUp(): void {
+    const worldMs = this.#timeline.confirmed.world.tick * this.#tickMs;
+    if (this.isLockstep) this.#buffer.playheadMs = Math.max(this.#buffer.playheadMs, worldMs);
+    if (this.sync.clockMs < worldMs) this.sync.jumpTo(worldMs + this.#leadMs());
+  }
+
+  /** How long until the next tick is to be shown. */
+  get untilNextTickMs(): number {
+    const { rate } = this.isLockstep ? this.#buffer : this.sync;
+    const waitMs = ((this.#timeline.shown.tick + 1) * this.#tickMs - this.#shownMs) / rate;
+    // With no frame to show there is nothing to wait for but the next datagram.
+    return waitMs > 0 ? waitMs : Infinity;
+  }
+
+  /** The room's time that the player should see. */
+  get #shownMs(): number {
+    return this.isLockstep ? this.#buffer.playheadMs : this.sync.clockMs - this.#inputDelayMs;
+  }
+
+  #wantedTick(nowMs: number): number {
+    const wantedMs = this.isLockstep
+      ? this.#playheadTargetMs(nowMs)
+      : this.#inputTargetMs(nowMs) - this.#wantedInputDelayMs();
+    return Math.min(Math.floor(wantedMs / this.#tickMs), this.#timeline.confirmed.serverTick);
+  }
+
+  /** The clock's tick, within the window that the server accepts. */
+  #sampledTick(): number {
+    const lastTick = this.#timeline.confirmed.serverTick + INPUT_WINDOW_MS / this.#tickMs;
+    return Math.floor(Math.min(this.sync.clockMs / this.#tickMs, lastTick));
+  }
+
+  #limitTicks(): number {
+    return Math.round(this.#client.options.predictionLimitMs / this.#tickMs);
+  }
+
+  #inputSlackMs(): number {
+    return Math.max(this.#uplink.inputPolicy.slackMs, this.#client.options.minSlackMs);
+  }
+
+  #leadMs(): number {
+    return this.#uplink.link.roundTripMs + this.#inputSlackMs();
+  }
+
+  #inputTargetMs(nowMs: number): number {
+    return this.#uplink.arrivalMs(nowMs) + this.#inputSlackMs();
+  }
+
+  #playheadTargetMs(nowMs: number): number {
+    const slackMs = Math.max(this.#uplink.framePolicy.slackMs, this.#client.options.minSlackMs);
+    return this.#uplink.departureMs(nowMs) - slackMs;
+  }
+
+  #wantedInputDelayMs(): number {
+    return this.isLockstep
+      ? 0
+      : wantedInputDelayMs(this.#client.options, this.#leadMs(), this.#tickMs);
+  }
+}

@@ -1,0 +1,218 @@
+import type { Game, Schema } from "../../engine/game/contract.ts";
+import { rulesOf } from "../../engine/game/rules.ts";
+import { Client } from "../client/client.ts";
+import type { JoinGrant } from "../protocol/join.ts";
+import type { Network } from "../simulator/profiles.ts";
+import type { Connection, ConnectionProblem, ConnectOptions } from "./connection.ts";
+import type { OpenTransport, Transport } from "./transport.ts";
+import { chooseTransport } from "./choose_transport.ts";
+import { Joiner } from "./joiner.ts";
+import { SimulatedLink } from "./simulated_link.ts";
+
+/** A client that has never heard the server gives up after this long. Any other tries for ever. */
+const PATIENCE_MS = 6000;
+/** A join by resume token that takes longer is tried again, at another server if there is one. */
+const REJOIN_TIMEOUT_MS = 3000;
+const MIN_TIMEOUT_MS = 2000;
+/** The mean pause between tries, and the same once the seat has probably been given away. */
+const RETRY_MS = 400;
+const SLOW_RETRY_MS = 4000;
+const SEAT_KEPT_MS = 60_000;
+/** Updates are at most this far apart, for the tries and timeouts above. */
+const IDLE_MS = 50;
+/** The part of a drawn frame that fast-forward may take. */
+const CATCH_UP_BUDGET_MS = 4;
+
+/** A client with what the I/O-free one leaves to its caller: joins, a transport and a clock. */
+export class RemoteClient<T extends Schema = Schema> extends Client<T> implements Connection<T> {
+  room: string | undefined;
+  problem: ConnectionProblem | undefined;
+  readonly #joiner: Joiner;
+  readonly #open: OpenTransport;
+  readonly #isManual: boolean;
+  readonly #seed: number;
+  #transport: Transport | undefined;
+  /** Whether the transport has ended, so that its session cannot revive. */
+  #isSevered = false;
+  #simulated: SimulatedLink | undefined;
+  /** Aborts the try that is under way. */
+  #trying: AbortController | undefined;
+  #tryAtMs = 0;
+  /** When it last stopped playing, or else first tried to. */
+  #awayMs: number | undefined;
+  #wasHeard = false;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #budgetEndMs = 0;
+
+  /** `seed` is for the simulated link. */
+  constructor(game: Game<T>, options: ConnectOptions<T>, seed = Math.random() * 2 ** 31 | 0) {
+    // deno-lint-ignore no-unused-vars -- `Client` refuses an option that is not its own.
+    const { server, room, name, spectate, settings, admission, resume, ...others } = options;
+    const { transport, network, manual = false, ...clientOptions } = others;
+    super(game, clientOptions);
+    this.#joiner = new Joiner(rulesOf(game).identity, options as ConnectOptions);
+    this.#open = chooseTransport(transport);
+    this.#isManual = manual;
+    this.#seed = seed;
+    this.simulate(network);
+    this.on("status", () => this.#statusChanged());
+    this.#wakeBy(performance.now());
+  }
+
+  get transport(): string | undefined {
+    return this.#transport?.name;
+  }
+
+  live(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const check = (): void => {
+        const { status, closed, problem } = this;
+        if (status !== "live" && !closed) return;
+        stop();
+        if (!closed) return resolve();
+        reject(new Error(closed.detail || `Closed: ${closed.reason}.`, { cause: problem }));
+      };
+      const stop = this.on("status", check);
+      check();
+    });
+  }
+
+  override update(): void {
+    const nowMs = performance.now(), simulated = this.#simulated;
+    try {
+      for (let it; (it = simulated?.down.take(nowMs));) this.receive(it, nowMs);
+      this.#budgetEndMs = nowMs + CATCH_UP_BUDGET_MS;
+      super.update(nowMs, this.#hasTime);
+      for (let it; (it = simulated?.up.take(nowMs));) this.#transport?.send(it);
+      if (this.isAway) this.#seek(nowMs);
+      else if (!this.closed) this.#joiner.servers.poll(nowMs);
+    } finally {
+      // Also when a listener has thrown, which must not stop the match.
+      this.#wakeBy(Math.min(this.wakeAtMs, simulated?.nextMs ?? Infinity, nowMs + IDLE_MS));
+    }
+  }
+
+  simulate(network: Network | undefined): void {
+    if (this.#simulated) this.#simulated.change(network ?? {});
+    else if (network) this.#simulated = new SimulatedLink(network, this.#seed);
+  }
+
+  cut(durationMs: number): void {
+    this.#simulated ??= new SimulatedLink({}, this.#seed);
+    this.#simulated.cutUntilMs = performance.now() + durationMs;
+  }
+
+  override leave(): void {
+    if (this.closed) return;
+    // Nothing would be left running to deliver a delayed goodbye.
+    this.#simulated = undefined;
+    this.#joiner.keep(undefined);
+    super.leave(performance.now());
+  }
+
+  disconnect(): void {
+    this.close("left", "");
+  }
+
+  readonly #hasTime = (): boolean => performance.now() < this.#budgetEndMs;
+
+  readonly #send = (datagram: Uint8Array): void => {
+    if (this.#simulated) this.#simulated.up.send(datagram, performance.now());
+    else this.#transport?.send(datagram);
+  };
+
+  #hear(datagram: Uint8Array): void {
+    const nowMs = performance.now(), simulated = this.#simulated;
+    if (simulated) simulated.down.send(datagram.slice(), nowMs);
+    else this.receive(datagram, nowMs);
+    // A hidden tab's timers slow to one a minute, which would cost the seat. Its datagrams do not.
+    if (!this.#isManual && nowMs > this.wakeAtMs + 2 * IDLE_MS) this.update();
+    else if (simulated && simulated.nextMs < this.wakeAtMs) this.#wakeBy(simulated.nextMs);
+  }
+
+  #wakeBy(atMs: number): void {
+    this.wakeAtMs = this.closed ? Infinity : atMs;
+    if (this.#isManual) return;
+    clearTimeout(this.#timer);
+    if (this.closed) return;
+    const waitMs = Math.max(Math.ceil(atMs - performance.now()), 0);
+    this.#timer = setTimeout(() => this.update(), waitMs);
+  }
+
+  #statusChanged(): void {
+    const { status, closed } = this;
+    if (status === "live" || status === "catching-up") {
+      this.#wasHeard = true;
+      this.problem = this.#awayMs = undefined;
+    }
+    if (!closed) return;
+    if (closed.reason !== "refused") this.problem = undefined;
+    if (closed.reason === "finished" || closed.reason === "fault") this.#joiner.keep(undefined);
+    this.#trying?.abort();
+    this.#transport?.close();
+    this.#wakeBy(Infinity);
+  }
+
+  /** Starts a try if one is due, or gives up. */
+  #seek(nowMs: number): void {
+    const awayForMs = nowMs - (this.#awayMs ??= nowMs);
+    const waitMs = Math.max(this.#tryAtMs, this.#simulated?.cutUntilMs ?? 0) - nowMs;
+    if (this.#trying || waitMs > 0 || !(this.#isSevered || this.needsTicket(nowMs))) return;
+    if (this.#transport) this.problem ??= silence(this.#transport);
+    if (!this.#wasHeard && this.problem && awayForMs >= PATIENCE_MS) return this.#giveUp();
+
+    const trying = this.#trying = new AbortController();
+    const leftMs = this.#wasHeard ? PATIENCE_MS : PATIENCE_MS - awayForMs;
+    const timeoutMs = Math.min(leftMs, this.#joiner.hasToken ? REJOIN_TIMEOUT_MS : Infinity);
+    const timer = setTimeout(() => trying.abort(), Math.max(timeoutMs, MIN_TIMEOUT_MS));
+    this.#try(trying.signal).finally(() => {
+      clearTimeout(timer);
+      this.#trying = undefined;
+      // At random, so that the players of a server that restarts do not all return at once.
+      const pauseMs = awayForMs < SEAT_KEPT_MS ? RETRY_MS : SLOW_RETRY_MS;
+      this.#tryAtMs = performance.now() + pauseMs * (0.5 + Math.random());
+    });
+  }
+
+  async #try(signal: AbortSignal): Promise<void> {
+    const reply = await this.#joiner.join(signal);
+    if (!("refused" in reply)) return await this.#enter(reply, signal);
+    if (!this.isAway) return;
+    const { refused: code, message, retry } = reply;
+    if (code === "ended") return this.close("finished", "The match is over.");
+    this.problem = { code, message };
+    // A newcomer is told at once that there is no place, and can go elsewhere.
+    if (!retry || (code === "full" && !this.#joiner.hasToken)) this.#giveUp();
+  }
+
+  async #enter(grant: JoinGrant, signal: AbortSignal): Promise<void> {
+    let transport: Transport | undefined;
+    try {
+      transport = await this.#open(grant, {
+        receive: (datagram) => void (transport === this.#transport && this.#hear(datagram)),
+        closed: () => this.#isSevered ||= transport === this.#transport,
+      }, signal);
+    } catch (error) {
+      const message = `Joined, but ${(error as Error).message}. Check what the server advertises.`;
+      if (this.isAway) this.problem = { code: "silent", message };
+      return;
+    }
+    const isTaken = this.connect(grant.ticket, this.#send, performance.now());
+    if (!isTaken || this.closed) return transport.close();
+    this.#transport?.close();
+    this.#transport = transport;
+    this.room = grant.room;
+    this.problem = undefined;
+    this.#isSevered = false;
+    this.#wakeBy(performance.now());
+  }
+
+  #giveUp(): void {
+    this.close("refused", this.problem!.message);
+  }
+}
+
+function silence({ name }: Transport): ConnectionProblem {
+  const remedy = "Check that its ports are open, and what it advertises.";
+  return { code: "silent", message: `The server is silent over ${name}. ${remedy}` };
+}

@@ -1,0 +1,25 @@
+/** A run that failed, for a reason that the message tells its user. The exit status is 1. */
+export class RunError extends Error {
+  override readonly name: string = "RunError";
+  /** The process's exit status. */
+  readonly exitStatus: number = 1;
+}
+
+/** A wrong call. The exit status is 2. */
+export class UsageError extends RunError {
+  override readonly name: string = "UsageError";
+  override readonly exitStatus: number = 2;
+}
+
+/** What was thrown, as one line with no stack trace and nothing that a terminal would act on. */
+export function oneLine(error: unknown): string {
+  const text = error instanceof Error ? error.message : String(error);
+  // deno-lint-ignore no-control-regex
+  const uncoloured = text.replace(/\x1b\[[\d;]*m/g, "");
+  return uncoloured.trim().split("\n")[0].replace(/\p{Cc}/gu, "\ufffd");
+}
+
+/** The name that is typed for a key, without its dashes. */
+export function flagName(key: string): string {
+  return key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}

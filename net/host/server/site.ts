@@ -1,0 +1,19 @@
+import type { Game } from "../../../engine/game/contract.ts";
+import type { Log } from "../log.ts";
+
+/** The game that a site is for. */
+export interface SiteOptions {
+  readonly game: Game;
+  /** The URL of the module whose default export is the game. */
+  readonly gameUrl: string;
+  readonly log: Log;
+}
+
+/**
+ * What a server shows to browsers, and knows nothing more of. It sees each GET and HEAD but those
+ * of the server's own routes, and gives `undefined` for a path that it does not have.
+ */
+export type Site = (request: Request) => Promise<Response | undefined>;
+
+/** Called at the first request for a page, so that a server without visitors loads no bundler. */
+export type OpenSite = (options: SiteOptions) => Promise<Site>;

@@ -1,0 +1,40 @@
+// A tunnel carries a session's datagrams over a connection that a browser can open.
+import type { Log } from "../log.ts";
+
+/** A connection that carries datagrams: a WebSocket, or a WebTransport session. */
+export interface TunnelPeer {
+  /** The client's IP address. */
+  readonly address: string;
+  /** Sends without waiting, and drops the datagram if too many are queued. It must not throw. */
+  send(datagram: Uint8Array): void;
+  /** Ends the connection. It must not throw. */
+  close(): void;
+}
+
+/** The server's end of such a connection. */
+export interface Tunnel {
+  /** Takes a datagram, which need not outlive the call. */
+  receive(datagram: Uint8Array): void;
+  /** Says that the connection has ended. It may be called more than once. */
+  closed(): void;
+}
+
+/** What `listenWebTransport` takes. It throws if it cannot listen. */
+export interface WebTransportOptions {
+  readonly hostname: string;
+  /** A UDP port; 0 for any. */
+  readonly port: number;
+  /** The operator's certificate and key, in PEM. Without them it makes and renews its own. */
+  readonly tls: { readonly cert: string; readonly key: string } | undefined;
+  readonly log: Log;
+  /** Takes a new session; `undefined` past a limit. The server closes one that stays idle. */
+  connect(peer: TunnelPeer): Tunnel | undefined;
+}
+
+/** What `listenWebTransport` resolves to. */
+export interface WebTransportListener {
+  readonly port: number;
+  /** The SHA-256 of the present self-signed certificate, in hex. It is read at each join. */
+  readonly certificateHash: string | undefined;
+  close(): Promise<void>;
+}

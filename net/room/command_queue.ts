@@ -1,0 +1,39 @@
+import { TokenBucket } from "../protocol/token_bucket.ts";
+
+/** Commands that may wait for a frame, and that may come at once. */
+const MAX_WAITING = 16;
+
+/** One seat's commands on their way into frames: in order, once each, and no faster than a rate. */
+export class CommandQueue {
+  readonly #waiting: string[] = [];
+  readonly #rate: TokenBucket;
+
+  constructor(perSecond: number) {
+    this.#rate = new TokenBucket(perSecond, MAX_WAITING);
+  }
+
+  /** The command that the next frame should hold. */
+  get next(): string | undefined {
+    return this.#waiting[0];
+  }
+
+  /**
+   * Takes a command only if it is the next in line, of which `sealedCount` are in frames already.
+   * Nothing is lost by refusing one: the client repeats it until a frame holds it.
+   */
+  offer(number: number, text: string, sealedCount: number, nowMs: number): void {
+    const waiting = this.#waiting;
+    if (number !== sealedCount + waiting.length || waiting.length === MAX_WAITING) return;
+    if (this.#rate.take(1, nowMs)) waiting.push(text);
+  }
+
+  /** Drops {@linkcode next}, which is now in a frame. */
+  shift(): void {
+    this.#waiting.shift();
+  }
+
+  /** Drops all. A new connection counts from what is sealed, and may be a new process. */
+  clear(): void {
+    this.#waiting.length = 0;
+  }
+}

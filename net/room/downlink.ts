@@ -1,0 +1,118 @@
+import type { Writer } from "../protocol/bits.ts";
+import type { FrameRequest, StateAck } from "../protocol/client_messages.ts";
+import { MAX_STATE_PARTS, STATE_PART_BYTES } from "../protocol/limits.ts";
+import type { Link } from "../protocol/link.ts";
+import { Policy } from "../protocol/policy.ts";
+import { Encryption, MAX_PLAIN_BYTES } from "../protocol/encryption.ts";
+import { type ServerMessage, writeServerMessage } from "../protocol/server_messages.ts";
+import { FrameDownload } from "./frame_download.ts";
+import type { History } from "./history.ts";
+import { Pacer } from "./pacer.ts";
+import type { RoomOptions } from "./room_options.ts";
+import { StateDownload } from "./state_download.ts";
+
+/** A room so large that k frames do not fit one datagram may use this many. */
+const MAX_DATAGRAMS_PER_SEND = 3;
+/** Coding a State costs the room time, so one client gets a new one at most this often. */
+export const STATE_INTERVAL_MS = 500;
+
+/** What one client is sent: an Ack with the newest frames, and then, paced, its downloads. */
+export class Downlink {
+  readonly policy: Policy;
+  /** The client has no use for the frames up to this tick. */
+  ackTick = 0;
+  readonly #link: Link;
+  readonly #history: History;
+  readonly #send: (written: Writer) => void;
+  readonly #pacer: Pacer;
+  readonly #frames: FrameDownload;
+  #state: StateDownload | undefined;
+  #stateRequestedMs = -Infinity;
+
+  constructor(link: Link, history: History, options: RoomOptions, send: (written: Writer) => void) {
+    const { tickMs } = history.world.match;
+    this.policy = new Policy({ carries: "frames", tickMs, redundancy: options.redundancy });
+    this.#link = link;
+    this.#history = history;
+    this.#send = send;
+    this.#pacer = new Pacer(link, options.downloadBytesPerSecond, tickMs);
+    this.#frames = new FrameDownload(history);
+  }
+
+  requestFrames(requests: readonly FrameRequest[]): void {
+    this.#frames.requests = requests;
+  }
+
+  /** Starts a State, unless one is under way. False if the world is too large for one. */
+  requestState(nowMs: number): boolean {
+    const isTooSoon = nowMs - this.#stateRequestedMs < STATE_INTERVAL_MS;
+    if (this.#state?.requested || isTooSoon) return true;
+    this.#stateRequestedMs = nowMs;
+    this.#state = new StateDownload(this.#history.state(), true);
+    return this.#history.state().bytes.length <= MAX_STATE_PARTS * STATE_PART_BYTES;
+  }
+
+  /** Starts a periodic State, unless that would cut another short. */
+  offerState(): void {
+    if (this.#state && (this.#state.requested || !this.#state.sent)) return;
+    this.#state = new StateDownload(this.#history.state(), false);
+  }
+
+  acknowledgeState(ack: StateAck): void {
+    this.#state?.acknowledge(ack);
+    if (this.#state?.done) this.#state = undefined;
+  }
+
+  /** Sends the Ack, and the newest k frames that the client has not acknowledged. */
+  sendTick(serverLastInputTick: number, dueMs: number): void {
+    const { world: { tick }, hash } = this.#history, { k } = this.policy;
+    const oldest = Math.max(this.ackTick + 1, tick - k + 1);
+    let writer = this.#begin(dueMs, {
+      type: "ack",
+      serverTickProcessed: tick,
+      serverLastInputTick,
+      serverStateHash: hash,
+      frameRedundancy: k,
+    });
+    for (let newest = tick, sent = 1;; sent++) {
+      const room = MAX_PLAIN_BYTES - writer.length;
+      const frames = newest < oldest ? [] : this.#history.frames(newest, oldest, room);
+      newest -= frames.length;
+      if (frames.length > 0) {
+        writeServerMessage(writer, { type: "frames", firstTick: newest + 1, frames });
+      }
+      this.#send(writer);
+      if (newest < oldest || sent === MAX_DATAGRAMS_PER_SEND || !this.#history.has(newest)) return;
+      writer = this.#link.begin(dueMs);
+    }
+  }
+
+  /** Sends what the pace allows of the downloads. */
+  sendDownloads(nowMs: number): void {
+    const { roundTripMs, outbound } = this.#link;
+    // What left before this would have been acknowledged by now.
+    const lostBeforeMs = nowMs - roundTripMs - 2 * outbound.jitterMs -
+      2 * this.#history.world.match.tickMs;
+    for (let frames; !this.#frames.isSpent(nowMs) && (frames = this.#frames.next(lostBeforeMs));) {
+      if (!this.#sendPaced(frames, nowMs)) return;
+      this.#frames.markSent(frames, nowMs);
+    }
+    for (let part; (part = this.#state?.next(lostBeforeMs));) {
+      if (!this.#sendPaced(part, nowMs)) return;
+      this.#state!.markSent(part, nowMs);
+    }
+  }
+
+  #sendPaced(message: ServerMessage, nowMs: number): boolean {
+    const writer = this.#begin(nowMs, message);
+    const allowed = this.#pacer.allows(Encryption.datagramBytes(writer.length), nowMs);
+    if (allowed) this.#send(writer);
+    return allowed;
+  }
+
+  #begin(dueMs: number, message: ServerMessage): Writer {
+    const writer = this.#link.begin(dueMs);
+    writeServerMessage(writer, message);
+    return writer;
+  }
+}

@@ -1,0 +1,216 @@
+import type { Simulation } from "../../engine/game/simulation.ts";
+import type { Random } from "../../engine/math/random.ts";
+import type { CloseReason } from "../protocol/close.ts";
+import { MAX_TICK } from "../protocol/limits.ts";
+import { sessionOf } from "../protocol/encryption.ts";
+import type { Credentials, Ticket } from "../protocol/ticket.ts";
+import type { Path } from "./address_check.ts";
+import { FrameSealer } from "./frame_sealer.ts";
+import { History } from "./history.ts";
+import {
+  DEFAULT_ROOM_OPTIONS,
+  type PlayerIdentity,
+  RoomCounters,
+  type RoomListener,
+  type RoomOptions,
+} from "./room_options.ts";
+import { Roster } from "./roster.ts";
+import type { RoomContext } from "./session.ts";
+
+/** A room that is further behind than this was paused. It skips the time, and does not race. */
+const MAX_LAG_MS = 250;
+/** A finished match keeps ticking this long, so that every client gets its last frames. */
+const FINISH_MS = 3000;
+
+/** What a room is opened with. */
+export interface RoomSetup {
+  /** The match's id. */
+  readonly id: string;
+  /** A world at tick 0, or a restored one. The room owns it from here on. */
+  readonly world: Simulation;
+  /** Higher than that of any earlier life of this match. */
+  readonly epoch: number;
+  /** A generator that no client can predict. */
+  readonly tokens: Random;
+  readonly options?: Partial<RoomOptions>;
+  readonly listener?: RoomListener;
+  readonly counters?: RoomCounters;
+}
+
+/** Who wants in: a player, or with no `player` a spectator. */
+export interface Entry {
+  readonly player?: PlayerIdentity;
+  /** Whether the client says that it was here before. */
+  readonly returning?: boolean;
+  readonly credentials: Credentials;
+}
+
+/** Why a room takes no one: it is `full`, or it is `closed` or finished. */
+export type Refusal = "full" | "closed";
+
+/** One match on the server. It owns the clock, and never waits for a player. */
+export class Room {
+  readonly id: string;
+  readonly epoch: number;
+  readonly world: Simulation;
+  readonly roster: Roster;
+  /** Why it stopped making ticks, once it has. */
+  closedFor: CloseReason | undefined;
+  /** When {@linkcode update} next has something to do. */
+  wakeAtMs: number;
+  readonly #context: RoomContext;
+  readonly #sealer: FrameSealer;
+  /** The host's time at which the room's is zero. Tick T is due at T ticks of the room's time. */
+  #originMs: number;
+  #flushedMs = 0;
+  #finishedTick = Infinity;
+  /** Until this time, the room stays open with no seat taken. */
+  #waitsUntilMs: number;
+
+  constructor(setup: RoomSetup, nowMs: number) {
+    const { world, epoch, tokens, listener = {}, counters = new RoomCounters() } = setup;
+    const options = { ...DEFAULT_ROOM_OPTIONS, ...setup.options };
+    this.id = setup.id;
+    this.epoch = epoch;
+    this.world = world;
+    this.#context = { epoch, options, listener, counters, tokens, history: new History(world) };
+    this.#originMs = nowMs - this.#dueMs;
+    this.roster = new Roster(this.#context, this.#dueMs);
+    this.#sealer = new FrameSealer(world);
+    // A restored world may be from just before its first player's frame, and that player returns.
+    this.#waitsUntilMs = world.tick > 0 ? this.#dueMs + options.ticketMs : Infinity;
+    this.wakeAtMs = nowMs + world.match.tickMs;
+  }
+
+  /** Whether it is closed and has told its clients, so that the host can drop it. */
+  get ended(): boolean {
+    return this.closedFor !== undefined && this.roster.sessions.size === 0;
+  }
+
+  /** When the world's tick was due, in the room's time. */
+  get #dueMs(): number {
+    return this.world.tick * this.world.match.tickMs;
+  }
+
+  /** Lets someone in. A player who holds a seat gets that seat. */
+  admit({ player, returning, credentials }: Entry, nowMs: number): Ticket | Refusal {
+    const { roster, world } = this, { options } = this.#context, roomMs = this.#roomMs(nowMs);
+    const held = player && roster.seatOf(player.id);
+    if (this.closedFor || (world.phase === "finished" && !held)) return "closed";
+    const seat = player && roster.reserve(player, roomMs);
+    if (player ? !seat : roster.spectators >= options.maxSpectators) return "full";
+    roster.open(credentials, seat, roomMs);
+    this.#waitsUntilMs = seat ? 0 : Math.min(this.#waitsUntilMs, roomMs + options.ticketMs);
+    return {
+      ...credentials,
+      match: this.id,
+      epoch: this.epoch,
+      config: world.match.config,
+      seat: seat?.index,
+      // A seat that is only reserved may be from a join whose answer was lost, after the old expired.
+      seatKept: held?.joined || (player && returning ? false : undefined),
+      holdTicks: options.holdTicks,
+      redundancy: options.redundancy,
+    };
+  }
+
+  /** Takes a datagram, which need not outlive the call. */
+  receive(datagram: Uint8Array, path: Path, nowMs: number): void {
+    const id = sessionOf(datagram), session = this.roster.sessions.get(id ?? -1);
+    if (session) session.receive(datagram, path, this.#roomMs(nowMs));
+    else this.#context.counters.drops[id === undefined ? "size" : "session"]++;
+  }
+
+  /** Makes the ticks that are due, and sends what is due. */
+  update(nowMs: number): void {
+    const { tickMs } = this.world.match, roomMs = this.#roomMs(nowMs);
+    // A host that wakes exactly at `wakeAtMs` must find it due, whatever the rounding.
+    const horizonMs = roomMs + 1e-6;
+    while (!this.closedFor && this.#dueMs + tickMs <= horizonMs) this.#tick(roomMs);
+    if (this.closedFor) {
+      this.roster.sweep(roomMs);
+      this.wakeAtMs = nowMs + tickMs;
+    } else this.wakeAtMs = this.#originMs + this.#flush(horizonMs);
+  }
+
+  /** Takes a seat from its player, who is told `detail`. */
+  remove(seatIndex: number, detail: string): void {
+    const seat = this.roster.seats[seatIndex];
+    if (seat) this.roster.release(seat, "removed", detail);
+  }
+
+  /** Stops the match here, and tells everyone why. */
+  close(reason: CloseReason, detail: string): void {
+    if (this.closedFor) return;
+    this.closedFor = reason;
+    for (const session of this.roster.sessions.values()) session.close(reason, detail);
+    this.#context.listener.closed?.(reason);
+  }
+
+  #roomMs(nowMs: number): number {
+    const { tickMs } = this.world.match, lagMs = nowMs - this.#originMs - this.#dueMs - tickMs;
+    if (lagMs > MAX_LAG_MS && !this.closedFor) {
+      // Players' silence is measured in the room's time, so a pause costs no one a seat.
+      // Whole ticks keep the room's place in the tick, by which a host spreads its load.
+      const skippedMs = Math.floor(lagMs / tickMs) * tickMs;
+      this.#originMs += skippedMs;
+      for (const session of this.roster.sessions.values()) session.link.shiftClock(skippedMs);
+    }
+    return nowMs - this.#originMs;
+  }
+
+  #tick(roomMs: number): void {
+    const { world, roster } = this, { listener, counters, history, options } = this.#context;
+    const { frame } = this.#sealer, tick = world.tick + 1;
+    try {
+      const bytes = this.#sealer.seal(roster.seats, roomMs);
+      listener.sealed?.(tick, bytes);
+      world.advance(frame);
+      history.add(bytes);
+    } catch (error) {
+      listener.faulted?.(error, tick);
+      return this.close("fault", `The game failed on tick ${tick}.`);
+    }
+    counters.ticks++;
+    if (roomMs - this.#dueMs > world.match.tickMs) counters.lateTicks++;
+    listener.stepped?.(world, history.hash);
+    for (const change of frame.changes) {
+      if (change.kind === "back") counters.reconnects++;
+      listener.seatChanged?.(change, roster.seats[change.seat]!.player);
+    }
+    if (options.stateEvery > 0 && tick % options.stateEvery === 0) {
+      for (const session of roster.sessions.values()) {
+        if (session.isListening(roomMs)) session.downlink.offerState();
+      }
+    }
+    roster.sweep(roomMs);
+    this.#closeIfOver();
+  }
+
+  #closeIfOver(): void {
+    const { world } = this;
+    if (world.phase === "finished" && this.#finishedTick === Infinity) {
+      this.#finishedTick = world.tick;
+      this.#context.listener.finished?.(world);
+    }
+    const isEmpty = this.#dueMs >= this.#waitsUntilMs && this.roster.seats.every((seat) => !seat);
+    const isOver = (world.tick - this.#finishedTick) * world.match.tickMs >= FINISH_MS;
+    if (isOver || world.tick === MAX_TICK) this.close("finished", "The match is over.");
+    else if (isEmpty) this.close("finished", "The last player left.");
+  }
+
+  /** Sends to each client whose next send has come, and returns when the next of any is due. */
+  #flush(roomMs: number): number {
+    const { tickMs } = this.world.match, tickDueMs = this.#dueMs;
+    let nextMs = tickDueMs + tickMs;
+    for (const session of this.roster.sessions.values()) {
+      if (!session.isListening(roomMs)) continue;
+      const intervalMs = tickMs / session.downlink.policy.sendsPerTick;
+      const dueMs = tickDueMs + Math.floor((roomMs - tickDueMs) / intervalMs) * intervalMs;
+      if (dueMs > this.#flushedMs) session.flush(dueMs, roomMs);
+      nextMs = Math.min(nextMs, dueMs + intervalMs);
+    }
+    this.#flushedMs = roomMs;
+    return nextMs;
+  }
+}

@@ -1,0 +1,137 @@
+// What a page does for a game that does not say: enough to try its rules before it has a picture.
+import type { Game, Schema, World } from "../../engine/game/contract.ts";
+import { type Fixed, toFloat } from "../../engine/math/fixed.ts";
+import { type Vector, vector } from "../../engine/math/vector.ts";
+import type { Physics } from "../../engine/physics/physics.ts";
+import * as field from "../../engine/state/field.ts";
+import type { Field } from "../../engine/state/row.ts";
+import type { ReadonlyTable } from "../../engine/state/table.ts";
+import type { Shown } from "../../net/client/seated.ts";
+import type { EntityLister } from "../../net/client/view.ts";
+import { drawPhysics } from "../parts/debug_draw.ts";
+import type { ButtonBinding } from "../parts/input_sampler.ts";
+import type { Area, Point } from "../parts/stage.ts";
+import type { PageOptions, Scene } from "./page.ts";
+
+type Rows = ReadonlyTable<Record<string, unknown> & { handle: number; index: number }>;
+
+const BUTTON_KEYS = ["Space", "KeyJ", "KeyK", "KeyL", "KeyU", "KeyI", "KeyO", "KeyP"];
+const MAX_ROWS_LISTED = 8;
+const MARGIN = 0.75;
+/** A body that falls for ever must not take the picture with it. */
+const MAX_EXTENT = 200;
+
+/** Controls from the input's kinds: the first two numbers move, angles aim, and buttons get keys. */
+export function guessControls({ schema }: Game): PageOptions<Schema, unknown, string> {
+  const named = (...kinds: string[]): string[] =>
+    Object.keys(schema.input).filter((name) => kinds.includes(schema.input[name].kind));
+  const axes = named("axis"), angles = named("angle");
+  const moves = (axes.length > 0 ? axes : named("integer")).slice(0, 2);
+  const buttons = named("button").slice(0, BUTTON_KEYS.length);
+  const bind = (name: string, i: number): [string, ButtonBinding] => [
+    name,
+    { keys: [BUTTON_KEYS[i]], gamepad: [i], mouse: i === 0 ? 0 : undefined, touch: name },
+  ];
+  const help = [
+    ...moves.map((name, i) => `${name}: ${["A and D", "W and S"][i]}`),
+    ...angles.map((name) => `${name}: the mouse, from the middle`),
+    ...buttons.map((name, i) => `${name}: ${BUTTON_KEYS[i].replace("Key", "")}`),
+  ];
+  return {
+    buttons: Object.fromEntries(buttons.map(bind)),
+    aimStick: angles.length > 0,
+    help: { keyboard: help.join("\n") },
+    input({ move, aim, pointer, buttons }, { stage }) {
+      const controls: Record<string, unknown> = { ...buttons };
+      moves.forEach((name, i) => controls[name] = i === 0 ? move.x : move.y);
+      const { x, y, width, height } = stage.canvas.getBoundingClientRect();
+      const way = pointer ? { x: pointer.x - x - width / 2, y: y + height / 2 - pointer.y } : aim;
+      for (const name of angles) if (way.x || way.y) controls[name] = Math.atan2(way.y, way.x);
+      return controls;
+    },
+  };
+}
+
+/** Each row that has a vector called `position`, labelled with its table and index. */
+export function guessEntities({ schema }: Game): EntityLister<Schema, unknown> {
+  const tables = Object.entries(schema.state ?? {})
+    .filter(([, spec]) => "fields" in spec && spec.fields.position === field.vector);
+  return (world, add) => {
+    for (const [name] of tables) {
+      for (const { handle, index, position } of stateOf(world)[name] as Rows) {
+        add({ key: handle, position: position as Vector, data: `${name}[${index}]` });
+      }
+    }
+  };
+}
+
+/** An area that grows to hold all that has been seen. */
+export function guessArea(): (scene: Scene<Schema, unknown>) => Area {
+  let area: Area | undefined;
+  return ({ world: { physics }, entities }) => {
+    const isFirst = !area;
+    area ??= physics.shapes.count > 0 ? undefined : { x: -5, y: -5, width: 10, height: 10 };
+    for (const point of [...extremes(physics), ...entities.values()]) {
+      const grown = including(area ?? { x: point.x, y: point.y, width: 0, height: 0 }, point);
+      if (isFirst || Math.max(grown.width, grown.height) <= MAX_EXTENT) area = grown;
+    }
+    return area!;
+  };
+}
+
+/** Points that span a world's shapes. */
+function* extremes({ shapes, bodies }: Physics): Generator<Point> {
+  for (const id of shapes) {
+    const { body, points, radius } = shapes.describe(id), reach = toFloat(radius);
+    for (const point of points) {
+      const { x, y } = bodies.worldPoint(body, point, vector());
+      yield { x: toFloat(x) - reach, y: toFloat(y) - reach };
+      yield { x: toFloat(x) + reach, y: toFloat(y) + reach };
+    }
+  }
+}
+
+/** The least area that holds `area`, and `point` with a margin round it. */
+function including(area: Area, point: Point): Area {
+  const x = Math.min(area.x, point.x - MARGIN), y = Math.min(area.y, point.y - MARGIN);
+  const right = Math.max(area.x + area.width, point.x + MARGIN);
+  const top = Math.max(area.y + area.height, point.y + MARGIN);
+  return { x, y, width: right - x, height: top - y };
+}
+
+/** The physics, and a dot for each entity. */
+export function drawDebug(scene: Scene<Schema, unknown>, shown: Shown): void {
+  const { stage, world, entities } = scene, { previous, fraction } = shown;
+  drawPhysics(stage.context, world.physics, { previous: previous?.physics, fraction });
+  for (const { x, y, data } of entities.values()) {
+    stage.circle({ x, y }, 4 * stage.pixel, "#ffb454");
+    if (typeof data === "string") stage.text({ x, y: y + 14 * stage.pixel }, data, { size: 11 });
+  }
+}
+
+/** The game's own state, a line for each field and row. */
+export function describeState({ schema }: Game, world: World): string {
+  const state = stateOf(world);
+  const lines = Object.entries(schema.state ?? {}).flatMap(([name, spec]) => {
+    if (!("fields" in spec)) return [`${name} ${format(spec, state[name])}`];
+    return [...state[name] as Rows].slice(0, MAX_ROWS_LISTED).map((row) => {
+      const values = Object.entries(spec.fields).map(([key, it]) =>
+        `${key} ${format(it, row[key])}`
+      );
+      return `${name}[${row.index}] ${values.join(", ")}`;
+    });
+  });
+  return [`tick ${world.tick}`, ...lines].join("\n");
+}
+
+function format(type: Field, value: unknown): string {
+  if (type === field.fixed) return toFloat(value as Fixed).toFixed(2);
+  if (type !== field.vector) return `${value}`;
+  return `(${format(field.fixed, (value as Vector).x)}, ${
+    format(field.fixed, (value as Vector).y)
+  })`;
+}
+
+function stateOf(world: World): Record<string, unknown> {
+  return world.state;
+}

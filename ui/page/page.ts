@@ -1,0 +1,81 @@
+// What `openPage` takes and gives.
+import type { Schema, World } from "../../engine/game/contract.ts";
+import type { Controls } from "../../engine/game/input_schema.ts";
+import type { EventNotice } from "../../net/client/notices.ts";
+import type { Entity, EntityLister } from "../../net/client/view.ts";
+import type { Connection, ConnectOptions } from "../../net/connect/connection.ts";
+import type { Hands, InputBindings } from "../parts/input_sampler.ts";
+import type { Area, Stage } from "../parts/stage.ts";
+
+/** One line of the scoreboard. */
+export interface Score {
+  /** Whose it is. The page adds the player's name. */
+  readonly seat: number;
+  /** The figure at its end. */
+  readonly score: number | string;
+  /** A few characters before that, such as a star for each round won. */
+  readonly note?: string;
+  /** Any CSS colour. */
+  readonly color?: string;
+}
+
+/** What the page writes beside and over the picture. All of it is shown as plain text. */
+export interface Hud {
+  /** In large type, such as the teams' scores. */
+  readonly heading?: string;
+  /** Shown as a clock: in large type if there is no heading. */
+  readonly secondsLeft?: number;
+  /** Under that, such as the round. */
+  readonly caption?: string;
+  /** The scoreboard, from the top. By default it lists the players. */
+  readonly scores?: readonly Score[];
+  /** Across the picture, such as who won. */
+  readonly banner?: string;
+}
+
+/** What one frame is drawn from. */
+export interface Scene<T extends Schema = Schema, D = undefined> {
+  /** The world that is shown. */
+  readonly world: World<T>;
+  /** What `entities` listed, interpolated and in metres. */
+  readonly entities: ReadonlyMap<string | number, Entity<D>>;
+  /** The player's seat; `undefined` for a spectator and in a replay. */
+  readonly seat: number | undefined;
+  /** The canvas. */
+  readonly stage: Stage;
+  /** The frame's time. */
+  readonly nowMs: number;
+}
+
+/** A game's part of its page. Whatever is left out, the page makes a plain guess at. */
+export interface PageOptions<T extends Schema = Schema, D = undefined, B extends string = never>
+  extends InputBindings<B> {
+  /** The game's name by default. */
+  readonly title?: string;
+  /** How to play, on each device. */
+  readonly help?: Readonly<Partial<Record<Hands["device"], string>>>;
+  /** The part of the world to show; a function can follow the player. By default, all of it. */
+  readonly area?: Area | ((scene: Scene<T, D>) => Area);
+  /** How to join. The page's address overrides it. */
+  readonly connect?: ConnectOptions<T>;
+  /** Turns the player's hands into the game's input. */
+  readonly input?: (hands: Hands<B>, scene: Scene<T, D>) => Controls<T["input"]>;
+  /** Lists the things that move. */
+  readonly entities?: EntityLister<T, D>;
+  /** Draws a frame, on a stage that has been cleared. By default, the debug drawing. */
+  readonly draw?: (scene: Scene<T, D>) => void;
+  /** Says what to write beside the picture. */
+  readonly hud?: (scene: Scene<T, D>) => Hud;
+  /** Hears the game's events, of a match and of a replay alike. */
+  readonly onEvent?: (event: EventNotice<T>, scene: Scene<T, D>) => void;
+}
+
+/** An open page. In the browser's console it is `tickwire`. */
+export interface Page<T extends Schema = Schema, D = undefined> {
+  /** The latest connection. There is a new one each time the visitor joins or watches. */
+  readonly connection: Connection<T>;
+  /** What was drawn last, once there is a world. */
+  readonly scene: Scene<T, D> | undefined;
+  /** Adds a button of the game's own under the scoreboard. */
+  addButton(label: string, onClick: () => void): HTMLButtonElement;
+}

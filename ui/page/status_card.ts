@@ -1,0 +1,84 @@
+import type { Behaviour } from "../../engine/game/contract.ts";
+import type { Connection } from "../../net/connect/connection.ts";
+import { button, element, setText } from "../parts/dom.ts";
+
+/** What to tell the visitor, and what they can do about it. */
+export interface Notice {
+  readonly title: string;
+  readonly detail?: string;
+  /** From 0 to 1, or `busy` where there is no telling. */
+  readonly progress?: number | "busy";
+  readonly action?: readonly [label: string, act: () => void];
+  /** Whether there is something to see, so that the card must keep out of the way. */
+  readonly isAside?: boolean;
+}
+
+const CLOSED: Readonly<Record<string, string>> = {
+  refused: "Could not join",
+  replaced: "Your seat is in use in another tab",
+  removed: "You were removed from the match",
+  finished: "The match is over",
+  fault: "The game broke down",
+  stopped: "The server has stopped",
+};
+
+/** What to say about a connection; `undefined` while there is nothing to do but play. */
+export function noticeOf(connection: Connection, rejoin: () => void): Notice | undefined {
+  const { status, closed, problem, progress, world, seat, game } = connection;
+  if (closed) {
+    const title = CLOSED[closed.reason] ?? "You have left", isOver = closed.reason === "finished";
+    const detail = closed.detail === `${title}.` ? "" : closed.detail;
+    const action = [isOver ? "Play again" : "Try again", rejoin] as const;
+    return { title, detail, action, isAside: isOver && !!world };
+  }
+  if (status === "catching-up") {
+    const detail = `${Math.round(100 * progress)}%`;
+    return { title: "Catching up", detail, progress, isAside: !!world };
+  }
+  if (status === "connecting") {
+    return { title: "Connecting", detail: problem?.message, progress: "busy" };
+  }
+  if (status === "reconnecting") {
+    const kept = seat === undefined ? "" : "Your seat is kept for a minute.";
+    return { title: "Reconnecting", detail: problem?.message ?? kept, progress: "busy" };
+  }
+  if (world?.phase !== "lobby") return undefined;
+  if (seat !== undefined && !world.players.at(seat)?.ready) {
+    const action = ["I am ready", () => connection.setReady()] as const;
+    return { title: "Warming up", action, isAside: true };
+  }
+  const missing = (game.schema as Partial<Behaviour>).minPlayers! - world.players.size;
+  const title = missing > 0 ? `Waiting for ${missing} more` : "Waiting until all are ready";
+  return { title, detail: missing > 0 ? "Invite a friend." : "", isAside: true };
+}
+
+/** A card over the picture. */
+export class StatusCard {
+  readonly #title = element("h2");
+  readonly #detail = element("p");
+  readonly #bar = element("progress");
+  readonly #button = button("", () => this.#notice?.action?.[1](), "tw-main");
+  #notice: Notice | undefined;
+  readonly element: HTMLElement = element(
+    "section",
+    { className: "tw-card", role: "status", hidden: true },
+    this.#title,
+    this.#detail,
+    this.#bar,
+    this.#button,
+  );
+
+  show(notice: Notice | undefined): void {
+    this.#notice = notice;
+    this.element.hidden = !notice;
+    if (!notice) return;
+    const { title, detail = "", progress, action, isAside = false } = notice;
+    this.element.classList.toggle("tw-aside", isAside);
+    setText(this.#title, title);
+    setText(this.#detail, detail);
+    setText(this.#button, action?.[0] ?? "");
+    this.#bar.hidden = progress === undefined;
+    if (typeof progress === "number") this.#bar.value = progress;
+    else this.#bar.removeAttribute("value");
+  }
+}

@@ -1,0 +1,54 @@
+// What the page's address and the browser's storage say about how to join.
+import type { ConnectOptions } from "../../net/connect/connection.ts";
+
+const NAME_KEY = "tickwire.name";
+const PARAMETERS = ["room", "name", "mode", "transport", "network"];
+
+/** The options to join with: the address's, then the game's, then the name that was used last. */
+export function visitOptions(base: ConnectOptions = {}): ConnectOptions {
+  const query = new URLSearchParams(location.search);
+  const given = PARAMETERS.filter((key) => query.get(key)).map((key) => [key, query.get(key)]);
+  return {
+    ...base,
+    name: base.name ?? storedName(),
+    spectate: query.has("spectate") || base.spectate,
+    // After the #, which a browser sends to no server and which an invitation leaves out.
+    admission: new URLSearchParams(location.hash.slice(1)).get("admission") ?? base.admission,
+    ...Object.fromEntries(given),
+    // Apart from `room`, so that a player who stops watching is back at their own address and seat.
+    ...query.get("spectate") && { room: query.get("spectate") },
+  };
+}
+
+/** Writes a choice into the address, so that a reload repeats it. `undefined` takes it out. */
+export function setParameter(key: string, value: string | undefined): void {
+  const url = new URL(location.href);
+  if (value === undefined) url.searchParams.delete(key);
+  else url.searchParams.set(key, value);
+  history.replaceState(null, "", url);
+}
+
+/** The address that brings a friend to a room. */
+export function invitation(room: string): string {
+  return new URL(`?room=${room}`, location.href).href;
+}
+
+/** Keeps a name for later visits. */
+export function rememberName(name: string): void {
+  try {
+    localStorage.setItem(NAME_KEY, name);
+  } catch {
+    // Storage is switched off, so the address has to remember.
+    setParameter("name", name);
+  }
+}
+
+function storedName(): string {
+  let name: string | null = null;
+  try {
+    name = localStorage.getItem(NAME_KEY);
+  } catch {
+    // As above.
+  }
+  return name ?? `Guest ${10 + Math.floor(Math.random() * 90)}`;
+}
