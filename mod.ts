@@ -53,6 +53,7 @@ export { type Entity, type EntityLister, type EntitySource, View } from "./net/c
 export { OfflineMatch, type OfflineOptions } from "./net/client/offline.ts";
 export type { LocalPlayer, LocalPlayerOptions } from "./engine/game/local_play.ts";
 
+export type { RecordedBuild } from "./net/record/build.ts";
 export { ReplayError } from "./net/record/error.ts";
 export type { RecordedFrame, RecordedInput, RecordedPlayer } from "./net/record/frames.ts";
 export type { Gap } from "./net/record/recording.ts";

@@ -25,6 +25,16 @@ export interface RawRecord {
   readonly end: number;
 }
 
+/**
+ * Whole records of one match, in a buffer of their own. All its chunks, joined, are its replay. The
+ * first is its head, which says what match it is.
+ */
+export interface Chunk {
+  readonly bytes: Uint8Array;
+  /** Whether it starts with a checkpoint, so that it can follow the head, or any earlier chunk. */
+  readonly isCheckpoint: boolean;
+}
+
 /** The record of this kind that holds `payload`. */
 export function wrapRecord(kind: number, payload: Uint8Array): Uint8Array {
   if (payload.length > MAX_PAYLOAD_BYTES) {

@@ -2,7 +2,7 @@ import type { Game } from "../../engine/game/contract.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { Writer } from "../protocol/bits.ts";
 import type { CloseReason } from "../protocol/close.ts";
-import { concatBytes, PREAMBLE, wrapRecord } from "./container.ts";
+import { type Chunk, concatBytes, PREAMBLE, wrapRecord } from "./container.ts";
 import { Playhead } from "./playhead.ts";
 import { Recording } from "./recording.ts";
 import { checkpointRecord, jsonRecord, type JsonRecords, KIND, writeFrame } from "./records.ts";
@@ -12,15 +12,7 @@ const CHECKPOINT_SECONDS = 10;
 /** Characters that are kept of a fault's message. */
 const MAX_MESSAGE_LENGTH = 1000;
 
-/**
- * Whole records of one match, in a buffer of their own. All its chunks, joined, are its replay. The
- * first is its head, which says what match it is.
- */
-export interface Chunk {
-  readonly bytes: Uint8Array;
-  /** Whether it starts with a checkpoint, so that it can follow the head, or any earlier chunk. */
-  readonly isCheckpoint: boolean;
-}
+export type { Chunk };
 
 /** What a replay says of its match, beyond what the world knows. */
 export type Heading = Pick<

@@ -1,4 +1,5 @@
 import { MalformedError } from "../protocol/bits.ts";
+import { readBuildRecord, type RecordedBuild } from "./build.ts";
 import { cutBeforeMatch, damaged, type RawRecord, readFormat, readRecords } from "./container.ts";
 import {
   type Checkpoint,
@@ -27,6 +28,8 @@ export class Recording {
   readonly gaps: Gap[] = [];
   /** Each epoch in which the match ran, in order. */
   readonly epochs: number[];
+  /** The builds that ran it, by epoch. Release 1 named none, nor does a game given as an object. */
+  readonly builds: RecordedBuild[];
   lastTick = 0;
   result: JsonRecords["result"] | undefined;
   fault: JsonRecords["fault"] | undefined;
@@ -36,6 +39,7 @@ export class Recording {
   readonly wholeBytes: number;
   /** Runs are unpacked only when they are played: an hour has 216,000 frames. */
   readonly #runs: { readonly tick: number; readonly payload: Uint8Array }[] = [];
+  readonly #buildByEpoch = new Map<number, RecordedBuild>();
   #unpacked: FrameRun = { firstTick: 0, frames: [], hashes: [] };
 
   /** Throws a `ReplayError` unless all of `file` is sound, but for a last record cut short. */
@@ -51,6 +55,8 @@ export class Recording {
       this.epochs = [this.match.epoch];
       for (record of records) this.#add(record);
       this.wholeBytes = record.end;
+      this.builds = [...this.#buildByEpoch.values()].sort((a, b) => a.epoch - b.epoch)
+        .filter(({ hash }, i, sorted) => hash !== sorted[i - 1]?.hash);
     } catch (error) {
       if (!(error instanceof MalformedError)) throw error;
       throw damaged(record!.offset, `the record there makes no sense (${error.message})`);
@@ -84,6 +90,8 @@ export class Recording {
   }
 
   #add({ kind, payload }: RawRecord): void {
+    const build = kind === KIND.build && readBuildRecord(payload);
+    if (build) this.#buildByEpoch.set(build.epoch, build);
     if (kind >= FIRST_OPTIONAL_KIND) return;
     if (this.stopReason ? this.isOver : this.fault && kind !== KIND.stop) {
       throw new MalformedError("It follows the end of the match.");

@@ -20,6 +20,7 @@ export const KIND = {
   result: 5,
   fault: 6,
   stop: 7,
+  build: 128,
 } as const;
 
 /** A reader skips a kind from this one up that it does not know. */

@@ -2,6 +2,7 @@ import type { Game, Part, Schema, World } from "../../engine/game/contract.ts";
 import type { EventSpecs, GameEvent } from "../../engine/game/events.ts";
 import type { GameIdentity } from "../../engine/game/rules.ts";
 import type { Settings } from "../../engine/game/settings.ts";
+import type { RecordedBuild } from "./build.ts";
 import { Playhead } from "./playhead.ts";
 import { readFrames, readPlayers, type RecordedFrame, type RecordedPlayer } from "./frames.ts";
 import { type Gap, Recording } from "./recording.ts";
@@ -45,6 +46,8 @@ export class Replay {
   readonly startedAt: string;
   /** The game that it was recorded with. */
   readonly game: GameIdentity;
+  /** The builds that ran it, oldest first: one, unless it was restored under other code. */
+  readonly builds: readonly RecordedBuild[];
   /** The match's seed. */
   readonly seed: number;
   /** Ticks in a second. */
@@ -68,6 +71,7 @@ export class Replay {
     this.room = match.room;
     this.startedAt = match.startedAt;
     this.game = match.game;
+    this.builds = recording.builds;
     this.seed = match.seed;
     this.tickRate = match.tickRate;
     this.settings = match.settings;
