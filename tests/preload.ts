@@ -1,0 +1,4 @@
+// `deno task test` runs this before each test file.
+import { invariants } from "../engine/state/invariant.ts";
+
+invariants.enabled = true;
