@@ -17,8 +17,8 @@ export type {
   ViolationReport,
 } from "./net/host/server/options.ts";
 export { openUdp } from "./net/host/udp_transport.ts";
-export type { Log, LogEntry, LogFields } from "./net/host/log.ts";
-export type { MatchResult } from "./net/host/store.ts";
+export type { Log, LogEntry, LogFields } from "./net/lobby/log.ts";
+export type { MatchResult } from "./net/lobby/store.ts";
 export { type Admission, signAdmission } from "./net/lobby/admission.ts";
 export type { Desync, Violation, ViolationKind } from "./net/room/room_options.ts";
 

@@ -1,6 +1,7 @@
 // `deno task fuzz`: seeded fuzzing of every parser.
 import { flag, runCommand } from "../cli/command/mod.ts";
-import { within } from "../net/host/within.ts";
+import { within } from "../net/lobby/clock.ts";
+import { systemClock } from "../net/host/system_clock.ts";
 import { type Batch, type Outcomes, type TargetName, TARGETS } from "./fuzz/batch.ts";
 import type { Reply } from "./fuzz/worker.ts";
 
@@ -25,7 +26,7 @@ await runCommand(spec, async (flags) => {
   const ask = async (batch: Batch): Promise<Reply> => {
     const reply = new Promise<Reply>((resolve) => worker.onmessage = ({ data }) => resolve(data));
     worker.postMessage(batch);
-    return await within(HANG_MS, reply) ?? { failure: "It hung." };
+    return await within(systemClock, HANG_MS, reply) ?? { failure: "It hung." };
   };
   let total = 0;
   for (const target of flags.target ? [flags.target] : NAMES) {

@@ -1,3 +1,5 @@
+export { oneLine } from "../protocol/one_line.ts";
+
 /** A run that failed, for a reason that the message tells its user. The exit status is 1. */
 export class RunError extends Error {
   override readonly name: string = "RunError";
@@ -9,14 +11,6 @@ export class RunError extends Error {
 export class UsageError extends RunError {
   override readonly name: string = "UsageError";
   override readonly exitStatus: number = 2;
-}
-
-/** What was thrown, as one line with no stack trace and nothing that a terminal would act on. */
-export function oneLine(error: unknown): string {
-  const text = error instanceof Error ? error.message : String(error);
-  // deno-lint-ignore no-control-regex
-  const uncoloured = text.replace(/\x1b\[[\d;]*m/g, "");
-  return uncoloured.trim().split("\n")[0].replace(/\p{Cc}/gu, "\ufffd");
 }
 
 /** The name that is typed for a key, without its dashes. */

@@ -2,8 +2,8 @@
 import { rulesOf } from "../../engine/game/rules.ts";
 import type { Game } from "../../mod.ts";
 import { openStore } from "../../net/host/journal/open_store.ts";
-import type { LogEntry } from "../../net/host/log.ts";
-import type { Chunk, MatchResult, MatchStore, SavedMatch } from "../../net/host/store.ts";
+import type { LogEntry } from "../../net/lobby/log.ts";
+import type { Chunk, MatchResult, MatchStore, SavedMatch } from "../../net/lobby/store.ts";
 import { SECRET } from "../host/support.ts";
 import tally from "../record/games/tally.ts";
 import { until } from "../support/processes.ts";

@@ -9,7 +9,7 @@ import {
 import { startServer } from "../../host.ts";
 import { Replay } from "../../mod.ts";
 import { SavedReplay } from "../../net/host/journal/saved_match.ts";
-import type { Chunk } from "../../net/host/store.ts";
+import type { Chunk } from "../../net/lobby/store.ts";
 import { concatBytes } from "../../net/record/container.ts";
 import { SECRET } from "../host/support.ts";
 import tally from "../record/games/tally.ts";

@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import type { Log } from "../../net/host/log.ts";
+import type { Log } from "../../net/lobby/log.ts";
 import { type Bundle, bundle, isOwnModule, ownModule } from "./bundle.ts";
 import { findEntry } from "./page_folder.ts";
 import { type Resource, resource } from "./resource.ts";

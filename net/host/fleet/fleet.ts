@@ -9,8 +9,8 @@ import type {
   MatchResult,
   MatchStore,
   StoreHost,
-  StoreOptions,
-} from "../store.ts";
+} from "../../lobby/store.ts";
+import type { StoreOptions } from "../journal/store_options.ts";
 import { Holdings } from "./holdings.ts";
 import { Membership } from "./membership.ts";
 import { Registry } from "./registry.ts";

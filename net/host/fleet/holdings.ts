@@ -6,8 +6,9 @@ import { Chores } from "../journal/chores.ts";
 import type { DataDirectory } from "../journal/data_directory.ts";
 import { ReplayWriter } from "../journal/replay_writer.ts";
 import { epochChunk, SavedReplay } from "../journal/saved_match.ts";
-import type { Chunk, MatchLabel, MatchResult, StoreHost } from "../store.ts";
-import { within } from "../within.ts";
+import type { Chunk, MatchLabel, MatchResult, StoreHost } from "../../lobby/store.ts";
+import { within } from "../../lobby/clock.ts";
+import { systemClock } from "../system_clock.ts";
 import { Leftovers } from "./leftovers.ts";
 import { Mirror } from "./mirror.ts";
 import type { Registry } from "./registry.ts";
@@ -58,7 +59,7 @@ export class Holdings implements LocalMatches {
 
   async settled(match: string): Promise<boolean> {
     const move = this.#moves.get(match);
-    if (move) await within(JOIN_PATIENCE_MS, move);
+    if (move) await within(systemClock, JOIN_PATIENCE_MS, move);
     return move !== undefined;
   }
 
@@ -196,7 +197,7 @@ export class Holdings implements LocalMatches {
     if (!disk) return;
     // The file is written to its end before the match can come back and start another.
     await this.#move(match, async () => {
-      await within(STOP_PATIENCE_MS, disk.writer.close(match));
+      await within(systemClock, STOP_PATIENCE_MS, disk.writer.close(match));
       if (isDone && !isLost) await disk.directory.retire(match);
       else disk.left.fences.set(match, mirror.fence);
     });

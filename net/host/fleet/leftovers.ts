@@ -1,6 +1,6 @@
 import { type DataDirectory, reasonOf } from "../journal/data_directory.ts";
 import { SavedReplay } from "../journal/saved_match.ts";
-import type { Log } from "../log.ts";
+import type { Log } from "../../lobby/log.ts";
 
 /**
  * The replays in a server's directory whose matches left it unfinished, by a crash or a handover.

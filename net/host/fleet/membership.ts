@@ -1,4 +1,4 @@
-import type { JoinTarget, StoreHost } from "../store.ts";
+import type { JoinTarget, StoreHost } from "../../lobby/store.ts";
 import type { Mirror } from "./mirror.ts";
 import type { Registry } from "./registry.ts";
 import { chooseServer, type Member, type ServerRecord } from "./routing.ts";

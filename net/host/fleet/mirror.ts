@@ -1,6 +1,6 @@
 import { concatBytes } from "../../record/container.ts";
 import type { Chunk } from "../../record/recorder.ts";
-import type { MatchLabel } from "../store.ts";
+import type { MatchLabel } from "../../lobby/store.ts";
 
 /** What one match holds for a Redis that does not take it. Past that it is written anew. */
 export const MAX_UNSENT_BYTES = 256 * 1024;

@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import { createClient, RESP_TYPES } from "redis";
-import { within } from "../within.ts";
+import { within } from "../../lobby/clock.ts";
+import { systemClock } from "../system_clock.ts";
 import { SCRIPTS } from "./scripts.ts";
 
 export type ScriptName = keyof typeof SCRIPTS;
@@ -50,7 +51,7 @@ export class RedisLink {
 }
 
 async function inTime<T>(timeoutMs: number, reply: Promise<T>): Promise<T> {
-  const answer = await within(timeoutMs, reply);
+  const answer = await within(systemClock, timeoutMs, reply);
   if (answer === undefined) throw new Error(`no answer in ${timeoutMs / 1000} s`);
   return answer;
 }

@@ -1,5 +1,5 @@
 import { type JoinRefusal, refusal } from "../../protocol/join.ts";
-import type { JoinTarget } from "../store.ts";
+import type { JoinTarget } from "../../lobby/store.ts";
 import type { Membership } from "./membership.ts";
 import type { Registry } from "./registry.ts";
 import { canOpen, gameKey, type Member } from "./routing.ts";

@@ -1,6 +1,7 @@
 import { oneLine } from "../errors.ts";
-import type { Log } from "../log.ts";
-import { within } from "../within.ts";
+import type { Log } from "../../lobby/log.ts";
+import { within } from "../../lobby/clock.ts";
+import { systemClock } from "../system_clock.ts";
 
 /** Work that goes on in the background, and that a stop has to wait for. */
 export class Chores {
@@ -22,6 +23,6 @@ export class Chores {
 
   /** Waits for those that are running now, for `limitMs` at most. */
   async finish(limitMs: number): Promise<void> {
-    await within(limitMs, Promise.all(this.#running));
+    await within(systemClock, limitMs, Promise.all(this.#running));
   }
 }

@@ -1,9 +1,10 @@
 import { identityMismatch } from "../../../engine/game/rules.ts";
 import type { CloseReason } from "../../protocol/close.ts";
 import type { Chunk } from "../../record/recorder.ts";
-import type { Log } from "../log.ts";
-import type { MatchLabel, MatchResult, MatchStore, StoreHost } from "../store.ts";
-import { within } from "../within.ts";
+import type { Log } from "../../lobby/log.ts";
+import type { MatchLabel, MatchResult, MatchStore, StoreHost } from "../../lobby/store.ts";
+import { within } from "../../lobby/clock.ts";
+import { systemClock } from "../system_clock.ts";
 import { Chores } from "./chores.ts";
 import { type DataDirectory, reasonOf } from "./data_directory.ts";
 import { ReplayWriter } from "./replay_writer.ts";
@@ -87,7 +88,7 @@ export class Journal implements MatchStore {
     }
     const epoch = saved.epoch + 1;
     this.#writer.append(match, epochChunk(epoch));
-    if (!await within(PATIENCE_MS, this.#writer.durable(match))) {
+    if (!await within(systemClock, PATIENCE_MS, this.#writer.durable(match))) {
       throw new Error("its new epoch cannot be written");
     }
     await this.#host.restore({ label: saved.label, epoch, bytes: saved.abridged });

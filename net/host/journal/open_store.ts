@@ -1,4 +1,5 @@
-import type { MatchStore, StoreOptions } from "../store.ts";
+import type { MatchStore } from "../../lobby/store.ts";
+import type { StoreOptions } from "./store_options.ts";
 import { DataDirectory } from "./data_directory.ts";
 import { Journal } from "./journal.ts";
 

@@ -1,5 +1,5 @@
 import type { Chunk } from "../../record/recorder.ts";
-import type { Log } from "../log.ts";
+import type { Log } from "../../lobby/log.ts";
 import { type DataDirectory, reasonOf } from "./data_directory.ts";
 import { ReplayFile } from "./replay_file.ts";
 

@@ -2,7 +2,7 @@ import { concatBytes, PREAMBLE, readFormat, recordEnd } from "../../record/conta
 import type { Chunk } from "../../record/recorder.ts";
 import { Recording } from "../../record/recording.ts";
 import { jsonRecord, KIND } from "../../record/records.ts";
-import type { MatchLabel, MatchResult } from "../store.ts";
+import type { MatchLabel, MatchResult } from "../../lobby/store.ts";
 
 /**
  * A replay as a store needs it. All its checksums are checked, but only its two ends are read: a

@@ -1,7 +1,8 @@
 import { oneLine } from "../errors.ts";
-import type { Log, LogFields } from "../log.ts";
-import type { MatchResult } from "../store.ts";
-import { within } from "../within.ts";
+import type { Log, LogFields } from "../../lobby/log.ts";
+import type { MatchResult } from "../../lobby/store.ts";
+import { within } from "../../lobby/clock.ts";
+import { systemClock } from "../system_clock.ts";
 import type { DesyncReport, ServerHooks, ViolationReport } from "./options.ts";
 
 const FIRST_RETRY_MS = 250;
@@ -48,7 +49,7 @@ export class Hooks {
   async stop(): Promise<void> {
     this.#isStopping = true;
     for (const wake of this.#wakers) wake();
-    await within(STOP_MS, Promise.all(this.#deliveries));
+    await within(systemClock, STOP_MS, Promise.all(this.#deliveries));
   }
 
   async #deliver(result: MatchResult): Promise<boolean> {
@@ -58,7 +59,7 @@ export class Hooks {
       if (this.#isStopping || this.#deliveries.size > MAX_WAITING_RESULTS) break;
       const { promise, resolve } = Promise.withResolvers<void>();
       this.#wakers.add(resolve);
-      await within(waitMs, promise);
+      await within(systemClock, waitMs, promise);
       this.#wakers.delete(resolve);
     }
     const message = `The result of ${match} was not delivered: ${JSON.stringify(result)}`;

@@ -13,8 +13,8 @@ import type {
   Violation,
 } from "../../room/room_options.ts";
 import { oneLine } from "../errors.ts";
-import type { LogEntry, LogFields } from "../log.ts";
-import type { MatchLabel, Recorder } from "../store.ts";
+import type { LogEntry, LogFields } from "../../lobby/log.ts";
+import type { MatchLabel, Recorder } from "../../lobby/store.ts";
 import { SecureRandom } from "./entropy.ts";
 import { seatHouseBots } from "./house_bots.ts";
 import { Inbox } from "./inbox.ts";

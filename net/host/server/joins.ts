@@ -9,7 +9,7 @@ import {
 import type { Caller } from "../../lobby/access.ts";
 import { AddressLimit } from "../../lobby/address_limit.ts";
 import { type Applicant, Gate } from "../../lobby/gate.ts";
-import type { MatchStore } from "../store.ts";
+import type { MatchStore } from "../../lobby/store.ts";
 import type { Whereabouts } from "./addresses.ts";
 import type { Config } from "./config.ts";
 import { randomKey, randomName } from "./entropy.ts";

@@ -1,8 +1,8 @@
 import type { Game } from "../../../engine/game/contract.ts";
 import type { Settings } from "../../../engine/game/settings.ts";
 import type { Desync, Violation } from "../../room/room_options.ts";
-import type { Log } from "../log.ts";
-import type { MatchResult } from "../store.ts";
+import type { Log } from "../../lobby/log.ts";
+import type { MatchResult } from "../../lobby/store.ts";
 
 /** Where something happened. */
 export interface InMatch {

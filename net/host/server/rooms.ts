@@ -5,8 +5,8 @@ import { Directory, type Listing, type NewRoom } from "../../lobby/directory.ts"
 import type { Applicant } from "../../lobby/gate.ts";
 import type { Violation } from "../../room/room_options.ts";
 import { oneLine } from "../errors.ts";
-import type { Log } from "../log.ts";
-import type { MatchLabel, MatchResult, MatchStore, SavedMatch } from "../store.ts";
+import type { Log } from "../../lobby/log.ts";
+import type { MatchLabel, MatchResult, MatchStore, SavedMatch } from "../../lobby/store.ts";
 import type { Config } from "./config.ts";
 import { newMatchId, randomName } from "./entropy.ts";
 import type { Hooks } from "./hooks.ts";

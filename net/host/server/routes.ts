@@ -2,8 +2,8 @@ import { encodeJoinReply, type JoinReply, refusal, statusOf } from "../../protoc
 import { Caller } from "../../lobby/access.ts";
 import { TokenBucket } from "../../protocol/token_bucket.ts";
 import { oneLine } from "../errors.ts";
-import type { Log } from "../log.ts";
-import type { MatchStore } from "../store.ts";
+import type { Log } from "../../lobby/log.ts";
+import type { MatchStore } from "../../lobby/store.ts";
 import type { Config } from "./config.ts";
 import { FORWARD_HEADER } from "./forward.ts";
 import type { Joins } from "./joins.ts";

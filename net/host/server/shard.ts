@@ -5,7 +5,8 @@ import { sessionOf } from "../../protocol/encryption.ts";
 import { HOUSE_BOT_PREFIX } from "../../lobby/admission.ts";
 import type { Entry, Refusal } from "../../room/room.ts";
 import { RoomCounters } from "../../room/room_options.ts";
-import type { Recording, SavedMatch } from "../store.ts";
+import { Recorder } from "../../record/recorder.ts";
+import type { SavedMatch } from "../../lobby/store.ts";
 import { randomKey, SecureRandom } from "./entropy.ts";
 import { HostedRoom, type Life, type RoomSurroundings } from "./hosted_room.ts";
 import { LoadMeter } from "./load_meter.ts";
@@ -51,7 +52,6 @@ export class Shard {
   readonly #tickCounts: number[] = Array(TICK_BUCKETS_MS.length + 1).fill(0);
   #tickSumMs = 0;
   #sockets: SocketPool | undefined;
-  #recording: Recording | undefined;
 
   constructor(game: Rules, config: ShardConfig, listener: ShardListener) {
     this.#game = game;
@@ -69,10 +69,9 @@ export class Shard {
   }
 
   /** Opens the first of `ports` now, and the others when they are needed. */
-  async listen(hostname: string, ports: readonly number[]): Promise<void> {
+  listen(hostname: string, ports: readonly number[]): void {
     this.#sockets?.close();
     this.#sockets = undefined;
-    if (this.#config.records) this.#recording = await import("../journal/recording.ts");
     this.#sockets = new SocketPool({ hostname, ports }, this.#receive, this.#around.listener.log);
   }
 
@@ -80,12 +79,14 @@ export class Shard {
   open({ label, epoch, settings, bots }: Opening): void {
     const config = { seed: this.#random.bits(), tickRate: this.#config.tickRate, settings };
     const world = new Match(this.#game, config).createWorld();
-    const recorder = this.#recording?.startRecording(label, epoch, world);
+    const recorder = this.#config.records
+      ? Recorder.begin(world, { ...label, epoch, startedAt: new Date().toISOString() })
+      : undefined;
     this.#run({ label, epoch, world, recorder, bots });
   }
 
   restore(saved: SavedMatch): Restored {
-    const { world, recorder } = this.#recording!.resumeRecording(this.#game, saved);
+    const recorder = Recorder.resume(this.#game, saved.bytes), { world } = recorder;
     const bots = [...world.players].filter(({ id }) => id.startsWith(HOUSE_BOT_PREFIX)).length;
     const { people } = this.#run({ label: saved.label, epoch: saved.epoch, world, recorder, bots });
     return { tick: world.tick, settings: world.settings, bots, players: people };

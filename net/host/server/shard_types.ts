@@ -3,8 +3,8 @@ import type { Settings } from "../../../engine/game/settings.ts";
 import type { CloseReason } from "../../protocol/close.ts";
 import type { Ticket } from "../../protocol/ticket.ts";
 import type { Desync, RoomCounters, RoomOptions, Violation } from "../../room/room_options.ts";
-import type { Log } from "../log.ts";
-import type { Chunk, MatchLabel, MatchResult } from "../store.ts";
+import type { Log } from "../../lobby/log.ts";
+import type { Chunk, MatchLabel, MatchResult } from "../../lobby/store.ts";
 
 /** The upper bounds of the tick time's histogram. */
 export const TICK_BUCKETS_MS = [0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64];

@@ -1,4 +1,5 @@
-import { within } from "../within.ts";
+import { within } from "../../lobby/clock.ts";
+import { systemClock } from "../system_clock.ts";
 import type { Config } from "./config.ts";
 import { localShard, type ShardThread, workerShard } from "./shard_thread.ts";
 import type { RoomSummary, ShardConfig, ShardListener, ShardReport } from "./shard_types.ts";
@@ -51,14 +52,14 @@ export class Shards {
 
   /** A report of each shard: a new one, or from one that is stuck its last. */
   async reports(): Promise<ShardReport[]> {
-    await within(ANSWER_MS, this.#poll());
+    await within(systemClock, ANSWER_MS, this.#poll());
     return this.all.flatMap((shard) => shard.report ?? []);
   }
 
   /** The rooms of each shard that answers. */
   async summaries(): Promise<RoomSummary[]> {
     const asked = this.all.filter((shard) => !isStalled(shard))
-      .map((shard) => within(ANSWER_MS, shard.call("summaries")));
+      .map((shard) => within(systemClock, ANSWER_MS, shard.call("summaries")));
     return (await Promise.all(asked)).flatMap((rooms) => rooms ?? []);
   }
 
@@ -66,7 +67,7 @@ export class Shards {
   async stop(reason: "stopped" | "restarting", detail: string): Promise<void> {
     clearInterval(this.#poller);
     const stopped = Promise.allSettled(this.all.map((it) => it.call("stop", reason, detail)));
-    await within(2 * STALL_MS, stopped);
+    await within(systemClock, 2 * STALL_MS, stopped);
     for (const shard of this.all) shard.terminate();
   }
 

@@ -1,5 +1,5 @@
 import type { Game } from "../../../engine/game/contract.ts";
-import type { Log } from "../log.ts";
+import type { Log } from "../../lobby/log.ts";
 
 /** The game that a site is for. */
 export interface SiteOptions {

@@ -1,4 +1,4 @@
-import type { Log } from "../log.ts";
+import type { Log } from "../../lobby/log.ts";
 import { oneLine } from "../errors.ts";
 import { type DatagramHandler, UdpSocket } from "./udp.ts";
 

@@ -1,5 +1,5 @@
 // A tunnel carries a session's datagrams over a connection that a browser can open.
-import type { Log } from "../log.ts";
+import type { Log } from "../../lobby/log.ts";
 
 /** A connection that carries datagrams: a WebSocket, or a WebTransport session. */
 export interface TunnelPeer {

@@ -3,12 +3,11 @@
 // A room may run in a worker thread, so keeping it has two halves. A `Recorder` sits beside the
 // room, does no I/O, and turns its ticks into chunks. The one `MatchStore`, in the main thread,
 // takes those chunks in order, and owns every file, lock and connection.
-import type { Game } from "../../engine/game/contract.ts";
 import type { GameIdentity } from "../../engine/game/rules.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import type { JoinRefusal } from "../protocol/join.ts";
 import type { Chunk, Recorder } from "../record/recorder.ts";
-import type { MatchLabel } from "../lobby/directory.ts";
+import type { MatchLabel } from "./directory.ts";
 import type { Log } from "./log.ts";
 
 export type { Chunk, MatchLabel, Recorder };
@@ -30,9 +29,6 @@ export interface MatchResult {
   /** What the game's `result` gave, as JSON keeps it. */
   readonly result: unknown;
 }
-
-/** What each thread that runs rooms loads. */
-export type Recording = typeof import("./journal/recording.ts");
 
 /** A match to bring back. */
 export interface SavedMatch {
@@ -111,18 +107,4 @@ export interface MatchStore {
   drain?(deadline: AbortSignal): Promise<void>;
   /** Makes everything durable, and lets go of files, locks and connections. */
   stop(): Promise<void>;
-}
-
-/** What `openStore` in `journal/open_store.ts` takes. It throws if it cannot open the store. */
-export interface StoreOptions {
-  readonly game: Game;
-  /** A directory. */
-  readonly data: string | undefined;
-  /** A Redis URL. */
-  readonly redis: string | undefined;
-  /** Always set with `redis`. */
-  readonly secret: string | undefined;
-  /** How long a silent server of a fleet keeps its rooms. */
-  readonly leaseMs: number;
-  readonly log: Log;
 }

@@ -1,0 +1,16 @@
+import type { Game } from "../../../engine/game/contract.ts";
+import type { Log } from "../../lobby/log.ts";
+
+/** Where a server is to keep its matches. */
+export interface StoreOptions {
+  readonly game: Game;
+  /** A directory. */
+  readonly data: string | undefined;
+  /** A Redis URL. */
+  readonly redis: string | undefined;
+  /** Always set with `redis`. */
+  readonly secret: string | undefined;
+  /** How long a silent server of a fleet keeps its rooms. */
+  readonly leaseMs: number;
+  readonly log: Log;
+}
