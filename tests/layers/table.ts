@@ -1,0 +1,59 @@
+// What each part of the tree may touch. A new folder needs a row here.
+
+/** What a layer may use of the runtime. `runtimes.ts` has the details. */
+export type Runtime =
+  | "exact" // The language, less what engines round differently.
+  | "core" // The language alone: no I/O, clock, timer or entropy.
+  | "web" // What browsers have too: no `Deno`, `node:` or package.
+  | "deno" // Deno, `node:` and the packages that the npm package depends on.
+  | "any";
+
+/** A file belongs to the row with the longest path that matches, and may import its own layer. */
+export interface Layer {
+  readonly path: string;
+  readonly runtime: Runtime;
+  /** Other rows by their paths, and packages by their names. `net/*` is every row under `net/`. */
+  readonly imports: readonly string[];
+}
+
+const BASICS = ["engine/math/", "engine/state/"];
+const WIRE = ["engine/*", "deps.ts", "net/protocol/"];
+const CORES = [...WIRE, "net/room/", "net/client/", "net/record/", "net/lobby/", "net/simulator/"];
+const NET = ["engine/*", "deps.ts", "net/*"];
+
+// deno-fmt-ignore
+export const LAYERS: readonly Layer[] = ([
+  ["engine/version.ts",         "exact", []],
+  ["engine/math/",              "exact", []],
+  ["engine/state/",             "exact", ["engine/math/"]],
+  ["engine/physics/",           "exact", [...BASICS, "engine/version.ts", "engine/physics/*"]],
+  ["engine/game/",              "exact", ["engine/*"]],
+
+  ["deps.ts",                   "core",  ["@noble/ciphers", "@noble/hashes"]],
+  ["net/protocol/",             "core",  WIRE],
+  ["net/room/",                 "core",  WIRE],
+  ["net/client/",               "core",  WIRE],
+  ["net/record/",               "core",  WIRE],
+  ["net/lobby/",                "core",  [...WIRE, "net/room/", "net/record/", "@noble/ciphers", "@noble/hashes"]],
+  ["net/simulator/",            "core",  CORES],
+  ["net/connect/",              "web",   [...WIRE, "net/client/", "net/simulator/"]],
+  ["net/host/",                 "deno",  NET],
+
+  ["ui/",                       "web",   [...WIRE, "net/client/", "net/record/", "net/simulator/", "net/connect/"]],
+  ["ui/host/",                  "deno",  [...NET, "ui/"]],
+
+  ["mod.ts",                    "web",   [...WIRE, "net/client/", "net/record/", "net/simulator/", "net/connect/"]],
+  ["testing.ts",                "core",  CORES],
+  ["browser.ts",                "web",   ["ui/"]],
+  ["host.ts",                   "deno",  [...NET, "ui/host/"]],
+
+  ["games/",                    "web",   ["mod.ts", "browser.ts"]],
+  ["games/tutorial/game_test.ts", "deno", ["games/", "testing.ts"]],
+  ["cli/",                      "deno",  [...NET, "ui/*", "host.ts", "games/", "@std/cli"]],
+  ["server.ts",                 "deno",  ["cli/", "games/"]],
+  ["client.ts",                 "deno",  ["cli/", "games/"]],
+
+  ["tools/",                    "any",   ["*"]],
+  ["bench/",                    "any",   ["*"]],
+  ["tests/",                    "any",   ["*"]],
+] as const).map(([path, runtime, imports]) => ({ path, runtime, imports }));
