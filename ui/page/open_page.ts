@@ -7,6 +7,7 @@ import { startFrameLoop } from "../parts/frame_loop.ts";
 import { type Hands, InputSampler } from "../parts/input_sampler.ts";
 import { NetworkPanel } from "../parts/network_panel.ts";
 import { Stage } from "../parts/stage.ts";
+import { isViewerFrame, receiveReplays } from "../replay/viewer_frame.ts";
 import { guessControls } from "./guesses.ts";
 import type { Page, PageOptions, Scene } from "./page.ts";
 import { type AnyOptions, Picture } from "./picture.ts";
@@ -88,6 +89,7 @@ class OpenPage implements Page<Schema, unknown> {
     };
     document.body.append(root);
     this.#join();
+    if (isViewerFrame()) receiveReplays((bytes) => this.#play(bytes));
     startFrameLoop({ update: (nowMs) => this.#update(nowMs) }, (nowMs) => this.#draw(nowMs));
   }
 
@@ -115,6 +117,7 @@ class OpenPage implements Page<Schema, unknown> {
 
   /** An address with a mistake in it joins nothing, and the card says what the mistake is. */
   #connect(options: ConnectOptions): Connection {
+    if (isViewerFrame()) return this.#idle();
     try {
       this.#failure = undefined;
       return connect(this.#game, options);
@@ -125,10 +128,14 @@ class OpenPage implements Page<Schema, unknown> {
         detail: (error as Error).message,
         action,
       };
-      const idle = connect(this.#game, { resume: false, manual: true });
-      idle.disconnect();
-      return idle;
+      return this.#idle();
     }
+  }
+
+  #idle(): Connection {
+    const idle = connect(this.#game, { resume: false, manual: true });
+    idle.disconnect();
+    return idle;
   }
 
   /** Shows a replay, or else the connection. */
@@ -162,7 +169,10 @@ class OpenPage implements Page<Schema, unknown> {
   }
 
   async #openReplay(file: File): Promise<void> {
-    const bytes = new Uint8Array(await file.arrayBuffer());
+    this.#play(new Uint8Array(await file.arrayBuffer()));
+  }
+
+  #play(bytes: Uint8Array): void {
     this.#attempt(() => {
       this.#show(new ReplayBar(new ReplayPlayer(bytes, this.#game)));
       this.#failure = undefined;

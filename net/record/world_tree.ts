@@ -1,0 +1,161 @@
+// Reads a world's values in real units. The world may be of another copy of the engine, as old as
+// release 1, so this uses no class or constant of ours, and only members that every release has.
+import type { World } from "../../engine/game/contract.ts";
+import type { GameEvent } from "../../engine/game/events.ts";
+import type { Simulation } from "../../engine/game/simulation.ts";
+import type { Vector } from "../../engine/math/vector.ts";
+import type { Physics } from "../../engine/physics/physics.ts";
+import type { Field, Fields } from "../../engine/state/row.ts";
+import type { Table } from "../../engine/state/table.ts";
+import { type Branch, pathTo, type Tree } from "./tree.ts";
+
+/**
+ * The `field` export of the engine that made a world. Its types all hold plain words, and are told
+ * apart only by which object they are.
+ */
+export interface FieldTypes {
+  readonly int: unknown;
+  readonly fixed: unknown;
+  readonly vector: unknown;
+  handle(): unknown;
+}
+
+type AnyRow = Record<string, unknown> & { readonly index: number };
+
+/** Steps of a fixed-point number in 1. */
+const STEPS = 65536;
+/** What a handle can name in the physics, and the word for it in a field's name. */
+const POOLS = [["bodies", /body/i], ["shapes", /shape/i], ["joints", /joint/i]] as const;
+
+/** Turns the values in one world into trees. It is good for as long as the world stays as it is. */
+export class WorldReader {
+  readonly #world: Simulation;
+  readonly #types: FieldTypes;
+  /** The game's tables, by name. */
+  readonly #tables: [string, Table<AnyRow>][];
+
+  constructor(world: World, types: FieldTypes) {
+    const { state, match } = this.#world = world as Simulation;
+    this.#types = types;
+    this.#tables = Object.entries(match.rules.schema.state ?? {})
+      .filter(([, spec]) => "capacity" in spec)
+      .map(([name]) => [name, state[name] as Table<AnyRow>]);
+  }
+
+  /** The phase, the game's state, the players, the physics if it has any, and the generator. */
+  tree(): Branch {
+    const { phase, players, physics, block, match: { rules } } = this.#world;
+    const random = block.words.subarray(rules.random.base, rules.random.base + rules.random.stride);
+    return {
+      phase,
+      state: this.#state(),
+      players: branch(players, ({ seat, id, name, connected, ready }) => [
+        seat,
+        { id, name, connected, ready },
+      ]),
+      ...rules.schema.physics && { physics: this.#physics(physics) },
+      random: Array.from(random, (word) => (word >>> 0).toString(16).padStart(8, "0")).join(""),
+    };
+  }
+
+  /** A player's input. */
+  input(values: Readonly<Record<string, unknown>>): Branch {
+    return branch(Object.entries(this.#world.match.rules.schema.input), ([name, { kind }]) => [
+      name,
+      plain(values[name], kind === "axis" || kind === "angle"),
+    ]);
+  }
+
+  /** An event's fields. */
+  event({ type, data }: GameEvent): Branch {
+    return this.#record(this.#world.match.rules.schema.events![type], data);
+  }
+
+  #state(): Branch {
+    const { state, match } = this.#world;
+    return branch(Object.entries(match.rules.schema.state ?? {}), ([name, spec]) => {
+      if (!("capacity" in spec)) return [name, this.#value(name, spec, state[name])];
+      const rows = state[name] as Table<AnyRow>;
+      return [name, branch(rows, (row) => [row.index, this.#record(spec.fields, row)])];
+    });
+  }
+
+  #record(fields: Fields, values: Readonly<Record<string, unknown>>): Branch {
+    return branch(Object.entries(fields), ([name, type]) => [
+      name,
+      this.#value(name, type, values[name]),
+    ]);
+  }
+
+  #value(name: string, type: Field, value: unknown): Tree {
+    const types = this.#types;
+    if (type !== types.handle()) return plain(value, type === types.fixed || type === types.vector);
+    const word = value as number, named = POOLS.filter(([, noun]) => noun.test(name));
+    if (type !== types.int) {
+      return word === 0 ? null : this.#target(word, named) ?? this.#target(word, POOLS) ?? "gone";
+    }
+    // This engine's handles are plain integers. A row's is too large to be met by chance, but a
+    // body's is as small as a score, and is believed only where the field's name says so.
+    return this.#target(word, named) ?? word;
+  }
+
+  /** The path of the row, or else the first thing in `pools`, that has this handle. */
+  #target(handle: number, pools: readonly typeof POOLS[number][]): string | undefined {
+    for (const [name, table] of this.#tables) {
+      const row = table.get(handle);
+      if (row) return pathTo(`state.${name}`, `${row.index}`);
+    }
+    const pool = pools.find(([name]) => this.#world.physics[name].exists(handle as never));
+    return pool && pathTo(`physics.${pool[0]}`, `${handle}`);
+  }
+
+  /** Everything is listed under its handle, which is all that the physics calls it by. */
+  #physics({ bodies, shapes, joints }: Physics): Branch {
+    const scratch = { x: 0, y: 0 } as Vector;
+    const body = (handle: number): string => pathTo("physics.bodies", `${handle}`);
+    const user = (word: number): Tree => this.#target(word, []) ?? word;
+    return {
+      bodies: branch(bodies, (id) => [id, {
+        type: bodies.type(id),
+        position: plain(bodies.position(id, scratch), true),
+        angle: decimal(bodies.angle(id)),
+        velocity: plain(bodies.velocity(id, scratch), true),
+        angularVelocity: decimal(bodies.angularVelocity(id)),
+        mass: decimal(bodies.mass(id)),
+        awake: bodies.isAwake(id),
+        user: user(bodies.user(id)),
+      }]),
+      shapes: branch(shapes, (id) => {
+        const shape = shapes.describe(id), described = plain(shape, true) as Branch;
+        return [id, { ...described, body: body(shape.body), user: user(shapes.user(id)) }];
+      }),
+      joints: branch(joints, (id) => {
+        const joint = joints.describe(id), described = plain(joint, true) as Branch;
+        const ends = { bodyA: body(joint.bodyA), bodyB: body(joint.bodyB) };
+        return [id, { ...described, ...ends, position: decimal(joints.position(id)) }];
+      }),
+    };
+  }
+}
+
+/** Any value that a field can give, however nested. `isFixed` says how to read its numbers. */
+function plain(value: unknown, isFixed: boolean): Tree {
+  if (typeof value === "number") return isFixed ? decimal(value) : value;
+  if (typeof value === "string" || typeof value === "boolean") return value;
+  if (typeof value !== "object" || value === null) return null;
+  // A live view has its members on its prototype, and gives them up as JSON.
+  const members = (value as { toJSON?(): object }).toJSON?.() ?? value;
+  return branch(Object.entries(members), ([name, member]) => [name, plain(member, isFixed)]);
+}
+
+/** The shortest decimal that stands for this word and no other: 0.35, not 0.350006103515625. */
+function decimal(word: number): number {
+  for (let scale = 1;; scale *= 10) {
+    const rounded = Math.round(word / STEPS * scale) / scale;
+    if (Math.round(rounded * STEPS) === word || scale > STEPS) return rounded;
+  }
+}
+
+function branch<T>(items: Iterable<T>, entry: (item: T) => [string | number, Tree]): Branch {
+  return Object.fromEntries(Array.from(items, entry));
+}
