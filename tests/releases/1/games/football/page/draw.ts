@@ -1,0 +1,117 @@
+import type { Area, Point, Scene, Stage } from "../../../browser.ts";
+import { type Entity, type EntityLister, fx, type Vector, vector } from "../../../mod.ts";
+import pitch from "../pitch.json" with { type: "json" };
+import { type Football, type Footballer, forward } from "../schema.ts";
+
+const RIPPLE_MS = 250;
+const INK = "#0c1018";
+const GOLD = "#ffd166";
+
+export const AREA: Area = { x: -12.3, y: -1.2, width: 24.6, height: 12.2 };
+export const COLORS = { red: "#ff6b6b", blue: "#5cc8ff" } as const;
+
+export type FootballScene = Scene<Football>;
+
+let lastKick = { x: 0, y: 0, atMs: -Infinity };
+
+/** The ball and the windmill by name, and each footballer by seat. */
+export const listThings: EntityLister<Football, undefined> = ({ state, physics }, add) => {
+  const { bodies } = physics, at = vector();
+  for (const key of ["ball", "windmill"] as const) {
+    const body = state[key], life = key === "ball" ? state.kickoffs : 0;
+    add({ key, position: bodies.position(body, at), angle: bodies.angle(body), life });
+  }
+  for (const { index, body, placings } of state.footballers) {
+    add({ key: index, position: bodies.position(body, at), life: placings });
+  }
+};
+
+/** Marks where the ball was kicked. */
+export function ripple({ x, y }: Vector, atMs: number): void {
+  lastKick = { x: fx.toFloat(x), y: fx.toFloat(y), atMs };
+}
+
+/** Draws one frame, from the back forward. */
+export function drawPitch({ stage, world, entities, seat, nowMs }: FootballScene): void {
+  const ball = entities.get("ball")!, age = (nowMs - lastKick.atMs) / RIPPLE_MS;
+  const size = Math.min(Math.max(0.4 / stage.pixel, 9), 15);
+  drawGround(stage);
+  drawWindmill(stage, entities.get("windmill")!);
+  for (const footballer of world.state.footballers) {
+    const { x, y } = entities.get(footballer.index)!, isOwn = footballer.index === seat;
+    const name = world.players.at(footballer.index)?.name ?? "";
+    drawFootballer(stage, { x, y }, footballer, ball);
+    stage.text({ x, y: y + 0.6 + size * stage.pixel }, name, {
+      size,
+      color: isOwn ? GOLD : "#fff",
+    });
+  }
+  if (age < 1) stage.circle(lastKick, 0.4 + age, `rgb(255 255 255 / ${0.4 * (1 - age)})`);
+  drawBall(stage, ball);
+}
+
+function drawGround(stage: Stage): void {
+  const { context } = stage, { line, depth, height } = pitch.goal;
+  const sky = context.createLinearGradient(0, 10, 0, 0);
+  sky.addColorStop(0, "#131c33");
+  sky.addColorStop(1, "#27406b");
+  context.beginPath();
+  for (const { x, y } of pitch.outline) context.lineTo(x, y);
+  context.closePath();
+  context.fillStyle = sky;
+  context.fill();
+  context.strokeStyle = "#46598a";
+  context.stroke();
+
+  const end = line + depth, stripe = 2 * end / 13;
+  stage.box({ x: -end, y: -0.8, width: 2 * end, height: 0.8 }, "#2f8f4e");
+  for (let i = 1; i < 13; i += 2) {
+    stage.box({ x: i * stripe - end, y: -0.8, width: stripe, height: 0.8 }, "#37a05a");
+  }
+  for (const team of ["red", "blue"] as const) {
+    const post = -forward(team) * line, x = Math.min(post, post - forward(team) * depth);
+    stage.box({ x, y: 0, width: depth, height }, `${COLORS[team]}30`);
+    for (let at = 0.3; at < height; at += 0.3) {
+      stage.box({ x, y: at, width: depth, height: stage.pixel }, "#ffffff30");
+      if (at < depth) stage.box({ x: x + at, y: 0, width: stage.pixel, height }, "#ffffff30");
+    }
+    stage.box({ x, y: height, width: depth, height: 0.16 }, COLORS[team], 0.08);
+    stage.box({ x: post - 0.04, y: 0, width: 0.08, height }, "#ffffff90");
+  }
+}
+
+function drawWindmill(stage: Stage, hub: Entity<undefined>): void {
+  const { context } = stage, { span, thickness } = pitch.windmill;
+  stage.box({ x: hub.x - 0.05, y: hub.y, width: 0.1, height: 4 }, "#34436a");
+  context.save();
+  context.translate(hub.x, hub.y);
+  context.rotate(hub.angle);
+  for (let i = 0; i < 2; i++) {
+    stage.box({ x: -span / 2, y: -thickness / 2, width: span, height: thickness }, "#e8c98a", 0.06);
+    context.rotate(Math.PI / 2);
+  }
+  context.restore();
+  stage.circle(hub, 0.28, "#8a6a3a");
+}
+
+/** A round footballer, whose eyes follow the ball. */
+function drawFootballer(stage: Stage, at: Point, { team }: Footballer, ball: Point): void {
+  const gaze = Math.atan2(ball.y - at.y, ball.x - at.x), x = Math.cos(gaze), y = Math.sin(gaze);
+  stage.circle(at, pitch.footballer.radius, COLORS[team]);
+  for (const side of [-0.17, 0.17]) {
+    const eye = { x: at.x + side + 0.14 * x, y: at.y + 0.14 + 0.08 * y };
+    stage.circle(eye, 0.14, "#fff");
+    stage.circle({ x: eye.x + 0.06 * x, y: eye.y + 0.06 * y }, 0.07, INK);
+  }
+}
+
+function drawBall(stage: Stage, ball: Entity<undefined>): void {
+  const { radius } = pitch.ball;
+  stage.circle(ball, radius, "#fff");
+  stage.circle(ball, 0.25 * radius, INK);
+  for (let i = 0; i < 5; i++) {
+    const angle = ball.angle + 2 * Math.PI * i / 5, out = 0.72 * radius;
+    const patch = { x: ball.x + out * Math.cos(angle), y: ball.y + out * Math.sin(angle) };
+    stage.circle(patch, 0.2 * radius, INK);
+  }
+}

@@ -1,0 +1,65 @@
+// Football's page. The server finds this file by its name, and bundles it with all it imports.
+import { type Hud, openPage } from "../../../browser.ts";
+import { fx } from "../../../mod.ts";
+import football from "../mod.ts";
+import { AREA, COLORS, drawPitch, type FootballScene, listThings, ripple } from "./draw.ts";
+
+const page = openPage(football, {
+  title: "Tickwire Football",
+  area: AREA,
+  moveKeys: {
+    left: ["KeyA", "ArrowLeft"],
+    right: ["KeyD", "ArrowRight"],
+    up: ["KeyQ"],
+    down: ["KeyS", "ArrowDown"],
+  },
+  buttons: {
+    kick: { keys: ["Space"], mouse: 0, gamepad: [2, 7], touch: "Kick" },
+    jump: { keys: ["KeyW", "ArrowUp"], gamepad: [0], touch: "Jump" },
+  },
+  help: {
+    keyboard: "A and D run, and W jumps.\nSpace kicks: high with Q held, and low with S.",
+    gamepad: "The stick runs, A jumps, X kicks.\nPush up to lob, or down to keep it low.",
+    touch: "Push up to lob, or down to keep it low.",
+  },
+  input: ({ move, buttons }) => ({
+    // Choosing the loft must not slow the run.
+    run: move.x * Math.SQRT2,
+    loft: 1 + Math.round(move.y),
+    ...buttons,
+  }),
+  entities: listThings,
+  draw: drawPitch,
+  hud,
+  onEvent(event, { nowMs }) {
+    if (event.first && !event.catchingUp && event.type === "kick") {
+      ripple(event.data.position, nowMs);
+    }
+  },
+});
+
+for (const team of ["red", "blue"]) {
+  page.addButton(`Join ${team}`, () => page.connection.sendCommand(`team ${team}`));
+}
+
+function hud({ world }: FootballScene): Hud {
+  const { red, blue, clock, footballers } = world.state;
+  return {
+    heading: `${red} : ${blue}`,
+    secondsLeft: fx.toFloat(clock),
+    caption: `first to ${world.settings.goalsToWin}`,
+    scores: [...footballers].sort((a, b) => b.team.localeCompare(a.team)).map((it) => ({
+      seat: it.index,
+      score: it.goals,
+      note: it.wish === it.team ? "" : `to ${it.wish}`,
+      color: COLORS[it.team],
+    })),
+    banner: banner(world),
+  };
+}
+
+function banner({ phase, state }: FootballScene["world"]): string | undefined {
+  const { stage, red, blue } = state;
+  if (phase === "finished") return red === blue ? "A draw" : red > blue ? "Red wins" : "Blue wins";
+  return stage === "goal" ? "Goal!" : stage === "kickoff" ? "Get set" : undefined;
+}
