@@ -1,87 +1,113 @@
 // esbuild as WebAssembly: unlike its native build it needs no permission to run a program, and it
-// works inside a compiled binary. It has no file system, so its modules are found and read here.
-import { createRequire } from "node:module";
-import { isAbsolute } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+// works inside a compiled binary.
+import { Buffer } from "node:buffer";
+import { fileURLToPath } from "node:url";
 import * as esbuild from "esbuild-wasm/esm/browser.js";
-import { type Bundle, type BundleRequest, isOwnModule, ownModule } from "./bundle.ts";
+import {
+  type Bundle,
+  type BundleError,
+  type BundleOptions,
+  type BundleRequest,
+  isOwnModule,
+} from "./bundle.ts";
+import { read, resolve } from "./modules.ts";
 
-const OWN_PACKAGE = /^(?:@tickwire\/)?tickwire(\/browser)?$/;
 const LOADERS: Readonly<Record<string, esbuild.Loader>> = { ts: "ts", mts: "ts", json: "json" };
+/** The name of the module that is given as text. */
+const ENTRY = "entry";
+/** esbuild starts the name of each module with the namespace that the plugin gave it. */
+const NAMESPACE = /^url:/;
+/** A context holds the syntax tree of each of its modules, for one set of options. */
+const MAX_CONTEXTS = 4;
+
+const contexts = new Map<string, esbuild.BuildContext>();
+let started: Promise<void> | undefined;
+/** The bundle that is being made. There is one at a time. */
+let job: { readonly source: string; readonly imports: Map<string, string[]> };
 
 const port = self as unknown as Pick<Worker, "onmessage" | "postMessage">;
 port.onmessage = async ({ data }) => port.postMessage(await build(data));
 
-async function build({ source }: BundleRequest): Promise<Bundle> {
-  const inputs: string[] = [];
-  const setup = (hooks: esbuild.PluginBuild): void => {
-    hooks.onResolve({ filter: /^/ }, ({ path, importer }) => {
-      const url = resolve(path, importer);
-      return { path: url, namespace: "url", sideEffects: !isOwnModule(url) };
-    });
-    hooks.onLoad({ filter: /^/ }, async ({ path }) => {
-      inputs.push(path);
-      return { contents: await read(path), loader: LOADERS[path.split(".").pop()!] ?? "js" };
-    });
-  };
+async function build({ source, banner, ...options }: BundleRequest): Promise<Bundle> {
+  const { imports } = job = { source, imports: new Map() };
+  let script = "", errors: BundleError[] = [];
   try {
-    const wasm = await read(import.meta.resolve("esbuild-wasm/esbuild.wasm"));
-    await esbuild.initialize({ wasmModule: await WebAssembly.compile(wasm), worker: false });
-    const { outputFiles } = await esbuild.build({
-      stdin: { contents: source },
-      plugins: [{ name: "modules", setup }],
-      bundle: true,
-      minify: true,
-      format: "esm",
-      target: "es2022",
-      write: false,
-      logLevel: "silent",
-    });
-    return { script: outputFiles[0].text, problem: undefined, inputs };
+    await (started ??= start());
+    const { outputFiles } = await (await contextFor(options)).rebuild();
+    script = assemble(outputFiles!, banner === undefined ? "" : `${banner}\n`);
   } catch (error) {
-    return { script: "", problem: describe(error as esbuild.BuildFailure), inputs };
+    const { errors: found, message } = error as esbuild.BuildFailure;
+    errors = found?.length ? found.map(describe) : [{ text: message }];
   }
+  const [{ place, text } = { text: undefined }] = errors;
+  const problem = place ? `${place.file}:${place.line}:${place.column}: ${text}` : text;
+  return { script, problem, errors, inputs: [...imports.keys()], imports };
 }
 
-function resolve(specifier: string, importer: string): string {
-  if (/^\.\.?\//.test(specifier)) return complete(new URL(specifier, importer).href);
-  // The page must run the very copy of Tickwire that the server does.
-  const own = OWN_PACKAGE.exec(specifier);
-  if (own) return ownModule(own[1] ? "browser" : "mod");
-  // Deno gives no file, only `npm:`, for a package that this process has not loaded.
-  const mapped = attempt(() => import.meta.resolve(specifier));
-  if (mapped && /^(file|https?):/.test(mapped)) return mapped;
-  const installed = attempt(() => createRequire(importer).resolve(specifier));
-  if (installed && isAbsolute(installed)) return pathToFileURL(installed).href;
-  throw new Error(`"${specifier}" is not installed, or is not for a browser.`);
+async function start(): Promise<void> {
+  const wasm = await read(import.meta.resolve("esbuild-wasm/esbuild.wasm"));
+  await esbuild.initialize({ wasmModule: await WebAssembly.compile(wasm), worker: false });
 }
 
-/** Other bundlers let an import leave its extension out, or call a `.ts` file `.js`. */
-function complete(url: string): string {
-  if (!url.startsWith("file:") || isOwnModule(url)) return url;
-  const endings = [".ts", ".js", "/index.ts", "/index.js"];
-  const spellings = [url, url.replace(/\.js$/, ".ts"), ...endings.map((it) => url + it)];
-  return spellings.find((it) => attempt(() => Deno.statSync(new URL(it)).isFile)) ?? url;
-}
-
-async function read(url: string): Promise<Uint8Array<ArrayBuffer>> {
-  if (url.startsWith("file:")) return await Deno.readFile(new URL(url));
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} answered ${response.status}.`);
-  return await response.bytes();
-}
-
-function describe({ errors, message }: esbuild.BuildFailure): string {
-  const { text = message, location } = errors?.[0] ?? {};
-  const url = location?.file.replace(/^url:/, "");
-  const file = url?.startsWith("file:") ? fileURLToPath(url) : url;
-  return location ? `${file}:${location.line}:${location.column + 1}: ${text}` : text;
-}
-
-function attempt<V>(find: () => V): V | undefined {
-  try {
-    return find();
-  } catch {
-    return undefined;
+async function contextFor(options: BundleOptions): Promise<esbuild.BuildContext> {
+  const key = JSON.stringify(options);
+  const context = contexts.get(key) ?? await esbuild.context({
+    entryPoints: [ENTRY],
+    outfile: "/bundle.js",
+    plugins: [{ name: "modules", setup: (hooks) => findModules(hooks, options) }],
+    bundle: true,
+    minify: !options.readable,
+    sourcemap: options.readable ? "external" : false,
+    keepNames: options.keepNames ?? false,
+    define: options.define ?? {},
+    format: "esm",
+    target: "es2022",
+    write: false,
+    logLevel: "silent",
+  });
+  contexts.delete(key);
+  contexts.set(key, context);
+  if (contexts.size > MAX_CONTEXTS) {
+    const [[oldestKey, oldest]] = contexts;
+    contexts.delete(oldestKey);
+    await oldest.dispose();
   }
+  return context;
+}
+
+function findModules(hooks: esbuild.PluginBuild, options: BundleOptions): void {
+  hooks.onResolve({ filter: /^/ }, ({ path, importer, kind }) => {
+    if (kind === "entry-point") return { path, namespace: "url" };
+    const url = resolve(path, importer), isOwn = isOwnModule(url);
+    if (isOwn && options.externalTickwire) return { path: url, external: true };
+    job.imports.get(importer)?.push(url);
+    return { path: url, namespace: "url", sideEffects: !isOwn };
+  });
+  hooks.onLoad({ filter: /^/ }, async ({ path }) => {
+    if (path === ENTRY) return { contents: job.source };
+    job.imports.set(path, []);
+    return { contents: await read(path), loader: LOADERS[path.split(".").pop()!] ?? "js" };
+  });
+}
+
+/** The banner, the script, and any source map, with its sources named as a debugger would. */
+function assemble(files: readonly esbuild.OutputFile[], banner: string): string {
+  const textOf = (ending: string) => files.find(({ path }) => path.endsWith(ending))?.text;
+  const script = banner + textOf(".js"), mapText = textOf(".js.map");
+  if (mapText === undefined) return script;
+  const map: { sources: string[]; mappings: string } = JSON.parse(mapText);
+  map.sources = map.sources.map((name) => name.replace(NAMESPACE, ""));
+  map.mappings = ";".repeat(banner.split("\n").length - 1) + map.mappings;
+  const encoded = Buffer.from(JSON.stringify(map)).toString("base64");
+  // In two parts, or a tool would take this line for this file's own map.
+  return `${script}//# source` + `MappingURL=data:application/json;base64,${encoded}\n`;
+}
+
+function describe({ text, location }: esbuild.Message): BundleError {
+  const url = location?.file.replace(NAMESPACE, "");
+  if (!location || !url || url === ENTRY) return { text };
+  const { line, lineText } = location, file = url.startsWith("file:") ? fileURLToPath(url) : url;
+  // esbuild counts bytes, and an editor characters.
+  const column = Buffer.from(lineText).subarray(0, location.column).toString().length + 1;
+  return { text, place: { file, line, column, lineText } };
 }
