@@ -61,7 +61,11 @@ export { type Playback, Replay } from "./net/record/replay.ts";
 export type { GameIdentity } from "./engine/game/rules.ts";
 
 export type * from "./engine/physics/definitions.ts";
-export { moveCharacter, type Movement, type MoveOptions } from "./engine/physics/mover/mover.ts";
+export {
+  moveCharacter,
+  type Movement,
+  type MoveOptions,
+} from "./engine/physics/character/move_character.ts";
 export {
   type Bodies,
   type ContactEvent,

@@ -2,8 +2,8 @@ import type { Fixed } from "../math/fixed.ts";
 import { atan2 } from "../math/trig.ts";
 import { set, type Vector } from "../math/vector.ts";
 import type { BodyDefinition, BodyId, BodyType, ShapeDefinition, ShapeId } from "./definitions.ts";
-import { centerX, centerY, worldX, worldY } from "./frames.ts";
-import { detachJoints } from "./joints/joints.ts";
+import { centerX, centerY, worldX, worldY } from "./storage/transform.ts";
+import { detachJoints } from "./joints.ts";
 import {
   checkFixed,
   checkUser,
@@ -13,13 +13,13 @@ import {
   ROUND_SPIN_CAP,
   SPEED_CAP,
   WORLD_EDGE,
-} from "./limits.ts";
-import { updateMass } from "./mass.ts";
-import { clamp, Pose, Q30, toWord, UNIT, unpack, whole } from "./numbers.ts";
-import type { Scene } from "./scene.ts";
+} from "./storage/limits.ts";
+import { updateMass } from "./solver/mass.ts";
+import { clamp, Pose, Q30, toWord, UNIT, unpack, whole } from "./storage/numbers.ts";
+import type { Scene } from "./storage/scene.ts";
 import { attachShape, checkShape, detachShape, polygonRows, shapeRows } from "./shapes.ts";
-import { disturb, wake } from "./sleep.ts";
-import { BODY, BODY_IS, MOVING, NONE, REARRANGED, SHAPE } from "./tables.ts";
+import { disturb, wake } from "./solver/sleep.ts";
+import { BODY, BODY_IS, MOVING, NONE, REARRANGED, SHAPE } from "./storage/tables.ts";
 
 const NO_SHAPES: readonly ShapeDefinition[] = [];
 const pose = new Pose();

@@ -1,12 +1,12 @@
 import type { Fixed } from "../math/fixed.ts";
 import { set, type Vector, vector } from "../math/vector.ts";
 import type { BodyId, ShapeId } from "./definitions.ts";
-import { checkInteger, MAX_CONTACTS, SLOP } from "./limits.ts";
-import { manifold } from "./manifold.ts";
-import { FINE, toWord, UNIT, whole } from "./numbers.ts";
-import type { Scene } from "./scene.ts";
-import { CONTACT, EVENT, EVENTS_FULL, HEADER, NONE, SENSING, TOUCHING } from "./tables.ts";
-import { LINK, MOTION, POINT, ROW, workspace } from "./workspace.ts";
+import { checkInteger, MAX_CONTACTS, SLOP } from "./storage/limits.ts";
+import { manifold } from "./collision/manifold.ts";
+import { FINE, toWord, UNIT, whole } from "./storage/numbers.ts";
+import type { Scene } from "./storage/scene.ts";
+import { CONTACT, EVENT, EVENTS_FULL, HEADER, NONE, SENSING, TOUCHING } from "./storage/tables.ts";
+import { LINK, MOTION, POINT, ROW, workspace } from "./solver/workspace.ts";
 
 /** Something that happened between two shapes. Either may be A. */
 export interface ContactEvent {

@@ -9,7 +9,7 @@ import { Layout } from "../state/layout.ts";
 import { Bodies } from "./bodies.ts";
 import type { PhysicsOptions, ShapeId } from "./definitions.ts";
 import { Events } from "./events.ts";
-import { Joints } from "./joints/joints.ts";
+import { Joints } from "./joints.ts";
 import {
   castRay,
   castShape,
@@ -19,15 +19,21 @@ import {
   type QueryFilter,
   type ShapeQuery,
 } from "./queries.ts";
-import { Scene } from "./scene.ts";
+import { Scene } from "./storage/scene.ts";
 import { Shapes } from "./shapes.ts";
 import { tick } from "./step.ts";
-import { CONTACTS_FULL, EVENTS_FULL, HEADER, layOutPhysics, type PhysicsLayout } from "./tables.ts";
+import {
+  CONTACTS_FULL,
+  EVENTS_FULL,
+  HEADER,
+  layOutPhysics,
+  type PhysicsLayout,
+} from "./storage/tables.ts";
 
 export type * from "./definitions.ts";
 export type { Bodies } from "./bodies.ts";
 export type { ContactEvent, Events } from "./events.ts";
-export type { JointDescription, Joints } from "./joints/joints.ts";
+export type { JointDescription, Joints } from "./joints.ts";
 export type { Hit, QueryFilter, ShapeQuery } from "./queries.ts";
 export type { ShapeDescription, Shapes } from "./shapes.ts";
 export { layOutPhysics, type PhysicsLayout };

@@ -7,15 +7,31 @@
 import type { Fixed } from "../math/fixed.ts";
 import { set, type Vector, vector } from "../math/vector.ts";
 import type { BodyId, ConvexDefinition, ShapeId } from "./definitions.ts";
-import { draft, draftConvex } from "./geometry.ts";
-import { boundHull, BOX, hullAt, loadHull, moveHull, PROBE, setDisc, stretchBox } from "./hull.ts";
-import { collideAt, NEVER, Path, PATH_END, STANDSTILL, timeOfImpact } from "./impact.ts";
-import { checkFixed, checkVector, MAX_POSITION, SLOP, WORLD_EDGE } from "./limits.ts";
-import { collide, manifold, NO_POINTS } from "./manifold.ts";
-import { Pose, roughLength, UNIT, whole } from "./numbers.ts";
-import { isBehind } from "./one_sided.ts";
-import type { Scene } from "./scene.ts";
-import { NONE, SHAPE, SHAPE_IS } from "./tables.ts";
+import { draft, draftConvex } from "./storage/geometry.ts";
+import {
+  boundHull,
+  BOX,
+  hullAt,
+  loadHull,
+  moveHull,
+  PROBE,
+  setDisc,
+  stretchBox,
+} from "./collision/hull.ts";
+import {
+  collideAt,
+  NEVER,
+  Path,
+  PATH_END,
+  STANDSTILL,
+  timeOfImpact,
+} from "./collision/time_of_impact.ts";
+import { checkFixed, checkVector, MAX_POSITION, SLOP, WORLD_EDGE } from "./storage/limits.ts";
+import { collide, manifold, NO_POINTS } from "./collision/manifold.ts";
+import { Pose, roughLength, UNIT, whole } from "./storage/numbers.ts";
+import { isBehind } from "./collision/one_sided.ts";
+import type { Scene } from "./storage/scene.ts";
+import { NONE, SHAPE, SHAPE_IS } from "./storage/tables.ts";
 
 /** Which shapes a query sees. */
 export interface QueryFilter {

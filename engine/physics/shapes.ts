@@ -1,14 +1,23 @@
 import type { Fixed } from "../math/fixed.ts";
 import type { Vector } from "../math/vector.ts";
 import type { BodyId, Filter, ShapeDefinition, ShapeId, ShapeOptions } from "./definitions.ts";
-import { countEdges, draft, draftConvex, draftEdge } from "./geometry.ts";
-import { CORNER, HULL, loadHull } from "./hull.ts";
-import { checkFixed, checkInteger, checkUser, MAX_POSITION, MAX_REACH } from "./limits.ts";
-import { updateMass } from "./mass.ts";
-import { UNIT } from "./numbers.ts";
-import type { Scene } from "./scene.ts";
-import { disturb } from "./sleep.ts";
-import { BODY, BODY_IS, CONVEX, NONE, POLYGON, SHAPE, SHAPE_IS, SURFACE_ONE } from "./tables.ts";
+import { countEdges, draft, draftConvex, draftEdge } from "./storage/geometry.ts";
+import { CORNER, HULL, loadHull } from "./collision/hull.ts";
+import { checkFixed, checkInteger, checkUser, MAX_POSITION, MAX_REACH } from "./storage/limits.ts";
+import { updateMass } from "./solver/mass.ts";
+import { UNIT } from "./storage/numbers.ts";
+import type { Scene } from "./storage/scene.ts";
+import { disturb } from "./solver/sleep.ts";
+import {
+  BODY,
+  BODY_IS,
+  CONVEX,
+  NONE,
+  POLYGON,
+  SHAPE,
+  SHAPE_IS,
+  SURFACE_ONE,
+} from "./storage/tables.ts";
 
 /** A shape as a drawing needs it: everything within `radius` of the outline through `points`. */
 export interface ShapeDescription {

@@ -3,13 +3,13 @@
  *
  * @module
  */
-import { bounce } from "./bounce.ts";
-import { storeImpulses } from "./contact_rows.ts";
-import { pushApart, relax, rub } from "./contact_solver.ts";
-import { findContacts, setContactsAside } from "./contacts.ts";
-import { sweep } from "./continuous.ts";
+import { bounce } from "./solver/restitution.ts";
+import { storeImpulses } from "./solver/contact_constraints.ts";
+import { pushApart, relax, rub } from "./solver/contact_solver.ts";
+import { findContacts, setContactsAside } from "./collision/contacts.ts";
+import { sweep } from "./collision/continuous.ts";
 import { reportContacts } from "./events.ts";
-import { listJoined } from "./joints/joined.ts";
+import { listJoined } from "./joints/collision_filter.ts";
 import { aimJoints, loadJoints, solveJoints, storeJoints } from "./joints/solver.ts";
 import {
   accelerate,
@@ -18,13 +18,13 @@ import {
   loadMotions,
   moveFreeBodies,
   storeMotions,
-} from "./motion.ts";
-import type { Scene } from "./scene.ts";
-import { scheduleRows } from "./schedule.ts";
-import { updateSleep } from "./sleep.ts";
-import { chooseSubsteps, weighStrain } from "./strain.ts";
-import { HEADER, MOVING, REARRANGED, SETTLED } from "./tables.ts";
-import { workspace } from "./workspace.ts";
+} from "./solver/integrator.ts";
+import type { Scene } from "./storage/scene.ts";
+import { scheduleRows } from "./solver/schedule.ts";
+import { updateSleep } from "./solver/sleep.ts";
+import { chooseSubsteps, weighStrain } from "./solver/substeps.ts";
+import { HEADER, MOVING, REARRANGED, SETTLED } from "./storage/tables.ts";
+import { workspace } from "./solver/workspace.ts";
 
 /** Advances a world by one tick. */
 export function tick(scene: Scene): void {

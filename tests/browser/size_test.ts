@@ -10,7 +10,7 @@ const CLIENT = "connect, defineGame, field, fixed, fx, input, table, vec, vector
 Deno.test("the client with its physics is under 60 KB, minified and gzipped", async () => {
   const { script, problem, inputs } = await bundle(`export { ${CLIENT} } from "tickwire";`);
   assertEquals(problem, undefined);
-  assert(inputs.some((url) => url.endsWith("/physics/contact_solver.ts")));
+  assert(inputs.some((url) => url.endsWith("/physics/solver/contact_solver.ts")));
   const bytes = gzipSync(script, { level: 9 }).length;
   console.log(`The client is ${script.length} bytes minified, and ${bytes} gzipped.`);
   assert(bytes < LIMIT_BYTES, `It is ${bytes - LIMIT_BYTES} bytes over.`);

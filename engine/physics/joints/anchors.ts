@@ -1,7 +1,7 @@
 import type { Vector } from "../../math/vector.ts";
-import { checkVector, WORLD_EDGE } from "../limits.ts";
-import { JOINT } from "../tables.ts";
-import type { Coordinate, Frame } from "./frame.ts";
+import { checkVector, WORLD_EDGE } from "../storage/limits.ts";
+import { JOINT } from "../storage/tables.ts";
+import type { Coordinate, Frame } from "./jacobian.ts";
 
 /** Checks two anchors, and writes them to a joint's row. */
 export function setAnchors(row: Int32Array, a: Readonly<Vector>, b: Readonly<Vector>): void {

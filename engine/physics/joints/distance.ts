@@ -1,10 +1,10 @@
 import { distance as distanceBetween } from "../../math/vector.ts";
 import type { DistanceJointDefinition } from "../definitions.ts";
-import { checkFixed, MAX_POSITION, MIN_SIZE } from "../limits.ts";
-import { span } from "../numbers.ts";
-import { JOINT, RIGID } from "../tables.ts";
+import { checkFixed, MAX_POSITION, MIN_SIZE } from "../storage/limits.ts";
+import { span } from "../storage/numbers.ts";
+import { JOINT, RIGID } from "../storage/tables.ts";
 import { setAnchors } from "./anchors.ts";
-import type { JointKind } from "./frame.ts";
+import type { JointKind } from "./jacobian.ts";
 
 /** Nothing is locked, and the distance between the anchors is rigid unless something drives it. */
 export const distance: JointKind<DistanceJointDefinition> = {

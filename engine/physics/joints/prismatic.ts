@@ -1,9 +1,9 @@
 import type { PrismaticJointDefinition } from "../definitions.ts";
-import { checkVector, MAX_POSITION } from "../limits.ts";
-import { Q30, root, whole } from "../numbers.ts";
-import { JOINT } from "../tables.ts";
+import { checkVector, MAX_POSITION } from "../storage/limits.ts";
+import { Q30, root, whole } from "../storage/numbers.ts";
+import { JOINT } from "../storage/tables.ts";
 import { setAnchors } from "./anchors.ts";
-import type { JointKind } from "./frame.ts";
+import type { JointKind } from "./jacobian.ts";
 
 /** A slider: the angle and the gap across the axis are locked, and the gap along it is free. */
 export const prismatic: JointKind<PrismaticJointDefinition> = {

@@ -1,7 +1,7 @@
 import { PI } from "../../math/trig.ts";
 import type { RevoluteJointDefinition } from "../definitions.ts";
 import { pinAnchors, setAnchors } from "./anchors.ts";
-import type { JointKind } from "./frame.ts";
+import type { JointKind } from "./jacobian.ts";
 
 /** An angle wraps at ±π, so a limit keeps a little short of that: 3.09 radians. */
 const MAX_ANGLE = PI - (PI >> 6);

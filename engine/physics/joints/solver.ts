@@ -5,12 +5,20 @@
  * @module
  */
 import { integerRoot } from "../../math/fixed.ts";
-import { MAX_JOINTS } from "../limits.ts";
-import { clamp, factor, FINE, toWord, UNIT, whole } from "../numbers.ts";
-import type { Scene } from "../scene.ts";
-import { DRIVEN, IMPULSE_SCALE, JOINT, JOINT_KIND, LIMITED, RIGID, SPRUNG } from "../tables.ts";
-import { GROUND, HOLD, MOTION, motionOf, workspace } from "../workspace.ts";
-import { Coordinate, Frame } from "./frame.ts";
+import { MAX_JOINTS } from "../storage/limits.ts";
+import { clamp, factor, FINE, toWord, UNIT, whole } from "../storage/numbers.ts";
+import type { Scene } from "../storage/scene.ts";
+import {
+  DRIVEN,
+  IMPULSE_SCALE,
+  JOINT,
+  JOINT_KIND,
+  LIMITED,
+  RIGID,
+  SPRUNG,
+} from "../storage/tables.ts";
+import { GROUND, HOLD, MOTION, motionOf, workspace } from "../solver/workspace.ts";
+import { Coordinate, Frame } from "./jacobian.ts";
 import { KINDS } from "./kinds.ts";
 
 const { motions } = workspace;

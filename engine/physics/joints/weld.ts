@@ -1,7 +1,7 @@
 import type { WeldJointDefinition } from "../definitions.ts";
-import { JOINT, RIGID } from "../tables.ts";
+import { JOINT, RIGID } from "../storage/tables.ts";
 import { pinAnchors, setAnchors } from "./anchors.ts";
-import type { JointKind } from "./frame.ts";
+import type { JointKind } from "./jacobian.ts";
 
 /** A weld: the anchors are pinned, and the angle is held, rigidly unless by a spring. */
 export const weld: JointKind<WeldJointDefinition> = {

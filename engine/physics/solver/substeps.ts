@@ -8,8 +8,8 @@
  *
  * @module
  */
-import type { Scene } from "./scene.ts";
-import { HEADER, IMPULSE_SCALE } from "./tables.ts";
+import type { Scene } from "../storage/scene.ts";
+import { HEADER, IMPULSE_SCALE } from "../storage/tables.ts";
 import { workspace } from "./workspace.ts";
 
 const MAX_DOUBLINGS = 2;

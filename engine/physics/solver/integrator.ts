@@ -3,14 +3,14 @@
  *
  * @module
  */
-import { centerX, centerY } from "./frames.ts";
-import { NEVER } from "./impact.ts";
-import { ROUND_SPIN_CAP, SPEED_CAP, SPIN_CAP, WORLD_EDGE } from "./limits.ts";
-import { clamp, coarse, factor, Pose, unpack } from "./numbers.ts";
-import * as numbers from "./numbers.ts";
-import type { Scene } from "./scene.ts";
-import { BODY_IS } from "./tables.ts";
-import * as tables from "./tables.ts";
+import { centerX, centerY } from "../storage/transform.ts";
+import { NEVER } from "../collision/time_of_impact.ts";
+import { ROUND_SPIN_CAP, SPEED_CAP, SPIN_CAP, WORLD_EDGE } from "../storage/limits.ts";
+import { clamp, coarse, factor, Pose, unpack } from "../storage/numbers.ts";
+import * as numbers from "../storage/numbers.ts";
+import type { Scene } from "../storage/scene.ts";
+import { BODY_IS } from "../storage/tables.ts";
+import * as tables from "../storage/tables.ts";
 import { HOLD, MOTION, motionAt, workspace } from "./workspace.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.

@@ -6,11 +6,11 @@
  */
 import type { Fixed } from "../../math/fixed.ts";
 import { atan2 } from "../../math/trig.ts";
-import { centerX, centerY, worldX, worldY } from "../frames.ts";
-import { coarse, factor, Pose, Q30, UNIT, whole } from "../numbers.ts";
-import type { Scene } from "../scene.ts";
-import { BODY, JOINT } from "../tables.ts";
-import { MOTION } from "../workspace.ts";
+import { centerX, centerY, worldX, worldY } from "../storage/transform.ts";
+import { coarse, factor, Pose, Q30, UNIT, whole } from "../storage/numbers.ts";
+import type { Scene } from "../storage/scene.ts";
+import { BODY, JOINT } from "../storage/tables.ts";
+import { MOTION } from "../solver/workspace.ts";
 
 const pose = new Pose();
 

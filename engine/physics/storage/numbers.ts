@@ -17,7 +17,7 @@
  *
  * @module
  */
-import { integerRoot } from "../math/fixed.ts";
+import { integerRoot } from "../../math/fixed.ts";
 
 /** 1 in Q16: a metre, or a metre a second. */
 export const UNIT = 65536;

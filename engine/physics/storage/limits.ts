@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { Vector } from "../math/vector.ts";
+import type { Vector } from "../../math/vector.ts";
 import { UNIT } from "./numbers.ts";
 
 /** How far from the origin something may be placed. */

@@ -4,10 +4,10 @@
  *
  * @module
  */
-import { NEAR } from "../limits.ts";
-import { Pose, whole } from "../numbers.ts";
-import { NONE } from "../tables.ts";
-import { type Feeler, SKIN } from "./feeler.ts";
+import { NEAR } from "../storage/limits.ts";
+import { Pose, whole } from "../storage/numbers.ts";
+import { NONE } from "../storage/tables.ts";
+import { type Feeler, SKIN } from "./shape_caster.ts";
 
 /** The most surfaces that one movement slides along. */
 const MAX_SLIDES = 6;

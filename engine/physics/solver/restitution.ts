@@ -5,8 +5,8 @@
  *
  * @module
  */
-import { FINE, whole } from "./numbers.ts";
-import { SURFACE_ONE } from "./tables.ts";
+import { FINE, whole } from "../storage/numbers.ts";
+import { SURFACE_ONE } from "../storage/tables.ts";
 import { BOUNCY, LINK, MOTION, POINT, ROW, workspace } from "./workspace.ts";
 
 const { motions, rows, links, bouncy } = workspace;

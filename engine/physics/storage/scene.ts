@@ -1,5 +1,5 @@
-import type { Block } from "../state/block.ts";
-import { BroadPhase } from "./broad_phase.ts";
+import type { Block } from "../../state/block.ts";
+import { BroadPhase } from "../collision/broad_phase.ts";
 import { checkInteger } from "./limits.ts";
 import { Pool } from "./pool.ts";
 import { BODY, HEADER, type PhysicsLayout, SHAPE } from "./tables.ts";

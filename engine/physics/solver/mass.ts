@@ -1,9 +1,9 @@
-import type { Fixed } from "../math/fixed.ts";
-import { atan2 } from "../math/trig.ts";
-import { CORNER, HULL, loadHull } from "./hull.ts";
-import { pack, Q30, root, toWord, UNIT, whole } from "./numbers.ts";
-import type { Scene } from "./scene.ts";
-import { BODY, BODY_IS, CIRCLE, NONE, SHAPE, SHAPE_IS } from "./tables.ts";
+import type { Fixed } from "../../math/fixed.ts";
+import { atan2 } from "../../math/trig.ts";
+import { CORNER, HULL, loadHull } from "../collision/hull.ts";
+import { pack, Q30, root, toWord, UNIT, whole } from "../storage/numbers.ts";
+import type { Scene } from "../storage/scene.ts";
+import { BODY, BODY_IS, CIRCLE, NONE, SHAPE, SHAPE_IS } from "../storage/tables.ts";
 
 const { X, Y, NORMAL_X, NORMAL_Y } = CORNER;
 const PI = 3.141592653589793;

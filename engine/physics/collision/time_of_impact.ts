@@ -6,7 +6,7 @@
  */
 import { moveHull, reachOf, SPARE_A, SPARE_B } from "./hull.ts";
 import { collide, manifold, NO_POINTS } from "./manifold.ts";
-import { FINE, Pose, UNIT, whole } from "./numbers.ts";
+import { FINE, Pose, UNIT, whole } from "../storage/numbers.ts";
 
 /** The time at the end of a path. Times are whole numbers from 0 to this. */
 export const PATH_END = 1 << 28;

@@ -6,12 +6,12 @@
  *
  * @module
  */
-import { integerRoot } from "../math/fixed.ts";
-import { NEAR, SMALL } from "./limits.ts";
-import * as collision from "./manifold.ts";
-import { factor, toWord } from "./numbers.ts";
-import * as numbers from "./numbers.ts";
-import { CONTACT, SURFACE_ONE } from "./tables.ts";
+import { integerRoot } from "../../math/fixed.ts";
+import { NEAR, SMALL } from "../storage/limits.ts";
+import * as collision from "../collision/manifold.ts";
+import { factor, toWord } from "../storage/numbers.ts";
+import * as numbers from "../storage/numbers.ts";
+import { CONTACT, SURFACE_ONE } from "../storage/tables.ts";
 import { BOUNCY, POINT, ROW } from "./workspace.ts";
 import * as space from "./workspace.ts";
 

@@ -3,9 +3,9 @@
  *
  * @module
  */
-import { MAX_BODIES, MAX_JOINTS } from "../limits.ts";
-import type { Scene } from "../scene.ts";
-import { COLLIDING, JOINT, NONE } from "../tables.ts";
+import { MAX_BODIES, MAX_JOINTS } from "../storage/limits.ts";
+import type { Scene } from "../storage/scene.ts";
+import { COLLIDING, JOINT, NONE } from "../storage/tables.ts";
 
 /** For each body, the first joint in which it has the greater index. */
 const first = new Int32Array(MAX_BODIES);

@@ -1,14 +1,23 @@
-import type { Fixed } from "../../math/fixed.ts";
-import type { Vector } from "../../math/vector.ts";
-import type { BodyId, JointDefinition, JointDrive, JointId } from "../definitions.ts";
-import { localX, localY, worldX, worldY } from "../frames.ts";
-import { checkFixed, MAX_POSITION, MAX_SPEED } from "../limits.ts";
-import { Q30, UNIT, whole } from "../numbers.ts";
-import type { Scene } from "../scene.ts";
-import { wake } from "../sleep.ts";
-import { BODY, BODY_IS, COLLIDING, DRIVEN, JOINT, JOINT_KIND, LIMITED, SPRUNG } from "../tables.ts";
-import { Coordinate, Frame } from "./frame.ts";
-import { KIND_NAMES, KINDS } from "./kinds.ts";
+import type { Fixed } from "../math/fixed.ts";
+import type { Vector } from "../math/vector.ts";
+import type { BodyId, JointDefinition, JointDrive, JointId } from "./definitions.ts";
+import { localX, localY, worldX, worldY } from "./storage/transform.ts";
+import { checkFixed, MAX_POSITION, MAX_SPEED } from "./storage/limits.ts";
+import { Q30, UNIT, whole } from "./storage/numbers.ts";
+import type { Scene } from "./storage/scene.ts";
+import { wake } from "./solver/sleep.ts";
+import {
+  BODY,
+  BODY_IS,
+  COLLIDING,
+  DRIVEN,
+  JOINT,
+  JOINT_KIND,
+  LIMITED,
+  SPRUNG,
+} from "./storage/tables.ts";
+import { Coordinate, Frame } from "./joints/jacobian.ts";
+import { KIND_NAMES, KINDS } from "./joints/kinds.ts";
 
 /** A joint as a drawing needs it. */
 export interface JointDescription {

@@ -5,9 +5,9 @@
  *
  * @module
  */
-import { FINE, UNIT } from "./numbers.ts";
-import type { Scene } from "./scene.ts";
-import { BODY, BODY_IS, CONTACT, JOINT, MOVING, REARRANGED } from "./tables.ts";
+import { FINE, UNIT } from "../storage/numbers.ts";
+import type { Scene } from "../storage/scene.ts";
+import { BODY, BODY_IS, CONTACT, JOINT, MOVING, REARRANGED } from "../storage/tables.ts";
 import { bodyIndexOf, GROUND, LINK, MOTION, motionAt, workspace } from "./workspace.ts";
 
 const { motions, links } = workspace;

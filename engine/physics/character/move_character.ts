@@ -7,16 +7,16 @@
 import type { Fixed } from "../../math/fixed.ts";
 import { set, type Vector, vector } from "../../math/vector.ts";
 import type { BodyId } from "../definitions.ts";
-import { centerX, centerY } from "../frames.ts";
-import { checkFixed, checkInteger, checkVector, MAX_SPEED, SPEED_CAP } from "../limits.ts";
-import { clamp, UNIT, whole } from "../numbers.ts";
-import { isOneWay } from "../one_sided.ts";
+import { centerX, centerY } from "../storage/transform.ts";
+import { checkFixed, checkInteger, checkVector, MAX_SPEED, SPEED_CAP } from "../storage/limits.ts";
+import { clamp, UNIT, whole } from "../storage/numbers.ts";
+import { isOneWay } from "../collision/one_sided.ts";
 import { type Physics, sceneOf } from "../physics.ts";
-import type { Scene } from "../scene.ts";
-import { wake } from "../sleep.ts";
-import { BODY, BODY_IS, CHAIN, NONE, SEGMENT, SHAPE, SHAPE_IS } from "../tables.ts";
-import { Feeler } from "./feeler.ts";
-import { Walker } from "./walker.ts";
+import type { Scene } from "../storage/scene.ts";
+import { wake } from "../solver/sleep.ts";
+import { BODY, BODY_IS, CHAIN, NONE, SEGMENT, SHAPE, SHAPE_IS } from "../storage/tables.ts";
+import { Feeler } from "./shape_caster.ts";
+import { Walker } from "./controller.ts";
 
 /** How a character gets about. Up is +y. */
 export interface MoveOptions {

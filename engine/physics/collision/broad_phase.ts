@@ -1,11 +1,13 @@
-import { centerX, centerY } from "./frames.ts";
+import { centerX, centerY } from "../storage/transform.ts";
 import { emptyBox, Grid } from "./grid.ts";
 import { boundHull, BOX, boxesOverlap, HULL, hullAt, placeHull, reachOf, setDisc } from "./hull.ts";
-import { NEAR } from "./limits.ts";
-import { clamp, roughLength, UNIT } from "./numbers.ts";
-import type { Scene } from "./scene.ts";
-import { SHAPE_IS } from "./tables.ts";
-import * as tables from "./tables.ts";
+import { NEAR } from "../storage/limits.ts";
+import { clamp, roughLength, UNIT } from "../storage/numbers.ts";
+import type { Block } from "../../state/block.ts";
+import type { Pool } from "../storage/pool.ts";
+import type { PhysicsLayout } from "../storage/tables.ts";
+import { SHAPE_IS } from "../storage/tables.ts";
+import * as tables from "../storage/tables.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const BODY = tables.BODY, BODY_IS = tables.BODY_IS, NONE = tables.NONE, SHAPE = tables.SHAPE;
@@ -49,6 +51,15 @@ const FEW_AWAKE = 16;
 const WAKING_DISC = BODY_IS.AWAKE | BODY_IS.ROUND;
 const SPECIAL = SHAPE_IS.SENSOR | SHAPE_IS.REPORTING | SHAPE_IS.ONE_WAY;
 
+/** What the broad phase reads of the world that owns it. */
+interface ShapeSource {
+  readonly block: Block;
+  readonly words: Int32Array;
+  readonly layout: PhysicsLayout;
+  readonly shapes: Pool;
+  readonly stepRate: number;
+}
+
 /**
  * Keeps each shape's hull and box, and finds the pairs whose boxes overlap.
  *
@@ -69,7 +80,7 @@ export class BroadPhase {
   awakeCount = 0;
   /** Two indices for each pair that `findPairs` found. */
   pairs: Int32Array = new Int32Array(64);
-  readonly #scene: Scene;
+  readonly #scene: ShapeSource;
   #candidates = new Int32Array(0);
   #freeCandidate = NONE;
   /** Shapes from this index on are absent. */
@@ -78,7 +89,7 @@ export class BroadPhase {
   #moved = true;
   #tidied = 0;
 
-  constructor(scene: Scene) {
+  constructor(scene: ShapeSource) {
     const capacity = scene.layout.shapes.capacity;
     this.#scene = scene;
     this.hulls = new Float64Array(hullAt(capacity));

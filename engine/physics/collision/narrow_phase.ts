@@ -4,13 +4,13 @@
  * @module
  */
 import { HULL } from "./hull.ts";
-import { NEAR, SLOP } from "./limits.ts";
+import { NEAR, SLOP } from "../storage/limits.ts";
 import { collide } from "./manifold.ts";
 import * as collision from "./manifold.ts";
-import { FINE, UNIT, whole } from "./numbers.ts";
-import * as numbers from "./numbers.ts";
+import { FINE, UNIT, whole } from "../storage/numbers.ts";
+import * as numbers from "../storage/numbers.ts";
 import { collideEdge, isBehind } from "./one_sided.ts";
-import { GROUND, MOTION, workspace } from "./workspace.ts";
+import { GROUND, MOTION, workspace } from "../solver/workspace.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const manifold = collision.manifold, span = numbers.span;

@@ -3,13 +3,13 @@
  *
  * @module
  */
-import type { Vector } from "../math/vector.ts";
+import type { Vector } from "../../math/vector.ts";
 import type {
   BoxDefinition,
   ChainDefinition,
   ConvexDefinition,
   PolygonDefinition,
-} from "./definitions.ts";
+} from "../definitions.ts";
 import { checkFixed, checkVector, decimal, MAX_CORNERS, MIN_SIZE } from "./limits.ts";
 import { Pose, root, whole } from "./numbers.ts";
 import {

@@ -6,8 +6,8 @@
  *
  * @module
  */
-import { MAX_BODIES, MAX_CONTACTS } from "./limits.ts";
-import { BODY, BODY_IS, CONTACT } from "./tables.ts";
+import { MAX_BODIES, MAX_CONTACTS } from "../storage/limits.ts";
+import { BODY, BODY_IS, CONTACT } from "../storage/tables.ts";
 
 /** A waking body during a step, in fine units. The first row is the ground, and stays all zeros. */
 export const MOTION = {

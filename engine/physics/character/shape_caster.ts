@@ -3,16 +3,16 @@
  *
  * @module
  */
-import { boundHull, BOX, hullAt, moveHull, PROBE, setDisc } from "../hull.ts";
-import { PATH_END } from "../impact.ts";
-import { NEAR } from "../limits.ts";
-import { collide, manifold, NO_POINTS } from "../manifold.ts";
-import { Pose, whole } from "../numbers.ts";
-import { isBehind, isOneWay, landsOn } from "../one_sided.ts";
+import { boundHull, BOX, hullAt, moveHull, PROBE, setDisc } from "../collision/hull.ts";
+import { PATH_END } from "../collision/time_of_impact.ts";
+import { NEAR } from "../storage/limits.ts";
+import { collide, manifold, NO_POINTS } from "../collision/manifold.ts";
+import { Pose, whole } from "../storage/numbers.ts";
+import { isBehind, isOneWay, landsOn } from "../collision/one_sided.ts";
 import { castProbe, findOverlaps, met, type Sight } from "../queries.ts";
-import type { Scene } from "../scene.ts";
+import type { Scene } from "../storage/scene.ts";
 import { shapesMeet } from "../shapes.ts";
-import { BODY, NONE, SHAPE, SHAPE_IS } from "../tables.ts";
+import { BODY, NONE, SHAPE, SHAPE_IS } from "../storage/tables.ts";
 
 /** A character keeps this far from everything: 1.5 mm, which events still count as touching. */
 export const SKIN = 96;

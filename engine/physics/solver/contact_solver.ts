@@ -13,7 +13,7 @@
  *
  * @module
  */
-import { FINE, UNIT, WHOLE, whole } from "./numbers.ts";
+import { FINE, UNIT, WHOLE, whole } from "../storage/numbers.ts";
 import { MOTION, POINT, ROW, TURN, workspace } from "./workspace.ts";
 
 const W = WHOLE;

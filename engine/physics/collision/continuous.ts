@@ -7,16 +7,16 @@
  */
 import { type BroadPhase, PROXY, PROXY_IS } from "./broad_phase.ts";
 import { boundHull, HULL, hullAt, PROBE, setDisc, stretchBox } from "./hull.ts";
-import { collideAt, NEVER, Path, PATH_END, timeOfImpact } from "./impact.ts";
-import { areJoined } from "./joints/joined.ts";
-import { NEAR, SLOP } from "./limits.ts";
+import { collideAt, NEVER, Path, PATH_END, timeOfImpact } from "./time_of_impact.ts";
+import { areJoined } from "../joints/collision_filter.ts";
+import { NEAR, SLOP } from "../storage/limits.ts";
 import { collide, manifold, NO_POINTS } from "./manifold.ts";
-import { coarse, FINE, roughLength, UNIT, whole } from "./numbers.ts";
+import { coarse, FINE, roughLength, UNIT, whole } from "../storage/numbers.ts";
 import { isBehind, isOneWay, landsOn } from "./one_sided.ts";
-import type { Scene } from "./scene.ts";
-import { shapesMeet } from "./shapes.ts";
-import { BODY, BODY_IS, SHAPE, SHAPE_IS } from "./tables.ts";
-import { GROUND, HOLD, MOTION, motionAt, motionOf, workspace } from "./workspace.ts";
+import type { Scene } from "../storage/scene.ts";
+import { shapesMeet } from "../shapes.ts";
+import { BODY, BODY_IS, SHAPE, SHAPE_IS } from "../storage/tables.ts";
+import { GROUND, HOLD, MOTION, motionAt, motionOf, workspace } from "../solver/workspace.ts";
 
 const { motions } = workspace;
 const { MOVED_X, MOVED_Y, TURNED, CENTER_X, CENTER_Y, IMPACT_TIME, CARRIER } = MOTION;

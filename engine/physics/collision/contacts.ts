@@ -5,19 +5,19 @@
  * @module
  */
 import { PROXY, PROXY_IS } from "./broad_phase.ts";
-import { addDiscRow, addRow, setSurface } from "./contact_rows.ts";
-import { noteContact, reportEnd } from "./events.ts";
+import { addDiscRow, addRow, setSurface } from "../solver/contact_constraints.ts";
+import { noteContact, reportEnd } from "../events.ts";
 import { HULL, hullAt } from "./hull.ts";
-import { areJoined } from "./joints/joined.ts";
-import { discsMeet, overlaps, solidsMeet } from "./meeting.ts";
-import { UNIT } from "./numbers.ts";
+import { areJoined } from "../joints/collision_filter.ts";
+import { discsMeet, overlaps, solidsMeet } from "./narrow_phase.ts";
+import { UNIT } from "../storage/numbers.ts";
 import { isHeldUp } from "./one_sided.ts";
-import type { Scene } from "./scene.ts";
-import { shapesMeet } from "./shapes.ts";
-import { wake } from "./sleep.ts";
-import { CONTACT, CONTACTS_FULL, HEADER, SENSING, SHAPE_IS, TOUCHING } from "./tables.ts";
-import * as tables from "./tables.ts";
-import { HOLD, MOTION, motionAt, motionOf, workspace } from "./workspace.ts";
+import type { Scene } from "../storage/scene.ts";
+import { shapesMeet } from "../shapes.ts";
+import { wake } from "../solver/sleep.ts";
+import { CONTACT, CONTACTS_FULL, HEADER, SENSING, SHAPE_IS, TOUCHING } from "../storage/tables.ts";
+import * as tables from "../storage/tables.ts";
+import { HOLD, MOTION, motionAt, motionOf, workspace } from "../solver/workspace.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const BODY = tables.BODY, BODY_IS = tables.BODY_IS, NONE = tables.NONE, SHAPE = tables.SHAPE;

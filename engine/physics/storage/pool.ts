@@ -1,4 +1,4 @@
-import type { Region } from "../state/layout.ts";
+import type { Region } from "../../state/layout.ts";
 import { HEADER, LEDGER, type PhysicsLayout, POOLS } from "./tables.ts";
 
 /** Handles stay under 2^30, which every engine holds without boxing. */

@@ -4,8 +4,8 @@
  *
  * @module
  */
-import { Pose, Q30, roughLength, span } from "./numbers.ts";
-import * as numbers from "./numbers.ts";
+import { Pose, Q30, roughLength, span } from "../storage/numbers.ts";
+import * as numbers from "../storage/numbers.ts";
 import {
   BODY,
   CHAIN,
@@ -16,7 +16,7 @@ import {
   SHAPE_IS,
   TURN_ONE,
   UPRIGHT_BOX,
-} from "./tables.ts";
+} from "../storage/tables.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const factor = numbers.factor, whole = numbers.whole;

@@ -4,11 +4,11 @@
  * @module
  */
 import { CORNER, HULL } from "./hull.ts";
-import { NEAR } from "./limits.ts";
+import { NEAR } from "../storage/limits.ts";
 import { collide, collideWithFace, manifold } from "./manifold.ts";
-import { Q30 } from "./numbers.ts";
-import type { Scene } from "./scene.ts";
-import { BODY, SHAPE, SHAPE_IS, TURN_ONE } from "./tables.ts";
+import { Q30 } from "../storage/numbers.ts";
+import type { Scene } from "../storage/scene.ts";
+import { BODY, SHAPE, SHAPE_IS, TURN_ONE } from "../storage/tables.ts";
 
 const { X, Y, NORMAL_X, NORMAL_Y } = CORNER;
 /** A chain's open side is that of its second face, which runs from its second end to its first. */

@@ -4,8 +4,8 @@
  * @module
  */
 import { CORNER, HULL } from "./hull.ts";
-import { SLOP } from "./limits.ts";
-import { span, whole } from "./numbers.ts";
+import { SLOP } from "../storage/limits.ts";
+import { span, whole } from "../storage/numbers.ts";
 
 const { END, RADIUS, FIRST } = HULL;
 const { X, Y, NORMAL_X, NORMAL_Y, STRIDE: NEXT } = CORNER;

@@ -3,9 +3,9 @@
  *
  * @module
  */
-import { vector } from "../math/vector.ts";
-import type { Layout, Region } from "../state/layout.ts";
-import type { PhysicsOptions } from "./definitions.ts";
+import { vector } from "../../math/vector.ts";
+import type { Layout, Region } from "../../state/layout.ts";
+import type { PhysicsOptions } from "../definitions.ts";
 import {
   checkFixed,
   checkInteger,

@@ -1,5 +1,5 @@
 import { BOX, boxesOverlap } from "./hull.ts";
-import { NONE } from "./tables.ts";
+import { NONE } from "../storage/tables.ts";
 
 const { LEFT, BOTTOM, RIGHT, TOP } = BOX;
 /** After an item's box: its cell, and its links in that cell's bucket and in its level. */
