@@ -1,3 +1,4 @@
+import { invariant, invariants } from "../../engine/state/invariant.ts";
 import { decodeText, encodeText } from "../../engine/state/text.ts";
 
 /** Bytes that are not what the format says. */
@@ -7,6 +8,12 @@ export class MalformedError extends Error {
 
 /** Most frames are empty, and all of those can share this. */
 export const NO_BYTES: Uint8Array = new Uint8Array(0);
+
+/** A varint's byte holds seven bits of the value, and in its highest bit whether more follow. */
+const VARINT_BITS = 7, VARINT_MORE = 1 << VARINT_BITS, VARINT_VALUE = VARINT_MORE - 1;
+const MAX_UINT32 = 2 ** 32 - 1;
+/** Thirty-two bits that start within a byte end in the fifth. */
+const MAX_BYTES_SPANNED = 5;
 
 /** Packs values least significant bit first, so that whole bytes come out little-endian. */
 export class Writer {
@@ -25,20 +32,40 @@ export class Writer {
 
   /** Drops all but the first `length` bytes. */
   truncate(length = 0): this {
+    if (invariants.enabled) {
+      invariant(length >= 0 && length <= this.length, "truncating never uncovers old bytes");
+    }
     this.#bit = length * 8;
     return this;
   }
 
-  /** The low `count` bits of `value`, up to 32. */
+  /** The low `count` bits of `value`, up to 32: for a hash, or a number that is meant to wrap. */
   bits(value: number, count: number): void {
-    this.#reserve(5);
+    if (invariants.enabled) {
+      assertBitCount(count);
+      invariant(Number.isInteger(value), "only whole numbers are written");
+    }
+    this.#reserve(MAX_BYTES_SPANNED);
     while (count > 0) {
       const at = this.#bit >> 3, shift = this.#bit & 7, taken = Math.min(8 - shift, count);
-      this.#bytes[at] = this.#bytes[at] & (1 << shift) - 1 | (value & (1 << taken) - 1) << shift;
+      // The rest of the byte is cleared: it may hold what was truncated.
+      const kept = this.#bytes[at] & lowBits(shift);
+      this.#bytes[at] = kept | ((value & lowBits(taken)) << shift);
       value >>>= taken;
       count -= taken;
       this.#bit += taken;
     }
+  }
+
+  /** A number that must come back as it is, and so must fit `count` bits. */
+  uint(value: number, count: number): void {
+    if (invariants.enabled) invariant(value >= 0 && value < 2 ** count, "a number fits its bits");
+    this.bits(value, count);
+  }
+
+  /** The index of `value` among `choices`, in `count` bits. */
+  choice<T>(value: T, choices: readonly T[], count: number): void {
+    this.uint(choices.indexOf(value), count);
   }
 
   /** One bit, which it returns so that an `if` can guard what follows it. */
@@ -49,13 +76,19 @@ export class Writer {
 
   /** An unsigned 32-bit integer, seven bits at a time, each group with a bit that says "more". */
   varint(value: number): void {
-    for (value >>>= 0; value > 127; value >>>= 7) this.bits(value | 128, 8);
+    if (invariants.enabled) {
+      invariant(value === value >>> 0 || value === (value | 0), "a varint has at most 32 bits");
+    }
+    for (value >>>= 0; value > VARINT_VALUE; value >>>= VARINT_BITS) {
+      this.bits(value | VARINT_MORE, 8);
+    }
     this.bits(value, 8);
   }
 
   /** A signed 32-bit integer as a varint, with the sign in its lowest bit. */
   zigzag(value: number): void {
-    this.varint(value << 1 ^ value >> 31);
+    if (invariants.enabled) invariant(value === (value | 0), "a zigzag is a signed 32-bit integer");
+    this.varint((value << 1) ^ (value >> 31));
   }
 
   /** Fills the last byte with zeros. */
@@ -110,12 +143,14 @@ export class Reader {
     return (this.#bit + 7) >> 3 >= this.#bytes.length;
   }
 
+  /** The next `count` bits, up to 32, as an unsigned number. */
   bits(count: number): number {
+    if (invariants.enabled) assertBitCount(count);
     if (this.#bit + count > this.#bytes.length * 8) throw new MalformedError("It ends too soon.");
     let value = 0;
     for (let got = 0; got < count;) {
       const shift = this.#bit & 7, taken = Math.min(8 - shift, count - got);
-      value |= (this.#bytes[this.#bit >> 3] >> shift & (1 << taken) - 1) << got;
+      value |= ((this.#bytes[this.#bit >> 3] >> shift) & lowBits(taken)) << got;
       got += taken;
       this.#bit += taken;
     }
@@ -126,22 +161,25 @@ export class Reader {
     return this.bits(1) === 1;
   }
 
-  varint(max = 0xffffffff): number {
+  /** A varint. One over `max` is malformed. */
+  varint(max = MAX_UINT32): number {
     let value = 0;
-    for (let scale = 1; scale <= 2 ** 28; scale *= 128) {
+    // By multiplying, since a shift would drop the bits that put a number over its limit.
+    for (let scale = 1; scale <= MAX_UINT32; scale *= VARINT_MORE) {
       const byte = this.bits(8);
-      value += (byte & 127) * scale;
+      value += (byte & VARINT_VALUE) * scale;
       if (value > max) break;
-      if (byte < 128) return value;
+      if (byte < VARINT_MORE) return value;
     }
     throw new MalformedError(`A number is over its limit of ${max}.`);
   }
 
   zigzag(): number {
     const value = this.varint();
-    return value >>> 1 ^ -(value & 1);
+    return (value >>> 1) ^ -(value & 1);
   }
 
+  /** Skips to the next whole byte. */
   align(): void {
     this.#bit = (this.#bit + 7) & ~7;
   }
@@ -165,4 +203,13 @@ export class Reader {
     if (index >= choices.length) throw new MalformedError(`${index} is no known kind.`);
     return choices[index];
   }
+}
+
+/** A mask of `count` ones, for a count of up to 8. */
+function lowBits(count: number): number {
+  return (1 << count) - 1;
+}
+
+function assertBitCount(count: number): void {
+  invariant(Number.isInteger(count) && count >= 0 && count <= 32, "a field has 0 to 32 bits");
 }

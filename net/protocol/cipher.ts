@@ -1,8 +1,8 @@
 import { chacha20poly1305 } from "../../deps.ts";
 
-/** Bytes in a key. */
+/** ChaCha20's key has 256 bits. */
 export const KEY_BYTES = 32;
-/** Bytes that encryption adds. */
+/** Poly1305's tag, which is all that encryption adds. */
 export const TAG_BYTES = 16;
 
 /** Authenticated encryption under one key. `seq` is the nonce, so it must never repeat. */
@@ -13,10 +13,12 @@ export interface Cipher {
   decrypt(seq: number, header: Uint8Array, ciphertext: Uint8Array, plain: Uint8Array): boolean;
 }
 
-/** Makes the cipher for a key. */
+/** The seam at which the simulator leaves encryption out. */
 export type CipherFactory = (key: Uint8Array) => Cipher;
 
-const nonceView = new DataView(new ArrayBuffer(12));
+/** Four bytes of zeros, then the sequence number in eight, little-endian. */
+const NONCE_BYTES = 12;
+const nonceView = new DataView(new ArrayBuffer(NONCE_BYTES));
 const nonceBytes = new Uint8Array(nonceView.buffer);
 
 function nonce(seq: number): Uint8Array {

@@ -60,7 +60,7 @@ export interface DesyncReport {
   readonly differences: readonly Difference[];
 }
 
-/** What a client sends. */
+/** A client's datagram holds an Input, and then any of the others. */
 export type ClientMessage =
   | Input
   | FrameRequest
@@ -77,9 +77,16 @@ export const MAX_FRAME_REQUESTS = 4;
 export const MAX_STATE_ACK_BYTES = 64;
 /** Differences in a report, at most. */
 export const MAX_REPORTED_FIELDS = 5;
+/** A longer name is cut, so that a whole report fits a datagram. */
 const MAX_FIELD_NAME_BYTES = 48;
+/** Bounds the work that one datagram can ask of a server. */
 const MAX_MESSAGES = 24;
+/** Twice a client's store of frames: `FRAME_HISTORY_MS` at 120 Hz, rounded up to 2,048. */
+const MAX_REQUESTED_FRAMES = 4096;
+/** Enough for seats 0 to 31, and for a count of `MAX_REDUNDANCY` inputs. */
+const SEAT_BITS = 5, INPUT_COUNT_BITS = 6;
 
+/** In the order of their codes on the wire. */
 const TYPES = [
   "input",
   "frameRequest",
@@ -90,14 +97,16 @@ const TYPES = [
   "challenge",
   "close",
 ] as const;
+/** What the first input of a message is coded against: a zero for each of a game's 32 fields. */
 const NEUTRAL = new Int32Array(32);
 
+/** Appends a message. Whether the datagram has room for it is the caller's to check. */
 export function writeClientMessage(
   writer: Writer,
   message: ClientMessage,
   schema: InputSchema,
 ): void {
-  writer.bits(TYPES.indexOf(message.type), 8);
+  writer.choice(message.type, TYPES, 8);
   switch (message.type) {
     case "input":
       return writeInput(writer, message, schema);
@@ -133,7 +142,8 @@ export function writeClientMessage(
 export function readClientMessages(reader: Reader, schema: InputSchema): ClientMessage[] {
   const messages: ClientMessage[] = [];
   while (!reader.done) {
-    if (messages.push(readMessage(reader, schema)) > MAX_MESSAGES) {
+    messages.push(readMessage(reader, schema));
+    if (messages.length > MAX_MESSAGES) {
       throw new MalformedError(`A datagram has at most ${MAX_MESSAGES} messages.`);
     }
   }
@@ -146,7 +156,11 @@ function readMessage(reader: Reader, schema: InputSchema): ClientMessage {
     case "input":
       return readInput(reader, schema);
     case "frameRequest":
-      return { type, firstTick: reader.varint(MAX_TICK), count: reader.varint(4096) };
+      return {
+        type,
+        firstTick: reader.varint(MAX_TICK),
+        count: reader.varint(MAX_REQUESTED_FRAMES),
+      };
     case "stateRequest":
       return { type, mismatchTick: reader.varint(MAX_TICK) };
     case "stateAck": {
@@ -174,9 +188,9 @@ function readMessage(reader: Reader, schema: InputSchema): ClientMessage {
 function writeInput(writer: Writer, message: Input, schema: InputSchema): void {
   writer.varint(message.clientAckServerTick);
   writer.zigzag(message.newestTick - message.clientAckServerTick);
-  writer.bits(message.seat, 5);
+  writer.uint(message.seat, SEAT_BITS);
   writer.flag(message.ready);
-  writer.bits(message.inputs.length, 6);
+  writer.uint(message.inputs.length, INPUT_COUNT_BITS);
   let base: Int32Array = NEUTRAL;
   for (const input of message.inputs) {
     if (writer.flag(!sameInput(schema, base, input, 0))) {
@@ -190,10 +204,14 @@ function writeInput(writer: Writer, message: Input, schema: InputSchema): void {
 function readInput(reader: Reader, schema: InputSchema): Input {
   const clientAckServerTick = reader.varint(MAX_TICK);
   const newestTick = clientAckServerTick + reader.zigzag();
-  const seat = reader.bits(5), ready = reader.flag(), inputs: Int32Array[] = [];
+  const seat = reader.bits(SEAT_BITS), ready = reader.flag(), inputs: Int32Array[] = [];
   let input: Int32Array = NEUTRAL;
-  for (let left = reader.bits(6); left > 0; left--) {
-    if (reader.flag()) readInputDelta(reader, schema, input = input.slice(0, schema.size), 0);
+  for (let left = reader.bits(INPUT_COUNT_BITS); left > 0; left--) {
+    const hasChanged = reader.flag();
+    if (hasChanged) {
+      input = input.slice(0, schema.size);
+      readInputDelta(reader, schema, input, 0);
+    }
     inputs.push(input);
   }
   reader.align();

@@ -36,7 +36,7 @@ export interface Close {
 }
 
 export function writeClose(writer: Writer, { reason, detail }: Close): void {
-  writer.bits(CLOSE_REASONS.indexOf(reason), 8);
+  writer.choice(reason, CLOSE_REASONS, 8);
   writer.text(detail, MAX_DETAIL_BYTES);
 }
 

@@ -7,12 +7,20 @@ const TAIL_FALL = 0.002;
 const MAX_SPIKE_MS = 120;
 /** Outliers on one side for this long are a new route. A queue that drains at once is not. */
 const STEP_AFTER_MS = 100;
+/** However slow the ticks, fewer outliers in a row than this are only a spike. */
+const STEP_AFTER_SAMPLES = 3;
+/** An outlier is further from the mean than twice the jitter and this, which covers timers' error. */
+const OUTLIER_MARGIN_MS = 10;
 /** Jitter seldom makes this many datagrams in a row late. A queue does. */
 const QUEUE_SAMPLES = 4;
+/** The jitter that is assumed until some has been measured. */
+const FIRST_JITTER_MS = 5;
+/** Times travel as 16 bits of milliseconds. */
+const CLOCK_PERIOD_MS = 2 ** 16;
 
-/** Times travel as 16 bits of milliseconds. This is the difference nearest to zero. */
+/** Of all the differences that look the same on the wire, the one nearest to zero. */
 export function wrapMs(ms: number): number {
-  return ms - 65536 * Math.round(ms / 65536);
+  return ms - CLOCK_PERIOD_MS * Math.round(ms / CLOCK_PERIOD_MS);
 }
 
 /**
@@ -23,7 +31,7 @@ export class DelayEstimate {
   /** The weighted mean of the receiver's clock less the sender's, modulo 65,536. */
   transitMs = 0;
   /** About the 90th percentile of lateness over the mean, and more on a link with spikes. */
-  jitterMs = 5;
+  jitterMs = FIRST_JITTER_MS;
   #samples = 0;
   #outliers = 0;
   #outliersSinceMs = 0;
@@ -41,12 +49,20 @@ export class DelayEstimate {
     return leastMs;
   }
 
+  /** Takes one datagram's transit time. Outliers move the mean only if they last. */
   add(transitMs: number, nowMs: number): void {
-    if (this.#samples === 0) this.#recent.fill(this.transitMs = transitMs);
-    this.#recent[this.#recentAt = (this.#recentAt + 1) % QUEUE_SAMPLES] = transitMs;
-    const errorMs = wrapMs(transitMs - this.transitMs), bandMs = 2 * this.jitterMs + 10;
-    const isOutlier = Math.abs(errorMs) > bandMs;
-    if (this.#outliers > 0 && !(isOutlier && errorMs * this.#nearestOutlierMs > 0)) {
+    if (this.#samples === 0) {
+      this.transitMs = transitMs;
+      this.#recent.fill(transitMs);
+    }
+    this.#recentAt = (this.#recentAt + 1) % QUEUE_SAMPLES;
+    this.#recent[this.#recentAt] = transitMs;
+
+    const errorMs = wrapMs(transitMs - this.transitMs);
+    const isOutlier = Math.abs(errorMs) > 2 * this.jitterMs + OUTLIER_MARGIN_MS;
+    const continuesRun = isOutlier && errorMs * this.#nearestOutlierMs > 0;
+    if (this.#outliers > 0 && !continuesRun) {
+      // The run was a spike, and so counts as jitter.
       this.#outliers = 0;
       this.#widen(Math.min(this.#worstOutlierMs, MAX_SPIKE_MS));
     }
@@ -67,6 +83,7 @@ export class DelayEstimate {
     if (lateMs > this.jitterMs) this.jitterMs += TAIL_RISE * (lateMs - this.jitterMs);
   }
 
+  /** Adds an outlier to the run, and tells whether the delay itself has changed. */
   #isStep(errorMs: number, nowMs: number): boolean {
     if (this.#outliers++ === 0) {
       this.#outliersSinceMs = nowMs;
@@ -74,6 +91,6 @@ export class DelayEstimate {
     }
     if (Math.abs(errorMs) < Math.abs(this.#nearestOutlierMs)) this.#nearestOutlierMs = errorMs;
     this.#worstOutlierMs = Math.max(this.#worstOutlierMs, errorMs);
-    return this.#outliers >= 3 && nowMs - this.#outliersSinceMs >= STEP_AFTER_MS;
+    return this.#outliers >= STEP_AFTER_SAMPLES && nowMs - this.#outliersSinceMs >= STEP_AFTER_MS;
   }
 }

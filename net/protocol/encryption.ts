@@ -4,9 +4,12 @@ import { ReplayWindow } from "./replay_window.ts";
 
 /** The clear header: the session's id (4 bytes), the epoch's low byte, and 16 bits of `seq`. */
 const HEADER_BYTES = 7;
+const SESSION_BYTES = 4, EPOCH_AT = 4, SEQ_AT = 5;
 /** What a datagram can carry encrypted. */
 export const MAX_PLAIN_BYTES = MAX_DATAGRAM_BYTES - HEADER_BYTES - TAG_BYTES;
+/** About 30 full datagrams. A larger slab would be kept alive too long by any one of them. */
 const SLAB_BYTES = 16_384;
+const WORD_BYTES = 4;
 
 /** What one end of a session encrypts and decrypts with. */
 export interface SessionKeys {
@@ -36,9 +39,13 @@ const plainViews = new Array<Uint8Array | undefined>(MAX_PLAIN_BYTES + 1).fill(u
 
 /** A datagram may outlive the call that sends it, so each gets its own slice of a larger buffer. */
 function allocate(length: number): Uint8Array {
-  if (slabUsed + length + 4 > slab.byteLength) [slab, slabUsed] = [new ArrayBuffer(SLAB_BYTES), 0];
+  if (slabUsed + length + WORD_BYTES > slab.byteLength) {
+    slab = new ArrayBuffer(SLAB_BYTES);
+    slabUsed = 0;
+  }
   // What follows the header starts on a word, where the cipher is faster.
-  const start = (slabUsed + HEADER_BYTES + 3 & ~3) - HEADER_BYTES;
+  const bodyAt = (slabUsed + HEADER_BYTES + WORD_BYTES - 1) & -WORD_BYTES;
+  const start = bodyAt - HEADER_BYTES;
   slabUsed = start + length;
   return new Uint8Array(slab, start, length);
 }
@@ -65,15 +72,16 @@ export class Encryption {
     return HEADER_BYTES + plainBytes + TAG_BYTES;
   }
 
+  /** The next datagram, which is the caller's to keep. Throws if `plain` does not fit one. */
   encrypt(plain: Uint8Array): Uint8Array {
     if (plain.length > MAX_PLAIN_BYTES) {
       throw new RangeError(`${plain.length} bytes fit no datagram.`);
     }
     const datagram = allocate(Encryption.datagramBytes(plain.length)), seq = this.#nextSeq++;
-    for (let i = 0; i < 4; i++) header[i] = this.#keys.session >>> 8 * i;
-    header[4] = this.#keys.epoch;
-    header[5] = seq;
-    header[6] = seq >> 8;
+    for (let i = 0; i < SESSION_BYTES; i++) header[i] = this.#keys.session >>> (8 * i);
+    header[EPOCH_AT] = this.#keys.epoch;
+    header[SEQ_AT] = seq;
+    header[SEQ_AT + 1] = seq >> 8;
     for (let i = 0; i < HEADER_BYTES; i++) datagram[i] = header[i];
     this.#sender.encrypt(seq, header, plain, datagram.subarray(HEADER_BYTES));
     return datagram;
@@ -83,10 +91,10 @@ export class Encryption {
   decrypt(datagram: Uint8Array): Uint8Array | DecryptFailure {
     const session = sessionOf(datagram);
     if (session === undefined) return "size";
-    if (session !== this.#keys.session || datagram[4] !== (this.#keys.epoch & 255)) {
+    if (session !== this.#keys.session || datagram[EPOCH_AT] !== (this.#keys.epoch & 255)) {
       return "session";
     }
-    const seq = this.window.expand(datagram[5] | datagram[6] << 8);
+    const seq = this.window.expand(datagram[SEQ_AT] | datagram[SEQ_AT + 1] << 8);
     if (this.window.has(seq)) return "repeat";
     for (let i = 0; i < HEADER_BYTES; i++) header[i] = datagram[i];
     const ciphertext = datagram.subarray(HEADER_BYTES), length = ciphertext.length - TAG_BYTES;

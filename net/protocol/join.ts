@@ -12,9 +12,10 @@ export const ROOM_NAME = /^[\w-]{1,64}$/;
 /** Characters in an admission or a resume token, at most. */
 export const MAX_TOKEN_LENGTH = 4096;
 const HEX_32_BYTES = /^[0-9a-f]{64}$/;
+/** A client keeps this many of a grant's other servers, and ignores the rest. */
 const MAX_FLEET_ADDRESSES = 16;
 
-/** What a client asks for. */
+/** A client's request for a seat, or to watch. Only `game` is needed. */
 export interface JoinRequest {
   /** The game that the client runs. */
   readonly game: GameIdentity;
@@ -42,7 +43,7 @@ export interface Addresses {
   readonly webTransport?: { readonly url: string; readonly certificateHash?: string };
 }
 
-/** A join that succeeded. */
+/** A join that succeeded: the ticket, and the ways to reach its room. */
 export interface JoinGrant extends Addresses {
   readonly ticket: Ticket;
   /** The room's name. */
@@ -118,9 +119,10 @@ export interface JoinRefusal {
 /** The answer to a join. Tell the two apart by `"refused" in reply`. */
 export type JoinReply = JoinGrant | JoinRefusal;
 
-/** A refusal for the reason `code`. */
+/** Makes a refusal. Whether to retry follows from the code. */
 export function refusal(code: RefusalCode, message: string): JoinRefusal {
-  return { refused: code, message, retry: STATUSES[code] === 429 || STATUSES[code] === 503 };
+  const status = STATUSES[code];
+  return { refused: code, message, retry: status === 429 || status === 503 };
 }
 
 /** The HTTP status that goes with a reply. */
@@ -163,7 +165,7 @@ export function parseJoinRequest(text: string): JoinRequest | JoinRefusal {
   });
 }
 
-/** The body of a reply. */
+/** The body of a reply, with the ticket's keys in hex. */
 export function encodeJoinReply(reply: JoinReply): string {
   if ("refused" in reply) return JSON.stringify(reply);
   const { ticket } = reply;
@@ -225,7 +227,6 @@ function refuseMalformed<T>(what: string, read: () => T): T | JoinRefusal {
     return read();
   } catch (error) {
     if (!(error instanceof ShapeError)) throw error;
-    // Not by `refusal`, which would bring the table of statuses into every page.
-    return { refused: "malformed", message: `${what}: ${error.message}.`, retry: false };
+    return refusal("malformed", `${what}: ${error.message}.`);
   }
 }

@@ -3,17 +3,20 @@
 /** Rises with every change to the wire that an older peer would misread. */
 export const PROTOCOL_VERSION = 1;
 
-/** A 576-byte packet, which every path carries, less its IP and UDP headers. */
+/** A 576-byte packet, which every path carries, less 20 bytes of IP header and 8 of UDP. */
 export const MAX_DATAGRAM_BYTES = 548;
-/** The longest frame. With an Ack it fills a datagram. */
+/**
+ * The longest frame. Encryption and feedback leave 516 bytes for messages, and the rest of those
+ * are for an Ack and the head of a Frames message.
+ */
 export const MAX_FRAME_BYTES = 490;
-/** The size of each part of a State but the last. */
+/** The size of each part of a State but the last. With its head, one fills a datagram. */
 export const STATE_PART_BYTES = 496;
 /** Parts in a State, at most: about 4 MB. */
 export const MAX_STATE_PARTS = 8192;
 /** The most inputs or frames that are repeated in each datagram. */
 export const MAX_REDUNDANCY = 60;
-/** The last tick: 103 days at 120 Hz. */
+/** The last tick: 103 days at 120 Hz. The sum of two still fits a signed 32-bit word. */
 export const MAX_TICK = 2 ** 30 - 1;
 
 /** How far past the newest sealed tick an input may be. */

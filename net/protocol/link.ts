@@ -1,3 +1,4 @@
+import { invariant, invariants } from "../../engine/state/invariant.ts";
 import { MalformedError, Reader, Writer } from "./bits.ts";
 import type { CipherFactory } from "./cipher.ts";
 import { DelayEstimate, wrapMs } from "./delay_estimate.ts";
@@ -9,12 +10,19 @@ import {
   type SessionKeys,
 } from "./encryption.ts";
 
-/** Every datagram starts with its time of sending and what its sender has measured. */
+/**
+ * Every datagram starts with its time of sending and what its sender has measured: two times of
+ * 16 bits, and a byte for each of the other five figures of a {@linkcode LinkQuality}.
+ */
 const FEEDBACK_BYTES = 9;
 /** What is left for messages. */
 export const MAX_MESSAGE_BYTES = MAX_PLAIN_BYTES - FEEDBACK_BYTES;
 /** A datagram counts as lost once this many later ones have overtaken it. */
 const REORDER_DEPTH = 12;
+/** After a long gap only this many are judged: an outage is an outage at any length. */
+const MAX_JUDGED_GAP = 128;
+/** A share from 0 to 1 travels as a byte from 0 to this. */
+const SHARE_SCALE = 255;
 /** In place of the jitter, from an end that has received nothing yet. */
 const NOTHING_HEARD = 255;
 
@@ -34,10 +42,13 @@ export interface LinkQuality {
   burstiness: number;
 }
 
-/** Why a datagram was dropped. */
+/** Why a datagram was dropped: it did not decrypt, or what it held made no sense. */
 export type DropReason = DecryptFailure | "malformed";
 
+/** All links write here, one datagram at a time. */
 const writer = new Writer();
+/** The link that began the datagram in it. Kept only while invariants are checked. */
+const draft: { link?: Link } = {};
 
 /** One end of a session: it encrypts datagrams, and measures both directions by them. */
 export class Link {
@@ -60,6 +71,7 @@ export class Link {
     this.#encryption = new Encryption(keys, cipher);
   }
 
+  /** Both transits, in whose sum the clocks' offset cancels; zero until the peer has reported. */
   get roundTripMs(): number {
     const sum = wrapMs(this.inbound.transitMs + this.outbound.transitMs);
     return this.hasFeedback ? Math.max(sum, 0) : 0;
@@ -72,19 +84,24 @@ export class Link {
   begin(dueMs: number): Writer {
     const { transitMs, jitterMs, riseMs, loss, recentLoss, burstiness } = this.inbound;
     const heard = this.#encryption.window.newest >= 0;
+    if (invariants.enabled) draft.link = this;
     writer.truncate();
     writer.bits(Math.round(dueMs), 16);
     writer.bits(Math.round(transitMs), 16);
     writer.bits(heard ? Math.min(Math.round(jitterMs), NOTHING_HEARD - 1) : NOTHING_HEARD, 8);
     writer.bits(Math.min(Math.max(Math.round(riseMs), -128), 127), 8);
     // The root spends the byte where it matters: on small shares.
-    writer.bits(Math.round(Math.sqrt(loss) * 255), 8);
-    writer.bits(Math.round(recentLoss * 255), 8);
-    writer.bits(Math.round(burstiness * 255), 8);
+    writer.bits(Math.round(Math.sqrt(loss) * SHARE_SCALE), 8);
+    writer.bits(Math.round(recentLoss * SHARE_SCALE), 8);
+    writer.bits(Math.round(burstiness * SHARE_SCALE), 8);
     return writer;
   }
 
+  /** Finishes the datagram that {@linkcode begin} started. */
   encrypt(written: Writer): Uint8Array {
+    if (invariants.enabled && written === writer) {
+      invariant(draft.link === this, "a datagram is encrypted by the link that began it");
+    }
     return this.#encryption.encrypt(written.view());
   }
 
@@ -105,7 +122,8 @@ export class Link {
 
   /** Keeps the estimates true when this end's clock is set back by `ms`. */
   shiftClock(ms: number): void {
-    this.inbound.transitMs = this.#delay.transitMs -= ms;
+    this.#delay.transitMs -= ms;
+    this.inbound.transitMs = this.#delay.transitMs;
   }
 
   #measure(sentMs: number, nowMs: number): void {
@@ -113,8 +131,7 @@ export class Link {
     this.decryptedNewest = decryptedSeq === window.newest;
     if (!this.decryptedNewest) this.reordered++;
     this.#delay.add(wrapMs(nowMs - sentMs), nowMs);
-    // After a long gap only its end is judged: an outage is an outage at any length.
-    this.#judgedSeq = Math.max(this.#judgedSeq, window.newest - 128);
+    this.#judgedSeq = Math.max(this.#judgedSeq, window.newest - MAX_JUDGED_GAP);
     while (this.#judgedSeq < window.newest - REORDER_DEPTH) {
       this.#loss.add(window.has(++this.#judgedSeq));
     }
@@ -134,10 +151,10 @@ export class Link {
     this.hasFeedback = true;
     outbound.transitMs = transitMs;
     outbound.jitterMs = jitterMs;
-    outbound.riseMs = riseMs << 24 >> 24;
-    outbound.loss = (lossRoot / 255) ** 2;
-    outbound.recentLoss = recentLoss / 255;
-    outbound.burstiness = burstiness / 255;
+    outbound.riseMs = (riseMs << 24) >> 24; // The byte is signed.
+    outbound.loss = (lossRoot / SHARE_SCALE) ** 2;
+    outbound.recentLoss = recentLoss / SHARE_SCALE;
+    outbound.burstiness = burstiness / SHARE_SCALE;
   }
 }
 

@@ -2,9 +2,17 @@
 const MAX_RUN = 32;
 /** A link is clean again after this many datagrams without loss, if that is too long for luck. */
 const CLEAN_STREAK = 600;
+/** Too long for luck: this many mean gaps between runs pass without one with a chance of e⁻⁸. */
+const CLEAN_GAPS = 8;
+/** Memories in datagrams. At 60 Hz they are about a minute, four seconds and half a second. */
+const LONG_SPAN = 4096, SHORT_SPAN = 256, INSTANT_SPAN = 32;
+/** Runs come as a Poisson count, so one this many standard deviations off means a changed link. */
+const CHANGE_SIGMAS = 3;
+/** Burstiness starts from this prior, which weighs as much as that many losses. */
+const PRIOR_BURSTINESS = 0.3, PRIOR_LOSSES = 2;
 
 /** Counts that fade with a memory of about `span` datagrams. */
-class Tally {
+class FadingCounts {
   datagrams = 0;
   lost = 0;
   runs = 0;
@@ -32,9 +40,9 @@ class Tally {
  * well, so it uses a long memory, and drops that as soon as the last few seconds contradict it.
  */
 export class LossEstimate {
-  readonly #long = new Tally(4096);
-  readonly #short = new Tally(256);
-  readonly #instant = new Tally(32);
+  readonly #long = new FadingCounts(LONG_SPAN);
+  readonly #short = new FadingCounts(SHORT_SPAN);
+  readonly #instant = new FadingCounts(INSTANT_SPAN);
   #run = 0;
   #streak = 0;
   #cleanAfter = Infinity;
@@ -49,14 +57,19 @@ export class LossEstimate {
     return this.#instant.share;
   }
 
-  /** The chance that a loss is followed by another. It leans to 0.3 while few have been seen. */
+  /** The chance that a loss is followed by another. It leans to the prior while few have been seen. */
   get burstiness(): number {
-    return (this.#long.lost - this.#long.runs + 0.6) / (this.#long.lost + 2);
+    const { lost, runs } = this.#long;
+    // Every loss but the last of its run is followed by another.
+    return (lost - runs + PRIOR_BURSTINESS * PRIOR_LOSSES) / (lost + PRIOR_LOSSES);
   }
 
   /** Takes the fate of each datagram, in order. */
   add(arrived: boolean): void {
-    if (!arrived) return void this.#run++;
+    if (!arrived) {
+      this.#run++;
+      return;
+    }
     const long = this.#long, short = this.#short, lost = this.#run > MAX_RUN ? 0 : this.#run;
     this.#run = 0;
     long.add(lost);
@@ -64,12 +77,12 @@ export class LossEstimate {
     this.#instant.add(lost);
 
     const expectedRuns = long.runs / long.datagrams * short.datagrams;
-    if (Math.abs(short.runs - expectedRuns) > 3 * Math.sqrt(expectedRuns) + 1) {
+    if (Math.abs(short.runs - expectedRuns) > CHANGE_SIGMAS * Math.sqrt(expectedRuns) + 1) {
       Object.assign(long, short);
     }
     if (lost > 0) {
       this.#streak = 0;
-      this.#cleanAfter = Math.max(CLEAN_STREAK, 8 * long.datagrams / long.runs);
+      this.#cleanAfter = Math.max(CLEAN_STREAK, CLEAN_GAPS * long.datagrams / long.runs);
     } else if (++this.#streak > this.#cleanAfter) long.lost = long.runs = 0;
   }
 }

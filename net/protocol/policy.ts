@@ -12,7 +12,18 @@ export const MIN_SLACK_MS = 22;
 const GUESS_MS = 2000;
 /** Copies that are no longer needed go at this rate. Needed ones come at once. */
 const FALL_PER_SECOND = 0.25;
+/** At 60 Hz these span 0.4 s. A longer run of losses is an outage. */
 const MAX_COPIES = 24;
+/** Even a clean link carries one spare copy, for its first loss. */
+const MIN_K = 2;
+/** The starting guess. A late input is lost for good, and a late frame can be downloaded. */
+const GUESSED_K = { inputs: 5, frames: 3 };
+/** The count of copies divides by the logarithm of burstiness, so that keeps clear of 0 and 1. */
+const MIN_BURSTINESS = 0.05, MAX_BURSTINESS = 0.9;
+/** Jitter is measured near its 90th percentile, and slack must cover the tail beyond. */
+const JITTERS_OF_SLACK = 1.5;
+/** How late a timer may fire. */
+const TIMER_ERROR_MS = 5;
 
 /** How one direction of a link is used. */
 export interface PolicyOptions {
@@ -39,56 +50,61 @@ export class Policy {
   /** How long after its usual time of arrival the receiver should need a tick. */
   slackMs = 0;
   readonly #options: PolicyOptions;
-  #awaited: number;
-  #sent: number;
+  /** Copies after the first that the receiver waits for, and that are sent. Neither is whole. */
+  #awaitedCopies: number;
+  #sentCopies: number;
   #startedMs: number | undefined;
   #updatedMs = 0;
 
   constructor(options: PolicyOptions) {
+    const { carries, redundancy } = options;
     this.#options = options;
-    this.k = options.redundancy !== "auto"
-      ? options.redundancy
-      : options.carries === "inputs"
-      ? 5
-      : 3;
-    this.#awaited = this.#sent = this.k - 1;
+    this.k = redundancy === "auto" ? GUESSED_K[carries] : redundancy;
+    this.#awaitedCopies = this.#sentCopies = this.k - 1;
   }
 
-  update({ loss, burstiness, jitterMs }: LinkQuality, nowMs: number): void {
-    const { carries, tickMs, redundancy } = this.#options;
-    const ageMs = nowMs - (this.#startedMs ??= nowMs);
-    const wasGuess = this.#updatedMs - this.#startedMs < GUESS_MS;
-    const fall = ageMs < GUESS_MS
-      ? 0
-      : wasGuess
-      ? Infinity
-      : (nowMs - this.#updatedMs) / 1000 * FALL_PER_SECOND;
+  /** Chooses again, from the direction's newest measurements. */
+  update(quality: LinkQuality, nowMs: number): void {
+    const { carries, tickMs, redundancy } = this.#options, { loss, jitterMs } = quality;
+    this.#startedMs ??= nowMs;
+    const isGuessing = nowMs - this.#startedMs < GUESS_MS;
+    this.#chooseCopies(quality, isGuessing ? 0 : this.#allowedFall(this.#startedMs, nowMs));
     this.#updatedMs = nowMs;
-
-    const b = Math.min(Math.max(burstiness, 0.05), 0.9);
-    const awaited = extraCopies(loss, b, Math.max(loss * b / 10, NEGLIGIBLE_LOSS));
-    const sent = carries === "frames"
-      ? Math.max(awaited, extraCopies(loss, b, FRAME_GAP_RATE))
-      : awaited;
-    this.#awaited = Math.max(awaited, this.#awaited - fall);
-    this.#sent = Math.max(sent, this.#sent - fall);
 
     // Where ticks are slow and the link loses, a copy need not wait for the next tick.
     const repeats = redundancy === "auto" && loss > NEGLIGIBLE_LOSS;
     this.sendsPerTick = repeats ? Math.max(Math.round(tickMs / COPY_INTERVAL_MS), 1) : 1;
     const intervalMs = Math.min(tickMs / this.sendsPerTick, repeats ? Infinity : COPY_INTERVAL_MS);
-    if (redundancy === "auto" && ageMs >= GUESS_MS) {
+    if (redundancy === "auto" && !isGuessing) {
       // Jitter lets a later copy overtake, so one more than is awaited can still count.
       const overtaking = carries === "inputs" ? jitterMs / intervalMs : 0;
-      const copies = Math.min(Math.ceil(1 + this.#sent + overtaking), MAX_COPIES);
-      this.k = Math.max(Math.ceil(copies / this.sendsPerTick), 2);
+      const copies = Math.min(Math.ceil(1 + this.#sentCopies + overtaking), MAX_COPIES);
+      this.k = Math.max(Math.ceil(copies / this.sendsPerTick), MIN_K);
     }
-    const waitMs = Math.min(this.#awaited, this.k * this.sendsPerTick - 1) * intervalMs;
+    const waitMs = Math.min(this.#awaitedCopies, this.k * this.sendsPerTick - 1) * intervalMs;
     this.slackMs = Math.max(
       MIN_SLACK_MS,
-      1.5 * jitterMs + 5,
+      JITTERS_OF_SLACK * jitterMs + TIMER_ERROR_MS,
       waitMs + Math.min(jitterMs, intervalMs / 2),
     );
+  }
+
+  /** How many copies may go since the last update. The first measurement replaces the guess. */
+  #allowedFall(startedMs: number, nowMs: number): number {
+    const wasGuessing = this.#updatedMs - startedMs < GUESS_MS;
+    return wasGuessing ? Infinity : (nowMs - this.#updatedMs) / 1000 * FALL_PER_SECOND;
+  }
+
+  #chooseCopies(quality: LinkQuality, fall: number): void {
+    const { loss } = quality;
+    const burstiness = Math.min(Math.max(quality.burstiness, MIN_BURSTINESS), MAX_BURSTINESS);
+    const residualLoss = Math.max(loss * burstiness / 10, NEGLIGIBLE_LOSS);
+    const awaited = extraCopies(loss, burstiness, residualLoss);
+    const sent = this.#options.carries === "frames"
+      ? Math.max(awaited, extraCopies(loss, burstiness, FRAME_GAP_RATE))
+      : awaited;
+    this.#awaitedCopies = Math.max(awaited, this.#awaitedCopies - fall);
+    this.#sentCopies = Math.max(sent, this.#sentCopies - fall);
   }
 }
 

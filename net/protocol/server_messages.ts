@@ -2,7 +2,7 @@ import { MalformedError, type Reader, type Writer } from "./bits.ts";
 import { type Close, readClose, writeClose } from "./close.ts";
 import { MAX_FRAME_BYTES, MAX_STATE_PARTS, MAX_TICK, STATE_PART_BYTES } from "./limits.ts";
 
-/** Where the room stands. */
+/** Sent on every tick: how far the room has come, and what it has of the client's inputs. */
 export interface Ack {
   readonly type: "ack";
   /** The newest sealed tick. */
@@ -22,7 +22,7 @@ export interface Frames {
   readonly frames: readonly Uint8Array[];
 }
 
-/** One part of a State. */
+/** A slice of the coded world at `tick`. `part` counts from 0 to `parts` less one. */
 export interface StatePart {
   readonly type: "state";
   readonly tick: number;
@@ -37,25 +37,29 @@ export interface Challenge {
   readonly token: number;
 }
 
-/** What a server sends. */
+/** A server's datagram holds one or more of these. */
 export type ServerMessage = Ack | Frames | StatePart | Challenge | Close;
 
-/** Frames in one message, at most. */
+/** Their count has one byte. */
 export const MAX_FRAMES_PER_MESSAGE = 255;
+/** How far an Ack's last input may be past its tick: `INPUT_WINDOW_MS` is 360 ticks at 120 Hz. */
+const MAX_INPUT_LEAD_TICKS = 1023;
 
+/** In the order of their codes on the wire. */
 const TYPES = ["ack", "frames", "state", "challenge", "close"] as const;
 
+/** Appends a message. Whether the datagram has room for it is the caller's to check. */
 export function writeServerMessage(writer: Writer, message: ServerMessage): void {
-  writer.bits(TYPES.indexOf(message.type), 8);
+  writer.choice(message.type, TYPES, 8);
   switch (message.type) {
     case "ack":
       writer.varint(message.serverTickProcessed);
       writer.varint(message.serverLastInputTick - message.serverTickProcessed);
       writer.bits(message.serverStateHash, 32);
-      return writer.bits(message.frameRedundancy, 8);
+      return writer.uint(message.frameRedundancy, 8);
     case "frames":
       writer.varint(message.firstTick);
-      writer.bits(message.frames.length, 8);
+      writer.uint(message.frames.length, 8);
       for (const frame of message.frames) writer.bytes(frame);
       return;
     case "state":
@@ -85,7 +89,7 @@ function readMessage(reader: Reader): ServerMessage {
       return {
         type,
         serverTickProcessed,
-        serverLastInputTick: serverTickProcessed + reader.varint(1023),
+        serverLastInputTick: serverTickProcessed + reader.varint(MAX_INPUT_LEAD_TICKS),
         serverStateHash: reader.bits(32) | 0,
         frameRedundancy: reader.bits(8),
       };

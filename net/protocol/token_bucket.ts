@@ -1,5 +1,6 @@
 /** Allows `perSecond` on average, and up to `burst` at once. */
 export class TokenBucket {
+  /** The rate, which may be changed at any time. */
   perSecond: number;
   readonly #burst: number;
   #tokens: number;
