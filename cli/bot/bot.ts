@@ -4,16 +4,16 @@ import { Random } from "../../engine/math/random.ts";
 import type { ConnectionProblem } from "../../net/connect/connection.ts";
 import { RemoteClient } from "../../net/connect/remote_client.ts";
 import { attachBot } from "../../net/client/bot.ts";
-import { signAdmission } from "../../net/lobby/admission.ts";
 import { oneLine } from "../../net/host/errors.ts";
+import { openUdp } from "../../net/host/udp_transport.ts";
+import { ADMISSION_IGNORED, admissionSigner, isAdmittedId } from "./admissions.ts";
 import { Ledger } from "./ledger.ts";
 import type { Plan } from "./plan.ts";
 import { countCause, type Tally } from "./tally.ts";
-import { openUdp } from "../../net/host/udp_transport.ts";
 import { openPromptWebSocket } from "./websocket_transport.ts";
 
-/** Long enough for the clocks of two machines to disagree. */
-const ADMISSION_MS = 10 * 60_000;
+/** 2³² over the golden ratio, as a prime: it spreads neighbouring bots' seeds far apart. */
+const SEED_STRIDE = 0x9e3779b1;
 const SAMPLE_MS = 250;
 /** A client's inputs leave about twice this early, so an update that is less late does no harm. */
 const HARMLESS_LAG_MS = 10;
@@ -22,7 +22,7 @@ const AWAY_MS = 1500;
 const MORE_AWAY_MS = 2500;
 
 /** What the bots of one thread share. */
-export interface Flock {
+export interface SwarmContext {
   readonly game: Rules;
   readonly plan: Plan;
   readonly tally: Tally;
@@ -39,8 +39,9 @@ export class Bot {
   hasPlayed = false;
   /** Whether it is out of play by its own choice, or between two matches. */
   isResting = false;
-  readonly #flock: Flock;
+  readonly #swarm: SwarmContext;
   readonly #index: number;
+  readonly #name: string;
   readonly #random: Random;
   #client: RemoteClient | undefined;
   #think = (): void => {};
@@ -53,15 +54,18 @@ export class Bot {
   #sampledMs = 0;
   #churnAtMs = Infinity;
   #countedProblem: ConnectionProblem | undefined;
+  #isAdmissionChecked = false;
+  #wasAdmissionIgnored = false;
 
-  constructor(flock: Flock, index: number, token: string | undefined) {
-    const { seed, rampMs, warmupMs, bots } = flock.plan;
-    this.#flock = flock;
+  constructor(swarm: SwarmContext, index: number, token: string | undefined) {
+    const { seed, rampMs, warmupMs, bots } = swarm.plan;
+    this.#swarm = swarm;
     this.#index = index;
+    this.#name = `Bot ${index + 1}`;
     this.#token = token;
-    this.#random = new Random(seed + Math.imul(index, 0x9e3779b1) | 0);
-    this.#joinAtMs = flock.startMs + rampMs * index / Math.max(bots - 1, 1);
-    this.#measureAtMs = flock.startMs + rampMs + warmupMs;
+    this.#random = new Random(seed + Math.imul(index, SEED_STRIDE) | 0);
+    this.#joinAtMs = swarm.startMs + rampMs * index / Math.max(bots - 1, 1);
+    this.#measureAtMs = swarm.startMs + rampMs + warmupMs;
   }
 
   get wakeAtMs(): number {
@@ -70,6 +74,7 @@ export class Bot {
 
   /** Why it is not live; `undefined` if it is. */
   get failure(): { readonly code: string; readonly message: string } | undefined {
+    if (this.#wasAdmissionIgnored) return ADMISSION_IGNORED;
     const { status = "connecting", problem, closed } = this.#client ?? {};
     if (status === "live" || problem) return problem;
     if (closed) {
@@ -88,26 +93,27 @@ export class Bot {
     } catch (error) {
       client.close("fault", `Its code threw: ${oneLine(error)}`);
     }
+    if (this.#swarm.plan.admissionData.length > 0) this.#checkAdmission(client);
     if (nowMs >= this.#sampledMs + SAMPLE_MS) this.#sample(client, nowMs);
   }
 
   stop(): void {
-    if (this.#flock.plan.keepsSeats) this.#client?.disconnect();
+    if (this.#swarm.plan.keepsSeats) this.#client?.disconnect();
     else this.#client?.leave();
   }
 
   #join(): void {
-    const { game, plan, tally } = this.#flock, { server, room, mode, catchUp, network } = plan;
-    const name = `Bot ${this.#index + 1}`, { secret } = plan;
-    const player = `bot-${plan.id}-${this.#index}-${this.#generation}`;
+    const { game, plan, tally } = this.#swarm, { server, room, mode, catchUp, network } = plan;
     const client = this.#client = new RemoteClient<Schema>(game, {
-      ...{ server, room, mode, catchUp, network, name, manual: true },
+      ...{ server, room, mode, catchUp, network, name: this.#name, manual: true },
       transport: plan.transport === "udp" ? openUdp : openPromptWebSocket,
-      admission: secret &&
-        (() => signAdmission(secret, { player, room, expiresAtMs: Date.now() + ADMISSION_MS })),
+      admission: admissionSigner(plan, this.#index, this.#generation),
       resume: {
         load: () => this.#token,
-        save: (token) => this.#flock.saveToken(this.#index, this.#token = token),
+        save: (token) => {
+          this.#token = token;
+          this.#swarm.saveToken(this.#index, token);
+        },
       },
     }, this.#random.bits());
     this.#joinAtMs = performance.now();
@@ -134,7 +140,7 @@ export class Bot {
   }
 
   #arrive(nowMs: number): void {
-    const { plan, tally } = this.#flock;
+    const { plan, tally } = this.#swarm;
     if (this.#isJoining) tally.join.add(nowMs - this.#joinAtMs);
     if (this.isResting) this.#measureAtMs = Math.max(this.#measureAtMs, nowMs + plan.warmupMs);
     this.#churnAtMs = nowMs + plan.churnEveryMs * (0.5 + this.#random.float());
@@ -142,15 +148,26 @@ export class Bot {
     this.hasPlayed = true;
   }
 
+  /** A bot that played on without its data would test something other than what was asked. */
+  #checkAdmission(client: RemoteClient): void {
+    if (this.#isAdmissionChecked || client.status !== "live") return;
+    const player = client.confirmed?.players.at(client.seat!);
+    // Until its own join is confirmed, the seat may show whoever had it before.
+    if (player?.name !== this.#name) return;
+    this.#isAdmissionChecked = true;
+    this.#wasAdmissionIgnored = !isAdmittedId(player.id);
+    if (this.#wasAdmissionIgnored) client.leave();
+  }
+
   #noteLag(lagMs: number): void {
-    const { tally } = this.#flock;
+    const { tally } = this.#swarm;
     tally.lag.add(lagMs);
     if (lagMs > HARMLESS_LAG_MS) tally.lateMs += lagMs - HARMLESS_LAG_MS;
   }
 
   /** What need not be done on every tick. */
   #sample(client: RemoteClient, nowMs: number): void {
-    const { tally, isChurning } = this.#flock, isLive = client.status === "live";
+    const { tally, isChurning } = this.#swarm, isLive = client.status === "live";
     if (this.ledger.isMeasuring) {
       tally.measuredMs += nowMs - this.#sampledMs;
       if (isLive) tally.roundTrip.add(client.network.roundTripMs);
@@ -164,13 +181,13 @@ export class Bot {
   #countTry({ problem }: RemoteClient): void {
     if (!problem || problem === this.#countedProblem) return;
     this.#countedProblem = problem;
-    countCause(this.#flock.tally.failedTries, problem);
+    countCause(this.#swarm.tally.failedTries, problem);
   }
 
   #churn(client: RemoteClient, nowMs: number): void {
     const kind = (["dropped", "restarted", "left"] as const)[this.#random.int(0, 2)];
     const awayMs = AWAY_MS + MORE_AWAY_MS * this.#random.float();
-    this.#flock.tally.churn[kind]++;
+    this.#swarm.tally.churn[kind]++;
     this.#rest();
     if (kind === "dropped") return client.cut(awayMs);
     if (kind === "left") {

@@ -1,12 +1,15 @@
+import { MAX_JOIN_DATA_BYTES } from "../../engine/game/frame.ts";
+import { encodeText } from "../../engine/state/text.ts";
 import { serverUrl } from "../../net/connect/servers.ts";
+import { parseAddress } from "../../net/host/address.ts";
 import { ROOM_NAME } from "../../net/protocol/join.ts";
 import { type ProfileName, PROFILES } from "../../net/simulator/profiles.ts";
-import { flag, type FlagValues, parseAddress } from "../command/mod.ts";
+import { flag, type FlagValues } from "../command/mod.ts";
 import { THRESHOLD_FLAGS } from "./thresholds.ts";
 
 const SECONDS = { placeholder: "SECONDS", min: 0, max: 1_000_000 } as const;
 
-/** The flags of the bot command. */
+/** In the order of `--help`. `planRun` checks them against each other. */
 export const BOT_FLAGS = {
   server: flag.custom({
     placeholder: "HOST:PORT|URL",
@@ -30,6 +33,13 @@ export const BOT_FLAGS = {
     expected: "1 to 64 letters, digits, - or _",
     parse: (text) => ROOM_NAME.test(text) ? text : undefined,
   }),
+  admissionData: flag.list(flag.custom({
+    placeholder: "TEXT",
+    help: "What the game's joined change gets as its data, such as a loadout or a team. " +
+      "Several are dealt to the bots in turn. It needs TICKWIRE_SECRET.",
+    expected: `text of up to ${MAX_JOIN_DATA_BYTES} bytes in UTF-8`,
+    parse: (text) => encodeText(text).length <= MAX_JOIN_DATA_BYTES ? text : undefined,
+  })),
   duration: flag.number({
     ...SECONDS,
     min: 0.1,
@@ -77,5 +87,5 @@ export const BOT_FLAGS = {
   ...THRESHOLD_FLAGS,
 };
 
-/** A call of the bot command. */
+/** The flags' values in one call. */
 export type BotFlags = FlagValues<typeof BOT_FLAGS>;

@@ -1,9 +1,11 @@
+/** The first bucket holds everything up to this. */
 const SMALLEST_MS = 0.05;
 /** Each bucket is this much wider than the last, so a percentile is within 1% of the truth. */
 const GROWTH = 1.02;
 const LOG_GROWTH = Math.log(GROWTH);
-/** Enough for ten minutes. Anything longer is counted in the last. */
-const BUCKETS = 824;
+/** Anything longer is counted in the last bucket. */
+const LONGEST_MS = 10 * 60_000;
+const BUCKETS = Math.ceil(Math.log(LONGEST_MS / SMALLEST_MS) / LOG_GROWTH);
 
 /** A distribution of times, in milliseconds. All are 0 while `count` is. */
 export interface Percentiles {

@@ -2,6 +2,7 @@ import { MIN_SECRET_LENGTH } from "../../net/lobby/admission.ts";
 import { UsageError } from "../command/mod.ts";
 import type { BotFlags } from "./flags.ts";
 
+/** Without `--ramp`, 100 bots join in a second. */
 const JOIN_INTERVAL_MS = 10;
 
 /** What every thread of a run is told. */
@@ -22,6 +23,8 @@ export interface Plan
   readonly keepsSeats: boolean;
   /** What the bots sign their admissions with. */
   readonly secret: string | undefined;
+  /** The data of those admissions, dealt to the bots in turn. It may be empty. */
+  readonly admissionData: readonly string[];
 }
 
 /** Checks the flags against each other. Throws a `UsageError` if they make no run. */
@@ -39,9 +42,16 @@ export function planRun(flags: BotFlags, secret: string | undefined): Plan {
       `TICKWIRE_SECRET needs at least ${MIN_SECRET_LENGTH} characters. Give it the server's.`,
     );
   }
+  if (flags.admissionData.length > 0 && secret === undefined) {
+    throw new UsageError(
+      "--admission-data needs a secret, since a server takes data only from a signed admission. " +
+        "Set the same TICKWIRE_SECRET for the server and the bots.",
+    );
+  }
   const leftMs = durationMs - rampMs;
   return {
     ...{ server, bots, room, mode, catchUp, transport, network, rampMs, durationMs, secret },
+    admissionData: flags.admissionData,
     id: crypto.randomUUID().slice(0, 8),
     seed: flags.seed ?? Math.random() * 2 ** 31 | 0,
     threads: Math.min(flags.workers, bots),

@@ -1,6 +1,5 @@
 import { type RunSummary, summarize } from "../../net/client/stats.ts";
 import type { Percentiles } from "./histogram.ts";
-import type { Plan } from "./plan.ts";
 import type { Causes, Tally } from "./tally.ts";
 
 /** A tester that is late for more of the time than this spoils the rates that it reports. */
@@ -38,7 +37,8 @@ export interface Report extends RunSummary {
   readonly seed: number;
 }
 
-export function reportOf({ bots, seed }: Plan, tally: Tally): Report {
+/** The report of what a run has measured so far. */
+export function reportOf({ bots, seed }: Pick<Report, "bots" | "seed">, tally: Tally): Report {
   const { run, connected, churn, lateMs, measuredMs, cores } = tally;
   const lateRate = Math.min(lateMs / (measuredMs || 1), 1);
   return {

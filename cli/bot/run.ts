@@ -3,11 +3,11 @@ import { RunError } from "../command/mod.ts";
 import type { LoadedGame } from "../../net/host/load_game.ts";
 import type { Plan } from "./plan.ts";
 import type { SessionFile } from "./session_file.ts";
-import { type Share, Swarm, type SwarmEvent } from "./swarm.ts";
+import { type Assignment, Swarm, type SwarmEvent } from "./swarm.ts";
 import { Tally, type TallyData } from "./tally.ts";
 
-/** A worker's two messages. */
-export type ToWorker = { readonly gameUrl: string; readonly share: Share } | "stop";
+/** What the main thread tells a worker: first what to run, and at the end to stop. */
+export type ToWorker = { readonly gameUrl: string; readonly assignment: Assignment } | "stop";
 
 /** What surrounds a run. */
 export interface RunParts {
@@ -31,7 +31,10 @@ export async function runBots(plan: Plan, parts: RunParts): Promise<Tally> {
   const hear = (thread: number, event: SwarmEvent): void => {
     if (event.type === "token") return session?.set(event.bot, event.token);
     latest.set(thread, event.tally);
-    if (event.type === "stopped") return void (--running === 0 && stopped.resolve());
+    if (event.type === "stopped") {
+      if (--running === 0) stopped.resolve();
+      return;
+    }
     // Workers take a while to load, and that is no part of the run.
     if (latest.size === plan.threads && plan.durationMs < Infinity) {
       timer ??= setTimeout(over.resolve, plan.durationMs);
@@ -41,11 +44,11 @@ export async function runBots(plan: Plan, parts: RunParts): Promise<Tally> {
     if (thread === 0) progress?.(sum());
   };
   const swarms = Array.from({ length: plan.threads }, (_, thread) => {
-    const share = { plan, thread, tokens: session?.tokens ?? [] };
+    const assignment = { plan, thread, tokens: session?.tokens ?? [] };
     const tell = (event: SwarmEvent): void => hear(thread, event);
     return plan.threads === 1
-      ? new Swarm(game.game, share, tell)
-      : inWorker({ gameUrl: game.module, share }, tell, stopped.reject);
+      ? new Swarm(game.game, assignment, tell)
+      : inWorker({ gameUrl: game.module, assignment }, tell, stopped.reject);
   });
 
   await Promise.race([over.promise, signalled, stopped.promise]);

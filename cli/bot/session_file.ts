@@ -93,7 +93,7 @@ async function readIfThere(
 
 /** The tokens in a session file's bytes. Throws an error that says what else they are. */
 export function parseSession(bytes: Uint8Array, game: GameIdentity): (string | undefined)[] {
-  // Windows PowerShell saves text as UTF-16.
+  // Windows PowerShell saves text as UTF-16, whose byte order mark starts with one of these.
   const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
   const text = new TextDecoder(encoding).decode(bytes);
   if (text.trim() === "") return [];

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Rules } from "../../engine/game/rules.ts";
-import { Bot, type Flock } from "./bot.ts";
+import { Bot, type SwarmContext } from "./bot.ts";
 import type { Plan } from "./plan.ts";
 import { countCause, Tally, type TallyData } from "./tally.ts";
 
@@ -17,11 +17,12 @@ const PROGRESS_MS = 500;
 /** At the end a bot that is not live gets a moment, and one that churn has sent away gets longer. */
 const GRACE_MS = 2000;
 const RETURN_MS = 12_000;
+const GRACE_POLL_MS = 20;
 /** Time for the goodbyes to leave, before the thread ends. */
 const GOODBYE_MS = 100;
 
 /** What one thread of a run is given. */
-export interface Share {
+export interface Assignment {
   readonly plan: Plan;
   /** It runs every bot whose number leaves this remainder. */
   readonly thread: number;
@@ -37,22 +38,26 @@ export type SwarmEvent =
 
 /** One thread's bots, woken by one timer. */
 export class Swarm {
-  readonly #flock: Flock;
+  readonly #context: SwarmContext;
   readonly #bots: Bot[] = [];
   readonly #tell: (event: SwarmEvent) => void;
   #timer: ReturnType<typeof setTimeout>;
   #progressAtMs = 0;
-  #cursor = 0;
+  #lastVisited = 0;
   #hasMore = false;
 
-  constructor(game: Rules, { plan, thread, tokens }: Share, tell: (event: SwarmEvent) => void) {
+  constructor(
+    game: Rules,
+    { plan, thread, tokens }: Assignment,
+    tell: (event: SwarmEvent) => void,
+  ) {
     this.#tell = tell;
-    this.#flock = {
+    this.#context = {
       ...{ game, plan, tally: new Tally(), startMs: performance.now(), isChurning: true },
       saveToken: (bot, token) => tell({ type: "token", bot, token }),
     };
     for (let i = thread; i < plan.bots; i += plan.threads) {
-      this.#bots.push(new Bot(this.#flock, i, tokens[i]));
+      this.#bots.push(new Bot(this.#context, i, tokens[i]));
     }
     // A steady beat, since a datagram can bring any bot's time forward.
     const beatMs = Math.min(Math.ceil(this.#bots.length / BOTS_PER_BEAT_MS), MAX_BEAT_MS);
@@ -60,12 +65,12 @@ export class Swarm {
   }
 
   async stop(): Promise<void> {
-    this.#flock.isChurning = false;
+    this.#context.isChurning = false;
     const endMs = performance.now();
     const isAwaited = ({ failure, wakeAtMs, isResting }: Bot): boolean =>
       failure !== undefined && wakeAtMs < Infinity &&
       performance.now() < endMs + (isResting ? RETURN_MS : GRACE_MS);
-    while (this.#bots.some(isAwaited)) await delay(20);
+    while (this.#bots.some(isAwaited)) await delay(GRACE_POLL_MS);
     clearInterval(this.#timer);
     const tally = this.#count();
     for (const bot of this.#bots) bot.stop();
@@ -77,7 +82,8 @@ export class Swarm {
     const nowMs = performance.now(), bots = this.#bots;
     let updates = 0;
     for (let seen = 0; seen < bots.length && updates < UPDATES_PER_TURN; seen++) {
-      const bot = bots[this.#cursor = (this.#cursor + 1) % bots.length];
+      this.#lastVisited = (this.#lastVisited + 1) % bots.length;
+      const bot = bots[this.#lastVisited];
       if (bot.wakeAtMs > nowMs) continue;
       bot.update(performance.now());
       updates++;
@@ -96,7 +102,7 @@ export class Swarm {
   }
 
   #count(): Tally {
-    const tally = new Tally().merge(this.#flock.tally);
+    const tally = new Tally().merge(this.#context.tally);
     for (const { ledger, failure, hasPlayed } of this.#bots) {
       tally.addRun(ledger.run);
       if (hasPlayed) tally.joined++;

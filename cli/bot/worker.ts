@@ -9,6 +9,6 @@ let swarm: Promise<Swarm>;
 scope.onmessage = ({ data }: MessageEvent<ToWorker>) => {
   if (data === "stop") return swarm.then((it) => it.stop());
   swarm = import(data.gameUrl).then((module) =>
-    new Swarm(rulesOf(module.default), data.share, (event) => scope.postMessage(event))
+    new Swarm(rulesOf(module.default), data.assignment, (event) => scope.postMessage(event))
   );
 };

@@ -1,7 +1,7 @@
 // The kinds of flag. Import them as a namespace: `flag.integer({ ... })`.
 import { type Address, parseAddress } from "../../net/host/address.ts";
 
-/** One flag, whose value in the program is a `V`. */
+/** How a flag is shown in `--help`, and how its text becomes a `V`. */
 export interface Flag<V> {
   /** One sentence for `--help`. */
   readonly help: string;
@@ -67,7 +67,7 @@ export function number<O extends Common<number> & Range>(options: O): Flag<Given
   return numeric(options, /^-?(\d+\.?\d*|\.\d+)(e-?\d+)?$/, expected);
 }
 
-/** Any text. */
+/** Text, taken as it is typed. */
 export function text<O extends Common<string>>(options: O): Flag<Given<O, string>> {
   return custom<O, string>({ placeholder: "TEXT", ...options, expected: "text", parse: String });
 }

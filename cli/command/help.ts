@@ -2,6 +2,7 @@ import { flagName } from "../../net/host/errors.ts";
 import type { CommandSpec } from "./parse.ts";
 
 const WIDTH = 100;
+/** Where each flag's help starts. A longer flag gets a line to itself. */
 const FLAG_COLUMN = 32;
 
 /** What `--help` prints. */

@@ -26,7 +26,7 @@ export interface CommandSpec<F extends Flags = Flags> {
   readonly notes?: string;
 }
 
-/** A call, checked. */
+/** A command line that has passed its checks, with defaults filled in. */
 export interface Call<F extends Flags> {
   readonly flags: FlagValues<F>;
   readonly operands: string[];
@@ -99,6 +99,7 @@ function unknownFlag(typed: string, names: string[]): UsageError {
   return new UsageError(`Unknown flag ${typed}. ${remedy}`);
 }
 
+/** Levenshtein's distance, keeping one row of the table. */
 function editDistance(a: string, b: string): number {
   let row = Array.from({ length: b.length + 1 }, (_, j) => j);
   for (let i = 0; i < a.length; i++) {

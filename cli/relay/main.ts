@@ -1,18 +1,10 @@
 // `deno run relay`: puts any client on a bad link.
 import { setTimeout as delay } from "node:timers/promises";
-import {
-  type Address,
-  flag,
-  formatAddress,
-  oneLine,
-  onStopSignal,
-  runCommand,
-  RunError,
-  UsageError,
-} from "../command/mod.ts";
+import { type Address, formatAddress } from "../../net/host/address.ts";
 import { ipOf } from "../../net/host/resolve.ts";
 import { NUMBERS } from "../../net/host/server/numbers.ts";
 import { conditionsOf, type ProfileName, PROFILES } from "../../net/simulator/profiles.ts";
+import { flag, oneLine, onStopSignal, runCommand, RunError, UsageError } from "../command/mod.ts";
 import { relayTcp } from "./tcp_relay.ts";
 import { type RelayOptions, UdpRelay } from "./udp_relay.ts";
 

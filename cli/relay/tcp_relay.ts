@@ -1,5 +1,6 @@
-import type { Address } from "../command/mod.ts";
+import type { Address } from "../../net/host/address.ts";
 
+/** Each takes two sockets. Further ones are closed at once. */
 const MAX_CONNECTIONS = 1024;
 
 /**

@@ -1,11 +1,12 @@
 import { SimulatedLink } from "../../net/connect/simulated_link.ts";
-import type { Address } from "../command/mod.ts";
+import type { Address } from "../../net/host/address.ts";
 import type { LinkConditions } from "../../net/simulator/profiles.ts";
 
 /** Room for any packet of an Ethernet path, so that QUIC passes too. */
 const BUFFER_BYTES = 2048;
 /** Each client takes a socket. Datagrams from further ones are dropped. */
 const MAX_CLIENTS = 2048;
+/** A silent client loses its socket after this long, as it would lose its mapping in a NAT. */
 const IDLE_MS = 30_000;
 
 /** One client's way through: a socket of its own towards the server, as behind a NAT. */

@@ -1,9 +1,12 @@
 // `deno run bot`, as real processes.
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { BOT_FLAGS } from "../../cli/bot/flags.ts";
+import { signAdmission } from "../../host.ts";
+import { connect } from "../../mod.ts";
 import { flagName } from "../../net/host/errors.ts";
 import { runTask, spawnServer, spawnTask, until } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import loadoutGame from "./loadout_game.ts";
 
 const env = { TICKWIRE_SECRET: "a secret that is long enough" };
 const CONTRACT = `bots connected ticksPerSecond hashChecks desyncs missedInputRate stallRate
@@ -49,6 +52,38 @@ Deno.test("bots on two threads sign their own admissions, play, report and leave
   assert(report.hashChecks > 0 && report.ticksPerSecond > 0 && report.upBytesPerSecond > 0);
   assert(report.roundTripMs.p50 >= 20 && report.confirmationMs.p50 >= 20, "wifi takes 30 ms");
   await until("free seats", async () => (await players(server)).length === 0, 30e3);
+});
+
+Deno.test("admission data is dealt to the bots in turn, and reaches the game whole", async () => {
+  const game = ["--game", "tests/bots/loadout_game.ts"];
+  const loadouts = [`{"team": "red", "guns": [1, 2]}`, "é".repeat(80)];
+  await using server = await spawnServer(game, { env });
+  await using bots = spawnTask("bot", [
+    ...[...game, "--server", server.address, "--bots", 3, "--workers", 2],
+    ...loadouts.flatMap((data) => ["--admission-data", data]),
+  ], { env });
+  const admission = signAdmission(env.TICKWIRE_SECRET, { player: "eye", expiresAtMs: 2 ** 48 });
+  await played(server, 3, 1);
+  const [{ name: room }] = await server.rooms();
+  const eye = connect(loadoutGame, { server: server.url, room, admission, spectate: true });
+  using _ = { [Symbol.dispose]: () => eye.disconnect() };
+  await until("the three to be seen", () => eye.confirmed?.players.size === 3);
+
+  const { players, state } = eye.confirmed;
+  const seen = Array.from(players, ({ name, seat }) => [name, state.joiners.at(seat).data]);
+  assertEquals(seen.sort(), [["Bot 1", loadouts[0]], ["Bot 2", loadouts[1]], [
+    "Bot 3",
+    loadouts[0],
+  ]]);
+  assertEquals(await bots.stop(), 0, bots.stderr);
+});
+
+Deno.test("bots whose admission data a server ignores leave, and say why", async () => {
+  await using server = await spawnServer();
+  const args = ["--server", server.address, "--bots", 2, "--admission-data", "red", "--json"];
+  const bots = await runTask("bot", args, { env });
+  assertEquals([bots.code, reportOf(bots).failures], [1, { admission: 2 }]);
+  assertStringIncludes(bots.stderr, "The server has no secret, so it ignored --admission-data");
 });
 
 Deno.test("killed bots return to their seats from a file that only its owner can read", async () => {
@@ -153,12 +188,14 @@ Deno.test("a wrong call is one line and status 2, and --help has every flag", as
     "--bots many": /--bots must be a whole number from 1/,
     "--game nowhere": /Cannot load the game "nowhere"/,
     "--ramp 5 --duration 5": /leaves nothing of --duration/,
+    "--admission-data red": /--admission-data needs a secret/,
     "--session deno.json": /it holds something else/,
   };
   await Promise.all(
     Object.entries(cases).map(async ([line, text]) => assertOneLine(await run(line), 2, text)),
   );
   assertOneLine(await run("--json", { env: { TICKWIRE_SECRET: "short" } }), 2, /at least 16/);
+  assertOneLine(await run(`--admission-data ${"é".repeat(80)}!`, { env }), 2, /up to 160 bytes/);
   const { stdout } = await run("--help");
   for (const key of Object.keys(BOT_FLAGS)) assertStringIncludes(stdout, `  --${flagName(key)}`);
 });
