@@ -5,6 +5,8 @@ import { type Rules, rulesOf } from "../../engine/game/rules.ts";
 import type { CipherFactory } from "../protocol/cipher.ts";
 import { readServerMessages, type ServerMessage } from "../protocol/server_messages.ts";
 import type { Ticket } from "../protocol/ticket.ts";
+import { clamp } from "./clamp.ts";
+import type { ClientContext, TickObserver } from "./context.ts";
 import { Emitter } from "./emitter.ts";
 import { InputQueue } from "./input_queue.ts";
 import type { ClientNotices, ClientStatus, Closed } from "./notices.ts";
@@ -12,8 +14,9 @@ import { type ClientOptions, resolveOptions } from "./options.ts";
 import { Playout } from "./playout.ts";
 import type { Seated } from "./seated.ts";
 import { Sender } from "./sender.ts";
+import { type ClientSession, networkStatsOf } from "./session.ts";
 import { ClientTotals, type NetworkStats } from "./stats.ts";
-import { type ClientContext, Timeline } from "./timeline.ts";
+import { Timeline } from "./timeline.ts";
 import { Uplink } from "./uplink.ts";
 
 /** After this long without an Ack the client is `reconnecting`, though its session may yet revive. */
@@ -22,12 +25,8 @@ const SILENCE_MS = 1000;
 const REVIVAL_MS = 500;
 /** A new ticket gets this long to show that it works, for two round trips of any length. */
 const TICKET_TRIAL_MS = 3000;
-
-interface Connected {
-  readonly uplink: Uplink;
-  readonly timeline: Timeline;
-  readonly playout: Playout;
-}
+/** A hair, so that the clocks have surely passed what they were waiting for. */
+const WAKE_LATE_MS = 0.05;
 
 /**
  * One player's end of a match, with no I/O of its own: its caller brings tickets, datagrams and the
@@ -42,9 +41,9 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   wakeAtMs = 0;
   readonly #rules: Rules;
   readonly #cipher: CipherFactory | undefined;
-  readonly #context: ClientContext & { options: ClientOptions };
+  readonly #context: ClientContext;
   readonly #sender: Sender;
-  #now: Connected | undefined;
+  #session: ClientSession | undefined;
   /** The last timeline that had a world. It is drawn until a new epoch's State has come. */
   #shown: Timeline | undefined;
   #clockMs: number | undefined;
@@ -59,9 +58,17 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     this.game = game;
     this.#rules = rulesOf(game);
     this.#cipher = cipher;
-    const inputs = new InputQueue(this.#rules.input), notices = new Emitter<ClientNotices>();
-    const totals = this.totals = new ClientTotals();
-    this.#context = { inputs, totals, notices, options: resolveOptions(options) };
+    const inputs = new InputQueue(this.#rules.input);
+    const notices = new Emitter<ClientNotices>();
+    const totals = new ClientTotals();
+    this.totals = totals;
+    this.#context = {
+      inputs,
+      totals,
+      notices,
+      options: resolveOptions(options),
+      observer: undefined,
+    };
     this.#sender = new Sender(inputs);
     notices.on("repair", ({ tick, differences }) => {
       this.#sender.report({ type: "desyncReport", mismatchTick: tick, differences });
@@ -78,7 +85,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   }
 
   get seat(): number | undefined {
-    return this.#now?.uplink.ticket.seat;
+    return this.#session?.uplink.ticket.seat;
   }
 
   get world(): World<T> | undefined {
@@ -94,33 +101,19 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   }
 
   get fraction(): number {
-    return this.#now?.playout.fraction ?? 1;
+    return this.#session?.playout.fraction ?? 1;
   }
 
   get progress(): number {
     if (this.status !== "catching-up") return this.status === "live" ? 1 : 0;
-    const { timeline, uplink, playout } = this.#now!;
-    if (timeline.confirmed.isStranded) return uplink.states.progress;
-    return Math.min(
-      Math.max(1 - playout.backlogMs(this.#updatedMs) / (this.#worstBacklogMs || 1), 0),
-      1,
-    );
+    const { timeline, uplink, playout } = this.#session!;
+    if (timeline.confirmed.needsState) return uplink.states.progress;
+    const shareLeft = playout.backlogMs(this.#updatedMs) / (this.#worstBacklogMs || 1);
+    return clamp(1 - shareLeft, 0, 1);
   }
 
   get network(): NetworkStats {
-    const { uplink, playout } = this.#now ?? {},
-      live = this.status === "live" ? playout : undefined;
-    return {
-      roundTripMs: uplink?.link.roundTripMs ?? 0,
-      jitterMs: uplink?.link.inbound.jitterMs ?? 0,
-      lossUp: uplink?.link.outbound.loss ?? 0,
-      lossDown: uplink?.link.inbound.loss ?? 0,
-      inputRedundancy: uplink?.inputPolicy.k ?? 0,
-      frameRedundancy: uplink?.ack?.frameRedundancy ?? 0,
-      leadTicks: live?.leadTicks ?? 0,
-      bufferTicks: live?.bufferTicks ?? 0,
-      inputDelayTicks: live?.inputDelayTicks ?? 0,
-    };
+    return networkStatsOf(this.#session, this.status === "live");
   }
 
   on<K extends keyof ClientNotices<T>>(
@@ -130,11 +123,16 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     return this.#context.notices.on(name, listener as never);
   }
 
+  /** Sets the one observer of its ticks, or with `undefined` removes it. It outlasts reconnects. */
+  observe(observer: TickObserver | undefined): void {
+    this.#context.observer = observer;
+  }
+
   configure(changes: Partial<ClientOptions>): void {
     const { mode } = this.options;
     this.#context.options = resolveOptions(changes, this.options);
     if (this.status === "live" && this.options.mode !== mode) {
-      this.#now!.playout.start(this.#clockMs!);
+      this.#session!.playout.start(this.#clockMs!);
     }
   }
 
@@ -160,7 +158,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
    * session that has revived since the join began gives way only to a later epoch.
    */
   connect(ticket: Ticket, send: (datagram: Uint8Array) => void, nowMs: number): boolean {
-    const { totals, inputs } = this.#context, old = this.#now?.uplink.ticket;
+    const { totals, inputs } = this.#context, old = this.#session?.uplink.ticket;
     const isSameMatch = old?.match === ticket.match;
     const leastEpoch = isSameMatch ? old.epoch + (this.isAway ? 0 : 1) : 0;
     if (this.status === "closed" || ticket.epoch < leastEpoch) return false;
@@ -169,9 +167,9 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     if (ticket.seatKept === false && (this.#wasLive || !old)) totals.seatsLost++;
     if (!old) this.#isReturning = ticket.seatKept !== undefined;
 
-    let timeline = this.#now?.timeline;
+    let timeline = this.#session?.timeline;
     if (!timeline || !isSameSeat || ticket.epoch !== old.epoch) {
-      timeline?.expireEvents(true);
+      timeline?.cancelPredictedEvents();
       timeline = new Timeline(new Match(this.game, ticket.config), ticket.seat, this.#context);
       inputs.restart(1000 / ticket.config.tickRate);
     }
@@ -179,56 +177,61 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
       totals.upBytes += datagram.length;
       send(datagram);
     }, this.#cipher);
-    this.#now = { uplink, timeline, playout: new Playout(timeline, uplink, this.#context) };
-    this.#lose(nowMs + TICKET_TRIAL_MS);
+    this.#session = { uplink, timeline, playout: new Playout(timeline, uplink, this.#context) };
+    this.#markAway(nowMs + TICKET_TRIAL_MS);
     this.wakeAtMs = nowMs;
     return true;
   }
 
   /** Takes a datagram, which need not outlive the call. */
   receive(datagram: Uint8Array, nowMs: number): void {
-    const now = this.#now, { totals } = this.#context;
-    if (!now || this.status === "closed") return;
+    const session = this.#session, { totals } = this.#context;
+    if (!session || this.status === "closed") return;
     this.#advanceClocks(nowMs);
     totals.downBytes += datagram.length;
-    const messages = now.uplink.link.decrypt(datagram, nowMs, readServerMessages);
+    const messages = session.uplink.link.decrypt(datagram, nowMs, readServerMessages);
     if (typeof messages === "string") totals.droppedDatagrams++;
-    else for (const message of messages) this.#handle(message, now, nowMs);
+    else for (const message of messages) this.#handle(message, session, nowMs);
   }
 
   /** Samples input, steps the worlds and sends. Fast-forward stops early when `hasTime` says no. */
   update(nowMs: number, hasTime?: () => boolean): void {
-    const now = this.#now, elapsedMs = nowMs - this.#updatedMs;
+    const session = this.#session, elapsedMs = nowMs - this.#updatedMs;
     this.#updatedMs = nowMs;
     this.wakeAtMs = Infinity;
-    if (!now || this.status === "closed") return;
-    const { uplink, timeline, playout } = now;
+    if (!session || this.status === "closed") return;
+    const { uplink, timeline, playout } = session;
     this.#advanceClocks(nowMs);
-    if (nowMs - uplink.heardMs <= SILENCE_MS) this.#play(now, elapsedMs, nowMs, hasTime);
-    else if (!this.isAway) this.#lose(nowMs + REVIVAL_MS);
+    if (nowMs - uplink.heardMs <= SILENCE_MS) this.#play(session, elapsedMs, nowMs, hasTime);
+    else if (!this.isAway) this.#markAway(nowMs + REVIVAL_MS);
     // A listener may have left, or brought another ticket.
-    if (this.closed || this.#now !== now) return;
+    if (this.closed || this.#session !== session) return;
     const isLive = this.status === "live", isSampling = isLive && this.seat !== undefined;
     this.#sender.update(uplink, timeline, isSampling ? playout.sync : undefined, elapsedMs, nowMs);
-    // A hair late, so that the clocks have surely passed what they were waiting for.
-    this.wakeAtMs =
-      Math.min(this.#sender.dueMs, isLive ? nowMs + playout.untilNextTickMs : Infinity) + 0.05;
+    const nextTickMs = isLive ? nowMs + playout.untilNextTickMs : Infinity;
+    this.wakeAtMs = Math.min(this.#sender.dueMs, nextTickMs) + WAKE_LATE_MS;
   }
 
   /** Gives up the seat for good. A client that only stops calling `update` keeps it for a minute. */
   leave(nowMs: number): void {
-    if (this.#now && !this.closed) this.#sender.leave(this.#now.uplink, this.#now.timeline, nowMs);
+    if (this.#session && !this.closed) {
+      this.#sender.leave(this.#session.uplink, this.#session.timeline, nowMs);
+    }
     this.close("left", "");
   }
 
   /** Ends the client without a word to the server. */
   close(reason: Closed["reason"], detail: string): void {
     this.closed ??= { reason, detail };
-    this.#now?.timeline.expireEvents(true);
+    this.#session?.timeline.cancelPredictedEvents();
     this.#setStatus("closed");
   }
 
-  #handle(message: ServerMessage, { uplink, timeline, playout }: Connected, nowMs: number): void {
+  #handle(
+    message: ServerMessage,
+    { uplink, timeline, playout }: ClientSession,
+    nowMs: number,
+  ): void {
     switch (message.type) {
       case "ack":
         uplink.acknowledge(message, nowMs);
@@ -245,21 +248,21 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
       case "close":
         if (message.reason !== "restarting") return this.close(message.reason, message.detail);
         uplink.heardMs = -Infinity;
-        return this.#lose(nowMs);
+        return this.#markAway(nowMs);
     }
   }
 
   #play(
-    { timeline, playout }: Connected,
+    { timeline, playout }: ClientSession,
     elapsedMs: number,
     nowMs: number,
     hasTime?: () => boolean,
   ): void {
     const { confirmed } = timeline;
     if (!playout.isReady(this.status === "live", nowMs)) {
-      if (this.status !== "catching-up" || confirmed.isStranded) this.#worstBacklogMs = 0;
+      if (this.status !== "catching-up" || confirmed.needsState) this.#worstBacklogMs = 0;
       this.#setStatus("catching-up");
-      if (confirmed.isStranded) return;
+      if (confirmed.needsState) return;
       this.#worstBacklogMs = Math.max(this.#worstBacklogMs, playout.backlogMs(nowMs));
       playout.catchUp(elapsedMs, nowMs, hasTime);
       if (!playout.isReady(false, nowMs)) return;
@@ -277,26 +280,22 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   /** Runs on every datagram too, so that a stall between two updates is timed exactly. */
   #advanceClocks(nowMs: number): void {
     const elapsedMs = Math.max(nowMs - (this.#clockMs ?? nowMs), 0), { totals } = this.#context;
-    const { uplink, playout, timeline: { confirmed } } = this.#now!;
+    const { playout, timeline: { confirmed } } = this.#session!;
     this.#clockMs = nowMs;
     if (!this.#wasLive) return;
     totals.playedMs += elapsedMs;
     if (this.status !== "live") {
-      if (confirmed.isStranded || confirmed.frames.completeTo <= confirmed.world.tick) {
+      if (confirmed.needsState || confirmed.frames.completeTo <= confirmed.world.tick) {
         totals.stalledMs += elapsedMs;
       }
       return;
     }
-    totals.liveMs += elapsedMs;
-    totals.leadSum += playout.leadTicks * elapsedMs;
-    totals.bufferSum += playout.bufferTicks * elapsedMs;
-    totals.inputRedundancySum += uplink.inputPolicy.k * elapsedMs;
-    totals.frameRedundancySum += uplink.ack!.frameRedundancy * elapsedMs;
+    playout.measure(elapsedMs);
     totals.stalledMs += playout.advanceClocks(elapsedMs, nowMs);
   }
 
   /** The server is not being heard. A new ticket is wanted from `ticketWantedMs`. */
-  #lose(ticketWantedMs: number): void {
+  #markAway(ticketWantedMs: number): void {
     this.#ticketWantedMs = ticketWantedMs;
     this.#isReturning ||= this.#wasLive;
     this.#setStatus(this.#wasLive ? "reconnecting" : "connecting");

@@ -1,4 +1,5 @@
 import { checkCommand } from "../../engine/game/frame.ts";
+import { invariant, invariants } from "../../engine/state/invariant.ts";
 import type { CommandMessage } from "../protocol/client_messages.ts";
 
 /** Commands that may be unconfirmed at once. As many confirmed ones are kept, for a restored room. */
@@ -38,10 +39,16 @@ export class CommandOutbox {
     let first = Math.min(this.#firstNumber ?? commandCount, commandCount);
     first = Math.max(first, commandCount - this.#texts.length);
     if (commandCount - first > MAX_PENDING) {
-      first += this.#texts.splice(0, commandCount - first - MAX_PENDING).length;
+      const forgotten = commandCount - first - MAX_PENDING;
+      this.#texts.splice(0, forgotten);
+      first += forgotten;
     }
     this.#firstNumber = first;
     this.#confirmed = commandCount - first;
+    if (invariants.enabled) {
+      const isHeld = this.#confirmed >= 0 && this.#confirmed <= this.#texts.length;
+      invariant(isHeld, "the confirmed commands are among those that were sent");
+    }
     if (this.#confirmed === this.#texts.length || nowMs - this.#sentMs < REPEAT_MS) return [];
     this.#sentMs = nowMs;
     return this.#texts.slice(this.#confirmed, this.#confirmed + BATCH)

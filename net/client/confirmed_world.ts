@@ -2,6 +2,7 @@ import type { FrameData } from "../../engine/game/frame.ts";
 import type { Match } from "../../engine/game/match.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { diffBlocks, type Difference } from "../../engine/state/diff.ts";
+import { invariant, InvariantError, invariants } from "../../engine/state/invariant.ts";
 import { MalformedError } from "../protocol/bits.ts";
 import { MAX_REPORTED_FIELDS } from "../protocol/client_messages.ts";
 import { decodeFrame } from "../protocol/frame_codec.ts";
@@ -26,11 +27,11 @@ export class ConfirmedWorld {
   verifiedTick = -1;
   /** The tick on which it was found to differ, until a State mends that; else 0. */
   mismatchTick = 0;
-  readonly #hashes: TickRing<number>;
+  readonly #serverHashes: TickRing<number>;
   readonly #totals: ClientTotals;
   readonly #notices: Emitter<ClientNotices>;
   /** The world as it was when its hash first differed, kept to compare with the State. */
-  #suspect: Simulation | undefined;
+  #desynced: Simulation | undefined;
   /** The tick that the world should be on. */
   #tick = 0;
   /** Whether the world is so wrong that it can take no frame. */
@@ -40,13 +41,13 @@ export class ConfirmedWorld {
     this.world = match.createWorld();
     this.frames = new FrameStore(match.tickMs);
     this.frame = match.rules.createFrame();
-    this.#hashes = new TickRing(MAX_BACKLOG_MS / match.tickMs);
+    this.#serverHashes = new TickRing(MAX_BACKLOG_MS / match.tickMs);
     this.#totals = totals;
     this.#notices = notices;
   }
 
   /** Whether frames alone cannot bring it up to date. */
-  get isStranded(): boolean {
+  get needsState(): boolean {
     const { tickMs } = this.world.match;
     return this.verifiedTick < 0 || this.#isBroken ||
       (this.serverTick - this.frames.completeTo) * tickMs > MAX_BACKLOG_MS ||
@@ -55,29 +56,32 @@ export class ConfirmedWorld {
 
   acknowledge({ serverTickProcessed, serverStateHash }: Ack): void {
     this.serverTick = Math.max(this.serverTick, serverTickProcessed);
-    this.#hashes.set(serverTickProcessed, serverStateHash);
-    if (this.world.tick !== this.#tick) this.#break();
+    this.#serverHashes.set(serverTickProcessed, serverStateHash);
+    if (this.world.tick !== this.#tick) this.#markBroken();
   }
 
   /** Takes the next frame; false if it is missing, or the world cannot take it. */
   step(): boolean {
     const { world } = this, bytes = this.frames.get(this.#tick + 1);
     if (!bytes || this.#isBroken) return false;
+    this.#tick++;
+    if (invariants.enabled) {
+      invariant(
+        this.#tick <= this.frames.completeTo,
+        "frames are taken in order, with none missing",
+      );
+    }
     try {
-      this.#tick++;
       this.#advance(world, bytes);
     } catch (error) {
+      if (error instanceof InvariantError) throw error;
       // The server sends only frames that its own world has taken, so this one must be wrong.
-      this.#break();
-      const isGames = !(error instanceof MalformedError);
-      if (isGames) this.#notices.emit("fault", { error, tick: this.#tick });
+      this.#markBroken();
+      const isFromGame = !(error instanceof MalformedError);
+      if (isFromGame) this.#notices.emit("fault", { error, tick: this.#tick });
       return false;
     }
-    const expected = this.#hashes.get(this.#tick);
-    if (expected === undefined || this.#suspect) return true;
-    this.#totals.hashChecks++;
-    if (world.hash() === expected) this.verifiedTick = this.#tick;
-    else this.#accuse();
+    this.#checkHash();
     return true;
   }
 
@@ -91,46 +95,62 @@ export class ConfirmedWorld {
     }
     if (scratch.tick !== tick) return false;
     this.world.copyFrom(scratch);
-    this.verifiedTick = this.#tick = tick;
+    if (invariants.enabled) {
+      invariant(tick > this.verifiedTick, "a State is newer than what has been verified");
+      invariant(this.world.hash() === scratch.hash(), "a restored world equals its State");
+    }
+    this.#tick = tick;
+    this.verifiedTick = tick;
     this.serverTick = Math.max(this.serverTick, tick);
     this.frames.continueFrom(tick);
-    if (this.#suspect) this.#compare(this.#suspect);
+    if (this.#desynced) this.#reportRepair(this.#desynced);
     return true;
   }
 
-  #break(): void {
-    this.#isBroken = true;
-    if (!this.#suspect) this.#accuse();
+  /** Compares with the server's hash, if an Ack brought one for this tick. */
+  #checkHash(): void {
+    const expected = this.#serverHashes.get(this.#tick);
+    if (expected === undefined || this.#desynced) return;
+    this.#totals.hashChecks++;
+    if (this.world.hash() === expected) this.verifiedTick = this.#tick;
+    else this.#reportDesync();
   }
 
-  #accuse(): void {
-    this.#suspect = this.world.match.createWorld();
-    this.#suspect.copyFrom(this.world);
+  #markBroken(): void {
+    this.#isBroken = true;
+    if (!this.#desynced) this.#reportDesync();
+  }
+
+  #reportDesync(): void {
+    this.#desynced = this.world.match.createWorld();
+    this.#desynced.copyFrom(this.world);
     this.mismatchTick = Math.max(this.#tick, 1);
     this.#totals.desyncs++;
     this.#notices.emit("desync", { tick: this.mismatchTick });
   }
 
-  #compare(suspect: Simulation): void {
-    const notice = { tick: this.mismatchTick, differences: this.#differencesOf(suspect) };
-    this.#suspect = undefined;
+  #reportRepair(desynced: Simulation): void {
+    const notice = { tick: this.mismatchTick, differences: this.#differencesOf(desynced) };
+    this.#desynced = undefined;
     this.mismatchTick = 0;
     this.#isBroken = false;
     this.#notices.emit("repair", notice);
   }
 
-  /** Where `suspect` differs from the world, if frames can bring it to the same tick. */
-  #differencesOf(suspect: Simulation): Difference[] {
+  /** Where `desynced` differs from the world, if frames can bring it to the same tick. */
+  #differencesOf(desynced: Simulation): Difference[] {
     const { world, frames } = this;
     try {
-      for (let bytes; suspect.tick < world.tick && (bytes = frames.get(suspect.tick + 1));) {
-        this.#advance(suspect, bytes);
+      while (desynced.tick < world.tick) {
+        const bytes = frames.get(desynced.tick + 1);
+        if (!bytes) return [];
+        this.#advance(desynced, bytes);
       }
     } catch {
       return [];
     }
-    if (suspect.tick !== world.tick) return [];
-    return diffBlocks(suspect.block, world.block, MAX_REPORTED_FIELDS);
+    if (desynced.tick !== world.tick) return [];
+    return diffBlocks(desynced.block, world.block, MAX_REPORTED_FIELDS);
   }
 
   #advance(world: Simulation, bytes: Uint8Array): void {

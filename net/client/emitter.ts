@@ -6,8 +6,9 @@ export class Emitter<Events> {
   on<K extends keyof Events>(name: K, listener: (event: Events[K]) => void): () => void {
     // A new array each time, so that a listener may remove itself while it is being called.
     this.#listeners[name] = [...this.#listeners[name] ?? [], listener];
-    return () =>
+    return () => {
       this.#listeners[name] = this.#listeners[name]!.filter((other) => other !== listener);
+    };
   }
 
   /** Whether anyone listens, for an event that costs something to make. */

@@ -17,7 +17,7 @@ interface TrackedEvent {
  * is replayed. It holds the events of the predicted ticks, and of one second before them.
  */
 export class EventTracker {
-  readonly #entries = new Map<string, TrackedEvent>();
+  readonly #tracked = new Map<string, TrackedEvent>();
   readonly #report: (notice: EventNotice) => void;
 
   constructor(report: (notice: EventNotice) => void) {
@@ -27,10 +27,10 @@ export class EventTracker {
   /** Takes the events of a tick that was just predicted, for the first time or again. */
   predicted(world: Simulation): void {
     for (let i = 0; i < world.events.count; i++) {
-      const event = world.events.copy(i, world.tick), entry = this.#entries.get(nameOf(event));
-      if (entry && !entry.confirmed) entry.event = event;
-      if (entry) continue;
-      this.#entries.set(nameOf(event), { event, confirmed: false });
+      const event = world.events.copy(i, world.tick), known = this.#tracked.get(identityOf(event));
+      if (known && !known.confirmed) known.event = event;
+      if (known) continue;
+      this.#tracked.set(identityOf(event), { event, confirmed: false });
       this.#notify(event, "predicted", true, false);
     }
   }
@@ -38,19 +38,19 @@ export class EventTracker {
   /** Takes the events of a tick that was just confirmed, and gives up on those that are overdue. */
   confirmed(world: Simulation, catchingUp: boolean): void {
     for (let i = 0; i < world.events.count; i++) {
-      const event = world.events.copy(i, world.tick), entry = this.#entries.get(nameOf(event));
-      if (entry?.confirmed) continue;
-      this.#entries.set(nameOf(event), { event, confirmed: true });
-      this.#notify(event, "confirmed", !entry, catchingUp);
+      const event = world.events.copy(i, world.tick), known = this.#tracked.get(identityOf(event));
+      if (known?.confirmed) continue;
+      this.#tracked.set(identityOf(event), { event, confirmed: true });
+      this.#notify(event, "confirmed", !known, catchingUp);
     }
     this.expire(world.tick, world.tickRate, catchingUp);
   }
 
   /** Cancels what should have been confirmed by `tick`, and forgets what is older still. */
   expire(tick: number, tickRate: number, catchingUp: boolean): void {
-    for (const [name, { event, confirmed }] of this.#entries) {
+    for (const [identity, { event, confirmed }] of this.#tracked) {
       if (tick - event.tick < tickRate * (confirmed ? MEMORY_SECONDS : GRACE_SECONDS)) continue;
-      this.#entries.delete(name);
+      this.#tracked.delete(identity);
       if (!confirmed) this.#notify(event, "cancelled", false, catchingUp);
     }
   }
@@ -65,6 +65,6 @@ export class EventTracker {
   }
 }
 
-function nameOf({ type, key }: GameEvent): string {
+function identityOf({ type, key }: GameEvent): string {
   return `${key} ${type}`;
 }

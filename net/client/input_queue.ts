@@ -2,7 +2,10 @@ import type { Controls, InputSchema } from "../../engine/game/input_schema.ts";
 import { INPUT_WINDOW_MS } from "../protocol/limits.ts";
 import { TickRing } from "../protocol/tick_ring.ts";
 
-/** One tick's input. */
+/** Samples outlast the server's window by this much, for the presses in inputs that it missed. */
+const MISSED_INPUT_MEMORY_MS = 1000;
+
+/** The controls as they stood when a tick was sampled. */
 export interface Sample {
   /** Shared with the sample before, where nothing changed. */
   words: Int32Array;
@@ -31,7 +34,7 @@ export class InputQueue {
   /** Forgets every sample, for a match whose ticks are counted afresh. The controls stay. */
   restart(tickMs: number): void {
     this.newestTick = 0;
-    this.#samples = new TickRing((INPUT_WINDOW_MS + 1000) / tickMs);
+    this.#samples = new TickRing((INPUT_WINDOW_MS + MISSED_INPUT_MEMORY_MS) / tickMs);
   }
 
   /** Forgets the presses made since the last sample. What is held stays held. */

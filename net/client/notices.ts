@@ -27,9 +27,9 @@ export type EventNotice<T extends Schema = Schema> = GameEvent<Part<T, "events">
 
 /** What a client's listeners are called with, by name. */
 export interface ClientNotices<T extends Schema = Schema> {
-  /** The status changed. */
+  /** The new status, on each change. `closed` is the last. */
   status: ClientStatus;
-  /** The game emitted an event. */
+  /** An event of the game: at most once as predicted, and once as confirmed or cancelled. */
   event: EventNotice<T>;
   /** A rollback changed the shown tick. Both worlds are valid only during the call. */
   rollback: { readonly before: World<T>; readonly after: World<T> };

@@ -28,29 +28,40 @@ const DEFAULTS: ClientOptions = {
   minSlackMs: MIN_SLACK_MS,
 };
 
+/** The greatest `predictionLimitMs`. */
+export const MAX_PREDICTION_MS = 2000;
+
+/** The values that an option may have. */
+interface Allowed {
+  readonly words?: readonly string[];
+  readonly range?: { readonly min: number; readonly max: number };
+  readonly unit?: string;
+}
+
+const ALLOWED: Readonly<Record<keyof ClientOptions, Allowed>> = {
+  mode: { words: ["rollback", "lockstep"] },
+  catchUp: { words: ["fast-forward", "jump"] },
+  inputDelay: { words: ["auto"], range: { min: 0, max: 30 }, unit: " ticks" },
+  predictionLimitMs: { range: { min: 100, max: MAX_PREDICTION_MS } },
+  remoteHold: { words: ["overdue", "strict"] },
+  minSlackMs: { range: { min: 0, max: 1000 } },
+};
+
 /** `base` with the `changes` that are defined. Throws on one that is unknown or out of range. */
 export function resolveOptions(changes: Partial<ClientOptions>, base = DEFAULTS): ClientOptions {
   const defined = Object.entries(changes).filter(([, value]) => value !== undefined);
-  const options: ClientOptions = { ...base, ...Object.fromEntries(defined) };
-  const { mode, catchUp, inputDelay, predictionLimitMs, remoteHold, minSlackMs } = options;
-  const within = (value: number, min: number, max: number): boolean =>
-    typeof value === "number" && value >= min && value <= max;
-  const rules: Record<keyof ClientOptions, [boolean, string]> = {
-    mode: [mode === "rollback" || mode === "lockstep", "rollback or lockstep"],
-    catchUp: [catchUp === "fast-forward" || catchUp === "jump", "fast-forward or jump"],
-    inputDelay: [inputDelay === "auto" || within(inputDelay, 0, 30), "auto, or 0 to 30 ticks"],
-    predictionLimitMs: [within(predictionLimitMs, 100, 2000), "100 to 2000"],
-    remoteHold: [remoteHold === "overdue" || remoteHold === "strict", "overdue or strict"],
-    minSlackMs: [within(minSlackMs, 0, 1000), "0 to 1000"],
-  };
   for (const [name, value] of defined) {
-    const rule = rules[name as keyof ClientOptions];
-    if (!rule) {
-      throw new TypeError(
-        `A client has no option ${name}. It has ${Object.keys(rules).join(", ")}.`,
-      );
+    if (!Object.hasOwn(ALLOWED, name)) {
+      const names = Object.keys(ALLOWED).join(", ");
+      throw new TypeError(`A client has no option ${name}. It has ${names}.`);
     }
-    if (!rule[0]) throw new RangeError(`The option ${name} is ${rule[1]}, not ${value}.`);
+    const { words = [], range, unit = "" } = ALLOWED[name as keyof ClientOptions];
+    const isInRange = range && typeof value === "number" && value >= range.min &&
+      value <= range.max;
+    if (isInRange || words.includes(value as string)) continue;
+    const choices = range ? [...words, `${range.min} to ${range.max}${unit}`] : words;
+    const expected = choices.join(range ? ", or " : " or ");
+    throw new RangeError(`The option ${name} is ${expected}, not ${value}.`);
   }
-  return options;
+  return { ...base, ...Object.fromEntries(defined) };
 }

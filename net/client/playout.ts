@@ -1,14 +1,18 @@
 import { INPUT_WINDOW_MS } from "../protocol/limits.ts";
 import type { StatePart } from "../protocol/server_messages.ts";
 import { fastForwardRatio, isBehind } from "./catch_up.ts";
+import { clamp } from "./clamp.ts";
+import type { ClientContext } from "./context.ts";
 import { wantedInputDelayMs } from "./input_delay.ts";
 import { JitterBuffer } from "./jitter_buffer.ts";
-import type { ClientOptions } from "./options.ts";
 import { TimeSync, trim } from "./time_sync.ts";
-import type { ClientContext, Timeline } from "./timeline.ts";
+import type { Timeline } from "./timeline.ts";
 import type { Uplink } from "./uplink.ts";
 
-/** Moves one connection's timeline through time: it samples input, and picks the tick to show. */
+/** After a pause of the caller's, one drawn frame still fast-forwards only by this much time. */
+const MAX_FRAME_MS = 100;
+
+/** Moves one session's timeline through time: it samples input, and picks the tick to show. */
 export class Playout {
   /** How far the drawing should be from the previous tick to the shown one. */
   fraction = 1;
@@ -16,17 +20,13 @@ export class Playout {
   readonly #buffer = new JitterBuffer();
   readonly #timeline: Timeline;
   readonly #uplink: Uplink;
-  readonly #client: ClientContext & { readonly options: ClientOptions };
+  readonly #client: ClientContext;
   readonly #tickMs: number;
   #inputDelayMs = 0;
   /** Ticks that fast-forward has earned and not yet played. */
   #creditTicks = 0;
 
-  constructor(
-    timeline: Timeline,
-    uplink: Uplink,
-    client: ClientContext & { options: ClientOptions },
-  ) {
+  constructor(timeline: Timeline, uplink: Uplink, client: ClientContext) {
     this.#timeline = timeline;
     this.#uplink = uplink;
     this.#client = client;
@@ -58,7 +58,7 @@ export class Playout {
 
   /** Whether the clocks can be set, and the world is near enough to the present for live play. */
   isReady(wasLive: boolean, nowMs: number): boolean {
-    return this.#uplink.link.hasFeedback && !this.#timeline.confirmed.isStranded &&
+    return this.#uplink.link.hasFeedback && !this.#timeline.confirmed.needsState &&
       !isBehind(this.backlogMs(nowMs), this.#tickMs, wasLive);
   }
 
@@ -74,9 +74,8 @@ export class Playout {
     if (this.#client.options.catchUp === "jump") {
       return this.#timeline.confirmTo(wantedTick, nowMs, true);
     }
-    // After a pause of the caller's, one drawn frame still shows no more than a frame's worth.
-    this.#creditTicks += fastForwardRatio(this.backlogMs(nowMs)) * Math.min(elapsedMs, 100) /
-      this.#tickMs;
+    const earnedMs = fastForwardRatio(this.backlogMs(nowMs)) * Math.min(elapsedMs, MAX_FRAME_MS);
+    this.#creditTicks += earnedMs / this.#tickMs;
     const ticks = Math.floor(this.#creditTicks);
     this.#creditTicks -= ticks;
     this.#timeline.confirmTo(Math.min(world.tick + ticks, wantedTick), nowMs, true, hasTime);
@@ -108,7 +107,17 @@ export class Playout {
     const changeMs = -trim(this.#inputDelayMs - this.#wantedInputDelayMs(), elapsedMs);
     this.#inputDelayMs += changeMs > 0 ? Math.max(changeMs - Math.max(slowerMs, 0), 0) : changeMs;
     const limitMs = (Math.max(frames.completeTo, world.tick) + this.#limitTicks() + 1) * tickMs;
-    return Math.min(Math.max(this.#shownMs - limitMs, 0), elapsedMs);
+    return clamp(this.#shownMs - limitMs, 0, elapsedMs);
+  }
+
+  /** Adds a stretch of live play to the sums behind the client's means. */
+  measure(elapsedMs: number): void {
+    const { totals } = this.#client, { inputPolicy, ack } = this.#uplink;
+    totals.liveMs += elapsedMs;
+    totals.leadSum += this.leadTicks * elapsedMs;
+    totals.bufferSum += this.bufferTicks * elapsedMs;
+    totals.inputRedundancySum += inputPolicy.k * elapsedMs;
+    totals.frameRedundancySum += ack!.frameRedundancy * elapsedMs;
   }
 
   /** Samples input, and steps the worlds, up to the clocks. */
@@ -127,7 +136,7 @@ export class Playout {
         : Math.max(Math.ceil((this.#leadMs() - this.#inputDelayMs) / tickMs), 0);
       prediction.advanceTo(Math.min(shownTick, confirmed.world.tick + this.#limitTicks()));
     }
-    this.fraction = Math.min(Math.max(shownMs / tickMs - timeline.shown.tick, 0), 1);
+    this.fraction = clamp(shownMs / tickMs - timeline.shown.tick, 0, 1);
   }
 
   /** Takes a part of a State. */
@@ -142,8 +151,8 @@ export class Playout {
   }
 
   #wantsState(tick: number, isLive: boolean): boolean {
-    const { isStranded, mismatchTick, frames } = this.#timeline.confirmed;
-    if (isStranded || mismatchTick > 0) return true;
+    const { needsState, mismatchTick, frames } = this.#timeline.confirmed;
+    if (needsState || mismatchTick > 0) return true;
     // It would skip ticks that are waiting to be shown.
     if (isLive && this.isLockstep) return false;
     const missing = tick - frames.completeTo;

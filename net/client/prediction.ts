@@ -1,13 +1,15 @@
 import type { FrameData } from "../../engine/game/frame.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
+import { invariant, InvariantError, invariants } from "../../engine/state/invariant.ts";
 import { TickRing } from "../protocol/tick_ring.ts";
+import { MAX_PREDICTION_MS } from "./options.ts";
 import type { Predictor } from "./predictor.ts";
 
 /** What a {@linkcode Prediction} tells its owner. */
 export interface PredictionListener {
   /** The predicted world took a tick, for the first time or again. */
-  stepped(world: Simulation): void;
-  /** The game's code threw on a guess, which the server may never make. */
+  stepped(world: Simulation, frame: FrameData): void;
+  /** The game's code threw on a predicted frame, which the server may never make. */
   threw(error: unknown, tick: number): void;
   /** Whether {@linkcode rolledBack} wants the world from before, which costs a copy. */
   wantsBefore(): boolean;
@@ -15,7 +17,7 @@ export interface PredictionListener {
 }
 
 /**
- * The predicted world. The confirmed world is its only snapshot: when a guess proves wrong, it
+ * The predicted world. The confirmed world is its only snapshot: after a misprediction, it
  * becomes a copy of that and replays the ticks since.
  */
 export class Prediction {
@@ -25,9 +27,9 @@ export class Prediction {
   readonly #previous: Simulation;
   readonly #listener: PredictionListener;
   /** The inputs with which each predicted tick was made. */
-  readonly #guesses: TickRing<Int32Array>;
-  #isWrong = false;
-  /** The tick on which a guess made the game throw. Only the server's frame gets past it. */
+  readonly #predictedInputs: TickRing<Int32Array>;
+  #isMispredicted = false;
+  /** The tick on which a predicted frame made the game throw. Only the server's frame gets past it. */
   #faultTick = 0;
   #before: Simulation | undefined;
 
@@ -43,25 +45,24 @@ export class Prediction {
     this.#confirmed = confirmed;
     this.#previous = previous;
     this.#listener = listener;
-    // The prediction limit is at most two seconds.
-    this.#guesses = new TickRing(2 * confirmed.tickRate + 1);
+    this.#predictedInputs = new TickRing(confirmed.tickRate * MAX_PREDICTION_MS / 1000 + 1);
   }
 
   /** Starts afresh from the confirmed world, with nothing to correct. */
   restart(): void {
     this.world.copyFrom(this.#confirmed);
-    this.#isWrong = false;
+    this.#isMispredicted = false;
   }
 
-  /** The confirmed world was replaced, so no guess can be trusted. */
+  /** The confirmed world was replaced, so no prediction can be trusted. */
   invalidate(): void {
-    this.#isWrong = true;
+    this.#isMispredicted = true;
   }
 
   /** The confirmed world has just taken `frame`. */
   confirm(frame: FrameData): void {
-    const tick = this.#confirmed.tick;
-    if (tick <= this.world.tick && !this.#wasGuessed(tick, frame)) this.#isWrong = true;
+    const { tick } = this.#confirmed;
+    if (tick <= this.world.tick && !this.#wasPredicted(tick, frame)) this.#isMispredicted = true;
   }
 
   /** Mends the predicted ticks if need be, and goes on to `tick`. */
@@ -71,22 +72,31 @@ export class Prediction {
       this.#previous.copyFrom(world);
       this.restart();
     }
-    // A frame that agreed with its own tick's guess can still change the guesses after it.
+    // A frame that agreed with its own tick's prediction can still change those after it.
     predictor.rewind();
-    for (let t = confirmed.tick + 1; t <= shownTick && !this.#isWrong; t++) {
-      this.#isWrong = !this.#wasGuessed(t, predictor.next());
+    while (predictor.tick < shownTick && !this.#isMispredicted) {
+      const frame = predictor.next();
+      this.#isMispredicted = !this.#wasPredicted(predictor.tick, frame);
     }
-    if (this.#isWrong) {
-      const before = this.#listener.wantsBefore()
-        ? this.#before ??= world.match.createWorld()
-        : undefined;
-      before?.copyFrom(world);
-      this.restart();
-      predictor.rewind();
-      this.#run(shownTick, tick <= shownTick);
-      this.#listener.rolledBack(before);
-    }
+    if (this.#isMispredicted) this.#rollBack(tick <= shownTick);
     this.#run(tick, true);
+    if (invariants.enabled) {
+      invariant(world.tick >= confirmed.tick, "a prediction is not behind the confirmed world");
+    }
+  }
+
+  /** Restores the confirmed world, and simulates again up to the tick that was shown. */
+  #rollBack(keepPrevious: boolean): void {
+    const { world } = this, shownTick = world.tick;
+    let before: Simulation | undefined;
+    if (this.#listener.wantsBefore()) {
+      before = this.#before ??= world.match.createWorld();
+      before.copyFrom(world);
+    }
+    this.restart();
+    this.predictor.rewind();
+    this.#run(shownTick, keepPrevious);
+    this.#listener.rolledBack(before);
   }
 
   #run(lastTick: number, keepPrevious: boolean): void {
@@ -94,25 +104,29 @@ export class Prediction {
     if (this.#faultTick > this.#confirmed.tick) lastTick = Math.min(lastTick, this.#faultTick - 1);
     for (let tick = world.tick + 1; tick <= lastTick; tick++) {
       const frame = this.predictor.next();
+      if (invariants.enabled) {
+        invariant(this.predictor.tick === tick, "a predicted frame is taken on its own tick");
+      }
       if (keepPrevious && tick === lastTick) this.#previous.copyFrom(world);
       try {
         world.advance(frame);
       } catch (error) {
+        if (error instanceof InvariantError) throw error;
         this.#faultTick = tick;
         this.restart();
         this.predictor.rewind();
         this.#listener.threw(error, tick);
         return this.#run(lastTick, true);
       }
-      this.#guesses.recycle(world.tick, () => frame.inputs.slice()).set(frame.inputs);
-      this.#listener.stepped(world);
+      this.#predictedInputs.recycle(world.tick, () => frame.inputs.slice()).set(frame.inputs);
+      this.#listener.stepped(world, frame);
     }
   }
 
-  #wasGuessed(tick: number, { inputs, changes, commands }: FrameData): boolean {
-    const guess = this.#guesses.get(tick);
-    if (!guess || changes.length > 0 || commands.length > 0) return false;
-    for (let i = 0; i < inputs.length; i++) if (guess[i] !== inputs[i]) return false;
+  #wasPredicted(tick: number, { inputs, changes, commands }: FrameData): boolean {
+    const predicted = this.#predictedInputs.get(tick);
+    if (!predicted || changes.length > 0 || commands.length > 0) return false;
+    for (let i = 0; i < inputs.length; i++) if (predicted[i] !== inputs[i]) return false;
     return true;
   }
 }

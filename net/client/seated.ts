@@ -8,7 +8,7 @@ import type { ClientTotals, NetworkStats } from "./stats.ts";
 export interface Shown<T extends Schema = Schema> {
   /** The world to show, once there is one. Read it on each frame, and never change it. */
   readonly world: World<T> | undefined;
-  /** The tick before it. */
+  /** The world one tick before `world`, to interpolate from. */
   readonly previous: World<T> | undefined;
   /** From 0 at `previous` to 1 at `world`. */
   readonly fraction: number;
@@ -16,9 +16,9 @@ export interface Shown<T extends Schema = Schema> {
 
 /** A client as a game sees it, whatever carries its datagrams. */
 export interface Seated<T extends Schema = Schema> extends Shown<T> {
-  /** The game that it plays. */
+  /** The definition whose `step` it runs, which must be the server's. */
   readonly game: Game<T>;
-  /** Where it stands. */
+  /** The player is in control only while this is `live`. */
   readonly status: ClientStatus;
   /** Why it is `closed`, once it is. */
   readonly closed: Closed | undefined;
@@ -28,11 +28,11 @@ export interface Seated<T extends Schema = Schema> extends Shown<T> {
   readonly seat: number | undefined;
   /** The world as the server has it. In lockstep this is the shown one. */
   readonly confirmed: World<T> | undefined;
-  /** How the link is doing. */
+  /** The link's round trip, loss and redundancy at this moment, in a new object each time. */
   readonly network: NetworkStats;
   /** Counts since it started. */
   readonly totals: Readonly<ClientTotals>;
-  /** The options in force. */
+  /** The options that it was given, over the defaults. `configure` changes them. */
   readonly options: ClientOptions;
   /** Changes some options, the mode too, in mid-match. */
   configure(changes: Partial<ClientOptions>): void;

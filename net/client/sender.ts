@@ -9,6 +9,8 @@ import type { Uplink } from "./uplink.ts";
 const IDLE_INTERVAL_MS = 50;
 /** A message that nothing acknowledges goes in this many datagrams. */
 const UNACKNOWLEDGED_COPIES = 8;
+/** Fewer, since they leave all at once. */
+const GOODBYE_COPIES = 4;
 /**
  * A server that has missed our input for this long, or may have had none yet, needs the recent
  * ones too: it counts presses from the oldest that it has.
@@ -50,31 +52,27 @@ export class Sender {
     const { tickMs } = timeline.confirmed.world.match;
     if (!sync || sync.rate === 0) {
       const intervalMs = Math.min(tickMs, IDLE_INTERVAL_MS);
-      if (nowMs >= uplink.sentMs + intervalMs) this.#send(uplink, timeline, !!sync, nowMs, nowMs);
+      if (nowMs >= uplink.sentMs + intervalMs) {
+        this.#send(uplink, timeline, sync !== undefined, nowMs, nowMs);
+      }
       this.dueMs = uplink.sentMs + intervalMs;
       return;
     }
     const intervalMs = tickMs / uplink.inputPolicy.sendsPerTick, { clockMs } = sync;
-    const after = (ms: number): number => (Math.floor(ms / intervalMs) + 1) * intervalMs;
-    const lateMs = clockMs - after(this.#sentClockMs);
+    const beatAfter = (atMs: number): number => (Math.floor(atMs / intervalMs) + 1) * intervalMs;
+    const lateMs = clockMs - beatAfter(this.#sentClockMs);
     if (lateMs >= 0 || clockMs < this.#sentClockMs) {
       this.#sentClockMs = clockMs;
       this.#send(uplink, timeline, true, nowMs - Math.max(Math.min(lateMs, elapsedMs), 0), nowMs);
     }
-    this.dueMs = nowMs + (after(clockMs) - clockMs) / sync.rate;
+    this.dueMs = nowMs + (beatAfter(clockMs) - clockMs) / sync.rate;
   }
 
   /** Gives up the seat. */
   leave(uplink: Uplink, timeline: Timeline, nowMs: number): void {
-    for (let i = 0; i < UNACKNOWLEDGED_COPIES / 2; i++) {
-      this.#transmit(
-        uplink,
-        timeline,
-        [],
-        [{ type: "close", reason: "left", detail: "" }],
-        nowMs,
-        nowMs,
-      );
+    const goodbye: ClientMessage = { type: "close", reason: "left", detail: "" };
+    for (let i = 0; i < GOODBYE_COPIES; i++) {
+      this.#transmit(uplink, timeline, [], [goodbye], nowMs, nowMs);
     }
   }
 
@@ -88,13 +86,13 @@ export class Sender {
     const { confirmed, player } = timeline, { tickMs } = confirmed.world.match;
     const others: ClientMessage[] = [], stateAck = uplink.states.takeAck();
     if (stateAck) others.push(stateAck);
-    if (confirmed.isStranded || confirmed.mismatchTick > 0) {
+    if (confirmed.needsState || confirmed.mismatchTick > 0) {
       others.push({ type: "stateRequest", mismatchTick: confirmed.mismatchTick });
     }
     // Newer frames than these are still being repeated unasked.
     const lastTick = confirmed.serverTick - (uplink.ack?.frameRedundancy ?? Infinity) + 1;
     // A long download would be out of date on arrival, but for the frames that follow it.
-    const afterTick = confirmed.isStranded ? uplink.states.tick : confirmed.frames.completeTo;
+    const afterTick = confirmed.needsState ? uplink.states.tick : confirmed.frames.completeTo;
     if (afterTick !== undefined) others.push(...confirmed.frames.gaps(afterTick, lastTick));
     if (player) others.push(...this.commands.due(player.commandCount, nowMs));
     if (this.#reportCopies > 0) {

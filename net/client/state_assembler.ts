@@ -7,13 +7,13 @@ export class StateAssembler {
   #tick = -1;
   /** Sparse, so that memory follows what has arrived, and not what a part claims. */
   readonly #parts = new Map<number, Uint8Array>();
-  #count = 0;
+  #partCount = 0;
   /** A State that needs no more parts, of which the server may not know that yet. */
   #settled: StateAck | undefined;
 
   /** How much of the State has arrived, from 0 to 1. */
   get progress(): number {
-    return this.#parts.size / Math.max(this.#count, 1);
+    return this.#parts.size / Math.max(this.#partCount, 1);
   }
 
   /** The tick of the State that is arriving, if one is. */
@@ -24,9 +24,9 @@ export class StateAssembler {
   /** Takes a part, and gives the whole State if that completes it. */
   add(part: StatePart): Uint8Array | undefined {
     if (part.tick < this.#tick && this.#parts.size > 0) return undefined;
-    if (part.tick !== this.#tick || part.parts !== this.#count) this.#parts.clear();
+    if (part.tick !== this.#tick || part.parts !== this.#partCount) this.#parts.clear();
     this.#tick = part.tick;
-    this.#count = part.parts;
+    this.#partCount = part.parts;
     this.#parts.set(part.part, part.bytes.slice());
     if (this.#parts.size < part.parts) return undefined;
     const bytes = new Uint8Array(part.parts * STATE_PART_BYTES);
@@ -48,9 +48,8 @@ export class StateAssembler {
     if (settled || this.#parts.size === 0) return settled;
     let firstMissing = 0;
     while (this.#parts.has(firstMissing)) firstMissing++;
-    const received = new Uint8Array(
-      Math.min(this.#count - firstMissing + 7 >> 3, MAX_STATE_ACK_BYTES),
-    );
+    const bitmapBytes = Math.ceil((this.#partCount - firstMissing) / 8);
+    const received = new Uint8Array(Math.min(bitmapBytes, MAX_STATE_ACK_BYTES));
     for (let i = 0; i < received.length * 8; i++) {
       if (this.#parts.has(firstMissing + i)) received[i >> 3] |= 1 << (i & 7);
     }

@@ -10,9 +10,9 @@ export class ClientTotals {
   leadSum = 0;
   /** @ignore Frames waiting in the jitter buffer. */
   bufferSum = 0;
-  /** @ignore The k of its inputs. */
+  /** @ignore Copies of each input. */
   inputRedundancySum = 0;
-  /** @ignore The k of its frames. */
+  /** @ignore Copies of each frame. */
   frameRedundancySum = 0;
   /** Ticks by which the confirmed world has advanced. */
   confirmedTicks = 0;
@@ -42,7 +42,7 @@ export class ClientTotals {
 
 /** How a client's link is doing now. */
 export interface NetworkStats {
-  /** The ping. */
+  /** The time from sending a datagram to hearing that it arrived, smoothed. */
   readonly roundTripMs: number;
   /** How much later than usual a late datagram from the server is. */
   readonly jitterMs: number;
@@ -80,19 +80,19 @@ export interface RunSummary {
   missedInputRate: number;
   /** The share of the time in which the shown world stood still for want of frames. */
   stallRate: number;
-  /** The mean lead. */
+  /** How far input ran ahead of the server's newest known tick, on average. */
   leadTicks: number;
   /** Mean frames waiting in the jitter buffer. */
   bufferTicks: number;
-  /** The mean k of inputs. */
+  /** How many datagrams carried each input, on average. */
   inputRedundancy: number;
-  /** The mean k of frames. */
+  /** How many datagrams carried each frame, on average. */
   frameRedundancy: number;
-  /** Restores and replays. */
+  /** Times that a predicted world was restored and simulated again. */
   rollbacks: number;
   /** States that replaced a world. */
   statesApplied: number;
-  /** States that did not. */
+  /** States that were old, needless or damaged. */
   statesDropped: number;
   /** Returns to a match. */
   reconnects: number;
@@ -104,6 +104,7 @@ export interface RunSummary {
   downBytesPerSecond: number;
 }
 
+/** Pools the totals of all clients, so that each rate is weighted by the time that each played. */
 export function summarize(runs: readonly ClientRun[]): RunSummary {
   type Key = keyof ClientTotals;
   const count = (key: Key): number => runs.reduce((sum, run) => sum + run.totals[key], 0);

@@ -1,3 +1,5 @@
+import { clamp } from "./clamp.ts";
+
 /** The most by which a clock runs fast or slow to meet its target. No player notices this. */
 const MAX_TRIM = 0.04;
 /** A small error is gone in about this time. */
@@ -10,7 +12,7 @@ const WAIT_MS = 300;
 /** The part of `errorMs` to make up in `elapsedMs`, by running a little fast or slow. */
 export function trim(errorMs: number, elapsedMs: number, maxFaster = MAX_TRIM): number {
   const wantedMs = errorMs * Math.min(elapsedMs / SETTLE_MS, 1);
-  return Math.min(Math.max(wantedMs, -MAX_TRIM * elapsedMs), maxFaster * elapsedMs);
+  return clamp(wantedMs, -MAX_TRIM * elapsedMs, maxFaster * elapsedMs);
 }
 
 /** The clock by which input is sampled: the room's time, ahead by the trip there and the slack. */

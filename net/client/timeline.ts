@@ -2,21 +2,11 @@ import type { Match } from "../../engine/game/match.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import type { StatePart } from "../protocol/server_messages.ts";
 import { ConfirmedWorld } from "./confirmed_world.ts";
-import type { Emitter } from "./emitter.ts";
+import type { ClientContext } from "./context.ts";
 import { EventTracker } from "./event_tracker.ts";
-import type { InputQueue } from "./input_queue.ts";
-import type { ClientNotices } from "./notices.ts";
 import { Prediction } from "./prediction.ts";
 import { Predictor } from "./predictor.ts";
 import type { StateAssembler } from "./state_assembler.ts";
-import type { ClientTotals } from "./stats.ts";
-
-/** What the parts of one client share. */
-export interface ClientContext {
-  readonly inputs: InputQueue;
-  readonly totals: ClientTotals;
-  readonly notices: Emitter<ClientNotices>;
-}
 
 /** A client's worlds in one epoch of one match, and the record of what they have been through. */
 export class Timeline {
@@ -30,6 +20,7 @@ export class Timeline {
   readonly #client: ClientContext;
   readonly #seat: number;
   readonly #events: EventTracker;
+  /** Kept through a spell of lockstep, since a world is costly to make. */
   #sparePrediction: Prediction | undefined;
   /** A State may take the world back, but a tick is reported once. */
   #reportedTick = 0;
@@ -59,7 +50,8 @@ export class Timeline {
 
   /** Starts or stops rollback, from the confirmed world. */
   restartPrediction(isWanted: boolean): void {
-    this.prediction = isWanted ? this.#sparePrediction ??= this.#createPrediction() : undefined;
+    if (isWanted) this.#sparePrediction ??= this.#createPrediction();
+    this.prediction = isWanted ? this.#sparePrediction : undefined;
     this.prediction?.restart();
     this.previous.copyFrom(this.confirmed.world);
   }
@@ -69,67 +61,74 @@ export class Timeline {
     if (isWanted && part.tick > this.confirmed.verifiedTick) return assembler.add(part);
     if (part.part === 0) this.#client.totals.statesDropped++;
     assembler.settle(part);
+    return undefined;
   }
 
   /** Makes a State the confirmed world, if it is sound. */
   replace(tick: number, bytes: Uint8Array): void {
     const { confirmed, previous } = this, { totals } = this.#client;
     // The frames have led to this very world, so there is nothing to replace or replay.
-    if (confirmed.verifiedTick === tick) return void totals.statesApplied++;
-    if (!confirmed.replace(tick, bytes, previous)) {
+    if (confirmed.verifiedTick === tick) {
+      totals.statesApplied++;
+    } else if (confirmed.replace(tick, bytes, previous)) {
+      totals.statesApplied++;
+      this.prediction?.invalidate();
+      this.#countNewTicks();
+    } else {
       totals.statesDropped++;
-      return previous.copyFrom(this.shown);
+      previous.copyFrom(this.shown);
     }
-    totals.statesApplied++;
-    this.prediction?.invalidate();
-    this.#count();
   }
 
   /** Takes frames up to `tick`, as far as they have come and `hasTime` allows. */
   confirmTo(tick: number, nowMs: number, catchingUp: boolean, hasTime?: () => boolean): void {
-    const { confirmed, prediction } = this,
-      { world } = confirmed,
-      { notices, inputs } = this.#client;
+    const { confirmed, prediction } = this, { world } = confirmed;
     const lastTick = Math.min(tick, confirmed.frames.completeTo);
     while (world.tick < lastTick) {
       if (!prediction && world.tick + 1 === lastTick) this.previous.copyFrom(world);
       if (!confirmed.step()) return;
       prediction?.confirm(confirmed.frame);
-      if (this.#count()) {
-        if (notices.has("event")) this.#events.confirmed(world, catchingUp);
-        const sample = notices.has("confirmation") && inputs.get(world.tick);
-        if (sample) {
-          notices.emit("confirmation", { tick: world.tick, delayMs: nowMs - sample.sampledMs });
-        }
-      }
+      this.#client.observer?.confirmed(world, confirmed.frame);
+      if (this.#countNewTicks()) this.#announce(nowMs, catchingUp);
       if (hasTime?.() === false) return;
     }
   }
 
-  /** Cancels the predicted events that the confirmed world has passed, or with `all` every one. */
-  expireEvents(all: boolean): void {
-    const { tick, tickRate } = this.confirmed.world;
-    this.#events.expire(all ? Infinity : tick, tickRate, all);
+  /** Cancels every event that is only predicted: no frame of this timeline will confirm it. */
+  cancelPredictedEvents(): void {
+    this.#events.expire(Infinity, this.confirmed.world.tickRate, true);
+  }
+
+  /** Tells the listeners of the tick that was just confirmed. */
+  #announce(nowMs: number, catchingUp: boolean): void {
+    const { world } = this.confirmed, { notices, inputs } = this.#client;
+    if (notices.has("event")) this.#events.confirmed(world, catchingUp);
+    const sample = notices.has("confirmation") ? inputs.get(world.tick) : undefined;
+    if (sample) {
+      notices.emit("confirmation", { tick: world.tick, delayMs: nowMs - sample.sampledMs });
+    }
   }
 
   /** Counts the ticks that the confirmed world has gained; false if it has none. */
-  #count(): boolean {
-    const { tick } = this.confirmed.world, { totals } = this.#client;
+  #countNewTicks(): boolean {
+    const { tick, tickRate } = this.confirmed.world, { totals } = this.#client;
     if (tick <= this.#reportedTick) return false;
     const gained = Math.max(tick - Math.max(this.#reportedTick, this.countFromTick - 1), 0);
     totals.confirmedTicks += gained;
     totals.missedInputs += Math.min(this.player?.missedTicks ?? 0, gained);
-    if (tick > this.#reportedTick + 1) this.expireEvents(false);
+    if (tick > this.#reportedTick + 1) this.#events.expire(tick, tickRate, false);
     this.#reportedTick = tick;
     return true;
   }
 
   #createPrediction(): Prediction {
-    const { inputs, notices, totals } = this.#client, { world } = this.confirmed;
-    const predictor = new Predictor(world, inputs);
-    predictor.seat = this.#seat;
+    const client = this.#client, { inputs, notices, totals } = client, { world } = this.confirmed;
+    const predictor = new Predictor(world, inputs, this.#seat);
     return new Prediction(world, this.previous, predictor, {
-      stepped: (predicted) => notices.has("event") && this.#events.predicted(predicted),
+      stepped: (predicted, frame) => {
+        client.observer?.predicted(predicted, frame);
+        if (notices.has("event")) this.#events.predicted(predicted);
+      },
       threw: (error, tick) => notices.emit("fault", { error, tick }),
       wantsBefore: () => notices.has("rollback"),
       rolledBack: (before) => {

@@ -1,4 +1,5 @@
 import type { InputSchema } from "../../engine/game/input_schema.ts";
+import { invariant, invariants } from "../../engine/state/invariant.ts";
 import type { CipherFactory } from "../protocol/cipher.ts";
 import { type ClientMessage, type Input, writeClientMessage } from "../protocol/client_messages.ts";
 import { wrapMs } from "../protocol/delay_estimate.ts";
@@ -14,7 +15,7 @@ import { StateAssembler } from "./state_assembler.ts";
 /** The inputs' share of a datagram. The rest holds a command and the requests. */
 const INPUT_BUDGET_BYTES = 200;
 
-/** One ticket's connection: its link, both directions' policies, and what the server said last. */
+/** The client's end of one session: its link, both directions' policies, and what the server said last. */
 export class Uplink {
   readonly ticket: Ticket;
   readonly link: Link;
@@ -82,9 +83,14 @@ export class Uplink {
   send(input: Input, others: readonly ClientMessage[], dueMs: number, nowMs: number): void {
     const writer = this.link.begin(dueMs), start = writer.length, token = this.challenge;
     writeClientMessage(writer, input, this.#schema);
-    for (let { inputs } = input; writer.length - start > INPUT_BUDGET_BYTES;) {
+    // Copies that do not fit are dropped from the oldest, which has been sent most often.
+    let { inputs } = input;
+    while (writer.length - start > INPUT_BUDGET_BYTES) {
       inputs = inputs.slice(1);
       writeClientMessage(writer.truncate(start), { ...input, inputs }, this.#schema);
+    }
+    if (invariants.enabled) {
+      invariant(inputs.at(-1) === input.inputs.at(-1), "the newest input is always sent");
     }
     if (token !== undefined) writeClientMessage(writer, { type: "challenge", token }, this.#schema);
     this.challenge = undefined;

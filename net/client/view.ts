@@ -7,7 +7,7 @@ import type { Seated, Shown } from "./seated.ts";
 export interface EntitySource<D> {
   /** The same for the same thing on every tick and in every prediction: so not a row's index. */
   readonly key: string | number;
-  /** Where it is. */
+  /** In metres, as the world holds it. It is read during the call, so it may be scratch. */
   readonly position: Readonly<Vector>;
   /** Where it faces, in radians. */
   readonly angle?: Fixed;
@@ -19,7 +19,7 @@ export interface EntitySource<D> {
 
 /** One thing to draw, in ordinary numbers. It is the same object for as long as its key lasts. */
 export interface Entity<D> {
-  /** Its key. */
+  /** What the game listed it under. */
   readonly key: string | number;
   /** Rightward, in metres. */
   x: number;
@@ -27,7 +27,7 @@ export interface Entity<D> {
   y: number;
   /** In radians. */
   angle: number;
-  /** From the shown world. */
+  /** What the game listed with it in the shown world. It is not interpolated. */
   data: D;
 }
 
@@ -54,14 +54,14 @@ const BLEND_MS = 50;
 export class View<T extends Schema = Schema, D = undefined> {
   /** Everything to draw, by key. */
   readonly entities: Map<string | number, Entity<D>> = new Map();
-  /** What the last update brought. */
+  /** The entities that were new in the last update: the ones to make sprites for. */
   added: Entity<D>[] = [];
-  /** What it took away. */
+  /** The entities that the last update dropped: the ones whose sprites to destroy. */
   removed: Entity<D>[] = [];
   readonly #source: Shown<T>;
   readonly #list: EntityLister<T, D>;
   /** Where each corrected entity is drawn, relative to where it is. */
-  readonly #offsets = new Map<string | number, Pose>();
+  readonly #corrections = new Map<string | number, Pose>();
   readonly #stopListening: (() => void) | undefined;
   #updatedMs = 0;
 
@@ -82,39 +82,54 @@ export class View<T extends Schema = Schema, D = undefined> {
     const earlier = this.#poses(previous), gone = new Map(this.entities);
     this.#updatedMs = nowMs;
     this.added = [];
-    const place = (source: EntitySource<D>): void => {
-      const { key } = source, data = source.data as D, pose = poseOf(source);
-      let entity = this.entities.get(key);
-      if (!entity) {
-        this.entities.set(key, entity = { key, x: 0, y: 0, angle: 0, data });
-        this.added.push(entity);
-      }
-      gone.delete(key);
-      const back = difference(earlier.get(key), pose), offset = this.#offsets.get(key);
-      if (offset && offset.life !== pose.life) this.#offsets.delete(key);
-      else if (offset) addScaled(pose, addScaled(offset, offset, fade - 1), 1);
-      if (back) addScaled(pose, back, 1 - fraction);
-      Object.assign(entity, { x: pose.x, y: pose.y, angle: pose.angle, data });
-    };
-    if (world) this.#list(world, place);
+    if (world) {
+      this.#list(world, (source) => {
+        const { key } = source, pose = poseOf(source);
+        const toEarlier = difference(earlier.get(key), pose);
+        const correction = this.#fadeCorrection(key, pose.life, fade);
+        if (correction) addScaled(pose, correction, 1);
+        if (toEarlier) addScaled(pose, toEarlier, 1 - fraction);
+        this.#place(key, pose, source.data as D);
+        gone.delete(key);
+      });
+    }
     this.removed = [...gone.values()];
     for (const key of gone.keys()) {
       this.entities.delete(key);
-      this.#offsets.delete(key);
+      this.#corrections.delete(key);
     }
   }
 
-  /** Stops watching. */
+  /** Stops listening for rollbacks, so that the client no longer copies a world for each. */
   close(): void {
     this.#stopListening?.();
+  }
+
+  #place(key: string | number, { x, y, angle }: Pose, data: D): void {
+    const entity = this.entities.get(key);
+    if (entity) {
+      Object.assign(entity, { x, y, angle, data });
+    } else {
+      const added = { key, x, y, angle, data };
+      this.entities.set(key, added);
+      this.added.push(added);
+    }
+  }
+
+  /** Shrinks an entity's correction to `fade` of itself, and gives it. A respawn ends it at once. */
+  #fadeCorrection(key: string | number, life: number, fade: number): Pose | undefined {
+    const correction = this.#corrections.get(key);
+    if (correction?.life === life) return addScaled(correction, correction, fade - 1);
+    this.#corrections.delete(key);
+    return undefined;
   }
 
   #correct(before: World<T>, after: World<T>): void {
     const wrong = this.#poses(before);
     for (const [key, right] of this.#poses(after)) {
-      const jump = difference(wrong.get(key), right), offset = this.#offsets.get(key);
+      const jump = difference(wrong.get(key), right), earlier = this.#corrections.get(key);
       if (!jump || !this.entities.has(key)) continue;
-      this.#offsets.set(key, offset?.life === jump.life ? addScaled(jump, offset, 1) : jump);
+      this.#corrections.set(key, earlier?.life === jump.life ? addScaled(jump, earlier, 1) : jump);
     }
   }
 
