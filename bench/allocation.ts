@@ -4,22 +4,30 @@ import { GCProfiler } from "node:v8";
 import arena from "../games/arena/mod.ts";
 import { RECORDED_TICKS, RecordedMatch } from "./support/recorded_match.ts";
 
-/** The bytes that `run` allocates; `undefined` if a collection on the way has hidden some. */
-export function allocatedBytes(run: () => void): number | undefined {
-  const collections = new GCProfiler(), used = (): number => Deno.memoryUsage().heapUsed;
+/** The bytes that `run` allocates on V8's heap, including those that are collected on the way. */
+export function allocatedBytes(run: () => void): number {
+  // Measuring allocates too. The least of a few tries is one that no collection has disturbed.
+  const overhead = Math.min(...Array.from({ length: 3 }, () => heapGrowth(() => {})));
+  return heapGrowth(run) - overhead;
+}
+
+function heapGrowth(run: () => void): number {
+  const collections = new GCProfiler();
   collections.start();
-  // Asking allocates too, so that is measured first.
-  const first = used(), second = used();
+  const before = Deno.memoryUsage().heapUsed;
   run();
-  const bytes = used() - second - (second - first);
-  return collections.stop()!.statistics.length === 0 ? bytes : undefined;
+  let growth = Deno.memoryUsage().heapUsed - before;
+  for (const { beforeGC, afterGC } of collections.stop()!.statistics) {
+    growth += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
+  }
+  return growth;
 }
 
 if (import.meta.main) {
   const LAPS = 150, GROUP = 25, match = new RecordedMatch(arena, 8);
   console.log(`Bytes allocated in a lap of ${RECORDED_TICKS} ticks of 8 players, hash included:`);
   for (let lap = 0; lap < LAPS; lap += GROUP) {
-    const laps = Array.from({ length: GROUP }, () => allocatedBytes(() => match.lap()) ?? Infinity);
+    const laps = Array.from({ length: GROUP }, () => allocatedBytes(() => match.lap()));
     const median = laps.sort((a, b) => a - b)[GROUP >> 1];
     console.log(`  laps ${lap + 1} to ${lap + GROUP}: median ${median}, least ${laps[0]}`);
   }
