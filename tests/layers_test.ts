@@ -129,6 +129,7 @@ Deno.test("each layer is kept from those above and beside it", () => {
       ["engine/math", "engine/state/block.ts", "deps.ts"],
       ["engine/state", "engine/physics/physics.ts"],
       ["engine/physics", "engine/game/rules.ts"],
+      ["engine/physics/solver", "engine/physics/bodies.ts", "engine/physics/character/any.ts"],
       ["engine/game", "net/protocol/bits.ts", "mod.ts"],
       ["net/protocol", "net/client/client.ts", "net/record/replay.ts"],
       ["net/room", "net/lobby/gate.ts", "net/client/client.ts", "net/simulator/simulate.ts"],

@@ -17,6 +17,12 @@ export interface Layer {
 }
 
 const BASICS = ["engine/math/", "engine/state/"];
+/** These share the API's definitions, and call nothing of it. A character is built on the API. */
+const BENEATH_PHYSICS_API = [
+  ...BASICS,
+  ...["definitions.ts", "storage/", "collision/", "solver/", "joints/"]
+    .map((path) => `engine/physics/${path}`),
+];
 const WIRE = ["engine/*", "deps.ts", "net/protocol/"];
 const CORES = [...WIRE, "net/room/", "net/client/", "net/record/", "net/lobby/", "net/simulator/"];
 const NET = ["engine/*", "deps.ts", "net/*"];
@@ -27,6 +33,12 @@ export const LAYERS: readonly Layer[] = ([
   ["engine/math/",              "exact", []],
   ["engine/state/",             "exact", ["engine/math/"]],
   ["engine/physics/",           "exact", [...BASICS, "engine/version.ts", "engine/physics/*"]],
+  ["engine/physics/character/", "exact", [...BASICS, "engine/physics/*"]],
+  ["engine/physics/collision/", "exact", BENEATH_PHYSICS_API],
+  ["engine/physics/solver/",    "exact", BENEATH_PHYSICS_API],
+  ["engine/physics/joints/",    "exact", BENEATH_PHYSICS_API],
+  ["engine/physics/storage/",   "exact", BENEATH_PHYSICS_API],
+  ["engine/physics/definitions.ts", "exact", BASICS],
   ["engine/game/",              "exact", ["engine/*"]],
 
   ["deps.ts",                   "core",  ["@noble/ciphers", "@noble/hashes"]],
