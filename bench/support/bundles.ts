@@ -1,0 +1,31 @@
+// What the server's bundler makes of a page that uses some of Tickwire's exports.
+import * as browser from "../../browser.ts";
+import * as main from "../../mod.ts";
+import type { Bundle, BundleOptions, Bundler } from "../../ui/host/bundle.ts";
+
+/** All that a game needs to be defined and played over a network. Every world has physics. */
+export const CLIENT: readonly string[] =
+  "connect createPhysics defineGame field fixed fx input Random table vec vector".split(" ");
+
+/** Every other export that a page can use. */
+export const PARTS: readonly string[] = [...Object.keys(main), ...Object.keys(browser)]
+  .filter((name) => !CLIENT.includes(name));
+
+/** Bundles a module that uses these exports of `tickwire` and `tickwire/browser`, and no others. */
+export function bundleExports(
+  bundler: Bundler,
+  names: readonly string[],
+  options?: BundleOptions,
+): Promise<string> {
+  const lines = names.map((name) =>
+    `export { ${name} } from "${name in browser ? "tickwire/browser" : "tickwire"}";`
+  );
+  return scriptOf(bundler.bundle(lines.join("\n"), options));
+}
+
+/** A bundle's script. Throws its problem, since an empty script would pass for a small one. */
+export async function scriptOf(bundling: Promise<Bundle>): Promise<string> {
+  const { script, problem } = await bundling;
+  if (problem !== undefined) throw new Error(problem);
+  return script;
+}
