@@ -20,7 +20,7 @@ export { openUdp } from "./net/host/udp_transport.ts";
 export type { Log, LogEntry, LogFields } from "./net/lobby/log.ts";
 export type { MatchResult } from "./net/lobby/store.ts";
 export { type Admission, signAdmission } from "./net/lobby/admission.ts";
-export type { Desync, Violation, ViolationKind } from "./net/room/room_options.ts";
+export type { Desync, Violation, ViolationKind } from "./net/room/listener.ts";
 
 /**
  * Starts a server. It rejects with an error of one line if an option is wrong or a port is in use.

@@ -50,7 +50,7 @@ export type { ClientOptions } from "./net/client/options.ts";
 export type { Seated, Shown } from "./net/client/seated.ts";
 export type { ClientTotals, NetworkStats } from "./net/client/stats.ts";
 export { type Entity, type EntityLister, type EntitySource, View } from "./net/client/view.ts";
-export { OfflineMatch, type OfflineOptions } from "./net/client/offline.ts";
+export { OfflineMatch, type OfflineOptions } from "./net/simulator/offline.ts";
 export type { LocalPlayer, LocalPlayerOptions } from "./engine/game/local_play.ts";
 
 export type { RecordedBuild } from "./net/record/build.ts";

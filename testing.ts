@@ -6,4 +6,8 @@
 export type { RunSummary } from "./net/client/stats.ts";
 export type { LinkConditions, Network, ProfileName } from "./net/simulator/profiles.ts";
 export { simulate } from "./net/simulator/simulate.ts";
-export type { JoinOptions, SimulatedMatch, SimulateOptions } from "./net/simulator/simulate.ts";
+export type {
+  JoinOptions,
+  SimulatedMatch,
+  SimulateOptions,
+} from "./net/simulator/simulated_match.ts";

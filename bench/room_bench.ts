@@ -16,9 +16,9 @@ const paths = new Map<string, Path>();
 
 // The room's own methods are shadowed by ones that note each call for the twin.
 const { admit, receive, update } = original;
-original.admit = (entry, nowMs) => {
-  calls.push((room) => room.admit(entry, nowMs));
-  return admit.call(original, entry, nowMs);
+original.admit = (...call) => {
+  calls.push((room) => room.admit(...call));
+  return admit.call(original, ...call);
 };
 original.receive = (datagram, path, nowMs) => {
   const { address } = path, nowhere = paths.get(address) ?? { address, send: () => {} };

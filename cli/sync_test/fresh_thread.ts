@@ -1,7 +1,8 @@
 // A worker that has loaded the game and played none of it, as a late joiner's process has. Worlds in
 // one thread share the game's module variables, so only this can tell that a tick depends on one
 // that was set long ago.
-import { Match, type MatchConfig } from "../../engine/game/match.ts";
+import { Match } from "../../engine/game/match.ts";
+import type { MatchConfig } from "../../engine/game/match_config.ts";
 import { Block } from "../../engine/state/block.ts";
 import { Finding } from "./finding.ts";
 import { checkReplay, type Recorded } from "./rollbacks.ts";

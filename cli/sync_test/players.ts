@@ -27,9 +27,7 @@ export function seatPlayers(play: LocalPlay, count: number): () => FrameData {
     if (act === 3 && part < ODD_COMMANDS.length) players[seat].sendCommand(ODD_COMMANDS[part]);
     if (act === 6 && part === 0) players[seat].leave();
     if (act === 6 && part === 1) join(seat);
-    const frame = play.prepare();
-    if (act === 4 && part === 0) frame.changes.push({ kind: "lost", seat });
-    if (act === 5 && part === 0) frame.changes.push({ kind: "back", seat });
-    return frame;
+    play.setConnected(seat, act !== 4);
+    return play.prepare();
   };
 }

@@ -1,6 +1,7 @@
 import type { Game, World } from "../../engine/game/contract.ts";
 import { LocalPlay } from "../../engine/game/local_play.ts";
-import { Match, type MatchConfig } from "../../engine/game/match.ts";
+import { Match } from "../../engine/game/match.ts";
+import type { MatchConfig } from "../../engine/game/match_config.ts";
 import { describeDifference, Finding } from "./finding.ts";
 import type { Answer, Errand } from "./fresh_thread.ts";
 import { seatPlayers } from "./players.ts";

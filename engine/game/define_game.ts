@@ -1,3 +1,4 @@
+import { physicsPart } from "../physics/part.ts";
 import type { Behaviour, Game, StateSpecs } from "./contract.ts";
 import type { FixedData } from "./data.ts";
 import type { EventSpecs } from "./events.ts";
@@ -61,5 +62,6 @@ export function defineGame<
 >(
   definition: Declarations<I, S, E, O, D, L> & Behaviour<NoInfer<Declared<I, S, E, O, D, L>>>,
 ): Game<Declared<I, S, E, O, D, L>> {
-  return new Rules(definition as never) as Game as Game<Declared<I, S, E, O, D, L>>;
+  const parts = [physicsPart(definition.physics)];
+  return new Rules(definition as never, parts) as Game as Game<Declared<I, S, E, O, D, L>>;
 }

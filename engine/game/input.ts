@@ -18,7 +18,7 @@ export interface Button {
 
 /** One input field: `T` is what `step` reads, and `Control` is what a player sets. */
 export interface InputField<T = unknown, Control = unknown> extends Field<T> {
-  /** Which kind it is. */
+  /** The function of `input` that made it, which decides how it is held and released. */
   readonly kind: "button" | "axis" | "angle" | "integer";
   /**
    * Its least word.

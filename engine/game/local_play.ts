@@ -1,13 +1,11 @@
 import { Random } from "../math/random.ts";
-import { asStored } from "../state/text.ts";
-import type { Bot, Schema, World } from "./contract.ts";
-import { checkCommand, type FrameData, MAX_JOIN_DATA_BYTES, MAX_NAME_BYTES } from "./frame.ts";
-import type { Controls, InputSchema } from "./input_schema.ts";
+import type { Bot, Schema } from "./contract.ts";
+import { type FrameData, storedIdentity } from "./frame.ts";
+import { FrameMaker } from "./frame_maker.ts";
+import type { Controls } from "./input_schema.ts";
+import { LocalSeat } from "./local_seat.ts";
 import type { Match } from "./match.ts";
 import type { Simulation } from "./simulation.ts";
-
-/** Commands that one seat may have waiting for the next tick. */
-const MAX_WAITING_COMMANDS = 64;
 
 /** Who takes a seat in a match that has no server. */
 export interface LocalPlayerOptions {
@@ -41,38 +39,40 @@ export class LocalPlay {
   readonly world: Simulation;
   /** The frame that was made last. */
   readonly frame: FrameData;
+  readonly #maker: FrameMaker;
   readonly #seats: (LocalSeat | undefined)[];
   #joinCount = 0;
 
   constructor(match: Match) {
     this.world = match.createWorld();
-    this.frame = match.rules.createFrame();
+    this.#maker = new FrameMaker(this.world);
+    this.frame = this.#maker.frame;
     this.#seats = Array.from({ length: match.rules.maxPlayers }, () => undefined);
   }
 
   /** Takes the lowest free seat. Throws if there is none. */
   addPlayer(options: LocalPlayerOptions = {}): LocalPlayer {
-    return this.#take("Player", options);
+    return this.#handsOf(this.#take("Player", options));
   }
 
   /** Seats a bot: the game's own, unless another is given. */
   addBot(options: LocalPlayerOptions = {}, bot: Bot = this.world.match.rules.bot): LocalPlayer {
-    const player = this.#take("Bot", options);
-    player.bot = bot({
-      seat: player.seat,
-      random: new Random(this.world.seed + this.#joinCount),
-      setInput: (controls) => player.setInput(controls),
-      sendCommand: (text) => player.sendCommand(text),
-    });
-    return player;
+    const occupant = this.#take("Bot", options);
+    occupant.attach(bot, new Random(this.world.seed + this.#joinCount));
+    return this.#handsOf(occupant);
+  }
+
+  /** Makes the player in `seat` lost, or back, as silence on a network would. */
+  setConnected(seat: number, connected: boolean): void {
+    const occupant = this.#seats[seat];
+    if (occupant) occupant.connected = connected;
   }
 
   /** Lets the bots look at the world, and fills {@linkcode frame} for its next tick. */
   prepare(): FrameData {
-    const { world, frame } = this, seats = this.#seats;
-    world.repeatInto(frame);
-    for (let i = 0; i < seats.length; i++) if (seats[i]?.fill(world, frame)) seats[i] = undefined;
-    return frame;
+    const seats = this.#seats;
+    for (let i = 0; i < seats.length; i++) seats[i]?.think();
+    return this.#maker.make(seats);
   }
 
   /** Makes one tick. */
@@ -81,82 +81,26 @@ export class LocalPlay {
   }
 
   #take(title: string, options: LocalPlayerOptions): LocalSeat {
-    const { name: game, maxPlayers, input } = this.world.match.rules;
-    const seat = this.#seats.indexOf(undefined);
+    const { world } = this, { name: game, maxPlayers } = world.match.rules;
+    const seat = this.#seats.findIndex((occupant, i) => !occupant && !world.players.has(i));
     if (seat < 0) throw new RangeError(`All ${maxPlayers} seats of ${game} are taken.`);
     const { name = `${title} ${seat + 1}`, data = "", ready = true } = options;
-    const who = {
-      id: `local-${++this.#joinCount}`,
-      name: asStored(name, MAX_NAME_BYTES),
-      data: asStored(data, MAX_JOIN_DATA_BYTES),
+    const player = storedIdentity({ id: `local-${++this.#joinCount}`, name, data });
+    const occupant = this.#seats[seat] = new LocalSeat(world, seat, player);
+    occupant.ready = ready;
+    return occupant;
+  }
+
+  #handsOf(occupant: LocalSeat): LocalPlayer {
+    const { seat } = occupant, isSeated = (): boolean => this.#seats[seat] === occupant;
+    return {
+      seat,
+      setInput: (controls) => occupant.setInput(controls),
+      sendCommand: (text) => occupant.sendCommand(text) && isSeated(),
+      setReady: () => void (occupant.ready = true),
+      leave: () => {
+        if (isSeated()) this.#seats[seat] = undefined;
+      },
     };
-    const player = this.#seats[seat] = new LocalSeat(seat, who, input);
-    if (ready) player.setReady();
-    return player;
-  }
-}
-
-interface Identity {
-  readonly id: string;
-  readonly name: string;
-  readonly data: string;
-}
-
-class LocalSeat implements LocalPlayer {
-  readonly seat: number;
-  bot: ((world: World) => void) | undefined;
-  #ready = false;
-  #leaving = false;
-  readonly #who: Identity;
-  readonly #input: InputSchema;
-  readonly #words: Int32Array;
-  readonly #wordsBefore: Int32Array;
-  readonly #commands: string[] = [];
-
-  constructor(seat: number, who: Identity, input: InputSchema) {
-    this.seat = seat;
-    this.#who = who;
-    this.#input = input;
-    this.#words = new Int32Array(input.size);
-    this.#wordsBefore = new Int32Array(input.size);
-  }
-
-  setInput(controls: Controls): void {
-    this.#input.apply(controls, this.#words, 0);
-  }
-
-  sendCommand(text: string): boolean {
-    checkCommand(text);
-    if (this.#leaving || this.#commands.length === MAX_WAITING_COMMANDS) return false;
-    this.#commands.push(text);
-    return true;
-  }
-
-  setReady(): void {
-    this.#ready = true;
-  }
-
-  leave(): void {
-    this.#leaving = true;
-  }
-
-  /** Adds this seat's part to `frame`. True once the seat is free. */
-  fill(world: Simulation, frame: FrameData): boolean {
-    const { seat } = this, player = world.players.at(seat);
-    if (this.#leaving) {
-      if (player) frame.changes.push({ kind: "left", seat });
-      return true;
-    }
-    if (!player) {
-      // As on a server, a player's first input and commands follow the tick on which they join.
-      frame.changes.push({ kind: "joined", seat, ...this.#who });
-      return false;
-    }
-    if (this.#ready && !player.ready) frame.changes.push({ kind: "ready", seat });
-    this.bot?.(world);
-    while (this.#commands.length > 0) frame.commands.push({ seat, text: this.#commands.shift()! });
-    this.#input.resolve(this.#words, this.#wordsBefore, frame.inputs, seat * this.#input.size);
-    for (let i = 0; i < this.#input.size; i++) this.#wordsBefore[i] = this.#words[i];
-    return false;
   }
 }

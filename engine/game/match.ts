@@ -1,28 +1,15 @@
 import type { Game } from "./contract.ts";
+import { type MatchConfig, MAX_TICK_RATE, MIN_TICK_RATE } from "./match_config.ts";
 import { type Rules, rulesOf } from "./rules.ts";
-import { resolveSettings, type Settings } from "./settings.ts";
-import { Simulation } from "./simulation.ts";
+import { resolveSettings } from "./settings.ts";
+import { type MatchContext, Simulation } from "./simulation.ts";
 
-/** The slowest logic rate, in ticks a second. */
-export const MIN_TICK_RATE = 10;
-/** The fastest logic rate, in ticks a second. */
-export const MAX_TICK_RATE = 120;
-
-/** With the game, all that tick 0 follows from. */
-export interface MatchConfig {
-  /** A signed 32-bit integer. */
-  readonly seed: number;
-  readonly tickRate: number;
-  readonly settings: Settings;
-}
-
-/** What all worlds of one match share: the game, the configuration, the level and tick 0. */
-export class Match {
+/** A game and a configuration, from which any number of worlds can be made. */
+export class Match implements MatchContext {
   readonly rules: Rules;
   readonly config: MatchConfig;
   readonly tickMs: number;
   readonly level: unknown;
-  /** The world at tick 0. It is never stepped: States are coded against it. */
   readonly start: Simulation;
 
   /** Checks the configuration, and runs the game's `level` and `setup`. */
@@ -41,7 +28,6 @@ export class Match {
     this.start.setUp();
   }
 
-  /** A new world at tick 0. */
   createWorld(): Simulation {
     const world = new Simulation(this);
     world.copyFrom(this.start);

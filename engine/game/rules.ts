@@ -1,17 +1,18 @@
 import { RANDOM_WORDS } from "../math/random.ts";
-import { layOutPhysics, type PhysicsLayout } from "../physics/physics.ts";
 import { mix } from "../state/block.ts";
 import * as field from "../state/field.ts";
 import { Layout, type Region } from "../state/layout.ts";
-import { type Field, type Fields, nested, RowType } from "../state/row.ts";
-import { table, TableLayout, type TableSpec } from "../state/table.ts";
-import { SIMULATION_VERSION } from "../version.ts";
+import { type Field, type Fields, RowType } from "../state/row.ts";
+import { TableLayout, type TableSpec } from "../state/table.ts";
+import type { WorldPart } from "../state/world_part.ts";
+import { simulationVersion } from "../version.ts";
 import type { Behaviour, Bot, Game, Schema } from "./contract.ts";
 import { toFixedData } from "./data.ts";
 import { eventTypes } from "./events.ts";
 import { fidget } from "./fidget.ts";
-import { FrameData, MAX_ID_BYTES, MAX_NAME_BYTES } from "./frame.ts";
+import { FrameData } from "./frame.ts";
 import { InputSchema } from "./input_schema.ts";
+import { layOutPlayers, type PlayerFields } from "./seating.ts";
 import { resolveSettings } from "./settings.ts";
 
 /** Seats in a room, at most. */
@@ -23,7 +24,7 @@ export interface GameIdentity {
   readonly name: string;
   /** The version of its rules. */
   readonly version: number;
-  /** The engine's simulation version. */
+  /** The version of the engine, as far as this game uses it. */
   readonly simulation: number;
   /** A hash of the declarations and the read-only data. */
   readonly checksum: number;
@@ -36,22 +37,14 @@ const headerFields = {
   phase: field.oneOf("lobby", "playing", "finished"),
 };
 
-const playerFields = {
-  seat: field.int,
-  connected: field.bool,
-  ready: field.bool,
-  /** Ticks in a row that were sealed without this player's own input. */
-  missedTicks: field.int,
-  /** How many of this player's commands have been applied. */
-  commandCount: field.int,
-  id: field.text(MAX_ID_BYTES),
-  name: field.text(MAX_NAME_BYTES),
-};
-
 /** The block's header. */
 export type HeaderFields = typeof headerFields;
-/** A row of the players' table. The input's words end the row. */
-export type PlayerFields = typeof playerFields & { input: ReturnType<typeof nested<Fields>> };
+
+/** A part of a game's worlds, with its place in their blocks. */
+export interface PlacedPart {
+  readonly name: string;
+  readonly attach: ReturnType<WorldPart["layOut"]>;
+}
 
 /** A game, checked and laid out: all that the rest of Tickwire knows of it. */
 export class Rules implements Game {
@@ -72,10 +65,9 @@ export class Rules implements Game {
   readonly players: TableLayout<PlayerFields>;
   readonly singles: RecordLayout;
   readonly tables: Map<string, TableLayout> = new Map();
-  /** Undefined for a game that declares none, whose block then owes nothing to the physics. */
-  readonly physics: PhysicsLayout | undefined;
+  readonly parts: readonly PlacedPart[];
 
-  constructor(definition: Schema & Behaviour) {
+  constructor(definition: Schema & Behaviour, parts: readonly WorldPart[]) {
     check(definition);
     const { name, version, maxPlayers, settings = {} } = definition;
     const layout = this.layout;
@@ -92,23 +84,22 @@ export class Rules implements Game {
     this.header = layOutRecord(layout, "world", headerFields);
     this.settings = layout.record("settings", Object.keys(settings));
     this.random = layout.record("random", Array.from({ length: RANDOM_WORDS }, (_, i) => `${i}`));
-    const seat = { ...playerFields, input: nested<Fields>(definition.input) };
-    this.players = new TableLayout(layout, "players", table(maxPlayers, seat));
+    this.players = layOutPlayers(layout, maxPlayers, definition.input);
     const singles: Record<string, Field> = {};
     for (const [key, spec] of Object.entries(definition.state ?? {})) {
       if (isTable(spec)) this.tables.set(key, new TableLayout(layout, key, spec));
       else singles[key] = spec;
     }
     this.singles = layOutRecord(layout, "state", singles);
-    this.physics = definition.physics && layOutPhysics(layout, definition.physics);
+    this.parts = parts.map((part) => ({ name: part.name, attach: part.layOut(layout) }));
 
-    const checksum = checksumOf(definition, layout, this.data);
-    this.identity = { name, version, simulation: SIMULATION_VERSION, checksum };
+    const checksum = checksumOf(this, parts);
+    this.identity = { name, version, simulation: simulationVersion(parts), checksum };
   }
 
   /** An empty frame of this game's size. */
   createFrame(): FrameData {
-    return new FrameData(this.maxPlayers, this.input.size);
+    return new FrameData(this.input);
   }
 }
 
@@ -147,14 +138,16 @@ function isTable(spec: TableSpec | Field): spec is TableSpec {
 }
 
 /** A hash of all that a definition declares, which is all but its functions. */
-function checksumOf(definition: Schema & Behaviour, layout: Layout, data: unknown): number {
-  const { input, state = {}, settings, minPlayers, physics } = definition;
+function checksumOf({ schema, layout, data }: Rules, parts: readonly WorldPart[]): number {
+  const { input, state = {}, settings, minPlayers } = schema;
+  const [firstPart, ...otherParts] = parts.map(({ options }) => options);
   const fields = Object.values(state).flatMap((s) => isTable(s) ? Object.values(s.fields) : s);
   const declared = JSON.stringify([
     layout.regions.map(({ name, capacity, fields }) => [name, capacity, fields]),
     Object.values(input).map(({ kind, min, max, meaning }) => [kind, min, max, meaning]),
     fields.map(({ meaning }) => meaning),
-    [settings, minPlayers, physics, data],
+    // Stored matches have their checksums in this order.
+    [settings, minPlayers, firstPart, data, ...otherParts],
   ]);
   let checksum = 0;
   for (let i = 0; i < declared.length; i++) checksum = mix(checksum, declared.charCodeAt(i));

@@ -1,19 +1,32 @@
 import { div, type Fixed, fixed, ONE } from "../math/fixed.ts";
 import { Random } from "../math/random.ts";
-import { createPhysics, Physics } from "../physics/physics.ts";
 import { Block } from "../state/block.ts";
 import type { Fields, Values } from "../state/row.ts";
 import { BlockTable } from "../state/table.ts";
 import type { World } from "./contract.ts";
 import { EventLog } from "./events.ts";
-import type { FrameData, SeatChange } from "./frame.ts";
-import type { Match } from "./match.ts";
-import type { HeaderFields, PlayerFields } from "./rules.ts";
+import type { FrameBase, FrameData } from "./frame.ts";
+import type { InputFormat } from "./input_format.ts";
+import type { MatchConfig } from "./match_config.ts";
+import type { HeaderFields, Rules } from "./rules.ts";
+import { type PlayerFields, Seating } from "./seating.ts";
 import { type Settings, settingWord } from "./settings.ts";
 
+/** What all worlds of one match share. */
+export interface MatchContext {
+  readonly rules: Rules;
+  readonly config: MatchConfig;
+  readonly tickMs: number;
+  readonly level: unknown;
+  /** The world at tick 0. It is never stepped: States are coded against it. */
+  readonly start: Simulation;
+  /** A new world at tick 0. */
+  createWorld(): Simulation;
+}
+
 /** A world as the library sees it: the game's view, and the means to step, copy and inspect it. */
-export class Simulation implements World {
-  readonly match: Match;
+export class Simulation implements World, FrameBase {
+  readonly match: MatchContext;
   readonly block: Block;
   /** What the last {@linkcode advance} emitted. */
   readonly events: EventLog;
@@ -24,13 +37,15 @@ export class Simulation implements World {
   readonly data: unknown;
   readonly level: unknown;
   readonly state: Record<string, unknown>;
+  readonly seating: Seating;
   readonly players: BlockTable<PlayerFields>;
   readonly random: Random;
-  readonly physics: Physics;
+  /** Each of the game's parts is a member, under its name. */
+  declare readonly physics: World["physics"];
   readonly #header: Values<HeaderFields>;
 
   /** Use `match.createWorld()`, which also brings it to tick 0. */
-  constructor(match: Match) {
+  constructor(match: MatchContext) {
     const { rules, config } = this.match = match;
     const block = this.block = new Block(rules.layout);
     this.events = new EventLog(rules.events);
@@ -46,12 +61,12 @@ export class Simulation implements World {
       Object.defineProperty(this.state, name, { value, enumerable: true });
     }
     Object.preventExtensions(this.state);
-    this.players = new BlockTable(block, rules.players);
+    this.seating = new Seating(block, rules.players, rules.input);
+    this.players = this.seating.players;
     this.random = new Random(config.seed, block.words, rules.random.base);
-    this.physics = rules.physics
-      ? new Physics(block, rules.physics, config.tickRate)
-      // Outside the block, which is safe since it has room for nothing.
-      : createPhysics({ bodies: 0, tickRate: config.tickRate });
+    for (const { name, attach } of rules.parts) {
+      Reflect.set(this, name, attach(block, this.tickRate));
+    }
     this.#header = rules.header.type.view(block.words, rules.header.base);
   }
 
@@ -61,6 +76,10 @@ export class Simulation implements World {
 
   get phase(): World["phase"] {
     return this.#header.phase;
+  }
+
+  get inputFormat(): InputFormat {
+    return this.seating.inputFormat;
   }
 
   ticks(seconds: number): number {
@@ -96,55 +115,35 @@ export class Simulation implements World {
     this.block.copyFrom(source.block);
   }
 
-  /** Fills `frame` with the next frame as it would be if nothing new happened. */
   repeatInto(frame: FrameData): void {
-    const { input, maxPlayers } = this.match.rules, words = this.block.words;
-    if (frame.changes.length > 0) frame.changes.length = 0;
-    if (frame.commands.length > 0) frame.commands.length = 0;
-    for (let seat = 0; seat < maxPlayers; seat++) {
-      const player = this.players.at(seat), from = this.inputAt(seat), to = seat * input.size;
-      for (let i = 0; i < input.size; i++) frame.inputs[to + i] = player ? words[from + i] : 0;
-      input.hold(frame.inputs, to);
-      frame.missed[seat] = player && player.missedTicks > 0 ? 1 : 0;
-    }
+    this.seating.repeatInto(frame);
   }
 
   /** The index in the block of a seat's input words. */
   inputAt(seat: number): number {
-    return this.players.start(seat + 1) - this.match.rules.input.size;
+    return this.seating.inputAt(seat);
+  }
+
+  /** Whether the game's `checkInput` lets a seat have its input in `frame`. */
+  acceptsInput(seat: number, frame: FrameData): boolean {
+    const { input, schema } = this.match.rules;
+    if (!schema.checkInput) return true;
+    const values = input.view(frame.inputs, seat * input.size);
+    return schema.checkInput(values, this.players.at(seat)!, this) !== false;
   }
 
   /** Takes one frame. Nothing else changes a world. A finished one only counts the tick. */
   advance(frame: FrameData): void {
-    const { input, schema } = this.match.rules, words = this.block.words;
     this.#header.tick++;
     this.events.count = 0;
-    for (let i = 0; i < frame.changes.length; i++) this.#changeSeat(frame.changes[i]);
-    for (let i = 0; i < frame.commands.length; i++) {
-      const sender = this.players.at(frame.commands[i].seat);
-      if (sender) sender.commandCount++;
-    }
-    for (const player of this.players) {
-      const seat = player.seat, to = this.inputAt(seat);
-      for (let i = 0; i < input.size; i++) words[to + i] = frame.inputs[seat * input.size + i];
-      player.missedTicks = frame.missed[seat] ? player.missedTicks + 1 : 0;
-    }
+    this.seating.advance(frame);
     if (this.phase === "lobby" && this.#allReady()) this.#header.phase = "playing";
-    if (this.phase !== "finished") schema.step(this, frame);
+    if (this.phase !== "finished") this.match.rules.schema.step(this, frame);
   }
 
-  #changeSeat(change: SeatChange): void {
-    const player = change.kind === "joined"
-      ? this.players.spawn(change.seat)
-      : this.players.at(change.seat);
-    if (!player) return;
-    if (change.kind === "left") this.players.remove(player);
-    else if (change.kind === "ready") player.ready = true;
-    else player.connected = change.kind !== "lost";
-    if (change.kind !== "joined") return;
-    player.seat = change.seat;
-    player.id = change.id;
-    player.name = change.name;
+  /** What the game's `result` gives for this world. */
+  result(): unknown {
+    return this.match.rules.schema.result?.(this);
   }
 
   #allReady(): boolean {

@@ -1,3 +1,4 @@
+import { driveBot } from "../../engine/game/bot_driver.ts";
 import type { World } from "../../engine/game/contract.ts";
 import { rulesOf } from "../../engine/game/rules.ts";
 import { Random } from "../../engine/math/random.ts";
@@ -9,22 +10,16 @@ import type { Seated } from "./seated.ts";
  */
 export function attachBot(client: Seated, seed: number): () => void {
   const { bot } = rulesOf(client.game), random = new Random(seed);
-  let think: ((world: World) => void) | undefined, seenTick = -1, seenSeat = -1, seenSeed = 0;
+  let show: ((world: World) => void) | undefined, shownSeat = -1, shownSeed = 0;
   client.setReady();
   return () => {
     const { world, seat } = client;
-    if (client.status !== "live" || !world || seat === undefined) return;
-    if (world.tick === seenTick || !world.players.at(seat)) return;
-    if (!think || seat !== seenSeat || world.seed !== seenSeed) {
-      think = bot({
-        seat,
-        random,
-        setInput: (controls) => client.setInput(controls),
-        sendCommand: (text) => client.sendCommand(text),
-      });
-      [seenSeat, seenSeed] = [seat, world.seed];
+    if (client.status !== "live" || !world || seat === undefined || !world.players.at(seat)) return;
+    // What a bot remembers is of one seat in one match.
+    if (!show || seat !== shownSeat || world.seed !== shownSeed) {
+      show = driveBot(bot, { seat, hands: client, random });
+      [shownSeat, shownSeed] = [seat, world.seed];
     }
-    seenTick = world.tick;
-    think(world);
+    show(world);
   };
 }

@@ -1,9 +1,9 @@
-import { checkCommand } from "../../engine/game/frame.ts";
+import { checkCommand, MAX_PENDING_COMMANDS } from "../../engine/game/frame.ts";
 import { invariant, invariants } from "../../engine/state/invariant.ts";
 import type { CommandMessage } from "../protocol/client_messages.ts";
 
-/** Commands that may be unconfirmed at once. As many confirmed ones are kept, for a restored room. */
-const MAX_PENDING = 64;
+/** Confirmed commands that are kept, for a room that is restored to a tick before them. */
+const MAX_CONFIRMED = 64;
 /** Commands that one datagram offers. */
 const BATCH = 8;
 const REPEAT_MS = 80;
@@ -20,7 +20,7 @@ export class CommandOutbox {
   /** False if too many are waiting. Throws if `text` is too long. */
   push(text: string): boolean {
     checkCommand(text);
-    if (this.#texts.length - this.#confirmed >= MAX_PENDING) return false;
+    if (this.#texts.length - this.#confirmed >= MAX_PENDING_COMMANDS) return false;
     this.#texts.push(text);
     this.#sentMs = -Infinity;
     return true;
@@ -38,8 +38,8 @@ export class CommandOutbox {
     // The count goes back when a room is restored to an earlier tick.
     let first = Math.min(this.#firstNumber ?? commandCount, commandCount);
     first = Math.max(first, commandCount - this.#texts.length);
-    if (commandCount - first > MAX_PENDING) {
-      const forgotten = commandCount - first - MAX_PENDING;
+    if (commandCount - first > MAX_CONFIRMED) {
+      const forgotten = commandCount - first - MAX_CONFIRMED;
       this.#texts.splice(0, forgotten);
       first += forgotten;
     }

@@ -1,6 +1,7 @@
 import { resolveSettings, type Settings, type SettingSpecs } from "../../engine/game/settings.ts";
 import { type JoinRefusal, refusal } from "../protocol/join.ts";
 import type { Applicant } from "./gate.ts";
+import type { SeatMap } from "./seat_map.ts";
 
 /** Removed players that a room remembers. The oldest is forgotten first. */
 const MAX_REMOVED = 1024;
@@ -19,10 +20,7 @@ export interface MatchLabel {
 export interface Listing {
   readonly label: MatchLabel;
   readonly settings: Settings;
-  /** Seats for people: those of the server's own bots are left out. */
-  readonly seats: number;
-  /** The ids of those who hold a seat, or are being given one. */
-  readonly players: Set<string>;
+  readonly seats: SeatMap;
   readonly removed: Set<string>;
   isFinished: boolean;
 }
@@ -34,12 +32,11 @@ export interface NewRoom {
   readonly settings: Settings;
 }
 
-/** One server's rooms, and who sits in which. It decides where each applicant goes. */
+/** One server's rooms, by name. It decides where each applicant goes. */
 export class Directory {
   readonly #specs: SettingSpecs;
   readonly #defaults: Settings;
   readonly #byName = new Map<string, Listing>();
-  readonly #byPlayer = new Map<string, Listing>();
 
   /** `defaults` are the operator's, over those of the game's `specs`. */
   constructor(specs: SettingSpecs, defaults: Settings) {
@@ -50,8 +47,8 @@ export class Directory {
   /** Seats that a player who names no room could be given. */
   get openSeats(): number {
     let free = 0;
-    for (const { label, isFinished, seats, players } of this.#byName.values()) {
-      if (label.isPublic && !isFinished) free += Math.max(seats - players.size, 0);
+    for (const { label, isFinished, seats } of this.#byName.values()) {
+      if (label.isPublic && !isFinished) free += seats.free;
     }
     return free;
   }
@@ -62,32 +59,19 @@ export class Directory {
 
   /** The room in which a player holds a seat. */
   roomOf(player: string): Listing | undefined {
-    return this.#byPlayer.get(player);
+    for (const listing of this.#byName.values()) {
+      if (listing.seats.seatOf(player) !== undefined) return listing;
+    }
   }
 
-  add(label: MatchLabel, settings: Settings, seats: number): Listing {
-    const [players, removed] = [new Set<string>(), new Set<string>()];
-    const listing = { label, settings, seats, players, removed, isFinished: false };
+  add(label: MatchLabel, settings: Settings, seats: SeatMap): Listing {
+    const listing = { label, settings, seats, removed: new Set<string>(), isFinished: false };
     this.#byName.set(label.room, listing);
     return listing;
   }
 
   delete(listing: Listing): void {
-    for (const player of listing.players) this.vacate(listing, player);
     if (this.named(listing.label.room) === listing) this.#byName.delete(listing.label.room);
-  }
-
-  /** Seats a player, and gives the room in which that player must now lose a seat, if any. */
-  seat(listing: Listing, player: string): Listing | undefined {
-    const before = this.#byPlayer.get(player);
-    before?.players.delete(player);
-    listing.players.add(player);
-    this.#byPlayer.set(player, listing);
-    return before === listing ? undefined : before;
-  }
-
-  vacate(listing: Listing, player: string): void {
-    if (listing.players.delete(player)) this.#byPlayer.delete(player);
   }
 
   /** Keeps a player out of this match from now on. */
@@ -124,19 +108,19 @@ export class Directory {
     let best: Listing | undefined;
     for (const listing of this.#byName.values()) {
       if (!listing.label.isPublic || listing.isFinished || !suits(listing)) continue;
-      if (!best || listing.players.size > best.players.size) best = listing;
+      if (!best || listing.seats.size > best.seats.size) best = listing;
     }
     return best;
   }
 }
 
 function whyNot(listing: Listing, player: string): JoinRefusal | undefined {
-  const { label: { room }, players } = listing;
+  const { label: { room }, seats } = listing;
   if (listing.removed.has(player)) return refusal("removed", "You were removed from this match.");
-  if (players.has(player)) return undefined;
+  if (seats.seatOf(player) !== undefined) return undefined;
   if (listing.isFinished) {
     return refusal("unavailable", `The match in ${room} is just ending. Try again in a moment.`);
   }
-  if (players.size < listing.seats) return undefined;
+  if (seats.free > 0) return undefined;
   return refusal("full", `The room ${room} is full. Choose another, or watch.`);
 }

@@ -3,7 +3,7 @@ import type { Settings } from "../../engine/game/settings.ts";
 import { asStored } from "../../engine/state/text.ts";
 import { type JoinRefusal, type JoinRequest, refusal } from "../protocol/join.ts";
 import { readAdmission } from "./admission.ts";
-import type { PlayerIdentity } from "../room/room_options.ts";
+import type { PlayerIdentity } from "../../engine/game/frame.ts";
 import { readToken, signToken } from "./signed_token.ts";
 
 /** Every grant brings a new resume token, and each is good for one match only. */

@@ -1,5 +1,5 @@
 import { MAX_COMMAND_BYTES } from "../../engine/game/frame.ts";
-import type { InputSchema } from "../../engine/game/input_schema.ts";
+import type { InputFormat } from "../../engine/game/input_format.ts";
 import type { Difference } from "../../engine/state/diff.ts";
 import { MalformedError, type Reader, type Writer } from "./bits.ts";
 import { type Close, readClose, writeClose } from "./close.ts";
@@ -104,7 +104,7 @@ const NEUTRAL = new Int32Array(32);
 export function writeClientMessage(
   writer: Writer,
   message: ClientMessage,
-  schema: InputSchema,
+  schema: InputFormat,
 ): void {
   writer.choice(message.type, TYPES, 8);
   switch (message.type) {
@@ -139,7 +139,7 @@ export function writeClientMessage(
 }
 
 /** Every message up to the end of a datagram. Their bytes are views of it. */
-export function readClientMessages(reader: Reader, schema: InputSchema): ClientMessage[] {
+export function readClientMessages(reader: Reader, schema: InputFormat): ClientMessage[] {
   const messages: ClientMessage[] = [];
   while (!reader.done) {
     messages.push(readMessage(reader, schema));
@@ -150,7 +150,7 @@ export function readClientMessages(reader: Reader, schema: InputSchema): ClientM
   return messages;
 }
 
-function readMessage(reader: Reader, schema: InputSchema): ClientMessage {
+function readMessage(reader: Reader, schema: InputFormat): ClientMessage {
   const type = reader.choice(TYPES, 8);
   switch (type) {
     case "input":
@@ -185,7 +185,7 @@ function readMessage(reader: Reader, schema: InputSchema): ClientMessage {
 }
 
 // Each input is coded against the one before, so a copy that did not change costs one bit.
-function writeInput(writer: Writer, message: Input, schema: InputSchema): void {
+function writeInput(writer: Writer, message: Input, schema: InputFormat): void {
   writer.varint(message.clientAckServerTick);
   writer.zigzag(message.newestTick - message.clientAckServerTick);
   writer.uint(message.seat, SEAT_BITS);
@@ -201,7 +201,7 @@ function writeInput(writer: Writer, message: Input, schema: InputSchema): void {
   writer.align();
 }
 
-function readInput(reader: Reader, schema: InputSchema): Input {
+function readInput(reader: Reader, schema: InputFormat): Input {
   const clientAckServerTick = reader.varint(MAX_TICK);
   const newestTick = clientAckServerTick + reader.zigzag();
   const seat = reader.bits(SEAT_BITS), ready = reader.flag(), inputs: Int32Array[] = [];

@@ -1,17 +1,20 @@
 import {
   type Command,
-  type FrameData,
+  type FrameBase,
+  FrameData,
   MAX_COMMAND_BYTES,
   MAX_ID_BYTES,
   MAX_JOIN_DATA_BYTES,
   MAX_NAME_BYTES,
   type SeatChange,
 } from "../../engine/game/frame.ts";
-import type { Simulation } from "../../engine/game/simulation.ts";
+import type { FrameBudget } from "../../engine/game/frame_maker.ts";
+import { MAX_INPUT_BYTES } from "../../engine/game/input_format.ts";
 import { MalformedError, NO_BYTES, Reader, Writer } from "./bits.ts";
 import { readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
+import { MAX_FRAME_BYTES } from "./limits.ts";
 
-// A frame is coded as its difference from what the world before it would repeat. Frames are applied
+// A frame is coded as its difference from a repeat of the tick before it. Frames are applied
 // in order anyway, so none needs a key frame: the room codes each once, and the same bytes serve
 // every copy to every client, and the replay. A tick on which nothing changed is no bytes at all.
 
@@ -19,40 +22,61 @@ const ENTRY_KINDS = ["joined", "lost", "back", "ready", "left", "command"] as co
 const SEAT_BITS = 5;
 const writer = new Writer();
 
-/** The bytes that a seat change or a command adds to a frame, at most. */
-export function entryBytes(entry: SeatChange | Command): number {
-  writeEntry(writer.truncate(), entry);
-  return writer.length + 1;
+/** What lets a frame share a datagram with an Ack. The largest seat change or command fits. */
+export const DATAGRAM_BUDGET: FrameBudget = {
+  // One byte is for the flag that ends the entries, and the padding.
+  bytes: MAX_FRAME_BYTES - MAX_INPUT_BYTES - 1,
+  bytesOf(entry) {
+    writeEntry(writer.truncate(), entry);
+    return writer.length + 1;
+  },
+};
+
+/** Codes the frames of one match. */
+export class FrameEncoder {
+  readonly #base: FrameBase;
+  readonly #repeat: FrameData;
+
+  constructor(base: FrameBase) {
+    this.#base = base;
+    this.#repeat = new FrameData(base.inputFormat);
+  }
+
+  /** Codes the frame that the base is about to take. */
+  encode(frame: FrameData): Uint8Array {
+    this.#base.repeatInto(this.#repeat);
+    return encodeFrame(this.#base, this.#repeat, frame);
+  }
 }
 
-/** Codes `frame`. `base` is what `repeatInto` gave for the world before it. */
-export function encodeFrame(world: Simulation, base: FrameData, frame: FrameData): Uint8Array {
-  const { input, maxPlayers } = world.match.rules;
+/** Codes `frame`. `repeat` is what `repeatInto` gave for the tick before it. */
+export function encodeFrame(base: FrameBase, repeat: FrameData, frame: FrameData): Uint8Array {
+  const input = base.inputFormat;
   let changed = frame.changes.length + frame.commands.length > 0;
   writer.truncate();
   for (const change of frame.changes) writeEntry(writer, change);
   for (const command of frame.commands) writeEntry(writer, command);
   writer.flag(false);
-  for (let seat = 0, at = 0; seat < maxPlayers; seat++, at += input.size) {
-    const same = frame.missed[seat] === base.missed[seat] &&
-      sameInput(input, base.inputs, frame.inputs, at);
+  for (let seat = 0, at = 0; seat < input.seats; seat++, at += input.size) {
+    const same = frame.missed[seat] === repeat.missed[seat] &&
+      sameInput(input, repeat.inputs, frame.inputs, at);
     if (!writer.flag(!same)) continue;
     changed = true;
     writer.bits(frame.missed[seat], 1);
-    writeInputDelta(writer, input, base.inputs, frame.inputs, at);
+    writeInputDelta(writer, input, repeat.inputs, frame.inputs, at);
   }
   return changed ? writer.copy() : NO_BYTES;
 }
 
-/** Fills `frame` from the bytes of the frame that follows `world`. */
-export function decodeFrame(bytes: Uint8Array, world: Simulation, frame: FrameData): void {
-  const { input, maxPlayers } = world.match.rules;
-  world.repeatInto(frame);
+/** Fills `frame` from the bytes of the frame that follows `base`. */
+export function decodeFrame(bytes: Uint8Array, base: FrameBase, frame: FrameData): void {
+  const input = base.inputFormat;
+  base.repeatInto(frame);
   if (bytes.length === 0) return;
   const reader = new Reader(bytes);
   while (reader.flag()) {
     const kind = reader.choice(ENTRY_KINDS, 3), seat = reader.bits(SEAT_BITS);
-    if (seat >= maxPlayers) throw new MalformedError(`There is no seat ${seat}.`);
+    if (seat >= input.seats) throw new MalformedError(`There is no seat ${seat}.`);
     if (kind === "command") frame.commands.push({ seat, text: reader.text(MAX_COMMAND_BYTES) });
     else if (kind !== "joined") frame.changes.push({ kind, seat });
     else {
@@ -60,7 +84,7 @@ export function decodeFrame(bytes: Uint8Array, world: Simulation, frame: FrameDa
       frame.changes.push({ kind, seat, id, name, data: reader.text(MAX_JOIN_DATA_BYTES) });
     }
   }
-  for (let seat = 0; seat < maxPlayers; seat++) {
+  for (let seat = 0; seat < input.seats; seat++) {
     if (!reader.flag()) continue;
     frame.missed[seat] = reader.bits(1);
     readInputDelta(reader, input, frame.inputs, seat * input.size);

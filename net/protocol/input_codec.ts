@@ -1,24 +1,24 @@
-import type { InputSchema } from "../../engine/game/input_schema.ts";
+import type { InputFormat } from "../../engine/game/input_format.ts";
 import type { Reader, Writer } from "./bits.ts";
 
 /** Whether the inputs at `at` in two arrays are the same. */
-export function sameInput(schema: InputSchema, a: Int32Array, b: Int32Array, at: number): boolean {
-  for (let i = at; i < at + schema.size; i++) if (a[i] !== b[i]) return false;
+export function sameInput(format: InputFormat, a: Int32Array, b: Int32Array, at: number): boolean {
+  for (let i = at; i < at + format.size; i++) if (a[i] !== b[i]) return false;
   return true;
 }
 
 /** For each field of the input at `at`: whether it differs from `base`, and if so its word. */
 export function writeInputDelta(
   writer: Writer,
-  schema: InputSchema,
+  format: InputFormat,
   base: Int32Array,
   words: Int32Array,
   at: number,
 ): void {
-  for (let i = 0; i < schema.size; i++) {
+  for (let i = 0; i < format.size; i++) {
     const word = words[at + i];
     if (writer.flag(word !== base[at + i])) {
-      writer.bits(word - schema.fields[i].min, schema.bits[i]);
+      writer.bits(word - format.fields[i].min, format.bits[i]);
     }
   }
 }
@@ -26,11 +26,11 @@ export function writeInputDelta(
 /** Changes the input at `at` from the base to what was written. */
 export function readInputDelta(
   reader: Reader,
-  schema: InputSchema,
+  format: InputFormat,
   words: Int32Array,
   at: number,
 ): void {
-  for (let i = 0; i < schema.size; i++) {
-    if (reader.flag()) words[at + i] = reader.bits(schema.bits[i]) + schema.fields[i].min;
+  for (let i = 0; i < format.size; i++) {
+    if (reader.flag()) words[at + i] = reader.bits(format.bits[i]) + format.fields[i].min;
   }
 }

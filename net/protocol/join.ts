@@ -1,6 +1,6 @@
 // `POST /join`: the JSON that a client sends, and the JSON that it gets back.
 import { bytesToHex, hexToBytes } from "../../deps.ts";
-import { MAX_TICK_RATE, MIN_TICK_RATE } from "../../engine/game/match.ts";
+import { MAX_TICK_RATE, MIN_TICK_RATE } from "../../engine/game/match_config.ts";
 import { type GameIdentity, MAX_PLAYERS } from "../../engine/game/rules.ts";
 import type { Settings } from "../../engine/game/settings.ts";
 import { JsonObject, ShapeError } from "./json_object.ts";

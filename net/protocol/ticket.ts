@@ -1,4 +1,4 @@
-import type { MatchConfig } from "../../engine/game/match.ts";
+import type { MatchConfig } from "../../engine/game/match_config.ts";
 
 /** All that a client needs to play in a room. It holds keys, so it is never logged or stored. */
 export interface Ticket {

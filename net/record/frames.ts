@@ -1,10 +1,8 @@
 // Reads a replay's frames without its game. A frame is coded against the seats and inputs of the
-// world before it, and against nothing else, so a game with the same input and no rules will do.
-import type { Frame, FrameData } from "../../engine/game/frame.ts";
-import { Match } from "../../engine/game/match.ts";
-import { Rules } from "../../engine/game/rules.ts";
-import type { Simulation } from "../../engine/game/simulation.ts";
-import { int } from "../../engine/state/field.ts";
+// tick before it, and against nothing else.
+import { type Frame, FrameData } from "../../engine/game/frame.ts";
+import { InputFormat } from "../../engine/game/input_format.ts";
+import { Seating } from "../../engine/game/seating.ts";
 import { decodeFrame } from "../protocol/frame_codec.ts";
 import { messageOf, ReplayError } from "./error.ts";
 import type { Recording } from "./recording.ts";
@@ -49,10 +47,10 @@ export interface RecordedPlayer {
 /** Every frame of a recording, in order. */
 export function* readFrames(recording: Recording): Generator<RecordedFrame, void> {
   const { input } = recording.match, ids: string[] = [];
-  for (const { tick, hash, frame, world } of walk(recording)) {
+  for (const { tick, hash, frame, seating } of walk(recording)) {
     for (const change of frame.changes) if (change.kind === "joined") ids[change.seat] = change.id;
     if (hash === undefined) continue;
-    const inputs = [...world.players].map(({ seat }) => ({
+    const inputs = [...seating.players].map(({ seat }) => ({
       seat,
       player: ids[seat],
       missed: frame.missed[seat] === 1,
@@ -81,55 +79,53 @@ export function readPlayers(recording: Recording): RecordedPlayer[] {
   return players;
 }
 
-/** A frame and the world that took it, both reused. With no hash, it stands for a whole gap. */
+/** A frame and the seating that took it, both reused. With no hash, it stands for a whole gap. */
 interface Step {
   readonly tick: number;
   readonly hash: number | undefined;
   readonly frame: FrameData;
-  readonly world: Simulation;
+  readonly seating: Seating;
 }
 
 function* walk(recording: Recording): Generator<Step, void> {
-  const world = standInWorld(recording.match), frame = world.match.rules.createFrame();
+  const seating = emptySeating(recording.match), frame = new FrameData(seating.inputFormat);
   for (let tick = 1; tick <= recording.lastTick; tick++) {
     const recorded = recording.frameAt(tick);
     if (recorded) {
       try {
-        decodeFrame(recorded.bytes, world, frame);
+        decodeFrame(recorded.bytes, seating, frame);
       } catch (error) {
         const message = `Tick ${tick} has a frame that cannot be read: ${messageOf(error)}`;
         throw new ReplayError(message, { tick });
       }
     } else {
       const checkpoint = recording.checkpointAfter(tick - 1)!;
-      bridge(world, checkpoint, frame);
+      bridge(seating, checkpoint, frame);
       tick = checkpoint.tick;
     }
-    world.advance(frame);
-    yield { tick, hash: recorded?.hash, frame, world };
+    seating.advance(frame);
+    yield { tick, hash: recorded?.hash, frame, seating };
   }
 }
 
-/** Fills `frame` so that it takes the seats of `world` to those of `checkpoint`. */
-function bridge(world: Simulation, checkpoint: Checkpoint, frame: FrameData): void {
-  world.repeatInto(frame);
-  for (const { seat, id } of world.players) {
+/** Fills `frame` so that it takes `seating` to the seats of `checkpoint`. */
+function bridge(seating: Seating, checkpoint: Checkpoint, frame: FrameData): void {
+  seating.repeatInto(frame);
+  for (const { seat, id } of seating.players) {
     const stays = checkpoint.seats.some((other) => other.seat === seat && other.id === id);
     if (!stays) frame.changes.push({ kind: "left", seat });
   }
   for (const { seat, id, name, missed, words } of checkpoint.seats) {
-    const isNew = world.players.at(seat)?.id !== id;
+    const isNew = seating.players.at(seat)?.id !== id;
     if (isNew) frame.changes.push({ kind: "joined", seat, id, name, data: "" });
     frame.missed[seat] = missed;
     frame.inputs.set(words, seat * words.length);
   }
 }
 
-function standInWorld({ seats, input }: JsonRecords["match"]): Simulation {
-  const fields = input.map((range, i) => [`field${i}`, { ...range, ...int, toWord: Number }]);
-  const definition = { name: "stand-in", version: 1, maxPlayers: seats, step(): void {} };
+function emptySeating({ seats, input }: JsonRecords["match"]): Seating {
   try {
-    return new Match(new Rules({ ...definition, input: Object.fromEntries(fields) })).createWorld();
+    return Seating.alone(new InputFormat(input, seats));
   } catch (error) {
     throw new ReplayError(`The replay declares an input that cannot be: ${messageOf(error)}`);
   }

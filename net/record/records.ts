@@ -2,7 +2,7 @@
 // which a later release can add members without a new format.
 import { MAX_ID_BYTES, MAX_NAME_BYTES } from "../../engine/game/frame.ts";
 import type { InputField } from "../../engine/game/input.ts";
-import { type MatchConfig, MAX_TICK_RATE, MIN_TICK_RATE } from "../../engine/game/match.ts";
+import { type MatchConfig, MAX_TICK_RATE, MIN_TICK_RATE } from "../../engine/game/match_config.ts";
 import { type GameIdentity, MAX_PLAYERS } from "../../engine/game/rules.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { decodeText, encodeText } from "../../engine/state/text.ts";

@@ -5,16 +5,12 @@ const MAX_WAITING = 16;
 
 /** One seat's commands on their way into frames: in order, once each, and no faster than a rate. */
 export class CommandQueue {
-  readonly #waiting: string[] = [];
+  /** Oldest first. Frames take from the front. */
+  readonly waiting: string[] = [];
   readonly #rate: TokenBucket;
 
   constructor(perSecond: number) {
     this.#rate = new TokenBucket(perSecond, MAX_WAITING);
-  }
-
-  /** The command that the next frame should hold. */
-  get next(): string | undefined {
-    return this.#waiting[0];
   }
 
   /**
@@ -22,18 +18,13 @@ export class CommandQueue {
    * Nothing is lost by refusing one: the client repeats it until a frame holds it.
    */
   offer(number: number, text: string, sealedCount: number, nowMs: number): void {
-    const waiting = this.#waiting;
+    const { waiting } = this;
     if (number !== sealedCount + waiting.length || waiting.length === MAX_WAITING) return;
     if (this.#rate.take(1, nowMs)) waiting.push(text);
   }
 
-  /** Drops {@linkcode next}, which is now in a frame. */
-  shift(): void {
-    this.#waiting.shift();
-  }
-
   /** Drops all. A new connection counts from what is sealed, and may be a new process. */
   clear(): void {
-    this.#waiting.length = 0;
+    this.waiting.length = 0;
   }
 }

@@ -30,7 +30,7 @@ export class Downlink {
   #stateRequestedMs = -Infinity;
 
   constructor(link: Link, history: History, options: RoomOptions, send: (written: Writer) => void) {
-    const { tickMs } = history.world.match;
+    const { tickMs } = history.world;
     this.policy = new Policy({ carries: "frames", tickMs, redundancy: options.redundancy });
     this.#link = link;
     this.#history = history;
@@ -92,7 +92,7 @@ export class Downlink {
     const { roundTripMs, outbound } = this.#link;
     // What left before this would have been acknowledged by now.
     const lostBeforeMs = nowMs - roundTripMs - 2 * outbound.jitterMs -
-      2 * this.#history.world.match.tickMs;
+      2 * this.#history.world.tickMs;
     for (let frames; !this.#frames.isSpent(nowMs) && (frames = this.#frames.next(lostBeforeMs));) {
       if (!this.#sendPaced(frames, nowMs)) return;
       this.#frames.markSent(frames, nowMs);

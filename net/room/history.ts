@@ -1,8 +1,7 @@
-import type { Simulation } from "../../engine/game/simulation.ts";
 import { FRAME_HISTORY_MS } from "../protocol/limits.ts";
 import { MAX_FRAMES_PER_MESSAGE } from "../protocol/server_messages.ts";
-import { encodeState } from "../protocol/state_codec.ts";
 import { TickRing } from "../protocol/tick_ring.ts";
+import type { RoomWorld } from "./room_world.ts";
 
 /** A world, coded. */
 export interface CodedState {
@@ -15,16 +14,16 @@ const FRAMES_HEADER_BYTES = 7;
 
 /** What a room has to send, coded once for all its clients: recent frames, and its world. */
 export class History {
-  readonly world: Simulation;
+  readonly world: RoomWorld;
   /** The hash of the world. */
   hash: number;
   readonly #frames: TickRing<Uint8Array>;
   #state: CodedState | undefined;
 
-  constructor(world: Simulation) {
+  constructor(world: RoomWorld) {
     this.world = world;
     this.hash = world.hash();
-    this.#frames = new TickRing(FRAME_HISTORY_MS / world.match.tickMs);
+    this.#frames = new TickRing(FRAME_HISTORY_MS / world.tickMs);
   }
 
   /** Records the frame that the world has just taken. */
@@ -36,7 +35,7 @@ export class History {
 
   /** The world as it is now. */
   state(): CodedState {
-    return this.#state ??= { tick: this.world.tick, bytes: encodeState(this.world) };
+    return this.#state ??= { tick: this.world.tick, bytes: this.world.snapshot() };
   }
 
   /** Whether the frame of `tick` is still held. */

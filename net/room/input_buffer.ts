@@ -1,4 +1,4 @@
-import type { InputSchema } from "../../engine/game/input_schema.ts";
+import type { InputFormat } from "../../engine/game/input_format.ts";
 import { INPUT_WINDOW_MS } from "../protocol/limits.ts";
 import { TickRing } from "../protocol/tick_ring.ts";
 
@@ -12,15 +12,15 @@ export type Stored = "stored" | "repeat" | "late" | "early";
 
 /** One seat's inputs, by tick, from a quarter of a second back to three seconds ahead. */
 export class InputBuffer {
-  readonly #schema: InputSchema;
+  readonly #format: InputFormat;
   readonly #tickMs: number;
   readonly #ring: TickRing<Int32Array>;
   /** The input that was applied last, from whose press counts the next are taken. */
   #applied: Int32Array | undefined;
   #appliedTick = -Infinity;
 
-  constructor(schema: InputSchema, tickMs: number) {
-    this.#schema = schema;
+  constructor(format: InputFormat, tickMs: number) {
+    this.#format = format;
     this.#tickMs = tickMs;
     this.#ring = new TickRing((INPUT_WINDOW_MS + FRESH_PRESSES_MS) / tickMs + 2);
   }
@@ -45,7 +45,7 @@ export class InputBuffer {
     const input = this.#ring.get(tick);
     if (!input) return false;
     const isStale = (tick - this.#appliedTick) * this.#tickMs > STALE_PRESSES_MS;
-    this.#schema.resolve(input, isStale ? this.#oldestFresh(tick) : this.#applied!, words, at);
+    this.#format.resolve(input, isStale ? this.#oldestFresh(tick) : this.#applied!, words, at);
     this.#applied = input;
     this.#appliedTick = tick;
     return true;

@@ -1,21 +1,20 @@
-import type { Simulation } from "../../engine/game/simulation.ts";
+import type { SeatChange } from "../../engine/game/frame.ts";
+import { FrameMaker } from "../../engine/game/frame_maker.ts";
 import type { Random } from "../../engine/math/random.ts";
 import type { CloseReason } from "../protocol/close.ts";
-import { MAX_TICK } from "../protocol/limits.ts";
 import { sessionOf } from "../protocol/encryption.ts";
+import { DATAGRAM_BUDGET, FrameEncoder } from "../protocol/frame_codec.ts";
+import { MAX_TICK } from "../protocol/limits.ts";
 import type { Credentials, Ticket } from "../protocol/ticket.ts";
 import type { Path } from "./address_check.ts";
-import { FrameSealer } from "./frame_sealer.ts";
+import type { RoomContext } from "./context.ts";
+import { RoomCounters } from "./counters.ts";
 import { History } from "./history.ts";
-import {
-  DEFAULT_ROOM_OPTIONS,
-  type PlayerIdentity,
-  RoomCounters,
-  type RoomListener,
-  type RoomOptions,
-} from "./room_options.ts";
-import { Roster } from "./roster.ts";
-import type { RoomContext } from "./session.ts";
+import type { RoomListener } from "./listener.ts";
+import { DEFAULT_ROOM_OPTIONS, type RoomOptions } from "./room_options.ts";
+import type { RoomWorld } from "./room_world.ts";
+import { type HouseBot, Roster } from "./roster.ts";
+import type { SeatGrant } from "./seat.ts";
 
 /** A room that is further behind than this was paused. It skips the time, and does not race. */
 const MAX_LAG_MS = 250;
@@ -27,44 +26,47 @@ export interface RoomSetup {
   /** The match's id. */
   readonly id: string;
   /** A world at tick 0, or a restored one. The room owns it from here on. */
-  readonly world: Simulation;
-  /** Higher than that of any earlier life of this match. */
+  readonly world: RoomWorld;
+  /** Higher than that of any earlier run of this match. */
   readonly epoch: number;
   /** A generator that no client can predict. */
   readonly tokens: Random;
+  readonly bots?: readonly HouseBot[];
+  /** Whether it stays open until its first person comes. By default, only a new match does. */
+  readonly awaitsPeople?: boolean;
   readonly options?: Partial<RoomOptions>;
   readonly listener?: RoomListener;
   readonly counters?: RoomCounters;
 }
 
-/** Who wants in: a player, or with no `player` a spectator. */
-export interface Entry {
-  readonly player?: PlayerIdentity;
+/** Who is to be let in: a player who has been given a seat, or else a spectator. */
+export interface Arrival {
+  readonly seat?: SeatGrant;
   /** Whether the client says that it was here before. */
   readonly returning?: boolean;
-  readonly credentials: Credentials;
 }
 
-/** Why a room takes no one: it is `full`, or it is `closed` or finished. */
+/** Why a room takes no one: it is `full` of spectators, or it is `closed` or finished. */
 export type Refusal = "full" | "closed";
 
 /** One match on the server. It owns the clock, and never waits for a player. */
 export class Room {
   readonly id: string;
   readonly epoch: number;
-  readonly world: Simulation;
+  readonly world: RoomWorld;
   readonly roster: Roster;
   /** Why it stopped making ticks, once it has. */
   closedFor: CloseReason | undefined;
   /** When {@linkcode update} next has something to do. */
   wakeAtMs: number;
   readonly #context: RoomContext;
-  readonly #sealer: FrameSealer;
+  readonly #maker: FrameMaker;
+  readonly #encoder: FrameEncoder;
   /** The host's time at which the room's is zero. Tick T is due at T ticks of the room's time. */
   #originMs: number;
   #flushedMs = 0;
   #finishedTick = Infinity;
-  /** Until this time, the room stays open with no seat taken. */
+  /** Until this time, the room stays open with no person in it. */
   #waitsUntilMs: number;
 
   constructor(setup: RoomSetup, nowMs: number) {
@@ -75,11 +77,13 @@ export class Room {
     this.world = world;
     this.#context = { epoch, options, listener, counters, tokens, history: new History(world) };
     this.#originMs = nowMs - this.#dueMs;
-    this.roster = new Roster(this.#context, this.#dueMs);
-    this.#sealer = new FrameSealer(world);
+    this.roster = new Roster(this.#context, setup.bots ?? [], this.#dueMs);
+    this.#maker = new FrameMaker(world, { holdTicks: options.holdTicks, budget: DATAGRAM_BUDGET });
+    this.#encoder = new FrameEncoder(world.seating);
     // A restored world may be from just before its first player's frame, and that player returns.
-    this.#waitsUntilMs = world.tick > 0 ? this.#dueMs + options.ticketMs : Infinity;
-    this.wakeAtMs = nowMs + world.match.tickMs;
+    const patienceMs = setup.awaitsPeople ?? world.tick === 0 ? Infinity : options.ticketMs;
+    this.#waitsUntilMs = this.roster.hasPeople ? 0 : this.#dueMs + patienceMs;
+    this.wakeAtMs = nowMs + world.tickMs;
   }
 
   /** Whether it is closed and has told its clients, so that the host can drop it. */
@@ -89,26 +93,25 @@ export class Room {
 
   /** When the world's tick was due, in the room's time. */
   get #dueMs(): number {
-    return this.world.tick * this.world.match.tickMs;
+    return this.world.tick * this.world.tickMs;
   }
 
-  /** Lets someone in. A player who holds a seat gets that seat. */
-  admit({ player, returning, credentials }: Entry, nowMs: number): Ticket | Refusal {
+  /** Opens a session. */
+  admit(arrival: Arrival, credentials: Credentials, nowMs: number): Ticket | Refusal {
     const { roster, world } = this, { options } = this.#context, roomMs = this.#roomMs(nowMs);
-    const held = player && roster.seatOf(player.id);
-    if (this.closedFor || (world.phase === "finished" && !held)) return "closed";
-    const seat = player && roster.reserve(player, roomMs);
-    if (player ? !seat : roster.spectators >= options.maxSpectators) return "full";
-    roster.open(credentials, seat, roomMs);
-    this.#waitsUntilMs = seat ? 0 : Math.min(this.#waitsUntilMs, roomMs + options.ticketMs);
+    const { seat: grant, returning } = arrival, held = grant && roster.personAt(grant.seat);
+    if (this.closedFor || (world.isFinished && !held)) return "closed";
+    if (!grant && roster.spectators >= options.maxSpectators) return "full";
+    roster.open(credentials, grant && roster.seat(grant, roomMs), roomMs);
+    if (grant) this.#waitsUntilMs = 0;
     return {
       ...credentials,
       match: this.id,
       epoch: this.epoch,
-      config: world.match.config,
-      seat: seat?.index,
+      config: world.config,
+      seat: grant?.seat,
       // A seat that is only reserved may be from a join whose answer was lost, after the old expired.
-      seatKept: held?.joined || (player && returning ? false : undefined),
+      seatKept: held?.joined || (grant && returning ? false : undefined),
       holdTicks: options.holdTicks,
       redundancy: options.redundancy,
     };
@@ -123,7 +126,7 @@ export class Room {
 
   /** Makes the ticks that are due, and sends what is due. */
   update(nowMs: number): void {
-    const { tickMs } = this.world.match, roomMs = this.#roomMs(nowMs);
+    const { tickMs } = this.world, roomMs = this.#roomMs(nowMs);
     // A host that wakes exactly at `wakeAtMs` must find it due, whatever the rounding.
     const horizonMs = roomMs + 1e-6;
     while (!this.closedFor && this.#dueMs + tickMs <= horizonMs) this.#tick(roomMs);
@@ -133,10 +136,9 @@ export class Room {
     } else this.wakeAtMs = this.#originMs + this.#flush(horizonMs);
   }
 
-  /** Takes a seat from its player, who is told `detail`. */
-  remove(seatIndex: number, detail: string): void {
-    const seat = this.roster.seats[seatIndex];
-    if (seat) this.roster.release(seat, "removed", detail);
+  /** Takes a seat from its player, who is told why. */
+  unseat(seat: number, reason: "left" | "removed", detail: string): void {
+    this.roster.unseat(seat, reason, detail);
   }
 
   /** Stops the match here, and tells everyone why. */
@@ -148,7 +150,7 @@ export class Room {
   }
 
   #roomMs(nowMs: number): number {
-    const { tickMs } = this.world.match, lagMs = nowMs - this.#originMs - this.#dueMs - tickMs;
+    const { tickMs } = this.world, lagMs = nowMs - this.#originMs - this.#dueMs - tickMs;
     if (lagMs > MAX_LAG_MS && !this.closedFor) {
       // Players' silence is measured in the room's time, so a pause costs no one a seat.
       // Whole ticks keep the room's place in the tick, by which a host spreads its load.
@@ -161,47 +163,61 @@ export class Room {
 
   #tick(roomMs: number): void {
     const { world, roster } = this, { listener, counters, history, options } = this.#context;
-    const { frame } = this.#sealer, tick = world.tick + 1;
+    const { frame } = this.#maker, tick = world.tick + 1;
+    // Before seats lapse: a client that comes back to one must join again, not hear that it left.
+    roster.sweep(roomMs);
+    let players;
     try {
-      const bytes = this.#sealer.seal(roster.seats, roomMs);
+      roster.update(roomMs);
+      const bytes = this.#encoder.encode(this.#maker.make(roster.seats));
+      players = frame.changes.length > 0
+        ? frame.changes.map((it) => this.#playerOf(it))
+        : undefined;
       listener.sealed?.(tick, bytes);
-      world.advance(frame);
+      world.step(frame);
       history.add(bytes);
     } catch (error) {
       listener.faulted?.(error, tick);
       return this.close("fault", `The game failed on tick ${tick}.`);
     }
     counters.ticks++;
-    if (roomMs - this.#dueMs > world.match.tickMs) counters.lateTicks++;
-    listener.stepped?.(world, history.hash);
-    for (const change of frame.changes) {
-      if (change.kind === "back") counters.reconnects++;
-      listener.seatChanged?.(change, roster.seats[change.seat]!.player);
-    }
+    if (roomMs - this.#dueMs > world.tickMs) counters.lateTicks++;
+    listener.stepped?.(history.hash);
+    players?.forEach((player, i) => {
+      if (frame.changes[i].kind === "back") counters.reconnects++;
+      listener.seatChanged?.(frame.changes[i], player);
+    });
     if (options.stateEvery > 0 && tick % options.stateEvery === 0) {
       for (const session of roster.sessions.values()) {
         if (session.isListening(roomMs)) session.downlink.offerState();
       }
     }
-    roster.sweep(roomMs);
     this.#closeIfOver();
+  }
+
+  /** Whom a change is about. Only the world before it knows who is leaving. */
+  #playerOf(change: SeatChange): { id: string; name: string } {
+    const { id, name } = change.kind === "joined"
+      ? change
+      : this.world.seating.players.at(change.seat)!;
+    return { id, name };
   }
 
   #closeIfOver(): void {
     const { world } = this;
-    if (world.phase === "finished" && this.#finishedTick === Infinity) {
+    if (world.isFinished && this.#finishedTick === Infinity) {
       this.#finishedTick = world.tick;
-      this.#context.listener.finished?.(world);
+      this.#context.listener.finished?.();
     }
-    const isEmpty = this.#dueMs >= this.#waitsUntilMs && this.roster.seats.every((seat) => !seat);
-    const isOver = (world.tick - this.#finishedTick) * world.match.tickMs >= FINISH_MS;
+    const isEmpty = this.#dueMs >= this.#waitsUntilMs && !this.roster.hasPeople;
+    const isOver = (world.tick - this.#finishedTick) * world.tickMs >= FINISH_MS;
     if (isOver || world.tick === MAX_TICK) this.close("finished", "The match is over.");
     else if (isEmpty) this.close("finished", "The last player left.");
   }
 
   /** Sends to each client whose next send has come, and returns when the next of any is due. */
   #flush(roomMs: number): number {
-    const { tickMs } = this.world.match, tickDueMs = this.#dueMs;
+    const { tickMs } = this.world, tickDueMs = this.#dueMs;
     let nextMs = tickDueMs + tickMs;
     for (const session of this.roster.sessions.values()) {
       if (!session.isListening(roomMs)) continue;

@@ -1,88 +1,99 @@
-import { MAX_ID_BYTES, MAX_JOIN_DATA_BYTES, MAX_NAME_BYTES } from "../../engine/game/frame.ts";
-import { asStored } from "../../engine/state/text.ts";
+import type { Occupant } from "../../engine/game/frame_maker.ts";
+import { invariant, invariants } from "../../engine/state/invariant.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import type { Credentials } from "../protocol/ticket.ts";
-import type { PlayerIdentity } from "./room_options.ts";
-import { Seat } from "./seat.ts";
-import { type RoomContext, Session } from "./session.ts";
+import type { RoomContext } from "./context.ts";
+import { Seat, type SeatGrant } from "./seat.ts";
+import { Session } from "./session.ts";
 
 /** Closed sessions that one seat keeps, to tell their clients why. */
 const MAX_CLOSED_SESSIONS_PER_SEAT = 2;
 
-/** Who is in a room: its seats, and the sessions of its players and spectators. */
+/** One of the server's own bots. It needs no session, and never leaves. */
+export interface HouseBot extends Occupant {
+  readonly seat: number;
+  /** Looks at the world. Throws what the game's bot throws. */
+  think(): void;
+}
+
+/** Who is in a room: the occupants that it has been given, and the sessions that it has opened. */
 export class Roster {
-  readonly seats: (Seat | undefined)[];
+  readonly seats: (Seat | HouseBot | undefined)[];
   readonly sessions = new Map<number, Session>();
   readonly #room: RoomContext;
 
   /** The players of a restored world get their seats kept, as after any silence. */
-  constructor(room: RoomContext, nowMs: number) {
-    const { players } = room.history.world;
+  constructor(room: RoomContext, bots: readonly HouseBot[], nowMs: number) {
+    const { players } = room.history.world.seating;
     this.#room = room;
-    this.seats = Array.from({ length: players.capacity }, (_, index) => {
-      const player = players.at(index);
-      return player && new Seat(room, index, { id: player.id, name: player.name, data: "" }, nowMs);
-    });
+    this.seats = Array.from({ length: players.capacity }, () => undefined);
+    for (const bot of bots) this.seats[bot.seat] = bot;
+    for (const { seat, id, name } of players) {
+      this.seats[seat] ??= new Seat(
+        room,
+        { seat, player: { id, name, data: "" }, grant: 0 },
+        nowMs,
+      );
+      this.seats[seat].joined = true;
+    }
   }
 
-  get freeSeats(): number {
-    return this.seats.filter((seat) => !seat).length;
+  get hasPeople(): boolean {
+    return this.seats.some((seat) => seat instanceof Seat);
   }
 
   get spectators(): number {
     return [...this.sessions.values()].filter((session) => !session.seat).length;
   }
 
-  /** The seat that the player with this id holds. */
-  seatOf(id: string): Seat | undefined {
-    const stored = asStored(id, MAX_ID_BYTES);
-    return this.seats.find((seat) => seat?.player.id === stored && !seat.leaving);
+  /** The person in a seat. */
+  personAt(index: number): Seat | undefined {
+    const seat = this.seats[index];
+    return seat instanceof Seat ? seat : undefined;
   }
 
-  /** The player's own seat, or else a free one; `undefined` if there is none. */
-  reserve({ id, name, data }: PlayerIdentity, nowMs: number): Seat | undefined {
-    const held = this.seatOf(id), index = this.seats.indexOf(undefined);
-    if (held && !held.joined) held.heardMs = nowMs;
-    if (held || index < 0) return held;
-    return this.seats[index] = new Seat(this.#room, index, {
-      id: asStored(id, MAX_ID_BYTES),
-      name: asStored(name, MAX_NAME_BYTES),
-      data: asStored(data, MAX_JOIN_DATA_BYTES),
-    }, nowMs);
-  }
-
-  /** Opens a session. A seat's present one plays on until the new one proves its address. */
-  open(credentials: Credentials, seat: Seat | undefined, nowMs: number): void {
-    const others = [...this.sessions.values()].filter((session) => seat && session.seat === seat);
-    const closed = others.filter((session) => session.closed).slice(
-      0,
-      -MAX_CLOSED_SESSIONS_PER_SEAT,
-    );
-    for (const session of others) {
-      if (!session.proven || closed.includes(session)) this.#end(session);
+  /** Gives a seat to a player, who may have it already. */
+  seat(grant: SeatGrant, nowMs: number): Seat {
+    if (invariants.enabled) {
+      const holder = this.seats[grant.seat]?.player ?? grant.player;
+      invariant(holder.id === grant.player.id, "a seat is taken back before it is given again");
     }
-    this.sessions.set(credentials.session, new Session(this.#room, credentials, seat, nowMs));
+    const held = this.personAt(grant.seat);
+    held?.renew(grant.grant, nowMs);
+    return this.seats[grant.seat] = held ?? new Seat(this.#room, grant, nowMs);
   }
 
-  /** Gives a seat up. It is free once a frame has said so. */
-  release(seat: Seat, reason: CloseReason, detail: string): void {
-    seat.leaving = true;
+  /** Takes a seat from its player, and tells the player's clients why. */
+  unseat(index: number, reason: CloseReason, detail: string): void {
+    const seat = this.personAt(index);
+    if (!seat) return;
+    this.seats[index] = undefined;
     for (const session of this.sessions.values()) {
       if (session.seat === seat) session.close(reason, detail);
     }
   }
 
-  /** Frees the seats and sessions whose time is up. */
-  sweep(nowMs: number): void {
-    const { keepSeatMs, ticketMs } = this.#room.options;
-    for (const session of this.sessions.values()) if (session.isOver(nowMs)) this.#end(session);
-    for (const seat of this.seats) {
-      if (!seat) continue;
-      const isExpired = nowMs - seat.heardMs > (seat.joined ? keepSeatMs : ticketMs);
-      if (!seat.leaving && !isExpired) continue;
-      this.release(seat, "left", "The seat was given up.");
-      if (!seat.joined) this.seats[seat.index] = undefined;
+  /** Opens a session. A seat's present one plays on until the new one proves its address. */
+  open(credentials: Credentials, seat: Seat | undefined, nowMs: number): void {
+    const others = [...this.sessions.values()].filter((session) => seat && session.seat === seat);
+    const surplus = others.filter(({ closed }) => closed).slice(0, -MAX_CLOSED_SESSIONS_PER_SEAT);
+    for (const session of others) {
+      if (!session.proven || surplus.includes(session)) this.#end(session);
     }
+    this.sessions.set(credentials.session, new Session(this.#room, credentials, seat, nowMs));
+  }
+
+  /** Brings each occupant up to the moment at which a frame is made. */
+  update(nowMs: number): void {
+    for (const seat of this.seats) {
+      if (seat instanceof Seat) seat.update(nowMs);
+      else seat?.think();
+    }
+  }
+
+  /** Ends the sessions whose time is up. */
+  sweep(nowMs: number): void {
+    for (const session of this.sessions.values()) if (session.isOver(nowMs)) this.#end(session);
   }
 
   #end(session: Session): void {

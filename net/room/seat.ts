@@ -1,48 +1,69 @@
-import type { FrameData, SeatChange } from "../../engine/game/frame.ts";
-import type { Simulation } from "../../engine/game/simulation.ts";
+import type { PlayerIdentity } from "../../engine/game/frame.ts";
+import type { Occupant } from "../../engine/game/frame_maker.ts";
+import type { PlayerFields } from "../../engine/game/seating.ts";
+import type { Row } from "../../engine/state/table.ts";
 import type { CommandMessage, Input } from "../protocol/client_messages.ts";
+import type { CloseReason } from "../protocol/close.ts";
 import { CommandQueue } from "./command_queue.ts";
+import type { RoomContext } from "./context.ts";
 import { STATE_INTERVAL_MS } from "./downlink.ts";
 import { InputBuffer } from "./input_buffer.ts";
-import type { PlayerIdentity, ViolationKind } from "./room_options.ts";
-import type { RoomContext, Session } from "./session.ts";
+import type { ViolationKind } from "./listener.ts";
+import type { RoomWorld } from "./room_world.ts";
 
 /** A player who is silent for this long is lost, and is sent nothing more until heard again. */
 export const LOST_AFTER_MS = 2000;
 
-/** A player's place in a room, which outlasts any one connection. Times are the room's. */
-export class Seat {
+/** A seat, as its owner gives it to a player. */
+export interface SeatGrant {
+  readonly seat: number;
+  readonly player: PlayerIdentity;
+  /** Rises with each grant in a room, also of the same seat to the same player. */
+  readonly grant: number;
+}
+
+interface Connection {
+  close(reason: CloseReason, detail: string): void;
+}
+
+/** A remote player's stay in a seat, which outlasts any one connection. Times are the room's. */
+export class Seat implements Occupant {
   readonly index: number;
   readonly player: PlayerIdentity;
-  readonly commands: CommandQueue;
-  /** What plays it: a connection, or one of the server's own bots. */
-  session: Pick<Session, "close"> | undefined;
-  /** When it was last heard, or else reserved. */
+  readonly commands: string[];
+  joined = false;
+  connected: boolean | undefined;
+  ready = false;
+  /** When it was last heard, or else granted. */
   heardMs: number;
-  /** Whether it has been given up, and waits only for a frame to say so. */
-  leaving = false;
-  #ready = false;
+  #grant: number;
+  /** The newest grant whose lapse the seat's owner has been told of. */
+  #lapsedGrant = -1;
+  #connection: Connection | undefined;
   #inputs: InputBuffer;
   #mismatchTick = 0;
   #countedTick = -Infinity;
   #reportedTick = 0;
+  readonly #commandQueue: CommandQueue;
   readonly #violations: Partial<Record<ViolationKind, number>> = {};
   readonly #room: RoomContext;
-  readonly #world: Simulation;
+  readonly #world: RoomWorld;
 
-  constructor(room: RoomContext, index: number, player: PlayerIdentity, nowMs: number) {
-    this.index = index;
+  constructor(room: RoomContext, { seat, player, grant }: SeatGrant, nowMs: number) {
+    this.index = seat;
     this.player = player;
-    this.commands = new CommandQueue(room.options.commandsPerSecond);
     this.heardMs = nowMs;
+    this.#grant = grant;
     this.#room = room;
     this.#world = room.history.world;
     this.#inputs = this.#newBuffer();
+    this.#commandQueue = new CommandQueue(room.options.commandsPerSecond);
+    this.commands = this.#commandQueue.waiting;
   }
 
-  /** Whether the world has this player yet. */
-  get joined(): boolean {
-    return this.#world.players.has(this.index);
+  /** Whether the world still has the player who sat here before. */
+  get awaitsVacancy(): boolean {
+    return !this.joined && this.#world.seating.players.has(this.index);
   }
 
   /** The Ack's `serverLastInputTick`. */
@@ -50,26 +71,50 @@ export class Seat {
     return this.#inputs.completeTo(this.#world.tick);
   }
 
+  /** Takes a newer grant to the same player. */
+  renew(grant: number, nowMs: number): void {
+    this.#grant = grant;
+    const { ticketMs, keepSeatMs } = this.#room.options;
+    // The new ticket gets its time, but a player who is lost is not back until a datagram says so.
+    const graceMs = Math.min(ticketMs, keepSeatMs - LOST_AFTER_MS);
+    this.heardMs = Math.max(this.heardMs, this.joined ? nowMs - keepSeatMs + graceMs : nowMs);
+  }
+
+  /** Tells the seat's owner, once, that the player has gone. */
+  lapse(): void {
+    if (this.#lapsedGrant === this.#grant) return;
+    this.#lapsedGrant = this.#grant;
+    this.#room.listener.lapsed?.({ seat: this.index, grant: this.#grant });
+  }
+
+  /** Judges the player's silence. Call it before each frame is made. */
+  update(nowMs: number): void {
+    const { keepSeatMs, ticketMs } = this.#room.options, silentMs = nowMs - this.heardMs;
+    const mayPlay = this.#connection && (this.joined || !this.#world.isFinished);
+    this.connected = silentMs >= LOST_AFTER_MS ? false : mayPlay ? true : undefined;
+    if (silentMs > (this.joined ? keepSeatMs : ticketMs)) this.lapse();
+  }
+
   /** Hands the seat to a connection that has proven its address. */
-  takeOver(session: Pick<Session, "close">): void {
+  takeOver(connection: Connection): void {
     // A lost seat's return is counted when its frame says so.
-    if (this.#world.players.at(this.index)?.connected) this.#room.counters.reconnects++;
-    this.session?.close("replaced", "A newer connection took this seat.");
-    this.session = session;
+    if (this.#seated?.connected) this.#room.counters.reconnects++;
+    this.#connection?.close("replaced", "A newer connection took this seat.");
+    this.#connection = connection;
     // A new process counts its presses and commands afresh.
     this.#inputs = this.#newBuffer();
-    this.commands.clear();
+    this.#commandQueue.clear();
   }
 
   receiveInput({ seat, ready, newestTick, inputs }: Input): void {
     if (seat !== this.index) return this.violate("seat");
-    this.#ready ||= ready;
-    const { tick, match } = this.#world, { counters } = this.#room;
+    this.ready ||= ready;
+    const { tick, seating } = this.#world, { counters } = this.#room;
     counters.inputRedundancySum += inputs.length;
     if (inputs.length > 0) counters.inputMessages++;
     for (let i = 0; i < inputs.length; i++) {
       const isCopy = inputs[i] === inputs[i - 1];
-      if (!isCopy && !match.rules.input.inRange(inputs[i])) return this.violate("range");
+      if (!isCopy && !seating.inputFormat.inRange(inputs[i])) return this.violate("range");
       const stored = this.#inputs.store(newestTick - inputs.length + 1 + i, inputs[i], tick);
       if (stored === "early") return this.violate("window");
       if (stored === "repeat") counters.repeatedInputs++;
@@ -77,13 +122,13 @@ export class Seat {
   }
 
   receiveCommand({ number, text }: CommandMessage, nowMs: number): void {
-    const player = this.#world.players.at(this.index);
-    if (player) this.commands.offer(number, text, player.commandCount, nowMs);
+    const player = this.#seated;
+    if (player) this.#commandQueue.offer(number, text, player.commandCount, nowMs);
   }
 
   /** Counts a hash mismatch once, however often the client repeats it. */
   receiveMismatch(tick: number): void {
-    const world = this.#world, sinceMs = (world.tick - this.#countedTick) * world.match.tickMs;
+    const world = this.#world, sinceMs = (world.tick - this.#countedTick) * world.tickMs;
     // Each takes a State to mend, so more than that are made up, and must not flood the hooks.
     if (tick <= this.#mismatchTick || tick > world.tick || sinceMs < STATE_INTERVAL_MS) return;
     this.#mismatchTick = tick;
@@ -106,44 +151,28 @@ export class Seat {
     this.#room.listener.violated?.({ kind, seat: this.index, player: this.player.id, count });
   }
 
-  /** The change that would bring the world's view of this seat up to date, if any. */
-  pendingChange(nowMs: number): SeatChange | undefined {
-    const seat = this.index, player = this.#world.players.at(seat);
-    if (!player) {
-      const isComing = this.session && !this.leaving && this.#world.phase !== "finished";
-      return isComing ? { kind: "joined", seat, ...this.player } : undefined;
-    }
-    if (this.leaving) return { kind: "left", seat };
-    const isHeard = nowMs - this.heardMs < LOST_AFTER_MS;
-    if (player.connected && !isHeard) return { kind: "lost", seat };
-    if (!player.connected && isHeard && this.session) return { kind: "back", seat };
-    return this.#ready && !player.ready ? { kind: "ready", seat } : undefined;
+  takeInput(tick: number, words: Int32Array, at: number): boolean {
+    const arrived = this.#inputs.take(tick, words, at);
+    if (this.#seated!.connected) this.#room.counters.inputs++;
+    if (!arrived) this.#countMiss();
+    return arrived;
   }
 
-  /** Puts this seat's input into `frame`, which comes holding the last one. */
-  fillInput(frame: FrameData): void {
-    const world = this.#world, player = world.players.at(this.index);
-    if (!player) return;
-    const { input, schema } = world.match.rules, { counters, options } = this.#room;
-    const at = this.index * input.size;
-    let arrived = this.#inputs.take(world.tick + 1, frame.inputs, at);
-    if (arrived && schema.checkInput?.(input.view(frame.inputs, at), player, world) === false) {
-      arrived = false;
-      frame.inputs.set(
-        world.block.words.subarray(world.inputAt(this.index)).subarray(0, input.size),
-        at,
-      );
-      input.hold(frame.inputs, at);
-      this.violate("check");
-    }
-    frame.missed[this.index] = arrived ? 0 : 1;
-    if (!arrived && player.missedTicks >= options.holdTicks) input.release(frame.inputs, at);
-    if (!player.connected) return;
-    counters.inputs++;
-    if (!arrived) counters.missedInputs++;
+  inputRejected(): void {
+    this.#countMiss();
+    this.violate("check");
+  }
+
+  /** The world's row for this player, once there is one. */
+  get #seated(): Row<PlayerFields> | undefined {
+    return this.joined ? this.#world.seating.players.at(this.index) : undefined;
+  }
+
+  #countMiss(): void {
+    if (this.#seated!.connected) this.#room.counters.missedInputs++;
   }
 
   #newBuffer(): InputBuffer {
-    return new InputBuffer(this.#world.match.rules.input, this.#world.match.tickMs);
+    return new InputBuffer(this.#world.seating.inputFormat, this.#world.tickMs);
   }
 }

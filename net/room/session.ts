@@ -1,4 +1,3 @@
-import type { Random } from "../../engine/math/random.ts";
 import type { Reader, Writer } from "../protocol/bits.ts";
 import {
   type ClientMessage,
@@ -12,25 +11,13 @@ import { Encryption } from "../protocol/encryption.ts";
 import { writeServerMessage } from "../protocol/server_messages.ts";
 import type { Credentials } from "../protocol/ticket.ts";
 import { AddressCheck, type Path } from "./address_check.ts";
+import type { RoomContext } from "./context.ts";
 import { Downlink } from "./downlink.ts";
-import type { History } from "./history.ts";
-import type { RoomCounters, RoomListener, RoomOptions } from "./room_options.ts";
 import { LOST_AFTER_MS, type Seat } from "./seat.ts";
 import { TokenBucket } from "../protocol/token_bucket.ts";
 
 /** A closed session answers with its Close for this long, in case the first ones are lost. */
 const LINGER_MS = 3000;
-
-/** What the parts of one room share. */
-export interface RoomContext {
-  readonly epoch: number;
-  readonly options: RoomOptions;
-  readonly listener: RoomListener;
-  readonly counters: RoomCounters;
-  readonly history: History;
-  /** The source of address challenges. */
-  readonly tokens: Random;
-}
 
 /** One connection to a room, known by its keys. Times are the room's. */
 export class Session {
@@ -61,7 +48,7 @@ export class Session {
     this.#address = new AddressCheck(room.tokens);
     // The burst is what a socket can have queued after a pause of the server's.
     this.#rate = new TokenBucket(options.datagramsPerSecond, 2 * options.datagramsPerSecond);
-    this.#read = (reader) => readClientMessages(reader, history.world.match.rules.input);
+    this.#read = (reader) => readClientMessages(reader, history.world.seating.inputFormat);
     this.#heardMs = nowMs;
   }
 
@@ -105,9 +92,11 @@ export class Session {
     counters.bytesIn += datagram.length;
     if (this.closed) return this.#sendClose(nowMs);
     if (messages.some(({ type }) => type === "close")) {
-      if (this.seat) this.seat.leaving = true;
-      return this.close("left", "");
+      this.close("left", "");
+      return this.seat?.lapse();
     }
+    // A State taken now would show this client another player in its seat. It sends again.
+    if (this.seat?.awaitsVacancy) return;
     if (path.address !== this.#address.path?.address) {
       this.#checkAddress(path, datagram.length, messages, nowMs);
     }

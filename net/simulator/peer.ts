@@ -3,7 +3,7 @@ import type { Client } from "../client/client.ts";
 import { ClientTotals } from "../client/stats.ts";
 import type { Ticket } from "../protocol/ticket.ts";
 import type { Path } from "../room/address_check.ts";
-import type { PlayerIdentity } from "../room/room_options.ts";
+import type { PlayerIdentity } from "../../engine/game/frame.ts";
 import { LossyLink } from "./lossy_link.ts";
 import type { Network } from "./profiles.ts";
 
@@ -11,19 +11,26 @@ import type { Network } from "./profiles.ts";
 export const SOCKET_QUEUE = 256;
 const JOIN_RETRY_MS = 500;
 
+/** Who asks for a ticket. */
+export interface Joining {
+  /** `undefined` for a spectator. */
+  readonly player: PlayerIdentity | undefined;
+  /** The newest ticket that it was given. */
+  readonly ticket: Ticket | undefined;
+}
+
 /** What a peer needs of the simulation around it. */
 export interface Surroundings {
   readonly nowMs: number;
-  /** Answers a join, unless the server is away or refuses. */
-  admit(player: PlayerIdentity | undefined, returning: boolean): Ticket | undefined;
+  /** Answers a join, now or later, unless the server is away or refuses. */
+  requestTicket(joining: Joining, grant: (ticket: Ticket) => void): void;
 }
 
 /** A simulated machine: a client's process, its clock, and its link to the server. */
-export class Peer<T extends Schema = Schema> {
+export class Peer<T extends Schema = Schema> implements Joining {
   client: Client<T>;
   /** Runs after each update: the bot, or a test's script. */
   drive: (() => void) | undefined;
-  /** The newest ticket that it was given. */
   ticket: Ticket | undefined;
   /** The client's totals when measuring began. */
   warm: ClientTotals = new ClientTotals();
@@ -125,9 +132,10 @@ export class Peer<T extends Schema = Schema> {
     } else if (nowMs >= this.#joinAtMs && client.needsTicket(this.localMs)) {
       this.#joinAtMs = nowMs + JOIN_RETRY_MS;
       if (nowMs < Math.max(up.cutUntilMs, down.cutUntilMs)) return;
-      const ticket = this.#world.admit(this.player, this.ticket !== undefined);
-      const atMs = nowMs + 2 * (up.conditions.delayMs + down.conditions.delayMs);
-      this.#granted = ticket && { ticket, atMs };
+      this.#world.requestTicket(this, (ticket) => {
+        const atMs = this.#world.nowMs + 2 * (up.conditions.delayMs + down.conditions.delayMs);
+        if (this.client === client) this.#granted = { ticket, atMs };
+      });
     }
   }
 }

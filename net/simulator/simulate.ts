@@ -1,66 +1,6 @@
-import type { Game, Schema, World } from "../../engine/game/contract.ts";
-import type { Settings } from "../../engine/game/settings.ts";
-import type { ClientOptions } from "../client/options.ts";
-import type { Seated } from "../client/seated.ts";
-import type { RunSummary } from "../client/stats.ts";
-import type { Network } from "./profiles.ts";
+import type { Game, Schema } from "../../engine/game/contract.ts";
+import type { SimulatedMatch, SimulateOptions } from "./simulated_match.ts";
 import { Simulator } from "./simulator.ts";
-
-/** How a simulated match starts. */
-export interface SimulateOptions {
-  /** How many join at the start: 2 by default. */
-  readonly players?: number;
-  /** Each client's link, in each direction: `lan` by default. */
-  readonly network?: Network;
-  /** The match, the links and the bots all follow from it: 1 by default. */
-  readonly seed?: number;
-  /** 60 by default. */
-  readonly tickRate?: number;
-  /** The room's settings. */
-  readonly settings?: Settings;
-  /** Every client's options. */
-  readonly client?: Partial<ClientOptions>;
-  /** Whether the game's bot plays each client, as by default. If not, set their input yourself. */
-  readonly bots?: boolean;
-}
-
-/** How one more client joins. What is left out is as for the others. */
-export interface JoinOptions {
-  /** Its link. */
-  readonly network?: Network;
-  /** Its options. */
-  readonly client?: Partial<ClientOptions>;
-  /** Whether the game's bot plays it. */
-  readonly bot?: boolean;
-  /** Whether it only watches. */
-  readonly spectate?: boolean;
-  /** The data of its admission. */
-  readonly data?: string;
-}
-
-/** A match in virtual time. A client is named by its index in `clients`. */
-export interface SimulatedMatch<T extends Schema = Schema> {
-  /** The virtual time. */
-  readonly nowMs: number;
-  /** The server's world. */
-  readonly world: World<T>;
-  /** Every client that has joined, in order. */
-  readonly clients: readonly Seated<T>[];
-  /** Plays for `seconds`, or `until` that holds, and returns whether it did. Throws if `step` does. */
-  run(options: { seconds: number; until?: () => boolean }): boolean;
-  /** Adds a client, which joins as time runs. */
-  join(options?: JoinOptions): Seated<T>;
-  /** Kills a client's link for a while, from now. */
-  cut(index: number, options: { seconds: number }): void;
-  /** Stops a client's process for a while, as a hidden tab does. */
-  pause(index: number, options: { seconds: number }): void;
-  /** Changes a client's link. */
-  setNetwork(index: number, network: Network): void;
-  /** Leaves what came before out of the report's rates and means. */
-  startMeasuring(): void;
-  /** The players' figures, as the bots report them. */
-  report(): RunSummary;
-}
 
 /**
  * Starts a match between a real room and real clients on a seeded bad network. An hour of it takes
@@ -93,5 +33,5 @@ export function simulate<T extends Schema>(
   game: Game<T>,
   options: SimulateOptions = {},
 ): SimulatedMatch<T> {
-  return new Simulator(game, options);
+  return new Simulator(game, { ...options, record: true });
 }

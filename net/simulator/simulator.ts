@@ -1,6 +1,6 @@
 import type { Game, Schema, World } from "../../engine/game/contract.ts";
+import { MAX_ID_BYTES, type PlayerIdentity, storedIdentity } from "../../engine/game/frame.ts";
 import { Match } from "../../engine/game/match.ts";
-import type { Settings } from "../../engine/game/settings.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { Random } from "../../engine/math/random.ts";
 import { attachBot } from "../client/bot.ts";
@@ -8,31 +8,36 @@ import { Client } from "../client/client.ts";
 import type { ClientOptions } from "../client/options.ts";
 import type { Seated } from "../client/seated.ts";
 import { type RunSummary, summarize } from "../client/stats.ts";
+import { SeatMap } from "../lobby/seat_map.ts";
 import { type CipherFactory, KEY_BYTES } from "../protocol/cipher.ts";
 import type { Ticket } from "../protocol/ticket.ts";
+import { MemoryRecorder } from "../record/memory_recorder.ts";
 import type { Path } from "../room/address_check.ts";
+import { WholeWorld } from "../room/room_world.ts";
 import { Room } from "../room/room.ts";
-import {
-  type PlayerIdentity,
-  RoomCounters,
-  type RoomListener,
-  type RoomOptions,
-} from "../room/room_options.ts";
-import { Peer, SOCKET_QUEUE } from "./peer.ts";
+import { RoomCounters } from "../room/counters.ts";
+import type { Lapse, RoomListener } from "../room/listener.ts";
+import type { RoomOptions } from "../room/room_options.ts";
+import { type Joining, Peer, SOCKET_QUEUE } from "./peer.ts";
 import { conditionsOf, type Network } from "./profiles.ts";
-import type { JoinOptions, SimulatedMatch, SimulateOptions } from "./simulate.ts";
+import type { JoinOptions, SimulatedMatch, SimulateOptions } from "./simulated_match.ts";
 
 /** What the project's own tests and benchmarks can set besides. */
 export interface SimulatorOptions extends SimulateOptions {
   readonly room?: Partial<RoomOptions>;
   readonly listener?: RoomListener;
   readonly cipher?: CipherFactory;
+  /** Whether to keep a replay. It does not follow a restart of the server. */
+  readonly record?: boolean;
 }
 
 /** A room and its clients, the very ones that ship, joined by seeded links in virtual time. */
 export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
   nowMs = 0;
-  room: Room;
+  room!: Room;
+  /** The room's world, with the means to copy it. */
+  simulation!: Simulation;
+  result: unknown;
   readonly peers: Peer<T>[] = [];
   readonly counters: RoomCounters = new RoomCounters();
   /** The server's process does not run before this time. */
@@ -41,6 +46,8 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
   readonly #options: SimulatorOptions;
   readonly #random: Random;
   readonly #socket: [Uint8Array, Path][] = [];
+  readonly #recorder: MemoryRecorder | undefined;
+  #seats!: SeatMap;
   #fault: { readonly error: unknown } | undefined;
 
   constructor(game: Game<T>, options: SimulatorOptions = {}) {
@@ -51,15 +58,14 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
     this.#game = game;
     this.#options = options;
     this.#random = new Random(seed);
-    this.room = this.#open(
-      new Match(game, { seed, tickRate, settings: settings as Settings }).createWorld(),
-      1,
-    );
+    const world = new Match(game, { seed, tickRate, settings }).createWorld();
+    this.#recorder = options.record ? new MemoryRecorder(world, "simulated") : undefined;
+    this.#open(world, 1);
     for (let i = 0; i < players; i++) this.join();
   }
 
   get world(): World<T> {
-    return this.room.world as World as World<T>;
+    return this.simulation as World as World<T>;
   }
 
   get clients(): Client<T>[] {
@@ -68,9 +74,8 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
 
   join(options: JoinOptions = {}): Client<T> {
     const { network = "lan", bots = true } = this.#options, index = this.peers.length;
-    const player = options.spectate
-      ? undefined
-      : { id: `player-${index}`, name: `Player ${index + 1}`, data: options.data ?? "" };
+    const { id = `player-${index}`, name = `Player ${index + 1}`, data = "" } = options;
+    const player = options.spectate ? undefined : checkedIdentity({ id, name, data });
     const client = this.#createClient(options.client);
     const peer = new Peer(this, client, player, options.network ?? network, this.#random.bits());
     if (options.bot ?? bots) peer.drive = attachBot(client as Seated, this.#random.bits());
@@ -87,7 +92,7 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
 
   /** Kills the server's process and starts another from `world`, in a new epoch. */
   restartServer(world: Simulation): void {
-    this.room = this.#open(world, this.room.epoch + 1);
+    this.#open(world, this.room.epoch + 1);
   }
 
   cut(index: number, { seconds }: { seconds: number }): void {
@@ -127,13 +132,31 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
     return summarize(players.map(({ client, warm }) => ({ totals: client.totals, warm })));
   }
 
-  /** Answers a peer's join. */
-  admit(player: PlayerIdentity | undefined, returning: boolean): Ticket | undefined {
-    if (this.nowMs < this.serverPausedUntilMs) return undefined;
+  replay(): Uint8Array {
+    return this.#recorder!.replay();
+  }
+
+  /** Answers a peer's join at once, unless the server is paused or refuses. */
+  requestTicket({ player, ticket }: Joining, grant: (ticket: Ticket) => void): void {
+    if (this.nowMs < this.serverPausedUntilMs) return;
+    const seat = player && this.#seats.give(player);
+    if (player && !seat) return;
     const key = (): Uint8Array => new Uint8Array(KEY_BYTES).map(() => this.#random.bits());
     const credentials = { session: this.#random.bits() >>> 0, clientKey: key(), serverKey: key() };
-    const answer = this.room.admit({ player, returning, credentials }, this.nowMs);
-    return typeof answer === "string" ? undefined : answer;
+    const answer = this.room.admit({ seat, returning: !!ticket }, credentials, this.nowMs);
+    if (typeof answer !== "string") grant(answer);
+    else if (seat) this.#lapsed(seat);
+  }
+
+  /** Takes a player's seat, as an operator's hook can. */
+  unseat(player: string, reason: "left" | "removed", detail: string): void {
+    const seat = this.#seats.takeBack(player);
+    if (seat !== undefined) this.room.unseat(seat, reason, detail);
+  }
+
+  #lapsed(lapse: Lapse): void {
+    const player = this.#seats.holderOf(lapse);
+    if (player !== undefined) this.unseat(player, "left", "The seat was given up.");
   }
 
   #runServer(): void {
@@ -148,16 +171,39 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
     if (room.wakeAtMs <= nowMs) room.update(nowMs);
   }
 
-  #open(world: Simulation, epoch: number): Room {
-    const { room, cipher, listener } = this.#options;
-    return new Room({
+  #open(world: Simulation, epoch: number): void {
+    const { room, cipher, listener = {} } = this.#options, recorder = this.#recorder;
+    const people = Array.from(world.players, ({ seat, id }) => ({ seat, id }));
+    this.simulation = world;
+    this.#seats = new SeatMap(this.#game.maxPlayers, { bots: [], people });
+    this.room = new Room({
       id: "simulated",
-      world,
+      world: new WholeWorld(world),
       epoch,
       tokens: new Random(this.#random.bits()),
       options: { ...room, cipher },
-      listener: { ...listener, faulted: (error, tick) => this.#faulted(error, tick) },
       counters: this.counters,
+      listener: {
+        ...listener,
+        lapsed: (lapse) => this.#lapsed(lapse),
+        sealed: (tick, frame) => {
+          recorder?.sealed(tick, frame);
+          listener.sealed?.(tick, frame);
+        },
+        stepped: (hash) => {
+          recorder?.stepped(hash);
+          listener.stepped?.(hash);
+        },
+        finished: () => {
+          this.result = world.result();
+          recorder?.finished();
+          listener.finished?.();
+        },
+        faulted: (error, tick) => {
+          recorder?.faulted(error, tick);
+          this.#faulted(error, tick);
+        },
+      },
     }, this.nowMs);
   }
 
@@ -179,4 +225,13 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
     if (this.peers[index]) return this.peers[index];
     throw new RangeError(`There is no client ${index}: ${this.peers.length} have joined.`);
   }
+}
+
+/** Two ids that a world held alike would be one player there, so an id is never cut. */
+function checkedIdentity(player: PlayerIdentity): PlayerIdentity {
+  const stored = storedIdentity(player);
+  if (stored.id === player.id && player.id !== "") return stored;
+  throw new RangeError(
+    `A player's id is text of 1 to ${MAX_ID_BYTES} bytes, not ${JSON.stringify(player.id)}.`,
+  );
 }

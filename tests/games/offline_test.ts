@@ -1,5 +1,6 @@
 import { assertAlmostEquals, assertEquals, assertNotEquals, assertThrows } from "@std/assert";
-import { defineGame, field, fx, input, OfflineMatch, table, View } from "../../mod.ts";
+import { defineGame, field, fx, input, OfflineMatch, Replay, table, View } from "../../mod.ts";
+import { simulate } from "../../testing.ts";
 
 const race = defineGame({
   name: "race",
@@ -98,4 +99,71 @@ Deno.test("bots play the same match from the same seed, also in a game that has 
   };
   assertEquals(play(1), play(1));
   assertNotEquals(play(1), play(2));
+});
+
+Deno.test("an input that checkInput rejects plays offline as it does on a server", () => {
+  const game = defineGame({
+    name: "wary",
+    version: 1,
+    maxPlayers: 1,
+    input: { bet: input.integer(0, 100), raise: input.button() },
+    checkInput: (input) => input.bet <= 10,
+    step() {},
+  });
+  // What `step` sees from the first rejected tick on: the last good input, and then a neutral one.
+  const trace = (world, setInput, tick) => {
+    const seen = [];
+    setInput({ bet: 7, raise: true });
+    for (let i = 0; i < 60; i++) tick();
+    setInput({ bet: 11 });
+    while (seen.length < 10) {
+      tick();
+      const { input: { bet, raise }, missedTicks } = world.players.at(0);
+      if (missedTicks > 0) seen.push([bet, raise.down, raise.presses]);
+    }
+    return seen;
+  };
+  const offline = new OfflineMatch(game), player = offline.addPlayer();
+  const online = simulate(game, { bots: false }), [client] = online.clients;
+  const tickOnline = () => {
+    const { tick } = online.world;
+    online.run({ seconds: 1, until: () => online.world.tick > tick });
+  };
+  const expected = [...Array(6).fill([7, true, 0]), ...Array(4).fill([0, false, 0])];
+  assertEquals(trace(online.world, (it) => client.setInput(it), tickOnline), expected);
+  assertEquals(trace(offline.world, player.setInput, () => offline.step()), expected);
+});
+
+Deno.test("an offline and a simulated match each give their result, and a replay that verifies", () => {
+  const settings = { metres: 700 }, offline = new OfflineMatch(race, { settings, record: true });
+  const online = simulate(race, { settings, players: 0, bots: false });
+  offline.addPlayer().setInput({ run: 1 });
+  online.join({ id: "user-42", name: "Ann" }).setInput({ run: 1 });
+  for (const seconds of [0, 1, 15]) {
+    offline.step(60 * seconds);
+    online.run({ seconds });
+    for (const match of [offline, online]) {
+      const replay = Replay.open(match.replay());
+      replay.verify(race);
+      assertEquals([replay.lastTick, replay.cutShort], [match.world.tick, false]);
+      assertEquals(
+        [replay.result, match.result],
+        Array(2).fill(seconds === 15 ? [700] : undefined),
+      );
+    }
+  }
+  const [{ id, name }] = Replay.open(online.replay()).players;
+  assertEquals([id, name], ["user-42", "Ann"]);
+  assertThrows(() => online.join({ id: "é".repeat(33) }), RangeError, "1 to 64 bytes");
+  assertThrows(() => new OfflineMatch(race).replay(), Error, "{ record: true }");
+});
+
+Deno.test("the replay of a match whose step threw ends on the tick before", () => {
+  const step = (world) => assertNotEquals(world.tick, 30),
+    game = defineGame({ ...race.schema, step });
+  const offline = new OfflineMatch(game, { record: true }), online = simulate(game, { players: 0 });
+  assertThrows(() => offline.step(40));
+  assertThrows(() => online.run({ seconds: 1 }));
+  offline.step(5);
+  for (const match of [offline, online]) assertEquals(Replay.open(match.replay()).lastTick, 29);
 });

@@ -2,7 +2,7 @@
 import { assert, assertEquals, assertLessOrEqual, assertStringIncludes } from "@std/assert";
 import { formatEntry } from "../../net/host/log.ts";
 import { LoadMeter } from "../../net/host/server/load_meter.ts";
-import { Phases } from "../../net/host/server/ticker.ts";
+import { Phases } from "../../net/lobby/shard/phases.ts";
 import { freePort, ROOT, until } from "../support/processes.ts";
 import { grant, host, http, outcome, play, playsOn, Rogue } from "./support.ts";
 

@@ -49,8 +49,8 @@ Deno.test("a new process's commands follow the old one's", () => {
 
 Deno.test("a command that a restored room has lost is sent again", () => {
   const match = scene({ network: "wifi" }), said = () => match.world.state.runners.at(0)!.said;
-  const saved: Simulation = match.room.world.match.createWorld();
-  saved.copyFrom(match.room.world);
+  const saved: Simulation = match.simulation.match.createWorld();
+  saved.copyFrom(match.simulation);
   match.clients[0].sendCommand("buy");
   match.run({ seconds: 0.25 });
   assertEquals(said(), 1);
@@ -126,7 +126,7 @@ Deno.test("a lost seat's commands are not run again, even if the news of the los
   match.run({ seconds: 1 });
   match.cut(0, { seconds: 5 });
   match.run({ seconds: 4.9 });
-  match.admit(peer.player, true);
+  match.requestTicket(peer, () => {});
   match.run({ seconds: 3 });
   assertEquals([heard.length, peer.client.status, peer.client.totals.seatsLost], [1, "live", 1]);
 });

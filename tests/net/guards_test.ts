@@ -3,7 +3,7 @@ import { assert, assertEquals, assertGreater, assertLess, assertLessOrEqual } fr
 import { defineGame, field, input } from "../../mod.ts";
 import { chaCha } from "../../net/protocol/cipher.ts";
 import type { ClientMessage, Input } from "../../net/protocol/client_messages.ts";
-import type { Violation } from "../../net/room/room_options.ts";
+import type { Violation } from "../../net/room/listener.ts";
 import type { SimulatorOptions } from "../../net/simulator/simulator.ts";
 import { assertSound, scene, secondsUntilLive, since, warmMatch } from "./scene.ts";
 import { find, tapDown, tapUp } from "./wiretap.ts";
@@ -204,8 +204,8 @@ Deno.test("a game's own check refuses an input, and a hook can remove the player
       for (const { input } of world.players) world.state.pot += input.bet;
     },
   });
-  const violated = ({ kind, seat, count }: Violation) => {
-    if (count === 5) match.room.remove(seat, `Five times ${kind}.`);
+  const violated = ({ kind, player, count }: Violation) => {
+    if (count === 5) match.unseat(player, "removed", `Five times ${kind}.`);
   };
   const match = warmMatch(wary, { bots: false, listener: { violated } });
   match.clients[0].setInput({ bet: 100 });

@@ -34,7 +34,7 @@ testBothModes("a silent player runs on for six ticks, and then stops for everyon
   while (steps.length < 9) {
     const before = x();
     runTicks(match, 1);
-    if (match.room.world.players.at(0)!.missedTicks > 0) steps.push(x() - before);
+    if (match.simulation.players.at(0)!.missedTicks > 0) steps.push(x() - before);
   }
   assertEquals(steps, [1, 1, 1, 1, 1, 1, 0, 0, 0]);
   match.run({ seconds: 0.2 });

@@ -157,8 +157,8 @@ Deno.test("a spectator joins ten minutes in, falls 30 s behind, and catches up t
 
 testBothModes("clients follow a room that is restored to an earlier tick", (client) => {
   const match = scene({ players: 3, network: "mobile", client, bots: true });
-  const saved = match.room.world.match.createWorld();
-  saved.copyFrom(match.room.world);
+  const saved = match.simulation.match.createWorld();
+  saved.copyFrom(match.simulation);
   match.run({ seconds: 0.25 });
   match.restartServer(saved);
   match.run({ seconds: 4 });
@@ -172,7 +172,7 @@ testBothModes("clients follow a room that is restored to an earlier tick", (clie
 
 Deno.test("a ticket from an earlier epoch is ignored", () => {
   const match = scene(), [peer] = match.peers, old = peer.ticket!;
-  match.restartServer(match.room.world);
+  match.restartServer(match.simulation);
   match.run({ seconds: 4 });
   assertEquals(peer.client.connect(old, () => {}, peer.localMs), false);
   assertSound(match);

@@ -2,7 +2,6 @@
 // The suite runs a few matches, and `deno task soak` as many hours as it is asked for.
 import { assert, assertEquals, assertLessOrEqual } from "@std/assert";
 import { defineGame, field, input, Random, table } from "../../mod.ts";
-import type { Simulation } from "../../engine/game/simulation.ts";
 import { flag, runCommand } from "../../cli/command/mod.ts";
 import { MAX_DATAGRAM_BYTES } from "../../net/protocol/limits.ts";
 import type { Peer } from "../../net/simulator/peer.ts";
@@ -71,7 +70,8 @@ class Soak {
 
   constructor(seed: number) {
     const random = this.#random = new Random(seed);
-    const stepped = (world: Simulation, hash: number) => {
+    const stepped = (hash: number) => {
+      const { world } = this.#match;
       this.#hashes.set(this.#match.room.epoch * 1e9 + world.tick, hash);
       this.#hashes.delete(this.#match.room.epoch * 1e9 + world.tick - 10_000);
     };
@@ -157,8 +157,8 @@ class Soak {
   }
 
   #crashServer() {
-    const match = this.#match, saved = match.room.world.match.createWorld();
-    saved.copyFrom(match.room.world);
+    const match = this.#match, saved = match.simulation.match.createWorld();
+    saved.copyFrom(match.simulation);
     match.run({ seconds: 0.25 * this.#random.float() });
     match.restartServer(saved);
   }

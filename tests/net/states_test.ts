@@ -7,12 +7,11 @@ import {
   assertStringIncludes,
 } from "@std/assert";
 import { defineGame, field, fixed, input, table, vector } from "../../mod.ts";
-import type { Simulation } from "../../engine/game/simulation.ts";
 import { MAX_DATAGRAM_BYTES } from "../../net/protocol/limits.ts";
 import type { StatePart } from "../../net/protocol/server_messages.ts";
 import { encodeState } from "../../net/protocol/state_codec.ts";
 import { Simulator } from "../../net/simulator/simulator.ts";
-import type { Desync } from "../../net/room/room_options.ts";
+import type { Desync } from "../../net/room/listener.ts";
 import {
   assertSound,
   runTicks,
@@ -27,7 +26,7 @@ import { find, tapDown } from "./wiretap.ts";
 type Match = ReturnType<typeof scene>;
 
 function stateOf(match: Match): StatePart {
-  const bytes = encodeState(match.room.world);
+  const bytes = encodeState(match.simulation);
   return { type: "state", tick: match.world.tick, part: 0, parts: 1, bytes };
 }
 
@@ -90,7 +89,8 @@ Deno.test("a State that does not have its hash replaces nothing", () => {
 
 Deno.test("a State that differs from the prediction is replayed up to the present", () => {
   const hashes = new Map<number, number>();
-  const listener = { stepped: (world: Simulation, hash: number) => hashes.set(world.tick, hash) };
+  let ticks = 0;
+  const listener = { stepped: (hash: number) => hashes.set(++ticks, hash) };
   const match = scene({ network: { delayMs: 60 }, listener }), [client] = match.clients;
   const deliver = withholdFrames(match);
   client.setInput({ move: -1 });

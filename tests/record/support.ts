@@ -6,6 +6,7 @@ import { connect, Replay } from "../../mod.ts";
 import type { ConnectOptions } from "../../net/connect/connection.ts";
 import type { JoinGrant } from "../../net/protocol/join.ts";
 import { concatBytes } from "../../net/record/container.ts";
+import { outcomeOf } from "../../net/record/outcome.ts";
 import { type Chunk, Recorder } from "../../net/record/recorder.ts";
 import { Simulator, type SimulatorOptions } from "../../net/simulator/simulator.ts";
 import { until } from "../support/processes.ts";
@@ -31,23 +32,20 @@ export class Recorded<T extends Schema> {
       ...options,
       listener: {
         sealed: (tick, frame) => this.#recorder.sealed(tick, frame),
-        stepped: (world, hash) => {
+        stepped: (hash) => {
+          const world = this.match.simulation;
           this.hashes.push(hash);
           this.#recorder.stepped(world, hash);
           if (world.tick % world.ticks(chunkSeconds) === 0) {
             this.chunks.push(...this.#recorder.take());
           }
         },
-        finished: (world) => {
-          const players = Array.from(world.players, ({ seat, id, name }) => ({ seat, id, name }));
-          const result = world.match.rules.schema.result?.(world);
-          this.#recorder.finished({ tick: world.tick, players, result });
-        },
+        finished: () => this.#recorder.finished(outcomeOf(this.match.simulation)),
         faulted: (error, tick) => this.#recorder.faulted((error as Error).message, tick),
         closed: (reason) => this.#recorder.closed(reason),
       },
     });
-    const { world } = this.match.room, startedAt = "2026-01-31T18:45:02.000Z";
+    const world = this.match.simulation, startedAt = "2026-01-31T18:45:02.000Z";
     this.hashes = [world.hash()];
     this.#recorder = Recorder.begin(world, {
       id,

@@ -1,6 +1,6 @@
 // Real processes for end-to-end tests. Hold each with `await using`, so that none outlives its test.
 import { fileURLToPath } from "node:url";
-import type { RoomSummary } from "../../net/host/server/shard_types.ts";
+import type { RoomSummary } from "../../net/lobby/shard/messages.ts";
 
 /** The checkout's folder, with a final separator. */
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));

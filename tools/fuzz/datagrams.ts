@@ -61,7 +61,7 @@ export const clientDatagrams: Target = {
   run(random, cases, note) {
     const room = { datagramsPerSecond: 1e6 }, writer = new Writer();
     const match = liveMatch(random, { cipher: plainCipher, room }), { counters } = match;
-    const { input } = match.room.world.match.rules;
+    const { input } = match.simulation.match.rules;
     turnHostile(match, { end: "client", cases, note }, (plain, deliver) => {
       writeClientMessage(writer.truncate(), rareMessage(random, match.world.tick), input);
       const sound = random.int(0, 1) ? plain : concatBytes([plain, writer.view()]);
@@ -91,7 +91,8 @@ export const serverDatagrams: Target = {
 export const stateParts: Target = {
   share: 10,
   run(random, cases, note) {
-    const match = liveMatch(random, { cipher: plainCipher, players: 4 }), { world } = match.room;
+    const match = liveMatch(random, { cipher: plainCipher, players: 4 });
+    const world = match.simulation;
     const state = encodeState(world), spare = world.match.createWorld();
     for (let i = 0; i < cases; i++) {
       const spoilsState = random.int(0, 1) === 0;

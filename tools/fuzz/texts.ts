@@ -16,6 +16,7 @@ import {
 } from "../../net/protocol/join.ts";
 import { Caller } from "../../net/lobby/access.ts";
 import { Directory } from "../../net/lobby/directory.ts";
+import { SeatMap } from "../../net/lobby/seat_map.ts";
 import { Gate } from "../../net/lobby/gate.ts";
 import { type Purpose, signToken } from "../../net/lobby/signed_token.ts";
 import { mutateBytes, mutateJson, mutateText, pick } from "./mutate.ts";
@@ -54,7 +55,7 @@ const keys = { resumeKey: KEY, newPlayerId: () => "anyone" };
 const openGate = new Gate({ ...keys, secret: undefined });
 const lockedGate = new Gate({ ...keys, secret: SECRET });
 const directory = new Directory(schema.settings!, {});
-directory.add({ id: "m", room: "den", isPublic: true }, settings, 8);
+directory.add({ id: "m", room: "den", isPublic: true }, settings, new SeatMap(8));
 
 /** The body of a join, as far as the choice of its room. */
 export const joinRequests: Target = eachAlone(10, (random) => {

@@ -1,6 +1,7 @@
 import process from "node:process";
 import { AggregatorRegistry } from "prom-client";
-import { type ShardReport, TICK_BUCKETS_MS } from "./shard_types.ts";
+import type { ThreadReport } from "./socket_shard.ts";
+import { TICK_BUCKETS_MS } from "../../lobby/shard/messages.ts";
 
 /** What only the main thread knows. */
 export interface FrontReport {
@@ -21,7 +22,7 @@ const DROPS_HELP = "Datagrams dropped, by reason.";
 
 /** The metrics in Prometheus's format, summed over the shards. No label names a room or a player. */
 export async function metricsResponse(
-  shards: ShardReport[],
+  shards: ThreadReport[],
   front: FrontReport,
 ): Promise<Response> {
   const registry = AggregatorRegistry.aggregate([...shards.map(ofShard), ofFront(front)]);
@@ -29,7 +30,7 @@ export async function metricsResponse(
   return new Response(await registry.metrics(), { headers });
 }
 
-function ofShard(report: ShardReport, worker: number): object[] {
+function ofShard(report: ThreadReport, worker: number): object[] {
   const { counters: it } = report;
   return [
     metric("histogram", "tick_seconds", "Time that a room's tick takes.", tickTimes(report)),
@@ -70,7 +71,7 @@ function ofFront({ sessions, tunnels, tunnelDrops, joins }: FrontReport): object
   ];
 }
 
-function tickTimes({ tickCounts, tickSumMs }: ShardReport): Sample[] {
+function tickTimes({ tickCounts, tickSumMs }: ThreadReport): Sample[] {
   let count = 0;
   const buckets = tickCounts.map((ticks, i) => ({
     metricName: "tickwire_tick_seconds_bucket",

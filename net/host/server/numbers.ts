@@ -1,4 +1,4 @@
-import { MAX_TICK_RATE, MIN_TICK_RATE } from "../../../engine/game/match.ts";
+import { MAX_TICK_RATE, MIN_TICK_RATE } from "../../../engine/game/match_config.ts";
 import { MAX_PLAYERS } from "../../../engine/game/rules.ts";
 import { DEFAULT_ROOM_OPTIONS as ROOM } from "../../room/room_options.ts";
 

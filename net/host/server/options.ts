@@ -1,6 +1,6 @@
 import type { Game } from "../../../engine/game/contract.ts";
 import type { Settings } from "../../../engine/game/settings.ts";
-import type { Desync, Violation } from "../../room/room_options.ts";
+import type { Desync, Violation } from "../../room/listener.ts";
 import type { Log } from "../../lobby/log.ts";
 import type { MatchResult } from "../../lobby/store.ts";
 

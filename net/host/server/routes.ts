@@ -1,14 +1,18 @@
 import { encodeJoinReply, type JoinReply, refusal, statusOf } from "../../protocol/join.ts";
 import { Caller } from "../../lobby/access.ts";
+import { AddressLimit } from "../../lobby/address_limit.ts";
+import type { Joins } from "../../lobby/joins.ts";
+import type { Lobby } from "../../lobby/lobby.ts";
 import { TokenBucket } from "../../protocol/token_bucket.ts";
 import { oneLine } from "../errors.ts";
 import type { Log } from "../../lobby/log.ts";
 import type { MatchStore } from "../../lobby/store.ts";
+import type { Whereabouts } from "./addresses.ts";
 import type { Config } from "./config.ts";
-import { FORWARD_HEADER } from "./forward.ts";
-import type { Joins } from "./joins.ts";
+import { FORWARD_HEADER, isForwarded } from "./forward.ts";
 import type { HttpHandler, Incoming, Upgrade } from "./listener.ts";
-import type { Rooms } from "./rooms.ts";
+import { PER_ADDRESS } from "./numbers.ts";
+import type { Shards } from "./shards.ts";
 import type { OpenSite, Site } from "./site.ts";
 import type { Tunnels } from "./tunnels.ts";
 import { acceptWebSocket } from "./web_socket.ts";
@@ -16,7 +20,9 @@ import { acceptWebSocket } from "./web_socket.ts";
 /** What the routes lead to. */
 export interface RouteParts {
   readonly joins: Joins;
-  readonly rooms: Rooms;
+  readonly lobby: Lobby;
+  readonly shards: Shards;
+  readonly whereabouts: Whereabouts;
   readonly tunnels: Tunnels;
   readonly store: MatchStore | undefined;
   readonly openSite: OpenSite;
@@ -32,11 +38,13 @@ export class Routes implements HttpHandler {
   readonly #outcomes: Record<string, number> = { granted: 0 };
   /** Strangers cause refusals, so they must not be able to fill the log with them. */
   readonly #refusalsLogged = new TokenBucket(0.2, 10);
+  readonly #joinRate: AddressLimit;
   #site: Promise<Site> | undefined;
 
   constructor(config: Config, parts: RouteParts) {
     this.#config = config;
     this.#parts = parts;
+    this.#joinRate = new AddressLimit(config.maxJoinsPerMinute ?? PER_ADDRESS.joinsPerMinute);
   }
 
   async respond(request: Incoming): Promise<Response> {
@@ -69,21 +77,21 @@ export class Routes implements HttpHandler {
   }
 
   async #route(request: Incoming, caller: Caller): Promise<Response> {
-    const { rooms } = this.#parts, path = pathOf(request);
+    const { lobby, shards } = this.#parts, path = pathOf(request);
     if (path === "/join") return await this.#join(request, caller);
     if (request.method !== "GET" && request.method !== "HEAD") {
       return text(405, "Only /join takes anything but GET.", { allow: "GET, HEAD" });
     }
     switch (path) {
       case "/healthz":
-        return rooms.shards.areTicking ? text(200, "ok") : text(503, "Ticks have stopped.");
+        return shards.areTicking ? text(200, "ok") : text(503, "Ticks have stopped.");
       case "/readyz": {
-        const { refusalToOpen } = rooms;
+        const { refusalToOpen } = lobby;
         return refusalToOpen ? text(503, refusalToOpen.message) : text(200, "ok");
       }
       case "/rooms":
         if (!caller.mayInspect) return unauthorized();
-        return Response.json(await rooms.shards.summaries(), { headers: HEADERS });
+        return Response.json(await shards.summaries(), { headers: HEADERS });
       case "/metrics":
         return caller.mayInspect ? await this.#metrics() : unauthorized();
       case "/fleet": {
@@ -132,8 +140,14 @@ export class Routes implements HttpHandler {
         `A join must arrive whole, and have at most ${maxRequestBytes} bytes.`,
       );
     }
-    const forwardProof = request.headers.get(FORWARD_HEADER);
-    return await this.#parts.joins.answer({ caller, body, forwardProof });
+    const { secret, maxJoinsPerMinute } = this.#config, { joins, whereabouts } = this.#parts;
+    const forwarded = isForwarded(request.headers.get(FORWARD_HEADER), body, secret);
+    const isExempt = forwarded || (maxJoinsPerMinute === undefined && caller.isOnThisMachine);
+    if (!isExempt && !this.#joinRate.allows(caller.address, performance.now())) {
+      return refusal("rate", "Too many joins have come from your address. Wait a little.");
+    }
+    const addresses = (udpPort: number) => whereabouts.forSession(caller, udpPort);
+    return await joins.answer({ body, isForwarded: forwarded, addresses });
   }
 
   #note(reply: JoinReply, { address }: Caller): void {
@@ -145,9 +159,10 @@ export class Routes implements HttpHandler {
   }
 
   async #metrics(): Promise<Response> {
-    const { rooms, tunnels } = this.#parts, { metricsResponse } = await import("./metrics.ts");
-    return await metricsResponse(await rooms.shards.reports(), {
-      sessions: rooms.sessions,
+    const { lobby, shards, tunnels } = this.#parts;
+    const { metricsResponse } = await import("./metrics.ts");
+    return await metricsResponse(await shards.reports(), {
+      sessions: lobby.sessions,
       tunnels: tunnels.size,
       tunnelDrops: tunnels.drops,
       joins: this.#outcomes,

@@ -1,19 +1,22 @@
 import { rulesOf } from "../../../engine/game/rules.ts";
 import { isLoopback } from "../../lobby/access.ts";
+import { Joins } from "../../lobby/joins.ts";
+import { Lobby } from "../../lobby/lobby.ts";
 import { oneLine } from "../errors.ts";
 import { loadGame } from "../load_game.ts";
 import type { Log } from "../../lobby/log.ts";
 import { printLog } from "../log.ts";
-import type { MatchStore, StoreHost } from "../../lobby/store.ts";
+import type { MatchStore } from "../../lobby/store.ts";
 import type { TunnelPeer } from "./tunnel.ts";
 import type { Whereabouts } from "./addresses.ts";
 import { bind, type Bound } from "./bind.ts";
 import { type Config, configure } from "./config.ts";
+import { forwardJoin } from "./forward.ts";
 import { Hooks } from "./hooks.ts";
-import { Joins } from "./joins.ts";
+import { machine } from "./machine.ts";
 import type { ServerOptions } from "./options.ts";
-import { Rooms } from "./rooms.ts";
 import { Routes } from "./routes.ts";
+import { Shards } from "./shards.ts";
 import type { OpenSite } from "./site.ts";
 import { Tunnels } from "./tunnels.ts";
 
@@ -67,7 +70,8 @@ class Running {
   readonly #log: Log;
   readonly #hooks: Hooks;
   readonly #store: MatchStore | undefined;
-  readonly #rooms: Rooms;
+  readonly #lobby: Lobby;
+  readonly #shards: Shards;
   readonly #tunnels: Tunnels;
   readonly #sweeper = setInterval(() => this.#tunnels.sweep(performance.now()), SWEEP_MS);
   readonly #outcome = Promise.withResolvers<void>();
@@ -81,17 +85,16 @@ class Running {
     this.#hooks = hooks;
     this.#store = store;
     this.#tunnels = new Tunnels(config, (session, tunnel, datagram) => {
-      this.#rooms.shards.ofSession(session).tunnel(tunnel, datagram);
+      this.#shards.ofSession(session).tunnel(tunnel, datagram);
     });
-    this.#rooms = new Rooms(config, {
-      ...{ log, hooks, store },
-      tunnelled: (tunnel, datagram) => this.#tunnels.send(tunnel, datagram),
-      workerDied: (error) => {
-        log({ level: "error", event: "worker-died", message: oneLine(error) });
-        this.#failure ??= error;
-        this.stop();
-      },
+    const lobby = this.#lobby = new Lobby(config, { system: machine, log, hooks, store });
+    const tunnelled = this.#tunnels.send.bind(this.#tunnels);
+    this.#shards = new Shards(config, { ...lobby.listener, tunnelled }, (error) => {
+      log({ level: "error", event: "worker-died", message: oneLine(error) });
+      this.#failure ??= error;
+      this.stop();
     });
+    for (const shard of this.#shards.all) lobby.addShard(shard);
     // The failure is in the log, so a host that does not watch for it is not ended by it.
     this.stopped.catch(() => {});
   }
@@ -101,20 +104,18 @@ class Running {
   }
 
   async start(openSite: OpenSite): Promise<Whereabouts> {
-    const config = this.#config, rooms = this.#rooms, store = this.#store, log = this.#log;
-    const { listener, whereabouts } = this.#bound = await bind(config, rooms.shards);
-    await Promise.all([store?.start(this.#storeHost(whereabouts)), this.#listenQuic(whereabouts)]);
-    const joins = new Joins(config, { rooms, store, whereabouts });
-    listener.handler = new Routes(config, {
-      joins,
-      rooms,
-      tunnels: this.#tunnels,
-      store,
-      openSite,
-      log,
+    const config = this.#config, lobby = this.#lobby, shards = this.#shards, log = this.#log;
+    const store = this.#store, tunnels = this.#tunnels, { secret } = config;
+    const { listener, whereabouts } = this.#bound = await bind(config, shards);
+    await Promise.all([store?.start(lobby.storeHost(whereabouts)), this.#listenQuic(whereabouts)]);
+    const joins = new Joins({
+      ...{ game: config.game.identity, secret, system: machine, lobby, store },
+      forward: (peerUrl, body) => forwardJoin(peerUrl, body, secret!),
     });
+    const parts = { joins, lobby, shards, whereabouts, tunnels, store, openSite, log };
+    listener.handler = new Routes(config, parts);
     // In a fleet such rooms would pile up, one from each server that ever handed over.
-    if (config.bots > 0 && rooms.size === 0 && !config.redis) await rooms.openForBots();
+    if (config.bots > 0 && lobby.rooms.length === 0 && !config.redis) await lobby.openForBots();
     if (!config.isLoopbackOnly && !config.isHttps && !config.trustProxy) {
       const message = "Tickets hold keys, and this server sends them over plain HTTP. " +
         "Give it --cert and --key, or put it behind an HTTPS proxy with --trust-proxy.";
@@ -132,11 +133,11 @@ class Running {
   }
 
   async #stop(): Promise<void> {
-    const rooms = this.#rooms, store = this.#store, hasStarted = this.#bound?.listener.handler;
-    rooms.isDraining = true;
-    if (hasStarted && !this.#failure) await this.#drain();
-    if (store) await rooms.shards.stop("restarting", "The server is restarting.");
-    else await rooms.shards.stop("stopped", "The server has stopped.");
+    const store = this.#store, hasStarted = this.#bound?.listener.handler;
+    await this.#lobby.stop({
+      drainMs: hasStarted && !this.#failure ? this.#config.drainSeconds * 1000 : undefined,
+      stopShards: (reason, detail) => this.#shards.stop(reason, detail),
+    });
     clearInterval(this.#sweeper);
     this.#tunnels.sweep(Infinity);
     await this.#bound?.whereabouts.webTransport?.close();
@@ -146,13 +147,6 @@ class Running {
     if (hasStarted) this.#log({ level: "info", event: "stopped", message: "Stopped." });
     if (this.#failure) this.#outcome.reject(this.#failure);
     else this.#outcome.resolve();
-  }
-
-  async #drain(): Promise<void> {
-    const deadline = new AbortController();
-    const timer = setTimeout(() => deadline.abort(), this.#config.drainSeconds * 1000);
-    await this.#store?.drain?.(deadline.signal);
-    clearTimeout(timer);
   }
 
   async #listenQuic(whereabouts: Whereabouts): Promise<void> {
@@ -171,19 +165,5 @@ class Running {
         oneLine(error);
       log({ level: "warn", event: "webtransport-failed", message, fields: { port } });
     }
-  }
-
-  #storeHost({ publicUrl, peerUrl }: Whereabouts): StoreHost {
-    const rooms = this.#rooms;
-    return {
-      ...{ game: this.#config.game.identity, publicUrl, peerUrl, log: this.#log },
-      load() {
-        const { size, sessions, openSeats, refusalToOpen } = rooms;
-        return { rooms: size, sessions, openSeats, hasRoom: !refusalToOpen };
-      },
-      restore: (saved) => rooms.restore(saved),
-      release: (match) => rooms.release(match),
-      report: (result) => this.#hooks.result(result),
-    };
   }
 }

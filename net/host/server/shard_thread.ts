@@ -1,28 +1,27 @@
 // The main thread's handle on a shard, whether that runs in this thread or in a worker.
 import type { Rules } from "../../../engine/game/rules.ts";
 import { RunError } from "../errors.ts";
-import { Shard } from "./shard.ts";
-import type { ShardConfig, ShardListener } from "./shard_types.ts";
+import { SocketShard, type SocketShardConfig, type SocketShardListener } from "./socket_shard.ts";
 
-type Method = keyof Shard;
-type Result<M extends Method> = Promise<Awaited<ReturnType<Shard[M]>>>;
+type Method = keyof SocketShard;
+type Result<M extends Method> = Promise<Awaited<ReturnType<SocketShard[M]>>>;
 
 /** A shard's methods, called in order. */
 export interface ShardThread {
-  call<M extends Method>(method: M, ...args: Parameters<Shard[M]>): Result<M>;
-  /** `Shard.tunnel`, without the cost of an answer. */
+  call<M extends Method>(method: M, ...args: Parameters<SocketShard[M]>): Result<M>;
+  /** `SocketShard.tunnel`, without the cost of an answer. */
   tunnel(tunnel: number, datagram: Uint8Array): void;
   terminate(): void;
 }
 
 /** To a worker: its first message, and then each call. One with no `id` gets no answer. */
 export type ToWorker =
-  | { readonly gameUrl: string; readonly config: ShardConfig }
+  | { readonly gameUrl: string; readonly config: SocketShardConfig }
   | { readonly id?: number; readonly method: Method; readonly args: unknown[] };
 
 /** From a worker: an event, or an answer. */
 export type FromWorker =
-  | { readonly event: keyof ShardListener; readonly args: unknown[] }
+  | { readonly event: keyof SocketShardListener; readonly args: unknown[] }
   | { readonly id: number; readonly value?: unknown; readonly error?: ErrorFacts };
 
 /** An error's name does not survive a structured clone, so it travels as data. */
@@ -41,8 +40,12 @@ export function batched<T>(post: (batch: T[]) => void): (message: T) => void {
 }
 
 /** A shard in this thread. */
-export function localShard(game: Rules, config: ShardConfig, listener: ShardListener): ShardThread {
-  const shard = new Shard(game, config, listener);
+export function localShard(
+  game: Rules,
+  config: SocketShardConfig,
+  listener: SocketShardListener,
+): ShardThread {
+  const shard = new SocketShard(game, config, listener);
   return {
     call: async (method, ...args) => await Reflect.apply(shard[method], shard, args),
     tunnel: (tunnel, datagram) => shard.tunnel(tunnel, datagram),
@@ -52,8 +55,8 @@ export function localShard(game: Rules, config: ShardConfig, listener: ShardList
 
 /** A shard in a new worker. If that dies, `died` is called and every call fails. */
 export function workerShard(
-  start: { readonly gameUrl: string; readonly config: ShardConfig },
-  listener: ShardListener,
+  start: { readonly gameUrl: string; readonly config: SocketShardConfig },
+  listener: SocketShardListener,
   died: (error: Error) => void,
 ): ShardThread {
   const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });

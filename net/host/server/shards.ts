@@ -1,8 +1,9 @@
 import { within } from "../../lobby/clock.ts";
 import { systemClock } from "../system_clock.ts";
+import type { RoomSummary } from "../../lobby/shard/messages.ts";
 import type { Config } from "./config.ts";
 import { localShard, type ShardThread, workerShard } from "./shard_thread.ts";
-import type { RoomSummary, ShardConfig, ShardListener, ShardReport } from "./shard_types.ts";
+import type { SocketShardConfig, SocketShardListener, ThreadReport } from "./socket_shard.ts";
 
 const POLL_MS = 250;
 /** A shard that has not answered, or not ticked, for this long has stopped. */
@@ -12,9 +13,9 @@ const ANSWER_MS = 1000;
 
 /** A shard, and the last that was heard of it. */
 export interface ShardHandle extends ShardThread {
-  /** Rooms that are open or being opened on it. */
-  rooms: number;
-  report: ShardReport | undefined;
+  /** Whether it is keeping time, and could take another room. */
+  readonly isAvailable: boolean;
+  report: ThreadReport | undefined;
   /** The report that it has been asked for and has not given. */
   pending: { readonly askedMs: number; readonly done: Promise<void> } | undefined;
 }
@@ -24,13 +25,21 @@ export class Shards {
   readonly all: readonly ShardHandle[];
   readonly #poller = setInterval(() => this.#poll(), POLL_MS);
 
-  constructor(config: Config, listener: ShardListener, died: (error: Error) => void) {
+  constructor(config: Config, listener: SocketShardListener, died: (error: Error) => void) {
     this.all = Array.from({ length: config.workers }, (_, index) => {
       const own = shardConfig(config, index);
       const thread = config.workers === 1
         ? localShard(config.game, own, listener)
         : workerShard({ gameUrl: config.gameUrl!, config: own }, listener, died);
-      return { ...thread, rooms: 0, report: undefined, pending: undefined };
+      const shard: ShardHandle = {
+        ...thread,
+        report: undefined,
+        pending: undefined,
+        get isAvailable() {
+          return !isStalled(shard) && !shard.report?.isOverloaded;
+        },
+      };
+      return shard;
     });
   }
 
@@ -39,19 +48,13 @@ export class Shards {
     return this.all.every((shard) => !isStalled(shard));
   }
 
-  /** Where a new room should go; `undefined` if every shard is overloaded. */
-  get leastLoaded(): ShardHandle | undefined {
-    const able = this.all.filter((shard) => !isStalled(shard) && !shard.report?.isOverloaded);
-    return able.sort((a, b) => a.rooms - b.rooms)[0];
-  }
-
   /** The shard that a session's id names. */
   ofSession(session: number): ShardHandle {
     return this.all[session % this.all.length];
   }
 
   /** A report of each shard: a new one, or from one that is stuck its last. */
-  async reports(): Promise<ShardReport[]> {
+  async reports(): Promise<ThreadReport[]> {
     await within(systemClock, ANSWER_MS, this.#poll());
     return this.all.flatMap((shard) => shard.report ?? []);
   }
@@ -92,7 +95,7 @@ function isStalled({ pending, report }: ShardHandle): boolean {
   return Math.max(silentMs, report?.overdueMs ?? 0) > STALL_MS;
 }
 
-function shardConfig(config: Config, index: number): ShardConfig {
+function shardConfig(config: Config, index: number): SocketShardConfig {
   return {
     index,
     count: config.workers,

@@ -1,22 +1,21 @@
 // A worker thread: one shard, called by messages.
 import { rulesOf } from "../../../engine/game/rules.ts";
 import { oneLine, RunError } from "../errors.ts";
-import { Shard } from "./shard.ts";
 import { batched, type FromWorker, type ToWorker } from "./shard_thread.ts";
-import type { ShardListener } from "./shard_types.ts";
+import { SocketShard, type SocketShardListener } from "./socket_shard.ts";
 
 const scope = self as unknown as Pick<Worker, "postMessage" | "onmessage">;
 const post = batched<FromWorker>((batch) => scope.postMessage(batch));
-const listener = new Proxy({} as ShardListener, {
-  get: (_, event: keyof ShardListener) => (...args: unknown[]) => post({ event, args }),
+const listener = new Proxy({} as SocketShardListener, {
+  get: (_, event: keyof SocketShardListener) => (...args: unknown[]) => post({ event, args }),
 });
-let loading: Promise<Shard>;
+let loading: Promise<SocketShard>;
 
 scope.onmessage = ({ data }: MessageEvent<ToWorker[]>) => {
   for (const message of data) {
     if ("gameUrl" in message) {
       loading = import(message.gameUrl).then(
-        (module) => new Shard(rulesOf(module.default), message.config, listener),
+        (module) => new SocketShard(rulesOf(module.default), message.config, listener),
         (error) => Promise.reject(new RunError(`A worker cannot load the game: ${oneLine(error)}`)),
       );
       // The first call reports a failure, and may come after it.

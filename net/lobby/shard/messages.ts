@@ -1,10 +1,16 @@
-// What passes between a server's main thread and a shard. All of it can cross to a worker.
+// What passes between the lobby and a shard. All of it can cross to a worker.
 import type { Settings } from "../../../engine/game/settings.ts";
 import type { CloseReason } from "../../protocol/close.ts";
 import type { Ticket } from "../../protocol/ticket.ts";
-import type { Desync, RoomCounters, RoomOptions, Violation } from "../../room/room_options.ts";
-import type { Log } from "../../lobby/log.ts";
-import type { Chunk, MatchLabel, MatchResult } from "../../lobby/store.ts";
+import type { Chunk } from "../../record/container.ts";
+import type { RoomCounters } from "../../room/counters.ts";
+import type { Desync, Lapse, Violation } from "../../room/listener.ts";
+import type { Arrival, Refusal } from "../../room/room.ts";
+import type { RoomOptions } from "../../room/room_options.ts";
+import type { MatchLabel } from "../directory.ts";
+import type { Log } from "../log.ts";
+import type { Seated } from "../seat_map.ts";
+import type { MatchResult, SavedMatch } from "../store.ts";
 
 /** The upper bounds of the tick time's histogram. */
 export const TICK_BUCKETS_MS = [0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64];
@@ -15,8 +21,6 @@ export interface ShardConfig {
   readonly count: number;
   readonly tickRate: number;
   readonly room: RoomOptions;
-  /** The share of a core past which it is overloaded. */
-  readonly maxLoad: number;
   /** Whether there is a store to record for. */
   readonly records: boolean;
 }
@@ -26,16 +30,14 @@ export interface Opening {
   readonly label: MatchLabel;
   readonly epoch: number;
   readonly settings: Settings;
-  readonly bots: number;
+  /** The seats of the server's own bots. */
+  readonly bots: readonly number[];
 }
 
 /** A match that is back. */
-export interface Restored {
+export interface Restored extends Seated {
   readonly tick: number;
   readonly settings: Settings;
-  readonly bots: number;
-  /** The ids of the people whose seats are being kept. */
-  readonly players: readonly string[];
 }
 
 /** A session that has been opened. */
@@ -71,29 +73,44 @@ export interface ShardReport {
   /** Ticks in each of {@linkcode TICK_BUCKETS_MS}, and then those that took longer. */
   readonly tickCounts: readonly number[];
   readonly tickSumMs: number;
-  readonly socketErrors: number;
   readonly rooms: number;
   readonly players: number;
   readonly spectators: number;
-  /** The share of a core that its thread uses. */
-  readonly load: number;
-  readonly isOverloaded: boolean;
   /** How long its most overdue room has been waiting. */
   readonly overdueMs: number;
 }
 
-/** What a shard tells the main thread, in order. */
+/** What the lobby tells a shard. A call about a match that is not there does nothing. */
+export interface ShardCalls {
+  /** Throws what the game's `level` or `setup` throws. */
+  open(opening: Opening): void;
+  /** Throws if the match cannot be brought back. */
+  restore(saved: SavedMatch): Restored;
+  admit(match: string, arrival: Arrival): Admitted | Refusal;
+  unseat(match: string, seat: number, reason: "left" | "removed", detail: string): void;
+  close(match: string, reason: CloseReason, detail: string): void;
+}
+
+/** A shard as the lobby has it, wherever it runs. */
+export interface RemoteShard {
+  /** Whether it is keeping time, and could take another room. */
+  readonly isAvailable: boolean;
+  /** Calls arrive in order, and each answer comes after all that the shard had to tell before it. */
+  call<M extends keyof ShardCalls>(
+    method: M,
+    ...args: Parameters<ShardCalls[M]>
+  ): Promise<ReturnType<ShardCalls[M]>>;
+}
+
+/** What a shard tells the lobby, in order. */
 export interface ShardListener {
   log: Log;
   recorded(match: string, chunk: Chunk): void;
   finished(result: MatchResult): void;
   closed(match: string, reason: CloseReason): void;
-  /** A person no longer holds a seat. */
-  vacated(match: string, player: string): void;
+  lapsed(match: string, lapse: Lapse): void;
   /** A session that `admit` opened is over. */
   sessionEnded(): void;
   violated(label: MatchLabel, violation: Violation): void;
   desynced(label: MatchLabel, desync: Desync): void;
-  /** A datagram for a tunnel's client. */
-  tunnelled(tunnel: number, datagram: Uint8Array): void;
 }

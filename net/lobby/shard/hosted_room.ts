@@ -1,91 +1,78 @@
-import type { SeatChange } from "../../../engine/game/frame.ts";
+import type { PlayerIdentity, SeatChange } from "../../../engine/game/frame.ts";
 import type { Simulation } from "../../../engine/game/simulation.ts";
 import type { CloseReason } from "../../protocol/close.ts";
+import { oneLine } from "../../protocol/one_line.ts";
+import { outcomeOf } from "../../record/outcome.ts";
+import type { Recorder } from "../../record/recorder.ts";
 import type { Path } from "../../room/address_check.ts";
-import { HOUSE_BOT_PREFIX } from "../../lobby/admission.ts";
+import type { RoomCounters } from "../../room/counters.ts";
+import type { Desync, Lapse, RoomListener, Violation } from "../../room/listener.ts";
 import { Room } from "../../room/room.ts";
-import type {
-  Desync,
-  PlayerIdentity,
-  RoomCounters,
-  RoomListener,
-  RoomOptions,
-  Violation,
-} from "../../room/room_options.ts";
-import { oneLine } from "../errors.ts";
-import type { LogEntry, LogFields } from "../../lobby/log.ts";
-import type { MatchLabel, Recorder } from "../../lobby/store.ts";
-import { SecureRandom } from "./entropy.ts";
-import { seatHouseBots } from "./house_bots.ts";
+import type { RoomOptions } from "../../room/room_options.ts";
+import { WholeWorld } from "../../room/room_world.ts";
+import type { MatchLabel } from "../directory.ts";
+import type { LogEntry, LogFields } from "../log.ts";
+import type { System } from "../system.ts";
+import { houseBots, isHouseBot } from "./house_bots.ts";
 import { Inbox } from "./inbox.ts";
-import type { RoomSummary, ShardListener } from "./shard_types.ts";
+import type { RoomSummary, ShardListener } from "./messages.ts";
 
-/** How often a room hands over its record and its news. A crash loses about this much. */
+/** How often a room hands over its record and its violations. A crash loses about this much. */
 const REPORT_INTERVAL_MS = 50;
 
 const SEAT_CHANGES = { joined: "joined", lost: "went silent", back: "is back", left: "left" };
 
 /** What the rooms of one shard share. */
 export interface RoomSurroundings {
+  readonly system: System;
   readonly options: RoomOptions;
   readonly counters: RoomCounters;
   readonly listener: ShardListener;
   sessionEnded(session: number): void;
 }
 
-/** One life of a match. */
-export interface Life {
+/** A match, ready to run for one epoch. */
+export interface MatchEpoch {
   readonly label: MatchLabel;
   readonly epoch: number;
   readonly world: Simulation;
   readonly recorder: Recorder | undefined;
-  readonly bots: number;
+  /** The seats of the server's own bots. */
+  readonly bots: readonly number[];
 }
 
-/** A room with all that a real server adds to it: a record, a log, hooks and bots. */
+/** A room with all that a server adds to it: a record, a log, hooks and bots. */
 export class HostedRoom implements RoomListener {
   readonly label: MatchLabel;
   readonly room: Room;
+  readonly world: Simulation;
   readonly #recorder: Recorder | undefined;
   readonly #around: RoomSurroundings;
-  readonly #playBots: () => void;
-  /** The people who hold seats, as the main thread was last told. */
-  readonly #people = new Set<string>();
   /** The newest of each seat and kind, so that a flood of datagrams is no flood of reports. */
   readonly #violations = new Map<string, Violation>();
   readonly #logged = new Set<string>();
   readonly #inbox = new Inbox();
-  #hadPeople = false;
   #reportedMs = 0;
 
-  constructor(life: Life, around: RoomSurroundings, nowMs: number) {
-    const { label, epoch, world } = life, { options, counters } = around;
+  /** Throws what the game's `bot` throws. */
+  constructor(match: MatchEpoch, around: RoomSurroundings, nowMs: number) {
+    const { label, epoch, world, bots } = match, { options, counters, system } = around;
     this.label = label;
-    this.#recorder = life.recorder;
+    this.world = world;
+    this.#recorder = match.recorder;
     this.#around = around;
-    this.room = new Room(
-      { id: label.id, epoch, world, options, counters, tokens: new SecureRandom(), listener: this },
-      nowMs,
-    );
-    this.#playBots = seatHouseBots(this.room, life.bots);
-    for (const { id } of world.players) if (!id.startsWith(HOUSE_BOT_PREFIX)) this.seated(id);
-    // No one will be sent to a restored private room that only bots are in.
-    this.#hadPeople ||= world.tick > 0 && !label.isPublic;
-  }
-
-  get people(): string[] {
-    return [...this.#people];
-  }
-
-  /** Notes that a person has been given a seat. */
-  seated(player: string): void {
-    this.#people.add(player);
-    this.#hadPeople = true;
+    this.room = new Room({
+      ...{ id: label.id, epoch, options, counters, tokens: system.random, listener: this },
+      world: new WholeWorld(world),
+      bots: houseBots(world, bots),
+      // Newcomers are sent to a public room, so its bots may play on until one comes.
+      awaitsPeople: world.tick === 0 || (label.isPublic && bots.length > 0),
+    }, nowMs);
   }
 
   /** Takes a datagram of a possible size, which need not outlive the call. */
   receive(datagram: Uint8Array, path: Path, isUrgent: boolean): void {
-    this.#inbox.add(datagram, path, performance.now());
+    this.#inbox.add(datagram, path, this.#around.system.clock.now());
     if (!isUrgent && !this.#inbox.isFull) return;
     try {
       this.#inbox.emptyInto(this.room);
@@ -104,24 +91,21 @@ export class HostedRoom implements RoomListener {
     if (nowMs - this.#reportedMs < REPORT_INTERVAL_MS || this.room.closedFor) return;
     this.#reportedMs = nowMs;
     this.#report();
-    if (this.#hadPeople && this.#people.size === 0) {
-      this.room.close("finished", "The last player left.");
-    }
   }
 
   /** Ends the match for an error from outside its `step`. */
   #fail(error: unknown): void {
     if (this.room.closedFor) return;
-    const { tick } = this.room.world;
+    const { tick } = this.world;
     this.faulted(error, tick);
     this.room.close("fault", `The game failed after tick ${tick}.`);
   }
 
   summary(worker: number): RoomSummary {
-    const { label, room: { world, epoch, roster } } = this;
+    const { label, world, room: { epoch, roster } } = this;
     const { tick, tickRate, phase, settings } = world;
     const players = Array.from(world.players, ({ seat, id, name, connected }) => {
-      return { seat, id, name, connected, bot: id.startsWith(HOUSE_BOT_PREFIX) };
+      return { seat, id, name, connected, bot: isHouseBot(id) };
     });
     const names = { name: label.room, match: label.id, public: label.isPublic };
     const { spectators } = roster;
@@ -132,15 +116,18 @@ export class HostedRoom implements RoomListener {
     this.#recorder?.sealed(tick, frame);
   }
 
-  stepped(world: Simulation, hash: number): void {
-    this.#recorder?.stepped(world, hash);
-    this.#playBots();
+  stepped(hash: number): void {
+    this.#recorder?.stepped(this.world, hash);
   }
 
-  seatChanged({ kind, seat }: SeatChange, { id, name }: PlayerIdentity): void {
-    if (kind === "ready" || id.startsWith(HOUSE_BOT_PREFIX)) return;
+  seatChanged({ kind, seat }: SeatChange, { id, name }: Omit<PlayerIdentity, "data">): void {
+    if (kind === "ready" || isHouseBot(id)) return;
     const message = `${JSON.stringify(name)} ${SEAT_CHANGES[kind]} (seat ${seat}).`;
     this.#log("info", kind, message, { seat, player: id, name });
+  }
+
+  lapsed(lapse: Lapse): void {
+    this.#around.listener.lapsed(this.label.id, lapse);
   }
 
   violated(violation: Violation): void {
@@ -151,17 +138,9 @@ export class HostedRoom implements RoomListener {
     this.#around.listener.desynced(this.label, desync);
   }
 
-  finished(world: Simulation): void {
-    const players = Array.from(world.players, ({ seat, id, name }) => ({ seat, id, name }));
-    const { id: match, room } = this.label, { tick } = world;
-    const value = world.match.rules.schema.result?.(world);
-    const result = {
-      match,
-      room,
-      tick,
-      players,
-      result: JSON.parse(JSON.stringify(value ?? null)),
-    };
+  finished(): void {
+    const { id: match, room } = this.label, { tick } = this.world;
+    const result = { match, room, ...outcomeOf(this.world) };
     this.#recorder?.finished(result);
     this.#report();
     const facts = { tick, result: JSON.stringify(result.result) };
@@ -177,7 +156,7 @@ export class HostedRoom implements RoomListener {
   }
 
   closed(reason: CloseReason): void {
-    const { tick } = this.room.world;
+    const { tick } = this.world;
     this.#recorder?.closed(reason);
     this.#report();
     this.#log("info", "closed", `Closed on tick ${tick} (${reason}).`, { tick, reason });
@@ -191,11 +170,6 @@ export class HostedRoom implements RoomListener {
   #report(): void {
     const { listener } = this.#around, { id: match } = this.label;
     for (const chunk of this.#recorder?.take() ?? []) listener.recorded(match, chunk);
-    for (const player of this.#people) {
-      if (this.#holdsSeat(player)) continue;
-      this.#people.delete(player);
-      listener.vacated(match, player);
-    }
     if (this.#violations.size === 0) return;
     const violations = [...this.#violations];
     this.#violations.clear();
@@ -211,11 +185,6 @@ export class HostedRoom implements RoomListener {
       this.#logged.add(key);
       listener.violated(this.label, violation);
     }
-  }
-
-  #holdsSeat(player: string): boolean {
-    for (const seat of this.room.roster.seats) if (seat?.player.id === player) return true;
-    return false;
   }
 
   #log(level: LogEntry["level"], event: string, text: string, facts: LogFields): void {

@@ -4,9 +4,11 @@ import type { LocalPlayerOptions } from "../../engine/game/local_play.ts";
 import { Match } from "../../engine/game/match.ts";
 import type { Settings, SettingValues } from "../../engine/game/settings.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
-import { Emitter } from "./emitter.ts";
-import type { ClientNotices } from "./notices.ts";
-import type { Shown } from "./seated.ts";
+import { FrameEncoder } from "../protocol/frame_codec.ts";
+import { MemoryRecorder } from "../record/memory_recorder.ts";
+import { Emitter } from "../client/emitter.ts";
+import type { ClientNotices } from "../client/notices.ts";
+import type { Shown } from "../client/seated.ts";
 
 /** Of a longer gap between two updates only this much is played: a hidden tab pauses the match. */
 const MAX_GAP_MS = 250;
@@ -19,6 +21,8 @@ export interface OfflineOptions<T extends Schema = Schema> {
   readonly tickRate?: number;
   /** Any of the game's settings. */
   readonly settings?: Partial<SettingValues<Part<T, "settings">>>;
+  /** Whether to keep a replay, for {@linkcode OfflineMatch.replay}. It costs a hash on each tick. */
+  readonly record?: boolean;
 }
 
 /**
@@ -53,16 +57,21 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
   readonly #play: LocalPlay;
   readonly #previous: Simulation;
   readonly #emitter = new Emitter<ClientNotices>();
+  readonly #record: { encoder: FrameEncoder; recorder: MemoryRecorder } | undefined;
   #fraction = 0;
   #result: unknown;
   #updatedMs: number | undefined;
 
   /** Starts at tick 0, with no one in it. Throws on a setting or a tick rate that cannot be. */
-  constructor(game: Game<T>, { seed, tickRate, settings }: OfflineOptions<T> = {}) {
+  constructor(game: Game<T>, { seed, tickRate, settings, record }: OfflineOptions<T> = {}) {
     const match = new Match(game, { seed, tickRate, settings: settings as Settings });
     this.game = game;
     this.#play = new LocalPlay(match);
     this.#previous = match.createWorld();
+    const { world } = this.#play;
+    this.#record = record
+      ? { encoder: new FrameEncoder(world), recorder: new MemoryRecorder(world, "offline") }
+      : undefined;
   }
 
   /** The newest tick. */
@@ -83,6 +92,12 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
   /** What the game's `result` gave on the tick that finished the match. */
   get result(): unknown {
     return this.#result;
+  }
+
+  /** The bytes of a `.replay` file of the match so far. Throws unless it was opened with `record`. */
+  replay(): Uint8Array {
+    if (this.#record) return this.#record.recorder.replay();
+    throw new Error("This match has not been recorded. Open it with { record: true }.");
   }
 
   /** Seats a player from the next tick on. Throws if every seat is taken. */
@@ -117,9 +132,10 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
     const { world } = this.#play;
     for (let made = 0; made < ticks; made++) {
       this.#previous.copyFrom(world);
-      this.#play.step();
+      this.#advance();
       if (world.phase === "finished" && this.#previous.phase !== "finished") {
-        this.#result = world.match.rules.schema.result?.(world);
+        this.#result = world.result();
+        this.#record?.recorder.finished();
       }
       for (let i = 0; i < world.events.count && this.#emitter.has("event"); i++) {
         const event = world.events.copy(i, world.tick);
@@ -131,5 +147,19 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
         });
       }
     }
+  }
+
+  #advance(): void {
+    if (!this.#record) return this.#play.step();
+    const { encoder, recorder } = this.#record, { world } = this.#play, tick = world.tick + 1;
+    try {
+      const frame = this.#play.prepare();
+      recorder.sealed(tick, encoder.encode(frame));
+      world.advance(frame);
+    } catch (error) {
+      recorder.faulted(error, tick);
+      throw error;
+    }
+    recorder.stepped(world.hash());
   }
 }

@@ -1,0 +1,117 @@
+import { invariant, invariants } from "../state/invariant.ts";
+import { type Command, FrameData, type PlayerIdentity, type SeatChange } from "./frame.ts";
+import type { Seating } from "./seating.ts";
+
+/** How long a missing input is repeated before it turns neutral, unless a server says otherwise. */
+export const DEFAULT_HOLD_TICKS = 6;
+
+/** Whoever has a seat, as frames see them: a connection, a bot, or hands at this machine. */
+export interface Occupant {
+  readonly player: PlayerIdentity;
+  /** Whether a frame has seated this very occupant. The maker sets it. */
+  joined: boolean;
+  /** `undefined` while that is not known, which leaves the world as it is. */
+  readonly connected: boolean | undefined;
+  readonly ready: boolean;
+  /** The commands that wait for a frame, oldest first. The maker takes from the front. */
+  readonly commands: string[];
+  /** Writes the input for `tick` at `words[at]`; false if there is none. */
+  takeInput(tick: number, words: Int32Array, at: number): boolean;
+  /** The game's `checkInput` has rejected that input. */
+  inputRejected?(): void;
+}
+
+/** The world that frames are made for. */
+export interface FrameTarget {
+  readonly tick: number;
+  readonly seating: Seating;
+  /** Whether the game lets a seat have its input in `frame`. */
+  acceptsInput(seat: number, frame: FrameData): boolean;
+}
+
+/** The room that one frame has for seat changes and commands. */
+export interface FrameBudget {
+  readonly bytes: number;
+  /** What one of them takes, at most. */
+  bytesOf(entry: SeatChange | Command): number;
+}
+
+/** How frames are made. */
+export interface FrameOptions {
+  readonly holdTicks?: number;
+  /** What does not fit waits for the next frame. Without a budget, nothing waits. */
+  readonly budget?: FrameBudget;
+}
+
+/**
+ * Decides what each frame holds, on a server and offline alike: the changes that bring the world's
+ * players in line with the seats' occupants, their commands, and their inputs.
+ */
+export class FrameMaker {
+  /** The frame that was made last. */
+  readonly frame: FrameData;
+  readonly #world: FrameTarget;
+  readonly #holdTicks: number;
+  readonly #budget: FrameBudget | undefined;
+  #bytesLeft = 0;
+
+  constructor(world: FrameTarget, { holdTicks = DEFAULT_HOLD_TICKS, budget }: FrameOptions = {}) {
+    this.frame = new FrameData(world.seating.inputFormat);
+    this.#world = world;
+    this.#holdTicks = holdTicks;
+    this.#budget = budget;
+  }
+
+  /** Fills {@linkcode frame} for the world's next tick. The world must then take it. */
+  make(occupants: readonly (Occupant | undefined)[]): FrameData {
+    const { tick, seating } = this.#world;
+    seating.repeatInto(this.frame);
+    this.#bytesLeft = this.#budget?.bytes ?? 0;
+    // Each seat is first in turn, so that short commands cannot keep a long one out for ever.
+    const first = this.#budget ? tick : 0;
+    for (let i = 0; i < occupants.length; i++) {
+      const seat = (first + i) % occupants.length, occupant = occupants[seat];
+      if (occupant?.joined) this.#play(seat, occupant);
+      else if (seating.players.has(seat)) this.#change({ kind: "left", seat });
+      else if (occupant?.connected) {
+        occupant.joined = this.#change({ kind: "joined", seat, ...occupant.player });
+      }
+    }
+    return this.frame;
+  }
+
+  #play(seat: number, occupant: Occupant): void {
+    const world = this.#world, { seating } = world, { frame } = this;
+    if (invariants.enabled) invariant(seating.players.has(seat), "the world takes every frame");
+    const player = seating.players.at(seat)!, { connected = player.connected, commands } = occupant;
+    if (connected !== player.connected) this.#change({ kind: connected ? "back" : "lost", seat });
+    else if (occupant.ready && !player.ready) this.#change({ kind: "ready", seat });
+
+    while (commands.length > 0 && this.#fits({ seat, text: commands[0] })) {
+      frame.commands.push({ seat, text: commands.shift()! });
+    }
+
+    const at = seat * seating.inputFormat.size;
+    let hasInput = occupant.takeInput(world.tick + 1, frame.inputs, at);
+    if (hasInput && !world.acceptsInput(seat, frame)) {
+      hasInput = false;
+      seating.repeatInput(seat, frame);
+      occupant.inputRejected?.();
+    }
+    frame.missed[seat] = hasInput ? 0 : 1;
+    if (!hasInput && player.missedTicks >= this.#holdTicks) {
+      seating.inputFormat.release(frame.inputs, at);
+    }
+  }
+
+  #change(change: SeatChange): boolean {
+    return this.#fits(change) && this.frame.changes.push(change) > 0;
+  }
+
+  #fits(entry: SeatChange | Command): boolean {
+    const bytes = this.#budget?.bytesOf(entry) ?? 0;
+    if (bytes > this.#bytesLeft) return false;
+    this.#bytesLeft -= bytes;
+    return true;
+  }
+}

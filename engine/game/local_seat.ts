@@ -1,0 +1,55 @@
+import type { Random } from "../math/random.ts";
+import { driveBot, type Hands } from "./bot_driver.ts";
+import type { Bot } from "./contract.ts";
+import { checkCommand, MAX_PENDING_COMMANDS, type PlayerIdentity } from "./frame.ts";
+import type { Occupant } from "./frame_maker.ts";
+import type { Controls } from "./input_schema.ts";
+import type { Simulation } from "./simulation.ts";
+
+/** A player or a bot in the process that makes the frames. What it does goes into the next one. */
+export class LocalSeat implements Occupant, Hands {
+  readonly seat: number;
+  readonly player: PlayerIdentity;
+  readonly commands: string[] = [];
+  joined = false;
+  connected = true;
+  ready = false;
+  readonly #world: Simulation;
+  readonly #words: Int32Array;
+  readonly #wordsBefore: Int32Array;
+  #showBot: ((world: Simulation) => void) | undefined;
+
+  constructor(world: Simulation, seat: number, player: PlayerIdentity) {
+    this.seat = seat;
+    this.player = player;
+    this.#world = world;
+    this.#words = new Int32Array(world.inputFormat.size);
+    this.#wordsBefore = new Int32Array(world.inputFormat.size);
+  }
+
+  /** Hands the seat to a bot. It looks at the very world that frames are made for. */
+  attach(bot: Bot, random: Random): void {
+    this.#showBot = driveBot(bot, { seat: this.seat, hands: this, random });
+  }
+
+  /** Lets its bot, if it has one, look at the world. Call it before each frame is made. */
+  think(): void {
+    if (this.joined) this.#showBot?.(this.#world);
+  }
+
+  setInput(controls: Controls): void {
+    this.#world.match.rules.input.apply(controls, this.#words, 0);
+  }
+
+  sendCommand(text: string): boolean {
+    checkCommand(text);
+    return this.commands.length < MAX_PENDING_COMMANDS && this.commands.push(text) > 0;
+  }
+
+  takeInput(_tick: number, words: Int32Array, at: number): boolean {
+    const sampled = this.#words, before = this.#wordsBefore;
+    this.#world.inputFormat.resolve(sampled, before, words, at);
+    for (let i = 0; i < sampled.length; i++) before[i] = sampled[i];
+    return true;
+  }
+}

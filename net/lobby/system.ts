@@ -1,0 +1,32 @@
+import type { Random } from "../../engine/math/random.ts";
+import { KEY_BYTES } from "../protocol/cipher.ts";
+import type { Clock } from "./clock.ts";
+
+/** Lower case only, for file systems that ignore case; and no letter that looks like a digit. */
+const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
+
+/** A server's time and chance: the machine's, or the simulator's. */
+export interface System {
+  readonly clock: Clock;
+  /** The time of day, as `Date.now()` counts. */
+  unixMs(): number;
+  /** The same, in ISO 8601. */
+  isoTime(): string;
+  /** No client may be able to work its next number out. */
+  readonly random: Random;
+}
+
+export function randomKey({ random }: System): Uint8Array {
+  return new Uint8Array(Int32Array.from({ length: KEY_BYTES / 4 }, () => random.bits()).buffer);
+}
+
+/** Letters and digits, of five bits each. */
+export function randomName({ random }: System, length: number): string {
+  return Array.from({ length }, () => ALPHABET[random.bits() >>> 27]).join("");
+}
+
+/** Such as `20260131-184502-k3f9q2x7mb`. */
+export function newMatchId(system: System): string {
+  const time = system.isoTime().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+  return `${time}-${randomName(system, 10)}`;
+}

@@ -1,0 +1,57 @@
+import type { FrameData } from "../../engine/game/frame.ts";
+import type { FrameTarget } from "../../engine/game/frame_maker.ts";
+import type { MatchConfig } from "../../engine/game/match_config.ts";
+import type { Seating } from "../../engine/game/seating.ts";
+import type { Simulation } from "../../engine/game/simulation.ts";
+import { encodeState } from "../protocol/state_codec.ts";
+
+/** All that a room knows of a world, beside its seats: it steps, and has a hash and a snapshot. */
+export interface RoomWorld extends FrameTarget {
+  readonly config: MatchConfig;
+  readonly tickMs: number;
+  readonly isFinished: boolean;
+  /** Takes one frame. Throws what the game throws. */
+  step(frame: FrameData): void;
+  hash(): number;
+  /** The world as a State holds it. */
+  snapshot(): Uint8Array;
+}
+
+/** A game's world, all of which every client may see. */
+export class WholeWorld implements RoomWorld {
+  readonly config: MatchConfig;
+  readonly tickMs: number;
+  readonly seating: Seating;
+  readonly #world: Simulation;
+
+  constructor(world: Simulation) {
+    this.config = world.match.config;
+    this.tickMs = world.match.tickMs;
+    this.seating = world.seating;
+    this.#world = world;
+  }
+
+  get tick(): number {
+    return this.#world.tick;
+  }
+
+  get isFinished(): boolean {
+    return this.#world.phase === "finished";
+  }
+
+  acceptsInput(seat: number, frame: FrameData): boolean {
+    return this.#world.acceptsInput(seat, frame);
+  }
+
+  step(frame: FrameData): void {
+    this.#world.advance(frame);
+  }
+
+  hash(): number {
+    return this.#world.hash();
+  }
+
+  snapshot(): Uint8Array {
+    return encodeState(this.#world);
+  }
+}
