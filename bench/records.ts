@@ -2,7 +2,7 @@
 import arena from "../games/arena/mod.ts";
 import { Replay } from "../mod.ts";
 import { flag, runCommand } from "../cli/command/mod.ts";
-import { SavedReplay } from "../net/host/journal/saved_match.ts";
+import { SavedReplay } from "../net/lobby/matches/saved_replay.ts";
 import { plainCipher } from "../net/simulator/plain_cipher.ts";
 import { Recorded } from "../tests/record/support.ts";
 import { findProgram } from "../tests/support/programs.ts";

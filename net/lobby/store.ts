@@ -6,6 +6,7 @@
 import type { GameIdentity } from "../../engine/game/rules.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import type { JoinRefusal } from "../protocol/join.ts";
+import type { Build } from "../record/build.ts";
 import type { Chunk, Recorder } from "../record/recorder.ts";
 import type { MatchLabel } from "./directory.ts";
 import type { Log } from "./log.ts";
@@ -96,7 +97,17 @@ export interface MatchStore {
   finish(result: MatchResult): void;
   /** Follows the last chunk, also of a created match whose room failed to open. */
   close(match: string, reason: CloseReason): void;
-  /** For a fleet: the `peerUrl` of the server to pass a join on to; `undefined` for this one. */
+  /**
+   * Gives the build that this server runs, for its replays to name, at any time. Given a promise,
+   * which resolves with `undefined` if there will be none, a stop or a drain waits a while for it.
+   */
+  setBuild(build: Build | Promise<Build | undefined>): void;
+  /** A build on this server's disk; `undefined` unless it is there and has that hash. */
+  readBuild(hash: string): Promise<Build | undefined>;
+  /**
+   * The `peerUrl` of the server of a fleet to pass a join on to, or why the join is refused;
+   * `undefined` if it is this server's to answer. Ask before refusing a client for its version.
+   */
   route?(target: JoinTarget): Promise<string | JoinRefusal | undefined>;
   /** For a fleet: the `publicUrl`s of its servers, this one's first. */
   peers?(): readonly string[];

@@ -1,6 +1,6 @@
 import { assertEquals, assertLess } from "@std/assert";
-import { MAX_UNSENT_BYTES, Mirror } from "../../net/host/fleet/mirror.ts";
-import { chooseServer, type Member, shareOf } from "../../net/host/fleet/routing.ts";
+import { MAX_UNSENT_BYTES, Mirror } from "../../net/lobby/fleet/mirror.ts";
+import { chooseServer, type Member, shareOf } from "../../net/lobby/fleet/placement.ts";
 
 const game = { name: "tally", version: 1, simulation: 1, checksum: 7 };
 const newer = { ...game, version: 2 };
@@ -48,7 +48,7 @@ Deno.test("the rooms of a dead server go to those that have fewest", () => {
 });
 
 Deno.test("what a match holds for a Redis that is away is bounded", () => {
-  const mirror = new Mirror({ id: "m", room: "den" }, 1, "");
+  const mirror = new Mirror({ match: "m", room: "den", fence: 1, needs: "" });
   const append = (length: number, isCheckpoint = false) =>
     mirror.append({ bytes: new Uint8Array(length), isCheckpoint });
   append(100);

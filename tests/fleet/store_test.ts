@@ -8,7 +8,7 @@ import {
 } from "@std/assert";
 import { startServer } from "../../host.ts";
 import { Replay } from "../../mod.ts";
-import { SavedReplay } from "../../net/host/journal/saved_match.ts";
+import { SavedReplay } from "../../net/lobby/matches/saved_replay.ts";
 import type { Chunk } from "../../net/lobby/store.ts";
 import { concatBytes } from "../../net/record/container.ts";
 import { SECRET } from "../host/support.ts";

@@ -1,14 +1,16 @@
 import { assert, assertEquals, assertMatch, assertRejects } from "@std/assert";
 import { killRounds } from "../../bench/crash/rounds.ts";
+import { rulesOf } from "../../engine/game/rules.ts";
+import arena from "../../games/arena/mod.ts";
 import type { MatchResult, ServerOptions } from "../../host.ts";
 import { Replay } from "../../mod.ts";
 import { DataDirectory } from "../../net/host/journal/data_directory.ts";
-import { MAX_BACKLOG_BYTES, ReplayFile } from "../../net/host/journal/replay_file.ts";
-import { epochChunk } from "../../net/host/journal/saved_match.ts";
+import { MAX_BACKLOG_BYTES, ReplayFile } from "../../net/lobby/matches/replay_file.ts";
+import { epochChunk } from "../../net/lobby/matches/saved_replay.ts";
 import { concatBytes } from "../../net/record/container.ts";
 import { Recording } from "../../net/record/recording.ts";
 import { verify } from "../../net/record/verify.ts";
-import { host } from "../host/support.ts";
+import { grant, host, join } from "../host/support.ts";
 import { freePort, Process, until } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import tally, { defineTally } from "./games/tally.ts";
@@ -148,7 +150,7 @@ Deno.test("a torn record is dropped, and a damaged file is left as it is", async
   assertEquals(verified(torn).cutShort, false);
 });
 
-Deno.test("a room's epoch rises past that of every earlier life, however long ago", async () => {
+Deno.test("a room's epoch rises past that of every earlier one, however long ago", async () => {
   using data = scratchFolder();
   const { chunks } = new Recorded(tally, { id: "old" }).run(11);
   const file = concatBytes(chunks.toSpliced(9, 0, epochChunk(7)).map(({ bytes }) => bytes));
@@ -157,13 +159,33 @@ Deno.test("a room's epoch rises past that of every earlier life, however long ag
   assertEquals((await server.rooms())[0].epoch, 8);
 });
 
-Deno.test("a match is kept for its own version of the game", async () => {
+Deno.test("a match of another version is closed whole, and its players are told why", async () => {
   using data = scratchFolder();
-  leaveLive(data.path, "old", new Recorded(tally, { id: "old" }).run(1).file);
+  await using original = await keeping(data.path);
+  const game = rulesOf(tally).identity, { resume } = await grant(original, { game });
+  await original.stop();
   await using patched = await keeping(data.path, { game: defineTally({ version: 2 }) });
   assertMatch((await patched.logged("restore-failed")).message, /version 1 of tally, not 2/);
   assertEquals(await patched.rooms(), []);
+  const reply = await join(patched, { game, resume });
+  assert("refused" in reply && reply.refused === "ended" && !reply.retry);
+  assertMatch(reply.message, /^That match is over.*version 1 of tally, not 2\.$/);
   await patched.stop();
+  const [path] = replayPaths(data.path);
+  assertEquals([verified(path).cutShort, new Recording(Deno.readFileSync(path)).isOver], [
+    false,
+    true,
+  ]);
+  assertEquals([...Deno.readDirSync(`${data.path}/live`)], []);
+});
+
+Deno.test("a match is kept for its own game", async () => {
+  using data = scratchFolder();
+  leaveLive(data.path, "old", new Recorded(tally, { id: "old" }).run(1).file);
+  await using mistaken = await keeping(data.path, { game: arena });
+  assertMatch((await mistaken.logged("restore-failed")).message, /kept: .*"tally", not "arena"/);
+  assertEquals(await mistaken.rooms(), []);
+  await mistaken.stop();
   await using original = await keeping(data.path);
   assertEquals((await original.rooms()).length, 1);
 });

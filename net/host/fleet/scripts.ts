@@ -1,8 +1,16 @@
 // All that a fleet does in Redis. Each script is atomic, and tells the time by Redis's clock, so
 // the servers' clocks need not agree. docs/fleet.md lists the keys.
+import {
+  KEEP_MS,
+  LAPSED,
+  MAX_ARCHIVE_BYTES,
+  MAX_LISTED,
+  PROMISE_MS,
+  PROVEN_MS,
+} from "../../lobby/fleet/registry.ts";
 
-/** What a script answers a server that holds no lease, or not the match that it names. */
-export const LAPSED = "LAPSED";
+/** Keys that one search for stranded matches looks at: about a millisecond's worth. */
+const KEYS_PER_SEARCH = 2000;
 
 const COMMON = `
 local prefix, me = ARGV[1], ARGV[2]
@@ -10,11 +18,8 @@ local servers, leases = prefix .. "servers", prefix .. "leases"
 local clock = redis.call("TIME")
 local nowMs = clock[1] * 1000 + math.floor(clock[2] / 1000)
 
--- How long a match waits for a server, and how long the fence of one that moved outlives it.
-local KEEP_MS = 24 * 3600 * 1000
-local MAX_ARCHIVE_BYTES = 32 * 1024 * 1024
--- A match that has run this long has passed the tick on which its last server died.
-local PROVEN_MS = 1000
+local KEEP_MS, PROMISE_MS, PROVEN_MS = ${KEEP_MS}, ${PROMISE_MS}, ${PROVEN_MS}
+local MAX_ARCHIVE_BYTES, MAX_LISTED = ${MAX_ARCHIVE_BYTES}, ${MAX_LISTED}
 
 local function key(kind, id) return prefix .. kind .. ":" .. id end
 local function get(id, ...) return unpack(redis.call("HMGET", key("match", id), ...)) end
@@ -59,7 +64,7 @@ local function vacate(id)
   eachKey(id, "PEXPIRE", KEEP_MS)
 end
 
-local function retire(id)
+local function retire(id, cause)
   local fence, room, moved = get(id, "fence", "room", "moved")
   disown(id)
   if redis.call("GET", key("name", room)) == id then redis.call("DEL", key("name", room)) end
@@ -67,6 +72,7 @@ local function retire(id)
   if not moved then return end
   -- An earlier owner may yet wake, and must not take the match for one that Redis has lost.
   set(id, "fence", fence)
+  if cause ~= "" then set(id, "cause", cause) end
   redis.call("PEXPIRE", key("match", id), KEEP_MS)
 end
 
@@ -84,6 +90,27 @@ end
 
 local function describe(server, endMs)
   return { server, endMs - nowMs, redis.call("HGET", servers, server) }
+end
+
+-- For a script whose arguments from "at" on are a game's name, a wait, and the keys that are served.
+local function isUnserved(needs, at)
+  for i = at + 2, #ARGV do
+    if ARGV[i] == needs then return false end
+  end
+  return string.match(needs, "^(.*)/%d+/%d+/%-?%d+$") == ARGV[at]
+end
+
+-- A vacant match's keys expire, and so tell how long it has waited.
+local function hasWaited(id, at)
+  return KEEP_MS - redis.call("PTTL", key("match", id)) >= tonumber(ARGV[at + 1])
+end
+
+local function listVacant(needs)
+  local waiting, found = key("vacant", needs), {}
+  for _, id in ipairs(redis.call("SRANDMEMBER", waiting, MAX_LISTED)) do
+    if get(id, "room") then table.insert(found, id) else redis.call("SREM", waiting, id) end
+  end
+  return found
 end
 
 local function readJournal(id)
@@ -113,7 +140,7 @@ local owner, fence = get(id, "owner", "fence")
 if owner ~= me or fence ~= ARGV[4] then return lapsed() end
 `;
 
-/** Each script's source. `registry.ts` gives their arguments and answers names and types. */
+/** Each script's source. `redis_registry.ts` gives their arguments and answers names and types. */
 export const SCRIPTS = {
   register: `${COMMON}
 renew(ARGV[3], ARGV[4])
@@ -126,7 +153,7 @@ for i = 6, #ARGV, 4 do
     table.insert(stored, -1)
   else
     own(id, fence, ARGV[i + 2], ARGV[i + 3])
-    -- What an earlier life wrote is no start of what this one has to write.
+    -- What an earlier epoch wrote is no start of what this one has to write.
     bytes = known == fence and tonumber(bytes) or 0
     set(id, "bytes", bytes)
     if known ~= fence then set(id, "moved", 1) end
@@ -147,30 +174,40 @@ for i = 1, #held, 2 do
     dismiss(held[i])
   end
 end
-for i = 7, #ARGV do
-  local waiting = key("vacant", ARGV[i])
-  for _, id in ipairs(redis.call("SRANDMEMBER", waiting, ARGV[6])) do
-    if get(id, "room") then table.insert(vacant, id) else redis.call("SREM", waiting, id) end
-  end
+for i = 6, 7 do
+  for _, id in ipairs(listVacant(ARGV[i])) do table.insert(vacant, id) end
 end
 return { members, vacant }`,
+
+  // No key lists the versions that have vacant matches, since servers of release 1 would not keep it.
+  stranded: `${FOR_MEMBERS}
+local sets, found = key("vacant", ""), {}
+local page = redis.call("SCAN", ARGV[3], "MATCH", sets .. "*", "COUNT", ${KEYS_PER_SEARCH})
+for _, name in ipairs(page[2]) do
+  local needs = string.sub(name, #sets + 1)
+  for _, id in ipairs(isUnserved(needs, 4) and listVacant(needs) or {}) do
+    if hasWaited(id, 4) then table.insert(found, id) end
+  end
+end
+return { page[1], found }`,
 
   resign: `${COMMON}
 dismiss(me)
 return 1`,
 
   locate: `${FOR_MEMBERS}
-local name, match, game, opener, holdMs = key("name", ARGV[3]), ARGV[4], ARGV[5], ARGV[6], ARGV[7]
+local name, match, game, opener = key("name", ARGV[3]), ARGV[4], ARGV[5], ARGV[6]
 local id = match ~= "" and match or redis.call("GET", name) or ""
 -- A name that is promised to a server holds "@" and that server's id.
 local promised = string.match(id, "^@(.*)")
-local owner, needs = get(id, "owner", "needs")
+local owner, needs, cause = get(id, "owner", "needs", "cause")
 local server = promised or owner
 local endMs = redis.call("ZSCORE", leases, server or "")
 if endMs then return { promised and "" or id, describe(server, endMs) } end
 -- A match that waits for a server of another version does not keep its name from newcomers.
 if needs and (match ~= "" or needs == game) then return { id } end
-if match == "" and opener ~= "" then redis.call("SET", name, "@" .. opener, "PX", holdMs) end
+if cause and match ~= "" then return { "", false, cause } end
+if match == "" and opener ~= "" then redis.call("SET", name, "@" .. opener, "PX", PROMISE_MS) end
 return {}`,
 
   create: `${FOR_MEMBERS}
@@ -186,13 +223,15 @@ return fence`,
   claim: `${FOR_MEMBERS}
 local id = ARGV[3]
 local owner, fence, room, needs, head = get(id, "owner", "fence", "room", "needs", "head")
-if owner or not room or needs ~= ARGV[4] and needs ~= ARGV[5] then return {} end
+if owner or not room then return {} end
+local isStranded = ARGV[6] and isUnserved(needs, 5) and hasWaited(id, 5)
+if needs ~= ARGV[4] and needs ~= ARGV[5] and not isStranded then return {} end
 fence = fenceAfter(fence)
 own(id, fence, room, needs)
 local older = table.concat(redis.call("LRANGE", key("archive", id), 0, -1))
 local replay = (head or "") .. older .. readJournal(id)
 set(id, "bytes", #replay, "moved", 1, "claimedMs", nowMs)
-return { fence, room, redis.call("HINCRBY", key("match", id), "claims", 1), replay }`,
+return { fence, room, needs, redis.call("HINCRBY", key("match", id), "claims", 1), replay }`,
 
   append: `${FOR_MEMBERS}
 local stored = {}
@@ -219,7 +258,7 @@ redis.call("DEL", key("journal", id), key("archive", id))
 set(id, "needs", ARGV[5], "bytes", ARGV[6], "head", ARGV[7], "archived", 0)
 archive(id, ARGV[8])
 redis.call("XADD", key("journal", id), "*", "b", ARGV[9])
-return tonumber(ARGV[6])`,
+return 1`,
 
   vacate: `${FOR_OWNERS}
 if ARGV[5] == "sound" then forgetClaims(id) end
@@ -227,7 +266,7 @@ vacate(id)
 return 1`,
 
   retire: `${FOR_OWNERS}
-retire(id)
+retire(id, ARGV[5])
 return 1`,
 
   fence: `${FOR_MEMBERS}

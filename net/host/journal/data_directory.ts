@@ -1,5 +1,7 @@
-import { join } from "node:path";
-import { oneLine } from "../errors.ts";
+import { dirname, join } from "node:path";
+import { type Disk, type OpenFile, reasonOf } from "../../lobby/matches/disk.ts";
+import { type Build, BUILD_HASH } from "../../record/build.ts";
+import { checkedBuild } from "./checked_build.ts";
 
 const KEY_BYTES = 32;
 /** What a file's name ends in until it is whole. */
@@ -9,12 +11,12 @@ const DRAFT = ".draft";
  * The directory of `--data`, locked for one server:
  *
  * - `ID.replay` is a match;
- * - `live/ID` marks one that has to be restored, or whose result has to be reported, so that a
- *   start reads those few and not every replay ever kept;
+ * - `live/ID` marks it as live;
+ * - `builds/HASH.js` is a build;
  * - `resume.key` signs resume tokens, and so is in no replay;
  * - `lock` is held by the system for as long as the process lives.
  */
-export class DataDirectory {
+export class DataDirectory implements Disk {
   readonly path: string;
   readonly #lock: Deno.FsFile;
 
@@ -50,17 +52,14 @@ export class DataDirectory {
       if (stored?.length === KEY_BYTES) return stored;
       if (stored) throw new Error("it is damaged. Delete it, at the cost of every resume token");
       const key = crypto.getRandomValues(new Uint8Array(KEY_BYTES));
-      await Deno.writeFile(path + DRAFT, key, { mode: 0o600 });
-      await syncFile(path + DRAFT);
-      await Deno.rename(path + DRAFT, path);
-      await syncDirectory(this.path);
+      await writeWhole(path, key, 0o600);
       return key;
     } catch (error) {
       throw new Error(`Cannot use the key ${path}: ${reasonOf(error)}.`);
     }
   }
 
-  /** The matches that are marked live, oldest first. It clears away what a crash left half made. */
+  /** It clears away what a crash left half made. */
   async liveMatches(): Promise<string[]> {
     const matches: string[] = [];
     for (const { name } of await Array.fromAsync(Deno.readDir(this.#livePath("")))) {
@@ -71,7 +70,10 @@ export class DataDirectory {
     return matches.sort();
   }
 
-  /** Makes a live match's file. It appears with all of `head` or not at all, and replaces none. */
+  readReplay(match: string): Promise<Uint8Array | undefined> {
+    return Deno.readFile(this.replayPath(match)).catch(unlessMissing);
+  }
+
   async createReplay(match: string, head: Uint8Array): Promise<void> {
     const draft = this.#livePath(match + DRAFT), path = this.replayPath(match);
     await Deno.writeFile(draft, head);
@@ -80,24 +82,47 @@ export class DataDirectory {
     await Deno.rename(draft, path);
   }
 
-  /** Makes a match's file, its name and its mark outlast a power cut. */
+  openReplay(match: string): Promise<OpenFile> {
+    return Deno.open(this.replayPath(match), { append: true });
+  }
+
+  truncateReplay(match: string, length: number): Promise<void> {
+    return Deno.truncate(this.replayPath(match), length);
+  }
+
+  syncBytes(match: string): Promise<void> {
+    return syncFile(this.replayPath(match));
+  }
+
   async sync(match: string): Promise<void> {
-    await syncFile(this.replayPath(match));
+    await this.syncBytes(match);
     await Promise.all([syncDirectory(this.path), syncDirectory(this.#livePath(""))]);
   }
 
-  /** Takes the mark from a match that needs nothing more. */
   async retire(match: string): Promise<void> {
     await Deno.remove(this.#livePath(match)).catch(unlessMissing);
   }
 
-  /** Renames the file of a match that goes on elsewhere, so that it has only one `.replay`. */
   async setAside(match: string): Promise<void> {
     await this.#moveAside(match).catch(unlessMissing);
     await this.retire(match);
   }
 
-  /** Gives up the lock. */
+  async writeBuild({ hash, bytes }: Build): Promise<void> {
+    if (await this.readBuild(hash).catch(() => undefined)) return;
+    await Deno.mkdir(join(this.path, "builds"), { recursive: true });
+    await writeWhole(this.#buildPath(hash), bytes);
+    await syncDirectory(this.path);
+  }
+
+  async readBuild(hash: string): Promise<Build | undefined> {
+    if (!BUILD_HASH.test(hash)) return undefined;
+    return await checkedBuild(
+      hash,
+      await Deno.readFile(this.#buildPath(hash)).catch(unlessMissing),
+    );
+  }
+
   close(): void {
     this.#lock.close();
   }
@@ -106,18 +131,25 @@ export class DataDirectory {
     return Deno.rename(this.replayPath(match), join(this.path, `${match}.${Date.now()}.part`));
   }
 
+  #buildPath(hash: string): string {
+    return join(this.path, "builds", `${hash}.js`);
+  }
+
   #livePath(name: string): string {
     return join(this.path, "live", name);
   }
 }
 
-/** Why a file operation failed, without the error number and the path that Deno adds. */
-export function reasonOf(error: unknown): string {
-  return oneLine(error).replace(/ \(os error \d+\).*/, "").replace(/\.$/, "");
+/** The file appears with all of its bytes or not at all, and outlasts a power cut. */
+async function writeWhole(path: string, bytes: Uint8Array, mode?: number): Promise<void> {
+  await Deno.writeFile(path + DRAFT, bytes, { mode });
+  await syncFile(path + DRAFT);
+  await Deno.rename(path + DRAFT, path);
+  await syncDirectory(dirname(path));
 }
 
 /** It has a handle of its own, so that a slow disk does not hold up the writes that follow. */
-export async function syncFile(path: string): Promise<void> {
+async function syncFile(path: string): Promise<void> {
   using file = await Deno.open(path, { write: true });
   await file.syncData();
 }

@@ -1,19 +1,23 @@
+import { Journal } from "../../lobby/matches/journal.ts";
 import type { MatchStore } from "../../lobby/store.ts";
-import type { StoreOptions } from "./store_options.ts";
+import { systemClock as clock } from "../system_clock.ts";
 import { DataDirectory } from "./data_directory.ts";
-import { Journal } from "./journal.ts";
+import type { StoreOptions } from "./store_options.ts";
 
 /** The store for `--data`, `--redis` or both. Throws an error of one line if it cannot be had. */
 export async function openStore(options: StoreOptions): Promise<MatchStore> {
-  const directory = options.data === undefined ? undefined : await DataDirectory.open(options.data);
+  const { data, redis, secret, leaseMs, log } = options;
+  const disk = data === undefined ? undefined : await DataDirectory.open(data);
   try {
-    if (directory && options.redis === undefined) {
-      return new Journal(directory, await directory.resumeKey(), options.log);
+    if (disk && redis === undefined) {
+      return new Journal(disk, { clock, log, resumeKey: await disk.resumeKey() });
     }
-    const { Fleet } = await import("../fleet/fleet.ts");
-    return await Fleet.open(options, directory);
+    const { Fleet } = await import("../../lobby/fleet/fleet.ts");
+    const { redisAt } = await import("../fleet/redis_registry.ts");
+    const newId = (): string => crypto.randomUUID().slice(-12);
+    return await Fleet.open({ ...redisAt(redis!, secret!), newId, leaseMs, disk, clock, log });
   } catch (error) {
-    directory?.close();
+    disk?.close();
     throw error;
   }
 }

@@ -1,15 +1,15 @@
 import { concatBytes } from "../../record/container.ts";
 import type { Chunk } from "../../record/recorder.ts";
-import { type DataDirectory, syncFile } from "./data_directory.ts";
+import type { Disk, OpenFile } from "./disk.ts";
 
 /** What one match holds for a disk that does not take it. Past that its replay gets a gap. */
 export const MAX_BACKLOG_BYTES = 2 ** 20;
 
 /** One match's file, and what waits to be written to it. */
 export class ReplayFile {
-  readonly #directory: DataDirectory;
+  readonly #disk: Disk;
   readonly #match: string;
-  #handle: Deno.FsFile | undefined;
+  #handle: OpenFile | undefined;
   /** The file's length; 0 until it exists. */
   #writtenBytes: number;
   /** What must come next, as the file may end in the middle of one of its records. */
@@ -20,8 +20,8 @@ export class ReplayFile {
   #wantsSync = false;
 
   /** `writtenBytes` is the length of a file that is there already, and ends in a whole record. */
-  constructor(directory: DataDirectory, match: string, writtenBytes = 0) {
-    this.#directory = directory;
+  constructor(disk: Disk, match: string, writtenBytes = 0) {
+    this.#disk = disk;
     this.#match = match;
     this.#writtenBytes = writtenBytes;
   }
@@ -56,12 +56,12 @@ export class ReplayFile {
   async syncAtCheckpoint(): Promise<void> {
     if (!this.#wantsSync) return;
     this.#wantsSync = false;
-    await syncFile(this.#directory.replayPath(this.#match));
+    await this.#disk.syncBytes(this.#match);
   }
 
   /** Makes what has been written outlast a power cut. */
   async sync(): Promise<void> {
-    if (this.#writtenBytes > 0) await this.#directory.sync(this.#match);
+    if (this.#writtenBytes > 0) await this.#disk.sync(this.#match);
   }
 
   /** The whole replay as of this call, written or not. */
@@ -69,8 +69,10 @@ export class ReplayFile {
     const length = this.#writtenBytes;
     const rest = [this.#begun, ...this.#waiting.map((chunk) => chunk.bytes)];
     if (length === 0) return concatBytes(rest);
-    const written = await Deno.readFile(this.#directory.replayPath(this.#match));
-    if (written.length < length) throw new Error("Something else has shortened the file.");
+    const written = await this.#disk.readReplay(this.#match);
+    if (!written || written.length < length) {
+      throw new Error("Something else has shortened the file.");
+    }
     return concatBytes([written.subarray(0, length), ...rest]);
   }
 
@@ -82,9 +84,9 @@ export class ReplayFile {
   async #writeBegun(): Promise<void> {
     while (this.#begun.length > 0) {
       let count = this.#begun.length;
-      if (this.#writtenBytes === 0) await this.#directory.createReplay(this.#match, this.#begun);
+      if (this.#writtenBytes === 0) await this.#disk.createReplay(this.#match, this.#begun);
       else {
-        this.#handle ??= await Deno.open(this.#directory.replayPath(this.#match), { append: true });
+        this.#handle ??= await this.#disk.openReplay(this.#match);
         count = await this.#handle.write(this.#begun);
       }
       this.#writtenBytes += count;

@@ -1,9 +1,23 @@
-import type { JoinTarget, StoreHost } from "../../lobby/store.ts";
+import type { Clock } from "../clock.ts";
+import type { JoinTarget, StoreHost } from "../store.ts";
 import type { Mirror } from "./mirror.ts";
-import type { Registry } from "./registry.ts";
-import { chooseServer, type Member, type ServerRecord } from "./routing.ts";
+import { canOpen, chooseServer, gameKey, type Member, type ServerRecord } from "./placement.ts";
+import type { Abilities, Lease } from "./registry.ts";
+import type { RegistryClient } from "./registry_client.ts";
 
 const BEATS_PER_LEASE = 8;
+/** A server with less than this share of its lease left has missed some beats. */
+const SUSPECT_SHARE = 0.65;
+/** For how many lease periods a match waits for a server of its version, before it is closed. */
+export const STRANDED_LEASES = 15;
+
+/** What a membership works with, besides the registry and its server. */
+export interface MembershipParts {
+  readonly clock: Clock;
+  readonly leaseMs: number;
+  /** The matches that the server owns. */
+  readonly mirrors: ReadonlyMap<string, Mirror>;
+}
 
 /** A server's lease, and what it knows of the rest of its fleet. */
 export class Membership {
@@ -13,12 +27,16 @@ export class Membership {
   others: Member[] = [];
   /** Some of the matches that wait for a server such as this one. */
   vacant: readonly string[] = [];
-  readonly #registry: Registry;
+  readonly #client: RegistryClient;
+  readonly #clock: Clock;
   readonly #host: StoreHost;
   readonly #leaseMs: number;
   readonly #mirrors: ReadonlyMap<string, Mirror>;
   /** What each server has been sent since the last beat, and so has not yet reported. */
   readonly #expected = new Map<string, { joins: number; seats: number }>();
+  /** The keys of the games whose matches some server would take, if not now then when it has room. */
+  #served: readonly string[] = [];
+  #searchedMs = -Infinity;
   #beatenMs = -Infinity;
   /** Since when its beats have got through without a break. */
   #inTouchSinceMs = 0;
@@ -27,11 +45,12 @@ export class Membership {
   #beating: Promise<void> | undefined;
 
   constructor(
-    registry: Registry,
+    client: RegistryClient,
     host: StoreHost,
-    { leaseMs, mirrors }: { leaseMs: number; mirrors: ReadonlyMap<string, Mirror> },
+    { clock, leaseMs, mirrors }: MembershipParts,
   ) {
-    this.#registry = registry;
+    this.#client = client;
+    this.#clock = clock;
     this.#host = host;
     this.#leaseMs = leaseMs;
     this.#mirrors = mirrors;
@@ -39,12 +58,12 @@ export class Membership {
   }
 
   get self(): Member {
-    return { ...this.#record, id: this.#registry.id, isSuspect: false };
+    return { ...this.#record, id: this.#client.id, isSuspect: false };
   }
 
   /** Whether Redis is away, or so newly back that a room which it lacks may still be registered. */
   get isRecovering(): boolean {
-    return !this.#registry.isRegistered || performance.now() - this.#returnedMs < this.#leaseMs;
+    return !this.#client.isRegistered || this.#clock.now() - this.#returnedMs < this.#leaseMs;
   }
 
   /**
@@ -52,9 +71,31 @@ export class Membership {
    * server's silence, or a match's absence, say anything about them and not about Redis.
    */
   hasBeenInTouch(leases: number): boolean {
-    const nowMs = performance.now();
-    return this.#registry.isRegistered && !this.#isBreak(nowMs) &&
+    const nowMs = this.#clock.now();
+    return this.#client.isRegistered && !this.#isBreak(nowMs) &&
       nowMs - this.#inTouchSinceMs >= leases * this.#leaseMs;
+  }
+
+  /** Whether it may take another match. */
+  get mayAdopt(): boolean {
+    return !this.isRecovering && canOpen(this.self, this.#host.game);
+  }
+
+  /** It calls no match stranded before it has itself been there for as long as a match waits. */
+  get abilities(): Abilities {
+    const { game } = this.#host;
+    const stranded = { afterMs: STRANDED_LEASES * this.#leaseMs, served: this.#served };
+    const mayClose = this.hasBeenInTouch(STRANDED_LEASES);
+    return { key: gameKey(game), name: game.name, stranded: mayClose ? stranded : undefined };
+  }
+
+  /** Some matches that have waited in vain for a server of their version. It looks once a lease. */
+  async findStranded(): Promise<readonly string[]> {
+    const { name, stranded } = this.abilities, nowMs = this.#clock.now();
+    if (!stranded || !this.mayAdopt || nowMs - this.#searchedMs < this.#leaseMs) return [];
+    this.#searchedMs = nowMs;
+    return await this.#client.ask((registry, me) => registry.findStranded(me, name, stranded)) ??
+      [];
   }
 
   /** Renews the lease, or takes a new one, and looks at the fleet. */
@@ -83,25 +124,30 @@ export class Membership {
   }
 
   async #beat(): Promise<void> {
-    const registry = this.#registry;
+    const client = this.#client;
     this.vacant = [];
-    if (!registry.isRegistered && !await this.#register()) return;
-    const census = await registry.beat(this.#record, this.hasBeenInTouch(1));
+    if (!client.isRegistered && !await this.#register()) return;
+    const options = { ...this.abilities, dismisses: this.hasBeenInTouch(1) };
+    const census = await client.ask((registry, me) => registry.beat(me, this.#record, options));
     if (!census) return;
-    const nowMs = performance.now();
+    const nowMs = this.#clock.now();
     if (this.#isBreak(nowMs)) this.#inTouchSinceMs = nowMs;
     this.#beatenMs = nowMs;
     this.vacant = census.vacant;
     this.#expected.clear();
+    const members = census.leases.map(memberOf);
+    this.#served = [
+      ...new Set(members.filter((it) => !it.isDraining).map((it) => gameKey(it.game))),
+    ];
     // One with this server's own address is this server, or the process that it replaced.
-    this.others = census.members.filter((it) => it.peerUrl !== this.#host.peerUrl && !it.isSuspect);
+    this.others = members.filter((it) => it.peerUrl !== this.#host.peerUrl && !it.isSuspect);
   }
 
   async #register(): Promise<boolean> {
-    const isReturn = this.#registry.id !== "";
+    const isReturn = this.#client.id !== "";
     const held = (): Mirror[] => [...this.#mirrors.values()].filter((it) => !it.isAbandoned);
-    if (!await this.#registry.register(this.#record, held)) return false;
-    this.#inTouchSinceMs = performance.now();
+    if (!await this.#client.register(this.#record, held)) return false;
+    this.#inTouchSinceMs = this.#clock.now();
     if (isReturn) this.#returnedMs = this.#inTouchSinceMs;
     return true;
   }
@@ -109,4 +155,9 @@ export class Membership {
   #isBreak(nowMs: number): boolean {
     return nowMs - this.#beatenMs > this.#leaseMs / 2;
   }
+}
+
+/** The server that holds a lease. */
+export function memberOf({ id, leftMs, record }: Lease): Member {
+  return { ...record, id, isSuspect: leftMs < record.leaseMs * SUSPECT_SHARE };
 }

@@ -1,6 +1,6 @@
 // Which server of a fleet should take a join whose room does not exist yet.
 import type { GameIdentity } from "../../../engine/game/rules.ts";
-import type { JoinTarget, StoreHost } from "../../lobby/store.ts";
+import type { JoinTarget, StoreHost } from "../store.ts";
 
 /**
  * How much busier than the least loaded a server may be, and still be sent those who name no room.

@@ -1,36 +1,23 @@
 import { concatBytes } from "../../record/container.ts";
 import type { Chunk } from "../../record/recorder.ts";
-import type { MatchLabel } from "../../lobby/store.ts";
+import type { Ownership, Segment, Snapshot } from "./registry.ts";
 
-/** What one match holds for a Redis that does not take it. Past that it is written anew. */
+/** What one match holds for a registry that does not take it. Past that it is written anew. */
 export const MAX_UNSENT_BYTES = 256 * 1024;
 
-/** One entry of a match's stream. It is stored only if it starts where the stored bytes end. */
-export interface Entry extends Chunk {
-  readonly mirror: Mirror;
-  readonly at: number;
-}
-
-/** Enough of a replay to restore its room. */
-export interface Snapshot {
-  readonly head: Uint8Array;
-  /** The newest checkpoint, and all after it. */
-  readonly tail: Uint8Array;
-  /** The whole replay's length. */
-  readonly length: number;
-}
-
 /**
- * A match that this server owns, and how far Redis has got with its replay. It keeps the newest
- * checkpoint too, so that a Redis that comes back empty can be given the match at once.
+ * A match that this server owns, and how far the registry has got with its replay. It keeps the newest
+ * checkpoint too, so that a registry that comes back empty can be given the match at once.
  */
-export class Mirror {
-  readonly label: Pick<MatchLabel, "id" | "room">;
+export class Mirror implements Ownership {
+  readonly match: string;
+  readonly room: string;
   readonly fence: number;
-  /** What a server must be able to do to take the match: see `Registry`. */
   needs: string;
-  /** Whether its room has run here. */
-  hasRun = false;
+  /** Why it was given up, if it was. */
+  cause: string | undefined;
+  /** Whether the registry is being told to let go of it, after which a write would be refused. */
+  isLeaving = false;
   /** Whether a write of it is on its way. */
   isSending = false;
   /** Whether it will never be written again: it has a newer owner, or this server has stopped. */
@@ -42,8 +29,9 @@ export class Mirror {
   #storedBytes = 0;
   #waiters: { readonly length: number; resolve(isStored: boolean): void }[] = [];
 
-  constructor(label: Mirror["label"], fence: number, needs: string) {
-    this.label = label;
+  constructor({ match, room, fence, needs }: Ownership) {
+    this.match = match;
+    this.room = room;
     this.fence = fence;
     this.needs = needs;
   }
@@ -53,7 +41,7 @@ export class Mirror {
     return !this.isAbandoned && this.#kept.length > 0 && this.#storedBytes < this.#length;
   }
 
-  /** Whether what Redis lacks is more than what is kept here. */
+  /** Whether what the registry lacks is more than what is kept here. */
   get needsRewrite(): boolean {
     return this.#storedBytes < this.#kept[0]?.at;
   }
@@ -62,7 +50,7 @@ export class Mirror {
     return this.#waiters.length > 0;
   }
 
-  /** Starts from the replay of a match's earlier lives. */
+  /** Starts from the replay of a match's earlier epochs. */
   resume({ head, tail, length }: Snapshot): void {
     this.#head = head;
     this.#length = length - tail.length;
@@ -80,15 +68,15 @@ export class Mirror {
     kept.splice(0, kept.findIndex((it) => it.at >= keepFrom));
   }
 
-  /** What Redis lacks, in as few entries as can be: each checkpoint starts one. */
-  entries(): Entry[] {
+  /** What the registry lacks, in as few segments as can be: each checkpoint starts one. */
+  segments(): (Segment & { readonly of: Mirror })[] {
     const unsent = this.#kept.slice(this.#kept.findLastIndex((it) => it.at <= this.#storedBytes));
     const runs: (typeof unsent)[] = [];
     for (const chunk of unsent) {
       if (chunk.isCheckpoint || runs.length === 0) runs.push([]);
       runs.at(-1)!.push(chunk);
     }
-    return runs.map((run) => ({ ...run[0], mirror: this, bytes: join(run) }));
+    return runs.map((run) => ({ ...run[0], of: this, bytes: join(run) }));
   }
 
   snapshot(): Snapshot {
@@ -96,7 +84,7 @@ export class Mirror {
     return { head: this.#head!, tail, length: this.#length };
   }
 
-  /** Takes Redis's word for how many of the replay's bytes it has got. That may be fewer than before. */
+  /** Takes the registry's word for how many of the replay's bytes it has got. That may be fewer than before. */
   acknowledge(storedBytes: number): void {
     this.#storedBytes = storedBytes;
     this.#waiters = this.#waiters.filter(({ length, resolve }) => {
@@ -105,7 +93,7 @@ export class Mirror {
     });
   }
 
-  /** Resolves once every chunk so far is in Redis; with false if that will never be. */
+  /** Resolves once every chunk so far is in the registry; with false if that will never be. */
   stored(): Promise<boolean> {
     if (!this.isBehind) return Promise.resolve(!this.isAbandoned);
     return new Promise((resolve) => this.#waiters.push({ length: this.#length, resolve }));

@@ -1,0 +1,109 @@
+import type { LifeCycle } from "../matches/life_cycle.ts";
+import { SavedReplay } from "../matches/saved_replay.ts";
+import { forEachAtOnce } from "../matches/task_group.ts";
+import type { StoreHost } from "../store.ts";
+import type { BuildExchange } from "./build_exchange.ts";
+import type { LocalCopies } from "./local_copies.ts";
+import type { Membership } from "./membership.ts";
+import type { Mirror } from "./mirror.ts";
+import type { OwnedMatches } from "./owned_matches.ts";
+import { gameKey, shareOf } from "./placement.ts";
+import type { RegistryClient } from "./registry_client.ts";
+import type { Transfers } from "./transfers.ts";
+
+/** Rooms that are restored at once. Each costs its thread up to ten seconds' worth of ticks. */
+const ADOPTIONS_AT_ONCE = 4;
+
+/** The parts of a fleet's server that has started. */
+export interface FleetParts {
+  readonly host: StoreHost;
+  readonly client: RegistryClient;
+  readonly membership: Membership;
+  readonly matches: LifeCycle;
+  readonly owned: OwnedMatches;
+  readonly transfers: Transfers;
+  /** These two are `undefined` on a server that keeps no replays. */
+  readonly copies: LocalCopies | undefined;
+  readonly exchange: BuildExchange | undefined;
+}
+
+/** Takes in matches that have no server: vacant ones, and those that only this disk still has. */
+export class Adoption {
+  readonly #parts: FleetParts;
+
+  constructor(parts: FleetParts) {
+    this.#parts = parts;
+  }
+
+  /** Takes this server's share of what the last beat found vacant, and closes what is stranded. */
+  async adoptShare(): Promise<void> {
+    const { membership } = this.#parts, { self, others, vacant } = membership;
+    const share = vacant.slice(0, shareOf(self, others, vacant.length));
+    const adopt = (match: string) => membership.mayAdopt ? this.adopt(match) : undefined;
+    await forEachAtOnce(share, ADOPTIONS_AT_ONCE, adopt);
+    await forEachAtOnce(await membership.findStranded(), ADOPTIONS_AT_ONCE, adopt);
+  }
+
+  /** Takes a vacant match, if this server can and no other is quicker. */
+  adopt(match: string): Promise<void> {
+    const { client, membership, owned } = this.#parts;
+    return this.#arrive(match, async () => {
+      const claim = await client.ask((registry, me) =>
+        registry.claim(me, match, membership.abilities)
+      );
+      if (!claim) return;
+      const mirror = owned.own({ ...claim, match });
+      mirror.acknowledge(claim.replay.length);
+      await this.#restore(mirror, claim.replay, claim.claims);
+    });
+  }
+
+  /** Settles each copy in doubt that the registry can speak for. One that it has lost is revived. */
+  async settleCopies(): Promise<void> {
+    const { client, copies, membership } = this.#parts;
+    if (!copies) return;
+    const mayRevive = membership.mayAdopt && membership.hasBeenInTouch(1);
+    await Promise.all([...copies.fences].map(async ([match, fence]) => {
+      const newest = await client.ask((registry, me) => registry.fenceOf(me, match));
+      if (newest === undefined || copies.fences.get(match) !== fence) return;
+      if (newest > fence) await this.#arrive(match, () => copies.setAside(match));
+      else if (newest === 0 && mayRevive) {
+        await this.#arrive(match, () => this.#revive(match, copies));
+      }
+    }));
+  }
+
+  async #revive(match: string, copies: LocalCopies): Promise<void> {
+    const { client, owned } = this.#parts, saved = await copies.read(match);
+    if (!saved) return;
+    const { recording, label: { room }, epoch, whole } = saved;
+    if (recording.isOver && !recording.result) return await copies.keep(match);
+    const lost = { match, room, fence: epoch, needs: gameKey(recording.match.game) };
+    const fence = await client.ask((registry, me) => registry.create(me, lost));
+    if (fence) await this.#restore(owned.own({ ...lost, fence }), whole, 1);
+  }
+
+  async #restore(mirror: Mirror, replay: Uint8Array, claims: number): Promise<void> {
+    const { matches, owned, copies, exchange } = this.#parts, { match: id, room, fence } = mirror;
+    // Its first server died before it had written anything, so no one has played in it.
+    if (replay.length === 0) return await owned.retire(id);
+    const load = async (): Promise<SavedReplay> => {
+      try {
+        const saved = new SavedReplay(id, replay);
+        await exchange?.exchange(saved.recording.builds.map(({ hash }) => hash));
+        mirror.resume({ ...saved, length: replay.length });
+        return saved;
+      } finally {
+        // A file of its own, even of a replay that turns out to be damaged: it is the evidence.
+        copies?.writer.append(id, { bytes: replay, isCheckpoint: false });
+      }
+    };
+    await matches.restore({ id, name: id, claim: { room, fence, claims }, load });
+  }
+
+  /** Does `work` unless the match is here or on its way. */
+  async #arrive(match: string, work: () => Promise<unknown>): Promise<void> {
+    const { owned, transfers } = this.#parts;
+    if (!owned.mirrors.has(match) && !transfers.has(match)) await transfers.during(match, work());
+  }
+}

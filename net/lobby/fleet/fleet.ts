@@ -1,0 +1,160 @@
+import type { CloseReason } from "../../protocol/close.ts";
+import { type JoinRefusal, refusal } from "../../protocol/join.ts";
+import type { Build } from "../../record/build.ts";
+import type { Chunk } from "../../record/recorder.ts";
+import { every } from "../clock.ts";
+import type { Disk } from "../matches/disk.ts";
+import { LifeCycle } from "../matches/life_cycle.ts";
+import { StoredBuilds } from "../matches/stored_builds.ts";
+import { TaskGroup } from "../matches/task_group.ts";
+import type { JoinTarget, MatchLabel, MatchResult, MatchStore, StoreHost } from "../store.ts";
+import { Adoption, type FleetParts } from "./adoption.ts";
+import { BuildExchange } from "./build_exchange.ts";
+import { drain, releaseFenced } from "./handover.ts";
+import { LocalCopies } from "./local_copies.ts";
+import { Membership } from "./membership.ts";
+import { OwnedMatches } from "./owned_matches.ts";
+import { gameKey } from "./placement.ts";
+import { RegistryClient, type RegistryOptions } from "./registry_client.ts";
+import { Router } from "./router.ts";
+import { Transfers } from "./transfers.ts";
+
+/** Longer than for a later connection, since only those are tried again. */
+const FIRST_CONNECT_MS = 8000;
+/** As many as a client takes. */
+const MAX_PEERS = 16;
+
+/** Where a server of a fleet keeps its matches. */
+export interface FleetOptions extends RegistryOptions {
+  /** `undefined` for a server that keeps no replays. */
+  readonly disk: Disk | undefined;
+}
+
+/** Keeps one server's matches in a registry, where the rest of its fleet can find and restore them. */
+export class Fleet implements MatchStore {
+  readonly #options: FleetOptions;
+  readonly #client: RegistryClient;
+  readonly #builds: StoredBuilds | undefined;
+  /** These are there once it has started. */
+  #parts!: FleetParts;
+  #adoption!: Adoption;
+  #router!: Router;
+  #stopBeating: (() => void) | undefined;
+  #upkeep: Promise<void> | undefined;
+
+  private constructor(options: FleetOptions) {
+    const { disk, clock, log } = this.#options = options;
+    this.#client = new RegistryClient(options);
+    this.#builds = disk && new StoredBuilds(disk, clock, log);
+  }
+
+  /** Throws an error of one line if the registry cannot be reached. */
+  static async open(options: FleetOptions): Promise<Fleet> {
+    const fleet = new Fleet(options);
+    await fleet.#client.connect(FIRST_CONNECT_MS);
+    return fleet;
+  }
+
+  async start(host: StoreHost): Promise<void> {
+    const parts = this.#parts = this.#assemble(host);
+    this.#adoption = new Adoption(parts);
+    this.#router = new Router(parts, this.#adoption);
+    await parts.copies?.scan();
+    this.#stopBeating = every(this.#options.clock, parts.membership.beatMs, () => this.#beat());
+    await this.#beat();
+    await this.#upkeep;
+  }
+
+  async create({ id: match, room }: MatchLabel): Promise<number | JoinRefusal> {
+    const { host, owned, matches } = this.#parts;
+    const fresh = { match, room, fence: 0, needs: gameKey(host.game) };
+    const fence = await this.#client.ask((registry, me) => registry.create(me, fresh));
+    if (fence) {
+      owned.own({ ...fresh, fence });
+      matches.open(match, fence);
+      return fence;
+    }
+    const why = fence === 0
+      ? `Another server has just opened ${room}.`
+      : "The fleet cannot reach its Redis.";
+    return refusal("unavailable", `${why} Try again soon.`);
+  }
+
+  append(match: string, chunk: Chunk): void {
+    this.#parts.matches.append(match, chunk);
+  }
+
+  finish(result: MatchResult): void {
+    this.#parts.matches.finish(result);
+  }
+
+  close(match: string, reason: CloseReason): void {
+    this.#parts.matches.close(match, reason);
+  }
+
+  route(target: JoinTarget): Promise<string | JoinRefusal | undefined> {
+    return this.#router.route(target);
+  }
+
+  peers(): readonly string[] {
+    const { host, membership } = this.#parts, others = membership.others.map((it) => it.publicUrl);
+    return [...new Set([host.publicUrl, ...others])].slice(0, MAX_PEERS);
+  }
+
+  drain(deadline: AbortSignal): Promise<void> {
+    return drain(this.#parts, this.#options.clock, deadline);
+  }
+
+  setBuild(build: Build | Promise<Build | undefined>): void {
+    this.#builds?.setOwn(build);
+  }
+
+  async readBuild(hash: string): Promise<Build | undefined> {
+    return await this.#builds?.read(hash);
+  }
+
+  async stop(): Promise<void> {
+    if (this.#parts) await this.#leave(this.#parts);
+    this.#builds?.stop();
+    this.#client.close();
+    this.#options.disk?.close();
+  }
+
+  #assemble(host: StoreHost): FleetParts {
+    const { disk, clock, leaseMs, log } = this.#options;
+    const client = this.#client, builds = this.#builds;
+    const tasks = new TaskGroup(clock, log), transfers = new Transfers(tasks, clock);
+    const copies = disk && new LocalCopies(disk, host, clock);
+    const exchange = builds && new BuildExchange(client, builds, { clock, log });
+    const owned = new OwnedMatches(client, {
+      ...{ gameName: host.game.name, clock, transfers, copies },
+      areBuildsShared: () => exchange?.areShared(matches.namedBuilds) ?? true,
+    });
+    const matches: LifeCycle = new LifeCycle(owned, { host, clock, tasks, builds });
+    const membership = new Membership(client, host, { clock, leaseMs, mirrors: owned.mirrors });
+    return { host, client, membership, matches, owned, transfers, copies, exchange };
+  }
+
+  /** What follows a beat is not waited for, so that no restore can cost this server its lease. */
+  async #beat(): Promise<void> {
+    await this.#parts.membership.beat();
+    releaseFenced(this.#parts);
+    this.#upkeep ??= this.#keepUp().finally(() => this.#upkeep = undefined);
+  }
+
+  async #keepUp(): Promise<void> {
+    await this.#adoption.adoptShare();
+    await this.#adoption.settleCopies();
+  }
+
+  async #leave({ membership, matches, owned, copies }: FleetParts): Promise<void> {
+    membership.isDraining = true;
+    await matches.stop();
+    owned.stop();
+    await this.#adoption.settleCopies();
+    copies?.writer.stop();
+    this.#stopBeating?.();
+    await membership.beat();
+    await this.#client.tell((registry, me) => registry.resign(me));
+  }
+}

@@ -1,0 +1,118 @@
+import type { Chunk } from "../../record/recorder.ts";
+import { type Clock, within } from "../clock.ts";
+import { STORE_PATIENCE_MS } from "../matches/life_cycle.ts";
+import type { ReplayStore } from "../matches/replay_store.ts";
+import type { LocalCopies } from "./local_copies.ts";
+import { Mirror } from "./mirror.ts";
+import type { Ownership, Registry } from "./registry.ts";
+import type { RegistryClient } from "./registry_client.ts";
+import { Replicator } from "./replicator.ts";
+import type { Transfers } from "./transfers.ts";
+
+const RETRY_MS = 250;
+
+/** What the matches of a fleet's server are kept with. */
+export interface OwnedMatchesParts {
+  /** The name of the server's game. */
+  readonly gameName: string;
+  readonly clock: Clock;
+  readonly transfers: Transfers;
+  /** `undefined` on a server that keeps no replays. */
+  readonly copies: LocalCopies | undefined;
+  /** Whether the registry has every build that the replays name. */
+  areBuildsShared(): boolean;
+}
+
+/**
+ * Keeps the matches that one server of a fleet owns in the registry, with a copy on its disk. Only
+ * a write under the newest fence is a commit, so a deposed owner reports no result.
+ */
+export class OwnedMatches implements ReplayStore {
+  readonly mirrors = new Map<string, Mirror>();
+  readonly #client: RegistryClient;
+  readonly #parts: OwnedMatchesParts;
+  readonly #replicator: Replicator;
+
+  constructor(client: RegistryClient, parts: OwnedMatchesParts) {
+    this.#client = client;
+    this.#parts = parts;
+    const { clock, copies, areBuildsShared: maySend } = parts;
+    this.#replicator = new Replicator(client, this.mirrors, {
+      clock,
+      maySend,
+      writer: copies?.writer,
+    });
+  }
+
+  /** Makes a place for a match that the registry has just given this server. */
+  own(ownership: Ownership): Mirror {
+    const mirror = new Mirror(ownership);
+    this.mirrors.set(mirror.match, mirror);
+    this.#parts.copies?.open(mirror.match);
+    return mirror;
+  }
+
+  append(match: string, chunk: Chunk): void {
+    this.mirrors.get(match)!.append(chunk);
+    this.#parts.copies?.writer.append(match, chunk);
+  }
+
+  async amend(match: string, chunk: Chunk): Promise<void> {
+    const mirror = this.mirrors.get(match);
+    if (mirror && !mirror.isLeaving) mirror.append(chunk);
+    await this.#parts.copies?.writer.amend(match, chunk);
+  }
+
+  commit(match: string): Promise<boolean> {
+    return this.#replicator.flush(this.mirrors.get(match)!);
+  }
+
+  commitResult(match: string): Promise<boolean> {
+    this.mirrors.get(match)!.needs = this.#parts.gameName;
+    return this.commit(match);
+  }
+
+  commitEnd(match: string, cause: string | undefined): Promise<boolean> {
+    this.mirrors.get(match)!.cause = cause;
+    return this.commit(match);
+  }
+
+  async retire(match: string): Promise<void> {
+    const mirror = this.mirrors.get(match)!;
+    await this.#letGo(mirror, (registry, me) => registry.retire(me, mirror, mirror.cause));
+    await this.#parts.transfers.during(match, this.#closeCopy(mirror, !mirror.isAbandoned));
+  }
+
+  suspend(match: string, hasFailed: boolean): Promise<void> {
+    const mirror = this.mirrors.get(match)!;
+    const vacated = this.#letGo(mirror, (registry, me) => registry.vacate(me, mirror, hasFailed));
+    return this.#parts.transfers.during(match, vacated.then(() => this.#closeCopy(mirror, false)));
+  }
+
+  /** Gives up whatever the registry has not taken. */
+  stop(): void {
+    for (const mirror of this.mirrors.values()) mirror.abandon();
+    this.#replicator.stop();
+  }
+
+  async #letGo(
+    mirror: Mirror,
+    command: (registry: Registry, me: string) => Promise<void>,
+  ): Promise<void> {
+    mirror.isLeaving = true;
+    // A registry that has come back empty is given the match again, before it is told this.
+    while (await this.#replicator.flush(mirror) && !await this.#client.tell(command)) {
+      await this.#parts.clock.sleep(RETRY_MS);
+    }
+  }
+
+  /** The file is written to its end before the match can come back and start another. */
+  async #closeCopy({ match, fence }: Mirror, hasEndedHere: boolean): Promise<void> {
+    const { copies, clock } = this.#parts;
+    this.mirrors.delete(match);
+    if (!copies) return;
+    await within(clock, STORE_PATIENCE_MS, copies.writer.close(match));
+    if (hasEndedHere) await copies.keep(match);
+    else copies.fences.set(match, fence);
+  }
+}

@@ -1,0 +1,147 @@
+// What a fleet's servers share: leases, the owner and fence of each match, and its replay. A server
+// talks to Redis through this, and a simulated one to a model of it. Each command is atomic.
+import type { Build } from "../../record/build.ts";
+import type { Chunk } from "../../record/recorder.ts";
+import type { ServerRecord } from "./placement.ts";
+
+/** In the message of what a command rejects with if its server has no lease, or not the match. */
+export const LAPSED = "LAPSED";
+/** How long a match waits for a server, and how long the fence of one that moved outlives it. */
+export const KEEP_MS = 24 * 3600 * 1000;
+/** How long a build is kept after a server last said that it is in use: longer than a match waits. */
+export const KEEP_BUILD_MS = 2 * KEEP_MS;
+/** How long a room's name is held for the server that was chosen to open it. */
+export const PROMISE_MS = 3000;
+/** A match that has run this long has passed the tick on which its last server died. */
+export const PROVEN_MS = 1000;
+/** What is kept of a match's replay before its newest checkpoint, at most. */
+export const MAX_ARCHIVE_BYTES = 32 * 1024 * 1024;
+/** Vacant matches of one kind that a command lists, at most. */
+export const MAX_LISTED = 64;
+
+/** A server that holds a lease. */
+export interface Lease {
+  readonly id: string;
+  readonly leftMs: number;
+  readonly record: ServerRecord;
+}
+
+/** A match, as the server that believes itself its owner names it. */
+export interface Ownership {
+  readonly match: string;
+  readonly room: string;
+  readonly fence: number;
+  /** What the next owner must have: a game's key to run it, or only its name to see it out. */
+  readonly needs: string;
+}
+
+/** Which vacant matches a server can take. */
+export interface Abilities {
+  /** It can run those that need this key. */
+  readonly key: string;
+  /** It can report and retire those of any version of this game. */
+  readonly name: string;
+  /** If given, it would also take those of its game that are stranded, to close them. */
+  readonly stranded?: Stranded;
+}
+
+/** A match is stranded once it has been vacant for `afterMs`, and needs none of the `served` keys. */
+export interface Stranded {
+  readonly afterMs: number;
+  readonly served: readonly string[];
+}
+
+/** Where a join's room is. With neither `match` nor `server` there is no such room. */
+export interface Location {
+  /** `undefined` for a room that is still to be opened. */
+  readonly match?: string;
+  /** `undefined` for a match that is vacant. */
+  readonly server?: Lease;
+  /** Why the match that was asked for has been given up, if it has. */
+  readonly cause?: string;
+}
+
+/** A match that a server has just come to own. */
+export interface Claim {
+  readonly fence: number;
+  readonly room: string;
+  readonly needs: string;
+  /** How often it has been claimed since it last ran well, this time included. */
+  readonly claims: number;
+  readonly replay: Uint8Array;
+}
+
+/** Bytes of a replay, which are stored only if they start `at` the end of those that are stored. */
+export interface Segment extends Chunk {
+  readonly of: Ownership;
+  readonly at: number;
+}
+
+/** Enough of a replay to restore its room. */
+export interface Snapshot {
+  readonly head: Uint8Array;
+  /** The newest checkpoint, and all after it. */
+  readonly tail: Uint8Array;
+  /** The whole replay's length. */
+  readonly length: number;
+}
+
+/**
+ * One connection to the registry. It queues nothing and never reconnects: a command that ran late,
+ * on a registry that had restarted meanwhile, could undo what its server had done since. Commands
+ * run in order. `me` is the caller's id. Each may hang, or reject with the cause.
+ */
+export interface Registry {
+  connect(): Promise<void>;
+  /**
+   * Takes a lease in place of `former`, and asserts its matches. For each it gives the number of
+   * bytes that are stored, or -1 if there is a higher fence.
+   */
+  register(
+    me: string,
+    record: ServerRecord,
+    had: { readonly former: string; readonly owned: readonly Ownership[] },
+  ): Promise<number[]>;
+  /**
+   * Renews the lease, and lists the leases and some vacant matches that it could run or report. If
+   * it `dismisses`, the matches of servers whose leases have run out go vacant first.
+   */
+  beat(
+    me: string,
+    record: ServerRecord,
+    options: Abilities & { readonly dismisses: boolean },
+  ): Promise<{ leases: Lease[]; vacant: string[] }>;
+  /** Some stranded matches of the game with this `name`. Repeated calls find them all. */
+  findStranded(me: string, name: string, stranded: Stranded): Promise<string[]>;
+  /** Finds a room for a client of the game `key`. If there is none, `opener` is promised its name. */
+  locate(
+    me: string,
+    join: { room: string; match: string | undefined; key: string; opener: string | undefined },
+  ): Promise<Location>;
+  /** Owns a match that was not known, under a fence above the one given; 0 if it or its name is taken. */
+  create(me: string, match: Ownership): Promise<number>;
+  /** Takes a vacant match under a new fence, if it can and no other server was quicker. */
+  claim(me: string, match: string, abilities: Abilities): Promise<Claim | undefined>;
+  /**
+   * For each segment, how many of its match's bytes are stored after it. What lies before a
+   * checkpoint is dropped, unless it `archives`.
+   */
+  append(me: string, segments: readonly Segment[], archives: boolean): Promise<number[]>;
+  /** Replaces all that is stored of a match. `older` is what lies between its head and its tail. */
+  rewrite(me: string, of: Ownership, replay: Snapshot & { older: Uint8Array }): Promise<void>;
+  /** Leaves a match for another server. Its claims go on being counted only if it `hasFailed`. */
+  vacate(me: string, of: Ownership, hasFailed: boolean): Promise<void>;
+  /** Deletes a match, all but the fence of one that has moved, and the `cause` of its end. */
+  retire(me: string, of: Ownership, cause: string | undefined): Promise<void>;
+  /** A match's newest fence; 0 if it is not known. */
+  fenceOf(me: string, match: string): Promise<number>;
+  /** Gives up the lease, and with it any match that is left. */
+  resign(me: string): Promise<void>;
+  /** Keeps a build for longer. False if it is not there. */
+  keepBuild(hash: string): Promise<boolean>;
+  writeBuild(build: Build): Promise<void>;
+  /** `undefined` unless the build is there and has that hash. */
+  readBuild(hash: string): Promise<Build | undefined>;
+  /** Rejects every command that is still waiting. */
+  close(): void;
+}

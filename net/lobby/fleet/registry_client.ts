@@ -1,0 +1,121 @@
+import { oneLine } from "../../protocol/one_line.ts";
+import { type Clock, within } from "../clock.ts";
+import type { Log } from "../log.ts";
+import type { Mirror } from "./mirror.ts";
+import type { ServerRecord } from "./placement.ts";
+import { LAPSED, type Registry } from "./registry.ts";
+
+/** A command is given half a lease to answer, but no less than this. */
+const MIN_TIMEOUT_MS = 2000;
+
+/** How a server reaches its fleet's registry. */
+export interface RegistryOptions {
+  /** Where it is, for the log: without any password. */
+  readonly address: string;
+  /** Makes a connection, which is yet to connect. */
+  dial(): Registry;
+  /** An id that no server of the fleet has had. */
+  newId(): string;
+  /** How long a silent server keeps its rooms. */
+  readonly leaseMs: number;
+  readonly clock: Clock;
+  readonly log: Log;
+}
+
+/**
+ * A server's dealings with the registry. No call rejects. One that fails gives `undefined`, and so
+ * does every later one until the server has registered again, which settles whatever was in doubt.
+ */
+export class RegistryClient {
+  /** New at each registration, so that a command that was given up for lost can do no harm. */
+  id = "";
+  isRegistered = false;
+  readonly #options: RegistryOptions;
+  readonly #timeoutMs: number;
+  #connection: Registry | undefined;
+  #isFailing = false;
+
+  constructor(options: RegistryOptions) {
+    this.#options = options;
+    this.#timeoutMs = Math.max(options.leaseMs / 2, MIN_TIMEOUT_MS);
+  }
+
+  /** Throws an error of one line if the registry cannot be reached. */
+  async connect(timeoutMs = this.#timeoutMs): Promise<void> {
+    try {
+      this.#connection = this.#options.dial();
+      await this.#inTime(timeoutMs, this.#connection.connect());
+    } catch (error) {
+      this.close();
+      const { address } = this.#options;
+      throw new Error(`Cannot use Redis at ${address}: ${causeOf(error)}. Check --redis.`);
+    }
+  }
+
+  /** Takes a lease, and asserts its matches. Each learns what is stored of it, or that it is lost. */
+  async register(record: ServerRecord, mirrors: () => readonly Mirror[]): Promise<boolean> {
+    if (!this.#connection) await this.connect().catch(() => {});
+    const { newId, address, log } = this.#options;
+    const id = newId(), former = this.id, owned = mirrors();
+    const stored = await this.#run((registry) => registry.register(id, record, { former, owned }));
+    if (!stored) return false;
+    this.id = id;
+    this.isRegistered = true;
+    owned.forEach((mirror, i) => stored[i] < 0 ? mirror.abandon() : mirror.acknowledge(stored[i]));
+    if (this.#isFailing) {
+      const message = `Registered with Redis at ${address} again.`;
+      log({ level: "info", event: "redis-recovered", message });
+    }
+    this.#isFailing = false;
+    return true;
+  }
+
+  /** What a command answers. */
+  ask<T>(command: (registry: Registry, me: string) => Promise<T>): Promise<T | undefined> {
+    if (!this.isRegistered) return Promise.resolve(undefined);
+    return this.#run((registry) => command(registry, this.id));
+  }
+
+  /** Whether a command that has no answer is known to have run. */
+  async tell(command: (registry: Registry, me: string) => Promise<void>): Promise<boolean> {
+    return await this.ask((registry, me) => command(registry, me).then(() => true)) ?? false;
+  }
+
+  close(): void {
+    this.#connection?.close();
+    this.#connection = undefined;
+    this.isRegistered = false;
+  }
+
+  async #run<T>(command: (registry: Registry) => Promise<T>): Promise<T | undefined> {
+    const connection = this.#connection;
+    if (!connection) return undefined;
+    try {
+      const answer = await this.#inTime(this.#timeoutMs, command(connection));
+      if (connection === this.#connection) return answer;
+    } catch (error) {
+      if (connection === this.#connection) this.#failed(error);
+    }
+  }
+
+  async #inTime<T>(timeoutMs: number, reply: Promise<T>): Promise<T> {
+    const outcome = await within(this.#options.clock, timeoutMs, reply.then((answer) => [answer]));
+    if (!outcome) throw new Error(`no answer in ${timeoutMs / 1000} s`);
+    return outcome[0];
+  }
+
+  #failed(error: unknown): void {
+    this.close();
+    if (this.#isFailing) return;
+    this.#isFailing = true;
+    const message = oneLine(error).includes(LAPSED)
+      ? "This server's lease has lapsed: it was paused or cut off, or Redis has lost its data."
+      : `Redis at ${this.#options.address} fails: ${causeOf(error)}. ` +
+        `Matches go on, and new joins are refused until it is back.`;
+    this.#options.log({ level: "error", event: "redis-failed", message });
+  }
+}
+
+function causeOf(error: unknown): string {
+  return oneLine(error).replace(/\.$/, "");
+}

@@ -1,0 +1,49 @@
+import { oneLine } from "../../protocol/one_line.ts";
+import type { Build } from "../../record/build.ts";
+
+/** A replay's file, open for appending. */
+export interface OpenFile {
+  /** Gives how many of the bytes were written, which may be fewer than all. */
+  write(bytes: Uint8Array): Promise<number>;
+  close(): void;
+}
+
+/**
+ * One server's data directory. Any call may be slow or reject, and none is tried again here.
+ *
+ * A match is marked **live** while it has to be restored, or its result has to be reported, so that
+ * a start reads those few and not every replay ever kept.
+ */
+export interface Disk {
+  /** Where it is, for the log. */
+  readonly path: string;
+  /** Where a match's file is, for the log. */
+  replayPath(match: string): string;
+  /** The matches that are marked live, oldest first. */
+  liveMatches(): Promise<string[]>;
+  /** A match's file; `undefined` if it has none. */
+  readReplay(match: string): Promise<Uint8Array | undefined>;
+  /** Makes a live match's file, with all of `head` or not at all. An older one is set aside. */
+  createReplay(match: string, head: Uint8Array): Promise<void>;
+  openReplay(match: string): Promise<OpenFile>;
+  truncateReplay(match: string, length: number): Promise<void>;
+  /** Makes the bytes of a match's file outlast a power cut. */
+  syncBytes(match: string): Promise<void>;
+  /** Does that for its name and its mark too, which takes longer. */
+  sync(match: string): Promise<void>;
+  /** Takes the mark from a match that needs nothing more. */
+  retire(match: string): Promise<void>;
+  /** Renames and retires the file of a match that goes on elsewhere, so that it has one replay. */
+  setAside(match: string): Promise<void>;
+  /** Stores a build whole and durably, in place of any other bytes under its name. */
+  writeBuild(build: Build): Promise<void>;
+  /** `undefined` unless the build is there and has that hash. */
+  readBuild(hash: string): Promise<Build | undefined>;
+  /** Leaves the directory to another server. */
+  close(): void;
+}
+
+/** Why something failed, without a full stop, or the error number and path of a file operation. */
+export function reasonOf(error: unknown): string {
+  return oneLine(error).replace(/ \(os error \d+\).*/, "").replace(/\.$/, "");
+}

@@ -1,0 +1,45 @@
+import { type JoinRefusal, refusal } from "../../protocol/join.ts";
+import type { Chunk } from "../../record/recorder.ts";
+import type { SavedReplay } from "./saved_replay.ts";
+
+/**
+ * What a match's life cycle needs of the place that keeps it: one server's disk, or a fleet's
+ * registry. A failing store is waited for. A commit gives false only if it will never succeed.
+ */
+export interface ReplayStore {
+  /** Takes the match's next chunk, without waiting. */
+  append(match: string, chunk: Chunk): void;
+  /** Adds an optional record to a replay, even that of a match which has left. */
+  amend(match: string, chunk: Chunk): Promise<void>;
+  /** Resolves once every chunk so far would outlast this server. */
+  commit(match: string): Promise<boolean>;
+  /** A commit after the result, which from now on any version of the game can report. */
+  commitResult(match: string): Promise<boolean>;
+  /** A commit after the last chunk. `cause` is for players who return to a match that was given up. */
+  commitEnd(match: string, cause: string | undefined): Promise<boolean>;
+  /** Lets go of a match that needs nothing more. */
+  retire(match: string): Promise<void>;
+  /** Lets go of a match so that it can be restored. `hasFailed` if it could not be, this time. */
+  suspend(match: string, hasFailed: boolean): Promise<void>;
+}
+
+/** A match that a store has found without a server. */
+export interface FoundMatch {
+  readonly id: string;
+  /** What the log calls it. */
+  readonly name: string;
+  /** The terms on which a fleet has given it to this server. A lone server needs none. */
+  readonly claim?: {
+    readonly room: string;
+    readonly fence: number;
+    /** How often it has been claimed since it last ran well, this time included. */
+    readonly claims: number;
+  };
+  /** Reads its replay, and makes the store ready for what follows. Rejects with the reason. */
+  load(): Promise<SavedReplay>;
+}
+
+/** What a player is told who returns to a match that was given up for this `cause`. */
+export function givenUp(cause: string): JoinRefusal {
+  return refusal("ended", `That match is over, as the server could not restore it: ${cause}.`);
+}
