@@ -11,10 +11,10 @@ import { wrap } from "./wrap.ts";
 /** A Q16.16 number. The brand keeps it apart from a plain integer; `<` and `===` work as usual. */
 export type Fixed = number & { readonly __fixed: true };
 
-/** 0. */
+/** Zero, typed as fixed point. */
 export const ZERO = 0 as Fixed;
-/** 1. */
-export const ONE = 65536 as Fixed;
+/** One, which as a raw integer is 65,536. */
+export const ONE = (1 << 16) as Fixed;
 
 /**
  * Converts a decimal to the nearest fixed-point number. Throws where it has none.
@@ -63,8 +63,7 @@ export function toInt(a: Fixed): number {
   return a >> 16;
 }
 
-/**
- * `a + b`.
+/** `a + b`. It wraps past ±32,768, which the sync test reports.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
@@ -77,8 +76,7 @@ export function add(a: Fixed, b: Fixed): Fixed {
   return wrap(a + b);
 }
 
-/**
- * `a - b`.
+/** `a - b`. It wraps past ±32,768, which the sync test reports.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
@@ -91,8 +89,7 @@ export function sub(a: Fixed, b: Fixed): Fixed {
   return wrap(a - b);
 }
 
-/**
- * `-a`.
+/** `-a`, and never the negative zero that the operator can give.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
@@ -105,8 +102,7 @@ export function neg(a: Fixed): Fixed {
   return wrap(0 - a);
 }
 
-/**
- * `|a|`.
+/** `|a|`. Only -32,768 has none that fits, and stays as it is.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
@@ -162,7 +158,7 @@ export function scale(a: Fixed, numerator: number, denominator = 1): Fixed {
 }
 
 /**
- * The lesser of two.
+ * The lesser of two: `Math.min` that keeps the type.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
@@ -176,7 +172,7 @@ export function min(a: Fixed, b: Fixed): Fixed {
 }
 
 /**
- * The greater of two.
+ * The greater of two: `Math.max` that keeps the type.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";

@@ -1,7 +1,9 @@
 import type { Fixed } from "./fixed.ts";
+import { GOLDEN_RATIO } from "./golden.ts";
 
 /** Words of state in a generator. */
 export const RANDOM_WORDS = 4;
+const UINT32_RANGE = 0x1_0000_0000;
 
 /**
  * A seeded generator: Chris Doty-Humphrey's sfc32. In `step`, use `world.random`, whose four words
@@ -30,7 +32,7 @@ export class Random {
   constructor(seed: number, words: Int32Array = new Int32Array(RANDOM_WORDS), at = 0) {
     this.#words = words;
     this.#at = at;
-    words.set([0, seed, 0x9e3779b9, 1], at);
+    words.set([0, seed, GOLDEN_RATIO, 1], at);
     // Neighbouring seeds need this long to part ways.
     for (let i = 0; i < 15; i++) this.bits();
   }
@@ -38,6 +40,7 @@ export class Random {
   /** 32 random bits, as a signed integer. */
   bits(): number {
     const words = this.#words, at = this.#at;
+    // The shifts of 9 and 3 and the rotation of 21 are sfc32's own. The fourth word is its counter.
     const b = words[at + 1], c = words[at + 2];
     const result = (words[at] + b + words[at + 3]) | 0;
     words[at] = b ^ (b >>> 9);
@@ -49,7 +52,7 @@ export class Random {
 
   /** An integer from `low` to `high`, both included. */
   int(low: number, high: number): number {
-    return (low + Math.floor((this.bits() >>> 0) / 4294967296 * (high - low + 1))) | 0;
+    return (low + Math.floor((this.bits() >>> 0) / UINT32_RANGE * (high - low + 1))) | 0;
   }
 
   /** A fixed-point number from `low` to `high`, both included. */
@@ -59,6 +62,6 @@ export class Random {
 
   /** An ordinary number from 0 up to 1, for bots and simulations; a world has no place for one. */
   float(): number {
-    return (this.bits() >>> 0) / 4294967296;
+    return (this.bits() >>> 0) / UINT32_RANGE;
   }
 }

@@ -5,9 +5,9 @@ import { atan2, cos, sin } from "./trig.ts";
 
 /** A point or a direction. */
 export interface Vector {
-  /** Rightward. */
+  /** Positive to the right. */
   x: Fixed;
-  /** Upward. */
+  /** Positive upward, unlike on a canvas. */
   y: Fixed;
 }
 
@@ -55,8 +55,7 @@ export function copy(out: Vector, a: Readonly<Vector>): Vector {
   return set(out, a.x, a.y);
 }
 
-/**
- * `a + b`.
+/** Writes `a + b` to `out`, which may be either of them.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
@@ -71,8 +70,7 @@ export function add(out: Vector, a: Readonly<Vector>, b: Readonly<Vector>): Vect
   return set(out, addFixed(a.x, b.x), addFixed(a.y, b.y));
 }
 
-/**
- * `a - b`.
+/** Writes `a - b` to `out`: the way from `b` to `a`.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
@@ -85,8 +83,7 @@ export function sub(out: Vector, a: Readonly<Vector>, b: Readonly<Vector>): Vect
   return set(out, subFixed(a.x, b.x), subFixed(a.y, b.y));
 }
 
-/**
- * `a * factor`.
+/** Writes `a * factor` to `out`, each part rounded toward zero.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
@@ -128,7 +125,7 @@ export function length(a: Readonly<Vector>): Fixed {
 }
 
 /**
- * The distance between two points.
+ * The distance between two points, rounded down. To compare it with a range, `within` is cheaper.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
@@ -138,7 +135,7 @@ export function length(a: Readonly<Vector>): Fixed {
  * ```
  */
 export function distance(a: Readonly<Vector>, b: Readonly<Vector>): Fixed {
-  return wrap(integerRoot(squareApart(a, b)));
+  return wrap(integerRoot(distanceSquared(a, b)));
 }
 
 /**
@@ -152,7 +149,7 @@ export function distance(a: Readonly<Vector>, b: Readonly<Vector>): Fixed {
  * ```
  */
 export function within(a: Readonly<Vector>, b: Readonly<Vector>, range: Fixed): boolean {
-  return range >= 0 && squareApart(a, b) <= range * range;
+  return range >= 0 && distanceSquared(a, b) <= range * range;
 }
 
 /**
@@ -167,7 +164,7 @@ export function within(a: Readonly<Vector>, b: Readonly<Vector>, range: Fixed): 
  */
 export function withLength(out: Vector, a: Readonly<Vector>, size: Fixed): Vector {
   // A short vector is doubled up to 26 bits first, or rounding its length would lose most of it.
-  const doublings = Math.max(Math.clz32(Math.abs(a.x) | Math.abs(a.y)) - 6, 0);
+  const doublings = Math.max(Math.clz32(Math.abs(a.x) | Math.abs(a.y)) - (32 - 26), 0);
   const x = a.x << doublings, y = a.y << doublings, root = integerRoot(x * x + y * y) || 1;
   return set(out, wrap(x * size / root), wrap(y * size / root));
 }
@@ -214,7 +211,7 @@ export function fromAngle(out: Vector, angle: Fixed, size: Fixed = ONE): Vector 
   return set(out, mul(cos(angle), size), mul(sin(angle), size));
 }
 
-function squareApart(a: Readonly<Vector>, b: Readonly<Vector>): number {
+function distanceSquared(a: Readonly<Vector>, b: Readonly<Vector>): number {
   const dx = a.x - b.x;
   const dy = a.y - b.y;
   return dx * dx + dy * dy;

@@ -12,7 +12,7 @@ export function watchWraps(next: WrapListener | undefined): void {
 
 /** Rounds a raw result toward zero and wraps it into 32 bits. */
 export function wrap(raw: number): Fixed {
-  if (listener !== undefined && !(raw > -2147483649 && raw < 2147483648)) listener(raw, undefined);
+  if (listener !== undefined && !(raw > -0x80000001 && raw < 0x80000000)) listener(raw, undefined);
   return (raw | 0) as Fixed;
 }
 

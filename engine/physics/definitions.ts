@@ -24,7 +24,9 @@ export interface PhysicsOptions {
   polygons?: number;
   /** The most joints, up to 8,192. A quarter of `bodies` by default. */
   joints?: number;
-  /** The most pairs of shapes that touch or nearly do, up to 65,536. Five times `bodies` by default. */
+  /**
+   * The most pairs of shapes that touch or nearly do, up to 65,536. Five times `bodies` by default.
+   */
   contacts?: number;
   /** The most events in a tick, up to 65,536. Twice `bodies` by default. */
   events?: number;
@@ -41,17 +43,17 @@ export interface PhysicsOptions {
 /** A static body never moves, a kinematic one moves only as told, and a dynamic one is pushed. */
 export type BodyType = "static" | "kinematic" | "dynamic";
 
-/** A body to be made. */
+/** What `bodies.create` takes. With nothing set, it is a dynamic body of 1 kg at the origin. */
 export interface BodyDefinition {
-  /** `"dynamic"` by default. */
+  /** How it moves. `"dynamic"` by default. */
   type?: BodyType;
-  /** Where its origin lies. */
+  /** Where its origin lies, within ±2,048 m. The world's origin by default. */
   position?: Readonly<Vector>;
-  /** Anticlockwise. */
+  /** In radians, anticlockwise. */
   angle?: Fixed;
-  /** In m/s. */
+  /** Of its centre of mass, in m/s: up to 256 along each axis. */
   velocity?: Readonly<Vector>;
-  /** In rad/s. */
+  /** In rad/s, anticlockwise. */
   angularVelocity?: Fixed;
   /** Its shapes, placed relative to its origin. */
   shapes?: readonly ShapeDefinition[];
@@ -99,25 +101,25 @@ export interface ShapeOptions extends Filter {
   user?: number;
 }
 
-/** A disc. */
+/** Everything within `radius` of a point. */
 export interface CircleDefinition extends ShapeOptions {
-  /** The kind of shape. */
+  /** Selects a disc, which is the cheapest shape to collide. */
   type: "circle";
-  /** At least 0.025. */
+  /** In metres, at least 0.025. */
   radius: Fixed;
-  /** The body's origin by default. */
+  /** In the body's local space. Its origin by default. */
   center?: Readonly<Vector>;
 }
 
-/** A rectangle. */
+/** A rectangle with sharp corners. For round ones, give a polygon a `radius`. */
 export interface BoxDefinition extends ShapeOptions {
-  /** The kind of shape. */
+  /** Selects a rectangle. With an `angle` it takes a row of `polygons`. */
   type: "box";
   /** The whole width, at least 0.05. */
   width: Fixed;
   /** The whole height, at least 0.05. */
   height: Fixed;
-  /** The body's origin by default. */
+  /** In the body's local space. Its origin by default. */
   center?: Readonly<Vector>;
   /** Its tilt on the body. */
   angle?: Fixed;
@@ -125,19 +127,19 @@ export interface BoxDefinition extends ShapeOptions {
 
 /** Everything within `radius` of a line. */
 export interface CapsuleDefinition extends ShapeOptions {
-  /** The kind of shape. */
+  /** Selects a capsule, the usual shape of a character. */
   type: "capsule";
   /** The centre of one end. */
   from: Readonly<Vector>;
-  /** The centre of the other. */
+  /** The centre of the other end. If it equals `from`, the shape is a circle. */
   to: Readonly<Vector>;
-  /** At least 0.025. */
+  /** Half its thickness, at least 0.025 m. */
   radius: Fixed;
 }
 
-/** A convex polygon. */
+/** A convex polygon. For a concave outline, give the body several. */
 export interface PolygonDefinition extends ShapeOptions {
-  /** The kind of shape. */
+  /** Selects a convex polygon, which takes a row of `polygons`. */
   type: "polygon";
   /** 3 to 8 corners, in order, either way round. */
   points: readonly Readonly<Vector>[];
@@ -147,11 +149,11 @@ export interface PolygonDefinition extends ShapeOptions {
 
 /** A line that is solid from both sides. It has no mass, so it is not for dynamic bodies. */
 export interface SegmentDefinition extends ShapeOptions {
-  /** The kind of shape. */
+  /** Selects one two-sided edge. */
   type: "segment";
-  /** One end. */
+  /** One end, in the body's local space. */
   from: Readonly<Vector>;
-  /** The other. */
+  /** The other end, at least 0.05 m away. */
   to: Readonly<Vector>;
 }
 
@@ -160,15 +162,15 @@ export interface SegmentDefinition extends ShapeOptions {
  * the left of its direction, so draw ground from left to right, and a room anticlockwise.
  */
 export interface ChainDefinition extends ShapeOptions {
-  /** The kind of shape. */
+  /** Selects a run of one-sided edges, each of which takes a row of `shapes`. */
   type: "chain";
-  /** At least 2, or 3 for a loop. */
+  /** Its vertices in order: at least 2, or 3 for a loop, and 0.05 m or more apart. */
   points: readonly Readonly<Vector>[];
   /** Whether the last point is joined to the first. */
   loop?: boolean;
 }
 
-/** Any shape but a chain. */
+/** Any shape but a chain: those that a query can cast or test. */
 export type ConvexDefinition =
   | CircleDefinition
   | BoxDefinition
@@ -176,7 +178,7 @@ export type ConvexDefinition =
   | PolygonDefinition
   | SegmentDefinition;
 
-/** A shape to be made. */
+/** What a body's `shapes` and `shapes.add` take. */
 export type ShapeDefinition = ConvexDefinition | ChainDefinition;
 
 /** A spring, described so that it behaves alike whatever the masses. */
@@ -189,9 +191,9 @@ export interface Spring {
 
 /** What every kind of joint has. Anchors and axes are given in the world, as the bodies now lie. */
 export interface JointOptions {
-  /** One body. At least one of the two is dynamic. */
+  /** The body that angles and travel are measured from. At least one of the two is dynamic. */
   bodyA: BodyId;
-  /** The other. */
+  /** The body that moves against it, which cannot be the same one. */
   bodyB: BodyId;
   /** Whether the two still collide with each other. False by default. */
   collide?: boolean;
@@ -209,7 +211,7 @@ export interface JointDrive {
 
 /** A rod between two points. With a limit, a motor or a spring, a rope, a ram or a spring. */
 export interface DistanceJointDefinition extends JointOptions, JointDrive {
-  /** The kind of joint. */
+  /** Selects a joint whose position is the distance between its anchors, in metres. */
   type: "distance";
   /** The point on `bodyA`. */
   anchorA: Readonly<Vector>;
@@ -221,15 +223,15 @@ export interface DistanceJointDefinition extends JointOptions, JointDrive {
 
 /** A hinge. Its angle starts at 0, and its limits lie within ±3.09. */
 export interface RevoluteJointDefinition extends JointOptions, JointDrive {
-  /** The kind of joint. */
+  /** Selects a joint whose position is B's angle against A, in radians. */
   type: "revolute";
-  /** The pivot. */
+  /** The pivot that both bodies turn about, in the world. */
   anchor: Readonly<Vector>;
 }
 
 /** A slider. Its travel starts at 0. */
 export interface PrismaticJointDefinition extends JointOptions, JointDrive {
-  /** The kind of joint. */
+  /** Selects a joint whose position is B's travel along the axis, in metres. */
   type: "prismatic";
   /** A point on the rail. */
   anchor: Readonly<Vector>;
@@ -239,7 +241,7 @@ export interface PrismaticJointDefinition extends JointOptions, JointDrive {
 
 /** Holds two bodies as one. */
 export interface WeldJointDefinition extends JointOptions {
-  /** The kind of joint. */
+  /** Selects a joint that leaves no freedom, unless it has a spring. */
   type: "weld";
   /** Where they are joined. */
   anchor: Readonly<Vector>;
@@ -247,7 +249,7 @@ export interface WeldJointDefinition extends JointOptions {
   spring?: Spring;
 }
 
-/** A joint to be made. */
+/** What `joints.create` takes. */
 export type JointDefinition =
   | DistanceJointDefinition
   | RevoluteJointDefinition

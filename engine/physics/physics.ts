@@ -19,16 +19,11 @@ import {
   type QueryFilter,
   type ShapeQuery,
 } from "./queries.ts";
-import { Scene } from "./storage/scene.ts";
 import { Shapes } from "./shapes.ts";
 import { tick } from "./step.ts";
-import {
-  CONTACTS_FULL,
-  EVENTS_FULL,
-  HEADER,
-  layOutPhysics,
-  type PhysicsLayout,
-} from "./storage/tables.ts";
+import { layOutPhysics, type PhysicsLayout } from "./storage/layout.ts";
+import { Scene } from "./storage/scene.ts";
+import { HEADER, OVERFLOW } from "./storage/tables.ts";
 
 export type * from "./definitions.ts";
 export type { Bodies } from "./bodies.ts";
@@ -45,9 +40,9 @@ export let sceneOf: (physics: Physics) => Scene;
 export class Physics {
   /** Makes, finds, moves and destroys bodies. */
   readonly bodies: Bodies;
-  /** The bodies' shapes. */
+  /** Adds shapes to bodies, changes their filters and destroys them. */
   readonly shapes: Shapes;
-  /** The joints between bodies. */
+  /** Makes, drives and destroys the joints between bodies. */
   readonly joints: Joints;
   /** What began, ended and hit in the last step. */
   readonly events: Events;
@@ -66,7 +61,7 @@ export class Physics {
     this.events = new Events(scene);
   }
 
-  /** Advances by one tick. */
+  /** Advances by one tick. Forces and the last tick's events are cleared. */
   step(): void {
     tick(this.#scene);
   }
@@ -77,7 +72,7 @@ export class Physics {
    */
   get overflowed(): "contacts" | "events" | undefined {
     const { words, layout } = this.#scene, bits = words[layout.header.base + HEADER.OVERFLOW];
-    return bits & CONTACTS_FULL ? "contacts" : bits & EVENTS_FULL ? "events" : undefined;
+    return bits & OVERFLOW.CONTACTS ? "contacts" : bits & OVERFLOW.EVENTS ? "events" : undefined;
   }
 
   /**
@@ -108,13 +103,13 @@ export class Physics {
   }
 }
 
-/** A saved world. */
+/** What `save` gives and `restore` takes. */
 export interface PhysicsSnapshot {
   /** Its state. Any world made with the same options can restore these words. */
   readonly words: Int32Array;
 }
 
-/** Physics with a block of its own. */
+/** Physics outside any game, with a block of its own to save, restore and hash. */
 export class StandalonePhysics extends Physics {
   readonly #block: Block;
 

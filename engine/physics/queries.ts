@@ -1,37 +1,28 @@
 /**
- * Casts and overlap tests. Their results depend on the block alone: the grid only narrows the
- * search, and ties go to the shape with the lower index.
+ * Casts and overlap tests as a game asks for them: checks their arguments, and reports in handles.
  *
  * @module
  */
 import type { Fixed } from "../math/fixed.ts";
 import { set, type Vector, vector } from "../math/vector.ts";
+import { loadLocalHull, SCRATCH_HULL, setCircle, transformHull } from "./collision/hull.ts";
+import { manifold } from "./collision/manifold.ts";
+import {
+  CAST_TOLERANCE,
+  castQueryHull,
+  castResult,
+  findOverlaps,
+  type QueryCallbacks,
+} from "./collision/shape_cast.ts";
+import { SWEEP_END } from "./collision/time_of_impact.ts";
 import type { BodyId, ConvexDefinition, ShapeId } from "./definitions.ts";
 import { draft, draftConvex } from "./storage/geometry.ts";
-import {
-  boundHull,
-  BOX,
-  hullAt,
-  loadHull,
-  moveHull,
-  PROBE,
-  setDisc,
-  stretchBox,
-} from "./collision/hull.ts";
-import {
-  collideAt,
-  NEVER,
-  Path,
-  PATH_END,
-  STANDSTILL,
-  timeOfImpact,
-} from "./collision/time_of_impact.ts";
-import { checkFixed, checkVector, MAX_POSITION, SLOP, WORLD_EDGE } from "./storage/limits.ts";
-import { collide, manifold, NO_POINTS } from "./collision/manifold.ts";
-import { Pose, roughLength, UNIT, whole } from "./storage/numbers.ts";
-import { isBehind } from "./collision/one_sided.ts";
+import { MAX_POSITION, WORLD_EDGE } from "./storage/limits.ts";
+import { round, UNIT } from "./storage/numbers.ts";
 import type { Scene } from "./storage/scene.ts";
-import { NONE, SHAPE, SHAPE_IS } from "./storage/tables.ts";
+import { SHAPE, SHAPE_IS } from "./storage/tables.ts";
+import { Transform } from "./storage/transform.ts";
+import { checkFixed, checkVector } from "./storage/validation.ts";
 
 /** Which shapes a query sees. */
 export interface QueryFilter {
@@ -47,37 +38,29 @@ export interface QueryFilter {
 export interface ShapeQuery extends QueryFilter {
   /** Its geometry. The rest of the definition is not read. */
   shape: ConvexDefinition;
-  /** Where its origin is. */
+  /** Where its origin is, in the world. */
   position: Readonly<Vector>;
-  /** How it is turned. */
+  /** Its rotation about `position`, in radians anticlockwise. 0 by default. */
   angle?: Fixed;
 }
 
 /** The first thing that a cast met. */
 export interface Hit {
-  /** The shape. */
+  /** The shape that stopped the cast. Of two equally near, it is the same one on every machine. */
   shape: ShapeId;
-  /** Its body. */
+  /** The body that the shape is on. */
   body: BodyId;
   /** Its user word, or else its body's. */
   user: number;
-  /** Where they met. */
+  /** Where they touch, in the world. */
   point: Vector;
-  /** The direction out of the shape there. */
+  /** The unit vector out of the shape there. */
   normal: Vector;
   /** How much of the translation was free, from 0 to 1. */
   fraction: Fixed;
 }
 
-/** Decides what a cast of the query's hull can meet. Both methods take a shape's address. */
-export interface Sight {
-  /** Whether it can meet a shape at all. */
-  sees(scene: Scene, shape: number): boolean;
-  /** Whether it is stopped where the manifold now is, having started `startGap` away. */
-  stops(scene: Scene, shape: number, startGap: number): boolean;
-}
-
-class FilterSight implements Sight {
+class FilterCallbacks implements QueryCallbacks {
   mask = 0;
   ignore = 0;
   sensors = false;
@@ -92,25 +75,19 @@ class FilterSight implements Sight {
     return this;
   }
 
-  sees(scene: Scene, shape: number): boolean {
+  acceptsShape(scene: Scene, shape: number): boolean {
     const words = scene.words;
     return (words[shape + SHAPE.FILTER] & this.mask & 0xffff) !== 0 &&
       (this.sensors || (words[shape + SHAPE.FLAGS] & SHAPE_IS.SENSOR) === 0) &&
       words[scene.bodyOf(shape)] !== this.ignore;
   }
 
-  stops(_scene: Scene, _shape: number, startGap: number): boolean {
-    return !this.ray || startGap >= 0;
+  acceptsHit(_scene: Scene, _shape: number, startSeparation: number): boolean {
+    return !this.ray || startSeparation >= 0;
   }
 }
 
-/** A cast stops this far short, so that rounding never leaves it inside. */
-const CAST_GAP = 2;
-/** A long cast searches the grid in pieces of about this length, nearest first. */
-const PIECE_LENGTH = 4 * UNIT, MAX_PIECES = 32;
-
-const sight = new FilterSight(), pose = new Pose(), path = new Path();
-const box = new Int32Array(BOX.STRIDE);
+const callbacks = new FilterCallbacks(), transform = new Transform();
 const hit: Hit = {
   shape: 0 as ShapeId,
   body: 0 as BodyId,
@@ -120,37 +97,31 @@ const hit: Hit = {
   fraction: 0 as Fixed,
 };
 
-/** What the last `castProbe` met. */
-export const met = new class {
-  time = NEVER;
-  index = NONE;
-}();
-
-/** Casts a ray. */
+/** Casts a point, which ignores any shape that it starts in. */
 export function castRay(
   scene: Scene,
   origin: Readonly<Vector>,
   translation: Readonly<Vector>,
   filter: QueryFilter | undefined,
 ): Readonly<Hit> | undefined {
-  probePoint(scene, origin);
-  return cast(scene, translation, sight.use(filter, true));
+  loadQueryPoint(scene, origin);
+  return cast(scene, translation, callbacks.use(filter, true));
 }
 
-/** Casts a shape. */
+/** Casts a shape, which one that it starts in stops only if it is going deeper. */
 export function castShape(
   scene: Scene,
   query: ShapeQuery,
   translation: Readonly<Vector>,
 ): Readonly<Hit> | undefined {
-  probeShape(scene, query);
-  return cast(scene, translation, sight.use(query, false));
+  loadQueryShape(scene, query);
+  return cast(scene, translation, callbacks.use(query, false));
 }
 
 /** Lists the shapes that overlap a shape. */
 export function overlapShape(scene: Scene, query: ShapeQuery, out: ShapeId[]): number {
-  probeShape(scene, query);
-  return listOverlaps(scene, sight.use(query, false), out);
+  loadQueryShape(scene, query);
+  return listOverlaps(scene, callbacks.use(query, false), out);
 }
 
 /** Lists the shapes that hold a point. */
@@ -160,43 +131,45 @@ export function overlapPoint(
   out: ShapeId[],
   filter: QueryFilter | undefined,
 ): number {
-  probePoint(scene, point);
-  return listOverlaps(scene, sight.use(filter, false), out);
+  loadQueryPoint(scene, point);
+  return listOverlaps(scene, callbacks.use(filter, false), out);
 }
 
-function probePoint(scene: Scene, point: Readonly<Vector>): void {
+function loadQueryPoint(scene: Scene, point: Readonly<Vector>): void {
   checkVector("A query's position", point, WORLD_EDGE);
-  setDisc(scene.broadPhase.hulls, PROBE, point.x, point.y, 0);
+  setCircle(scene.broadPhase.hulls, SCRATCH_HULL.QUERY, point.x, point.y, 0);
 }
 
-function probeShape(scene: Scene, query: ShapeQuery): void {
+function loadQueryShape(scene: Scene, query: ShapeQuery): void {
   const hulls = scene.broadPhase.hulls;
   checkVector("A query's position", query.position, WORLD_EDGE);
   draftConvex(query.shape, MAX_POSITION);
-  loadHull(hulls, PROBE, draft, 0);
-  pose.turnTo(checkFixed("A query's angle", query.angle ?? 0));
-  pose.x = query.position.x;
-  pose.y = query.position.y;
-  moveHull(hulls, PROBE, PROBE, pose);
+  loadLocalHull(hulls, SCRATCH_HULL.QUERY, draft, 0);
+  transform.setRotationQ16(checkFixed("A query's angle", query.angle ?? 0));
+  transform.x = query.position.x;
+  transform.y = query.position.y;
+  transformHull(hulls, SCRATCH_HULL.QUERY, SCRATCH_HULL.QUERY, transform);
 }
 
 function cast(
   scene: Scene,
   translation: Readonly<Vector>,
-  sight: Sight,
+  callbacks: QueryCallbacks,
 ): Readonly<Hit> | undefined {
   checkVector("A cast's translation", translation, WORLD_EDGE);
-  if (!castProbe(scene, translation.x, translation.y, CAST_GAP, sight)) return undefined;
-  const shape = scene.shapes.at(met.index),
-    first = manifold.count < 2 || manifold.gap1 <= manifold.gap2;
+  if (!castQueryHull(scene, translation.x, translation.y, CAST_TOLERANCE, callbacks)) {
+    return undefined;
+  }
+  const shape = scene.shapes.at(castResult.index);
+  const first = manifold.count < 2 || manifold.separation1 <= manifold.separation2;
   hit.shape = scene.words[shape] as ShapeId;
   hit.body = scene.words[scene.bodyOf(shape)] as BodyId;
   hit.user = scene.userOf(shape);
-  hit.fraction = (met.time / (PATH_END / UNIT) | 0) as Fixed;
+  hit.fraction = (castResult.time / (SWEEP_END / UNIT) | 0) as Fixed;
   set(
     hit.normal,
-    (whole(-manifold.normalX * UNIT) | 0) as Fixed,
-    (whole(-manifold.normalY * UNIT) | 0) as Fixed,
+    (round(-manifold.normalX * UNIT) | 0) as Fixed,
+    (round(-manifold.normalY * UNIT) | 0) as Fixed,
   );
   set(
     hit.point,
@@ -206,72 +179,8 @@ function cast(
   return hit;
 }
 
-/**
- * Casts the query's hull by (dx, dy), until it is `gap` from something that it is closing on. If
- * it meets a shape, returns true and leaves `met` and the manifold, whose normal points into it.
- */
-export function castProbe(
-  scene: Scene,
-  dx: number,
-  dy: number,
-  gap: number,
-  sight: Sight,
-): boolean {
-  const broadPhase = scene.broadPhase, { hulls, grid } = broadPhase;
-  const pieces = Math.min((roughLength(dx, dy) / PIECE_LENGTH | 0) + 1, MAX_PIECES);
-  broadPhase.refreshIfStale();
-  path.dx = dx;
-  path.dy = dy;
-  met.time = NEVER;
-  for (let piece = 0; piece < pieces && met.time / PATH_END * pieces >= piece; piece++) {
-    const x = dx / pieces * piece | 0, y = dy / pieces * piece | 0;
-    boundHull(box, 0, hulls, PROBE, gap + SLOP);
-    box[BOX.LEFT] += x;
-    box[BOX.RIGHT] += x;
-    box[BOX.BOTTOM] += y;
-    box[BOX.TOP] += y;
-    stretchBox(box, 0, dx / pieces | 0, dy / pieces | 0);
-    for (let i = broadPhase.search(box) - 1; i >= 0; i--) {
-      castAgainst(scene, grid.found[i], gap, sight);
-    }
-  }
-  if (met.time === NEVER) return false;
-  collideAt(hulls, PROBE, path, hullAt(met.index), STANDSTILL, met.time, WORLD_EDGE);
-  return true;
-}
-
-function castAgainst(scene: Scene, index: number, gap: number, sight: Sight): void {
-  const hulls = scene.broadPhase.hulls, hull = hullAt(index), shape = scene.shapes.at(index);
-  if (!sight.sees(scene, shape) || isBehind(hulls, hull, PROBE)) return;
-  collide(hulls, PROBE, hull, NO_POINTS);
-  const startGap = manifold.gap | 0;
-  const time = timeOfImpact(hulls, PROBE, path, hull, STANDSTILL, gap, CAST_GAP);
-  if (time === NEVER || (time - met.time || index - met.index) >= 0) return;
-  if (!sight.stops(scene, shape, startGap)) return;
-  met.time = time;
-  met.index = index;
-}
-
-/** Leaves in the grid's `found` the seen shapes within `gap` of the query's hull, by index. */
-export function findOverlaps(scene: Scene, gap: number, sight: Sight): number {
-  const broadPhase = scene.broadPhase, { hulls, grid: { found } } = broadPhase;
-  broadPhase.refreshIfStale();
-  boundHull(box, 0, hulls, PROBE, gap);
-  let count = 0;
-  for (let i = 0, near = broadPhase.search(box); i < near; i++) {
-    const index = found[i];
-    if (!sight.sees(scene, scene.shapes.at(index))) continue;
-    collide(hulls, PROBE, hullAt(index), NO_POINTS);
-    if (manifold.gap > gap) continue;
-    let at = count++;
-    for (; at > 0 && found[at - 1] > index; at--) found[at] = found[at - 1];
-    found[at] = index;
-  }
-  return count;
-}
-
-function listOverlaps(scene: Scene, sight: Sight, out: ShapeId[]): number {
-  const count = findOverlaps(scene, 0, sight), found = scene.broadPhase.grid.found;
+function listOverlaps(scene: Scene, callbacks: QueryCallbacks, out: ShapeId[]): number {
+  const count = findOverlaps(scene, 0, callbacks), found = scene.broadPhase.grid.found;
   for (let i = 0; i < count; i++) out[i] = scene.words[scene.shapes.at(found[i])] as ShapeId;
   return count;
 }

@@ -3,28 +3,30 @@
  *
  * @module
  */
-import { bounce } from "./solver/restitution.ts";
+import { reportContacts } from "./collision/contact_events.ts";
+import { findContacts, savePreviousContacts } from "./collision/contacts.ts";
+import { solveContinuous } from "./collision/continuous.ts";
+import { buildJointFilter } from "./joints/collision_filter.ts";
+import { loadJoints, storeJoints } from "./joints/constraints.ts";
+import { prepareJoints } from "./joints/prepare.ts";
+import { solveJoints } from "./joints/solver.ts";
 import { storeImpulses } from "./solver/contact_constraints.ts";
-import { pushApart, relax, rub } from "./solver/contact_solver.ts";
-import { findContacts, setContactsAside } from "./collision/contacts.ts";
-import { sweep } from "./collision/continuous.ts";
-import { reportContacts } from "./events.ts";
-import { listJoined } from "./joints/collision_filter.ts";
-import { aimJoints, loadJoints, solveJoints, storeJoints } from "./joints/solver.ts";
+import { relaxContacts, solveContacts, solveFriction } from "./solver/contact_solver.ts";
 import {
-  accelerate,
-  advance,
-  capMovement,
+  clampDeltas,
+  integrateFreeBodies,
+  integratePositions,
+  integrateVelocities,
   loadMotions,
-  moveFreeBodies,
   storeMotions,
 } from "./solver/integrator.ts";
-import type { Scene } from "./storage/scene.ts";
-import { scheduleRows } from "./solver/schedule.ts";
+import { applyRestitution } from "./solver/restitution.ts";
+import { scheduleConstraints } from "./solver/schedule.ts";
 import { updateSleep } from "./solver/sleep.ts";
-import { chooseSubsteps, weighStrain } from "./solver/substeps.ts";
-import { HEADER, MOVING, REARRANGED, SETTLED } from "./storage/tables.ts";
+import { adaptSubsteps, chooseSubsteps } from "./solver/substeps.ts";
 import { workspace } from "./solver/workspace.ts";
+import type { Scene } from "./storage/scene.ts";
+import { ACTIVITY, HEADER } from "./storage/tables.ts";
 
 /** Advances a world by one tick. */
 export function tick(scene: Scene): void {
@@ -32,22 +34,24 @@ export function tick(scene: Scene): void {
   words[events.countAt] = 0;
   words[header.base + HEADER.OVERFLOW] = 0;
   for (let left = scene.stepsPerTick; left > 0; left--) {
-    if (words[header.base + HEADER.ACTIVITY] === SETTLED) return;
+    if (words[header.base + HEADER.ACTIVITY] === ACTIVITY.ASLEEP) return;
     step(scene, left === 1);
-    words[header.base + HEADER.ACTIVITY] = workspace.awakeCount > 0 ? MOVING : SETTLED;
+    words[header.base + HEADER.ACTIVITY] = workspace.awakeCount > 0
+      ? ACTIVITY.AWAKE
+      : ACTIVITY.ASLEEP;
   }
 }
 
 function step(scene: Scene, endOfTick: boolean): void {
   chooseSubsteps(scene);
-  listJoined(scene);
+  buildJointFilter(scene);
   collide(scene);
   loadJoints(scene);
-  moveFreeBodies(scene);
+  integrateFreeBodies(scene);
   if (workspace.constrainedCount > 0) solve(scene);
-  weighStrain(scene);
+  adaptSubsteps(scene);
   reportContacts(scene);
-  sweep(scene);
+  solveContinuous(scene);
   storeMotions(scene, endOfTick);
   scene.broadPhase.bodiesMoved();
   if (scene.layout.sleeping) updateSleep(scene);
@@ -56,31 +60,31 @@ function step(scene: Scene, endOfTick: boolean): void {
 /** Finds the contacts, and starts again for as long as finding them wakes more bodies. */
 function collide(scene: Scene): void {
   const { words, layout: { header, events } } = scene;
-  const rearranged = words[header.base + HEADER.ACTIVITY] === REARRANGED;
+  const staticChanged = words[header.base + HEADER.ACTIVITY] === ACTIVITY.STATIC_CHANGED;
   const earlierEvents = words[events.countAt];
-  setContactsAside(scene);
+  savePreviousContacts(scene);
   do {
     words[events.countAt] = earlierEvents;
     scene.broadPhase.refresh();
     loadMotions(scene);
-  } while (!findContacts(scene, rearranged));
+  } while (!findContacts(scene, staticChanged));
 }
 
 function solve(scene: Scene): void {
-  const rate = scene.stepRate * scene.substeps;
-  scheduleRows();
+  const substepRate = scene.stepRate * scene.substeps;
+  scheduleConstraints();
   for (let i = 0; i < scene.substeps; i++) {
-    bounce(rate, scene.layout.bounceSpeed);
-    aimJoints(scene);
-    accelerate();
+    applyRestitution(substepRate, scene.layout.bounceSpeed);
+    prepareJoints(scene);
+    integrateVelocities();
     solveJoints(true);
-    pushApart(rate);
-    advance(rate);
+    solveContacts(substepRate);
+    integratePositions(substepRate);
     solveJoints(false);
-    relax(rate);
-    rub();
+    relaxContacts(substepRate);
+    solveFriction();
   }
-  capMovement(scene);
+  clampDeltas(scene);
   storeImpulses(scene.words);
   storeJoints(scene.words);
 }

@@ -1,7 +1,11 @@
+import { GOLDEN_PRIME } from "../math/golden.ts";
+import { invariant, invariants } from "./invariant.ts";
 import type { Layout, Region } from "./layout.ts";
 
 /** Below this many words a plain loop beats the call to `set`. */
 const SHORT_COPY = 48;
+// V8 reads an import anew at each use, but folds a module's own constant into the code.
+const MULTIPLIER = GOLDEN_PRIME;
 
 /**
  * All of a world's state, in one `Int32Array`.
@@ -34,6 +38,7 @@ export class Block {
 
   /** Becomes equal to `source`, which has the same layout. This is both save and restore. */
   copyFrom(source: Block): void {
+    if (invariants.enabled) assertCopyable(this, source);
     const to = this.words, from = source.words, regions = this.layout.regions;
     for (let r = 0; r < regions.length; r++) {
       const start = regions[r].countAt, end = source.end(regions[r]);
@@ -47,6 +52,7 @@ export class Block {
   /** A 32-bit hash of the words in use, in four lanes. A change to any one word changes it. */
   hash(): number {
     const words = this.words, regions = this.layout.regions;
+    // Any four unlike seeds would do. These are words 1, 3, 4 and 6 of the fraction of π.
     let a = 0x243f6a88, b = 0x13198a2e, c = 0x03707344, d = 0x299f31d0;
     for (let r = 0; r < regions.length; r++) {
       const end = this.end(regions[r]);
@@ -66,13 +72,24 @@ export class Block {
     const view = this.#views[r];
     if (view.length >= length && view.length <= 2 * length) return view;
     const { countAt, base, capacity, stride } = this.layout.regions[r];
+    // An eighth to spare, so that a table that grows does not need a new view on every tick.
     const end = Math.min(countAt + length + (length >> 3), base + capacity * stride);
     return this.#views[r] = this.words.subarray(countAt, end);
   }
 }
 
-/** One round of the hash. For a given lane it is one-to-one in the word, and the other way round. */
+/** A count out of range would copy, and hash, part of the next region or none of its own. */
+function assertCopyable(to: Block, from: Block): void {
+  invariant(to.words.length === from.words.length, "a block is copied to one of its own layout");
+  const regions = from.layout.regions;
+  for (let r = 0; r < regions.length; r++) {
+    const { name, countAt, capacity, single } = regions[r], count = from.words[countAt];
+    invariant(count >= (single ? 1 : 0) && count <= capacity, "the rows fit the capacity", name);
+  }
+}
+
+/** One round of the hash: xor, multiply, rotate. For a given lane it is one-to-one in the word, and the other way round. */
 export function mix(lane: number, word: number): number {
-  const product = Math.imul(lane ^ word, 0x9e3779b1);
+  const product = Math.imul(lane ^ word, MULTIPLIER);
   return (product << 13) | (product >>> 19);
 }

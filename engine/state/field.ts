@@ -34,7 +34,7 @@ export const int: Field<number> = {
 };
 
 /**
- * A fixed-point number.
+ * A Q16.16 number: one made by `fixed()` or `fx`, not a plain decimal.
  *
  * ```ts
  * import { field, table } from "@tickwire/tickwire";
@@ -68,7 +68,7 @@ export const vector: Field<Vector> = {
 };
 
 /**
- * `true` or `false`.
+ * `true` or `false`, in one word. Any truthy value is stored as `true`.
  *
  * ```ts
  * import { field, table } from "@tickwire/tickwire";

@@ -1,5 +1,5 @@
 /** Where a row's words are. Authors never see these members. */
-export interface Cursor {
+export interface RowAddress {
   readonly $words: Int32Array;
   readonly $at: number;
   /** Views of the nested fields, by offset. They are made once, so reading allocates nothing. */
@@ -12,10 +12,10 @@ export interface Cursor {
  * @ignore
  */
 export interface Accessor<T> {
-  /** Reads it. */
-  get(this: Cursor): T;
-  /** Writes it. */
-  set?(this: Cursor, value: T): void;
+  /** Decodes the field from its words. */
+  get(this: RowAddress): T;
+  /** Encodes `value` into its words. A read-only field has none. */
+  set?(this: RowAddress, value: T): void;
 }
 
 /** The type of one member of a row, which holds a `T`. Take one from `field`. */
@@ -62,11 +62,11 @@ export abstract class LiveView {
 export class RowType<F extends Fields = Fields> {
   /** The name of each word. */
   readonly wordNames: string[] = [];
-  readonly #class: new (words: Int32Array, at: number) => Cursor;
+  readonly #class: new (words: Int32Array, at: number) => RowAddress;
 
   constructor(name: string, fields: F) {
     // One class for each kind of row, shared by all worlds, keeps a game's property reads monomorphic.
-    this.#class = class extends LiveView implements Cursor {
+    this.#class = class extends LiveView implements RowAddress {
       readonly $words: Int32Array;
       readonly $at: number;
       readonly $views: (object | undefined)[] = [];

@@ -1,14 +1,14 @@
 import type { Block } from "./block.ts";
+import { assertAllocator, clearWords, firstFreeRow, nextGeneration } from "./handles.ts";
+import { invariants } from "./invariant.ts";
 import type { Layout, Region } from "./layout.ts";
-import { type Cursor, detach, type Field, type Fields, LiveView, RowType } from "./row.ts";
+import { detach, type Field, type Fields, LiveView, type RowAddress, RowType } from "./row.ts";
 import type { Values } from "./row.ts";
 
 // A handle is a row's generation, then its slot: its place among the rows of all tables.
 const SLOT_BITS = 17;
 const MAX_SLOTS = 1 << SLOT_BITS;
-const MAX_ROWS = 65536;
-/** Handles stay under 2^30, which engines hold without allocating. */
-const MAX_GENERATION = (1 << 30 - SLOT_BITS) - 1;
+const MAX_ROWS = 1 << 16;
 
 /** Names one row of one table, and goes stale when the row is removed. Zero is none. */
 export type RowHandle = number & { readonly __row: true };
@@ -23,9 +23,9 @@ export type Row<F extends Fields> = Values<F> & {
 
 /** Rows that can be looked up, and visited in the order of their indices. */
 export interface ReadonlyTable<R> extends Iterable<R> {
-  /** The most rows that it holds. */
+  /** The most rows that it can hold, as declared. */
   readonly capacity: number;
-  /** How many it holds now. */
+  /** How many rows are in use now. */
   readonly size: number;
   /** The row at `index`, if there is one. */
   at(index: number): R | undefined;
@@ -33,7 +33,10 @@ export interface ReadonlyTable<R> extends Iterable<R> {
 
 /** Rows that come and go, also while they are being visited. Nothing here allocates. */
 export interface Table<R> extends ReadonlyTable<R> {
-  /** A new row at `index`, or at the lowest free one; `undefined` if that is taken or all are. */
+  /**
+   * A new row of zeros at `index`, or at the lowest free one; `undefined` if that is taken or all
+   * are.
+   */
   spawn(index?: number): R | undefined;
   /** The row that `handle` names, unless it has been removed or is of another table. */
   get(handle: number): R | undefined;
@@ -95,7 +98,8 @@ export class TableLayout<F extends Fields = Fields> {
         `All tables together hold ${MAX_SLOTS} rows, and ${name} brings them to ${layout.slots}.`,
       );
     }
-    const indexOf = (row: Cursor): number => ((row.$at - this.rows.base) / this.rows.stride) | 0;
+    const indexOf = (row: RowAddress): number =>
+      ((row.$at - this.rows.base) / this.rows.stride) | 0;
     const handle: Field<number> = {
       suffixes: [""],
       access: () => ({
@@ -118,7 +122,7 @@ export class TableLayout<F extends Fields = Fields> {
   }
 }
 
-/** A table in one block. */
+/** A table in one block. `handles.ts` says how it differs from a pool of the physics. */
 export class BlockTable<F extends Fields = Fields> extends LiveView implements Table<Row<F>> {
   readonly capacity: number;
   readonly #words: Int32Array;
@@ -128,7 +132,7 @@ export class BlockTable<F extends Fields = Fields> extends LiveView implements T
   readonly #sizeAt: number;
   readonly #firstFreeAt: number;
   readonly #views: (Row<F> | undefined)[] = [];
-  readonly #idleWalks: Walk<Row<F>>[] = [];
+  readonly #idleIterators: RowIterator<Row<F>>[] = [];
 
   constructor(block: Block, layout: TableLayout<F>) {
     super();
@@ -178,8 +182,8 @@ export class BlockTable<F extends Fields = Fields> extends LiveView implements T
       words.fill(0, this.start(this.extent), at + 1);
       words[this.#region.countAt] = index + 1;
     }
-    this.#clear(at);
-    words[at] = (0 - words[at]) % MAX_GENERATION + 1;
+    clearWords(words, at + 1, at + this.#region.stride);
+    words[at] = nextGeneration(0 - words[at], SLOT_BITS);
     words[this.#sizeAt]++;
     return this.at(index);
   }
@@ -189,16 +193,20 @@ export class BlockTable<F extends Fields = Fields> extends LiveView implements T
     if (this.at(index) !== row) return;
     const words = this.#words, at = this.start(index);
     // Free rows are zero so that they cost a State nothing.
-    this.#clear(at);
+    clearWords(words, at + 1, at + this.#region.stride);
     words[at] = -words[at];
     words[this.#sizeAt]--;
     words[this.#firstFreeAt] = Math.min(words[this.#firstFreeAt], index);
   }
 
   [Symbol.iterator](): Iterator<Row<F>> {
-    const walk = this.#idleWalks.pop() ?? new Walk(this, this.#idleWalks);
-    walk.done = false;
-    return walk;
+    // A loop visits every row anyway, so this is where counting them costs least.
+    if (invariants.enabled) {
+      assertAllocator(this.#words, this.#region, this.size, this.#words[this.#firstFreeAt]);
+    }
+    const iterator = this.#idleIterators.pop() ?? new RowIterator(this, this.#idleIterators);
+    iterator.done = false;
+    return iterator;
   }
 
   toJSON(): Row<F>[] {
@@ -210,26 +218,21 @@ export class BlockTable<F extends Fields = Fields> extends LiveView implements T
     return Object.preventExtensions(this.#type.view(this.#words, this.start(index))) as Row<F>;
   }
 
-  #clear(at: number): void {
-    for (let i = 1; i < this.#region.stride; i++) this.#words[at + i] = 0;
-  }
-
   #firstFree(): number {
-    let index = this.#words[this.#firstFreeAt];
-    while (this.has(index)) index++;
-    return this.#words[this.#firstFreeAt] = index;
+    const words = this.#words, at = this.#firstFreeAt;
+    return words[at] = firstFreeRow(words, this.#region, words[at]);
   }
 }
 
 /** An iterator that is its own result and goes back to a pool, so that `for of` leaves no garbage. */
-class Walk<R> implements Iterator<R> {
+class RowIterator<R> implements Iterator<R> {
   done = false;
   value: R | undefined = undefined;
   #next = 0;
   readonly #table: ReadonlyTable<R> & { readonly extent: number };
-  readonly #pool: Walk<R>[];
+  readonly #pool: RowIterator<R>[];
 
-  constructor(table: ReadonlyTable<R> & { readonly extent: number }, pool: Walk<R>[]) {
+  constructor(table: ReadonlyTable<R> & { readonly extent: number }, pool: RowIterator<R>[]) {
     this.#table = table;
     this.#pool = pool;
   }

@@ -1,29 +1,35 @@
 /**
- * How a character gets about: along the ground, or through the air. It remembers nothing between
- * ticks, since whether it stands on something can be seen from where it is.
+ * A kinematic character controller, by collide and slide: along the ground, or through the air. It
+ * remembers nothing between ticks, since whether it stands on something can be seen from where it
+ * is.
  *
  * @module
  */
-import { NEAR } from "../storage/limits.ts";
-import { Pose, whole } from "../storage/numbers.ts";
+import { SPECULATIVE_DISTANCE } from "../storage/limits.ts";
+import { round } from "../storage/numbers.ts";
 import { NONE } from "../storage/tables.ts";
-import { type Feeler, SKIN } from "./shape_caster.ts";
+import { Transform } from "../storage/transform.ts";
+import { type ShapeCaster, SKIN_WIDTH } from "./shape_caster.ts";
 
 /** The most surfaces that one movement slides along. */
 const MAX_SLIDES = 6;
+/** A normal within 7° of level is a wall's, whatever lies above it. */
+const MIN_EDGE_NORMAL_Y = 1 / 8;
+/** Ground this far below still counts as underfoot. */
+const GROUND_DISTANCE = 4 * SKIN_WIDTH;
 
 /** One character's movement through one tick. */
-export class Walker {
-  readonly feeler: Feeler;
+export class CharacterController {
+  readonly caster: ShapeCaster;
   /** The steepest slope that is ground. */
-  readonly slope = new Pose();
+  readonly maxSlope = new Transform();
   stepHeight = 0;
   /** Its velocity, less what walls, floors and ceilings have stopped. */
   velocityX = 0;
   velocityY = 0;
   /** The address of the shape that it stands on, or `NONE`. */
   ground = NONE;
-  /** The direction out of the ground, as factors, and where it is stood on. */
+  /** The direction out of the ground, as a unit vector, and where it is stood on. */
   groundNormalX = 0;
   groundNormalY = 0;
   groundX = 0;
@@ -32,133 +38,136 @@ export class Walker {
   wall = 0;
   ceiling = false;
 
-  constructor(feeler: Feeler) {
-    this.feeler = feeler;
+  constructor(caster: ShapeCaster) {
+    this.caster = caster;
   }
 
   /** Finds out whether it starts on the ground. A character that is rising has left it. */
   findGround(): void {
     this.ground = NONE;
-    if (this.velocityY <= 0) this.#settle(4 * SKIN);
+    if (this.velocityY <= 0) this.#snapToGround(GROUND_DISTANCE);
   }
 
   /** Takes its feet far enough into a one-way platform that the next tick does not catch them. */
   drop(): void {
-    this.feeler.advance(0, -NEAR);
+    this.caster.cast(0, -SPECULATIVE_DISTANCE);
   }
 
   /** Walks or flies for 1 / `rate` of a second. */
-  travel(rate: number): void {
-    const dx = whole(this.velocityX / rate) | 0;
-    if (this.ground !== NONE) this.#walk(dx);
-    else this.#fly(dx, whole(this.velocityY / rate) | 0);
+  move(rate: number): void {
+    const dx = round(this.velocityX / rate) | 0;
+    if (this.ground !== NONE) this.#moveOnGround(dx);
+    else this.#moveInAir(dx, round(this.velocityY / rate) | 0);
     if (this.ground !== NONE) this.velocityY = 0;
   }
 
   /** Moves by (dx, dy) with no notion of up: every surface is a wall to slide along. */
-  slide(dx: number, dy: number, slowing: boolean): void {
-    const feeler = this.feeler, aimX = dx, aimY = dy;
-    for (let i = 0; i < MAX_SLIDES && feeler.advance(dx, dy); i++) {
-      if (slowing) this.#slow();
-      this.#deflect();
-      dx = feeler.leftX;
-      dy = feeler.leftY;
+  slide(dx: number, dy: number, clipsVelocity: boolean): void {
+    const caster = this.caster, wishX = dx, wishY = dy;
+    for (let i = 0; i < MAX_SLIDES && caster.cast(dx, dy); i++) {
+      if (clipsVelocity) this.#clipVelocity();
+      this.#clipRemaining();
+      dx = caster.remainingX;
+      dy = caster.remainingY;
       // Turning back means a corner, in which it would otherwise shiver.
-      if (dx * aimX + dy * aimY <= 0) return;
+      if (dx * wishX + dy * wishY <= 0) return;
     }
   }
 
   /** Goes back to where it was, as if it had met a wall there. */
-  retreat(x: number, y: number): void {
-    this.feeler.x = x;
-    this.feeler.y = y;
+  revertTo(x: number, y: number): void {
+    this.caster.x = x;
+    this.caster.y = y;
     this.#stopAtWall();
   }
 
   /** Follows the ground, and keeps its level speed on slopes. */
-  #walk(dx: number): void {
+  #moveOnGround(dx: number): void {
     if (dx === 0) return;
-    const { feeler, slope } = this, goalX = feeler.x + dx, startY = feeler.y;
-    const fall = Math.abs(dx) * slope.sin / slope.cos;
-    for (let i = 0, dy = 0; i < MAX_SLIDES && dx !== 0 && feeler.advance(dx, dy); i++) {
-      dx = goalX - feeler.x;
-      if (feeler.normalY >= slope.cos) dy = whole(-dx * feeler.normalX / feeler.normalY) | 0;
+    const { caster, maxSlope } = this, goalX = caster.x + dx, startY = caster.y;
+    const slopeDrop = Math.abs(dx) * maxSlope.sin / maxSlope.cos;
+    for (let i = 0, dy = 0; i < MAX_SLIDES && dx !== 0 && caster.cast(dx, dy); i++) {
+      dx = goalX - caster.x;
+      if (caster.normalY >= maxSlope.cos) dy = round(-dx * caster.normalX / caster.normalY) | 0;
       else {
-        if (this.#climb(dx)) return;
+        if (this.#stepUp(dx)) return;
         this.#stopAtWall();
         break;
       }
     }
-    this.#settle(this.stepHeight + Math.max(feeler.y - startY, 0) + 4 * SKIN + fall | 0);
+    this.#snapToGround(
+      this.stepHeight + Math.max(caster.y - startY, 0) + GROUND_DISTANCE + slopeDrop | 0,
+    );
   }
 
   /** Tries a step: up, across and down again. */
-  #climb(dx: number): boolean {
-    const feeler = this.feeler, { x, y } = feeler, highest = this.groundY + this.stepHeight + SKIN;
-    feeler.advance(0, this.stepHeight + SKIN);
-    feeler.advance(dx, 0);
-    const across = Math.abs(feeler.x - x) > Math.min(Math.abs(dx) >> 1, SKIN);
-    if (across && feeler.advance(0, y - feeler.y - SKIN)) {
-      if (feeler.pointY <= highest && this.#land()) return true;
+  #stepUp(dx: number): boolean {
+    const caster = this.caster, { x, y } = caster;
+    const highest = this.groundY + this.stepHeight + SKIN_WIDTH;
+    caster.cast(0, this.stepHeight + SKIN_WIDTH);
+    caster.cast(dx, 0);
+    const across = Math.abs(caster.x - x) > Math.min(Math.abs(dx) >> 1, SKIN_WIDTH);
+    if (across && caster.cast(0, y - caster.y - SKIN_WIDTH)) {
+      if (caster.pointY <= highest && this.#tryLanding()) return true;
     }
-    feeler.x = x;
-    feeler.y = y;
+    caster.x = x;
+    caster.y = y;
     return false;
   }
 
-  #fly(dx: number, dy: number): void {
-    const feeler = this.feeler;
-    for (let i = 0, side = 0; i < MAX_SLIDES && feeler.advance(dx, dy); i++) {
-      const { normalX, normalY } = feeler;
-      if (this.velocityY <= 0 && this.#land()) return this.#walk(feeler.leftX);
-      if (normalY > 0 && normalY < this.slope.cos) {
+  #moveInAir(dx: number, dy: number): void {
+    const caster = this.caster;
+    for (let i = 0, side = 0; i < MAX_SLIDES && caster.cast(dx, dy); i++) {
+      const { normalX, normalY } = caster;
+      if (this.velocityY <= 0 && this.#tryLanding()) return this.#moveOnGround(caster.remainingX);
+      if (normalY > 0 && normalY < this.maxSlope.cos) {
         // Wedged against a steep slope it can fall no further, so it had better be able to jump.
-        if (side * normalX < 0 && this.velocityY <= 0) return this.#stand();
+        if (side * normalX < 0 && this.velocityY <= 0) return this.#setGround();
         // Too steep to climb, so pushing against it must not lift the character.
-        if (feeler.leftX * normalX < 0) feeler.leftX = 0;
+        if (caster.remainingX * normalX < 0) caster.remainingX = 0;
         if (this.velocityX * normalX < 0) this.#stopAtWall();
       } else if (normalY <= 0) {
-        if (normalY < -this.slope.cos) this.ceiling = true;
+        if (normalY < -this.maxSlope.cos) this.ceiling = true;
         else if (this.velocityX * normalX < 0) this.wall = normalX < 0 ? 1 : -1;
-        this.#slow();
+        this.#clipVelocity();
       }
       side = normalX > 0 ? 1 : -1;
-      this.#deflect();
-      dx = feeler.leftX;
-      dy = feeler.leftY;
+      this.#clipRemaining();
+      dx = caster.remainingX;
+      dy = caster.remainingY;
     }
   }
 
   /** Goes down onto ground that is within `depth`, or else stays where it is, in the air. */
-  #settle(depth: number): void {
-    const feeler = this.feeler, { x, y } = feeler;
-    if (feeler.advance(0, -depth) && this.#land()) {
+  #snapToGround(depth: number): void {
+    const caster = this.caster, { x, y } = caster;
+    if (caster.cast(0, -depth) && this.#tryLanding()) {
       // Straight up from the slope, so that standing on one never creeps down it.
-      feeler.y += whole((feeler.x - x) * feeler.normalX / feeler.normalY) | 0;
+      caster.y += round((caster.x - x) * caster.normalX / caster.normalY) | 0;
     } else {
-      feeler.y = y;
+      caster.y = y;
       this.ground = NONE;
     }
-    feeler.x = x;
+    caster.x = x;
   }
 
-  /** Stands on what the feeler has touched, if that is ground. */
-  #land(): boolean {
-    const feeler = this.feeler;
-    const ground = feeler.normalY >= this.slope.cos ||
-      feeler.normalY > 0.125 && feeler.pointY - feeler.feet <= this.stepHeight &&
-        feeler.isLedge(this.slope);
-    if (ground) this.#stand();
+  /** Stands on what the caster has touched, if that is ground. */
+  #tryLanding(): boolean {
+    const caster = this.caster;
+    const ground = caster.normalY >= this.maxSlope.cos ||
+      caster.normalY > MIN_EDGE_NORMAL_Y && caster.pointY - caster.bottom <= this.stepHeight &&
+        caster.isWalkableEdge(this.maxSlope);
+    if (ground) this.#setGround();
     return ground;
   }
 
-  #stand(): void {
-    const feeler = this.feeler;
-    this.ground = feeler.touched;
-    this.groundNormalX = feeler.normalX;
-    this.groundNormalY = feeler.normalY;
-    this.groundX = feeler.pointX;
-    this.groundY = feeler.pointY;
+  #setGround(): void {
+    const caster = this.caster;
+    this.ground = caster.hitShape;
+    this.groundNormalX = caster.normalX;
+    this.groundNormalY = caster.normalY;
+    this.groundX = caster.pointX;
+    this.groundY = caster.pointY;
   }
 
   #stopAtWall(): void {
@@ -167,18 +176,18 @@ export class Walker {
   }
 
   /** Takes from the velocity what goes into the surface touched. */
-  #slow(): void {
-    const { normalX, normalY } = this.feeler;
+  #clipVelocity(): void {
+    const { normalX, normalY } = this.caster;
     const into = Math.min(this.velocityX * normalX + this.velocityY * normalY, 0);
-    this.velocityX -= whole(into * normalX) | 0;
-    this.velocityY -= whole(into * normalY) | 0;
+    this.velocityX -= round(into * normalX) | 0;
+    this.velocityY -= round(into * normalY) | 0;
   }
 
   /** Takes the same from what is left of the movement. */
-  #deflect(): void {
-    const feeler = this.feeler, { normalX, normalY } = feeler;
-    const into = Math.min(feeler.leftX * normalX + feeler.leftY * normalY, 0);
-    feeler.leftX -= whole(into * normalX) | 0;
-    feeler.leftY -= whole(into * normalY) | 0;
+  #clipRemaining(): void {
+    const caster = this.caster, { normalX, normalY } = caster;
+    const into = Math.min(caster.remainingX * normalX + caster.remainingY * normalY, 0);
+    caster.remainingX -= round(into * normalX) | 0;
+    caster.remainingY -= round(into * normalY) | 0;
   }
 }

@@ -4,19 +4,20 @@
  *
  * @module
  */
-import type { Fixed } from "../../math/fixed.ts";
+import { type Fixed, fixed } from "../../math/fixed.ts";
 import { set, type Vector, vector } from "../../math/vector.ts";
-import type { BodyId } from "../definitions.ts";
-import { centerX, centerY } from "../storage/transform.ts";
-import { checkFixed, checkInteger, checkVector, MAX_SPEED, SPEED_CAP } from "../storage/limits.ts";
-import { clamp, UNIT, whole } from "../storage/numbers.ts";
 import { isOneWay } from "../collision/one_sided.ts";
+import type { BodyId } from "../definitions.ts";
 import { type Physics, sceneOf } from "../physics.ts";
+import { wake } from "../solver/wake.ts";
+import { MAX_EXTENT, MAX_SPEED, SPEED_CAP } from "../storage/limits.ts";
+import { clamp, round, UNIT } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
-import { wake } from "../solver/sleep.ts";
-import { BODY, BODY_IS, CHAIN, NONE, SEGMENT, SHAPE, SHAPE_IS } from "../storage/tables.ts";
-import { Feeler } from "./shape_caster.ts";
-import { Walker } from "./controller.ts";
+import { BODY, BODY_IS, NONE, SHAPE, SHAPE_IS, SHAPE_KIND } from "../storage/tables.ts";
+import { centerX, centerY } from "../storage/transform.ts";
+import { checkFixed, checkInteger, checkVector } from "../storage/validation.ts";
+import { CharacterController } from "./controller.ts";
+import { ShapeCaster } from "./shape_caster.ts";
 
 /** How a character gets about. Up is +y. */
 export interface MoveOptions {
@@ -34,7 +35,9 @@ export interface MoveOptions {
 
 /** How a character's next tick goes. */
 export interface Movement {
-  /** The velocity asked for, less what floors, walls and ceilings stopped. Keep it for next time. */
+  /**
+   * The velocity asked for, less what floors, walls and ceilings stopped. Keep it for next time.
+   */
   velocity: Vector;
   /** Whether it ends on the ground. */
   grounded: boolean;
@@ -48,10 +51,16 @@ export interface Movement {
   ceiling: boolean;
 }
 
-const USUAL_SLOPE = 57191, STEEPEST_SLOPE = 91750, USUAL_STEP_HEIGHT = 22938;
-const USUAL: MoveOptions = {};
+const DEFAULT_MAX_SLOPE = /* @__PURE__ */ fixed(50 * Math.PI / 180);
+/** 80°. Following the ground divides by the slope's cosine, which must stay well above 0. */
+const STEEPEST_SLOPE = /* @__PURE__ */ fixed(1.4);
+/** A thousandth of a radian, so that a slope of just `maxSlope` is not refused for its rounding. */
+const SLOPE_TOLERANCE = UNIT >> 10;
+const DEFAULT_STEP_HEIGHT = /* @__PURE__ */ fixed(0.35);
+const NO_OPTIONS: MoveOptions = {};
 
-const feeler = /* @__PURE__ */ new Feeler(), walker = /* @__PURE__ */ new Walker(feeler);
+const caster = /* @__PURE__ */ new ShapeCaster();
+const controller = /* @__PURE__ */ new CharacterController(caster);
 const movement: Movement = {
   velocity: /* @__PURE__ */ vector(),
   grounded: false,
@@ -86,41 +95,43 @@ export function moveCharacter(
   physics: Physics,
   character: BodyId,
   velocity: Readonly<Vector>,
-  options: MoveOptions = USUAL,
+  options: MoveOptions = NO_OPTIONS,
 ): Readonly<Movement> {
   const scene = sceneOf(physics), { words, tickRate } = scene, body = scene.bodies.find(character);
   start(scene, body, velocity, options);
-  const free = feeler.escape(velocity.y > 0), { x, y } = feeler;
+  const free = caster.depenetrate(velocity.y > 0), { x, y } = caster;
   if (options.topDown) {
-    walker.slide(whole(velocity.x / tickRate) | 0, whole(velocity.y / tickRate) | 0, true);
+    controller.slide(round(velocity.x / tickRate) | 0, round(velocity.y / tickRate) | 0, true);
   } else {
-    walker.findGround();
+    controller.findGround();
     if (options.dropThrough) dropThrough(scene);
-    for (let i = 0; i < scene.stepsPerTick; i++) walker.travel(scene.stepRate);
+    for (let i = 0; i < scene.stepsPerTick; i++) controller.move(scene.stepRate);
   }
   // Keeping its distance from each side in turn would work it ever deeper into a narrowing crack.
-  if (free && !feeler.escape(true)) walker.retreat(x, y);
-  if (walker.ground !== NONE) ride(scene, scene.bodyOf(walker.ground));
-  words[body + BODY.VELOCITY_X] = clamp(feeler.x * tickRate, -SPEED_CAP, SPEED_CAP);
-  words[body + BODY.VELOCITY_Y] = clamp(feeler.y * tickRate, -SPEED_CAP, SPEED_CAP);
-  if ((feeler.x | feeler.y) !== 0) wake(scene, body);
+  if (free && !caster.depenetrate(true)) controller.revertTo(x, y);
+  if (controller.ground !== NONE) followPlatform(scene, scene.bodyOf(controller.ground));
+  words[body + BODY.VELOCITY_X] = clamp(caster.x * tickRate, -SPEED_CAP, SPEED_CAP);
+  words[body + BODY.VELOCITY_Y] = clamp(caster.y * tickRate, -SPEED_CAP, SPEED_CAP);
+  if ((caster.x | caster.y) !== 0) wake(scene, body);
   return report(scene);
 }
 
 function start(scene: Scene, body: number, velocity: Readonly<Vector>, options: MoveOptions): void {
-  const { maxSlope = USUAL_SLOPE, stepHeight = USUAL_STEP_HEIGHT, mask = 0xffff } = options;
+  const { maxSlope = DEFAULT_MAX_SLOPE, stepHeight = DEFAULT_STEP_HEIGHT, mask = 0xffff } = options;
   checkVector("A character's velocity", velocity, MAX_SPEED);
-  // A little more than it says, so that a slope of just that angle is not refused for its rounding.
-  walker.slope.turnTo(checkFixed("A character's maxSlope", maxSlope, 0, STEEPEST_SLOPE) + 64);
-  walker.stepHeight = checkFixed("A character's stepHeight", stepHeight, 0, 64 * UNIT);
-  walker.velocityX = velocity.x;
-  walker.velocityY = velocity.y;
-  walker.ground = NONE;
-  walker.wall = 0;
-  walker.ceiling = false;
-  feeler.mask = checkInteger("A character's mask", mask, -0x10000, 0xffff);
-  feeler.dropping = false;
-  feeler.start(scene, solidShapeOf(scene, body));
+
+  controller.maxSlope.setRotationQ16(
+    checkFixed("A character's maxSlope", maxSlope, 0, STEEPEST_SLOPE) + SLOPE_TOLERANCE,
+  );
+  controller.stepHeight = checkFixed("A character's stepHeight", stepHeight, 0, MAX_EXTENT);
+  controller.velocityX = velocity.x;
+  controller.velocityY = velocity.y;
+  controller.ground = NONE;
+  controller.wall = 0;
+  controller.ceiling = false;
+  caster.mask = checkInteger("A character's mask", mask, -0x10000, 0xffff);
+  caster.droppingThrough = false;
+  caster.start(scene, solidShapeOf(scene, body));
 }
 
 /** The index of a character's one solid shape. */
@@ -131,7 +142,7 @@ function solidShapeOf(scene: Scene, body: number): number {
     const flags = words[shapes.at(i) + SHAPE.FLAGS], kind = flags & SHAPE_IS.KIND;
     if (flags & SHAPE_IS.SENSOR) continue;
     solids++;
-    if (kind !== SEGMENT && kind !== CHAIN) found = i;
+    if (kind !== SHAPE_KIND.SEGMENT && kind !== SHAPE_KIND.CHAIN) found = i;
   }
   if (solids === 1 && found !== NONE && words[body + BODY.FLAGS] & BODY_IS.KINEMATIC) return found;
   throw new TypeError(
@@ -140,36 +151,38 @@ function solidShapeOf(scene: Scene, body: number): number {
 }
 
 function dropThrough(scene: Scene): void {
-  feeler.dropping = true;
-  if (walker.ground === NONE || !isOneWay(scene.words, walker.ground)) return;
-  walker.drop();
-  walker.findGround();
+  caster.droppingThrough = true;
+  if (controller.ground === NONE || !isOneWay(scene.words, controller.ground)) return;
+  controller.drop();
+  controller.findGround();
 }
 
 /** Goes where the point that it stands on is about to go, unless something else is in the way. */
-function ride(scene: Scene, platform: number): void {
-  const { words, tickRate } = scene, spin = words[platform + BODY.SPIN] / UNIT;
-  const vx = words[platform + BODY.VELOCITY_X] - spin * (walker.groundY - centerY(words, platform));
-  const vy = words[platform + BODY.VELOCITY_Y] + spin * (walker.groundX - centerX(words, platform));
+function followPlatform(scene: Scene, platform: number): void {
+  const { words, tickRate } = scene, w = words[platform + BODY.ANGULAR_VELOCITY] / UNIT;
+  const vx = words[platform + BODY.VELOCITY_X] -
+    w * (controller.groundY - centerY(words, platform));
+  const vy = words[platform + BODY.VELOCITY_Y] +
+    w * (controller.groundX - centerX(words, platform));
   if (vx === 0 && vy === 0) return;
-  feeler.ignored = platform;
-  walker.slide(
-    whole(clamp(vx, -SPEED_CAP, SPEED_CAP) / tickRate) | 0,
-    whole(clamp(vy, -SPEED_CAP, SPEED_CAP) / tickRate) | 0,
+  caster.ignored = platform;
+  controller.slide(
+    round(clamp(vx, -SPEED_CAP, SPEED_CAP) / tickRate) | 0,
+    round(clamp(vy, -SPEED_CAP, SPEED_CAP) / tickRate) | 0,
     false,
   );
 }
 
 function report(scene: Scene): Readonly<Movement> {
-  const grounded = movement.grounded = walker.ground !== NONE, size = grounded ? UNIT : 0;
-  set(movement.velocity, walker.velocityX as Fixed, walker.velocityY as Fixed);
-  movement.ground = (grounded ? scene.words[scene.bodyOf(walker.ground)] : 0) as BodyId;
+  const grounded = movement.grounded = controller.ground !== NONE, size = grounded ? UNIT : 0;
+  set(movement.velocity, controller.velocityX as Fixed, controller.velocityY as Fixed);
+  movement.ground = (grounded ? scene.words[scene.bodyOf(controller.ground)] : 0) as BodyId;
   set(
     movement.groundNormal,
-    (whole(walker.groundNormalX * size) | 0) as Fixed,
-    (whole(walker.groundNormalY * size) | 0) as Fixed,
+    (round(controller.groundNormalX * size) | 0) as Fixed,
+    (round(controller.groundNormalY * size) | 0) as Fixed,
   );
-  movement.wall = walker.wall;
-  movement.ceiling = walker.ceiling;
+  movement.wall = controller.wall;
+  movement.ceiling = controller.ceiling;
   return movement;
 }

@@ -1,55 +1,32 @@
-import { centerX, centerY } from "../storage/transform.ts";
-import { emptyBox, Grid } from "./grid.ts";
-import { boundHull, BOX, boxesOverlap, HULL, hullAt, placeHull, reachOf, setDisc } from "./hull.ts";
-import { NEAR } from "../storage/limits.ts";
-import { clamp, roughLength, UNIT } from "../storage/numbers.ts";
 import type { Block } from "../../state/block.ts";
+import type { PhysicsLayout } from "../storage/layout.ts";
+import { SPECULATIVE_DISTANCE } from "../storage/limits.ts";
+import { clamp, lengthBound, UNIT } from "../storage/numbers.ts";
 import type { Pool } from "../storage/pool.ts";
-import type { PhysicsLayout } from "../storage/tables.ts";
-import { SHAPE_IS } from "../storage/tables.ts";
 import * as tables from "../storage/tables.ts";
+import { centerX, centerY } from "../storage/transform.ts";
+import { AABB, aabbsOverlap, clearAabb, computeAabb } from "./aabb.ts";
+import { Grid } from "./grid.ts";
+import { boundingRadius, HULL, hullAt, loadWorldHull, setCircle } from "./hull.ts";
+import { PROXY, PROXY_IS } from "./proxy.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
-const BODY = tables.BODY, BODY_IS = tables.BODY_IS, NONE = tables.NONE, SHAPE = tables.SHAPE;
+const { BODY, BODY_IS, NONE, SHAPE, SHAPE_IS } = tables;
 
-/** What the broad phase knows of a shape, after its tight box. */
-export const PROXY = {
-  /** Bits of `PROXY_IS`. */
-  FLAGS: 4,
-  /** How far outside the shape its box lies. */
-  MARGIN: 5,
-  /** The first of its candidates. */
-  CANDIDATES: 6,
-  /** Set for a while if a waking shape may be among them. */
-  WANTED: 7,
-  STRIDE: 8,
-} as const;
-
-/** Bits of a proxy's flags. */
-export const PROXY_IS = {
-  /** Its body was not awake when it was placed, so it needs no placing until that changes. */
-  STILL: 1,
-  STATIC: 2,
-  /** It may pass through something in this step. */
-  FAST: 4,
-  /** A waking, solid circle about its centre of mass, which makes no events. */
-  PLAIN_DISC: 8,
-} as const;
-
-const { LEFT, BOTTOM, RIGHT, TOP } = BOX;
-const { FLAGS, MARGIN, CANDIDATES, WANTED, STRIDE } = PROXY;
-const { STILL, STATIC, PLAIN_DISC } = PROXY_IS;
+const { LEFT, BOTTOM, RIGHT, TOP } = AABB;
+const { FLAGS, MARGIN, CANDIDATES, NEAR_AWAKE, STRIDE } = PROXY;
+const { INACTIVE, STATIC, SIMPLE_CIRCLE } = PROXY_IS;
 /** A candidate is the other shape's index and a link. */
-const OTHER = 0, NEXT = 1, CANDIDATE = 2;
-/** A loose box reaches this many steps ahead of a moving shape, and at most `MAX_LEAD`. */
-const LEAD_STEPS = 6;
-const MAX_LEAD = 4 * UNIT;
+const OTHER = 0, NEXT = 1, CANDIDATE_STRIDE = 2;
+/** A fat AABB reaches this many steps ahead of a moving shape, and at most `MAX_PREDICTION`. */
+const PREDICTED_STEPS = 6;
+const MAX_PREDICTION = 4 * UNIT;
 /** One shape in this many has its stale candidates dropped in each search for pairs. */
-const TIDY_EVERY = 4;
+const PRUNE_EVERY = 4;
 /** With fewer than one shape in this many awake, it pays to look for their neighbours first. */
 const FEW_AWAKE = 16;
-const WAKING_DISC = BODY_IS.AWAKE | BODY_IS.ROUND;
-const SPECIAL = SHAPE_IS.SENSOR | SHAPE_IS.REPORTING | SHAPE_IS.ONE_WAY;
+const AWAKE_CIRCLE = BODY_IS.AWAKE | BODY_IS.CENTERED_CIRCLE;
+const NOT_SIMPLE = SHAPE_IS.SENSOR | SHAPE_IS.REPORTING | SHAPE_IS.ONE_WAY;
 
 /** What the broad phase reads of the world that owns it. */
 interface ShapeSource {
@@ -61,19 +38,19 @@ interface ShapeSource {
 }
 
 /**
- * Keeps each shape's hull and box, and finds the pairs whose boxes overlap.
+ * Keeps each shape's hull and AABB, and finds the pairs whose AABBs overlap.
  *
- * This is a cache, and its history cannot show in a result. Hulls and tight boxes follow from the
- * block alone. Round each tight box lies a loose one, which stays put for several steps, and every
- * two loose boxes that overlap are listed as candidates. That holds whichever tick the loose boxes
- * were made for, so a restore only has to place the shapes again.
+ * This is a cache, and its history cannot show in a result. Hulls and tight AABBs follow from the
+ * block alone. Round each tight AABB lies a fat one, which stays put for several steps, and every
+ * two fat AABBs that overlap are listed as candidates. That holds whichever tick the fat AABBs
+ * were made for, so a restore only has to update the proxies.
  */
 export class BroadPhase {
   /** Each shape's hull in the world, at `hullAt(index)`. */
   readonly hulls: Float64Array;
   /** Rows of `PROXY`. */
   readonly proxies: Int32Array;
-  /** The loose boxes. */
+  /** The fat AABBs. */
   readonly grid: Grid;
   /** The indices of the shapes that were awake at the last `refresh`. */
   readonly awake: Int32Array;
@@ -84,10 +61,10 @@ export class BroadPhase {
   #candidates = new Int32Array(0);
   #freeCandidate = NONE;
   /** Shapes from this index on are absent. */
-  #placed = 0;
+  #proxyCount = 0;
   #restores = NONE;
   #moved = true;
-  #tidied = 0;
+  #pruneTurn = 0;
 
   constructor(scene: ShapeSource) {
     const capacity = scene.layout.shapes.capacity;
@@ -107,9 +84,9 @@ export class BroadPhase {
 
   /** Notes that a shape was made, moved or destroyed between steps. */
   shapeChanged(index: number): void {
-    this.#placed = Math.max(this.#placed, index + 1);
-    if (this.#isCurrent()) this.#place(index);
-    else this.proxies[index * STRIDE + FLAGS] &= ~STILL;
+    this.#proxyCount = Math.max(this.#proxyCount, index + 1);
+    if (this.#isCurrent()) this.#updateProxy(index);
+    else this.proxies[index * STRIDE + FLAGS] &= ~INACTIVE;
   }
 
   /** Brings the hulls and the grid up to date for a query. */
@@ -117,53 +94,54 @@ export class BroadPhase {
     if (!this.#isCurrent()) this.refresh();
   }
 
-  /** Places every shape that may have moved. */
+  /** Updates the proxy of every shape that may have moved. */
   refresh(): void {
     const { words, layout, block, shapes } = this.#scene, { proxies, awake } = this;
     const restored = this.#restores !== block.restores, length = shapes.length;
     const owners = layout.shapes.base + SHAPE.BODY, bodyFlags = layout.bodies.base + BODY.FLAGS;
     let count = 0;
     for (let i = 0; i < length; i++) {
-      if (!restored && (proxies[i * STRIDE + FLAGS] & STILL) !== 0) {
+      if (!restored && (proxies[i * STRIDE + FLAGS] & INACTIVE) !== 0) {
         if ((proxies[i * STRIDE + FLAGS] & STATIC) !== 0) continue;
         const body = words[owners + i * SHAPE.STRIDE];
         if ((words[bodyFlags + body * BODY.STRIDE] & BODY_IS.AWAKE) === 0) continue;
       }
-      this.#place(i);
-      if ((proxies[i * STRIDE + FLAGS] & STILL) === 0) awake[count++] = i;
+      this.#updateProxy(i);
+      if ((proxies[i * STRIDE + FLAGS] & INACTIVE) === 0) awake[count++] = i;
     }
-    for (let i = length; i < this.#placed; i++) this.#remove(i);
+    for (let i = length; i < this.#proxyCount; i++) this.#remove(i);
     this.awakeCount = count;
-    this.#placed = length;
+    this.#proxyCount = length;
     this.#restores = block.restores;
     this.#moved = false;
   }
 
   /**
-   * Fills `pairs` with the shapes whose tight boxes overlap, and returns how many words it filled.
-   * They are sorted, with the greater index first. Two still shapes count only if `all` is set.
+   * Fills `pairs` with the shapes whose tight AABBs overlap, and returns how many words it filled.
+   * They are sorted, with the greater index first. Two inactive shapes count only if
+   * `includeAsleep` is set.
    */
-  findPairs(all: boolean): number {
-    const proxies = this.proxies, candidates = this.#candidates, length = this.#placed;
+  findPairs(includeAsleep: boolean): number {
+    const proxies = this.proxies, candidates = this.#candidates, length = this.#proxyCount;
     if (this.pairs.length < candidates.length) this.pairs = new Int32Array(candidates.length);
-    const pairs = this.pairs, skip = all ? STATIC : STILL;
-    const few = !all && this.awakeCount * FEW_AWAKE < length;
+    const pairs = this.pairs, skip = includeAsleep ? STATIC : INACTIVE;
+    const few = !includeAsleep && this.awakeCount * FEW_AWAKE < length;
     if (few) this.#markNeighbours();
-    else this.#tidied = (this.#tidied + 1) % TIDY_EVERY;
+    else this.#pruneTurn = (this.#pruneTurn + 1) % PRUNE_EVERY;
     let count = 0;
     for (let a = 0; a < length; a++) {
       const own = a * STRIDE;
       if (few) {
-        if (proxies[own + WANTED] === 0) continue;
-        proxies[own + WANTED] = 0;
+        if (proxies[own + NEAR_AWAKE] === 0) continue;
+        proxies[own + NEAR_AWAKE] = 0;
       }
-      if (few || a % TIDY_EVERY === this.#tidied) this.#tidy(a);
+      if (few || a % PRUNE_EVERY === this.#pruneTurn) this.#prune(a);
       const left = proxies[own + LEFT], bottom = proxies[own + BOTTOM];
       const right = proxies[own + RIGHT], top = proxies[own + TOP];
       const flags = proxies[own + FLAGS] & skip;
       for (let at = proxies[own + CANDIDATES]; at !== NONE; at = candidates[at + NEXT]) {
         const b = candidates[at + OTHER], other = b * STRIDE;
-        // Negative if they are apart or both still. The pair is written anyway, to save a branch.
+        // Negative if they are apart or both inactive. The pair is written anyway, to save a branch.
         const apart = proxies[other + RIGHT] - left | right - proxies[other + LEFT] |
           proxies[other + TOP] - bottom | top - proxies[other + BOTTOM] |
           0 - (flags & proxies[other + FLAGS]);
@@ -175,12 +153,15 @@ export class BroadPhase {
     return count;
   }
 
-  /** Leaves in the grid's `found` the shapes whose bare boxes overlap `box`, and returns how many. */
-  search(box: Int32Array): number {
+  /**
+   * Leaves in the grid's `found` the shapes whose AABBs, without margins, overlap `box`, and
+   * returns how many.
+   */
+  query(box: Int32Array): number {
     const { proxies, grid } = this, found = grid.found;
     let count = 0;
-    for (let i = 0, near = grid.search(box, 0); i < near; i++) {
-      // A margin follows a velocity, which a game may have changed since the shape was placed.
+    for (let i = 0, near = grid.query(box, 0); i < near; i++) {
+      // A margin follows a velocity, which a game may have changed since the proxy was updated.
       const at = found[i] * STRIDE, margin = proxies[at + MARGIN];
       const apart = proxies[at + LEFT] + margin > box[RIGHT] ||
         proxies[at + RIGHT] - margin < box[LEFT] ||
@@ -190,18 +171,21 @@ export class BroadPhase {
     return count;
   }
 
-  /** Makes sure that a shape's loose box holds its tight one, for a shape moving (dx, dy) a step. */
-  loosen(index: number, dx: number, dy: number): void {
-    const proxies = this.proxies, loose = this.grid.boxes;
+  /**
+   * Makes sure that a shape's fat AABB holds its tight one, for a shape moving (dx, dy) a step.
+   */
+  updateFatAabb(index: number, dx: number, dy: number): void {
+    const proxies = this.proxies, fat = this.grid.boxes;
     const at = index * STRIDE, box = Grid.boxOf(index);
-    const left = proxies[at + LEFT] - loose[box + LEFT],
-      right = loose[box + RIGHT] - proxies[at + RIGHT];
-    const bottom = proxies[at + BOTTOM] - loose[box + BOTTOM],
-      top = loose[box + TOP] - proxies[at + TOP];
+    const left = proxies[at + LEFT] - fat[box + LEFT];
+    const right = fat[box + RIGHT] - proxies[at + RIGHT];
+    const bottom = proxies[at + BOTTOM] - fat[box + BOTTOM],
+      top = fat[box + TOP] - proxies[at + TOP];
     const width = proxies[at + RIGHT] - proxies[at + LEFT];
     // A box made at speed is far too large for a shape that has since slowed down.
-    const roomy = width + 2 * LEAD_STEPS * (Math.abs(dx) + Math.abs(dy)) + 4 * NEAR;
-    if ((left | right | bottom | top) < 0 || left + right + bottom + top > 2 * roomy) {
+    const slack = width + 2 * PREDICTED_STEPS * (Math.abs(dx) + Math.abs(dy)) +
+      4 * SPECULATIVE_DISTANCE;
+    if ((left | right | bottom | top) < 0 || left + right + bottom + top > 2 * slack) {
       this.#refit(index, dx, dy);
     }
   }
@@ -209,19 +193,19 @@ export class BroadPhase {
   #markNeighbours(): void {
     const { proxies, grid, awake } = this;
     for (let i = 0; i < this.awakeCount; i++) {
-      for (let j = grid.search(proxies, awake[i] * STRIDE) - 1; j >= 0; j--) {
-        proxies[grid.found[j] * STRIDE + WANTED] = 1;
+      for (let j = grid.query(proxies, awake[i] * STRIDE) - 1; j >= 0; j--) {
+        proxies[grid.found[j] * STRIDE + NEAR_AWAKE] = 1;
       }
     }
   }
 
-  /** Drops a shape's candidates whose loose boxes have parted from its own. */
-  #tidy(a: number): void {
-    const candidates = this.#candidates, loose = this.grid.boxes;
+  /** Drops a shape's candidates whose fat AABBs have parted from its own. */
+  #prune(a: number): void {
+    const candidates = this.#candidates, fat = this.grid.boxes;
     let before = NONE;
     for (let at = this.proxies[a * STRIDE + CANDIDATES], next = 0; at !== NONE; at = next) {
       next = candidates[at + NEXT];
-      if (boxesOverlap(loose, Grid.boxOf(a), loose, Grid.boxOf(candidates[at + OTHER]))) {
+      if (aabbsOverlap(fat, Grid.boxOf(a), fat, Grid.boxOf(candidates[at + OTHER]))) {
         before = at;
       } else this.#unlink(a, before, at);
     }
@@ -231,75 +215,85 @@ export class BroadPhase {
     return !this.#moved && this.#restores === this.#scene.block.restores;
   }
 
-  #place(index: number): void {
+  #updateProxy(index: number): void {
     const { words, layout, stepRate } = this.#scene, { hulls, proxies } = this;
     const shape = layout.shapes.base + index * SHAPE.STRIDE, at = index * STRIDE;
     if (words[shape + SHAPE.HANDLE] === 0) return this.#remove(index);
     const body = layout.bodies.base + words[shape + SHAPE.BODY] * BODY.STRIDE, hull = hullAt(index);
-    const flags = words[body + BODY.FLAGS], traits = words[shape + SHAPE.FLAGS];
+    const flags = words[body + BODY.FLAGS], shapeFlags = words[shape + SHAPE.FLAGS];
     const dx = words[body + BODY.VELOCITY_X] / stepRate | 0;
     const dy = words[body + BODY.VELOCITY_Y] / stepRate | 0;
-    const centred = (words[shape + SHAPE.X1] | words[shape + SHAPE.Y1]) === 0;
-    let now = (flags & BODY_IS.AWAKE ? 0 : STILL) | (flags & BODY_IS.MOVABLE ? 0 : STATIC);
-    if (centred && (flags & WAKING_DISC) === WAKING_DISC && (traits & SPECIAL) === 0) {
-      const x = words[body + BODY.X],
-        y = words[body + BODY.Y],
-        radius = words[shape + SHAPE.RADIUS];
-      const reach = radius + (proxies[at + MARGIN] = marginFor(roughLength(dx, dy), radius));
-      setDisc(hulls, hull, x, y, radius);
-      proxies[at + LEFT] = x - reach;
-      proxies[at + BOTTOM] = y - reach;
-      proxies[at + RIGHT] = x + reach;
-      proxies[at + TOP] = y + reach;
-      now |= PLAIN_DISC;
+    const centered = (words[shape + SHAPE.X1] | words[shape + SHAPE.Y1]) === 0;
+    let proxyFlags = (flags & BODY_IS.AWAKE ? 0 : INACTIVE) |
+      (flags & BODY_IS.MOVABLE ? 0 : STATIC);
+    if (centered && (flags & AWAKE_CIRCLE) === AWAKE_CIRCLE && (shapeFlags & NOT_SIMPLE) === 0) {
+      const x = words[body + BODY.X], y = words[body + BODY.Y];
+      const radius = words[shape + SHAPE.RADIUS];
+      const extent = radius + (proxies[at + MARGIN] = marginFor(lengthBound(dx, dy), radius));
+      setCircle(hulls, hull, x, y, radius);
+      proxies[at + LEFT] = x - extent;
+      proxies[at + BOTTOM] = y - extent;
+      proxies[at + RIGHT] = x + extent;
+      proxies[at + TOP] = y + extent;
+      proxyFlags |= SIMPLE_CIRCLE;
     } else {
-      placeHull(hulls, hull, words, shape, body);
-      const swing = words[body + BODY.SPIN] === 0 ? 0 : this.#swing(hull, body);
-      proxies[at + MARGIN] = marginFor(roughLength(dx, dy) + swing, hulls[hull + HULL.INNER] | 0);
-      boundHull(proxies, at, hulls, hull, proxies[at + MARGIN]);
+      loadWorldHull(hulls, hull, words, shape, body);
+      const angularTravel = words[body + BODY.ANGULAR_VELOCITY] === 0
+        ? 0
+        : this.#angularTravel(hull, body);
+      proxies[at + MARGIN] = marginFor(
+        lengthBound(dx, dy) + angularTravel,
+        hulls[hull + HULL.INNER_RADIUS] | 0,
+      );
+      computeAabb(proxies, at, hulls, hull, proxies[at + MARGIN]);
     }
-    // Two static shapes are never candidates, so a row that changes sides must look again.
-    const changedSides = ((now ^ proxies[at + FLAGS]) & STATIC) !== 0;
-    proxies[at + FLAGS] = now;
-    if (changedSides) this.#refit(index, dx, dy);
-    else this.loosen(index, dx, dy);
+    // Two static shapes are never candidates, so a row that becomes or ceases to be static must look again.
+    const staticChanged = ((proxyFlags ^ proxies[at + FLAGS]) & STATIC) !== 0;
+    proxies[at + FLAGS] = proxyFlags;
+    if (staticChanged) this.#refit(index, dx, dy);
+    else this.updateFatAabb(index, dx, dy);
   }
 
-  /** How far a body's spin carries a hull's corners in a step. */
-  #swing(hull: number, body: number): number {
+  /** How far a body's rotation carries a hull's vertices in a step. */
+  #angularTravel(hull: number, body: number): number {
     const { words, stepRate } = this.#scene;
-    const reach = reachOf(this.hulls, hull, centerX(words, body), centerY(words, body));
-    return Math.min(Math.abs(words[body + BODY.SPIN]) / (UNIT * stepRate), 2) * reach | 0;
+    const extent = boundingRadius(this.hulls, hull, centerX(words, body), centerY(words, body));
+    return Math.min(Math.abs(words[body + BODY.ANGULAR_VELOCITY]) / (UNIT * stepRate), 2) * extent |
+      0;
   }
 
   #remove(index: number): void {
-    emptyBox(this.proxies, index * STRIDE);
-    this.proxies[index * STRIDE + FLAGS] = STILL | STATIC;
+    clearAabb(this.proxies, index * STRIDE);
+    this.proxies[index * STRIDE + FLAGS] = INACTIVE | STATIC;
     this.grid.remove(index);
   }
 
   #refit(index: number, dx: number, dy: number): void {
-    const { proxies, grid } = this, at = index * STRIDE, fixed = proxies[at + FLAGS] & STATIC;
-    const pad = fixed ? 0 : NEAR + (this.hulls[hullAt(index) + HULL.INNER] >> 2);
-    const leadX = clamp(dx * LEAD_STEPS, -MAX_LEAD, MAX_LEAD),
-      leadY = clamp(dy * LEAD_STEPS, -MAX_LEAD, MAX_LEAD);
+    const { proxies, grid } = this, at = index * STRIDE, isStatic = proxies[at + FLAGS] & STATIC;
+    const pad = isStatic
+      ? 0
+      : SPECULATIVE_DISTANCE + (this.hulls[hullAt(index) + HULL.INNER_RADIUS] >> 2);
+    const predictedX = clamp(dx * PREDICTED_STEPS, -MAX_PREDICTION, MAX_PREDICTION);
+    const predictedY = clamp(dy * PREDICTED_STEPS, -MAX_PREDICTION, MAX_PREDICTION);
     grid.put(
       index,
-      proxies[at + LEFT] - pad + Math.min(leadX, 0),
-      proxies[at + BOTTOM] - pad + Math.min(leadY, 0),
-      proxies[at + RIGHT] + pad + Math.max(leadX, 0),
-      proxies[at + TOP] + pad + Math.max(leadY, 0),
+      proxies[at + LEFT] - pad + Math.min(predictedX, 0),
+      proxies[at + BOTTOM] - pad + Math.min(predictedY, 0),
+      proxies[at + RIGHT] + pad + Math.max(predictedX, 0),
+      proxies[at + TOP] + pad + Math.max(predictedY, 0),
     );
-    for (let i = grid.search(grid.boxes, Grid.boxOf(index)) - 1; i >= 0; i--) {
+    for (let i = grid.query(grid.boxes, Grid.boxOf(index)) - 1; i >= 0; i--) {
       const other = grid.found[i];
-      if (other === index || (proxies[other * STRIDE + FLAGS] & fixed) !== 0) continue;
+      if (other === index || (proxies[other * STRIDE + FLAGS] & isStatic) !== 0) continue;
       this.#link(Math.max(index, other), Math.min(index, other));
     }
   }
 
   /** Puts `b` in the sorted list of `a`'s candidates, unless it is there. */
   #link(a: number, b: number): void {
-    if (this.#freeCandidate === NONE) this.#growCandidates(this.#candidates.length / CANDIDATE);
+    if (this.#freeCandidate === NONE) {
+      this.#growCandidates(this.#candidates.length / CANDIDATE_STRIDE);
+    }
     const candidates = this.#candidates;
     let before = NONE, at = this.proxies[a * STRIDE + CANDIDATES];
     for (; at !== NONE && candidates[at + OTHER] < b; at = candidates[at + NEXT]) before = at;
@@ -322,9 +316,9 @@ export class BroadPhase {
 
   /** Dropping a candidate would let the cache change a result, so the list doubles instead. */
   #growCandidates(more: number): void {
-    const old = this.#candidates, grown = new Int32Array(old.length + more * CANDIDATE);
+    const old = this.#candidates, grown = new Int32Array(old.length + more * CANDIDATE_STRIDE);
     grown.set(old);
-    for (let at = grown.length - CANDIDATE; at >= old.length; at -= CANDIDATE) {
+    for (let at = grown.length - CANDIDATE_STRIDE; at >= old.length; at -= CANDIDATE_STRIDE) {
       grown[at + NEXT] = this.#freeCandidate;
       this.#freeCandidate = at;
     }
@@ -333,6 +327,6 @@ export class BroadPhase {
 }
 
 /** Contacts catch what travels up to half its inner radius in a step. The sweep takes the rest. */
-function marginFor(travel: number, inner: number): number {
-  return NEAR / 2 + Math.min(travel, inner >> 1);
+function marginFor(travel: number, innerRadius: number): number {
+  return SPECULATIVE_DISTANCE / 2 + Math.min(travel, innerRadius >> 1);
 }

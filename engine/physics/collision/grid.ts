@@ -1,49 +1,52 @@
-import { BOX, boxesOverlap } from "./hull.ts";
+import { GOLDEN_PRIME } from "../../math/golden.ts";
 import { NONE } from "../storage/tables.ts";
+import { AABB, aabbsOverlap, clearAabb } from "./aabb.ts";
 
-const { LEFT, BOTTOM, RIGHT, TOP } = BOX;
+const { LEFT, BOTTOM, RIGHT, TOP } = AABB;
 /** After an item's box: its cell, and its links in that cell's bucket and in its level. */
-const CELL = 4, NEXT_IN_BUCKET = 5, NEXT_IN_LEVEL = 6, PREVIOUS_IN_LEVEL = 7, ITEM = 8;
+const CELL = 4, NEXT_IN_BUCKET = 5, NEXT_IN_LEVEL = 6, PREVIOUS_IN_LEVEL = 7, ITEM_STRIDE = 8;
 /** A level's first item, how many it has, and the greatest width and height that it has held. */
-const HEAD = 0, COUNT = 1, WIDTH = 2, HEIGHT = 3, LEVEL = 4;
+const HEAD = 0, COUNT = 1, WIDTH = 2, HEIGHT = 3, LEVEL_STRIDE = 4;
 const LEVELS = 8;
 /** The finest cells are 2^15 wide, half a metre, and each level's are four times the last's. */
 const FINEST_SHIFT = 15;
 
 /**
- * Finds the boxes that overlap a box. Each lies in one cell, that of its lower left corner, in the
- * finest level whose cells are as large as it is. So moving a box costs the same at any size.
+ * A hierarchical hash grid (Ericson, Real-Time Collision Detection, 7.2), which finds the boxes
+ * that overlap a box. Each lies in one cell, that of its lower left corner, in the finest level
+ * whose cells are as large as it is. So moving a box costs the same at any size.
  */
 export class Grid {
   /** Each item's box, at `Grid.boxOf(item)`. An absent item's overlaps nothing. */
   readonly boxes: Int32Array;
-  /** The items that the last search found, in no particular order. */
+  /** The items that the last query found, in no particular order. */
   readonly found: Int32Array;
   readonly #buckets: Int32Array;
   readonly #bucketShift: number;
-  readonly #levels = new Int32Array(LEVELS * LEVEL);
+  readonly #levels = new Int32Array(LEVELS * LEVEL_STRIDE);
 
   constructor(capacity: number) {
-    this.boxes = new Int32Array(capacity * ITEM);
+    this.boxes = new Int32Array(capacity * ITEM_STRIDE);
     this.found = new Int32Array(capacity);
     this.#bucketShift = Math.clz32(Math.max(capacity, 16)) - 1;
     this.#buckets = new Int32Array(1 << 32 - this.#bucketShift).fill(NONE);
-    for (let item = 0; item < capacity; item++) this.#empty(item * ITEM);
-    for (let level = 0; level < LEVELS; level++) this.#levels[level * LEVEL + HEAD] = NONE;
+    for (let item = 0; item < capacity; item++) this.#empty(item * ITEM_STRIDE);
+    for (let level = 0; level < LEVELS; level++) this.#levels[level * LEVEL_STRIDE + HEAD] = NONE;
   }
 
   /** The address of an item's box. */
   static boxOf(item: number): number {
-    return item * ITEM;
+    return item * ITEM_STRIDE;
   }
 
   /** Adds an item, or moves it. */
   put(item: number, left: number, bottom: number, right: number, top: number): void {
     this.remove(item);
-    const items = this.boxes, levels = this.#levels, at = item * ITEM;
+    const items = this.boxes, levels = this.#levels, at = item * ITEM_STRIDE;
     const size = Math.max(right - left, top - bottom);
+    // The least depth at which size < 2^(FINEST_SHIFT + 2 depth).
     const depth = Math.min(Math.max(33 - Math.clz32(size) - FINEST_SHIFT >> 1, 0), LEVELS - 1);
-    const shift = FINEST_SHIFT + 2 * depth, level = depth * LEVEL;
+    const shift = FINEST_SHIFT + 2 * depth, level = depth * LEVEL_STRIDE;
     const cell = cellKey(depth, left >> shift, bottom >> shift), bucket = this.#bucketOf(cell);
     items[at + LEFT] = left;
     items[at + BOTTOM] = bottom;
@@ -63,9 +66,9 @@ export class Grid {
 
   /** Takes an item out, if it is in. */
   remove(item: number): void {
-    const items = this.boxes, at = item * ITEM, cell = items[at + CELL];
+    const items = this.boxes, at = item * ITEM_STRIDE, cell = items[at + CELL];
     if (cell === NONE) return;
-    const bucket = this.#bucketOf(cell), level = (cell & LEVELS - 1) * LEVEL;
+    const bucket = this.#bucketOf(cell), level = (cell & LEVELS - 1) * LEVEL_STRIDE;
     let before = this.#buckets[bucket];
     if (before === at) this.#buckets[bucket] = items[at + NEXT_IN_BUCKET];
     else {
@@ -81,11 +84,11 @@ export class Grid {
   }
 
   /** Fills `found` with the items that overlap a box, and returns how many. */
-  search(boxes: Int32Array, box: number): number {
+  query(boxes: Int32Array, box: number): number {
     const levels = this.#levels, items = this.boxes, buckets = this.#buckets, found = this.found;
     let count = 0;
     for (let depth = 0; depth < LEVELS; depth++) {
-      const level = depth * LEVEL, shift = FINEST_SHIFT + 2 * depth;
+      const level = depth * LEVEL_STRIDE, shift = FINEST_SHIFT + 2 * depth;
       if (levels[level + COUNT] === 0) continue;
       const left = boxes[box + LEFT] - levels[level + WIDTH] >> shift;
       const bottom = boxes[box + BOTTOM] - levels[level + HEIGHT] >> shift;
@@ -95,7 +98,7 @@ export class Grid {
         (right - left + 1) * (top - bottom + 1) >= levels[level + COUNT]
       ) {
         for (let at = levels[level + HEAD]; at !== NONE; at = items[at + NEXT_IN_LEVEL]) {
-          if (boxesOverlap(boxes, box, items, at)) found[count++] = at / ITEM | 0;
+          if (aabbsOverlap(boxes, box, items, at)) found[count++] = at / ITEM_STRIDE | 0;
         }
         continue;
       }
@@ -108,7 +111,7 @@ export class Grid {
             at = items[at + NEXT_IN_BUCKET]
           ) {
             if (items[at + CELL] !== cell) continue;
-            if (boxesOverlap(boxes, box, items, at)) found[count++] = at / ITEM | 0;
+            if (aabbsOverlap(boxes, box, items, at)) found[count++] = at / ITEM_STRIDE | 0;
           }
         }
       }
@@ -116,25 +119,21 @@ export class Grid {
     return count;
   }
 
+  /** Fibonacci hashing. */
   #bucketOf(cell: number): number {
-    return Math.imul(cell, 0x9e3779b1) >>> this.#bucketShift;
+    return Math.imul(cell, GOLDEN_PRIME) >>> this.#bucketShift;
   }
 
   #empty(at: number): void {
-    emptyBox(this.boxes, at);
+    clearAabb(this.boxes, at);
     this.boxes[at + CELL] = NONE;
   }
 }
 
-/** Cells' keys repeat after this many, so a wider search goes through its level's list. */
+/** Cells' keys repeat after this many, so a wider query goes through its level's list. */
 const CELLS_ACROSS = 1 << 13;
 
+/** 13 bits of y, 13 of x, and 3 of depth. */
 function cellKey(depth: number, x: number, y: number): number {
   return (y & CELLS_ACROSS - 1) << 16 | (x & CELLS_ACROSS - 1) << 3 | depth;
-}
-
-/** Makes a box overlap nothing. */
-export function emptyBox(boxes: Int32Array, box: number): void {
-  boxes[box + LEFT] = boxes[box + BOTTOM] = 0x3fffffff;
-  boxes[box + RIGHT] = boxes[box + TOP] = -0x3fffffff;
 }

@@ -3,31 +3,33 @@
  *
  * @module
  */
-import { CORNER, HULL } from "./hull.ts";
-import { NEAR } from "../storage/limits.ts";
-import { collide, collideWithFace, manifold } from "./manifold.ts";
+import { SPECULATIVE_DISTANCE } from "../storage/limits.ts";
 import { Q30 } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
-import { BODY, SHAPE, SHAPE_IS, TURN_ONE } from "../storage/tables.ts";
+import { BODY, COSINE_ONE, SHAPE, SHAPE_IS } from "../storage/tables.ts";
+import { collide, collideWithFace } from "./collide.ts";
+import { HULL, VERTEX } from "./hull.ts";
+import { manifold } from "./manifold.ts";
 
-const { X, Y, NORMAL_X, NORMAL_Y } = CORNER;
+const { X, Y, NORMAL_X, NORMAL_Y } = VERTEX;
 /** A chain's open side is that of its second face, which runs from its second end to its first. */
-const FRONT = HULL.FIRST + CORNER.STRIDE;
-const COSINE_TOLERANCE = 1 / TURN_ONE;
+const FRONT = HULL.VERTICES + VERTEX.STRIDE;
+const COSINE_TOLERANCE = 1 / COSINE_ONE;
 
-/** Whether `edge` belongs to a chain, and the middle of `other` is on its closed side. */
+/** Whether `edge` belongs to a chain, and the centroid of `other` is on its closed side. */
 export function isBehind(hulls: Float64Array, edge: number, other: number): boolean {
-  if (hulls[edge + HULL.SIDED] === 0) return false;
+  if (hulls[edge + HULL.ONE_SIDED] === 0) return false;
   const front = edge + FRONT;
-  return hulls[front + NORMAL_X] * (hulls[other + HULL.MIDDLE_X] - hulls[front + X]) +
-      hulls[front + NORMAL_Y] * (hulls[other + HULL.MIDDLE_Y] - hulls[front + Y]) < 0;
+  return hulls[front + NORMAL_X] * (hulls[other + HULL.CENTROID_X] - hulls[front + X]) +
+      hulls[front + NORMAL_Y] * (hulls[other + HULL.CENTROID_Y] - hulls[front + Y]) < 0;
 }
 
 /**
- * Collides a chain's edge with a hull. A normal may lean toward an end only as far as the chain
- * turns there. Past that, the next edge has the contact, or there is no corner to meet at all.
+ * Collides a chain's edge with a hull, with no ghost collisions at its ends. A normal may lean
+ * toward an end only as far as the chain turns there. Past that, the next edge has the contact, or
+ * there is no vertex to meet at all.
  */
-export function collideEdge(
+export function collideChainEdge(
   hulls: Float64Array,
   edge: number,
   other: number,
@@ -36,25 +38,26 @@ export function collideEdge(
   manifold.count = 0;
   if (isBehind(hulls, edge, other)) return;
   collide(hulls, edge, other, margin);
-  if (manifold.gap > margin) return;
+  if (manifold.separation > margin) return;
   const front = edge + FRONT, nx = hulls[front + NORMAL_X], ny = hulls[front + NORMAL_Y];
   const cosine = nx * manifold.normalX + ny * manifold.normalY;
   const towardSecondEnd = ny * manifold.normalX - nx * manifold.normalY > 0;
-  const turn = hulls[edge + (towardSecondEnd ? HULL.TURN_2 : HULL.TURN_1)];
-  if (turn === 1) collideWithFace(hulls, edge, front, other, margin);
-  else if (cosine >= turn - COSINE_TOLERANCE) return;
+  const adjacentCosine =
+    hulls[edge + (towardSecondEnd ? HULL.ADJACENT_COS_2 : HULL.ADJACENT_COS_1)];
+  if (adjacentCosine === 1) collideWithFace(hulls, edge, front, other, margin);
+  else if (cosine >= adjacentCosine - COSINE_TOLERANCE) return;
   // Sunk this deep, a hull's shortest way out may suit neither edge, and it would fall through.
-  else if (manifold.gap < -NEAR && isOver(hulls, edge, other)) {
+  else if (manifold.separation < -SPECULATIVE_DISTANCE && isOver(hulls, edge, other)) {
     collideWithFace(hulls, edge, front, other, margin);
   } else manifold.count = 0;
 }
 
-/** Whether the middle of `other` lies between the ends of an edge. */
+/** Whether the centroid of `other` lies between the ends of an edge. */
 function isOver(hulls: Float64Array, edge: number, other: number): boolean {
-  const from = edge + HULL.FIRST, to = edge + FRONT;
+  const from = edge + HULL.VERTICES, to = edge + FRONT;
   const dx = hulls[to + X] - hulls[from + X], dy = hulls[to + Y] - hulls[from + Y];
-  const along = dx * (hulls[other + HULL.MIDDLE_X] - hulls[from + X]) +
-    dy * (hulls[other + HULL.MIDDLE_Y] - hulls[from + Y]);
+  const along = dx * (hulls[other + HULL.CENTROID_X] - hulls[from + X]) +
+    dy * (hulls[other + HULL.CENTROID_Y] - hulls[from + Y]);
   return along >= 0 && along <= dx * dx + dy * dy;
 }
 
@@ -64,15 +67,20 @@ export function isOneWay(words: Int32Array, shape: number): boolean {
 }
 
 /** Whether the manifold's normal, times `sign`, is within 60° of up for a platform's body. */
-export function landsOn(scene: Scene, platform: number, sign: number): boolean {
+export function isOnTop(scene: Scene, platform: number, sign: number): boolean {
   const words = scene.words, body = scene.bodyOf(platform);
   const up = manifold.normalY * words[body + BODY.COS] - manifold.normalX * words[body + BODY.SIN];
   return sign * up > Q30 / 2;
 }
 
 /** Whether a one-way platform holds the other shape: from above, and not from partway through. */
-export function isHeldUp(scene: Scene, shapeA: number, shapeB: number, wasHeld: boolean): boolean {
-  if (!wasHeld && manifold.gap < -NEAR) return false;
-  return (!isOneWay(scene.words, shapeA) || landsOn(scene, shapeA, 1)) &&
-    (!isOneWay(scene.words, shapeB) || landsOn(scene, shapeB, -1));
+export function isSupported(
+  scene: Scene,
+  shapeA: number,
+  shapeB: number,
+  hadContact: boolean,
+): boolean {
+  if (!hadContact && manifold.separation < -SPECULATIVE_DISTANCE) return false;
+  return (!isOneWay(scene.words, shapeA) || isOnTop(scene, shapeA, 1)) &&
+    (!isOneWay(scene.words, shapeB) || isOnTop(scene, shapeB, -1));
 }

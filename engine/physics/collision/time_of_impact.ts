@@ -1,91 +1,102 @@
 /**
- * When two moving hulls first meet, by conservative advancement: step on by as long as it would
- * take to close the present gap along the present normal, which can never be too far.
+ * When two moving hulls first meet, by conservative advancement (Mirtich):
+ *
+ *   t += (separation − target) / (n · (dA − dB) + |θA| rA + |θB| rB)
+ *
+ * where d and θ are a sweep's translation and rotation and r a hull's bounding radius. No point can
+ * approach faster than that, so a step is never too far.
  *
  * @module
  */
-import { moveHull, reachOf, SPARE_A, SPARE_B } from "./hull.ts";
-import { collide, manifold, NO_POINTS } from "./manifold.ts";
-import { FINE, Pose, UNIT, whole } from "../storage/numbers.ts";
+import { Q24, round } from "../storage/numbers.ts";
+import { Transform } from "../storage/transform.ts";
+import { collide, NO_POINTS } from "./collide.ts";
+import { boundingRadius, SCRATCH_HULL, transformHull } from "./hull.ts";
+import { manifold } from "./manifold.ts";
 
-/** The time at the end of a path. Times are whole numbers from 0 to this. */
-export const PATH_END = 1 << 28;
+/** The time at the end of a sweep. Times are whole numbers from 0 to this. */
+export const SWEEP_END = 1 << 28;
 /** The time of an impact that does not happen. */
-export const NEVER = PATH_END + 1;
+export const NO_IMPACT = SWEEP_END + 1;
 
-const MAX_ADVANCES = 32;
+const MAX_ITERATIONS = 32;
 
-/** A steady movement: a shift, and a fine turn about a pivot that goes with it. */
-export class Path {
+/**
+ * A steady movement: a translation in Q16, and a rotation in Q24 about a pivot that goes with it.
+ */
+export class Sweep {
   dx = 0;
   dy = 0;
-  turn = 0;
+  angle = 0;
   pivotX = 0;
   pivotY = 0;
 
-  /** How far the turn can carry a corner of a hull. */
-  swing(hulls: Float64Array, hull: number): number {
-    if (this.turn === 0) return 0;
-    const reach = reachOf(hulls, hull, this.pivotX, this.pivotY);
-    return Math.min(Math.abs(this.turn) * reach * (1 / (UNIT * FINE)), PATH_END) | 0;
+  /** |θ| r: how far the rotation can carry a vertex of a hull. */
+  angularTravel(hulls: Float64Array, hull: number): number {
+    if (this.angle === 0) return 0;
+    const radius = boundingRadius(hulls, hull, this.pivotX, this.pivotY);
+    return Math.min(Math.abs(this.angle) * radius * (1 / Q24), SWEEP_END) | 0;
   }
 
-  /** Returns where a hull is at `time`: itself if the path is still, or else a copy at `spare`. */
-  carry(hulls: Float64Array, hull: number, time: number, spare: number): number {
-    const { dx, dy, turn, pivotX, pivotY } = this, part = time * (1 / PATH_END);
-    if (dx === 0 && dy === 0 && turn === 0) return hull;
-    pose.turnBy(whole(turn * part));
-    pose.x = whole(pivotX + dx * part - (pose.cos * pivotX - pose.sin * pivotY));
-    pose.y = whole(pivotY + dy * part - (pose.sin * pivotX + pose.cos * pivotY));
-    moveHull(hulls, spare, hull, pose);
-    return spare;
+  /**
+   * Returns where a hull is at `time`: itself if the sweep is still, or else a copy at `scratch`.
+   */
+  hullAtTime(hulls: Float64Array, hull: number, time: number, scratch: number): number {
+    const { dx, dy, angle, pivotX, pivotY } = this, fraction = time * (1 / SWEEP_END);
+    if (dx === 0 && dy === 0 && angle === 0) return hull;
+    transform.setRotationQ24(round(angle * fraction));
+    transform.x = round(pivotX + dx * fraction - (transform.cos * pivotX - transform.sin * pivotY));
+    transform.y = round(pivotY + dy * fraction - (transform.sin * pivotX + transform.cos * pivotY));
+    transformHull(hulls, scratch, hull, transform);
+    return scratch;
   }
 }
 
-const pose = new Pose();
+const transform = new Transform();
 
-/** The path of what does not move. */
-export const STANDSTILL: Readonly<Path> = new Path();
+/** The sweep of what does not move. */
+export const STATIONARY: Readonly<Sweep> = new Sweep();
 
 /** Collides two hulls as they are at `time`. */
 export function collideAt(
   hulls: Float64Array,
   a: number,
-  pathA: Readonly<Path>,
+  sweepA: Readonly<Sweep>,
   b: number,
-  pathB: Readonly<Path>,
+  sweepB: Readonly<Sweep>,
   time: number,
   margin: number,
 ): void {
-  const movedA = pathA.carry(hulls, a, time, SPARE_A);
-  collide(hulls, movedA, pathB.carry(hulls, b, time, SPARE_B), margin);
+  const movedA = sweepA.hullAtTime(hulls, a, time, SCRATCH_HULL.SWEPT_A);
+  collide(hulls, movedA, sweepB.hullAtTime(hulls, b, time, SCRATCH_HULL.SWEPT_B), margin);
 }
 
 /**
- * The first time at which the gap is closing and is down to `target`, give or take `tolerance`.
- * The manifold must be that of the hulls at the start, and is left as that of the impact.
+ * The first time at which the separation is closing and is down to `target`, give or take
+ * `tolerance`. The manifold must be that of the hulls at the start, and is left as that of the
+ * impact.
  */
 export function timeOfImpact(
   hulls: Float64Array,
   a: number,
-  pathA: Readonly<Path>,
+  sweepA: Readonly<Sweep>,
   b: number,
-  pathB: Readonly<Path>,
+  sweepB: Readonly<Sweep>,
   target: number,
   tolerance: number,
 ): number {
-  const swing = pathA.swing(hulls, a) + pathB.swing(hulls, b);
-  const dx = pathA.dx - pathB.dx, dy = pathA.dy - pathB.dy;
+  const angularTravel = sweepA.angularTravel(hulls, a) + sweepB.angularTravel(hulls, b);
+  const dx = sweepA.dx - sweepB.dx, dy = sweepA.dy - sweepB.dy;
   let time = 0;
-  for (let i = 0; i < MAX_ADVANCES; i++) {
-    const closing = whole(manifold.normalX * dx + manifold.normalY * dy) + swing;
-    const room = manifold.gap - target;
-    if (closing <= 0) return NEVER;
-    if (room <= tolerance) break;
-    const wait = room * PATH_END / closing;
-    if (wait > PATH_END - time) return NEVER;
-    time += wait | 0;
-    collideAt(hulls, a, pathA, b, pathB, time, NO_POINTS);
+  for (let i = 0; i < MAX_ITERATIONS; i++) {
+    const approach = round(manifold.normalX * dx + manifold.normalY * dy) + angularTravel;
+    const distance = manifold.separation - target;
+    if (approach <= 0) return NO_IMPACT;
+    if (distance <= tolerance) break;
+    const advance = distance * SWEEP_END / approach;
+    if (advance > SWEEP_END - time) return NO_IMPACT;
+    time += advance | 0;
+    collideAt(hulls, a, sweepA, b, sweepB, time, NO_POINTS);
   }
   return time;
 }

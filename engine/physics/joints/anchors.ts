@@ -1,7 +1,8 @@
 import type { Vector } from "../../math/vector.ts";
-import { checkVector, WORLD_EDGE } from "../storage/limits.ts";
+import { WORLD_EDGE } from "../storage/limits.ts";
 import { JOINT } from "../storage/tables.ts";
-import type { Coordinate, Frame } from "./jacobian.ts";
+import { checkVector } from "../storage/validation.ts";
+import type { Jacobian, JointPose } from "./jacobian.ts";
 
 /** Checks two anchors, and writes them to a joint's row. */
 export function setAnchors(row: Int32Array, a: Readonly<Vector>, b: Readonly<Vector>): void {
@@ -14,9 +15,9 @@ export function setAnchors(row: Int32Array, a: Readonly<Vector>, b: Readonly<Vec
 }
 
 /** Holds the two anchors together. */
-export function pinAnchors(frame: Frame, first: Coordinate, second: Coordinate): void {
+export function pinAnchors(pose: JointPose, first: Jacobian, second: Jacobian): void {
   first.x = second.y = 1;
   first.y = second.x = 0;
-  first.separate(frame);
-  second.separate(frame);
+  first.setLinear(pose);
+  second.setLinear(pose);
 }

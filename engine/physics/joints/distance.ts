@@ -1,10 +1,11 @@
 import { distance as distanceBetween } from "../../math/vector.ts";
 import type { DistanceJointDefinition } from "../definitions.ts";
-import { checkFixed, MAX_POSITION, MIN_SIZE } from "../storage/limits.ts";
-import { span } from "../storage/numbers.ts";
-import { JOINT, RIGID } from "../storage/tables.ts";
+import { MAX_POSITION, MIN_SIZE } from "../storage/limits.ts";
+import { normalized } from "../storage/numbers.ts";
+import { JOINT, JOINT_IS } from "../storage/tables.ts";
+import { checkFixed } from "../storage/validation.ts";
 import { setAnchors } from "./anchors.ts";
-import type { JointKind } from "./jacobian.ts";
+import type { JointKind } from "./kind.ts";
 
 /** Nothing is locked, and the distance between the anchors is rigid unless something drives it. */
 export const distance: JointKind<DistanceJointDefinition> = {
@@ -19,12 +20,12 @@ export const distance: JointKind<DistanceJointDefinition> = {
       rigid ? MIN_SIZE : 0,
       MAX_POSITION,
     );
-    if (rigid) row[JOINT.FLAGS] |= RIGID;
+    if (rigid) row[JOINT.FLAGS] |= JOINT_IS.RIGID;
   },
-  free(frame, out) {
-    span.measure(frame.gapX | 0, frame.gapY | 0);
-    out.x = span.x;
-    out.y = span.y;
-    out.separate(frame);
+  freeAxis(pose, out) {
+    normalized.set(pose.dx | 0, pose.dy | 0);
+    out.x = normalized.x;
+    out.y = normalized.y;
+    out.setLinear(pose);
   },
 };

@@ -1,32 +1,32 @@
 /**
- * What the kinds of joint are written in. A joint is a few coordinates of two bodies: it may lock
- * two of them at zero, and leaves one to its limit, motor and spring.
+ * What the kinds of joint are written in. A joint is up to three scalar constraints C on two
+ * bodies: it may lock two at zero, and leaves one free for its limit, motor and spring.
  *
  * @module
  */
 import type { Fixed } from "../../math/fixed.ts";
 import { atan2 } from "../../math/trig.ts";
-import { centerX, centerY, worldX, worldY } from "../storage/transform.ts";
-import { coarse, factor, Pose, Q30, UNIT, whole } from "../storage/numbers.ts";
+import { MOTION } from "../solver/workspace.ts";
+import { Q30, round, roundQ30, toQ16, UNIT } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
 import { BODY, JOINT } from "../storage/tables.ts";
-import { MOTION } from "../solver/workspace.ts";
+import { centerX, centerY, Transform, worldX, worldY } from "../storage/transform.ts";
 
-const pose = new Pose();
+const rotation = new Transform();
 
 /** How a joint's two bodies lie, in the world's axes. */
-export class Frame {
+export class JointPose {
   /** From each centre of mass to its anchor. */
-  armAX = 0;
-  armAY = 0;
-  armBX = 0;
-  armBY = 0;
+  rAx = 0;
+  rAy = 0;
+  rBx = 0;
+  rBy = 0;
   /** From A's anchor to B's. */
-  gapX = 0;
-  gapY = 0;
+  dx = 0;
+  dy = 0;
   /** How far B has turned against A since the joint was made. */
   angle = 0;
-  /** A slider's direction, as factors. */
+  /** A slider's direction, as a unit vector. */
   axisX = 0;
   axisY = 0;
 
@@ -38,83 +38,76 @@ export class Frame {
     const bx = words[joint + JOINT.ANCHOR_B_X], by = words[joint + JOINT.ANCHOR_B_Y];
     const fromX = worldX(words, a, ax, ay), fromY = worldY(words, a, ax, ay);
     const toX = worldX(words, b, bx, by), toY = worldY(words, b, bx, by);
-    this.armAX = fromX - centerX(words, a);
-    this.armAY = fromY - centerY(words, a);
-    this.armBX = toX - centerX(words, b);
-    this.armBY = toY - centerY(words, b);
-    this.gapX = toX - fromX;
-    this.gapY = toY - fromY;
+    this.rAx = fromX - centerX(words, a);
+    this.rAy = fromY - centerY(words, a);
+    this.rBx = toX - centerX(words, b);
+    this.rBy = toY - centerY(words, b);
+    this.dx = toX - fromX;
+    this.dy = toY - fromY;
     const cosA = words[a + BODY.COS] / Q30, sinA = words[a + BODY.SIN] / Q30;
     const cosB = words[b + BODY.COS] / Q30, sinB = words[b + BODY.SIN] / Q30;
     const cos = cosA * cosB + sinA * sinB, sin = cosA * sinB - sinA * cosB;
-    const restCos = words[joint + JOINT.REFERENCE_COS] / 2,
-      restSin = words[joint + JOINT.REFERENCE_SIN] / 2;
+    const referenceCos = words[joint + JOINT.REFERENCE_COS] / 2;
+    const referenceSin = words[joint + JOINT.REFERENCE_SIN] / 2;
     this.angle = atan2(
-      (restCos * sin - restSin * cos | 0) as Fixed,
-      (restCos * cos + restSin * sin | 0) as Fixed,
+      (referenceCos * sin - referenceSin * cos | 0) as Fixed,
+      (referenceCos * cos + referenceSin * sin | 0) as Fixed,
     );
     const axisX = words[joint + JOINT.AXIS_X] / Q30, axisY = words[joint + JOINT.AXIS_Y] / Q30;
-    this.axisX = factor(cosA * axisX - sinA * axisY);
-    this.axisY = factor(sinA * axisX + cosA * axisY);
+    this.axisX = roundQ30(cosA * axisX - sinA * axisY);
+    this.axisY = roundQ30(sinA * axisX + cosA * axisY);
   }
 
   /** Adds how far two motions have gone in this step. */
-  advance(motions: Float64Array, a: number, b: number): void {
-    const { armAX, armAY, armBX, armBY, axisX, axisY } = this;
-    pose.turnBy(motions[a + MOTION.TURNED] | 0);
-    this.armAX = whole(pose.cos * armAX - pose.sin * armAY);
-    this.armAY = whole(pose.sin * armAX + pose.cos * armAY);
-    this.axisX = factor(pose.cos * axisX - pose.sin * axisY);
-    this.axisY = factor(pose.sin * axisX + pose.cos * axisY);
-    pose.turnBy(motions[b + MOTION.TURNED] | 0);
-    this.armBX = whole(pose.cos * armBX - pose.sin * armBY);
-    this.armBY = whole(pose.sin * armBX + pose.cos * armBY);
-    this.gapX += coarse(motions[b + MOTION.MOVED_X] - motions[a + MOTION.MOVED_X]) + this.armBX -
-      armBX - this.armAX + armAX;
-    this.gapY += coarse(motions[b + MOTION.MOVED_Y] - motions[a + MOTION.MOVED_Y]) + this.armBY -
-      armBY - this.armAY + armAY;
-    this.angle += coarse(motions[b + MOTION.TURNED] - motions[a + MOTION.TURNED]);
+  addMotion(motions: Float64Array, a: number, b: number): void {
+    const { rAx, rAy, rBx, rBy, axisX, axisY } = this;
+    rotation.setRotationQ24(motions[a + MOTION.DELTA_ANGLE] | 0);
+    this.rAx = round(rotation.cos * rAx - rotation.sin * rAy);
+    this.rAy = round(rotation.sin * rAx + rotation.cos * rAy);
+    this.axisX = roundQ30(rotation.cos * axisX - rotation.sin * axisY);
+    this.axisY = roundQ30(rotation.sin * axisX + rotation.cos * axisY);
+    rotation.setRotationQ24(motions[b + MOTION.DELTA_ANGLE] | 0);
+    this.rBx = round(rotation.cos * rBx - rotation.sin * rBy);
+    this.rBy = round(rotation.sin * rBx + rotation.cos * rBy);
+    this.dx += toQ16(motions[b + MOTION.DELTA_X] - motions[a + MOTION.DELTA_X]) + this.rBx -
+      rBx - this.rAx + rAx;
+    this.dy += toQ16(motions[b + MOTION.DELTA_Y] - motions[a + MOTION.DELTA_Y]) + this.rBy -
+      rBy - this.rAy + rAy;
+    this.angle += toQ16(motions[b + MOTION.DELTA_ANGLE] - motions[a + MOTION.DELTA_ANGLE]);
   }
 }
 
-/** A length or an angle between two bodies. Its rate is (x, y)·(vB − vA) + armB·ωB − armA·ωA. */
-export class Coordinate {
-  value = 0;
+/**
+ * A scalar constraint, which is a length or an angle, and its row of the Jacobian:
+ *
+ *   C = position
+ *   Ċ = (x, y) · (vB − vA) + angularB wB − angularA wA
+ */
+export class Jacobian {
+  position = 0;
   x = 0;
   y = 0;
-  armA = 0;
-  armB = 0;
+  angularA = 0;
+  angularB = 0;
 
-  /** Becomes the angle between the bodies. */
-  turn(frame: Frame): void {
-    this.value = frame.angle;
+  /** C is the angle between the bodies. */
+  setAngular(pose: JointPose): void {
+    this.position = pose.angle;
     this.x = this.y = 0;
-    this.armA = this.armB = 1;
+    this.angularA = this.angularB = 1;
   }
 
-  /** Becomes the gap between the anchors along (x, y), which is set first. */
-  separate(frame: Frame): void {
+  /** C = u · d, for the unit vector u = (x, y), which is set first. The angular terms are r × u. */
+  setLinear(pose: JointPose): void {
     const { x, y } = this;
-    this.value = whole(x * frame.gapX + y * frame.gapY);
-    this.armA = whole(frame.armAX * y - frame.armAY * x) / UNIT;
-    this.armB = whole(frame.armBX * y - frame.armBY * x) / UNIT;
+    this.position = round(x * pose.dx + y * pose.dy);
+    this.angularA = round(pose.rAx * y - pose.rAy * x) / UNIT;
+    this.angularB = round(pose.rBx * y - pose.rBy * x) / UNIT;
   }
 
-  /** Like `separate`, for a direction that turns with body A. */
-  slide(frame: Frame): void {
-    this.separate(frame);
-    this.armA += whole(frame.gapX * this.y - frame.gapY * this.x) / UNIT;
+  /** Like `setLinear`, where u is fixed in body A. Its angular term is then (rA + d) × u. */
+  setLinearOnA(pose: JointPose): void {
+    this.setLinear(pose);
+    this.angularA += round(pose.dx * this.y - pose.dy * this.x) / UNIT;
   }
-}
-
-/** One kind of joint. */
-export interface JointKind<Definition> {
-  /** The least and the greatest that its limit may be. */
-  readonly range: readonly [number, number];
-  /** Checks a definition, and writes its anchors and axis to `row` in the world's frame. */
-  define(definition: Definition, row: Int32Array): void;
-  /** Sets the coordinate that the limit, motor and spring act on. */
-  free(frame: Frame, out: Coordinate): void;
-  /** Sets the two coordinates that are held at zero. */
-  lock?(frame: Frame, first: Coordinate, second: Coordinate): void;
 }

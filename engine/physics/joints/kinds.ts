@@ -1,6 +1,6 @@
 import type { JointDefinition } from "../definitions.ts";
 import { distance } from "./distance.ts";
-import type { JointKind } from "./jacobian.ts";
+import type { JointKind } from "./kind.ts";
 import { prismatic } from "./prismatic.ts";
 import { revolute } from "./revolute.ts";
 import { weld } from "./weld.ts";

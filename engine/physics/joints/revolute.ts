@@ -1,7 +1,7 @@
 import { PI } from "../../math/trig.ts";
 import type { RevoluteJointDefinition } from "../definitions.ts";
 import { pinAnchors, setAnchors } from "./anchors.ts";
-import type { JointKind } from "./jacobian.ts";
+import type { JointKind } from "./kind.ts";
 
 /** An angle wraps at ±π, so a limit keeps a little short of that: 3.09 radians. */
 const MAX_ANGLE = PI - (PI >> 6);
@@ -12,8 +12,8 @@ export const revolute: JointKind<RevoluteJointDefinition> = {
   define(joint, row) {
     setAnchors(row, joint.anchor, joint.anchor);
   },
-  free(frame, out) {
-    out.turn(frame);
+  freeAxis(pose, out) {
+    out.setAngular(pose);
   },
-  lock: pinAnchors,
+  lockedAxes: pinAnchors,
 };

@@ -1,99 +1,136 @@
 /**
- * Between contacts and the solver's rows.
+ * Prepares a constraint for each solid contact, and stores its impulses afterwards. The notation is
+ * that of `contact_solver.ts`.
  *
- * A row measures mass in units that make its two inverse masses sum to 1. Its impulses are then
- * changes of speed, and have the same precision for a pebble as for a ship.
+ * A constraint measures mass in units of the pair's reduced mass, so that mA + mB = 1. Its impulses
+ * are then changes of velocity, and have the same precision for a pebble as for a ship.
  *
  * @module
  */
 import { integerRoot } from "../../math/fixed.ts";
-import { NEAR, SMALL } from "../storage/limits.ts";
-import * as collision from "../collision/manifold.ts";
-import { factor, toWord } from "../storage/numbers.ts";
+import * as manifolds from "../collision/manifold.ts";
+import { SMALL_RADIUS, SPECULATIVE_DISTANCE } from "../storage/limits.ts";
 import * as numbers from "../storage/numbers.ts";
-import { CONTACT, SURFACE_ONE } from "../storage/tables.ts";
-import { BOUNCY, POINT, ROW } from "./workspace.ts";
-import * as space from "./workspace.ts";
+import { CONTACT, MATERIAL_ONE } from "../storage/tables.ts";
+import * as scratch from "./workspace.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
-const FINE = numbers.FINE, UNIT = numbers.UNIT, whole = numbers.whole, GROUND = space.GROUND;
-const HOLD = space.HOLD, LINK = space.LINK, MOTION = space.MOTION, workspace = space.workspace;
-const manifold = collision.manifold;
+const { manifold } = manifolds;
+const { Q16_TO_Q24, round, roundQ30, toWord, UNIT } = numbers;
+const { CONSTRAINT, CONSTRAINT_INFO, ELASTIC, MOTION, MOTION_STATUS, POINT } = scratch;
+const { STATIC_MOTION, workspace } = scratch;
 
-const { motions, rows, links, bouncy } = workspace;
-const { BARE_X, BARE_Y, BARE_SPIN, INVERSE_MASS, INVERSE_INERTIA, CENTER_X, CENTER_Y } = MOTION;
-const { NORMAL_X, NORMAL_Y, SHARE_A, SHARE_B, TWIST_A, TWIST_B, FIRMNESS, POINTS } = ROW;
-const { SLIDE_ARM_A, SLIDE_ARM_B, SLIDE_MASS, SLIDE_IMPULSE } = ROW;
-const { ARM_A, ARM_B, MASS, IMPULSE, GAP, START_GAP, STRIDE: NEXT_POINT } = POINT;
-
-/** A contact's softness grows with the inner radius, up to 1/16 at half a metre. */
-const SOFTEST_RADIUS = UNIT / 2, SOFTNESS = 1 / 16 / SOFTEST_RADIUS;
-/** What is static takes the weight of all above it, so its contacts are this much firmer. */
-const GROUND_FIRMNESS = 4;
-/** Shares this far from even, masses of 9 to 1, are as hard to solve as a small body is. */
-const LOPSIDED = 0.4;
+const { motions, constraints, infos, elastic } = workspace;
+const {
+  FREE_VELOCITY_X,
+  FREE_VELOCITY_Y,
+  FREE_ANGULAR_VELOCITY,
+  INVERSE_MASS,
+  INVERSE_INERTIA,
+  CENTER_X,
+  CENTER_Y,
+} = MOTION;
+const {
+  NORMAL_X,
+  NORMAL_Y,
+  INVERSE_MASS_A,
+  INVERSE_MASS_B,
+  INVERSE_INERTIA_A,
+  INVERSE_INERTIA_B,
+  MASS_SCALE,
+  POINTS,
+} = CONSTRAINT;
+const { RT_A, RT_B, TANGENT_MASS, TANGENT_IMPULSE } = CONSTRAINT;
+const {
+  RN_A,
+  RN_B,
+  NORMAL_MASS,
+  NORMAL_IMPULSE,
+  SEPARATION,
+  BASE_SEPARATION,
+  STRIDE: POINT_STRIDE,
+} = POINT;
 
 /**
- * Gives the solver a row for the manifold between two motions, warm with the impulses of the
- * contact at an address, and returns its link. `inner` is the lesser inner radius of what moves.
+ * massScale = 1 / (1 + softness). Softness grows with the inner radius, to 1/16 at half a metre.
  */
-export function addRow(
+const SOFTEST_RADIUS = UNIT / 2, SOFTNESS = 1 / 16 / SOFTEST_RADIUS;
+/** What is static takes the weight of all above it, so its contacts are this much stiffer. */
+const STATIC_STIFFENING = 4;
+/** mA this far from 1/2, or masses of 9 to 1, is as hard to solve as a small body is. */
+const HIGH_MASS_RATIO = 0.4;
+
+/**
+ * Adds a constraint for the manifold between two motions, and returns the address of its info.
+ * `innerRadius` is the lesser of the dynamic shapes'.
+ *
+ * The warm start takes the contact's stored impulses out of each body's free velocity, and
+ * `integrateVelocities` then applies the difference.
+ */
+export function addConstraint(
   words: Int32Array,
   contact: number,
   a: number,
   b: number,
-  inner: number,
+  innerRadius: number,
 ): number {
-  const link = workspace.linksEnd, row = beginRow(contact, a, b, inner, manifold.count);
-  const nx = manifold.normalX, ny = manifold.normalY, scale = workspace.impulseScale;
-  const twistA = rows[row + TWIST_A], twistB = rows[row + TWIST_B];
+  const info = workspace.infosEnd,
+    c = beginConstraint(contact, a, b, innerRadius, manifold.count);
+  const nx = manifold.normalX, ny = manifold.normalY, scale = workspace.impulseUnit;
+  const iA = constraints[c + INVERSE_INERTIA_A], iB = constraints[c + INVERSE_INERTIA_B];
   const ax = motions[a + CENTER_X], ay = motions[a + CENTER_Y];
   const bx = motions[b + CENTER_X], by = motions[b + CENTER_Y];
-  let push = 0, momentA = 0, momentB = 0;
-  for (let i = 0, point = row + POINTS; i < manifold.count; i++, point += NEXT_POINT) {
+  let normalImpulse = 0, angularImpulseA = 0, angularImpulseB = 0;
+  for (let i = 0, point = c + POINTS; i < manifold.count; i++, point += POINT_STRIDE) {
     const x = i === 0 ? manifold.x1 : manifold.x2, y = i === 0 ? manifold.y1 : manifold.y2;
-    const gap = i === 0 ? manifold.gap1 : manifold.gap2;
-    const leverA = (x - ax) * ny - (y - ay) * nx, leverB = (x - bx) * ny - (y - by) * nx;
-    // A disc has no arm, though the rounding of its point leaves a little.
-    const armA = a === GROUND || Math.abs(leverA) < 1 ? 0 : metres(leverA);
-    const armB = b === GROUND || Math.abs(leverB) < 1 ? 0 : metres(leverB);
-    const impulse = gap > NEAR ? 0 : words[contact + CONTACT.IMPULSE_1 + i] * scale;
-    rows[point + ARM_A] = armA;
-    rows[point + ARM_B] = armB;
-    rows[point + MASS] = factor(1 / (1 + twistA * armA * armA + twistB * armB * armB));
-    rows[point + IMPULSE] = impulse;
-    rows[point + GAP] = rows[point + START_GAP] = gap * FINE;
-    push += impulse;
-    momentA += impulse * armA;
-    momentB += impulse * armB;
-    if (manifold.count === 1 && armA === 0 && armB === 0) markHeadOn(link);
+    const separation = i === 0 ? manifold.separation1 : manifold.separation2;
+    const crossA = (x - ax) * ny - (y - ay) * nx, crossB = (x - bx) * ny - (y - by) * nx;
+    // A circle's r × n is 0, though the rounding of its point leaves a little.
+    const rnA = a === STATIC_MOTION || Math.abs(crossA) < 1 ? 0 : toMetres(crossA);
+    const rnB = b === STATIC_MOTION || Math.abs(crossB) < 1 ? 0 : toMetres(crossB);
+    const impulse = separation > SPECULATIVE_DISTANCE
+      ? 0
+      : words[contact + CONTACT.NORMAL_IMPULSE_1 + i] * scale;
+    constraints[point + RN_A] = rnA;
+    constraints[point + RN_B] = rnB;
+    constraints[point + NORMAL_MASS] = roundQ30(1 / (1 + iA * rnA * rnA + iB * rnB * rnB));
+    constraints[point + NORMAL_IMPULSE] = impulse;
+    constraints[point + SEPARATION] = constraints[point + BASE_SEPARATION] = separation *
+      Q16_TO_Q24;
+    normalImpulse += impulse;
+    angularImpulseA += impulse * rnA;
+    angularImpulseB += impulse * rnB;
+    if (manifold.count === 1 && rnA === 0 && rnB === 0) markCentral(info);
   }
 
-  const first = manifold.count === 1 || manifold.gap1 < manifold.gap2;
+  const first = manifold.count === 1 || manifold.separation1 < manifold.separation2;
   const x = first ? manifold.x1 : manifold.x2, y = first ? manifold.y1 : manifold.y2;
-  const armA = metres((x - ax) * nx + (y - ay) * ny), armB = metres((x - bx) * nx + (y - by) * ny);
-  const slide = push === 0 ? 0 : words[contact + CONTACT.FRICTION_IMPULSE] * scale;
-  rows[row + SLIDE_ARM_A] = armA;
-  rows[row + SLIDE_ARM_B] = armB;
-  rows[row + SLIDE_MASS] = factor(1 / (1 + twistA * armA * armA + twistB * armB * armB));
-  rows[row + SLIDE_IMPULSE] = slide;
+  const rtA = toMetres((x - ax) * nx + (y - ay) * ny),
+    rtB = toMetres((x - bx) * nx + (y - by) * ny);
+  const tangentImpulse = normalImpulse === 0 ? 0 : words[contact + CONTACT.TANGENT_IMPULSE] * scale;
+  constraints[c + RT_A] = rtA;
+  constraints[c + RT_B] = rtB;
+  constraints[c + TANGENT_MASS] = roundQ30(1 / (1 + iA * rtA * rtA + iB * rtB * rtB));
+  constraints[c + TANGENT_IMPULSE] = tangentImpulse;
 
-  const impulseX = push * nx - slide * ny, impulseY = push * ny + slide * nx;
-  const shareA = rows[row + SHARE_A], shareB = rows[row + SHARE_B];
-  motions[a + BARE_X] += whole(shareA * impulseX);
-  motions[a + BARE_Y] += whole(shareA * impulseY);
-  motions[a + BARE_SPIN] += whole(twistA * (momentA + slide * armA));
-  motions[b + BARE_X] -= whole(shareB * impulseX);
-  motions[b + BARE_Y] -= whole(shareB * impulseY);
-  motions[b + BARE_SPIN] -= whole(twistB * (momentB + slide * armB));
-  if ((a === GROUND || b === GROUND) && 4 * manifold.gap < -inner) {
-    motions[a + MOTION.HOLD] = motions[b + MOTION.HOLD] = HOLD.CRUSHED;
+  const impulseX = normalImpulse * nx - tangentImpulse * ny,
+    impulseY = normalImpulse * ny + tangentImpulse * nx;
+  const mA = constraints[c + INVERSE_MASS_A], mB = constraints[c + INVERSE_MASS_B];
+  motions[a + FREE_VELOCITY_X] += round(mA * impulseX);
+  motions[a + FREE_VELOCITY_Y] += round(mA * impulseY);
+  motions[a + FREE_ANGULAR_VELOCITY] += round(iA * (angularImpulseA + tangentImpulse * rtA));
+  motions[b + FREE_VELOCITY_X] -= round(mB * impulseX);
+  motions[b + FREE_VELOCITY_Y] -= round(mB * impulseY);
+  motions[b + FREE_ANGULAR_VELOCITY] -= round(iB * (angularImpulseB + tangentImpulse * rtB));
+  // A quarter of its inner radius deep in something static, it might be pressed through.
+  if ((a === STATIC_MOTION || b === STATIC_MOTION) && 4 * manifold.separation < -innerRadius) {
+    motions[a + MOTION.STATUS] = motions[b + MOTION.STATUS] = MOTION_STATUS.MUST_SWEEP;
   }
-  return link;
+  return info;
 }
 
-/** `addRow` for two discs about their centres of mass. It reads only the normal and the gap. */
-export function addDiscRow(
+/** `addConstraint` for two circles about their centres of mass, which needs no manifold points. */
+export function addCircleConstraint(
   words: Int32Array,
   contact: number,
   a: number,
@@ -101,96 +138,127 @@ export function addDiscRow(
   radiusA: number,
   radiusB: number,
 ): number {
-  const link = workspace.linksEnd, row = beginRow(contact, a, b, Math.min(radiusA, radiusB), 1);
-  const { normalX: nx, normalY: ny, gap } = manifold, scale = workspace.impulseScale;
-  const push = gap > NEAR ? 0 : words[contact + CONTACT.IMPULSE_1] * scale;
-  const slide = push === 0 ? 0 : words[contact + CONTACT.FRICTION_IMPULSE] * scale;
-  const armA = radiusA * (1 / UNIT), armB = radiusB * (-1 / UNIT);
-  const turnA = rows[row + TWIST_A] * armA, turnB = rows[row + TWIST_B] * armB;
-  markHeadOn(link);
-  rows[row + POINTS + ARM_A] = rows[row + POINTS + ARM_B] = 0;
-  rows[row + POINTS + IMPULSE] = push;
-  rows[row + POINTS + GAP] = rows[row + POINTS + START_GAP] = gap * FINE;
-  rows[row + SLIDE_ARM_A] = armA;
-  rows[row + SLIDE_ARM_B] = armB;
-  rows[row + SLIDE_MASS] = factor(1 / (1 + turnA * armA + turnB * armB));
-  rows[row + SLIDE_IMPULSE] = slide;
+  const info = workspace.infosEnd,
+    c = beginConstraint(contact, a, b, Math.min(radiusA, radiusB), 1);
+  const { normalX: nx, normalY: ny, separation } = manifold, scale = workspace.impulseUnit;
+  const normalImpulse = separation > SPECULATIVE_DISTANCE
+    ? 0
+    : words[contact + CONTACT.NORMAL_IMPULSE_1] * scale;
+  const tangentImpulse = normalImpulse === 0 ? 0 : words[contact + CONTACT.TANGENT_IMPULSE] * scale;
+  const rtA = radiusA * (1 / UNIT), rtB = radiusB * (-1 / UNIT);
+  const dwA = constraints[c + INVERSE_INERTIA_A] * rtA,
+    dwB = constraints[c + INVERSE_INERTIA_B] * rtB;
+  markCentral(info);
+  constraints[c + POINTS + RN_A] = constraints[c + POINTS + RN_B] = 0;
+  constraints[c + POINTS + NORMAL_IMPULSE] = normalImpulse;
+  constraints[c + POINTS + SEPARATION] = constraints[c + POINTS + BASE_SEPARATION] = separation *
+    Q16_TO_Q24;
+  constraints[c + RT_A] = rtA;
+  constraints[c + RT_B] = rtB;
+  constraints[c + TANGENT_MASS] = roundQ30(1 / (1 + dwA * rtA + dwB * rtB));
+  constraints[c + TANGENT_IMPULSE] = tangentImpulse;
 
-  const impulseX = push * nx - slide * ny, impulseY = push * ny + slide * nx;
-  const shareA = rows[row + SHARE_A], shareB = rows[row + SHARE_B];
-  motions[a + BARE_X] += whole(shareA * impulseX);
-  motions[a + BARE_Y] += whole(shareA * impulseY);
-  motions[a + BARE_SPIN] += whole(turnA * slide);
-  motions[b + BARE_X] -= whole(shareB * impulseX);
-  motions[b + BARE_Y] -= whole(shareB * impulseY);
-  motions[b + BARE_SPIN] -= whole(turnB * slide);
-  return link;
+  const impulseX = normalImpulse * nx - tangentImpulse * ny,
+    impulseY = normalImpulse * ny + tangentImpulse * nx;
+  const mA = constraints[c + INVERSE_MASS_A], mB = constraints[c + INVERSE_MASS_B];
+  motions[a + FREE_VELOCITY_X] += round(mA * impulseX);
+  motions[a + FREE_VELOCITY_Y] += round(mA * impulseY);
+  motions[a + FREE_ANGULAR_VELOCITY] += round(dwA * tangentImpulse);
+  motions[b + FREE_VELOCITY_X] -= round(mB * impulseX);
+  motions[b + FREE_VELOCITY_Y] -= round(mB * impulseY);
+  motions[b + FREE_ANGULAR_VELOCITY] -= round(dwB * tangentImpulse);
+  return info;
 }
 
-/** Takes a link and a row, fills in what does not depend on the points, and returns the row. */
-function beginRow(contact: number, a: number, b: number, inner: number, points: number): number {
-  const { rowsEnd: row, linksEnd: link } = workspace;
-  const inverseA = motions[a + INVERSE_MASS], inverseB = motions[b + INVERSE_MASS];
-  const mass = 1 / (inverseA + inverseB), shareA = factor(inverseA * mass);
-  const softness = Math.min(inner, SOFTEST_RADIUS) *
-    (a === GROUND || b === GROUND ? SOFTNESS / GROUND_FIRMNESS : SOFTNESS);
-  workspace.linksEnd = link + LINK.STRIDE;
-  links[link + LINK.A] = a;
-  links[link + LINK.B] = b;
-  links[link + LINK.START] = row;
-  links[link + LINK.END] = workspace.rowsEnd = row + POINTS + points * NEXT_POINT;
-  links[link + LINK.CONTACT] = contact;
-  links[link + LINK.HEAD_ON] = links[link + LINK.BOUNCED] = 0;
-  const lopsided = Math.abs(shareA - 0.5) > LOPSIDED;
-  const size = lopsided ? Math.min(inner, SMALL >> 1) : inner;
-  links[link + LINK.SIZE] = size < SMALL && inverseA > 0 && inverseB > 0 ? size : 0;
-  rows[row + NORMAL_X] = manifold.normalX;
-  rows[row + NORMAL_Y] = manifold.normalY;
-  rows[row + SHARE_A] = shareA;
-  rows[row + SHARE_B] = 1 - shareA;
-  rows[row + TWIST_A] = factor(motions[a + INVERSE_INERTIA] * mass);
-  rows[row + TWIST_B] = factor(motions[b + INVERSE_INERTIA] * mass);
-  rows[row + FIRMNESS] = factor(1 / (1 + softness));
-  if (motions[a + MOTION.HOLD] === HOLD.FREE) motions[a + MOTION.HOLD] = HOLD.CONSTRAINED;
-  if (motions[b + MOTION.HOLD] === HOLD.FREE) motions[b + MOTION.HOLD] = HOLD.CONSTRAINED;
-  return row;
+/**
+ * Takes a constraint and its info, fills in what does not depend on the points, and returns the
+ * constraint's address.
+ */
+function beginConstraint(
+  contact: number,
+  a: number,
+  b: number,
+  innerRadius: number,
+  points: number,
+): number {
+  const { constraintsEnd: c, infosEnd: info } = workspace;
+  const inverseMassA = motions[a + INVERSE_MASS], inverseMassB = motions[b + INVERSE_MASS];
+  const reducedMass = 1 / (inverseMassA + inverseMassB), mA = roundQ30(inverseMassA * reducedMass);
+  const softness = Math.min(innerRadius, SOFTEST_RADIUS) *
+    (a === STATIC_MOTION || b === STATIC_MOTION ? SOFTNESS / STATIC_STIFFENING : SOFTNESS);
+  workspace.infosEnd = info + CONSTRAINT_INFO.STRIDE;
+  infos[info + CONSTRAINT_INFO.A] = a;
+  infos[info + CONSTRAINT_INFO.B] = b;
+  infos[info + CONSTRAINT_INFO.START] = c;
+  infos[info + CONSTRAINT_INFO.END] = workspace.constraintsEnd = c + POINTS +
+    points * POINT_STRIDE;
+  infos[info + CONSTRAINT_INFO.CONTACT] = contact;
+  infos[info + CONSTRAINT_INFO.CENTRAL] = infos[info + CONSTRAINT_INFO.BOUNCED] = 0;
+  const highMassRatio = Math.abs(mA - 0.5) > HIGH_MASS_RATIO;
+  const loadRadius = highMassRatio ? Math.min(innerRadius, SMALL_RADIUS >> 1) : innerRadius;
+  infos[info + CONSTRAINT_INFO.LOAD_RADIUS] =
+    loadRadius < SMALL_RADIUS && inverseMassA > 0 && inverseMassB > 0 ? loadRadius : 0;
+  constraints[c + NORMAL_X] = manifold.normalX;
+  constraints[c + NORMAL_Y] = manifold.normalY;
+  constraints[c + INVERSE_MASS_A] = mA;
+  constraints[c + INVERSE_MASS_B] = 1 - mA;
+  constraints[c + INVERSE_INERTIA_A] = roundQ30(motions[a + INVERSE_INERTIA] * reducedMass);
+  constraints[c + INVERSE_INERTIA_B] = roundQ30(motions[b + INVERSE_INERTIA] * reducedMass);
+  constraints[c + MASS_SCALE] = roundQ30(1 / (1 + softness));
+  if (motions[a + MOTION.STATUS] === MOTION_STATUS.FREE) {
+    motions[a + MOTION.STATUS] = MOTION_STATUS.CONSTRAINED;
+  }
+  if (motions[b + MOTION.STATUS] === MOTION_STATUS.FREE) {
+    motions[b + MOTION.STATUS] = MOTION_STATUS.CONSTRAINED;
+  }
+  return c;
 }
 
-function markHeadOn(link: number): void {
-  links[link + LINK.HEAD_ON] = 1;
-  workspace.headOnCount++;
+function markCentral(info: number): void {
+  infos[info + CONSTRAINT_INFO.CENTRAL] = 1;
+  workspace.centralCount++;
 }
 
-/** A Q16 length as a factor. */
-function metres(length: number): number {
-  return whole(length) / UNIT;
+/** A Q16 length as a coefficient. */
+function toMetres(length: number): number {
+  return round(length) / UNIT;
 }
 
-/** Gives a row the friction and restitution of two shapes' surfaces. */
-export function setSurface(link: number, surfaceA: number, surfaceB: number): void {
-  const a = surfaceA & 0xffff, b = surfaceB & 0xffff;
+/** Mixes two shapes' materials for a constraint: μ = √(μA μB), and e = max(eA, eB). */
+export function setMaterial(info: number, materialA: number, materialB: number): void {
+  const a = materialA & 0xffff, b = materialB & 0xffff;
   const friction = a === b ? a : integerRoot(a * b) | 0;
-  rows[links[link + LINK.START] + ROW.FRICTION] = friction * (1 / SURFACE_ONE);
-  if ((surfaceA | surfaceB) >> 16 === 0) return;
-  bouncy[workspace.bouncyEnd + BOUNCY.LINK] = link;
-  bouncy[workspace.bouncyEnd + BOUNCY.RESTITUTION] = Math.max(surfaceA >> 16, surfaceB >> 16);
-  workspace.bouncyEnd += BOUNCY.STRIDE;
+  constraints[infos[info + CONSTRAINT_INFO.START] + CONSTRAINT.FRICTION] = friction *
+    (1 / MATERIAL_ONE);
+  if ((materialA | materialB) >> 16 === 0) return;
+  elastic[workspace.elasticEnd + ELASTIC.INFO] = info;
+  elastic[workspace.elasticEnd + ELASTIC.RESTITUTION] = Math.max(materialA >> 16, materialB >> 16);
+  workspace.elasticEnd += ELASTIC.STRIDE;
 }
 
-/** Keeps each row's impulses in its contact, for the next step to start from. */
+/** Keeps each constraint's impulses in its contact, for the next step to start from. */
 export function storeImpulses(words: Int32Array): void {
-  const { linksEnd } = workspace, scale = 1 / workspace.impulseScale;
-  let strain = workspace.strain;
-  for (let link = 0; link < linksEnd; link += LINK.STRIDE) {
-    const row = links[link + LINK.START], contact = links[link + LINK.CONTACT];
-    const second = row + POINTS + NEXT_POINT, size = links[link + LINK.SIZE] * FINE;
-    const impulse = second < links[link + LINK.END] ? rows[second + IMPULSE] : 0;
-    words[contact + CONTACT.IMPULSE_1] = toWord(rows[row + POINTS + IMPULSE] * scale);
-    words[contact + CONTACT.IMPULSE_2] = toWord(impulse * scale);
-    words[contact + CONTACT.FRICTION_IMPULSE] = toWord(rows[row + SLIDE_IMPULSE] * scale);
-    if (size > 0 && rows[row + ROW.LOAD] > (strain + 1) * size) {
-      strain = toWord(rows[row + ROW.LOAD] / size);
+  const { infosEnd } = workspace, scale = 1 / workspace.impulseUnit;
+  let peakLoad = workspace.peakLoad;
+  for (let info = 0; info < infosEnd; info += CONSTRAINT_INFO.STRIDE) {
+    const c = infos[info + CONSTRAINT_INFO.START],
+      contact = infos[info + CONSTRAINT_INFO.CONTACT];
+    const second = c + POINTS + POINT_STRIDE,
+      loadRadius = infos[info + CONSTRAINT_INFO.LOAD_RADIUS] * Q16_TO_Q24;
+    const impulse = second < infos[info + CONSTRAINT_INFO.END]
+      ? constraints[second + NORMAL_IMPULSE]
+      : 0;
+    words[contact + CONTACT.NORMAL_IMPULSE_1] = toWord(
+      constraints[c + POINTS + NORMAL_IMPULSE] * scale,
+    );
+    words[contact + CONTACT.NORMAL_IMPULSE_2] = toWord(impulse * scale);
+    words[contact + CONTACT.TANGENT_IMPULSE] = toWord(constraints[c + TANGENT_IMPULSE] * scale);
+    if (
+      loadRadius > 0 &&
+      constraints[c + CONSTRAINT.TOTAL_NORMAL_IMPULSE] > (peakLoad + 1) * loadRadius
+    ) {
+      peakLoad = toWord(constraints[c + CONSTRAINT.TOTAL_NORMAL_IMPULSE] / loadRadius);
     }
   }
-  workspace.strain = strain;
+  workspace.peakLoad = peakLoad;
 }

@@ -1,189 +1,263 @@
 /**
- * The contact solver: Erin Catto's soft step. In each substep, `pushApart` acts as a stiff, heavily
- * damped spring against overlap, the bodies move, `relax` takes back the speed that the spring
- * added, and `rub` applies friction. Most of a busy step is spent in these loops.
+ * The contact solver: sequential impulses in Erin Catto's soft step, as in Box2D 3. In each substep
+ * of h seconds, `solveContacts` acts as a stiff, heavily damped spring against overlap, the bodies
+ * move, `relaxContacts` takes back the velocity that the spring added, and `solveFriction` follows.
+ * Most of a busy step is spent in these loops.
  *
- * At a point, the speed apart is n·(vB − vA) + armB·ωB − armA·ωA.
+ * The notation is Box2D's. m and i are inverse mass and inertia, w is angular velocity, s
+ * separation, λ the accumulated impulse, and rn = r × n. At a point,
  *
- * Each loop's body is one long chain of arithmetic, so its speed is set by how many rows the
+ *   vn = n · (vB − vA) + rnB wB − rnA wA
+ *
+ * and a change Δλ is applied as
+ *
+ *   vA −= mA Δλ n,  wA −= iA rnA Δλ,  vB += mB Δλ n,  wB += iB rnB Δλ
+ *
+ * Masses are scaled so that mA + mB = 1. So a first point's Δλ adds just Δλ to the linear part of
+ * the second's vn, and the linear velocities are written once for both.
+ *
+ * Each loop's body is one long chain of arithmetic, so its speed is set by how many constraints the
  * processor can work on at once. That is why the loops are short, and why neighbours in the
  * schedule are far apart in the world. They call nothing, since a compiler that saw a loop idle
- * would not inline the calls: `x + W - W` is `whole(x)`, and `(x + |x|) / 2` is max(x, 0) with no
- * branch to mispredict.
+ * would not inline the calls: `x + MAGIC - MAGIC` is `round(x)`, and `(x + |x|) / 2` is max(x, 0)
+ * with no branch to mispredict.
  *
  * @module
  */
-import { FINE, UNIT, WHOLE, whole } from "../storage/numbers.ts";
-import { MOTION, POINT, ROW, TURN, workspace } from "./workspace.ts";
+import { Q24, round, ROUNDING_MAGIC } from "../storage/numbers.ts";
+import { CONSTRAINT, MOTION, POINT, SLOT, workspace } from "./workspace.ts";
 
-const W = WHOLE;
-const { motions, rows, schedule } = workspace;
-const { VELOCITY_X, VELOCITY_Y, SPIN, MOVED_X, MOVED_Y, TURNED } = MOTION;
-const { NORMAL_X, NORMAL_Y, SHARE_A, SHARE_B, TWIST_A, TWIST_B, FIRMNESS, FRICTION, POINTS } = ROW;
-const { SLIDE_ARM_A, SLIDE_ARM_B, SLIDE_MASS, SLIDE_IMPULSE, LOAD } = ROW;
-const { ARM_A, ARM_B, MASS, IMPULSE, GAP, START_GAP, STRIDE: NEXT_POINT } = POINT;
-const { A, B, START, END, STRIDE: NEXT_TURN } = TURN;
+const MAGIC = ROUNDING_MAGIC;
+const { motions, constraints, schedule } = workspace;
+const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_ANGLE } = MOTION;
+const { NORMAL_X, NORMAL_Y, INVERSE_MASS_A, INVERSE_MASS_B, INVERSE_INERTIA_A } = CONSTRAINT;
+const { INVERSE_INERTIA_B, MASS_SCALE, FRICTION, POINTS } = CONSTRAINT;
+const { RT_A, RT_B, TANGENT_MASS, TANGENT_IMPULSE, TOTAL_NORMAL_IMPULSE } = CONSTRAINT;
+const {
+  RN_A,
+  RN_B,
+  NORMAL_MASS,
+  NORMAL_IMPULSE,
+  SEPARATION,
+  BASE_SEPARATION,
+  STRIDE: POINT_STRIDE,
+} = POINT;
+const { A, B, START, END, STRIDE: SLOT_STRIDE } = SLOT;
 
-/** Overlap is undone at this many times its depth each second, up to 3 m/s at `DEEPEST`. */
-const PUSH_RATE = 9, DEEPEST = whole(-3 * UNIT * FINE / PUSH_RATE);
+/** Overlap is undone at this many times its depth each second. */
+const BIAS_RATE = 9;
+/** The separation at which the bias reaches its cap of 3 m/s. */
+const DEEPEST = round(-3 * Q24 / BIAS_RATE);
 /** Masking an address tells the compiler that adding an offset to it cannot overflow. */
-const ADDRESS = 0xfffffff;
+const ADDRESS_MASK = (1 << 28) - 1;
 
 /**
- * Where there is a gap, Δλ = −m (speed + gap / h), which lets it close and no more. Where there is
- * overlap, λ becomes firmness · (λ − m (speed + rate · gap)). Always λ ≥ 0.
+ * The biased pass. A speculative contact may close its separation and no more, and overlap is soft:
+ *
+ *   s > 0:  λ′ = max(0, λ − normalMass (vn + s / h))
+ *   s ≤ 0:  λ′ = max(0, massScale (λ − normalMass (vn + biasRate s)))
+ *
+ * The second is Box2D's, with its impulseScale written as 1 − massScale.
  */
-export function pushApart(substepRate: number): void {
-  const { headOnEnd, scheduleEnd } = workspace;
-  pushHeadOn(headOnEnd, substepRate);
-  for (let next = headOnEnd; next < scheduleEnd; next += NEXT_TURN) {
-    const turn = next & ADDRESS, a = schedule[turn + A] & ADDRESS, b = schedule[turn + B] & ADDRESS;
-    const row = schedule[turn + START] & ADDRESS, end = schedule[turn + END];
-    const nx = rows[row + NORMAL_X], ny = rows[row + NORMAL_Y], firmness = rows[row + FIRMNESS];
-    const twistA = rows[row + TWIST_A], twistB = rows[row + TWIST_B];
+export function solveContacts(substepRate: number): void {
+  const { centralEnd, scheduleEnd } = workspace;
+  /** `solveContacts` for central contacts, where rn = 0 and so normalMass = 1. */
+  solveCentral(centralEnd, substepRate);
+  for (let next = centralEnd; next < scheduleEnd; next += SLOT_STRIDE) {
+    const slot = next & ADDRESS_MASK,
+      a = schedule[slot + A] & ADDRESS_MASK,
+      b = schedule[slot + B] & ADDRESS_MASK;
+    const c = schedule[slot + START] & ADDRESS_MASK, end = schedule[slot + END];
+    const nx = constraints[c + NORMAL_X],
+      ny = constraints[c + NORMAL_Y],
+      massScale = constraints[c + MASS_SCALE];
+    const iA = constraints[c + INVERSE_INERTIA_A], iB = constraints[c + INVERSE_INERTIA_B];
     const vax = motions[a + VELOCITY_X], vay = motions[a + VELOCITY_Y];
     const vbx = motions[b + VELOCITY_X], vby = motions[b + VELOCITY_Y];
-    let spinA = motions[a + SPIN], spinB = motions[b + SPIN], push = 0;
-    const apart = nx * (vbx - vax) + ny * (vby - vay);
-    for (let at = row + POINTS; at < end; at += NEXT_POINT) {
-      const point = at & ADDRESS, armA = rows[point + ARM_A], armB = rows[point + ARM_B];
-      const gap = rows[point + GAP], old = rows[point + IMPULSE], mass = rows[point + MASS];
-      const speed = apart + push + (armB * spinB - armA * spinA);
-      const wanted = gap > 0
-        ? old - mass * (speed + gap * substepRate)
-        : firmness * (old - mass * (speed + PUSH_RATE * (gap < DEEPEST ? DEEPEST : gap)));
-      const impulse = (wanted + Math.abs(wanted)) * 0.5 + W - W, change = impulse - old;
-      rows[point + IMPULSE] = impulse;
-      push += change;
-      spinA -= twistA * armA * change;
-      spinB += twistB * armB * change;
+    let wA = motions[a + ANGULAR_VELOCITY], wB = motions[b + ANGULAR_VELOCITY], totalDelta = 0;
+    const linearVn = nx * (vbx - vax) + ny * (vby - vay);
+    for (let at = c + POINTS; at < end; at += POINT_STRIDE) {
+      const point = at & ADDRESS_MASK,
+        rnA = constraints[point + RN_A],
+        rnB = constraints[point + RN_B];
+      const s = constraints[point + SEPARATION],
+        old = constraints[point + NORMAL_IMPULSE],
+        normalMass = constraints[point + NORMAL_MASS];
+      const vn = linearVn + totalDelta + (rnB * wB - rnA * wA);
+      const unclamped = s > 0 ? old - normalMass * (vn + s * substepRate) : massScale *
+        (old -
+          normalMass * (vn + BIAS_RATE * (s < DEEPEST ? DEEPEST : s)));
+      const impulse = (unclamped + Math.abs(unclamped)) * 0.5 + MAGIC - MAGIC,
+        delta = impulse - old;
+      constraints[point + NORMAL_IMPULSE] = impulse;
+      totalDelta += delta;
+      wA -= iA * rnA * delta;
+      wB += iB * rnB * delta;
     }
-    const shareA = rows[row + SHARE_A], shareB = rows[row + SHARE_B];
-    motions[a + VELOCITY_X] = vax - shareA * nx * push + W - W;
-    motions[a + VELOCITY_Y] = vay - shareA * ny * push + W - W;
-    motions[a + SPIN] = spinA + W - W;
-    motions[b + VELOCITY_X] = vbx + shareB * nx * push + W - W;
-    motions[b + VELOCITY_Y] = vby + shareB * ny * push + W - W;
-    motions[b + SPIN] = spinB + W - W;
+    const mA = constraints[c + INVERSE_MASS_A], mB = constraints[c + INVERSE_MASS_B];
+    motions[a + VELOCITY_X] = vax - mA * nx * totalDelta + MAGIC - MAGIC;
+    motions[a + VELOCITY_Y] = vay - mA * ny * totalDelta + MAGIC - MAGIC;
+    motions[a + ANGULAR_VELOCITY] = wA + MAGIC - MAGIC;
+    motions[b + VELOCITY_X] = vbx + mB * nx * totalDelta + MAGIC - MAGIC;
+    motions[b + VELOCITY_Y] = vby + mB * ny * totalDelta + MAGIC - MAGIC;
+    motions[b + ANGULAR_VELOCITY] = wB + MAGIC - MAGIC;
   }
 }
 
-/** `pushApart` for rows whose arms are 0, and whose mass is therefore 1. */
-function pushHeadOn(end: number, substepRate: number): void {
-  for (let next = 0; next < end; next += NEXT_TURN) {
-    const turn = next & ADDRESS, a = schedule[turn + A] & ADDRESS, b = schedule[turn + B] & ADDRESS;
-    const row = schedule[turn + START] & ADDRESS;
-    const nx = rows[row + NORMAL_X], ny = rows[row + NORMAL_Y];
-    const gap = rows[row + POINTS + GAP], old = rows[row + POINTS + IMPULSE];
+/** `solveContacts` for rows whose arms are 0, and whose mass is therefore 1. */
+function solveCentral(end: number, substepRate: number): void {
+  for (let next = 0; next < end; next += SLOT_STRIDE) {
+    const slot = next & ADDRESS_MASK,
+      a = schedule[slot + A] & ADDRESS_MASK,
+      b = schedule[slot + B] & ADDRESS_MASK;
+    const c = schedule[slot + START] & ADDRESS_MASK;
+    const nx = constraints[c + NORMAL_X], ny = constraints[c + NORMAL_Y];
+    const s = constraints[c + POINTS + SEPARATION], old = constraints[c + POINTS + NORMAL_IMPULSE];
     const vax = motions[a + VELOCITY_X], vay = motions[a + VELOCITY_Y];
     const vbx = motions[b + VELOCITY_X], vby = motions[b + VELOCITY_Y];
-    const speed = nx * (vbx - vax) + ny * (vby - vay);
-    const wanted = gap > 0
-      ? old - gap * substepRate - speed
-      : rows[row + FIRMNESS] * (old - PUSH_RATE * (gap < DEEPEST ? DEEPEST : gap) - speed);
-    const impulse = (wanted + Math.abs(wanted)) * 0.5 + W - W, push = impulse - old;
-    const pushA = rows[row + SHARE_A] * push, pushB = rows[row + SHARE_B] * push;
-    rows[row + POINTS + IMPULSE] = impulse;
-    motions[a + VELOCITY_X] = vax - pushA * nx + W - W;
-    motions[a + VELOCITY_Y] = vay - pushA * ny + W - W;
-    motions[b + VELOCITY_X] = vbx + pushB * nx + W - W;
-    motions[b + VELOCITY_Y] = vby + pushB * ny + W - W;
+    const vn = nx * (vbx - vax) + ny * (vby - vay);
+    const unclamped = s > 0 ? old - s * substepRate - vn : constraints[c + MASS_SCALE] *
+      (old - BIAS_RATE * (s < DEEPEST ? DEEPEST : s) - vn);
+    const impulse = (unclamped + Math.abs(unclamped)) * 0.5 + MAGIC - MAGIC, delta = impulse - old;
+    const deltaA = constraints[c + INVERSE_MASS_A] * delta,
+      deltaB = constraints[c + INVERSE_MASS_B] * delta;
+    constraints[c + POINTS + NORMAL_IMPULSE] = impulse;
+    motions[a + VELOCITY_X] = vax - deltaA * nx + MAGIC - MAGIC;
+    motions[a + VELOCITY_Y] = vay - deltaA * ny + MAGIC - MAGIC;
+    motions[b + VELOCITY_X] = vbx + deltaB * nx + MAGIC - MAGIC;
+    motions[b + VELOCITY_Y] = vby + deltaB * ny + MAGIC - MAGIC;
   }
 }
 
-/** Measures each gap again, and solves it rigidly: Δλ = −m (speed + max(gap, 0) / h). */
-export function relax(substepRate: number): void {
-  const { headOnEnd, scheduleEnd } = workspace;
-  relaxHeadOn(headOnEnd, substepRate);
-  for (let next = headOnEnd; next < scheduleEnd; next += NEXT_TURN) {
-    const turn = next & ADDRESS, a = schedule[turn + A] & ADDRESS, b = schedule[turn + B] & ADDRESS;
-    const row = schedule[turn + START] & ADDRESS, end = schedule[turn + END];
-    const nx = rows[row + NORMAL_X], ny = rows[row + NORMAL_Y];
-    const twistA = rows[row + TWIST_A], twistB = rows[row + TWIST_B];
-    const turnedA = motions[a + TURNED], turnedB = motions[b + TURNED];
-    const parted = nx * (motions[b + MOVED_X] - motions[a + MOVED_X]) +
-      ny * (motions[b + MOVED_Y] - motions[a + MOVED_Y]);
+/**
+ * Updates each separation from how far the bodies have moved, and solves rigidly, with no bias:
+ *
+ *   s = s₀ + n · (ΔxB − ΔxA) + rnB ΔθB − rnA ΔθA
+ *   λ′ = max(0, λ − normalMass (vn + max(s, 0) / h))
+ */
+export function relaxContacts(substepRate: number): void {
+  const { centralEnd, scheduleEnd } = workspace;
+  /** `relaxContacts` for central contacts. */
+  relaxCentral(centralEnd, substepRate);
+  for (let next = centralEnd; next < scheduleEnd; next += SLOT_STRIDE) {
+    const slot = next & ADDRESS_MASK,
+      a = schedule[slot + A] & ADDRESS_MASK,
+      b = schedule[slot + B] & ADDRESS_MASK;
+    const c = schedule[slot + START] & ADDRESS_MASK, end = schedule[slot + END];
+    const nx = constraints[c + NORMAL_X], ny = constraints[c + NORMAL_Y];
+    const iA = constraints[c + INVERSE_INERTIA_A], iB = constraints[c + INVERSE_INERTIA_B];
+    const angleA = motions[a + DELTA_ANGLE], angleB = motions[b + DELTA_ANGLE];
+    const linearSeparation = nx * (motions[b + DELTA_X] - motions[a + DELTA_X]) +
+      ny * (motions[b + DELTA_Y] - motions[a + DELTA_Y]);
     const vax = motions[a + VELOCITY_X], vay = motions[a + VELOCITY_Y];
     const vbx = motions[b + VELOCITY_X], vby = motions[b + VELOCITY_Y];
-    let spinA = motions[a + SPIN], spinB = motions[b + SPIN], push = 0, load = 0;
-    const apart = nx * (vbx - vax) + ny * (vby - vay);
-    for (let at = row + POINTS; at < end; at += NEXT_POINT) {
-      const point = at & ADDRESS, armA = rows[point + ARM_A], armB = rows[point + ARM_B];
-      const gap = rows[point + START_GAP] + parted + armB * turnedB - armA * turnedA + W - W;
-      const old = rows[point + IMPULSE];
-      rows[point + GAP] = gap;
-      // A point that has not met yet keeps its speed, so that it has all of it to bounce with.
-      if (old === 0 && gap > 0) continue;
-      const speed = apart + (gap > 0 ? gap * substepRate : 0) + push +
-        (armB * spinB - armA * spinA);
-      const wanted = old - rows[point + MASS] * speed;
-      const impulse = (wanted + Math.abs(wanted)) * 0.5 + W - W, change = impulse - old;
-      rows[point + IMPULSE] = impulse;
-      push += change;
-      load += impulse;
-      spinA -= twistA * armA * change;
-      spinB += twistB * armB * change;
+    let wA = motions[a + ANGULAR_VELOCITY],
+      wB = motions[b + ANGULAR_VELOCITY],
+      totalDelta = 0,
+      totalImpulse = 0;
+    const linearVn = nx * (vbx - vax) + ny * (vby - vay);
+    for (let at = c + POINTS; at < end; at += POINT_STRIDE) {
+      const point = at & ADDRESS_MASK,
+        rnA = constraints[point + RN_A],
+        rnB = constraints[point + RN_B];
+      const s = constraints[point + BASE_SEPARATION] + linearSeparation + rnB * angleB -
+        rnA * angleA + MAGIC - MAGIC;
+      const old = constraints[point + NORMAL_IMPULSE];
+      constraints[point + SEPARATION] = s;
+      // A point that has not met yet keeps its velocity, so that it has all of it to bounce with.
+      if (old === 0 && s > 0) continue;
+      const vn = linearVn + (s > 0 ? s * substepRate : 0) + totalDelta +
+        (rnB * wB - rnA * wA);
+      const unclamped = old - constraints[point + NORMAL_MASS] * vn;
+      const impulse = (unclamped + Math.abs(unclamped)) * 0.5 + MAGIC - MAGIC,
+        delta = impulse - old;
+      constraints[point + NORMAL_IMPULSE] = impulse;
+      totalDelta += delta;
+      totalImpulse += impulse;
+      wA -= iA * rnA * delta;
+      wB += iB * rnB * delta;
     }
-    const shareA = rows[row + SHARE_A], shareB = rows[row + SHARE_B];
-    rows[row + LOAD] = load;
-    motions[a + VELOCITY_X] = vax - shareA * nx * push + W - W;
-    motions[a + VELOCITY_Y] = vay - shareA * ny * push + W - W;
-    motions[a + SPIN] = spinA + W - W;
-    motions[b + VELOCITY_X] = vbx + shareB * nx * push + W - W;
-    motions[b + VELOCITY_Y] = vby + shareB * ny * push + W - W;
-    motions[b + SPIN] = spinB + W - W;
+    const mA = constraints[c + INVERSE_MASS_A], mB = constraints[c + INVERSE_MASS_B];
+    constraints[c + TOTAL_NORMAL_IMPULSE] = totalImpulse;
+    motions[a + VELOCITY_X] = vax - mA * nx * totalDelta + MAGIC - MAGIC;
+    motions[a + VELOCITY_Y] = vay - mA * ny * totalDelta + MAGIC - MAGIC;
+    motions[a + ANGULAR_VELOCITY] = wA + MAGIC - MAGIC;
+    motions[b + VELOCITY_X] = vbx + mB * nx * totalDelta + MAGIC - MAGIC;
+    motions[b + VELOCITY_Y] = vby + mB * ny * totalDelta + MAGIC - MAGIC;
+    motions[b + ANGULAR_VELOCITY] = wB + MAGIC - MAGIC;
   }
 }
 
-function relaxHeadOn(end: number, substepRate: number): void {
-  for (let next = 0; next < end; next += NEXT_TURN) {
-    const turn = next & ADDRESS, a = schedule[turn + A] & ADDRESS, b = schedule[turn + B] & ADDRESS;
-    const row = schedule[turn + START] & ADDRESS;
-    const nx = rows[row + NORMAL_X], ny = rows[row + NORMAL_Y], old = rows[row + POINTS + IMPULSE];
-    const parted = nx * (motions[b + MOVED_X] - motions[a + MOVED_X]) +
-      ny * (motions[b + MOVED_Y] - motions[a + MOVED_Y]);
-    const gap = rows[row + POINTS + GAP] = rows[row + POINTS + START_GAP] + parted + W - W;
-    if (old === 0 && gap > 0) {
-      rows[row + LOAD] = 0;
+function relaxCentral(end: number, substepRate: number): void {
+  for (let next = 0; next < end; next += SLOT_STRIDE) {
+    const slot = next & ADDRESS_MASK,
+      a = schedule[slot + A] & ADDRESS_MASK,
+      b = schedule[slot + B] & ADDRESS_MASK;
+    const c = schedule[slot + START] & ADDRESS_MASK;
+    const nx = constraints[c + NORMAL_X],
+      ny = constraints[c + NORMAL_Y],
+      old = constraints[c + POINTS + NORMAL_IMPULSE];
+    const linearSeparation = nx * (motions[b + DELTA_X] - motions[a + DELTA_X]) +
+      ny * (motions[b + DELTA_Y] - motions[a + DELTA_Y]);
+    const s = constraints[c + POINTS + SEPARATION] = constraints[c + POINTS + BASE_SEPARATION] +
+      linearSeparation + MAGIC - MAGIC;
+    if (old === 0 && s > 0) {
+      constraints[c + TOTAL_NORMAL_IMPULSE] = 0;
       continue;
     }
     const vax = motions[a + VELOCITY_X], vay = motions[a + VELOCITY_Y];
     const vbx = motions[b + VELOCITY_X], vby = motions[b + VELOCITY_Y];
-    const speed = nx * (vbx - vax) + ny * (vby - vay);
-    const wanted = (gap > 0 ? old - gap * substepRate : old) - speed;
-    const impulse = (wanted + Math.abs(wanted)) * 0.5 + W - W, push = impulse - old;
-    const pushA = rows[row + SHARE_A] * push, pushB = rows[row + SHARE_B] * push;
-    rows[row + POINTS + IMPULSE] = rows[row + LOAD] = impulse;
-    motions[a + VELOCITY_X] = vax - pushA * nx + W - W;
-    motions[a + VELOCITY_Y] = vay - pushA * ny + W - W;
-    motions[b + VELOCITY_X] = vbx + pushB * nx + W - W;
-    motions[b + VELOCITY_Y] = vby + pushB * ny + W - W;
+    const vn = nx * (vbx - vax) + ny * (vby - vay);
+    const unclamped = (s > 0 ? old - s * substepRate : old) - vn;
+    const impulse = (unclamped + Math.abs(unclamped)) * 0.5 + MAGIC - MAGIC, delta = impulse - old;
+    const deltaA = constraints[c + INVERSE_MASS_A] * delta,
+      deltaB = constraints[c + INVERSE_MASS_B] * delta;
+    constraints[c + POINTS + NORMAL_IMPULSE] = constraints[c + TOTAL_NORMAL_IMPULSE] = impulse;
+    motions[a + VELOCITY_X] = vax - deltaA * nx + MAGIC - MAGIC;
+    motions[a + VELOCITY_Y] = vay - deltaA * ny + MAGIC - MAGIC;
+    motions[b + VELOCITY_X] = vbx + deltaB * nx + MAGIC - MAGIC;
+    motions[b + VELOCITY_Y] = vby + deltaB * ny + MAGIC - MAGIC;
   }
 }
 
-/** Friction: stops each row's sliding, with at most μ times its load. */
-export function rub(): void {
-  for (let next = 0, end = workspace.scheduleEnd; next < end; next += NEXT_TURN) {
-    const turn = next & ADDRESS, row = schedule[turn + START] & ADDRESS;
-    const old = rows[row + SLIDE_IMPULSE], most = rows[row + FRICTION] * rows[row + LOAD];
-    if (most === 0 && old === 0) continue;
-    const a = schedule[turn + A] & ADDRESS, b = schedule[turn + B] & ADDRESS;
-    const nx = rows[row + NORMAL_X], ny = rows[row + NORMAL_Y];
-    const armA = rows[row + SLIDE_ARM_A], armB = rows[row + SLIDE_ARM_B];
-    const vax = motions[a + VELOCITY_X], vay = motions[a + VELOCITY_Y], spinA = motions[a + SPIN];
-    const vbx = motions[b + VELOCITY_X], vby = motions[b + VELOCITY_Y], spinB = motions[b + SPIN];
-    const sliding = nx * (vby - vay) - ny * (vbx - vax) + (armB * spinB - armA * spinA);
-    // Kept within ±most.
-    const wanted = old - rows[row + SLIDE_MASS] * sliding;
-    const impulse = (Math.abs(wanted + most) - Math.abs(wanted - most)) * 0.5 + W - W;
-    const slide = impulse - old;
-    const slideA = rows[row + SHARE_A] * slide, slideB = rows[row + SHARE_B] * slide;
-    rows[row + SLIDE_IMPULSE] = impulse;
-    motions[a + VELOCITY_X] = vax + slideA * ny + W - W;
-    motions[a + VELOCITY_Y] = vay - slideA * nx + W - W;
-    motions[a + SPIN] = spinA - rows[row + TWIST_A] * armA * slide + W - W;
-    motions[b + VELOCITY_X] = vbx - slideB * ny + W - W;
-    motions[b + VELOCITY_Y] = vby + slideB * nx + W - W;
-    motions[b + SPIN] = spinB + rows[row + TWIST_B] * armB * slide + W - W;
+/**
+ * Coulomb friction, with one tangent impulse for each contact:
+ *
+ *   vt = t · (vB − vA) + rtB wB − rtA wA
+ *   λt′ = clamp(λt − tangentMass vt, ±μ Σλ)
+ */
+export function solveFriction(): void {
+  for (let next = 0, end = workspace.scheduleEnd; next < end; next += SLOT_STRIDE) {
+    const slot = next & ADDRESS_MASK, c = schedule[slot + START] & ADDRESS_MASK;
+    const old = constraints[c + TANGENT_IMPULSE],
+      maxFriction = constraints[c + FRICTION] * constraints[c + TOTAL_NORMAL_IMPULSE];
+    if (maxFriction === 0 && old === 0) continue;
+    const a = schedule[slot + A] & ADDRESS_MASK, b = schedule[slot + B] & ADDRESS_MASK;
+    const nx = constraints[c + NORMAL_X], ny = constraints[c + NORMAL_Y];
+    const rtA = constraints[c + RT_A], rtB = constraints[c + RT_B];
+    const vax = motions[a + VELOCITY_X],
+      vay = motions[a + VELOCITY_Y],
+      wA = motions[a + ANGULAR_VELOCITY];
+    const vbx = motions[b + VELOCITY_X],
+      vby = motions[b + VELOCITY_Y],
+      wB = motions[b + ANGULAR_VELOCITY];
+    const vt = nx * (vby - vay) - ny * (vbx - vax) + (rtB * wB - rtA * wA);
+    // (|x + f| − |x − f|) / 2 clamps x to ±f with no branch.
+    const unclamped = old - constraints[c + TANGENT_MASS] * vt;
+    const impulse = (Math.abs(unclamped + maxFriction) - Math.abs(unclamped - maxFriction)) * 0.5 +
+      MAGIC - MAGIC;
+    const delta = impulse - old;
+    const deltaA = constraints[c + INVERSE_MASS_A] * delta,
+      deltaB = constraints[c + INVERSE_MASS_B] * delta;
+    const iA = constraints[c + INVERSE_INERTIA_A], iB = constraints[c + INVERSE_INERTIA_B];
+    constraints[c + TANGENT_IMPULSE] = impulse;
+    motions[a + VELOCITY_X] = vax + deltaA * ny + MAGIC - MAGIC;
+    motions[a + VELOCITY_Y] = vay - deltaA * nx + MAGIC - MAGIC;
+    motions[a + ANGULAR_VELOCITY] = wA - iA * rtA * delta + MAGIC -
+      MAGIC;
+    motions[b + VELOCITY_X] = vbx - deltaB * ny + MAGIC - MAGIC;
+    motions[b + VELOCITY_Y] = vby + deltaB * nx + MAGIC - MAGIC;
+    motions[b + ANGULAR_VELOCITY] = wB + iB * rtB * delta + MAGIC -
+      MAGIC;
   }
 }

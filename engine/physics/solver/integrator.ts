@@ -1,27 +1,35 @@
 /**
- * Moves the bodies: out of the block, through time, and back into the block.
+ * Semi-implicit Euler. Bodies are loaded from the block into motions, integrated in substeps of h
+ * seconds, and stored again.
  *
  * @module
  */
-import { centerX, centerY } from "../storage/transform.ts";
-import { NEVER } from "../collision/time_of_impact.ts";
-import { ROUND_SPIN_CAP, SPEED_CAP, SPIN_CAP, WORLD_EDGE } from "../storage/limits.ts";
-import { clamp, coarse, factor, Pose, unpack } from "../storage/numbers.ts";
+import { NO_IMPACT } from "../collision/time_of_impact.ts";
+import {
+  ANGULAR_SPEED_CAP,
+  CIRCLE_ANGULAR_SPEED_CAP,
+  SPEED_CAP,
+  WORLD_EDGE,
+} from "../storage/limits.ts";
 import * as numbers from "../storage/numbers.ts";
+import { unpack } from "../storage/packed_float.ts";
 import type { Scene } from "../storage/scene.ts";
-import { BODY_IS } from "../storage/tables.ts";
 import * as tables from "../storage/tables.ts";
-import { HOLD, MOTION, motionAt, workspace } from "./workspace.ts";
+import { centerX, centerY, Transform } from "../storage/transform.ts";
+import { MOTION, MOTION_STATUS, motionAt, workspace } from "./workspace.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
-const FINE = numbers.FINE, Q30 = numbers.Q30, UNIT = numbers.UNIT, whole = numbers.whole;
-const BODY = tables.BODY;
+const { clamp, Q16_TO_Q24, Q30, round, roundQ30, toQ16, UNIT } = numbers;
+const { BODY, BODY_IS } = tables;
 
 const { motions, constrained } = workspace;
-const { VELOCITY_X, VELOCITY_Y, SPIN, MOVED_X, MOVED_Y, TURNED, BARE_X, BARE_Y, BARE_SPIN } =
+const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_ANGLE } = MOTION;
+const { FREE_VELOCITY_X, FREE_VELOCITY_Y, FREE_ANGULAR_VELOCITY } = MOTION;
+const { EXTERNAL_DV_X, EXTERNAL_DV_Y, EXTERNAL_DW, LINEAR_DAMPING_SCALE, ANGULAR_DAMPING_SCALE } =
   MOTION;
-const { GAIN_X, GAIN_Y, GAIN_SPIN, KEEP, KEEP_SPIN } = MOTION;
-const pose = new Pose();
+const transform = new Transform();
+/** Masking an address tells the compiler that adding an offset to it cannot overflow. */
+const ADDRESS_MASK = (1 << 28) - 1;
 
 /** Lists the bodies that are awake, and gives each a motion. */
 export function loadMotions(scene: Scene): void {
@@ -38,113 +46,130 @@ export function loadMotions(scene: Scene): void {
 
 function loadMotion(scene: Scene, body: number, m: number): void {
   const { words, layout } = scene;
-  const seconds = 1 / (scene.stepRate * scene.substeps),
-    gravity = words[body + BODY.GRAVITY_SCALE] * (1 / UNIT);
-  const spinCap = spinCapOf(words[body + BODY.FLAGS]);
-  motions[m + VELOCITY_X] = motions[m + BARE_X] = words[body + BODY.VELOCITY_X] * FINE;
-  motions[m + VELOCITY_Y] = motions[m + BARE_Y] = words[body + BODY.VELOCITY_Y] * FINE;
-  motions[m + SPIN] = motions[m + BARE_SPIN] = clamp(words[body + BODY.SPIN], -spinCap, spinCap) *
-    FINE;
-  motions[m + MOVED_X] = motions[m + MOVED_Y] = motions[m + TURNED] = 0;
-  motions[m + GAIN_X] = whole(
-    (gravity * layout.gravityX + words[body + BODY.ACCELERATION_X]) * FINE * seconds,
+  const h = 1 / (scene.stepRate * scene.substeps),
+    gravityScale = words[body + BODY.GRAVITY_SCALE] * (1 / UNIT);
+  const maxW = angularSpeedCapOf(words[body + BODY.FLAGS]);
+  motions[m + VELOCITY_X] = motions[m + FREE_VELOCITY_X] = words[body + BODY.VELOCITY_X] *
+    Q16_TO_Q24;
+  motions[m + VELOCITY_Y] = motions[m + FREE_VELOCITY_Y] = words[body + BODY.VELOCITY_Y] *
+    Q16_TO_Q24;
+  motions[m + ANGULAR_VELOCITY] =
+    motions[m + FREE_ANGULAR_VELOCITY] =
+      clamp(words[body + BODY.ANGULAR_VELOCITY], -maxW, maxW) *
+      Q16_TO_Q24;
+  motions[m + DELTA_X] = motions[m + DELTA_Y] = motions[m + DELTA_ANGLE] = 0;
+  motions[m + EXTERNAL_DV_X] = round(
+    (gravityScale * layout.gravityX + words[body + BODY.ACCELERATION_X]) * Q16_TO_Q24 * h,
   );
-  motions[m + GAIN_Y] = whole(
-    (gravity * layout.gravityY + words[body + BODY.ACCELERATION_Y]) * FINE * seconds,
+  motions[m + EXTERNAL_DV_Y] = round(
+    (gravityScale * layout.gravityY + words[body + BODY.ACCELERATION_Y]) * Q16_TO_Q24 * h,
   );
-  motions[m + GAIN_SPIN] = whole(words[body + BODY.ACCELERATION_SPIN] * seconds * FINE);
-  // 1 / (1 + x) is about e^-x.
-  motions[m + KEEP] = factor(UNIT / (UNIT + words[body + BODY.LINEAR_DAMPING] * seconds));
-  motions[m + KEEP_SPIN] = factor(UNIT / (UNIT + words[body + BODY.ANGULAR_DAMPING] * seconds));
+  motions[m + EXTERNAL_DW] = round(words[body + BODY.ANGULAR_ACCELERATION] * h * Q16_TO_Q24);
+  // dv/dt = −c v, by the Padé approximation e^(−c h) ≈ 1 / (1 + c h).
+  motions[m + LINEAR_DAMPING_SCALE] = roundQ30(
+    UNIT / (UNIT + words[body + BODY.LINEAR_DAMPING] * h),
+  );
+  motions[m + ANGULAR_DAMPING_SCALE] = roundQ30(
+    UNIT / (UNIT + words[body + BODY.ANGULAR_DAMPING] * h),
+  );
   motions[m + MOTION.INVERSE_MASS] = unpack(words[body + BODY.INVERSE_MASS]);
   motions[m + MOTION.INVERSE_INERTIA] = unpack(words[body + BODY.INVERSE_INERTIA]);
   const centered = (words[body + BODY.CENTER_X] | words[body + BODY.CENTER_Y]) === 0;
   motions[m + MOTION.CENTER_X] = centered ? words[body + BODY.X] : centerX(words, body);
   motions[m + MOTION.CENTER_Y] = centered ? words[body + BODY.Y] : centerY(words, body);
-  motions[m + MOTION.HOLD] = HOLD.FREE;
-  motions[m + MOTION.IMPACT_TIME] = NEVER;
+  motions[m + MOTION.STATUS] = MOTION_STATUS.FREE;
+  motions[m + MOTION.TIME_OF_IMPACT] = NO_IMPACT;
 }
 
-function spinCapOf(flags: number): number {
-  return flags & BODY_IS.ROUND ? ROUND_SPIN_CAP : SPIN_CAP;
+function angularSpeedCapOf(flags: number): number {
+  return flags & BODY_IS.CENTERED_CIRCLE ? CIRCLE_ANGULAR_SPEED_CAP : ANGULAR_SPEED_CAP;
 }
 
-/** Moves each body that nothing holds through the whole step, and lists the rest for the solver. */
-export function moveFreeBodies(scene: Scene): void {
+/** Takes each unconstrained body through the whole step, and lists the rest for the solver. */
+export function integrateFreeBodies(scene: Scene): void {
   const { awake, awakeCount } = workspace;
-  const { substeps } = scene, half = 0.5 / (scene.stepRate * substeps);
+  const { substeps } = scene, halfH = 0.5 / (scene.stepRate * substeps);
   let count = 0;
   for (let i = 0; i < awakeCount; i++) {
     const m = motionAt(awake[i]);
-    if (motions[m + MOTION.HOLD] !== HOLD.FREE) {
+    if (motions[m + MOTION.STATUS] !== MOTION_STATUS.FREE) {
       constrained[count++] = m;
       continue;
     }
     // The trapezoid rule, which is exact for a parabola.
-    let vx = motions[m + VELOCITY_X], vy = motions[m + VELOCITY_Y], spin = motions[m + SPIN];
-    let sumX = vx, sumY = vy, sumSpin = spin;
-    const gainX = motions[m + GAIN_X],
-      gainY = motions[m + GAIN_Y],
-      gainSpin = motions[m + GAIN_SPIN];
-    const keep = motions[m + KEEP], keepSpin = motions[m + KEEP_SPIN];
+    let vx = motions[m + VELOCITY_X],
+      vy = motions[m + VELOCITY_Y],
+      w = motions[m + ANGULAR_VELOCITY];
+    let sumX = vx, sumY = vy, sumW = w;
+    const dvx = motions[m + EXTERNAL_DV_X],
+      dvy = motions[m + EXTERNAL_DV_Y],
+      dw = motions[m + EXTERNAL_DW];
+    const linearDamping = motions[m + LINEAR_DAMPING_SCALE],
+      angularDamping = motions[m + ANGULAR_DAMPING_SCALE];
     for (let s = 0; s < substeps; s++) {
-      sumX += 2 * (vx = whole(vx * keep) + gainX);
-      sumY += 2 * (vy = whole(vy * keep) + gainY);
-      sumSpin += 2 * (spin = whole(spin * keepSpin) + gainSpin);
+      sumX += 2 * (vx = round(vx * linearDamping) + dvx);
+      sumY += 2 * (vy = round(vy * linearDamping) + dvy);
+      sumW += 2 * (w = round(w * angularDamping) + dw);
     }
     motions[m + VELOCITY_X] = vx;
     motions[m + VELOCITY_Y] = vy;
-    motions[m + SPIN] = spin;
-    motions[m + MOVED_X] = whole((sumX - vx) * half);
-    motions[m + MOVED_Y] = whole((sumY - vy) * half);
-    motions[m + TURNED] = whole((sumSpin - spin) * half);
+    motions[m + ANGULAR_VELOCITY] = w;
+    motions[m + DELTA_X] = round((sumX - vx) * halfH);
+    motions[m + DELTA_Y] = round((sumY - vy) * halfH);
+    motions[m + DELTA_ANGLE] = round((sumW - w) * halfH);
   }
   workspace.constrainedCount = count;
 }
 
 /**
- * Begins a substep: adds gravity and forces, and applies again the impulses that the constraints
- * have gathered. Their sum on a body is its velocity less its bare velocity, so this warm start
- * costs one pass over the bodies and none over the contacts.
+ * Begins a substep with gravity, forces and damping, and then the warm start:
+ *
+ *   free′ = v / (1 + c h) + a h
+ *   v′ = free′ + (v − free)
+ *
+ * v − free is the sum of the accumulated impulses on a body, so applying them again costs one pass
+ * over the bodies and none over the contacts.
  */
-export function accelerate(): void {
+export function integrateVelocities(): void {
   const { constrainedCount } = workspace;
   for (let i = 0; i < constrainedCount; i++) {
-    const m = constrained[i] & 0xfffffff, keep = motions[m + KEEP];
-    const vx = motions[m + VELOCITY_X], vy = motions[m + VELOCITY_Y], spin = motions[m + SPIN];
-    const bareX = whole(vx * keep) + motions[m + GAIN_X];
-    const bareY = whole(vy * keep) + motions[m + GAIN_Y];
-    const bareSpin = whole(spin * motions[m + KEEP_SPIN]) + motions[m + GAIN_SPIN];
-    motions[m + VELOCITY_X] = bareX + vx - motions[m + BARE_X];
-    motions[m + VELOCITY_Y] = bareY + vy - motions[m + BARE_Y];
-    motions[m + SPIN] = bareSpin + spin - motions[m + BARE_SPIN];
-    motions[m + BARE_X] = bareX;
-    motions[m + BARE_Y] = bareY;
-    motions[m + BARE_SPIN] = bareSpin;
+    const m = constrained[i] & ADDRESS_MASK, linearDamping = motions[m + LINEAR_DAMPING_SCALE];
+    const vx = motions[m + VELOCITY_X],
+      vy = motions[m + VELOCITY_Y],
+      w = motions[m + ANGULAR_VELOCITY];
+    const freeX = round(vx * linearDamping) + motions[m + EXTERNAL_DV_X];
+    const freeY = round(vy * linearDamping) + motions[m + EXTERNAL_DV_Y];
+    const freeW = round(w * motions[m + ANGULAR_DAMPING_SCALE]) + motions[m + EXTERNAL_DW];
+    motions[m + VELOCITY_X] = freeX + vx - motions[m + FREE_VELOCITY_X];
+    motions[m + VELOCITY_Y] = freeY + vy - motions[m + FREE_VELOCITY_Y];
+    motions[m + ANGULAR_VELOCITY] = freeW + w - motions[m + FREE_ANGULAR_VELOCITY];
+    motions[m + FREE_VELOCITY_X] = freeX;
+    motions[m + FREE_VELOCITY_Y] = freeY;
+    motions[m + FREE_ANGULAR_VELOCITY] = freeW;
   }
 }
 
-/** Moves the constrained bodies through a substep. */
-export function advance(substepRate: number): void {
-  const { constrainedCount } = workspace, seconds = 1 / substepRate;
+/** Δx += v h and Δθ += ω h, for the constrained bodies. */
+export function integratePositions(substepRate: number): void {
+  const { constrainedCount } = workspace, h = 1 / substepRate;
   for (let i = 0; i < constrainedCount; i++) {
-    const m = constrained[i] & 0xfffffff;
-    motions[m + MOVED_X] += whole(motions[m + VELOCITY_X] * seconds);
-    motions[m + MOVED_Y] += whole(motions[m + VELOCITY_Y] * seconds);
-    motions[m + TURNED] += whole(motions[m + SPIN] * seconds);
+    const m = constrained[i] & ADDRESS_MASK;
+    motions[m + DELTA_X] += round(motions[m + VELOCITY_X] * h);
+    motions[m + DELTA_Y] += round(motions[m + VELOCITY_Y] * h);
+    motions[m + DELTA_ANGLE] += round(motions[m + ANGULAR_VELOCITY] * h);
   }
 }
 
 /** Holds each body's movement in this step to what the speed caps allow. */
-export function capMovement(scene: Scene): void {
+export function clampDeltas(scene: Scene): void {
   const { constrainedCount } = workspace;
-  const far = whole(SPEED_CAP * FINE / scene.stepRate),
-    round = whole(ROUND_SPIN_CAP * FINE / scene.stepRate);
+  const maxTranslation = round(SPEED_CAP * Q16_TO_Q24 / scene.stepRate),
+    maxRotation = round(CIRCLE_ANGULAR_SPEED_CAP * Q16_TO_Q24 / scene.stepRate);
   for (let i = 0; i < constrainedCount; i++) {
     const m = constrained[i];
-    motions[m + MOVED_X] = clamp(motions[m + MOVED_X], -far, far);
-    motions[m + MOVED_Y] = clamp(motions[m + MOVED_Y], -far, far);
-    motions[m + TURNED] = clamp(motions[m + TURNED], -round, round);
+    motions[m + DELTA_X] = clamp(motions[m + DELTA_X], -maxTranslation, maxTranslation);
+    motions[m + DELTA_Y] = clamp(motions[m + DELTA_Y], -maxTranslation, maxTranslation);
+    motions[m + DELTA_ANGLE] = clamp(motions[m + DELTA_ANGLE], -maxRotation, maxRotation);
   }
 }
 
@@ -153,39 +178,40 @@ export function storeMotions(scene: Scene, endOfTick: boolean): void {
   const { words, layout } = scene, { awake, awakeCount } = workspace;
   for (let i = 0; i < awakeCount; i++) {
     const body = layout.bodies.base + awake[i] * BODY.STRIDE, m = motionAt(awake[i]);
-    const spinCap = spinCapOf(words[body + BODY.FLAGS]);
-    if (motions[m + TURNED] !== 0) turnBody(words, body, motions[m + TURNED] | 0);
+    const maxW = angularSpeedCapOf(words[body + BODY.FLAGS]);
+    if (motions[m + DELTA_ANGLE] !== 0) rotateBody(words, body, motions[m + DELTA_ANGLE] | 0);
     words[body + BODY.X] = clamp(
-      words[body + BODY.X] + coarse(motions[m + MOVED_X]),
+      words[body + BODY.X] + toQ16(motions[m + DELTA_X]),
       -WORLD_EDGE,
       WORLD_EDGE,
     );
     words[body + BODY.Y] = clamp(
-      words[body + BODY.Y] + coarse(motions[m + MOVED_Y]),
+      words[body + BODY.Y] + toQ16(motions[m + DELTA_Y]),
       -WORLD_EDGE,
       WORLD_EDGE,
     );
-    words[body + BODY.VELOCITY_X] = clamp(coarse(motions[m + VELOCITY_X]), -SPEED_CAP, SPEED_CAP);
-    words[body + BODY.VELOCITY_Y] = clamp(coarse(motions[m + VELOCITY_Y]), -SPEED_CAP, SPEED_CAP);
-    words[body + BODY.SPIN] = clamp(coarse(motions[m + SPIN]), -spinCap, spinCap);
+    words[body + BODY.VELOCITY_X] = clamp(toQ16(motions[m + VELOCITY_X]), -SPEED_CAP, SPEED_CAP);
+    words[body + BODY.VELOCITY_Y] = clamp(toQ16(motions[m + VELOCITY_Y]), -SPEED_CAP, SPEED_CAP);
+    words[body + BODY.ANGULAR_VELOCITY] = clamp(toQ16(motions[m + ANGULAR_VELOCITY]), -maxW, maxW);
     if (!endOfTick) continue;
     words[body + BODY.ACCELERATION_X] = words[body + BODY.ACCELERATION_Y] = 0;
-    words[body + BODY.ACCELERATION_SPIN] = 0;
+    words[body + BODY.ANGULAR_ACCELERATION] = 0;
   }
 }
 
-/** Turns a body about its centre of mass by a fine angle. */
-function turnBody(words: Int32Array, body: number, angle: number): void {
-  pose.turnBy(angle);
+/** Rotates a body about its centre of mass by a Q24 angle. */
+function rotateBody(words: Int32Array, body: number, angle: number): void {
+  transform.setRotationQ24(angle);
   const oldCos = words[body + BODY.COS], oldSin = words[body + BODY.SIN];
-  const cos = pose.cos * oldCos - pose.sin * oldSin, sin = pose.sin * oldCos + pose.cos * oldSin;
+  const cos = transform.cos * oldCos - transform.sin * oldSin,
+    sin = transform.sin * oldCos + transform.cos * oldSin;
   // One round of Newton's method for 1/√x keeps rounding from stretching the rotation.
-  const shrink = 1.5 - (cos * cos + sin * sin) * (0.5 / Q30 / Q30);
-  const newCos = whole(cos * shrink), newSin = whole(sin * shrink);
+  const inverseLength = 1.5 - (cos * cos + sin * sin) * (0.5 / Q30 / Q30);
+  const newCos = round(cos * inverseLength), newSin = round(sin * inverseLength);
   words[body + BODY.COS] = newCos;
   words[body + BODY.SIN] = newSin;
   const x = words[body + BODY.CENTER_X], y = words[body + BODY.CENTER_Y];
   if ((x | y) === 0) return;
-  words[body + BODY.X] += whole(((oldCos - newCos) * x - (oldSin - newSin) * y) * (1 / Q30));
-  words[body + BODY.Y] += whole(((oldSin - newSin) * x + (oldCos - newCos) * y) * (1 / Q30));
+  words[body + BODY.X] += round(((oldCos - newCos) * x - (oldSin - newSin) * y) * (1 / Q30));
+  words[body + BODY.Y] += round(((oldSin - newSin) * x + (oldCos - newCos) * y) * (1 / Q30));
 }

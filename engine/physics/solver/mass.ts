@@ -1,12 +1,12 @@
 import type { Fixed } from "../../math/fixed.ts";
 import { atan2 } from "../../math/trig.ts";
-import { CORNER, HULL, loadHull } from "../collision/hull.ts";
-import { pack, Q30, root, toWord, UNIT, whole } from "../storage/numbers.ts";
+import { HULL, loadLocalHull, VERTEX } from "../collision/hull.ts";
+import { Q30, round, squareRoot, toWord, UNIT } from "../storage/numbers.ts";
+import { pack } from "../storage/packed_float.ts";
 import type { Scene } from "../storage/scene.ts";
-import { BODY, BODY_IS, CIRCLE, NONE, SHAPE, SHAPE_IS } from "../storage/tables.ts";
+import { BODY, BODY_IS, NONE, SHAPE, SHAPE_IS, SHAPE_KIND } from "../storage/tables.ts";
 
-const { X, Y, NORMAL_X, NORMAL_Y } = CORNER;
-const PI = 3.141592653589793;
+const { X, Y, NORMAL_X, NORMAL_Y } = VERTEX;
 
 const hull = new Float64Array(HULL.STRIDE);
 /** Sums over a body, about its origin: of mass, mass × x, mass × y and mass × distance². */
@@ -18,49 +18,53 @@ export function updateMass(scene: Scene, body: number): void {
   const { words, shapes } = scene, flags = words[body + BODY.FLAGS];
   if ((flags & BODY_IS.DYNAMIC) === 0) return;
   sums.fill(0);
-  let solids = 0, circles = 0, weights = 0;
+  let solids = 0, circles = 0, massiveShapes = 0;
   for (let i = words[body + BODY.FIRST_SHAPE]; i !== NONE; i = words[shapes.at(i) + SHAPE.NEXT]) {
     const shape = shapes.at(i), density = words[shape + SHAPE.DENSITY];
     if (density > 0) {
       addShape(words, shape, density);
-      weights++;
+      massiveShapes++;
     }
     if ((words[shape + SHAPE.FLAGS] & SHAPE_IS.SENSOR) !== 0) continue;
     solids++;
-    if ((words[shape + SHAPE.FLAGS] & SHAPE_IS.KIND) === CIRCLE && density > 0) circles++;
+    if ((words[shape + SHAPE.FLAGS] & SHAPE_IS.KIND) === SHAPE_KIND.CIRCLE && density > 0) {
+      circles++;
+    }
   }
   const mass = sums[MASS];
   const x = mass > 0 ? sums[MOMENT_X] / mass : 0, y = mass > 0 ? sums[MOMENT_Y] / mass : 0;
   const inertia = sums[INERTIA] - mass * (x * x + y * y);
-  const turns = mass > 0 && (flags & BODY_IS.LOCKED) === 0;
+  const rotates = mass > 0 && (flags & BODY_IS.FIXED_ROTATION) === 0;
   // Density and the two lengths of an area each bring a factor of UNIT, and so does a distance.
   sums[MASS] = mass > 0 ? UNIT * UNIT * UNIT / mass : 1;
-  sums[INERTIA] = turns ? UNIT * UNIT * UNIT * UNIT * UNIT / inertia : 0;
+  sums[INERTIA] = rotates ? UNIT * UNIT * UNIT * UNIT * UNIT / inertia : 0;
   words[body + BODY.INVERSE_MASS] = pack(sums, MASS);
-  words[body + BODY.INVERSE_INERTIA] = turns ? pack(sums, INERTIA) : 0;
-  words[body + BODY.CENTER_X] = whole(x);
-  words[body + BODY.CENTER_Y] = whole(y);
-  const round = solids === 1 && circles === 1 && weights === 1;
-  words[body + BODY.FLAGS] = round ? flags | BODY_IS.ROUND : flags & ~BODY_IS.ROUND;
+  words[body + BODY.INVERSE_INERTIA] = rotates ? pack(sums, INERTIA) : 0;
+  words[body + BODY.CENTER_X] = round(x);
+  words[body + BODY.CENTER_Y] = round(y);
+  const isCircle = solids === 1 && circles === 1 && massiveShapes === 1;
+  words[body + BODY.FLAGS] = isCircle
+    ? flags | BODY_IS.CENTERED_CIRCLE
+    : flags & ~BODY_IS.CENTERED_CIRCLE;
 }
 
-/** A hull is a fan of triangles, with a strip along each face and a wedge at each corner. */
+/** A hull is a fan of triangles, with a strip along each face and a sector at each vertex. */
 function addShape(words: Int32Array, shape: number, density: number): void {
-  loadHull(hull, 0, words, shape);
+  loadLocalHull(hull, 0, words, shape);
   const end = hull[HULL.END] | 0;
-  if (end === HULL.FIRST + CORNER.STRIDE) return addDisc(density);
-  for (let at = HULL.FIRST; at < end; at += CORNER.STRIDE) {
-    const next = at + CORNER.STRIDE < end ? at + CORNER.STRIDE : HULL.FIRST;
+  if (end === HULL.VERTICES + VERTEX.STRIDE) return addCircle(density);
+  for (let at = HULL.VERTICES; at < end; at += VERTEX.STRIDE) {
+    const next = at + VERTEX.STRIDE < end ? at + VERTEX.STRIDE : HULL.VERTICES;
     addTriangle(at, next, density);
     if (hull[HULL.RADIUS] === 0) continue;
     addStrip(at, next, density);
-    addWedge(at, next, density);
+    addSector(at, next, density);
   }
 }
 
-function addDisc(density: number): void {
-  const x = hull[HULL.MIDDLE_X], y = hull[HULL.MIDDLE_Y], radius = hull[HULL.RADIUS];
-  const mass = density * PI * radius * radius;
+function addCircle(density: number): void {
+  const x = hull[HULL.CENTROID_X], y = hull[HULL.CENTROID_Y], radius = hull[HULL.RADIUS];
+  const mass = density * Math.PI * radius * radius;
   sums[MASS] += mass;
   sums[MOMENT_X] += mass * x;
   sums[MOMENT_Y] += mass * y;
@@ -82,23 +86,23 @@ function addStrip(a: number, b: number, density: number): void {
   const radius = hull[HULL.RADIUS], dx = hull[b + X] - hull[a + X], dy = hull[b + Y] - hull[a + Y];
   const x = hull[a + X] + (dx + hull[a + NORMAL_X] * radius) / 2;
   const y = hull[a + Y] + (dy + hull[a + NORMAL_Y] * radius) / 2;
-  const mass = density * radius * root(dx * dx + dy * dy);
+  const mass = density * radius * squareRoot(dx * dx + dy * dy);
   sums[MASS] += mass;
   sums[MOMENT_X] += mass * x;
   sums[MOMENT_Y] += mass * y;
   sums[INERTIA] += mass * ((dx * dx + dy * dy + radius * radius) / 12 + x * x + y * y);
 }
 
-/** The sector at corner b. Its moment about b is r³/3 times the change of normal, turned right. */
-function addWedge(a: number, b: number, density: number): void {
+/** The sector at vertex b. Its moment about b is r³/3 times the change of normal, turned right. */
+function addSector(a: number, b: number, density: number): void {
   const radius = hull[HULL.RADIUS], x = hull[b + X], y = hull[b + Y];
   const ax = hull[a + NORMAL_X], ay = hull[a + NORMAL_Y];
   const bx = hull[b + NORMAL_X], by = hull[b + NORMAL_Y];
   const sine = toWord(Math.abs(ax * by - ay * bx) * (Q30 / 2)) as Fixed;
   const angle = atan2(sine, toWord((ax * bx + ay * by) * (Q30 / 2)) as Fixed) / UNIT;
   const mass = density * angle * radius * radius / 2;
-  const lever = density * radius * radius * radius / 3;
-  const momentX = lever * (by - ay), momentY = lever * (ax - bx);
+  const momentScale = density * radius * radius * radius / 3;
+  const momentX = momentScale * (by - ay), momentY = momentScale * (ax - bx);
   sums[MASS] += mass;
   sums[MOMENT_X] += mass * x + momentX;
   sums[MOMENT_Y] += mass * y + momentY;

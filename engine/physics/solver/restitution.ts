@@ -5,45 +5,56 @@
  *
  * @module
  */
-import { FINE, whole } from "../storage/numbers.ts";
-import { SURFACE_ONE } from "../storage/tables.ts";
-import { BOUNCY, LINK, MOTION, POINT, ROW, workspace } from "./workspace.ts";
+import { Q16_TO_Q24, round } from "../storage/numbers.ts";
+import { MATERIAL_ONE } from "../storage/tables.ts";
+import { CONSTRAINT, CONSTRAINT_INFO, ELASTIC, MOTION, POINT, workspace } from "./workspace.ts";
 
-const { motions, rows, links, bouncy } = workspace;
-const { VELOCITY_X, VELOCITY_Y, SPIN, BARE_X } = MOTION;
-const { NORMAL_X, NORMAL_Y, SHARE_A, SHARE_B, TWIST_A, TWIST_B, POINTS } = ROW;
-const { ARM_A, ARM_B, GAP, STRIDE: NEXT_POINT } = POINT, { A, B, START, END } = LINK;
+const { motions, constraints, infos, elastic } = workspace;
+const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, FREE_VELOCITY_X } = MOTION;
+const { NORMAL_X, NORMAL_Y, INVERSE_MASS_A, INVERSE_MASS_B, INVERSE_INERTIA_A } = CONSTRAINT;
+const { INVERSE_INERTIA_B, POINTS } = CONSTRAINT;
+const { RN_A, RN_B, SEPARATION, STRIDE: POINT_STRIDE } = POINT,
+  { A, B, START, END } = CONSTRAINT_INFO;
 
-/** One impact can cause another. The solver takes what is left after this many rounds. */
-const MAX_ROUNDS = 8;
+/** One impact can cause another. The solver takes what is left after this many iterations. */
+const MAX_ITERATIONS = 8;
 
-/** Reflects every bouncy contact that would close in the next substep at over `leastSpeed`. */
-export function bounce(substepRate: number, leastSpeed: number): void {
-  const { bouncyEnd } = workspace;
-  for (let round = 0, again = true; again && round < MAX_ROUNDS; round++) {
+/** Reflects every elastic contact that would close in the next substep at over `threshold`. */
+export function applyRestitution(substepRate: number, threshold: number): void {
+  const { elasticEnd } = workspace;
+  for (let iteration = 0, again = true; again && iteration < MAX_ITERATIONS; iteration++) {
     again = false;
-    for (let at = 0; at < bouncyEnd; at += BOUNCY.STRIDE) {
-      const link = bouncy[at + BOUNCY.LINK], points = closingPoints(link, substepRate, leastSpeed);
+    for (let at = 0; at < elasticEnd; at += ELASTIC.STRIDE) {
+      const info = elastic[at + ELASTIC.INFO],
+        points = approachingPoints(info, substepRate, threshold);
       if (points === 0) continue;
-      reflect(link, points, bouncy[at + BOUNCY.RESTITUTION]);
+      /**
+       * Newton's impact law, midway between the points given, with the friction that it allows:
+       *
+       *   λ = −(1 + e) vn / (mA + mB + iA rnA² + iB rnB²)
+       *   λt = clamp(−tangentMass vt, ±μ λ)
+       */
+      applyImpact(info, points, elastic[at + ELASTIC.RESTITUTION]);
       again = true;
     }
   }
 }
 
-/** A bit for each point of a row that is about to close fast enough to bounce. */
-function closingPoints(link: number, substepRate: number, leastSpeed: number): number {
-  const a = links[link + A],
-    b = links[link + B],
-    row = links[link + START],
-    end = links[link + END];
-  const apart = rows[row + NORMAL_X] * (motions[b + VELOCITY_X] - motions[a + VELOCITY_X]) +
-    rows[row + NORMAL_Y] * (motions[b + VELOCITY_Y] - motions[a + VELOCITY_Y]);
+/** A bit for each point of a constraint that is about to close fast enough to bounce. */
+function approachingPoints(info: number, substepRate: number, threshold: number): number {
+  const a = infos[info + A],
+    b = infos[info + B],
+    c = infos[info + START],
+    end = infos[info + END];
+  const linearVn = constraints[c + NORMAL_X] * (motions[b + VELOCITY_X] - motions[a + VELOCITY_X]) +
+    constraints[c + NORMAL_Y] * (motions[b + VELOCITY_Y] - motions[a + VELOCITY_Y]);
   let points = 0;
-  for (let point = row + POINTS, bit = 1; point < end; point += NEXT_POINT, bit++) {
-    const speed = apart + rows[point + ARM_B] * motions[b + SPIN] -
-      rows[point + ARM_A] * motions[a + SPIN];
-    if (speed < -(leastSpeed + 1) * FINE && rows[point + GAP] * substepRate + speed <= 0) {
+  for (let point = c + POINTS, bit = 1; point < end; point += POINT_STRIDE, bit++) {
+    const vn = linearVn + constraints[point + RN_B] * motions[b + ANGULAR_VELOCITY] -
+      constraints[point + RN_A] * motions[a + ANGULAR_VELOCITY];
+    if (
+      vn < -(threshold + 1) * Q16_TO_Q24 && constraints[point + SEPARATION] * substepRate + vn <= 0
+    ) {
       points |= bit;
     }
   }
@@ -51,35 +62,37 @@ function closingPoints(link: number, substepRate: number, leastSpeed: number): n
 }
 
 /** λ = −(1 + e) m · speed, midway between the points given, with the friction that allows. */
-function reflect(link: number, points: number, restitution: number): void {
-  const a = links[link + A], b = links[link + B], row = links[link + START];
-  const first = row + POINTS + (points & 1 ? 0 : NEXT_POINT);
-  const last = row + POINTS + (points & 2 ? NEXT_POINT : 0);
-  const armA = (rows[first + ARM_A] + rows[last + ARM_A]) / 2;
-  const armB = (rows[first + ARM_B] + rows[last + ARM_B]) / 2;
-  const nx = rows[row + NORMAL_X], ny = rows[row + NORMAL_Y];
+function applyImpact(info: number, points: number, restitution: number): void {
+  const a = infos[info + A], b = infos[info + B], c = infos[info + START];
+  const first = c + POINTS + (points & 1 ? 0 : POINT_STRIDE);
+  const last = c + POINTS + (points & 2 ? POINT_STRIDE : 0);
+  const rnA = (constraints[first + RN_A] + constraints[last + RN_A]) / 2;
+  const rnB = (constraints[first + RN_B] + constraints[last + RN_B]) / 2;
+  const nx = constraints[c + NORMAL_X], ny = constraints[c + NORMAL_Y];
   const vx = motions[b + VELOCITY_X] - motions[a + VELOCITY_X];
   const vy = motions[b + VELOCITY_Y] - motions[a + VELOCITY_Y];
-  const spinA = motions[a + SPIN], spinB = motions[b + SPIN];
-  const twistA = rows[row + TWIST_A], twistB = rows[row + TWIST_B];
-  const speed = nx * vx + ny * vy + armB * spinB - armA * spinA;
-  const push = whole(
-    -(1 + restitution / SURFACE_ONE) * speed / (1 + twistA * armA * armA + twistB * armB * armB),
+  const wA = motions[a + ANGULAR_VELOCITY], wB = motions[b + ANGULAR_VELOCITY];
+  const iA = constraints[c + INVERSE_INERTIA_A], iB = constraints[c + INVERSE_INERTIA_B];
+  const vn = nx * vx + ny * vy + rnB * wB - rnA * wA;
+  const normalImpulse = round(
+    -(1 + restitution / MATERIAL_ONE) * vn / (1 + iA * rnA * rnA + iB * rnB * rnB),
   );
-  const slideArmA = rows[row + ROW.SLIDE_ARM_A], slideArmB = rows[row + ROW.SLIDE_ARM_B];
-  const sliding = nx * vy - ny * vx + slideArmB * (spinB + twistB * armB * push) -
-    slideArmA * (spinA - twistA * armA * push);
-  const most = rows[row + ROW.FRICTION] * push;
-  const slide = whole(Math.min(Math.max(-rows[row + ROW.SLIDE_MASS] * sliding, -most), most));
-  const x = push * nx - slide * ny, y = push * ny + slide * nx;
-  // The bare velocity changes too, or the warm start would repeat the impact.
-  for (let at = VELOCITY_X; at <= BARE_X; at += BARE_X - VELOCITY_X) {
-    motions[a + at] -= whole(rows[row + SHARE_A] * x);
-    motions[a + at + 1] -= whole(rows[row + SHARE_A] * y);
-    motions[a + at + 2] -= whole(twistA * (armA * push + slideArmA * slide));
-    motions[b + at] += whole(rows[row + SHARE_B] * x);
-    motions[b + at + 1] += whole(rows[row + SHARE_B] * y);
-    motions[b + at + 2] += whole(twistB * (armB * push + slideArmB * slide));
+  const rtA = constraints[c + CONSTRAINT.RT_A], rtB = constraints[c + CONSTRAINT.RT_B];
+  const vt = nx * vy - ny * vx + rtB * (wB + iB * rnB * normalImpulse) -
+    rtA * (wA - iA * rnA * normalImpulse);
+  const maxFriction = constraints[c + CONSTRAINT.FRICTION] * normalImpulse;
+  const tangentImpulse = round(
+    Math.min(Math.max(-constraints[c + CONSTRAINT.TANGENT_MASS] * vt, -maxFriction), maxFriction),
+  );
+  const x = normalImpulse * nx - tangentImpulse * ny, y = normalImpulse * ny + tangentImpulse * nx;
+  // The free velocity changes too, or the warm start would repeat the impact.
+  for (let at = VELOCITY_X; at <= FREE_VELOCITY_X; at += FREE_VELOCITY_X - VELOCITY_X) {
+    motions[a + at] -= round(constraints[c + INVERSE_MASS_A] * x);
+    motions[a + at + 1] -= round(constraints[c + INVERSE_MASS_A] * y);
+    motions[a + at + 2] -= round(iA * (rnA * normalImpulse + rtA * tangentImpulse));
+    motions[b + at] += round(constraints[c + INVERSE_MASS_B] * x);
+    motions[b + at + 1] += round(constraints[c + INVERSE_MASS_B] * y);
+    motions[b + at + 2] += round(iB * (rnB * normalImpulse + rtB * tangentImpulse));
   }
-  links[link + LINK.BOUNCED] = 1;
+  infos[info + CONSTRAINT_INFO.BOUNCED] = 1;
 }

@@ -1,40 +1,41 @@
 /**
  * How many substeps a step takes.
  *
- * An impulse times a substep is how far a body would go in that substep without it. Where that is
- * a fair part of the body's size, as for a pebble under a boulder, the solver cannot keep up. So a
- * step that sees such strain makes the next one's substeps two or four times finer, which also makes
- * its contacts that much stiffer.
+ * An impulse times a substep is how far a body would go in that substep without it. Where that is a
+ * fair part of the body's size, as for a pebble under a boulder, the solver cannot keep up. So a
+ * step that sees such a load makes the next one's substeps two or four times finer, which also
+ * makes its contacts that much stiffer.
  *
  * @module
  */
 import type { Scene } from "../storage/scene.ts";
-import { HEADER, IMPULSE_SCALE } from "../storage/tables.ts";
+import { HEADER, STORED_IMPULSE_UNIT } from "../storage/tables.ts";
 import { workspace } from "./workspace.ts";
 
 const MAX_DOUBLINGS = 2;
 /** Substeps are doubled when one of them would take a body this part of its size. */
-const TOO_FAR = 1 / 32;
-/** A doubling quarters that part. They are halved again after half a second well clear of it. */
-const AT_EASE = TOO_FAR / 6;
+const MAX_TRAVEL = 1 / 32;
+/** A doubling quarters that travel. They are halved again after half a second well clear of it. */
+const LOW_TRAVEL = MAX_TRAVEL / 6;
 
 /** Sets this step's substeps. */
 export function chooseSubsteps(scene: Scene): void {
-  const doublings = scene.words[scene.layout.header.base + HEADER.DOUBLINGS];
-  scene.substeps = scene.usualSubsteps << doublings;
-  workspace.impulseScale = IMPULSE_SCALE >> doublings;
-  workspace.strain = 0;
+  const doublings = scene.words[scene.layout.header.base + HEADER.SUBSTEP_DOUBLINGS];
+  scene.substeps = scene.baseSubsteps << doublings;
+  workspace.impulseUnit = STORED_IMPULSE_UNIT >> doublings;
+  workspace.peakLoad = 0;
 }
 
-/** Decides the next step's, from the strain that this one saw. */
-export function weighStrain(scene: Scene): void {
+/** Decides the next step's, from the peak load that this one saw. */
+export function adaptSubsteps(scene: Scene): void {
   const { words, stepRate } = scene, header = scene.layout.header.base;
-  const doublings = header + HEADER.DOUBLINGS, ease = header + HEADER.STEPS_AT_EASE;
-  const part = workspace.strain / (stepRate * scene.substeps);
-  words[ease] = part < AT_EASE && words[doublings] > 0 ? words[ease] + 1 : 0;
-  const more = part > 4 * TOO_FAR ? 2 : part > TOO_FAR ? 1 : 0;
-  words[doublings] = Math.min(words[doublings] + more, MAX_DOUBLINGS);
-  if (2 * words[ease] < stepRate) return;
+  const doublings = header + HEADER.SUBSTEP_DOUBLINGS;
+  const lowLoadSteps = header + HEADER.LOW_LOAD_STEPS;
+  const travel = workspace.peakLoad / (stepRate * scene.substeps);
+  words[lowLoadSteps] = travel < LOW_TRAVEL && words[doublings] > 0 ? words[lowLoadSteps] + 1 : 0;
+  const extra = travel > 4 * MAX_TRAVEL ? 2 : travel > MAX_TRAVEL ? 1 : 0;
+  words[doublings] = Math.min(words[doublings] + extra, MAX_DOUBLINGS);
+  if (2 * words[lowLoadSteps] < stepRate) return;
   words[doublings]--;
-  words[ease] = 0;
+  words[lowLoadSteps] = 0;
 }

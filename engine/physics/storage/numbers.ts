@@ -4,53 +4,59 @@
  * The block holds 32-bit integers. Working values need more room, so they are fixed-point numbers
  * of up to 53 bits, held in doubles, of two kinds:
  *
- * - An amount (a length, a velocity, an impulse) is a whole number, rounded by `whole`. Geometry is
- *   in Q16, like the block. The solver is in Q24, which is called fine.
- * - A factor (a cosine, a share of mass) is a Q30 number with its shift already applied, rounded by
- *   `factor`, so that `whole(amount * factor)` is the fixed-point product.
+ * - A quantity (a length, a velocity, an impulse) is an integer, rounded by `round`. Geometry is in
+ *   Q16, like the block, and the solver in Q24.
+ * - A coefficient (a cosine, a ratio of masses) is a multiple of 2^-30, rounded by `roundQ30`, so
+ *   that `round(quantity * coefficient)` is the fixed-point product.
  *
- * Between roundings a formula uses only + - * and /, which every platform computes alike.
+ * Between roundings a formula uses only + - * and /, which every platform computes alike. The order
+ * of those operations is part of the result: `a * b * c` may not become `a * (b * c)`.
  *
  * Engines box a double that crosses a call, unless it is a small integer, and only a function of
- * one short expression is sure to be inlined. So all others exchange factors through arrays and
- * records, never as arguments or results.
+ * one short expression is sure to be inlined. So all others exchange coefficients through arrays
+ * and records, never as arguments or results. For the same reason the shortest functions here spell
+ * their constants out: reading a name takes more of the inliner's budget.
  *
  * @module
  */
 import { integerRoot } from "../../math/fixed.ts";
 
 /** 1 in Q16: a metre, or a metre a second. */
-export const UNIT = 65536;
-/** Fine units in a Q16 unit. */
-export const FINE = 256;
+export const UNIT = 1 << 16;
+/** Multiplies a Q16 number into Q24. */
+export const Q16_TO_Q24 = 1 << 8;
+/** 1 in Q24. */
+export const Q24 = UNIT * Q16_TO_Q24;
 /** 1 in Q30. */
-export const Q30 = 1073741824;
+export const Q30 = 1 << 30;
 
-/** 1.5 × 2^52. A sum with it has no bits left for a fraction. */
-export const WHOLE = 6755399441055744;
+/** 1.5 × 2^52. A sum with it has no bits left for a fraction, so adding it rounds. */
+export const ROUNDING_MAGIC = 0x18_0000_0000_0000;
 
-/** The nearest whole number, for |x| < 2^51: `x + WHOLE - WHOLE`. */
-export function whole(x: number): number {
-  return x + 6755399441055744 - 6755399441055744;
+/**
+ * The nearest integer, with ties to even, for |x| < 2^51: `x + ROUNDING_MAGIC - ROUNDING_MAGIC`.
+ */
+export function round(x: number): number {
+  return x + 0x18_0000_0000_0000 - 0x18_0000_0000_0000;
 }
 
-/** The nearest multiple of 2^-30, for |x| < 2^21. */
-export function factor(x: number): number {
-  return x + 6291456 - 6291456;
+/** The nearest multiple of 2^-30, for |x| < 2^21. The constant is `ROUNDING_MAGIC` / 2^30. */
+export function roundQ30(x: number): number {
+  return x + 0x60_0000 - 0x60_0000;
 }
 
-/** A fine amount in Q16. */
-export function coarse(amount: number): number {
-  return whole(amount * (1 / 256));
+/** A Q24 quantity in Q16. */
+export function toQ16(quantity: number): number {
+  return round(quantity * (1 / 256));
 }
 
 /** The nearest 32-bit integer. It saturates. */
 export function toWord(x: number): number {
-  return saturate(whole(x));
+  return saturate(round(x));
 }
 
-function saturate(amount: number): number {
-  return clamp(amount, -2147483647, 2147483647) | 0;
+function saturate(quantity: number): number {
+  return clamp(quantity, -0x7fffffff, 0x7fffffff) | 0;
 }
 
 /** `x`, kept from `low` to `high`. */
@@ -59,84 +65,38 @@ export function clamp(x: number, low: number, high: number): number {
 }
 
 /** The square root of a whole number, with ten bits of fraction so that normals come out true. */
-export function root(square: number): number {
-  return integerRoot(square * 1048576) * (1 / 1024);
+export function squareRoot(square: number): number {
+  return integerRoot(square * (1024 * 1024)) * (1 / 1024);
 }
 
-/** A vector, as a length and a direction. */
-class Span {
+/** A vector as a length and a direction. */
+class Normalized {
   /** The nearest whole number. */
   length = 0;
-  /** Factors. A vector of no length points up. */
+  /** A unit vector. One of no length points up. */
   x = 0;
   y = 1;
 
-  /** Becomes the vector of two whole numbers. It is `root` written out, so that nothing is boxed. */
-  measure(dx: number, dy: number): void {
-    const square = (dx * dx + dy * dy) * 1048576;
-    let size = Math.floor(Math.sqrt(square));
-    if (size * size > square) size--;
-    else if ((size + 1) * (size + 1) <= square) size++;
-    this.length = whole(size * (1 / 1024));
-    this.x = size > 0 ? factor(dx * 1024 / size) : 0;
-    this.y = size > 0 ? factor(dy * 1024 / size) : 1;
+  /**
+   * Becomes the vector of two whole numbers. It is `squareRoot` written out, so that nothing is
+   * boxed.
+   */
+  set(dx: number, dy: number): void {
+    const square = (dx * dx + dy * dy) * (1024 * 1024);
+    let scaledLength = Math.floor(Math.sqrt(square));
+    if (scaledLength * scaledLength > square) scaledLength--;
+    else if ((scaledLength + 1) * (scaledLength + 1) <= square) scaledLength++;
+    this.length = round(scaledLength * (1 / 1024));
+    this.x = scaledLength > 0 ? roundQ30(dx * 1024 / scaledLength) : 0;
+    this.y = scaledLength > 0 ? roundQ30(dy * 1024 / scaledLength) : 1;
   }
 }
 
-/** The vector that was measured last. */
-export const span = new Span();
+/** The vector that was normalized last. */
+export const normalized = new Normalized();
 
-/** At least the length of the 32-bit vector (x, y), and at most 12% more. */
-export function roughLength(x: number, y: number): number {
+/** max + min / 2: at least the length of the 32-bit vector (x, y), and at most 12% more. */
+export function lengthBound(x: number, y: number): number {
   const a = Math.abs(x), b = Math.abs(y);
   return a > b ? a + (b >> 1) : b + (a >> 1);
-}
-
-const LEAST_EXPONENT = -64;
-const MANTISSA_LIMIT = 1 << 22;
-const POWERS = new Float64Array(128);
-POWERS[0] = 1 / 4294967296 / 4294967296;
-for (let i = 1; i < POWERS.length; i++) POWERS[i] = 2 * POWERS[i - 1];
-
-/** Packs `values[at]` as a 22-bit integer and its own shift, for inverse masses and inertias. */
-export function pack(values: Float64Array, at: number): number {
-  let exponent = -LEAST_EXPONENT;
-  while (exponent < POWERS.length - 1 && values[at] >= MANTISSA_LIMIT * POWERS[exponent]) {
-    exponent++;
-  }
-  while (exponent > 0 && values[at] < MANTISSA_LIMIT * POWERS[exponent - 1]) exponent--;
-  return whole(values[at] / POWERS[exponent]) << 7 | exponent;
-}
-
-/** The number that `pack` packed. */
-export function unpack(word: number): number {
-  return (word >> 7) * POWERS[word & 127];
-}
-
-/** A rotation, as two factors, followed by a translation. */
-export class Pose {
-  cos = 1;
-  sin = 0;
-  x = 0;
-  y = 0;
-
-  /** Sets the rotation to a fine angle: Taylor's series for a small part of it, doubled back up. */
-  turnBy(angle: number): void {
-    let x = angle * (1 / (UNIT * FINE)), halvings = 0;
-    for (; Math.abs(x) > 0.125; halvings++) x *= 0.5;
-    const square = x * x;
-    this.cos = factor(1 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720))));
-    this.sin = factor(x * (1 - square * (1 / 6 - square * (1 / 120))));
-    for (; halvings > 0; halvings--) {
-      const { cos, sin } = this;
-      this.cos = factor(cos * cos - sin * sin);
-      this.sin = factor(2 * sin * cos);
-    }
-  }
-
-  /** Sets the rotation to any Q16 angle. */
-  turnTo(angle: number): void {
-    const twoPi = 105414357.07;
-    this.turnBy(whole(angle * FINE - whole(angle * FINE / twoPi) * twoPi));
-  }
 }

@@ -1,25 +1,25 @@
+import { assertAllocator, clearWords, firstFreeRow, nextGeneration } from "../../state/handles.ts";
+import { invariant } from "../../state/invariant.ts";
 import type { Region } from "../../state/layout.ts";
-import { HEADER, LEDGER, type PhysicsLayout, POOLS } from "./tables.ts";
-
-/** Handles stay under 2^30, which every engine holds without boxing. */
-const HANDLE_BITS = 30;
+import { type PhysicsLayout, POOLS } from "./layout.ts";
+import { HEADER, POOL_HEADER } from "./tables.ts";
 
 /**
- * A table whose rows come and go. A row's first word is its handle: its index, under a serial
- * number that no recent row has had. A free row is all zeros, and the lowest is used first, so the
- * part in use stays short.
+ * A table whose rows come and go. A row's first word is its handle: its index, under a generation
+ * that no recent row has had. A free row is all zeros, and the lowest is used first, so the part in
+ * use stays short. `state/handles.ts` says why a game's tables are not pools.
  */
 export class Pool {
   /** The bits of a handle that are its index. */
   readonly indexMask: number;
   readonly #words: Int32Array;
   readonly #region: Region;
-  readonly #ledger: number;
+  readonly #headerAt: number;
 
   constructor(words: Int32Array, layout: PhysicsLayout, name: typeof POOLS[number]) {
     this.#words = words;
     this.#region = layout[name];
-    this.#ledger = layout.header.base + HEADER.STRIDE + POOLS.indexOf(name) * LEDGER.STRIDE;
+    this.#headerAt = layout.header.base + HEADER.STRIDE + POOLS.indexOf(name) * POOL_HEADER.STRIDE;
     this.indexMask = -1 >>> Math.clz32(Math.max(1, this.#region.capacity - 1)) | 0;
   }
 
@@ -30,7 +30,7 @@ export class Pool {
 
   /** Rows in use. */
   get live(): number {
-    return this.#words[this.#ledger + LEDGER.LIVE];
+    return this.#words[this.#headerAt + POOL_HEADER.LIVE];
   }
 
   /** Rows left. */
@@ -75,33 +75,32 @@ export class Pool {
   /** Takes a row of zeros, gives it a handle, and returns its address. */
   add(): number {
     this.require(1);
-    const words = this.#words, ledger = this.#ledger, length = this.length;
-    let index = words[ledger + LEDGER.FIRST_FREE];
-    while (index < length && words[this.at(index)] !== 0) index++;
+    const words = this.#words, headerAt = this.#headerAt, length = this.length;
+    const index = firstFreeRow(words, this.#region, words[headerAt + POOL_HEADER.FIRST_FREE]);
     const row = this.at(index);
     if (index === length) {
       words[this.#region.countAt]++;
-      this.#clear(row);
+      clearWords(words, row, row + this.#region.stride);
     }
     const indexBits = 32 - Math.clz32(this.indexMask);
-    const serial = words[ledger + LEDGER.SERIAL] % ((1 << HANDLE_BITS - indexBits) - 1) + 1;
-    words[ledger + LEDGER.SERIAL] = serial;
-    words[ledger + LEDGER.FIRST_FREE] = index + 1;
-    words[ledger + LEDGER.LIVE]++;
-    words[row] = serial << indexBits | index;
+    const generation = nextGeneration(words[headerAt + POOL_HEADER.GENERATION], indexBits);
+    words[headerAt + POOL_HEADER.GENERATION] = generation;
+    words[headerAt + POOL_HEADER.FIRST_FREE] = index + 1;
+    words[headerAt + POOL_HEADER.LIVE]++;
+    words[row] = generation << indexBits | index;
     return row;
   }
 
   /** Frees the row at an address. */
   remove(row: number): void {
-    const words = this.#words, firstFree = this.#ledger + LEDGER.FIRST_FREE;
+    const words = this.#words, firstFree = this.#headerAt + POOL_HEADER.FIRST_FREE;
     const index = this.indexAt(row);
-    this.#clear(row);
+    clearWords(words, row, row + this.#region.stride);
     let length = this.length;
     while (length > 0 && words[this.at(length - 1)] === 0) length--;
     words[this.#region.countAt] = length;
     words[firstFree] = Math.min(words[firstFree], index, length);
-    words[this.#ledger + LEDGER.LIVE]--;
+    words[this.#headerAt + POOL_HEADER.LIVE]--;
   }
 
   /** The handles in use, by index. */
@@ -112,8 +111,18 @@ export class Pool {
     }
   }
 
-  #clear(row: number): void {
-    const words = this.#words, end = row + this.#region.stride;
-    for (let at = row; at < end; at++) words[at] = 0;
+  /** Asserts that its counts, handles and free rows are as `add` and `remove` leave them. */
+  assertConsistent(): void {
+    const words = this.#words, { name, stride } = this.#region, { length } = this;
+    assertAllocator(words, this.#region, this.live, words[this.#headerAt + POOL_HEADER.FIRST_FREE]);
+    invariant(length === 0 || words[this.at(length - 1)] !== 0, "the last row is in use", name);
+    for (let index = 0; index < length; index++) {
+      const row = this.at(index);
+      if (words[row] !== 0) {
+        invariant(this.indexAt(row) === index, "a handle names its own row", name);
+      } else {for (let i = 1; i < stride; i++) {
+          invariant(words[row + i] === 0, "a free row is zeros", name);
+        }}
+    }
   }
 }

@@ -1,8 +1,9 @@
 import type { Block } from "../../state/block.ts";
 import { BroadPhase } from "../collision/broad_phase.ts";
-import { checkInteger } from "./limits.ts";
+import type { PhysicsLayout } from "./layout.ts";
 import { Pool } from "./pool.ts";
-import { BODY, HEADER, type PhysicsLayout, SHAPE } from "./tables.ts";
+import { BODY, HEADER, SHAPE } from "./tables.ts";
+import { checkInteger } from "./validation.ts";
 
 /** A longer tick is cut into steps, so that bodies behave alike at every tick rate. */
 const MIN_STEP_RATE = 50;
@@ -28,8 +29,8 @@ export class Scene {
   readonly stepsPerTick: number;
   /** Steps in a second. */
   readonly stepRate: number;
-  /** Substeps in a step that is under no strain. */
-  readonly usualSubsteps: number;
+  /** Substeps in a step that is under no heavy load. */
+  readonly baseSubsteps: number;
   /** Substeps in the step that is being taken. */
   substeps = 0;
   #broadPhase: BroadPhase | undefined;
@@ -47,7 +48,7 @@ export class Scene {
     this.tickRate = checkInteger("The tick rate", tickRate, 10, 120);
     this.stepsPerTick = Math.ceil(MIN_STEP_RATE / tickRate);
     this.stepRate = tickRate * this.stepsPerTick;
-    this.usualSubsteps = Math.ceil(MIN_SUBSTEP_RATE / this.stepRate);
+    this.baseSubsteps = Math.ceil(MIN_SUBSTEP_RATE / this.stepRate);
   }
 
   /** The world's only cache. It is made on first use, since most worlds are only copied into. */
@@ -60,8 +61,8 @@ export class Scene {
     this.#broadPhase?.shapeChanged(index);
   }
 
-  /** Makes the next step look at no less than `activity` says. */
-  stir(activity: number): void {
+  /** Makes the next step look at no fewer pairs than this level of `ACTIVITY` says. */
+  raiseActivity(activity: number): void {
     const at = this.layout.header.base + HEADER.ACTIVITY;
     if (this.words[at] < activity) this.words[at] = activity;
   }
