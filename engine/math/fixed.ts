@@ -6,10 +6,10 @@
  *
  * @module
  */
+import type { Fixed } from "./fixed_type.ts";
 import { wrap } from "./wrap.ts";
 
-/** A Q16.16 number. The brand keeps it apart from a plain integer; `<` and `===` work as usual. */
-export type Fixed = number & { readonly __fixed: true };
+export type { Fixed };
 
 /** Zero, typed as fixed point. */
 export const ZERO = 0 as Fixed;

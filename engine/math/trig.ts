@@ -11,7 +11,7 @@ const HALF_PI_Q26 = Math.round(Math.PI / 2 * Q26);
 /** An angle may be 20,000 quarter turns, and the error in this is multiplied by as many. */
 const HALF_PI_Q36 = Math.round(Math.PI / 2 * Q26 * EXTRA);
 /** tan(π/8) = √2 − 1. */
-const TAN_EIGHTH_PI_Q26 = Math.round((Math.SQRT2 - 1) * Q26);
+const TAN_EIGHTH_PI_Q26 = Math.round((Math.sqrt(2) - 1) * Q26);
 
 function mulQ26(a: number, b: number): number {
   return (a * b * (1 / Q26)) | 0;

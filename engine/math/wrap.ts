@@ -1,4 +1,4 @@
-import type { Fixed } from "./fixed.ts";
+import type { Fixed } from "./fixed_type.ts";
 
 /** Hears of a value that 32 bits cannot hold, and of the field it was written to, if any. */
 export type WrapListener = (value: number, field: string | undefined) => void;

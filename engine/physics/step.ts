@@ -3,9 +3,11 @@
  *
  * @module
  */
+import { invariants } from "../state/invariant.ts";
 import { reportContacts } from "./collision/contact_events.ts";
 import { findContacts, savePreviousContacts } from "./collision/contacts.ts";
 import { solveContinuous } from "./collision/continuous.ts";
+import { assertProxies } from "./collision/invariants.ts";
 import { buildJointFilter } from "./joints/collision_filter.ts";
 import { loadJoints, storeJoints } from "./joints/constraints.ts";
 import { prepareJoints } from "./joints/prepare.ts";
@@ -20,17 +22,20 @@ import {
   loadMotions,
   storeMotions,
 } from "./solver/integrator.ts";
+import { assertWorkspace } from "./solver/invariants.ts";
 import { applyRestitution } from "./solver/restitution.ts";
 import { scheduleConstraints } from "./solver/schedule.ts";
 import { updateSleep } from "./solver/sleep.ts";
 import { adaptSubsteps, chooseSubsteps } from "./solver/substeps.ts";
 import { workspace } from "./solver/workspace.ts";
+import { assertTables } from "./storage/invariants.ts";
 import type { Scene } from "./storage/scene.ts";
 import { ACTIVITY, HEADER } from "./storage/tables.ts";
 
 /** Advances a world by one tick. */
 export function tick(scene: Scene): void {
   const { words, layout: { header, events } } = scene;
+  if (invariants.enabled) assertTables(scene);
   words[events.countAt] = 0;
   words[header.base + HEADER.OVERFLOW] = 0;
   for (let left = scene.stepsPerTick; left > 0; left--) {
@@ -52,6 +57,7 @@ function step(scene: Scene, endOfTick: boolean): void {
   adaptSubsteps(scene);
   reportContacts(scene);
   solveContinuous(scene);
+  if (invariants.enabled) assertWorkspace();
   storeMotions(scene, endOfTick);
   scene.broadPhase.bodiesMoved();
   if (scene.layout.sleeping) updateSleep(scene);
@@ -66,6 +72,7 @@ function collide(scene: Scene): void {
   do {
     words[events.countAt] = earlierEvents;
     scene.broadPhase.refresh();
+    if (invariants.enabled) assertProxies(scene);
     loadMotions(scene);
   } while (!findContacts(scene, staticChanged));
 }

@@ -72,8 +72,9 @@ const movement: Movement = {
 
 /**
  * Sends a character, a kinematic body with one solid shape, as far along `velocity` as it can go in
- * the next step. It slides along walls, climbs slopes and steps, and rides platforms. Call it before
- * every step, and add gravity to `velocity` yourself. The next call uses the same result again.
+ * the next step. It slides along walls, climbs slopes and steps, and rides platforms. Call it
+ * before every step, and add gravity to `velocity` yourself. The next call uses the same result
+ * again.
  *
  * @example
  * ```ts

@@ -6,6 +6,7 @@ import type { Pool } from "../storage/pool.ts";
 import * as tables from "../storage/tables.ts";
 import { centerX, centerY } from "../storage/transform.ts";
 import { AABB, aabbsOverlap, clearAabb, computeAabb } from "./aabb.ts";
+import { CANDIDATE, CandidateLists } from "./candidates.ts";
 import { Grid } from "./grid.ts";
 import { boundingRadius, HULL, hullAt, loadWorldHull, setCircle } from "./hull.ts";
 import { PROXY, PROXY_IS } from "./proxy.ts";
@@ -16,8 +17,8 @@ const { BODY, BODY_IS, NONE, SHAPE, SHAPE_IS } = tables;
 const { LEFT, BOTTOM, RIGHT, TOP } = AABB;
 const { FLAGS, MARGIN, CANDIDATES, NEAR_AWAKE, STRIDE } = PROXY;
 const { INACTIVE, STATIC, SIMPLE_CIRCLE } = PROXY_IS;
-/** A candidate is the other shape's index and a link. */
-const OTHER = 0, NEXT = 1, CANDIDATE_STRIDE = 2;
+const { OTHER, NEXT } = CANDIDATE;
+
 /** A fat AABB reaches this many steps ahead of a moving shape, and at most `MAX_PREDICTION`. */
 const PREDICTED_STEPS = 6;
 const MAX_PREDICTION = 4 * UNIT;
@@ -58,8 +59,7 @@ export class BroadPhase {
   /** Two indices for each pair that `findPairs` found. */
   pairs: Int32Array = new Int32Array(64);
   readonly #scene: ShapeSource;
-  #candidates = new Int32Array(0);
-  #freeCandidate = NONE;
+  readonly #candidates: CandidateLists;
   /** Shapes from this index on are absent. */
   #proxyCount = 0;
   #restores = NONE;
@@ -73,8 +73,7 @@ export class BroadPhase {
     this.proxies = new Int32Array(capacity * STRIDE);
     this.awake = new Int32Array(capacity);
     this.grid = new Grid(capacity);
-    for (let i = 0; i < capacity; i++) this.proxies[i * STRIDE + CANDIDATES] = NONE;
-    this.#growCandidates(2 * capacity + 16);
+    this.#candidates = new CandidateLists(this.proxies, capacity);
   }
 
   /** Notes that a step has moved the bodies that are awake. */
@@ -122,7 +121,7 @@ export class BroadPhase {
    * `includeAsleep` is set.
    */
   findPairs(includeAsleep: boolean): number {
-    const proxies = this.proxies, candidates = this.#candidates, length = this.#proxyCount;
+    const proxies = this.proxies, candidates = this.#candidates.nodes, length = this.#proxyCount;
     if (this.pairs.length < candidates.length) this.pairs = new Int32Array(candidates.length);
     const pairs = this.pairs, skip = includeAsleep ? STATIC : INACTIVE;
     const few = !includeAsleep && this.awakeCount * FEW_AWAKE < length;
@@ -141,7 +140,7 @@ export class BroadPhase {
       const flags = proxies[own + FLAGS] & skip;
       for (let at = proxies[own + CANDIDATES]; at !== NONE; at = candidates[at + NEXT]) {
         const b = candidates[at + OTHER], other = b * STRIDE;
-        // Negative if they are apart or both inactive. The pair is written anyway, to save a branch.
+        // Negative if they are apart or both inactive. Writing the pair anyway saves a branch.
         const apart = proxies[other + RIGHT] - left | right - proxies[other + LEFT] |
           proxies[other + TOP] - bottom | top - proxies[other + BOTTOM] |
           0 - (flags & proxies[other + FLAGS]);
@@ -179,8 +178,8 @@ export class BroadPhase {
     const at = index * STRIDE, box = Grid.boxOf(index);
     const left = proxies[at + LEFT] - fat[box + LEFT];
     const right = fat[box + RIGHT] - proxies[at + RIGHT];
-    const bottom = proxies[at + BOTTOM] - fat[box + BOTTOM],
-      top = fat[box + TOP] - proxies[at + TOP];
+    const bottom = proxies[at + BOTTOM] - fat[box + BOTTOM];
+    const top = fat[box + TOP] - proxies[at + TOP];
     const width = proxies[at + RIGHT] - proxies[at + LEFT];
     // A box made at speed is far too large for a shape that has since slowed down.
     const slack = width + 2 * PREDICTED_STEPS * (Math.abs(dx) + Math.abs(dy)) +
@@ -201,13 +200,13 @@ export class BroadPhase {
 
   /** Drops a shape's candidates whose fat AABBs have parted from its own. */
   #prune(a: number): void {
-    const candidates = this.#candidates, fat = this.grid.boxes;
+    const candidates = this.#candidates.nodes, fat = this.grid.boxes;
     let before = NONE;
     for (let at = this.proxies[a * STRIDE + CANDIDATES], next = 0; at !== NONE; at = next) {
       next = candidates[at + NEXT];
       if (aabbsOverlap(fat, Grid.boxOf(a), fat, Grid.boxOf(candidates[at + OTHER]))) {
         before = at;
-      } else this.#unlink(a, before, at);
+      } else this.#candidates.remove(a, before, at);
     }
   }
 
@@ -247,7 +246,7 @@ export class BroadPhase {
       );
       computeAabb(proxies, at, hulls, hull, proxies[at + MARGIN]);
     }
-    // Two static shapes are never candidates, so a row that becomes or ceases to be static must look again.
+    // Two static shapes are never candidates, so a row that changes type must look again.
     const staticChanged = ((proxyFlags ^ proxies[at + FLAGS]) & STATIC) !== 0;
     proxies[at + FLAGS] = proxyFlags;
     if (staticChanged) this.#refit(index, dx, dy);
@@ -258,8 +257,9 @@ export class BroadPhase {
   #angularTravel(hull: number, body: number): number {
     const { words, stepRate } = this.#scene;
     const extent = boundingRadius(this.hulls, hull, centerX(words, body), centerY(words, body));
-    return Math.min(Math.abs(words[body + BODY.ANGULAR_VELOCITY]) / (UNIT * stepRate), 2) * extent |
-      0;
+    const angle = Math.abs(words[body + BODY.ANGULAR_VELOCITY]) / (UNIT * stepRate);
+    // No chord is longer than the diameter.
+    return Math.min(angle, 2) * extent | 0;
   }
 
   #remove(index: number): void {
@@ -285,44 +285,8 @@ export class BroadPhase {
     for (let i = grid.query(grid.boxes, Grid.boxOf(index)) - 1; i >= 0; i--) {
       const other = grid.found[i];
       if (other === index || (proxies[other * STRIDE + FLAGS] & isStatic) !== 0) continue;
-      this.#link(Math.max(index, other), Math.min(index, other));
+      this.#candidates.insert(Math.max(index, other), Math.min(index, other));
     }
-  }
-
-  /** Puts `b` in the sorted list of `a`'s candidates, unless it is there. */
-  #link(a: number, b: number): void {
-    if (this.#freeCandidate === NONE) {
-      this.#growCandidates(this.#candidates.length / CANDIDATE_STRIDE);
-    }
-    const candidates = this.#candidates;
-    let before = NONE, at = this.proxies[a * STRIDE + CANDIDATES];
-    for (; at !== NONE && candidates[at + OTHER] < b; at = candidates[at + NEXT]) before = at;
-    if (at !== NONE && candidates[at + OTHER] === b) return;
-    const added = this.#freeCandidate;
-    this.#freeCandidate = candidates[added + NEXT];
-    candidates[added + OTHER] = b;
-    candidates[added + NEXT] = at;
-    if (before === NONE) this.proxies[a * STRIDE + CANDIDATES] = added;
-    else candidates[before + NEXT] = added;
-  }
-
-  #unlink(a: number, before: number, at: number): void {
-    const candidates = this.#candidates;
-    if (before === NONE) this.proxies[a * STRIDE + CANDIDATES] = candidates[at + NEXT];
-    else candidates[before + NEXT] = candidates[at + NEXT];
-    candidates[at + NEXT] = this.#freeCandidate;
-    this.#freeCandidate = at;
-  }
-
-  /** Dropping a candidate would let the cache change a result, so the list doubles instead. */
-  #growCandidates(more: number): void {
-    const old = this.#candidates, grown = new Int32Array(old.length + more * CANDIDATE_STRIDE);
-    grown.set(old);
-    for (let at = grown.length - CANDIDATE_STRIDE; at >= old.length; at -= CANDIDATE_STRIDE) {
-      grown[at + NEXT] = this.#freeCandidate;
-      this.#freeCandidate = at;
-    }
-    this.#candidates = grown;
   }
 }
 

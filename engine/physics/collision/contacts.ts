@@ -4,6 +4,7 @@
  *
  * @module
  */
+import { invariants } from "../../state/invariant.ts";
 import { jointPreventsCollision } from "../joints/collision_filter.ts";
 import { addCircleConstraint, addConstraint, setMaterial } from "../solver/contact_constraints.ts";
 import { wake } from "../solver/wake.ts";
@@ -14,16 +15,18 @@ import * as tables from "../storage/tables.ts";
 import { queueContactEvent, reportEnd } from "./contact_events.ts";
 import { shouldCollide } from "./filter.ts";
 import { HULL, hullAt } from "./hull.ts";
+import { assertPairs } from "./invariants.ts";
 import { collideCircles, collideSolids, sensorOverlaps } from "./narrow_phase.ts";
 import { isSupported } from "./one_sided.ts";
 import { PROXY, PROXY_IS } from "./proxy.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
-const { BODY, BODY_IS, CONTACT, CONTACT_IS, HEADER, NONE, OVERFLOW, SHAPE, SHAPE_IS } = tables;
+const { BODY, BODY_IS, CONTACT, CONTACT_IS, HEADER, isAsleep, NONE, OVERFLOW, SHAPE } = tables;
+const { SHAPE_IS } = tables;
 
 const { motions, previous } = workspace;
-const { SHAPE_A, SHAPE_B, FLAGS, NORMAL_IMPULSE_1, NORMAL_IMPULSE_2, TANGENT_IMPULSE } = CONTACT;
-const { STRIDE } = CONTACT;
+const { SHAPE_A, SHAPE_B, FLAGS, STRIDE } = CONTACT;
+const { NORMAL_IMPULSE_1, NORMAL_IMPULSE_2, TANGENT_IMPULSE } = CONTACT;
 const { FLAGS: PROXY_FLAGS, MARGIN, STRIDE: PROXY_STRIDE } = PROXY,
   { INACTIVE, SIMPLE_CIRCLE } = PROXY_IS;
 const { INNER_RADIUS } = HULL;
@@ -48,6 +51,7 @@ export function savePreviousContacts(scene: Scene): void {
 export function findContacts(scene: Scene, staticChanged: boolean): boolean {
   const { words, layout, broadPhase } = scene, { previousEnd } = workspace;
   const end = broadPhase.findPairs(staticChanged), { pairs, proxies } = broadPhase;
+  if (invariants.enabled) assertPairs(scene, end, staticChanged);
   const shapes = layout.shapes.base, mask = scene.shapes.indexMask;
   words[layout.contacts.countAt] = 0;
   workspace.clearConstraints();
@@ -197,8 +201,4 @@ function updatePair(scene: Scene, a: number, b: number, margin: number, old: num
     );
   }
   return ADDED;
-}
-
-function isAsleep(bodyFlags: number): boolean {
-  return (bodyFlags & BODY_IS.MOVABLE) !== 0 && (bodyFlags & BODY_IS.AWAKE) === 0;
 }

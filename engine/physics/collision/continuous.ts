@@ -5,6 +5,7 @@
  *
  * @module
  */
+import { invariants } from "../../state/invariant.ts";
 import { jointPreventsCollision } from "../joints/collision_filter.ts";
 import {
   MOTION,
@@ -23,6 +24,7 @@ import type { BroadPhase } from "./broad_phase.ts";
 import { collide, NO_POINTS } from "./collide.ts";
 import { shouldCollide } from "./filter.ts";
 import { HULL, hullAt, SCRATCH_HULL, setCircle } from "./hull.ts";
+import { assertPairs } from "./invariants.ts";
 import { manifold } from "./manifold.ts";
 import { isBehind, isOneWay, isOnTop } from "./one_sided.ts";
 import { PROXY, PROXY_IS } from "./proxy.ts";
@@ -40,7 +42,7 @@ export function solveContinuous(scene: Scene): void {
   let end = findSweptPairs(scene, broadPhase);
   sweepPairs(scene, broadPhase, end, false);
   if (!sweepPairs(scene, broadPhase, end, true)) return;
-  // A bullet that was carried off by its target has a new sweep, which may lead into a wall.
+  // A bullet that was carried off by its target has a new path, which may lead into a wall.
   markFastShapes(scene, broadPhase);
   end = findSweptPairs(scene, broadPhase);
   sweepPairs(scene, broadPhase, end, false);
@@ -77,7 +79,7 @@ function markFastShapes(scene: Scene, broadPhase: BroadPhase): boolean {
   return any;
 }
 
-/** Makes each awake shape's AABB hold its whole sweep, and finds the pairs of those boxes. */
+/** Makes each awake shape's AABB hold its whole path, and finds the pairs of those. */
 function findSweptPairs(scene: Scene, broadPhase: BroadPhase): number {
   const { words, layout } = scene, { hulls, proxies, awake, awakeCount } = broadPhase;
   for (let i = 0; i < awakeCount; i++) {
@@ -88,7 +90,9 @@ function findSweptPairs(scene: Scene, broadPhase: BroadPhase): number {
     extendAabb(proxies, box, sweep.dx, sweep.dy);
     broadPhase.updateFatAabb(awake[i], sweep.dx, sweep.dy);
   }
-  return broadPhase.findPairs(false);
+  const end = broadPhase.findPairs(false);
+  if (invariants.enabled) assertPairs(scene, end, false);
+  return end;
 }
 
 /**

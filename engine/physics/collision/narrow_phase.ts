@@ -77,15 +77,15 @@ export function collideCircles(
  * Whether a speculative contact is worth making: s ≤ `SPECULATIVE_DISTANCE` + approach speed × dt.
  */
 function mayTouch(a: number, b: number, stepRate: number): boolean {
-  const { normalX: nx, normalY: ny, separation, vertexRadii } = manifold,
-    scale = 1 / (stepRate * Q16_TO_Q24);
+  const { normalX: nx, normalY: ny, separation, vertexRadii } = manifold;
+  const scale = 1 / (stepRate * Q16_TO_Q24);
   const dx = round((motions[a + VELOCITY_X] - motions[b + VELOCITY_X]) * scale);
   const dy = round((motions[a + VELOCITY_Y] - motions[b + VELOCITY_Y]) * scale);
   const lateral = nx * dy - ny * dx;
   // The solver takes a vertex for a plane, so what is only going past would meet a ghost collision.
   if (vertexRadii > 0 && Math.abs(lateral) > SPECULATIVE_DISTANCE) {
-    const missDistance = (vertexRadii + separation) * lateral,
-      contactDistance = vertexRadii - LINEAR_SLOP;
+    const missDistance = (vertexRadii + separation) * lateral;
+    const contactDistance = vertexRadii - LINEAR_SLOP;
     if (missDistance * missDistance > contactDistance * contactDistance * (dx * dx + dy * dy)) {
       return false;
     }

@@ -30,12 +30,11 @@ export function loadJoints(scene: Scene): void {
   const { words, bodies } = scene;
   workspace.jointsEnd = 0;
   for (let i = 0, length = scene.joints.length; i < length; i++) {
-    const joint = scene.joints.at(i),
-      indexA = words[joint + JOINT.BODY_A],
-      indexB = words[joint + JOINT.BODY_B];
+    const joint = scene.joints.at(i), indexA = words[joint + JOINT.BODY_A];
+    const indexB = words[joint + JOINT.BODY_B];
     if (words[joint + JOINT.HANDLE] === 0) continue;
-    const a = motionOf(words, indexA, bodies.at(indexA)),
-      b = motionOf(words, indexB, bodies.at(indexB));
+    const a = motionOf(words, indexA, bodies.at(indexA));
+    const b = motionOf(words, indexB, bodies.at(indexB));
     if (a === STATIC_MOTION && b === STATIC_MOTION) continue;
     loadJoint(words, joint, workspace.jointsEnd, a, b);
     workspace.jointsEnd += STRIDE;

@@ -42,8 +42,8 @@ const pose = new JointPose(), first = new Jacobian(), second = new Jacobian();
 export function prepareJoints(scene: Scene): void {
   for (let j = 0; j < workspace.jointsEnd; j += STRIDE) {
     shiftWarmStart(j, 1);
-    const joint = joints[j + ADDRESS] | 0,
-      kind = KINDS[scene.words[joint + JOINT.FLAGS] & JOINT_IS.KIND];
+    const joint = joints[j + ADDRESS] | 0;
+    const kind = KINDS[scene.words[joint + JOINT.FLAGS] & JOINT_IS.KIND];
     pose.load(scene, joint);
     pose.addMotion(motions, joints[j + A] | 0, joints[j + B] | 0);
     if (kind.lockedAxes !== undefined) {

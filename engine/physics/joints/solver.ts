@@ -20,19 +20,8 @@ const { motions, joints } = workspace;
 const { VELOCITY_X } = MOTION;
 const { A, B, INVERSE_MASS_A, INVERSE_MASS_B, INVERSE_INERTIA_A } = JOINT_CONSTRAINT;
 const { INVERSE_INERTIA_B, LOCK_1, LOCK_2, REST, STRIDE } = JOINT_CONSTRAINT;
-const {
-  LINEAR_X,
-  LINEAR_Y,
-  ANGULAR_A,
-  ANGULAR_B,
-  BIAS,
-  IMPULSE_SCALE,
-  MIN_IMPULSE,
-  MAX_IMPULSE,
-  IMPULSE,
-  MODE,
-  STRIDE: ROW_STRIDE,
-} = JOINT_ROW;
+const { LINEAR_X, LINEAR_Y, ANGULAR_A, ANGULAR_B, BIAS, IMPULSE_SCALE, MIN_IMPULSE } = JOINT_ROW;
+const { MAX_IMPULSE, IMPULSE, MODE, STRIDE: ROW_STRIDE } = JOINT_ROW;
 const { UNUSED, BIASED } = ROW_MODE;
 
 /** The argument of `applyImpulse`, which as a parameter would be boxed. */
@@ -79,9 +68,8 @@ function solveLockedBlock(j: number, useBias: boolean): void {
   computeTerms(j, row1, row2, useBias, 0);
   computeTerms(j, row2, row1, useBias, TERMS_STRIDE);
   // Between bodies that cannot turn, a locked angle has nothing to act on.
-  const k11 = terms[K_DIAGONAL],
-    k12 = terms[K_COUPLING],
-    k22 = terms[TERMS_STRIDE + K_DIAGONAL] || 1;
+  const k11 = terms[K_DIAGONAL], k12 = terms[K_COUPLING];
+  const k22 = terms[TERMS_STRIDE + K_DIAGONAL] || 1;
   const error1 = terms[VELOCITY_ERROR],
     error2 = terms[TERMS_STRIDE + VELOCITY_ERROR],
     determinant = k11 * k22 - k12 * k12;
@@ -102,11 +90,8 @@ function solveLockedBlock(j: number, useBias: boolean): void {
 }
 
 /** A row's terms: Ċ + bias, the impulse scale in this pass, and its two entries of K. */
-const VELOCITY_ERROR = 0,
-  ACTIVE_IMPULSE_SCALE = 1,
-  K_DIAGONAL = 2,
-  K_COUPLING = 3,
-  TERMS_STRIDE = 4;
+const VELOCITY_ERROR = 0, ACTIVE_IMPULSE_SCALE = 1, K_DIAGONAL = 2, K_COUPLING = 3;
+const TERMS_STRIDE = 4;
 const terms = new Float64Array(2 * TERMS_STRIDE);
 
 /** Writes a row's terms from `at` on. */

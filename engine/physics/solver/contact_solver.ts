@@ -33,15 +33,8 @@ const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_ANGLE 
 const { NORMAL_X, NORMAL_Y, INVERSE_MASS_A, INVERSE_MASS_B, INVERSE_INERTIA_A } = CONSTRAINT;
 const { INVERSE_INERTIA_B, MASS_SCALE, FRICTION, POINTS } = CONSTRAINT;
 const { RT_A, RT_B, TANGENT_MASS, TANGENT_IMPULSE, TOTAL_NORMAL_IMPULSE } = CONSTRAINT;
-const {
-  RN_A,
-  RN_B,
-  NORMAL_MASS,
-  NORMAL_IMPULSE,
-  SEPARATION,
-  BASE_SEPARATION,
-  STRIDE: POINT_STRIDE,
-} = POINT;
+const { RN_A, RN_B, NORMAL_MASS, NORMAL_IMPULSE, SEPARATION, BASE_SEPARATION } = POINT;
+const { STRIDE: POINT_STRIDE } = POINT;
 const { A, B, START, END, STRIDE: SLOT_STRIDE } = SLOT;
 
 /** Overlap is undone at this many times its depth each second. */
@@ -64,9 +57,8 @@ export function solveContacts(substepRate: number): void {
   /** `solveContacts` for central contacts, where rn = 0 and so normalMass = 1. */
   solveCentral(centralEnd, substepRate);
   for (let next = centralEnd; next < scheduleEnd; next += SLOT_STRIDE) {
-    const slot = next & ADDRESS_MASK,
-      a = schedule[slot + A] & ADDRESS_MASK,
-      b = schedule[slot + B] & ADDRESS_MASK;
+    const slot = next & ADDRESS_MASK, a = schedule[slot + A] & ADDRESS_MASK;
+    const b = schedule[slot + B] & ADDRESS_MASK;
     const c = schedule[slot + START] & ADDRESS_MASK, end = schedule[slot + END];
     const nx = constraints[c + NORMAL_X],
       ny = constraints[c + NORMAL_Y],
@@ -107,9 +99,8 @@ export function solveContacts(substepRate: number): void {
 /** `solveContacts` for rows whose arms are 0, and whose mass is therefore 1. */
 function solveCentral(end: number, substepRate: number): void {
   for (let next = 0; next < end; next += SLOT_STRIDE) {
-    const slot = next & ADDRESS_MASK,
-      a = schedule[slot + A] & ADDRESS_MASK,
-      b = schedule[slot + B] & ADDRESS_MASK;
+    const slot = next & ADDRESS_MASK, a = schedule[slot + A] & ADDRESS_MASK;
+    const b = schedule[slot + B] & ADDRESS_MASK;
     const c = schedule[slot + START] & ADDRESS_MASK;
     const nx = constraints[c + NORMAL_X], ny = constraints[c + NORMAL_Y];
     const s = constraints[c + POINTS + SEPARATION], old = constraints[c + POINTS + NORMAL_IMPULSE];
@@ -140,9 +131,8 @@ export function relaxContacts(substepRate: number): void {
   /** `relaxContacts` for central contacts. */
   relaxCentral(centralEnd, substepRate);
   for (let next = centralEnd; next < scheduleEnd; next += SLOT_STRIDE) {
-    const slot = next & ADDRESS_MASK,
-      a = schedule[slot + A] & ADDRESS_MASK,
-      b = schedule[slot + B] & ADDRESS_MASK;
+    const slot = next & ADDRESS_MASK, a = schedule[slot + A] & ADDRESS_MASK;
+    const b = schedule[slot + B] & ADDRESS_MASK;
     const c = schedule[slot + START] & ADDRESS_MASK, end = schedule[slot + END];
     const nx = constraints[c + NORMAL_X], ny = constraints[c + NORMAL_Y];
     const iA = constraints[c + INVERSE_INERTIA_A], iB = constraints[c + INVERSE_INERTIA_B];
@@ -190,9 +180,8 @@ export function relaxContacts(substepRate: number): void {
 
 function relaxCentral(end: number, substepRate: number): void {
   for (let next = 0; next < end; next += SLOT_STRIDE) {
-    const slot = next & ADDRESS_MASK,
-      a = schedule[slot + A] & ADDRESS_MASK,
-      b = schedule[slot + B] & ADDRESS_MASK;
+    const slot = next & ADDRESS_MASK, a = schedule[slot + A] & ADDRESS_MASK;
+    const b = schedule[slot + B] & ADDRESS_MASK;
     const c = schedule[slot + START] & ADDRESS_MASK;
     const nx = constraints[c + NORMAL_X],
       ny = constraints[c + NORMAL_Y],
@@ -229,8 +218,8 @@ function relaxCentral(end: number, substepRate: number): void {
 export function solveFriction(): void {
   for (let next = 0, end = workspace.scheduleEnd; next < end; next += SLOT_STRIDE) {
     const slot = next & ADDRESS_MASK, c = schedule[slot + START] & ADDRESS_MASK;
-    const old = constraints[c + TANGENT_IMPULSE],
-      maxFriction = constraints[c + FRICTION] * constraints[c + TOTAL_NORMAL_IMPULSE];
+    const old = constraints[c + TANGENT_IMPULSE];
+    const maxFriction = constraints[c + FRICTION] * constraints[c + TOTAL_NORMAL_IMPULSE];
     if (maxFriction === 0 && old === 0) continue;
     const a = schedule[slot + A] & ADDRESS_MASK, b = schedule[slot + B] & ADDRESS_MASK;
     const nx = constraints[c + NORMAL_X], ny = constraints[c + NORMAL_Y];

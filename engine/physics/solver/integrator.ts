@@ -25,8 +25,8 @@ const { BODY, BODY_IS } = tables;
 const { motions, constrained } = workspace;
 const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_ANGLE } = MOTION;
 const { FREE_VELOCITY_X, FREE_VELOCITY_Y, FREE_ANGULAR_VELOCITY } = MOTION;
-const { EXTERNAL_DV_X, EXTERNAL_DV_Y, EXTERNAL_DW, LINEAR_DAMPING_SCALE, ANGULAR_DAMPING_SCALE } =
-  MOTION;
+const { EXTERNAL_DV_X, EXTERNAL_DV_Y, EXTERNAL_DW, LINEAR_DAMPING_SCALE } = MOTION;
+const { ANGULAR_DAMPING_SCALE } = MOTION;
 const transform = new Transform();
 /** Masking an address tells the compiler that adding an offset to it cannot overflow. */
 const ADDRESS_MASK = (1 << 28) - 1;
@@ -46,8 +46,8 @@ export function loadMotions(scene: Scene): void {
 
 function loadMotion(scene: Scene, body: number, m: number): void {
   const { words, layout } = scene;
-  const h = 1 / (scene.stepRate * scene.substeps),
-    gravityScale = words[body + BODY.GRAVITY_SCALE] * (1 / UNIT);
+  const h = 1 / (scene.stepRate * scene.substeps);
+  const gravityScale = words[body + BODY.GRAVITY_SCALE] * (1 / UNIT);
   const maxW = angularSpeedCapOf(words[body + BODY.FLAGS]);
   motions[m + VELOCITY_X] = motions[m + FREE_VELOCITY_X] = words[body + BODY.VELOCITY_X] *
     Q16_TO_Q24;
@@ -97,9 +97,8 @@ export function integrateFreeBodies(scene: Scene): void {
       continue;
     }
     // The trapezoid rule, which is exact for a parabola.
-    let vx = motions[m + VELOCITY_X],
-      vy = motions[m + VELOCITY_Y],
-      w = motions[m + ANGULAR_VELOCITY];
+    let vx = motions[m + VELOCITY_X], vy = motions[m + VELOCITY_Y];
+    let w = motions[m + ANGULAR_VELOCITY];
     let sumX = vx, sumY = vy, sumW = w;
     const dvx = motions[m + EXTERNAL_DV_X],
       dvy = motions[m + EXTERNAL_DV_Y],
@@ -134,9 +133,8 @@ export function integrateVelocities(): void {
   const { constrainedCount } = workspace;
   for (let i = 0; i < constrainedCount; i++) {
     const m = constrained[i] & ADDRESS_MASK, linearDamping = motions[m + LINEAR_DAMPING_SCALE];
-    const vx = motions[m + VELOCITY_X],
-      vy = motions[m + VELOCITY_Y],
-      w = motions[m + ANGULAR_VELOCITY];
+    const vx = motions[m + VELOCITY_X], vy = motions[m + VELOCITY_Y];
+    const w = motions[m + ANGULAR_VELOCITY];
     const freeX = round(vx * linearDamping) + motions[m + EXTERNAL_DV_X];
     const freeY = round(vy * linearDamping) + motions[m + EXTERNAL_DV_Y];
     const freeW = round(w * motions[m + ANGULAR_DAMPING_SCALE]) + motions[m + EXTERNAL_DW];
@@ -163,8 +161,8 @@ export function integratePositions(substepRate: number): void {
 /** Holds each body's movement in this step to what the speed caps allow. */
 export function clampDeltas(scene: Scene): void {
   const { constrainedCount } = workspace;
-  const maxTranslation = round(SPEED_CAP * Q16_TO_Q24 / scene.stepRate),
-    maxRotation = round(CIRCLE_ANGULAR_SPEED_CAP * Q16_TO_Q24 / scene.stepRate);
+  const maxTranslation = round(SPEED_CAP * Q16_TO_Q24 / scene.stepRate);
+  const maxRotation = round(CIRCLE_ANGULAR_SPEED_CAP * Q16_TO_Q24 / scene.stepRate);
   for (let i = 0; i < constrainedCount; i++) {
     const m = constrained[i];
     motions[m + DELTA_X] = clamp(motions[m + DELTA_X], -maxTranslation, maxTranslation);
@@ -203,8 +201,8 @@ export function storeMotions(scene: Scene, endOfTick: boolean): void {
 function rotateBody(words: Int32Array, body: number, angle: number): void {
   transform.setRotationQ24(angle);
   const oldCos = words[body + BODY.COS], oldSin = words[body + BODY.SIN];
-  const cos = transform.cos * oldCos - transform.sin * oldSin,
-    sin = transform.sin * oldCos + transform.cos * oldSin;
+  const cos = transform.cos * oldCos - transform.sin * oldSin;
+  const sin = transform.sin * oldCos + transform.cos * oldSin;
   // One round of Newton's method for 1/√x keeps rounding from stretching the rotation.
   const inverseLength = 1.5 - (cos * cos + sin * sin) * (0.5 / Q30 / Q30);
   const newCos = round(cos * inverseLength), newSin = round(sin * inverseLength);

@@ -13,8 +13,8 @@ const { motions, constraints, infos, elastic } = workspace;
 const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, FREE_VELOCITY_X } = MOTION;
 const { NORMAL_X, NORMAL_Y, INVERSE_MASS_A, INVERSE_MASS_B, INVERSE_INERTIA_A } = CONSTRAINT;
 const { INVERSE_INERTIA_B, POINTS } = CONSTRAINT;
-const { RN_A, RN_B, SEPARATION, STRIDE: POINT_STRIDE } = POINT,
-  { A, B, START, END } = CONSTRAINT_INFO;
+const { RN_A, RN_B, SEPARATION, STRIDE: POINT_STRIDE } = POINT;
+const { A, B, START, END } = CONSTRAINT_INFO;
 
 /** One impact can cause another. The solver takes what is left after this many iterations. */
 const MAX_ITERATIONS = 8;
@@ -25,8 +25,8 @@ export function applyRestitution(substepRate: number, threshold: number): void {
   for (let iteration = 0, again = true; again && iteration < MAX_ITERATIONS; iteration++) {
     again = false;
     for (let at = 0; at < elasticEnd; at += ELASTIC.STRIDE) {
-      const info = elastic[at + ELASTIC.INFO],
-        points = approachingPoints(info, substepRate, threshold);
+      const info = elastic[at + ELASTIC.INFO];
+      const points = approachingPoints(info, substepRate, threshold);
       if (points === 0) continue;
       /**
        * Newton's impact law, midway between the points given, with the friction that it allows:
@@ -42,10 +42,7 @@ export function applyRestitution(substepRate: number, threshold: number): void {
 
 /** A bit for each point of a constraint that is about to close fast enough to bounce. */
 function approachingPoints(info: number, substepRate: number, threshold: number): number {
-  const a = infos[info + A],
-    b = infos[info + B],
-    c = infos[info + START],
-    end = infos[info + END];
+  const a = infos[info + A], b = infos[info + B], c = infos[info + START], end = infos[info + END];
   const linearVn = constraints[c + NORMAL_X] * (motions[b + VELOCITY_X] - motions[a + VELOCITY_X]) +
     constraints[c + NORMAL_Y] * (motions[b + VELOCITY_Y] - motions[a + VELOCITY_Y]);
   let points = 0;

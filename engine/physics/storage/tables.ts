@@ -87,6 +87,11 @@ export const BODY_IS = {
   CENTERED_CIRCLE: 64,
 } as const;
 
+/** Whether a body with these flags could move, and is not awake. */
+export function isAsleep(bodyFlags: number): boolean {
+  return (bodyFlags & BODY_IS.MOVABLE) !== 0 && (bodyFlags & BODY_IS.AWAKE) === 0;
+}
+
 /** A shape's row. Its geometry is in its body's local space. */
 export const SHAPE = {
   HANDLE: 0,
