@@ -4,14 +4,19 @@ import { decodeText } from "../../../engine/state/text.ts";
 import type { ServerRecord } from "../../lobby/fleet/placement.ts";
 import {
   type Abilities,
+  type BeatOptions,
+  type Census,
   type Claim,
+  type Former,
   KEEP_BUILD_MS,
   type Lease,
   type Location,
   type Ownership,
   type Registry,
+  type RoomQuery,
   type Segment,
   type Stranded,
+  type WholeReplay,
 } from "../../lobby/fleet/registry.ts";
 import { digest } from "../../lobby/signed_token.ts";
 import { oneLine } from "../../protocol/one_line.ts";
@@ -28,10 +33,6 @@ const MODEL = createClient({ RESP: 2, disableOfflineQueue: true });
 const AS_BYTES = { typeMapping: { [RESP_TYPES.BLOB_STRING]: Buffer } };
 
 type Argument = string | number | Uint8Array;
-/** The last argument of one of the registry's commands. */
-type Given<Command extends keyof Registry> = Parameters<Registry[Command]> extends
-  [...unknown[], infer Last] ? Last
-  : never;
 /** A server as a script gives it: its id, what is left of its lease, and its record. */
 type Described = [id: Uint8Array, leftMs: number, record: Uint8Array];
 
@@ -68,16 +69,18 @@ class RedisRegistry implements Registry {
     );
   }
 
-  register(me: string, record: ServerRecord, had: Given<"register">): Promise<number[]> {
-    const owned = had.owned.flatMap(({ match, fence, room, needs }) => [match, fence, room, needs]);
-    return this.#run("register", [me, ...leaseFor(record), had.former, ...owned]);
+  register(me: string, record: ServerRecord, former: Former): Promise<number[]> {
+    const owned = former.owned.flatMap((
+      { match, fence, room, needs },
+    ) => [match, fence, room, needs]);
+    return this.#run("register", [me, ...leaseFor(record), former.id, ...owned]);
   }
 
   async beat(
     me: string,
     record: ServerRecord,
-    { dismisses, key, name }: Given<"beat">,
-  ): ReturnType<Registry["beat"]> {
+    { dismisses, key, name }: BeatOptions,
+  ): Promise<Census> {
     const args = [me, ...leaseFor(record), dismisses ? "dismiss" : "spare", key, name];
     const [leases, vacant] = await this.#run<[Described[], Uint8Array[]]>("beat", args);
     return { leases: leases.map(leaseOf), vacant: vacant.map((id) => decodeText(id)) };
@@ -90,7 +93,7 @@ class RedisRegistry implements Registry {
     return found.map((id) => decodeText(id));
   }
 
-  async locate(me: string, { room, match, key, opener }: Given<"locate">): Promise<Location> {
+  async locate(me: string, { room, match, key, opener }: RoomQuery): Promise<Location> {
     type Reply = [Uint8Array?, (Described | null)?, Uint8Array?];
     const args = [me, room, match ?? "", key, opener ?? ""];
     const [id, server, cause] = await this.#run<Reply>("locate", args);
@@ -123,7 +126,7 @@ class RedisRegistry implements Registry {
     return this.#run("append", [me, archives ? "archive" : "trim", ...args]);
   }
 
-  async rewrite(me: string, of: Ownership, replay: Given<"rewrite">): Promise<void> {
+  async rewrite(me: string, of: Ownership, replay: WholeReplay): Promise<void> {
     const { length, head, older, tail } = replay;
     await this.#run("rewrite", [me, of.match, of.fence, of.needs, length, head, older, tail]);
   }

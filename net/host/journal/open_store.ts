@@ -15,7 +15,9 @@ export async function openStore(options: StoreOptions): Promise<MatchStore> {
     const { Fleet } = await import("../../lobby/fleet/fleet.ts");
     const { redisAt } = await import("../fleet/redis_registry.ts");
     const newId = (): string => crypto.randomUUID().slice(-12);
-    return await Fleet.open({ ...redisAt(redis!, secret!), newId, leaseMs, disk, clock, log });
+    const fleet = new Fleet({ ...redisAt(redis!, secret!), newId, leaseMs, disk, clock, log });
+    await fleet.connect();
+    return fleet;
   } catch (error) {
     disk?.close();
     throw error;

@@ -42,17 +42,15 @@ export class Fleet implements MatchStore {
   #stopBeating: (() => void) | undefined;
   #upkeep: Promise<void> | undefined;
 
-  private constructor(options: FleetOptions) {
+  constructor(options: FleetOptions) {
     const { disk, clock, log } = this.#options = options;
     this.#client = new RegistryClient(options);
     this.#builds = disk && new StoredBuilds(disk, clock, log);
   }
 
   /** Throws an error of one line if the registry cannot be reached. */
-  static async open(options: FleetOptions): Promise<Fleet> {
-    const fleet = new Fleet(options);
-    await fleet.#client.connect(FIRST_CONNECT_MS);
-    return fleet;
+  connect(): Promise<void> {
+    return this.#client.connect(FIRST_CONNECT_MS);
   }
 
   async start(host: StoreHost): Promise<void> {

@@ -51,6 +51,35 @@ export interface Stranded {
   readonly served: readonly string[];
 }
 
+/** A server as it was before it had to register again: its id, and its matches. */
+export interface Former {
+  readonly id: string;
+  readonly owned: readonly Ownership[];
+}
+
+export interface BeatOptions extends Abilities {
+  /** Whether the matches of servers whose leases have run out should go vacant. */
+  readonly dismisses: boolean;
+}
+
+/** What a beat learns. */
+export interface Census {
+  readonly leases: Lease[];
+  /** Some of the vacant matches that this server could run or report. */
+  readonly vacant: string[];
+}
+
+/** The room that a join is for. */
+export interface RoomQuery {
+  readonly room: string;
+  /** The match that it returns to, if any. */
+  readonly match: string | undefined;
+  /** That of the client's game. */
+  readonly key: string;
+  /** The server that is promised the room's name, if there is no such room. */
+  readonly opener: string | undefined;
+}
+
 /** Where a join's room is. With neither `match` nor `server` there is no such room. */
 export interface Location {
   /** `undefined` for a room that is still to be opened. */
@@ -86,6 +115,11 @@ export interface Snapshot {
   readonly length: number;
 }
 
+export interface WholeReplay extends Snapshot {
+  /** What lies between its head and its tail, as far as the server still has it. */
+  readonly older: Uint8Array;
+}
+
 /**
  * One connection to the registry. It queues nothing and never reconnects: a command that ran late,
  * on a registry that had restarted meanwhile, could undo what its server had done since. Commands
@@ -100,23 +134,19 @@ export interface Registry {
   register(
     me: string,
     record: ServerRecord,
-    had: { readonly former: string; readonly owned: readonly Ownership[] },
+    former: Former,
   ): Promise<number[]>;
-  /**
-   * Renews the lease, and lists the leases and some vacant matches that it could run or report. If
-   * it `dismisses`, the matches of servers whose leases have run out go vacant first.
-   */
+  /** Renews the lease, and looks at the fleet. */
   beat(
     me: string,
     record: ServerRecord,
-    options: Abilities & { readonly dismisses: boolean },
-  ): Promise<{ leases: Lease[]; vacant: string[] }>;
+    options: BeatOptions,
+  ): Promise<Census>;
   /** Some stranded matches of the game with this `name`. Repeated calls find them all. */
   findStranded(me: string, name: string, stranded: Stranded): Promise<string[]>;
-  /** Finds a room for a client of the game `key`. If there is none, `opener` is promised its name. */
   locate(
     me: string,
-    join: { room: string; match: string | undefined; key: string; opener: string | undefined },
+    query: RoomQuery,
   ): Promise<Location>;
   /** Owns a match that was not known, under a fence above the one given; 0 if it or its name is taken. */
   create(me: string, match: Ownership): Promise<number>;
@@ -127,8 +157,8 @@ export interface Registry {
    * checkpoint is dropped, unless it `archives`.
    */
   append(me: string, segments: readonly Segment[], archives: boolean): Promise<number[]>;
-  /** Replaces all that is stored of a match. `older` is what lies between its head and its tail. */
-  rewrite(me: string, of: Ownership, replay: Snapshot & { older: Uint8Array }): Promise<void>;
+  /** Replaces all that is stored of a match. */
+  rewrite(me: string, of: Ownership, replay: WholeReplay): Promise<void>;
   /** Leaves a match for another server. Its claims go on being counted only if it `hasFailed`. */
   vacate(me: string, of: Ownership, hasFailed: boolean): Promise<void>;
   /** Deletes a match, all but the fence of one that has moved, and the `cause` of its end. */

@@ -56,8 +56,8 @@ export class RegistryClient {
   async register(record: ServerRecord, mirrors: () => readonly Mirror[]): Promise<boolean> {
     if (!this.#connection) await this.connect().catch(() => {});
     const { newId, address, log } = this.#options;
-    const id = newId(), former = this.id, owned = mirrors();
-    const stored = await this.#run((registry) => registry.register(id, record, { former, owned }));
+    const id = newId(), owned = mirrors(), former = { id: this.id, owned };
+    const stored = await this.#run((registry) => registry.register(id, record, former));
     if (!stored) return false;
     this.id = id;
     this.isRegistered = true;

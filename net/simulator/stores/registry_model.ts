@@ -1,0 +1,237 @@
+// What the fleet's scripts do in Redis, in memory. A test holds the two to the same answers.
+import type { ServerRecord } from "../../lobby/fleet/placement.ts";
+import {
+  type Abilities,
+  type BeatOptions,
+  type Census,
+  type Claim,
+  type Former,
+  KEEP_BUILD_MS,
+  KEEP_MS,
+  LAPSED,
+  type Lease,
+  type Location,
+  MAX_ARCHIVE_BYTES,
+  MAX_LISTED,
+  type Ownership,
+  PROMISE_MS,
+  PROVEN_MS,
+  type RoomQuery,
+  type Segment,
+  type Stranded,
+  type WholeReplay,
+} from "../../lobby/fleet/registry.ts";
+import type { Build } from "../../record/build.ts";
+import { concatBytes } from "../../record/container.ts";
+import { ExpiringMap } from "./expiring_map.ts";
+
+const EMPTY = new Uint8Array(0);
+
+/** A match. Once it is retired, it has no `room` or `needs`, and is there only for its fence. */
+interface Stored {
+  fence: number;
+  owner?: string;
+  room?: string;
+  needs?: string;
+  cause?: string;
+  hasMoved?: boolean;
+  claims?: number;
+  claimedMs?: number;
+  vacatedMs?: number;
+  /** The length of its replay, gaps included. */
+  bytes?: number;
+  head?: Uint8Array;
+  archive: Uint8Array[];
+  journal: Uint8Array[];
+}
+
+/** The registry's data, and each of its commands without the wait. */
+export class RegistryModel {
+  readonly matches: ExpiringMap<Stored>;
+  readonly builds: ExpiringMap<Build>;
+  readonly #names: ExpiringMap<{ readonly match?: string; readonly promisedTo?: string }>;
+  readonly #leases = new Map<string, { readonly endMs: number; readonly record: ServerRecord }>();
+  readonly #now: () => number;
+
+  constructor(now: () => number) {
+    this.#now = () => Math.floor(now());
+    this.matches = new ExpiringMap(now);
+    this.builds = new ExpiringMap(now);
+    this.#names = new ExpiringMap(now);
+  }
+
+  register(me: string, record: ServerRecord, former: Former): number[] {
+    this.#renew(me, record);
+    const stored = former.owned.map((ownership) => {
+      const known = this.matches.get(ownership.match)?.fence ?? 0;
+      if (known > ownership.fence) return -1;
+      const it = this.#own(me, ownership);
+      it.hasMoved ||= known !== it.fence;
+      return it.bytes = known === it.fence ? it.bytes ?? 0 : 0;
+    });
+    this.resign(former.id);
+    return stored;
+  }
+
+  beat(me: string, record: ServerRecord, { dismisses, key, name }: BeatOptions): Census {
+    this.#checkLease(me);
+    this.#renew(me, record);
+    const leases = [...this.#leases.keys()].map((id) => this.#leaseOf(id)!);
+    if (dismisses) leases.forEach(({ id, leftMs }) => leftMs > 0 || this.resign(id));
+    const vacant = [key, name].flatMap((needs) => this.#vacant((it) => it.needs === needs));
+    return { leases: leases.filter(({ leftMs }) => leftMs > 0), vacant };
+  }
+
+  findStranded(me: string, name: string, stranded: Stranded): string[] {
+    this.#checkLease(me);
+    return this.#vacant((it) => this.#isStranded(it, name, stranded));
+  }
+
+  locate(me: string, { room, match, key, opener }: RoomQuery): Location {
+    this.#checkLease(me);
+    const { match: id, promisedTo } = match ? { match } : this.#names.get(room) ?? {};
+    const it = this.matches.get(id ?? ""), server = this.#leaseOf(promisedTo ?? it?.owner ?? "");
+    if (server) return { match: id, server };
+    if (it?.needs && (match || it.needs === key)) return { match: id };
+    if (!match && opener) this.#names.set(room, { promisedTo: opener }, PROMISE_MS);
+    return { cause: match && it?.cause };
+  }
+
+  create(me: string, { match, room, needs, fence }: Ownership): number {
+    this.#checkLease(me);
+    const holder = this.matches.get(this.#names.get(room)?.match ?? "")?.owner ?? me;
+    if (this.matches.get(match) || holder !== me) return 0;
+    this.#names.set(room, { match });
+    return this.#own(me, { match, room, needs, fence: this.#fenceAfter(fence) }).fence;
+  }
+
+  claim(me: string, match: string, { key, name, stranded }: Abilities): Claim | undefined {
+    this.#checkLease(me);
+    const it = this.matches.get(match), { room, needs } = it ?? {};
+    if (!it || it.owner || !room || !needs) return undefined;
+    const isStranded = stranded && this.#isStranded(it, name, stranded);
+    if (needs !== key && needs !== name && !isStranded) return undefined;
+    const { fence } = this.#own(me, { match, room, needs, fence: this.#fenceAfter(it.fence) });
+    const replay = concatBytes([it.head ?? EMPTY, ...it.archive, ...it.journal]);
+    const claims = (it.claims ?? 0) + 1;
+    Object.assign(it, { claims, bytes: replay.length, hasMoved: true, claimedMs: this.#now() });
+    return { fence, room, needs, claims, replay };
+  }
+
+  append(me: string, segments: readonly Segment[], archives: boolean): number[] {
+    this.#checkLease(me);
+    return segments.map(({ of, at, isCheckpoint, bytes }) => {
+      const it = this.#owned(me, of);
+      if (it.bytes !== at) return it.bytes ?? 0;
+      const trimmed = isCheckpoint ? it.journal.splice(0) : [];
+      if (archives) archive(it, concatBytes(trimmed));
+      if (this.#now() - (it.claimedMs ?? Infinity) > PROVEN_MS) forgetClaims(it);
+      it.journal.push(bytes);
+      it.needs = of.needs;
+      return it.bytes = at + bytes.length;
+    });
+  }
+
+  rewrite(me: string, of: Ownership, { length, head, older, tail }: WholeReplay): void {
+    const it = this.#owned(me, of);
+    Object.assign(it, { needs: of.needs, bytes: length, head, archive: [], journal: [tail] });
+    archive(it, older);
+  }
+
+  vacate(me: string, of: Ownership, hasFailed: boolean): void {
+    const it = this.#owned(me, of);
+    if (!hasFailed) forgetClaims(it);
+    this.#vacate(of.match, it);
+  }
+
+  retire(me: string, of: Ownership, cause: string | undefined): void {
+    const { fence, room, hasMoved } = this.#owned(me, of);
+    if (this.#names.get(room!)?.match === of.match) this.#names.delete(room!);
+    if (hasMoved) this.matches.set(of.match, { fence, cause, archive: [], journal: [] }, KEEP_MS);
+    else this.matches.delete(of.match);
+  }
+
+  fenceOf(me: string, match: string): number {
+    this.#checkLease(me);
+    return this.matches.get(match)?.fence ?? 0;
+  }
+
+  resign(me: string): void {
+    for (const [match, it] of this.matches) if (it.owner === me) this.#vacate(match, it);
+    this.#leases.delete(me);
+  }
+
+  keepBuild(hash: string): boolean {
+    const build = this.builds.get(hash);
+    if (build) this.writeBuild(build);
+    return build !== undefined;
+  }
+
+  writeBuild(build: Build): void {
+    this.builds.set(build.hash, build, KEEP_BUILD_MS);
+  }
+
+  readBuild(hash: string): Build | undefined {
+    return this.builds.get(hash);
+  }
+
+  #renew(me: string, record: ServerRecord): void {
+    this.#leases.set(me, { endMs: this.#now() + record.leaseMs, record });
+  }
+
+  #leaseOf(id: string): Lease | undefined {
+    const held = this.#leases.get(id);
+    return held && { id, leftMs: held.endMs - this.#now(), record: held.record };
+  }
+
+  #checkLease(me: string): void {
+    if (!this.#leases.has(me)) throw new Error(`${LAPSED} no lease`);
+  }
+
+  #owned(me: string, { match, fence }: Ownership): Stored {
+    const it = this.matches.get(match);
+    this.#checkLease(me);
+    if (it?.owner !== me || it.fence !== fence) throw new Error(`${LAPSED} no lease`);
+    return it;
+  }
+
+  #fenceAfter(fence: number): number {
+    return Math.max(fence + 1, this.#now());
+  }
+
+  #own(owner: string, { match, room, fence, needs }: Ownership): Stored {
+    const it = this.matches.get(match) ?? { fence, archive: [], journal: [] };
+    this.matches.set(match, Object.assign(it, { owner, room, fence, needs }));
+    if ((this.#names.get(room) ?? { match }).match === match) this.#names.set(room, { match });
+    return it;
+  }
+
+  #vacate(match: string, it: Stored): void {
+    this.matches.set(
+      match,
+      Object.assign(it, { owner: undefined, vacatedMs: this.#now() }),
+      KEEP_MS,
+    );
+    if (this.#names.get(it.room!)?.match === match) this.#names.set(it.room!, { match }, KEEP_MS);
+  }
+
+  #vacant(suits: (it: Stored) => boolean): string[] {
+    const found = [...this.matches].filter(([, it]) => it.needs && !it.owner && suits(it));
+    return found.slice(0, MAX_LISTED).map(([match]) => match);
+  }
+
+  #isStranded({ needs, vacatedMs }: Stored, name: string, { afterMs, served }: Stranded): boolean {
+    return /^(.*)\/\d+\/\d+\/-?\d+$/s.exec(needs!)?.[1] === name && !served.includes(needs!) &&
+      this.#now() - vacatedMs! >= afterMs;
+  }
+}
+
+function archive(it: Stored, bytes: Uint8Array): void {
+  if (bytes.length === 0) return;
+  const total = it.archive.reduce((sum, { length }) => sum + length, bytes.length);
+  if (total <= MAX_ARCHIVE_BYTES) it.archive.push(bytes);
+}
+
+function forgetClaims(it: Stored): void {
+  it.claims = it.claimedMs = undefined;
+}
