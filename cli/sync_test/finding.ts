@@ -31,12 +31,3 @@ export function describeDifference(expected: Block, actual: Block): string | und
   const also = others.length > 0 ? ` (also ${others.map(({ field }) => field).join(", ")})` : "";
   return `${first.field} was ${first.left} and is now ${first.right}${also}`;
 }
-
-/** The innermost place in an error's stack that is the game's own, as ` at file:line:column`. */
-export function placeOf(error: unknown): string {
-  const ours = [new URL("../../engine/", import.meta.url).href, new URL(".", import.meta.url).href];
-  const stack = error instanceof Error ? error.stack ?? "" : "";
-  const places = [...stack.matchAll(/^\s+at (?:.*\()?((?:file|https?):.*:\d+:\d+)\)?$/gm)];
-  const place = places.find(([, url]) => !ours.some((folder) => url.startsWith(folder)));
-  return place ? ` at ${place[1]}` : "";
-}

@@ -1,30 +1,29 @@
 // A worker that has loaded the game and played none of it, as a late joiner's process has. Worlds in
 // one thread share the game's module variables, so only this can tell that a tick depends on one
-// that was set long ago.
+// that was set long ago, or as the game loaded.
+import type { Game } from "../../engine/game/contract.ts";
 import { Match } from "../../engine/game/match.ts";
-import type { MatchConfig } from "../../engine/game/match_config.ts";
+import { rulesOf } from "../../engine/game/rules.ts";
 import { Block } from "../../engine/state/block.ts";
+import type { Answers, JoinErrand, RerunErrand } from "./errand.ts";
 import { Finding } from "./finding.ts";
-import { checkReplay, type Recorded } from "./rollbacks.ts";
+import { type Alteration, loadWatched } from "./load.ts";
+import { checkReplay, digestOf } from "./rollbacks.ts";
+import { setTraps, watched } from "./traps.ts";
 
-/** What the worker is sent. Of each block, only the words survive the journey. */
-export interface Errand {
-  readonly module: string;
-  readonly config: MatchConfig;
-  readonly ticks: readonly Recorded[];
+async function load(module: string, alteration?: Alteration): Promise<Game> {
+  return (await loadWatched(() => import(module), alteration)).value.default;
 }
 
-/** What it answers: a finding's parts, or nothing. */
-export type Answer = ConstructorParameters<typeof Finding> | undefined;
-
-async function check({ module, config, ticks }: Errand): Promise<Answer> {
-  const match = new Match((await import(module)).default, config);
-  const revived = ticks.map((tick) => {
-    const block = new Block(match.rules.layout);
-    block.words.set(tick.block.words);
-    return { ...tick, block };
-  });
+async function join({ module, config, ticks }: JoinErrand): Promise<Answers["join"]> {
+  const game = await load(module);
   try {
+    const match = watched(0, () => new Match(game, config));
+    const revived = ticks.map((tick) => {
+      const block = new Block(match.rules.layout);
+      block.words.set(tick.block.words);
+      return { ...tick, block };
+    });
     checkReplay(match.createWorld(), revived, "in a newly loaded copy of the game");
   } catch (error) {
     if (error instanceof Finding) return [error.tick, error.what, error.remedy];
@@ -32,5 +31,29 @@ async function check({ module, config, ticks }: Errand): Promise<Answer> {
   }
 }
 
+async function rerun(errand: RerunErrand): Promise<Answers["rerun"]> {
+  // An altered value may be out of range for something that only the bot or the page would use.
+  const game = await load(errand.module, errand.alteration).catch(() => undefined);
+  if (!game) return "unknown";
+  if (rulesOf(game).identity.checksum !== errand.checksum) return "data";
+  let tick = 0;
+  try {
+    const match = new Match(game, errand.config);
+    for (const { frames, digests } of errand.transcripts) {
+      const world = match.createWorld();
+      for (tick = 0; tick < digests.length; tick++) {
+        if (tick > 0) world.advance(frames[tick - 1]);
+        if (digestOf(world) !== digests[tick]) return tick;
+      }
+    }
+    return "same";
+  } catch {
+    // It did not throw the first time, so this is a difference too.
+    return tick;
+  }
+}
+
+setTraps();
 const port = self as unknown as Pick<Worker, "onmessage" | "postMessage">;
-port.onmessage = async ({ data }) => port.postMessage(await check(data));
+port.onmessage = async ({ data }: MessageEvent<JoinErrand | RerunErrand>) =>
+  port.postMessage(await (data.kind === "join" ? join(data) : rerun(data)));

@@ -6,17 +6,19 @@ import { builtInGames } from "../../games/built_in.ts";
 import { flag, oneLine, runCommand, UsageError } from "../command/mod.ts";
 import { loadGame } from "../../net/host/load_game.ts";
 import { Finding } from "./finding.ts";
+import { loadWatched } from "./load.ts";
+import { details, verdict } from "./report.ts";
 import { runSyncTest } from "./run.ts";
 import { setTraps } from "./traps.ts";
 
 await runCommand({
   name: "deno run sync-test",
   summary: "Plays a game with bots, rolls back on every tick, and names the first thing that " +
-    "could make it desync.",
+    "could make it desync, or else what it did not reach.",
   flags: {
     game: flag.text({ help: "The game to test.", placeholder: "arena|PATH", default: "arena" }),
     duration: flag.number({
-      help: "How much of a match to play.",
+      help: "How much of each match to play.",
       placeholder: "SECONDS",
       min: 0.1,
       max: 86400,
@@ -50,7 +52,9 @@ await runCommand({
   },
 }, async ({ game: source, duration, depth, tickRate, seed, ...flags }) => {
   using _traps = setTraps();
-  const { game, module } = await loadGame(source, builtInGames);
+  const { value: { game, module }, code, uses } = await loadWatched(() =>
+    loadGame(source, builtInGames)
+  );
   const players = flags.players ?? game.maxPlayers, ticks = Math.round(duration * tickRate);
   if (players > game.maxPlayers) {
     throw new UsageError(`--players is ${players}, but ${game.name} has ${game.maxPlayers} seats.`);
@@ -62,7 +66,7 @@ await runCommand({
     throw new UsageError(oneLine(error));
   }
   try {
-    const end = await runSyncTest(game, {
+    const reached = await runSyncTest(game, {
       ticks,
       players,
       depth,
@@ -70,16 +74,11 @@ await runCommand({
       tickRate,
       settings,
       module,
+      loadUses: uses,
+      phrases: [...code.phrases],
     });
-    const hash = end.hash.toString(16).padStart(8, "0");
-    console.log(
-      `${game.name} stayed in sync for ${count(end.ticks, "tick")} with ` +
-        `${count(players, "player")}, rolling back ${count(depth, "tick")} on each. ` +
-        `Last hash: ${hash}.`,
-    );
-    if (end.phase === "lobby") {
-      console.log("The match never left its lobby, so little was tested. Give it more --players.");
-    }
+    const headline = verdict(game.name, reached.matches[0], players, depth);
+    console.log([headline, ...details(reached, code, uses)].join("\n\n"));
     return 0;
   } catch (error) {
     if (!(error instanceof Finding)) throw error;
@@ -92,8 +91,4 @@ function parseSetting(text: string): [string, Settings[string]] | undefined {
   const [, name, value] = /^(\w+)=(.+)$/.exec(text) ?? [];
   if (name === undefined) return undefined;
   return [name, /^(-?\d+|true|false)$/.test(value) ? JSON.parse(value) : value];
-}
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }

@@ -1,33 +1,64 @@
+import type { Bot } from "../../engine/game/contract.ts";
 import { fidget } from "../../engine/game/fidget.ts";
 import { type FrameData, MAX_COMMAND_BYTES } from "../../engine/game/frame.ts";
 import type { LocalPlay, LocalPlayer } from "../../engine/game/local_play.ts";
 
-/** How often a player leaves, for another to join. */
-const TURNOVER_SECONDS = 7;
+/** What happens to a seat on each beat of its turn. The next seat's turn follows the last. */
+const BEATS = ["rest", "rest", "rest", "commands", "lost", "back", "leave"] as const;
+/** The beats that pass before anything happens. */
+export const RESTS: number = BEATS.indexOf("commands");
 /** What a player can send, and a game's author may not have thought of. */
 const ODD_COMMANDS = ["", "null", "{", "__proto__", "-1.5", "é".repeat(MAX_COMMAND_BYTES / 2)];
 
 /**
- * Fills `count` seats with the game's bots, but for one who fidgets, to do what no bot would. The
- * result gives each next frame. In turn, each player sends an odd command, is lost, comes back, and
- * leaves for another to join.
+ * All that no bot would do. The last seat moves its controls at random, and in turn each player
+ * sends odd commands, is lost, comes back, and leaves for another to join.
  */
-export function seatPlayers(play: LocalPlay, count: number): () => FrameData {
-  const { world } = play, { bot, input } = world.match.rules, players: LocalPlayer[] = [];
+export interface Disruption {
+  /** The tick on which it begins. */
+  readonly from: number;
+  /** The tick on which the first turn began, which may be earlier. */
+  readonly origin: number;
+  /** At least 2, since a seat is left on one tick and taken on the next. */
+  readonly beatTicks: number;
+  readonly firstSeat: number;
+}
+
+/** Fills `count` seats with `bot`. The result gives each next frame. */
+export function seatPlayers(
+  play: LocalPlay,
+  count: number,
+  bot: Bot,
+  disruption?: Disruption,
+): () => FrameData {
+  const { world } = play, { input } = world.match.rules, players: LocalPlayer[] = [];
+  const from = disruption?.from ?? Infinity;
+
+  const unruly: Bot = (controls) => {
+    const atRandom = fidget(input, controls), before = from > 0 ? bot(controls) : atRandom;
+    return (world) => world.tick < from ? before(world) : atRandom(world);
+  };
 
   function join(seat: number): void {
-    const fidgets = seat > 0 && seat === count - 1;
-    players[seat] = play.addBot({}, fidgets ? (controls) => fidget(input, controls) : bot);
+    // One who plays alone is left to get somewhere first.
+    players[seat] = play.addBot({}, seat === count - 1 && (seat > 0 || from > 0) ? unruly : bot);
   }
 
   for (let seat = 0; seat < count; seat++) join(seat);
   return () => {
-    const second = Math.floor(world.tick / world.tickRate), part = world.tick % world.tickRate;
-    const seat = Math.floor(second / TURNOVER_SECONDS) % count, act = second % TURNOVER_SECONDS;
-    if (act === 3 && part < ODD_COMMANDS.length) players[seat].sendCommand(ODD_COMMANDS[part]);
-    if (act === 6 && part === 0) players[seat].leave();
-    if (act === 6 && part === 1) join(seat);
-    play.setConnected(seat, act !== 4);
+    if (!disruption || world.tick < from) return play.prepare();
+    const { origin, beatTicks, firstSeat } = disruption;
+    const beats = Math.floor((world.tick - origin) / beatTicks);
+    const seat = (firstSeat + Math.floor(beats / BEATS.length)) % count;
+    const beat = BEATS[beats % BEATS.length], part = (world.tick - origin) % beatTicks;
+    if (beat === "commands") {
+      for (let i = part; i < ODD_COMMANDS.length; i += beatTicks) {
+        players[seat].sendCommand(ODD_COMMANDS[i]);
+      }
+    }
+    if (beat === "leave" && part === 0) players[seat].leave();
+    if (beat === "leave" && part === 1) join(seat);
+    play.setConnected(seat, beat !== "lost");
     return play.prepare();
   };
 }

@@ -40,6 +40,11 @@ export function checkFreshWorld(match: Match, ticks: readonly Recorded[]): void 
   checkReplay(world, ticks.slice(-2), "in a fresh world that was given only the saved block");
 }
 
+/** Enough of a world's last tick to tell whether another is the same. */
+export function digestOf(world: Simulation): string {
+  return world.hash() + eventsOf(world);
+}
+
 function eventsOf({ events, tick }: Simulation): string {
   return JSON.stringify(Array.from({ length: events.count }, (_, i) => events.copy(i, tick)));
 }

@@ -1,79 +1,111 @@
-import type { Game, World } from "../../engine/game/contract.ts";
+import type { Game } from "../../engine/game/contract.ts";
 import { LocalPlay } from "../../engine/game/local_play.ts";
 import { Match } from "../../engine/game/match.ts";
 import type { MatchConfig } from "../../engine/game/match_config.ts";
-import { describeDifference, Finding } from "./finding.ts";
-import type { Answer, Errand } from "./fresh_thread.ts";
+import { inFreshThread, type Transcript } from "./errand.ts";
+import { Finding } from "./finding.ts";
+import type { LoadUse } from "./load.ts";
+import { checkLoadUses } from "./load_check.ts";
+import { checkPredictInput, checkResult, looking } from "./onlookers.ts";
 import { seatPlayers } from "./players.ts";
-import { checkFreshWorld, checkReplay, record, type Recorded } from "./rollbacks.ts";
+import { type Progress, Stages } from "./progress.ts";
+import { checkFreshWorld, checkReplay, digestOf, record } from "./rollbacks.ts";
+import { branchesOf, type Scenario, scenariosFor } from "./scenarios.ts";
 import { watched } from "./traps.ts";
 
-/** How many times in a run the game is loaded anew. Each takes a thread. */
-const RELOADS = 4;
 /** Ticks that a newly loaded game plays. */
 const RELOAD_TICKS = 120;
+/** Ticks of each match that are kept, at most, to see what depends on the game's loading. */
+const MAX_TRANSCRIPT_TICKS = 10_000;
+/** What a thread is given to load the game, beyond the time that the matches took here. */
+const LOAD_LIMIT_MS = 10_000;
 
 /** What to play. */
 export interface SyncTestOptions extends Partial<MatchConfig> {
-  /** How many ticks, unless the match finishes sooner. */
+  /** How many ticks of each match, unless it finishes sooner. */
   readonly ticks: number;
   readonly players: number;
   /** How many ticks each rollback replays. */
   readonly depth: number;
   /** The URL of the game's module. Without it the game is not loaded anew. */
   readonly module?: string;
+  /** The hazards that the game's modules used as they loaded. */
+  readonly loadUses?: readonly LoadUse[];
+  /** Guesses at the game's commands. */
+  readonly phrases?: readonly string[];
+}
+
+/** What a game that stayed in sync was taken through. */
+export interface Reached {
+  readonly matches: readonly Progress[];
+  readonly stages: Stages;
 }
 
 /**
- * Plays a match and checks that each tick follows from the saved block and the frame alone. Gives
- * the last tick and its hash, or throws a {@linkcode Finding}. The caller sets the traps.
+ * Plays several matches and checks that each tick follows from the saved block and the frame alone.
+ * Throws a {@linkcode Finding} for the first that does not. The caller sets the traps.
  */
-export async function runSyncTest(
-  game: Game,
-  options: SyncTestOptions,
-): Promise<{ ticks: number; hash: number; phase: World["phase"] }> {
-  const { depth, module } = options;
-  const match = watched(0, () => new Match(game, options));
-  const play = new LocalPlay(match), { world } = play, rolledBack = match.createWorld();
-  const nextFrame = seatPlayers(play, options.players);
-  const history = [record(world, play.frame)];
-  const reloadEvery = Math.ceil(options.ticks / RELOADS);
+export async function runSyncTest(game: Game, options: SyncTestOptions): Promise<Reached> {
+  const { ticks, module, loadUses = [], phrases = [] } = options, startMs = performance.now();
+  const match = watched(0, () => new Match(game, options)), { rules, config } = match;
+  const matches: Progress[] = [], stages = new Stages(rules), transcripts: Transcript[] = [];
+  const scenarios = scenariosFor(rules, { ticks, tickRate: config.tickRate, phrases });
+  for (const scenario of scenarios) {
+    const transcript = loadUses.length > 0 ? { frames: [], digests: [] } : undefined;
+    const progress = await play(match, scenario, options, { stages, transcript }).catch((error) => {
+      if (!(error instanceof Finding)) throw error;
+      throw new Finding(error.tick, error.what, `${error.remedy}\nPlayed by: ${scenario.name}.`);
+    });
+    matches.push(progress);
+    if (transcript) transcripts.push(transcript);
+    if (scenario.branches) scenarios.push(...branchesOf(scenario, progress.ticks, config.tickRate));
+  }
+  if (module) {
+    const rerun = { module, config, checksum: rules.identity.checksum, transcripts };
+    await checkLoadUses(loadUses, rerun, LOAD_LIMIT_MS + performance.now() - startMs);
+  }
+  return { matches, stages };
+}
+
+async function play(
+  match: Match,
+  { name, bot, disruption, ticks, reloads }: Scenario,
+  { players, depth, module }: SyncTestOptions,
+  { stages, transcript }: { stages: Stages; transcript: Transcript | undefined },
+): Promise<Progress> {
+  const local = new LocalPlay(match), { world } = local, rolledBack = match.createWorld();
+  const history = [record(world, local.frame)], phases = new Map([[world.phase, 0]]);
+  const who = match.rules.schema.checkInput ? "a bot or checkInput" : "a bot";
+  const look = <T>(run: () => T): T => looking(who, world, history.at(-1)!.block, run);
+  const nextFrame = look(() => seatPlayers(local, players, bot, disruption));
+  const reloadEvery = Math.ceil(ticks / reloads);
+  stages.note(world);
+  transcript?.digests.push(digestOf(world));
   for (let over = false; !over;) {
-    const frame = nextFrame();
-    checkUntouched(play, history.at(-1)!);
+    const frame = look(nextFrame);
     watched(world.tick + 1, () => world.advance(frame));
-    if (history.push(record(world, frame)) > Math.max(depth, RELOAD_TICKS) + 1) history.shift();
+    const last = record(world, frame), { tick, phase } = world;
+    if (history.push(last) > Math.max(depth, RELOAD_TICKS) + 1) history.shift();
+    if (!phases.has(phase)) phases.set(phase, tick);
+    stages.note(world);
+    if (transcript && tick <= MAX_TRANSCRIPT_TICKS) {
+      transcript.frames.push(last.frame);
+      transcript.digests.push(digestOf(world));
+    }
+    over = tick >= ticks || phase === "finished";
+    // Up to here, a branch only repeats a match that has been checked.
+    if (tick <= (disruption?.from ?? 0)) continue;
     checkReplay(rolledBack, history.slice(-1 - depth), "after a rollback");
     checkFreshWorld(match, history);
-    over = world.tick >= options.ticks || world.phase === "finished";
-    if (module && (over || world.tick % reloadEvery === 0)) {
+    checkPredictInput(world, last.block, depth);
+    if (module && reloads > 0 && (over || tick % reloadEvery === 0)) {
       // Never from the very start: what the first ticks leave in a variable is what is sought.
-      const ticks = history.slice(-1 - Math.min(RELOAD_TICKS, world.tick >> 1));
-      await checkInFreshThread({ module, config: match.config, ticks });
+      const ticks = history.slice(-1 - Math.min(RELOAD_TICKS, tick >> 1));
+      const answer = await inFreshThread({ kind: "join", module, config: match.config, ticks });
+      if (answer) throw new Finding(...answer);
     }
   }
-  return { ticks: world.tick, hash: world.hash() >>> 0, phase: world.phase };
-}
-
-function checkUntouched({ world }: LocalPlay, last: Recorded): void {
-  const difference = describeDifference(last.block, world.block);
-  if (!difference) return;
-  throw new Finding(
-    world.tick,
-    `a bot changed the world: ${difference}.`,
-    "Only setup and step may. A bot has controls.random, and acts by setInput and sendCommand.",
-  );
-}
-
-async function checkInFreshThread(errand: Errand): Promise<void> {
-  const worker = new Worker(new URL("./fresh_thread.ts", import.meta.url), { type: "module" });
-  const answer = await new Promise<Answer>((resolve, reject) => {
-    worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = (event) => {
-      event.preventDefault();
-      reject(new Error(`The game cannot be loaded a second time: ${event.message}`));
-    };
-    worker.postMessage(errand);
-  }).finally(() => worker.terminate());
-  if (answer) throw new Finding(...answer);
+  const progress = { name, phases, ticks: world.tick, hash: world.hash() >>> 0 };
+  checkResult(world, history.at(-1)!.block);
+  return progress;
 }

@@ -1,59 +1,73 @@
 import { watchWraps } from "../../engine/math/wrap.ts";
-import { Finding, placeOf } from "./finding.ts";
+import { InvariantError, invariants } from "../../engine/state/invariant.ts";
+import { Finding } from "./finding.ts";
+import { builtInHazards, type Call, type Hazard, POWER } from "./hazards.ts";
+import { at, type Place, placeOf } from "./place.ts";
 
-const USE_RANDOM = "It differs on every machine. Use world.random, which is part of the state.";
-const USE_TICKS = "No two machines read the same time. Count with world.tick, or sum world.dt.";
-const USE_FX =
-  "Engines round it differently. Use fx.sin, fx.cos, fx.atan2, fx.sqrt and vec.length, " +
-  "multiply for a power, or put a table of values in the game's data.";
-const USE_CODE_UNITS = "It follows the player's language. Compare text with < and ===.";
+/** Answers in place of a hazard that the game's modules use as they load. */
+export type LoadListener = (hazard: Hazard, place: Place, call: Call, args: unknown[]) => unknown;
 
-/** What the language lets each engine approximate in its own way. */
-const APPROXIMATED = ("sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh " +
-  "exp expm1 log log2 log10 log1p pow cbrt hypot").split(" ");
-
-type Report = (what: string, remedy: string) => void;
-let report: Report | undefined;
+let report: ((what: string, remedy: string, place?: Place) => void) | undefined;
+let loadListener: LoadListener | undefined;
 
 /**
- * Puts a trap on every source of chance, time and platform-dependent arithmetic, until the result
- * is disposed of. They pass each call on, and spring only within {@linkcode watched}. Set them
- * before the game loads, so that `const { random } = Math` takes a trap too.
+ * Puts a trap on every hazard and turns the engine's assertions on, in this thread, until the result
+ * is disposed of. A trap passes each call on, but within {@linkcode watched} and
+ * {@linkcode loading}. Set them before the game loads, so that `const { sin } = Math` takes one too.
  */
 export function setTraps(): Disposable {
-  const undo: (() => void)[] = [];
-
-  function trap(owner: object, key: string, name: string, remedy: string): void {
-    const original = Reflect.get(owner, key), spring = () => report?.(`${name} was called`, remedy);
+  const wereEnabled = invariants.enabled;
+  const undo: (() => void)[] = [() => invariants.enabled = wereEnabled];
+  invariants.enabled = true;
+  for (const hazard of builtInHazards()) {
+    const { owner, key } = hazard, original = Reflect.get(owner, key);
     const handler: ProxyHandler<typeof original> = {
-      apply: (target, self, args) => (spring(), Reflect.apply(target, self, args)),
+      apply: (target, self, args) => spring(hazard, args, () => Reflect.apply(target, self, args)),
       construct(target, args, newTarget) {
+        const call: Call = (others = args) => Reflect.construct(target, others, newTarget);
         // A date that is given its time reads no clock.
-        if (args.length === 0) spring();
-        return Reflect.construct(target, args, newTarget);
+        return (args.length > 0 ? call() : spring(hazard, args, call)) as object;
       },
     };
     Reflect.set(owner, key, new Proxy(original, handler));
     undo.push(() => Reflect.set(owner, key, original));
   }
-
-  trap(Math, "random", "Math.random", USE_RANDOM);
-  trap(crypto, "getRandomValues", "crypto.getRandomValues", USE_RANDOM);
-  trap(crypto, "randomUUID", "crypto.randomUUID", USE_RANDOM);
-  trap(Date, "now", "Date.now", USE_TICKS);
-  trap(globalThis, "Date", "new Date()", USE_TICKS);
-  trap(performance, "now", "performance.now", USE_TICKS);
-  trap(String.prototype, "localeCompare", "localeCompare", USE_CODE_UNITS);
-  for (const name of APPROXIMATED) trap(Math, name, `Math.${name}`, USE_FX);
   return { [Symbol.dispose]: () => undo.reverse().forEach((restore) => restore()) };
 }
 
-/** Runs the game's code for `tick`, and throws a {@linkcode Finding} for its first mistake. */
+/** Tells whoever watches that `hazard` is being used, and gives the call's result. */
+export function spring(hazard: Hazard, args: unknown[], call: Call, place?: Place): unknown {
+  report?.(
+    hazard === POWER ? `${args.join(" ** ")} was computed` : `${hazard.name} was called`,
+    hazard.remedy,
+    place,
+  );
+  if (!loadListener || hazard.isAgreed?.(args)) return call();
+  place ??= placeOf(new Error());
+  return place ? loadListener(hazard, place, call, args) : call();
+}
+
+/** Loads the game, with `listener` answering for the hazards that it uses meanwhile. */
+export async function loading<T>(listener: LoadListener, load: () => Promise<T>): Promise<T> {
+  loadListener = listener;
+  try {
+    return await load();
+  } finally {
+    loadListener = undefined;
+  }
+}
+
+/** Whether the game's rules are running, and not its bot or anything else that may use a hazard. */
+export function isWatching(): boolean {
+  return report !== undefined;
+}
+
+/** Runs the game's rules for `tick`, and throws a {@linkcode Finding} for their first mistake. */
 export function watched<T>(tick: number, run: () => T): T {
   // Noted and thrown afterwards, since the game might catch what is thrown through it.
   let finding: Finding | undefined;
-  report = (what, remedy) =>
-    finding ??= new Finding(tick, `${what}${placeOf(new Error())}.`, remedy);
+  report = (what, remedy, place) =>
+    finding ??= new Finding(tick, `${what}${at(place ?? placeOf(new Error()))}.`, remedy);
   watchWraps(reportWrap);
   try {
     const result = run();
@@ -62,12 +76,25 @@ export function watched<T>(tick: number, run: () => T): T {
     const remedy = tick === 0
       ? "No match could start. Look at the game's level and setup, and at the data that they read."
       : "On a server this would close the room. The game must take any input and command.";
-    finding ??= new Finding(tick, `the game threw${placeOf(error)}: ${error}`, remedy);
+    finding ??= thrown(tick, "the game", error, remedy);
   } finally {
     report = undefined;
     watchWraps(undefined);
   }
   throw finding;
+}
+
+/** The finding for an error that came out of `who`. */
+export function thrown(tick: number, who: string, error: unknown, remedy: string): Finding {
+  const where = at(placeOf(error));
+  if (!(error instanceof InvariantError)) {
+    return new Finding(tick, `${who} threw${where}: ${error}`, remedy);
+  }
+  return new Finding(
+    tick,
+    `an assertion in the engine failed${where}: ${error.message}`,
+    "This is a fault of Tickwire's. Please report it, with the game and this command.",
+  );
 }
 
 function reportWrap(value: number, field: string | undefined): void {

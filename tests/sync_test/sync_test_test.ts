@@ -39,7 +39,7 @@ async function command(...args) {
 Deno.test("a sound game passes, and its bot may use chance and Math.sin", async () => {
   const bot = (controls) => () => controls.setInput({ steer: Math.sin(Math.random()) });
   const sound = (tank, world) => tank.speed = fx.sin(world.random.bits() + new Date(0).getTime());
-  assertEquals((await test(gameWith(sound, { bot }))).ticks, 60);
+  assertEquals((await test(gameWith(sound, { bot }))).matches[0].ticks, 60);
 });
 
 Deno.test("Math.random in step is caught at its line, even if the game catches errors", async () => {

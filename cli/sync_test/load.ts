@@ -1,0 +1,67 @@
+import { Random } from "../../engine/math/random.ts";
+import { GameCode } from "./code/game_code.ts";
+import type { Machine } from "./hazards.ts";
+import { at, type Place } from "./place.ts";
+import { loading } from "./traps.ts";
+
+/** A place at which the game's modules used a hazard as they loaded. */
+export interface LoadUse {
+  /** The same in every thread. */
+  readonly key: string;
+  readonly name: string;
+  readonly remedy: string;
+  readonly place: Place;
+}
+
+/** The uses that are answered as another machine would, and which of {@linkcode OTHERS} that is. */
+export interface Alteration {
+  readonly keys: readonly string[];
+  readonly other: number;
+}
+
+/** What loading gave, and what was seen of it. */
+export interface Loaded<T> {
+  readonly value: T;
+  readonly code: GameCode;
+  readonly uses: readonly LoadUse[];
+}
+
+const USUAL = { factor: 1, drawShift: 0, laterMs: 0, order: 1 };
+/**
+ * Real engines differ in the last bit, which a short match seldom shows. These differ grossly, since
+ * the question is only whether the world depends on a value at all. A place's first draw is usually
+ * 0.5, so these take it to both ends of the range. Their clocks differ in every unit up to the year.
+ */
+export const OTHERS: readonly (typeof USUAL)[] = [
+  { factor: 15 / 16, drawShift: 0.4993, laterMs: 262_861_001, order: -1 },
+  { factor: 1 / 4, drawShift: 0.5007, laterMs: 30_898_123_457, order: 0 },
+  { factor: 4, drawShift: 0.2371, laterMs: 962_345_678_910, order: -1 },
+];
+
+/**
+ * Calls `load`, which imports the game, once in a thread whose traps are set. Chance and clocks are
+ * simulated meanwhile, so that two threads load the same game but for their `alteration`.
+ */
+export async function loadWatched<T>(
+  load: () => Promise<T>,
+  alteration?: Alteration,
+): Promise<Loaded<T>> {
+  const code = new GameCode(), uses = new Map<string, LoadUse>(), random = new Random(1);
+  let readings = 0;
+  const value = await loading(({ name, remedy, on }, place, call, args) => {
+    const key = name + at(place), isFirst = !uses.has(key);
+    if (isFirst) uses.set(key, { key, name, remedy, place });
+    const { factor, drawShift, laterMs, order } = alteration?.keys.includes(key)
+      ? OTHERS[alteration.other]
+      : USUAL;
+    let draws = isFirst ? 0 : 1;
+    const machine: Machine = {
+      draw: () => ((draws++ === 0 ? 0.5 : (random.bits() >>> 0) / 2 ** 32) + drawShift) % 1,
+      elapsedMs: () => ++readings + laterMs,
+      approximate: (value) => value * factor,
+      collate: (usual) => usual * order,
+    };
+    return on(machine, call, args);
+  }, () => code.instrumenting(load));
+  return { value, code, uses: [...uses.values()] };
+}

@@ -1,0 +1,86 @@
+// What the sync test says of a game that passed: how much of it that verdict covers.
+import type { GameCode } from "./code/game_code.ts";
+import type { LoadUse } from "./load.ts";
+import { formatPlace } from "./place.ts";
+import type { Progress, Stages } from "./progress.ts";
+import type { Reached } from "./run.ts";
+
+/** Lines in one list, at most. */
+const MAX_LISTED = 20;
+
+/** The verdict, which is that of the first match. */
+export function verdict(game: string, first: Progress, players: number, depth: number): string {
+  return `${game} stayed in sync for ${count(first.ticks, "tick")} with ` +
+    `${count(players, "player")}, rolling back ${count(depth, "tick")} on each. ` +
+    `Last hash: ${first.hash.toString(16).padStart(8, "0")}.`;
+}
+
+/** The paragraphs that follow the verdict. */
+export function details(
+  { matches, stages }: Reached,
+  code: GameCode,
+  loadUses: readonly LoadUse[],
+): string[] {
+  const width = Math.max(...matches.map(({ name }) => name.length));
+  const neverStarted = matches.every(({ phases }) => phases.size === 1 && phases.has("lobby"));
+  return [
+    list(
+      `It played ${matches.length} matches:`,
+      matches.map((match) => `${match.name.padEnd(width)}  ${course(match)}`),
+    ),
+    neverStarted
+      ? "The match never left its lobby, so little was tested. Give it more --players."
+      : "",
+    list("The state's choices:", choices(stages)),
+    list(
+      "These ran as the game loaded, and no world was seen to depend on them. " +
+        "That is sound if they are only for a bot or a page:",
+      loadUses.map(({ name, place }) => `${formatPlace(place)}  ${name}`),
+    ),
+    list(
+      "The rules use ** here. Engines agree on the operands that it had, but not on all:",
+      code.agreedPowers.map(formatPlace),
+    ),
+    list("These could not be parsed, so their functions and their ** went unseen:", code.unparsed),
+    coverage(code),
+  ].filter((paragraph) => paragraph !== "");
+}
+
+function course({ ticks, phases }: Progress): string {
+  const steps = [...phases].map(([phase, tick]) => tick > 0 ? `${phase} on tick ${tick}` : phase);
+  return `${count(ticks, "tick")}: ${steps.join(", ")}`;
+}
+
+function choices({ fields }: Stages): string[] {
+  return fields.map(({ name, choices, seen }) => {
+    const missed = choices.filter((choice) => !seen.has(choice));
+    const never = missed.length > 0 ? `; never ${some(missed).join(", ")}` : "";
+    return `${name} was ${some([...seen].map(String)).join(", ")}${never}`;
+  });
+}
+
+function coverage({ neverRan, functionCount }: GameCode): string {
+  if (functionCount === 0) return "";
+  if (neverRan.length === 0) return "Every function of the game ran.";
+  const missed = new Set(neverRan);
+  const outermost = neverRan.filter(({ outer }) => !outer || !missed.has(outer));
+  const inner = neverRan.length - outermost.length;
+  return list(
+    `${neverRan.length} of the game's ${count(functionCount, "function")} never ran, and went ` +
+      `untested${inner > 0 ? ` (${inner} of them inside these)` : ""}:`,
+    outermost.map(({ name, place }) => `${formatPlace(place)}  ${name}`),
+  );
+}
+
+function list(heading: string, lines: readonly string[]): string {
+  return lines.length > 0 ? [heading, ...some(lines)].join("\n  ") : "";
+}
+
+function some(items: readonly string[]): readonly string[] {
+  if (items.length <= MAX_LISTED) return items;
+  return [...items.slice(0, MAX_LISTED), `and ${items.length - MAX_LISTED} more`];
+}
+
+function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}
