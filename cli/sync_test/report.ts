@@ -38,8 +38,8 @@ export function details(
       loadUses.map(({ name, place }) => `${formatPlace(place)}  ${name}`),
     ),
     list(
-      "The rules use ** here. Engines agree on the operands that it had, but not on all:",
-      code.agreedPowers.map(formatPlace),
+      "The rules use ** here. It was not seen with operands on which engines differ, but may be:",
+      code.doubtfulPowers.map(formatPlace),
     ),
     list("These could not be parsed, so their functions and their ** went unseen:", code.unparsed),
     coverage(code),

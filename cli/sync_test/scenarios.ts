@@ -5,6 +5,10 @@ import type { Rules } from "../../engine/game/rules.ts";
 import { type Disruption, RESTS } from "./players.ts";
 import { unison } from "./unison.ts";
 
+/** How many times the game is loaded anew in a match, at most. */
+const RELOADS = 4;
+/** A calm match changes slowly, and a short one gets a reload for each so many ticks. */
+const CALM_RELOAD_TICKS = 300;
 /** How far into a calm match each of its branches is disrupted. */
 const BRANCH_POINTS = [0.25, 0.5, 0.75, 0.9];
 /** Beats that a branch has room for, if it can: one turn without its rests, and one to spare. */
@@ -35,8 +39,14 @@ export function scenariosFor(
   // Where there is a bot, it is the one that gets furthest.
   const fallback = { ticks, reloads: 1, branches: !hasBot };
   return [
-    { name: `${name}, disrupted`, bot, disruption, ticks, reloads: 4 },
-    { name, bot, ticks, reloads: 4, branches: true },
+    { name: `${name}, disrupted`, bot, disruption, ticks, reloads: RELOADS },
+    {
+      name,
+      bot,
+      ticks,
+      reloads: Math.min(RELOADS, Math.ceil(ticks / CALM_RELOAD_TICKS)),
+      branches: true,
+    },
     { name: "idle players", bot: () => () => {}, ...fallback },
     { name: "players in unison", bot: unison(rules, phrases, ticks), ...fallback },
   ];

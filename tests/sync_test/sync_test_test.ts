@@ -1,40 +1,8 @@
 import { assert, assertEquals, assertMatch, assertRejects } from "@std/assert";
-import { defineGame, field, fixed, fx, input, OfflineMatch, table } from "../../mod.ts";
-import { Finding } from "../../cli/sync_test/finding.ts";
-import { runSyncTest } from "../../cli/sync_test/run.ts";
+import { invariant, invariants, withInvariants } from "../../engine/state/invariant.ts";
 import { setTraps } from "../../cli/sync_test/traps.ts";
-
-/** A sound game, until `slip` is called with its fourth tank, from tick 20 on. */
-function gameWith(slip, parts = {}) {
-  return defineGame({
-    name: "toy",
-    version: 1,
-    maxPlayers: 2,
-    input: { steer: input.axis(), act: input.button() },
-    state: { tanks: table(4, { cooldown: field.int, speed: field.fixed }) },
-    events: { beep: {} },
-    setup: (world) => void world.state.tanks.spawn(3),
-    step: (world) => world.tick >= 20 && slip(world.state.tanks.at(3), world),
-    ...parts,
-  });
-}
-
-async function test(game, ticks = 60) {
-  using _traps = setTraps();
-  return await runSyncTest(game, { ticks, players: 2, depth: 4 });
-}
-
-async function messageFor(slip, parts) {
-  return (await assertRejects(() => test(gameWith(slip, parts)), Finding)).message;
-}
-
-async function command(...args) {
-  const { code, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
-    args: ["task", "-q", "sync-test", ...args],
-    cwd: new URL("../..", import.meta.url),
-  }).output();
-  return { code, text: new TextDecoder().decode(code === 0 ? stdout : stderr) };
-}
+import { fixed, fx, OfflineMatch } from "../../mod.ts";
+import { command, gameWith, messageFor, test } from "./support.ts";
 
 Deno.test("a sound game passes, and its bot may use chance and Math.sin", async () => {
   const bot = (controls) => () => controls.setInput({ steer: Math.sin(Math.random()) });
@@ -56,6 +24,7 @@ Deno.test("reading a clock in step is caught", async () => {
   assertMatch(await messageFor(() => Date.now()), /Tick 20: Date.now was called.*\n.*world.tick/);
   assertMatch(await messageFor(() => new Date()), /new Date\(\) was called/);
   assertMatch(await messageFor(() => performance.now()), /performance.now was called/);
+  assertMatch(await messageFor(() => Temporal.Now.instant()), /Temporal.Now.instant was called/);
 });
 
 Deno.test("Math.sin and its kin are caught, in step and in the level", async () => {
@@ -126,6 +95,32 @@ Deno.test("a bot that changes the world, and a step that throws, are caught", as
   );
 });
 
+Deno.test("predictInput and result are called, and may neither throw nor change the world", async () => {
+  const end = (_, world) => world.finish(), draw = (world) => ({ act: world.random.bits() > 0 });
+  const predictInput = (_, __, world) => draw(world);
+  assertMatch(await messageFor(() => {}, { predictInput }), /predictInput changed the world/);
+  assertMatch(await messageFor(() => {}, { predictInput: (p) => p.no.such }), /predictInput threw/);
+  assertMatch(await messageFor(end, { result: draw }), /^Tick 20: result changed the world/);
+  assertMatch(await messageFor(end, { result: () => 1n }), /^Tick 20: result threw.*BigInt/);
+});
+
+Deno.test("a result that needs the game's own ending is no mistake in a match cut short", async () => {
+  let calls = 0;
+  await test(gameWith(() => {}, { result: (world) => (calls++, world.players.at(9).name) }), 10);
+  assert(calls > 0);
+});
+
+Deno.test("the engine's assertions are on with the traps, and a broken one blames the engine", async () => {
+  withInvariants(false, () => {
+    {
+      using _traps = setTraps();
+      assert(invariants.enabled);
+    }
+    assert(!invariants.enabled);
+  });
+  assertMatch(await messageFor(() => invariant(false, "a rule")), /a rule.\n.*fault of Tickwire's/);
+});
+
 Deno.test("after a run the traps are gone, and the same mistakes pass unchecked", async () => {
   const originals = [Math.random, Math.sin, Date, Date.now, performance.now];
   const slip = (tank) => tank.cooldown = 2.5;
@@ -164,6 +159,7 @@ Deno.test("the command passes football", async () => {
     "20",
   );
   assertMatch(text, /^football stayed in sync for 300 ticks with 4 players/);
+  assertMatch(text, /\n {2}bots +300 ticks: lobby, playing on tick 2\n/);
 });
 
 Deno.test("the command passes the arena, and refuses a wrong setting in one line", async () => {

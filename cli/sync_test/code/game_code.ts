@@ -1,9 +1,10 @@
 import { registerHooks } from "node:module";
-import { comparePlaces, isTickwire, type Place } from "../place.ts";
 import { isAgreedPower, POWER } from "../hazards.ts";
+import { comparePlaces, isTickwire, type Place } from "../place.ts";
 import { isWatching, spring } from "../traps.ts";
 import { phrasesIn } from "./dictionary.ts";
-import { type FunctionSite, instrument, PROBES, type Probes, type Sites } from "./instrument.ts";
+import { instrument, PROBES } from "./instrument.ts";
+import type { FunctionSite, PowerSite, Probes, Sites } from "./instrument.ts";
 import { parseModule } from "./syntax.ts";
 
 const SCRIPT = /^file:[^?#]*\.m?[jt]sx?($|[?#])/;
@@ -17,8 +18,10 @@ export class GameCode {
   /** The URLs of those that could not be parsed, and run as they are. */
   readonly unparsed: string[] = [];
   readonly #sites: Sites = { functions: [], powers: [] };
-  readonly #entered = new Set<FunctionSite>();
-  readonly #agreedPowers = new Set<Place>();
+  /** For each function that has run, whether the rules ever ran it. */
+  readonly #entered = new Map<FunctionSite, boolean>();
+  /** For each `**` that has run, whether the rules ever gave it numbers. */
+  readonly #computed = new Map<PowerSite, boolean>();
 
   /** Calls `load`, and instruments what it imports, but for Tickwire and other packages. */
   async instrumenting<T>(load: () => Promise<T>): Promise<T> {
@@ -57,9 +60,17 @@ export class GameCode {
     return missed.sort((a, b) => comparePlaces(a.place, b.place));
   }
 
-  /** Each `**` that the rules gave only operands on which engines agree, but might give others. */
-  get agreedPowers(): Place[] {
-    return [...this.#agreedPowers].sort(comparePlaces);
+  /**
+   * Each `**` in the rules that is not known to be sound: it had only operands on which engines
+   * agree but might have others, or it was not reached.
+   */
+  get doubtfulPowers(): Place[] {
+    const isInRules = (site?: FunctionSite): boolean =>
+      site !== undefined && (this.#entered.get(site) ?? isInRules(site.outer));
+    return this.#sites.powers
+      .filter((site) => !site.isSound && (this.#computed.get(site) ?? isInRules(site.outer)))
+      .flatMap(({ place }) => place ?? [])
+      .sort(comparePlaces);
   }
 
   #rewrite(url: string, text: string): string {
@@ -79,21 +90,22 @@ export class GameCode {
   #probes(): Probes {
     const { functions, powers } = this.#sites, stack: unknown[] = [];
     return {
-      enter: (id) => void this.#entered.add(functions[id]),
+      enter: (id) => note(this.#entered, functions[id], isWatching()),
       power: (id, base, exponent) => {
-        const value = base ** exponent, { place, isConstant } = powers[id];
         // The language defines a power of BigInts.
-        if (typeof value === "bigint") return value;
-        if (!isAgreedPower(Number(base), Number(exponent))) {
-          return spring(POWER, [base, exponent], () => value, place) as number;
-        }
-        if (place && !isConstant && isWatching()) this.#agreedPowers.add(place);
-        return value;
+        const site = powers[id], value = base ** exponent, isNumber = typeof value === "number";
+        note(this.#computed, site, isNumber && isWatching());
+        if (!isNumber || isAgreedPower(Number(base), Number(exponent))) return value;
+        return spring(POWER, [base, exponent], () => value, site.place) as number;
       },
       push: (value) => (stack.push(value), value),
       take: (depth) => stack.splice(-1 - depth, 1)[0],
     };
   }
+}
+
+function note<S>(seen: Map<S, boolean>, site: S, isByRules: boolean): void {
+  if (!seen.get(site)) seen.set(site, isByRules);
 }
 
 /** The folder of the installed package that holds a module, if one does. */

@@ -1,8 +1,9 @@
 // V8's own coverage would need the inspector, for which Deno wants all of --allow-sys, and it would
 // say only that a `**` ran, not on what. So the game's modules are rewritten as they load.
 import type { AnyNode, AssignmentExpression, BinaryExpression, Function, Node } from "acorn";
-import { type Edit, SourceMap } from "./source_map.ts";
+import { isAgreedPower } from "../hazards.ts";
 import type { Place } from "../place.ts";
+import { type Edit, SourceMap } from "./source_map.ts";
 import { childrenOf, type Syntax, tokenFrom, unwrapped } from "./syntax.ts";
 
 /** The global through which instrumented code calls its {@linkcode Probes}. */
@@ -31,8 +32,10 @@ export interface FunctionSite {
 /** A `**` or a `**=` in the game's source. */
 export interface PowerSite {
   readonly place: Place | undefined;
-  /** Whether both operands are written out, so that one result stands for all. */
-  readonly isConstant: boolean;
+  /** Whether its text alone shows that engines agree on it, as `2 ** 16` does. */
+  readonly isSound: boolean;
+  /** The function that it is written in. */
+  readonly outer: FunctionSite | undefined;
 }
 
 /** What has been instrumented. A probe's `id` is an index into one of these. */
@@ -83,9 +86,11 @@ export function instrument(url: string, syntax: Syntax, sites: Sites): string {
 
   function visitPower(node: BinaryExpression | AssignmentExpression, outer?: FunctionSite): void {
     const { left, right } = node, operator = tokenFrom(syntax, left.end);
-    const isConstant = isLiteral(left) && isLiteral(right);
-    const id = sites.powers.push({ place: map.placeOf(operator.loc!.start), isConstant }) - 1;
-    const power = `${call("power")}${id},`;
+    const base = literalOf(left), exponent = literalOf(right);
+    const isSound = typeof base === "bigint" || typeof exponent === "bigint" ||
+      base !== undefined && exponent !== undefined && isAgreedPower(base, exponent);
+    const place = map.placeOf(operator.loc!.start);
+    const power = `${call("power")}${sites.powers.push({ place, isSound, outer }) - 1},`;
     if (node.type === "BinaryExpression") {
       before(left, power);
       visit(left, node, outer);
@@ -116,9 +121,15 @@ export function instrument(url: string, syntax: Syntax, sites: Sites): string {
   return map.apply(edits);
 }
 
-function isLiteral(operand: AnyNode): boolean {
+/** The value of an operand that is written out as a number. */
+function literalOf(operand: AnyNode): number | bigint | undefined {
   const node = unwrapped(operand);
-  return node.type === "UnaryExpression" ? isLiteral(node.argument) : node.type === "Literal";
+  if (node.type === "UnaryExpression" && node.operator === "-") {
+    const value = literalOf(node.argument);
+    return value === undefined ? undefined : -value;
+  }
+  const value = node.type === "Literal" && node.value;
+  return typeof value === "number" || typeof value === "bigint" ? value : undefined;
 }
 
 /** What its author would call a function. */

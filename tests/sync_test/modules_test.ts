@@ -1,0 +1,91 @@
+import { assertEquals, assertMatch } from "@std/assert";
+import { scratchFolder } from "../support/scratch.ts";
+import { command } from "./support.ts";
+
+const from = (path) => JSON.stringify(new URL(`../../${path}`, import.meta.url).href);
+
+/** Tests a game of two files, as an editor on Windows saves them. `step` starts on line 10. */
+async function testGame({ helpers, step, members = "" }) {
+  using scratch = scratchFolder();
+  const folder = `${scratch.path}/my game (2)`;
+  const save = (name, text) =>
+    Deno.writeTextFileSync(`${folder}/${name}`, `\ufeff${text.replaceAll("\n", "\r\n")}`);
+  Deno.mkdirSync(folder);
+  save("helpers.js", helpers);
+  save(
+    "game.ts",
+    `import { defineGame, field, input } from ${from("mod.ts")};
+    import { invariants } from ${from("engine/state/invariant.ts")};
+    import * as helpers from "./helpers.js";
+    interface Erased {
+      line: number;
+    }
+    export default defineGame({
+      name: "toy", version: 1, maxPlayers: 2, input: { act: input.button() }, state: { x: field.int },
+      step({ state, tick }) {
+        ${step}
+      },
+      bot: (controls) => () => controls.setInput({ act: helpers.forBot?.() }),
+      ${members}
+    });`,
+  );
+  const { code, text } = await command("--game", folder, "--duration", "0.1", "--tick-rate", "10");
+  return { code, text: text.replaceAll(`${folder}/`, "") };
+}
+
+Deno.test("a game that is sound passes, and is told what did not run", async () => {
+  const { code, text } = await testGame({
+    helpers: `/** Neither 1.1 ** 3 nor Math.sin(1). */
+      export const TEXT = "1.1 ** 3", WHOLE = 2 ** 16 + Math.pow(10, 3) + Math.cos(0);
+      const LEAN = Math.sin(1) + Math.random();
+      export const forBot = () => LEAN ** 1.3 > 1;
+      export function draw(age) { return [age].map((it) => it ** 1.7); }
+      export const many = [${"() => {},\n".repeat(25)}];`,
+    step:
+      `state.x = helpers.WHOLE + 2 ** 8 + Number(3n ** BigInt(tick)) + Number(invariants.enabled);
+      state.x += tick ** 3;
+      if (tick < 0) state.x = 1.1 ** tick;`,
+    members: `predictInput: () => ({}), result: () => 1, checkInput: () => true,
+      unused(a: number): void {},`,
+  });
+  assertEquals(code, 0, text);
+  const paragraphs = text.trim().replace(/(:\d+):\d+/g, "$1").split("\n\n");
+  const [atLoad, powers, neverRan] = paragraphs.slice(-3).map((it) => it.split("\n  "));
+  assertEquals(atLoad.slice(1), ["helpers.js:3  Math.sin", "helpers.js:3  Math.random"]);
+  assertEquals(powers.slice(1), ["game.ts:11", "game.ts:12"]);
+  assertEquals([...neverRan.slice(0, 4), neverRan.at(-1)], [
+    "28 of the game's 35 functions never ran, and went untested (1 of them inside these):",
+    "game.ts:16  unused",
+    "helpers.js:5  draw",
+    "helpers.js:6  (anonymous)",
+    "and 7 more",
+  ]);
+});
+
+Deno.test("what is computed at load is caught if the data or a world depends on it", async () => {
+  const { code, text } = await testGame({
+    helpers: `const { sin } = Math;
+      export const WAVE = [1, 2].map((i) => Math.round(99 * sin(i)));
+      export let growth = 1.1; growth **= 7;
+      export const LUCKY = Math.random() < 0.01, STARTED = Date.now();`,
+    step: `state.x = helpers.WAVE[tick] + Number(helpers.LUCKY);`,
+    members: `data: { growth: helpers.growth },`,
+  });
+  assertEquals([code, ...text.split("\n").filter((line) => line.startsWith(" "))], [
+    1,
+    "  Math.sin at helpers.js:2:61 changes tick 1",
+    "  ** at helpers.js:3:39 changes the game's data or declarations",
+    "  Math.random at helpers.js:4:33 changes tick 1",
+  ]);
+});
+
+Deno.test("a slip in TypeScript is caught at its line, whatever was rewritten before it", async () => {
+  const step = (slip) =>
+    `state.x = [1].map((a: number) => a ** 2 + a ** 2)[0] +
+      ${slip} +
+      tick;`;
+  const power = await testGame({ helpers: "", step: step("1.5 ** 1.5") });
+  assertMatch(power.text, /^toy failed the sync test. Tick 1: 1.5 \*\* 1.5 was .* game.ts:11:7\./);
+  const call = await testGame({ helpers: "", step: step("Math.exp(1)") });
+  assertMatch(call.text, /Math.exp was called at game.ts:11:12\./);
+});
