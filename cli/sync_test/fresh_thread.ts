@@ -11,12 +11,12 @@ import { type Alteration, loadWatched } from "./load.ts";
 import { checkReplay, digestOf } from "./rollbacks.ts";
 import { setTraps, watched } from "./traps.ts";
 
-async function load(module: string, alteration?: Alteration): Promise<Game> {
+async function load(module: string, alteration: Alteration): Promise<Game> {
   return (await loadWatched(() => import(module), alteration)).value.default;
 }
 
 async function join({ module, config, ticks }: JoinErrand): Promise<Answers["join"]> {
-  const game = await load(module);
+  const game = await load(module, { uses: [], other: 0 });
   try {
     const match = watched(0, () => new Match(game, config));
     const revived = ticks.map((tick) => {

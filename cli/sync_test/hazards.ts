@@ -21,6 +21,8 @@ export interface Hazard {
   /** What a report calls it. */
   readonly name: string;
   readonly remedy: string;
+  /** Whether one machine always gives one result, as it does not for chance or a clock. */
+  readonly isRepeatable?: boolean;
   /** Whether engines agree on the result for these arguments. */
   isAgreed?(args: readonly unknown[]): boolean;
   /** The call's result on `machine`. */
@@ -48,7 +50,7 @@ const approximate: Hazard["on"] = (machine, call) => machine.approximate(call() 
 const nowMs = (machine: Machine): number => START_MS + machine.elapsedMs();
 
 /** The `**` operator, on operands for which {@linkcode isAgreedPower} is false. */
-export const POWER: Hazard = { name: "**", remedy: USE_FX, on: approximate };
+export const POWER: Hazard = { name: "**", remedy: USE_FX, isRepeatable: true, on: approximate };
 
 /** The platform's hazards, as they are in this thread. */
 export function builtInHazards(): BuiltInHazard[] {
@@ -93,6 +95,7 @@ export function builtInHazards(): BuiltInHazard[] {
     ),
     ...APPROXIMATED.map((key) => ({
       ...hazard(`Math.${key}`, USE_FX, approximate),
+      isRepeatable: true,
       isAgreed: (args: readonly unknown[]) => isAgreedCall(key, args.map(Number)),
     })),
   ];

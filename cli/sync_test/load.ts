@@ -1,7 +1,7 @@
 import { Random } from "../../engine/math/random.ts";
 import { GameCode } from "./code/game_code.ts";
-import type { Machine } from "./hazards.ts";
-import { at, type Place } from "./place.ts";
+import type { Call, Hazard, Machine } from "./hazards.ts";
+import type { Place } from "./place.ts";
 import { loading } from "./traps.ts";
 
 /** A place at which the game's modules used a hazard as they loaded. */
@@ -15,7 +15,7 @@ export interface LoadUse {
 
 /** The uses that are answered as another machine would, and which of {@linkcode OTHERS} that is. */
 export interface Alteration {
-  readonly keys: readonly string[];
+  readonly uses: readonly LoadUse[];
   readonly other: number;
 }
 
@@ -40,20 +40,26 @@ export const OTHERS: readonly (typeof USUAL)[] = [
 
 /**
  * Calls `load`, which imports the game, once in a thread whose traps are set. Chance and clocks are
- * simulated meanwhile, so that two threads load the same game but for their `alteration`.
+ * simulated meanwhile, so that two threads load the same game but for their `alteration`. Only a
+ * load without one finds every use.
  */
 export async function loadWatched<T>(
   load: () => Promise<T>,
   alteration?: Alteration,
 ): Promise<Loaded<T>> {
   const code = new GameCode(), uses = new Map<string, LoadUse>(), random = new Random(1);
+  const altered = new Set(alteration?.uses.map(({ key }) => key)), other = alteration?.other ?? 0;
   let readings = 0;
-  const value = await loading(({ name, remedy, on }, place, call, args) => {
-    const key = name + at(place), isFirst = !uses.has(key);
+
+  function answer(
+    { name, remedy, on }: Hazard,
+    place: Place,
+    call: Call,
+    args: unknown[],
+  ): unknown {
+    const key = `${name} ${place.url}:${place.line}:${place.column}`, isFirst = !uses.has(key);
     if (isFirst) uses.set(key, { key, name, remedy, place });
-    const { factor, drawShift, laterMs, order } = alteration?.keys.includes(key)
-      ? OTHERS[alteration.other]
-      : USUAL;
+    const { factor, drawShift, laterMs, order } = altered.has(key) ? OTHERS[other] : USUAL;
     let draws = isFirst ? 0 : 1;
     const machine: Machine = {
       draw: () => ((draws++ === 0 ? 0.5 : (random.bits() >>> 0) / 2 ** 32) + drawShift) % 1,
@@ -62,6 +68,10 @@ export async function loadWatched<T>(
       collate: (usual) => usual * order,
     };
     return on(machine, call, args);
-  }, () => code.instrumenting(load));
+  }
+
+  const hears = ({ name, isRepeatable }: Hazard): boolean =>
+    !alteration || !isRepeatable || alteration.uses.some((use) => use.name === name);
+  const value = await loading({ hears, answer }, () => code.instrumenting(load));
   return { value, code, uses: [...uses.values()] };
 }

@@ -29,7 +29,7 @@ export async function checkLoadUses(
   const culprits: Culprit[] = [];
 
   function alter(group: readonly LoadUse[], other: number) {
-    const alteration = { keys: group.map(({ key }) => key), other };
+    const alteration = { uses: group, other };
     return inFreshThread({ kind: "rerun", ...rerun, alteration }, { limitMs, late: "unknown" });
   }
 

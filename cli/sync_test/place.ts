@@ -25,6 +25,18 @@ export function placeOf(error: unknown): Place | undefined {
   }
 }
 
+/** The innermost place that is not Tickwire's among the callers of `callee`, which is running. */
+export function callerPlace(callee: (...args: never[]) => unknown): Place | undefined {
+  // Each line of a trace is looked up in a source map, and a table may take thousands of calls. The
+  // place is nearly always one of the first two.
+  const usual = Error.stackTraceLimit;
+  Error.stackTraceLimit = 2;
+  const error = new Error();
+  Error.captureStackTrace(error, callee);
+  Error.stackTraceLimit = usual;
+  return placeOf(error) ?? placeOf(new Error());
+}
+
 /** `path:line:column`, which a terminal or an editor can open. */
 export function formatPlace({ url, line, column }: Place): string {
   const path = url.startsWith("file:") ? fileURLToPath(url) : url, here = Deno.cwd();

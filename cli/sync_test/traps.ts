@@ -2,10 +2,14 @@ import { watchWraps } from "../../engine/math/wrap.ts";
 import { InvariantError, invariants } from "../../engine/state/invariant.ts";
 import { Finding } from "./finding.ts";
 import { builtInHazards, type Call, type Hazard, POWER } from "./hazards.ts";
-import { at, type Place, placeOf } from "./place.ts";
+import { at, callerPlace, type Place, placeOf } from "./place.ts";
 
-/** Answers in place of a hazard that the game's modules use as they load. */
-export type LoadListener = (hazard: Hazard, place: Place, call: Call, args: unknown[]) => unknown;
+/** Answers in place of the hazards that the game's modules use as they load. */
+export interface LoadListener {
+  /** Whether it wants to. Finding a call's place is slow. */
+  hears(hazard: Hazard): boolean;
+  answer(hazard: Hazard, place: Place, call: Call, args: unknown[]): unknown;
+}
 
 let report: ((what: string, remedy: string, place?: Place) => void) | undefined;
 let loadListener: LoadListener | undefined;
@@ -42,9 +46,9 @@ export function spring(hazard: Hazard, args: unknown[], call: Call, place?: Plac
     hazard.remedy,
     place,
   );
-  if (!loadListener || hazard.isAgreed?.(args)) return call();
-  place ??= placeOf(new Error());
-  return place ? loadListener(hazard, place, call, args) : call();
+  if (!loadListener?.hears(hazard) || hazard.isAgreed?.(args)) return call();
+  place ??= callerPlace(spring);
+  return place ? loadListener.answer(hazard, place, call, args) : call();
 }
 
 /** Loads the game, with `listener` answering for the hazards that it uses meanwhile. */

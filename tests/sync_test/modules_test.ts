@@ -5,7 +5,7 @@ import { command } from "./support.ts";
 const from = (path) => JSON.stringify(new URL(`../../${path}`, import.meta.url).href);
 
 /** Tests a game of two files, as an editor on Windows saves them. `step` starts on line 10. */
-async function testGame({ helpers, step, members = "" }) {
+async function testGame({ helpers, step, members = "", ticks = 1 }) {
   using scratch = scratchFolder();
   const folder = `${scratch.path}/my game (2)`;
   const save = (name, text) =>
@@ -29,7 +29,14 @@ async function testGame({ helpers, step, members = "" }) {
       ${members}
     });`,
   );
-  const { code, text } = await command("--game", folder, "--duration", "0.1", "--tick-rate", "10");
+  const { code, text } = await command(
+    "--game",
+    folder,
+    "--duration",
+    `${ticks / 10}`,
+    "--tick-rate",
+    "10",
+  );
   return { code, text: text.replaceAll(`${folder}/`, "") };
 }
 
@@ -45,8 +52,9 @@ Deno.test("a game that is sound passes, and is told what did not run", async () 
       `state.x = helpers.WHOLE + 2 ** 8 + Number(3n ** BigInt(tick)) + Number(invariants.enabled);
       state.x += tick ** 3;
       if (tick < 0) state.x = 1.1 ** tick;`,
-    members: `predictInput: () => ({}), result: () => 1, checkInput: () => true,
+    members: `predictInput: () => ({}), result: () => 1,
       unused(a: number): void {},`,
+    ticks: 2,
   });
   assertEquals(code, 0, text);
   const paragraphs = text.trim().replace(/(:\d+):\d+/g, "$1").split("\n\n");
@@ -54,7 +62,7 @@ Deno.test("a game that is sound passes, and is told what did not run", async () 
   assertEquals(atLoad.slice(1), ["helpers.js:3  Math.sin", "helpers.js:3  Math.random"]);
   assertEquals(powers.slice(1), ["game.ts:11", "game.ts:12"]);
   assertEquals([...neverRan.slice(0, 4), neverRan.at(-1)], [
-    "28 of the game's 35 functions never ran, and went untested (1 of them inside these):",
+    "28 of the game's 34 functions never ran, and went untested (1 of them inside these):",
     "game.ts:16  unused",
     "helpers.js:5  draw",
     "helpers.js:6  (anonymous)",
