@@ -52,7 +52,7 @@ Deno.test("a game that is sound passes, and is told what did not run", async () 
       `state.x = helpers.WHOLE + 2 ** 8 + Number(3n ** BigInt(tick)) + Number(invariants.enabled);
       state.x += tick ** 3;
       if (tick < 0) state.x = 1.1 ** tick;`,
-    members: `predictInput: () => ({}), result: () => 1,
+    members: `predictInput: () => ({}), result: () => 1, checkInput: () => true,
       unused(a: number): void {},`,
     ticks: 2,
   });
@@ -62,7 +62,7 @@ Deno.test("a game that is sound passes, and is told what did not run", async () 
   assertEquals(atLoad.slice(1), ["helpers.js:3  Math.sin", "helpers.js:3  Math.random"]);
   assertEquals(powers.slice(1), ["game.ts:11", "game.ts:12"]);
   assertEquals([...neverRan.slice(0, 4), neverRan.at(-1)], [
-    "28 of the game's 34 functions never ran, and went untested (1 of them inside these):",
+    "28 of the game's 35 functions never ran, and went untested (1 of them inside these):",
     "game.ts:16  unused",
     "helpers.js:5  draw",
     "helpers.js:6  (anonymous)",
