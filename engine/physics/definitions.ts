@@ -24,9 +24,7 @@ export interface PhysicsOptions {
   polygons?: number;
   /** The most joints, up to 8,192. A quarter of `bodies` by default. */
   joints?: number;
-  /**
-   * The most pairs of shapes that touch or nearly do, up to 65,536. Five times `bodies` by default.
-   */
+  /** The most pairs of shapes that touch or nearly do, up to 65,536. 5 × `bodies` by default. */
   contacts?: number;
   /** The most events in a tick, up to 65,536. Twice `bodies` by default. */
   events?: number;

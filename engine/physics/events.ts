@@ -49,9 +49,7 @@ export class Events {
     return this.#scene.words[this.#scene.layout.events.countAt];
   }
 
-  /**
-   * One event, in an object that the next call uses again. Throws unless `index` is under `count`.
-   */
+  /** One event, in an object that the next call uses again. Throws past the last. */
   at(index: number): Readonly<ContactEvent> {
     const { words, layout } = this.#scene, event = this.#event ??= blankEvent();
     const row = layout.events.base +

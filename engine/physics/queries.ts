@@ -108,7 +108,7 @@ export function castRay(
   return cast(scene, translation, callbacks.use(filter, true));
 }
 
-/** Casts a shape, which one that it starts in stops only if it is going deeper. */
+/** Casts a shape. One that it starts in stops it only if it is going deeper. */
 export function castShape(
   scene: Scene,
   query: ShapeQuery,

@@ -88,7 +88,10 @@ function assertCopyable(to: Block, from: Block): void {
   }
 }
 
-/** One round of the hash: xor, multiply, rotate. For a given lane it is one-to-one in the word, and the other way round. */
+/**
+ * One round of the hash: xor, multiply, rotate. It is one-to-one in the word for a given lane, and
+ * the other way round.
+ */
 export function mix(lane: number, word: number): number {
   const product = Math.imul(lane ^ word, MULTIPLIER);
   return (product << 13) | (product >>> 19);

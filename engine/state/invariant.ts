@@ -23,8 +23,8 @@ export class InvariantError extends Error {
 }
 
 /**
- * Throws an {@linkcode InvariantError} unless `holds`. `rule` says what should be true. Name what it
- * is about in `subject`, not in a template, which would be built even when the rule holds.
+ * Throws an {@linkcode InvariantError} unless `holds`. `rule` says what should be true. Name what
+ * it is about in `subject`, not in a template, which would be built even when the rule holds.
  */
 export function invariant(holds: boolean, rule: string, subject?: string): asserts holds {
   if (holds) return;

@@ -65,7 +65,7 @@ export class RowType<F extends Fields = Fields> {
   readonly #class: new (words: Int32Array, at: number) => RowAddress;
 
   constructor(name: string, fields: F) {
-    // One class for each kind of row, shared by all worlds, keeps a game's property reads monomorphic.
+    // One class for each kind of row, shared by all worlds, keeps property reads monomorphic.
     this.#class = class extends LiveView implements RowAddress {
       readonly $words: Int32Array;
       readonly $at: number;

@@ -33,10 +33,7 @@ export interface ReadonlyTable<R> extends Iterable<R> {
 
 /** Rows that come and go, also while they are being visited. Nothing here allocates. */
 export interface Table<R> extends ReadonlyTable<R> {
-  /**
-   * A new row of zeros at `index`, or at the lowest free one; `undefined` if that is taken or all
-   * are.
-   */
+  /** A row of zeros at `index`, or the lowest free one; `undefined` if that is taken or all are. */
   spawn(index?: number): R | undefined;
   /** The row that `handle` names, unless it has been removed or is of another table. */
   get(handle: number): R | undefined;
@@ -224,7 +221,7 @@ export class BlockTable<F extends Fields = Fields> extends LiveView implements T
   }
 }
 
-/** An iterator that is its own result and goes back to a pool, so that `for of` leaves no garbage. */
+/** An iterator that is its own result and is reused, so that `for of` leaves no garbage. */
 class RowIterator<R> implements Iterator<R> {
   done = false;
   value: R | undefined = undefined;

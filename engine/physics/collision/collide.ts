@@ -32,10 +32,6 @@ export function collide(hulls: Float64Array, a: number, b: number, margin: numbe
   if (circleA && circleB) collideVertices(hulls, a, a + VERTICES, b, b + VERTICES, margin);
   else if (circleB) collideCircle(hulls, a, b, margin);
   else if (circleA) {
-    /**
-     * A circle meets the face that it is farthest outside, unless its centre lies in the Voronoi
-     * region of a vertex at either end of that face.
-     */
     collideCircle(hulls, b, a, margin);
     manifold.flip();
   } else collidePolygons(hulls, a, b, margin);
@@ -69,7 +65,10 @@ function collideVertices(
   manifold.y1 = round(hulls[p + Y] + ny * (radiusA + separation / 2));
 }
 
-/** A circle meets the face that it is farthest outside, or a vertex at either end of that face. */
+/**
+ * A circle meets the face that it is farthest outside, unless its centre lies in the Voronoi
+ * region of a vertex at either end of that face.
+ */
 function collideCircle(hulls: Float64Array, a: number, circle: number, margin: number): void {
   const center = circle + VERTICES, x = hulls[center + X], y = hulls[center + Y];
   const end = a + (hulls[a + END] | 0);
@@ -242,7 +241,7 @@ function clipIncidentFace(
   const nx = hulls[face + NORMAL_X], ny = hulls[face + NORMAL_Y], x = hulls[face + X];
   const y = hulls[face + Y];
   const nextA = nextVertex(hulls, a, face), nextB = nextVertex(hulls, b, incident);
-  // In the face's own frame: u along it, and v above it. The incident face runs backward.
+  // In the face's own axes: u along it, and v above it. The incident face runs backward.
   const length = nx * (hulls[nextA + Y] - y) - ny * (hulls[nextA + X] - x);
   const x1 = hulls[nextB + X] - x, y1 = hulls[nextB + Y] - y;
   const x2 = hulls[incident + X] - x, y2 = hulls[incident + Y] - y;

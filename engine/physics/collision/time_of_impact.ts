@@ -39,7 +39,7 @@ export class Sweep {
   }
 
   /**
-   * Returns where a hull is at `time`: itself if the sweep is still, or else a copy at `scratch`.
+   * Returns where a hull is at `time`: itself if the sweep is stationary, or else a copy at `scratch`.
    */
   hullAtTime(hulls: Float64Array, hull: number, time: number, scratch: number): number {
     const { dx, dy, angle, pivotX, pivotY } = this, fraction = time * (1 / SWEEP_END);

@@ -75,16 +75,13 @@ export function storeJoints(words: Int32Array): void {
         ? 0
         : toWord(joints[row + IMPULSE] / workspace.impulseUnit);
     }
-    /**
-     * Raises the step's peak load to this joint's, if both bodies are dynamic: its linear impulse
-     * over the lesser radius of gyration.
-     */
     recordLoad(j);
   }
 }
 
 /**
- * Tells of the pull on a joint between two dynamic bodies, over the smaller's radius of gyration.
+ * Raises the step's peak load to this joint's, if both bodies are dynamic: its linear impulse
+ * over the lesser radius of gyration.
  */
 function recordLoad(j: number): void {
   const mA = joints[j + INVERSE_MASS_A], mB = joints[j + INVERSE_MASS_B];

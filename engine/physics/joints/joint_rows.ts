@@ -25,7 +25,6 @@ export function addJoint(scene: Scene, a: number, b: number, definition: JointDe
   words[row + JOINT.BODY_A] = bodies.indexAt(a);
   words[row + JOINT.BODY_B] = bodies.indexAt(b);
   localizeJoint(words, row, a, b);
-  /** Wakes the bodies of the joint at an address. */
   wakeBoth(scene, row);
 
   return row;
@@ -38,17 +37,18 @@ export function detachJoints(scene: Scene, body: number): void {
     const row = joints.at(i);
     if (words[row + JOINT.HANDLE] === 0) continue;
     if (words[row + JOINT.BODY_A] === index || words[row + JOINT.BODY_B] === index) {
-      /** Frees the joint at an address, and wakes what it held. */
       removeJoint(scene, row);
     }
   }
 }
 
+/** Frees the joint at an address, and wakes what it held. */
 export function removeJoint(scene: Scene, row: number): void {
   wakeBoth(scene, row);
   scene.joints.remove(row);
 }
 
+/** Wakes the bodies of the joint at an address. */
 export function wakeBoth(scene: Scene, row: number): void {
   wake(scene, scene.bodies.at(scene.words[row + JOINT.BODY_A]));
   wake(scene, scene.bodies.at(scene.words[row + JOINT.BODY_B]));

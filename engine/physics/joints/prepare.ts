@@ -71,11 +71,6 @@ function prepareFreeAxis(scene: Scene, j: number, joint: number, jacobian: Jacob
   if (flags & JOINT_IS.RIGID) prepareRigidRow(scene, j + REST, jacobian, rest);
   if (flags & JOINT_IS.SPRING) {
     prepareRow(j + REST, jacobian, BIASED);
-    /**
-     * A soft constraint of frequency ω and damping ratio ζ, as in Box2D's `b2MakeSoft`:
-     *
-     *   a1 = 2ζ + hω,  bias = C ω / a1,  impulseScale = 1 / (1 + hω a1)
-     */
     makeSoft(
       scene,
       j + REST,
@@ -96,9 +91,6 @@ function prepareFreeAxis(scene: Scene, j: number, joint: number, jacobian: Jacob
     joints[row + MIN_IMPULSE] = -joints[row + MAX_IMPULSE];
   }
   if (flags & JOINT_IS.LIMITED) {
-    /**
-     * A limit pushes only the way that `sign` says. Short of it, it is speculative: bias = C / h.
-     */
     prepareLimit(scene, j + LOWER, jacobian, words[joint + JOINT.LOWER], 1);
     prepareLimit(scene, j + UPPER, jacobian, words[joint + JOINT.UPPER], -1);
   }
@@ -126,7 +118,9 @@ function prepareRigidRow(scene: Scene, row: number, jacobian: Jacobian, target: 
   );
 }
 
-/** A stop pushes only the way that `sign` says. Short of it, the coordinate may just reach it. */
+/**
+ * A limit pushes only the way that `sign` says. Short of it, it is speculative: bias = C / h.
+ */
 function prepareLimit(
   scene: Scene,
   row: number,
@@ -141,7 +135,11 @@ function prepareLimit(
   joints[row + (sign > 0 ? MIN_IMPULSE : MAX_IMPULSE)] = 0;
 }
 
-/** An implicit spring: bias = error · ω / (2ζ + hω), and softness = 1 / (1 + hω (2ζ + hω)). */
+/**
+ * A soft constraint of frequency ω and damping ratio ζ, as in Box2D's `b2MakeSoft`:
+ *
+ *   a1 = 2ζ + hω,  bias = C ω / a1,  impulseScale = 1 / (1 + hω a1)
+ */
 function makeSoft(
   scene: Scene,
   row: number,

@@ -54,7 +54,6 @@ const ADDRESS_MASK = (1 << 28) - 1;
  */
 export function solveContacts(substepRate: number): void {
   const { centralEnd, scheduleEnd } = workspace;
-  /** `solveContacts` for central contacts, where rn = 0 and so normalMass = 1. */
   solveCentral(centralEnd, substepRate);
   for (let next = centralEnd; next < scheduleEnd; next += SLOT_STRIDE) {
     const slot = next & ADDRESS_MASK, a = schedule[slot + A] & ADDRESS_MASK;
@@ -96,7 +95,7 @@ export function solveContacts(substepRate: number): void {
   }
 }
 
-/** `solveContacts` for rows whose arms are 0, and whose mass is therefore 1. */
+/** `solveContacts` for central contacts, where rn = 0 and so normalMass = 1. */
 function solveCentral(end: number, substepRate: number): void {
   for (let next = 0; next < end; next += SLOT_STRIDE) {
     const slot = next & ADDRESS_MASK, a = schedule[slot + A] & ADDRESS_MASK;
@@ -128,7 +127,6 @@ function solveCentral(end: number, substepRate: number): void {
  */
 export function relaxContacts(substepRate: number): void {
   const { centralEnd, scheduleEnd } = workspace;
-  /** `relaxContacts` for central contacts. */
   relaxCentral(centralEnd, substepRate);
   for (let next = centralEnd; next < scheduleEnd; next += SLOT_STRIDE) {
     const slot = next & ADDRESS_MASK, a = schedule[slot + A] & ADDRESS_MASK;
@@ -178,6 +176,7 @@ export function relaxContacts(substepRate: number): void {
   }
 }
 
+/** `relaxContacts` for central contacts. */
 function relaxCentral(end: number, substepRate: number): void {
   for (let next = 0; next < end; next += SLOT_STRIDE) {
     const slot = next & ADDRESS_MASK, a = schedule[slot + A] & ADDRESS_MASK;

@@ -28,12 +28,6 @@ export function applyRestitution(substepRate: number, threshold: number): void {
       const info = elastic[at + ELASTIC.INFO];
       const points = approachingPoints(info, substepRate, threshold);
       if (points === 0) continue;
-      /**
-       * Newton's impact law, midway between the points given, with the friction that it allows:
-       *
-       *   λ = −(1 + e) vn / (mA + mB + iA rnA² + iB rnB²)
-       *   λt = clamp(−tangentMass vt, ±μ λ)
-       */
       applyImpact(info, points, elastic[at + ELASTIC.RESTITUTION]);
       again = true;
     }
@@ -58,7 +52,12 @@ function approachingPoints(info: number, substepRate: number, threshold: number)
   return points;
 }
 
-/** λ = −(1 + e) m · speed, midway between the points given, with the friction that allows. */
+/**
+ * Newton's impact law, midway between the points given, with the friction that it allows:
+ *
+ *   λ = −(1 + e) vn / (mA + mB + iA rnA² + iB rnB²)
+ *   λt = clamp(−tangentMass vt, ±μ λ)
+ */
 function applyImpact(info: number, points: number, restitution: number): void {
   const a = infos[info + A], b = infos[info + B], c = infos[info + START];
   const first = c + POINTS + (points & 1 ? 0 : POINT_STRIDE);

@@ -17,11 +17,9 @@ export function checkBody(body: BodyDefinition): number {
   if (body.position !== undefined) checkVector("A body's position", body.position, MAX_POSITION);
   if (body.velocity !== undefined) checkVector("A body's velocity", body.velocity, MAX_SPEED);
   checkFixed("A body's angle", body.angle ?? 0);
-  /** Throws unless a game may set this angular velocity. */
   checkAngularVelocity(body.angularVelocity ?? 0);
   checkFixed("A body's linearDamping", body.linearDamping ?? 0, 0, 1000 * UNIT);
   checkFixed("A body's angularDamping", body.angularDamping ?? 0, 0, 1000 * UNIT);
-  /** Returns `scale` if it is within ±100, and throws if not. */
   checkGravityScale(body.gravityScale ?? 0);
   checkUser(body.user);
   const type = body.type ?? "dynamic";
@@ -35,6 +33,7 @@ export function checkBody(body: BodyDefinition): number {
     (body.canSleep === false ? BODY_IS.NEVER_SLEEPS : 0);
 }
 
+/** Throws unless a game may set this angular velocity. */
 export function checkAngularVelocity(velocity: number): void {
   checkFixed(
     "A body's angularVelocity",
@@ -44,6 +43,7 @@ export function checkAngularVelocity(velocity: number): void {
   );
 }
 
+/** Returns `scale` if it is within ±100, and throws if not. */
 export function checkGravityScale(scale: number): number {
   return checkFixed("A body's gravityScale", scale, -100 * UNIT, 100 * UNIT);
 }
@@ -58,7 +58,6 @@ export function writeBody(
   words[row + BODY.FLAGS] = flags;
   words[row + BODY.X] = body.position?.x ?? 0;
   words[row + BODY.Y] = body.position?.y ?? 0;
-  /** Stores a Q16 angle as the body's cosine and sine. */
   writeAngle(words, row, body.angle ?? 0);
   words[row + BODY.FIRST_SHAPE] = NONE;
   words[row + BODY.USER] = body.user ?? 0;
@@ -72,6 +71,7 @@ export function writeBody(
   words[row + BODY.ANGULAR_DAMPING] = body.angularDamping ?? 0;
 }
 
+/** Stores a Q16 angle as the body's cosine and sine. */
 export function writeAngle(words: Int32Array, row: number, angle: number): void {
   transform.setRotationQ16(angle);
   words[row + BODY.COS] = transform.cos * Q30;

@@ -64,14 +64,14 @@ export function clamp(x: number, low: number, high: number): number {
   return x < low ? low : x > high ? high : x;
 }
 
-/** The square root of a whole number, with ten bits of fraction so that normals come out true. */
+/** The square root of an integer, with ten bits of fraction so that normals come out true. */
 export function squareRoot(square: number): number {
   return integerRoot(square * (1024 * 1024)) * (1 / 1024);
 }
 
 /** A vector as a length and a direction. */
 class Normalized {
-  /** The nearest whole number. */
+  /** The nearest integer. */
   length = 0;
   /** A unit vector. One of no length points up. */
   x = 0;

@@ -49,11 +49,11 @@ export function checkShape(shape: ShapeDefinition, bodyFlags: number): void {
   checkFixed("A shape's density", shape.density ?? 0, 0);
   checkFixed("A shape's friction", shape.friction ?? 0, 0, 15 * UNIT);
   checkFixed("A shape's restitution", shape.restitution ?? 0, 0, UNIT);
-  /** Throws unless each part fits 16 bits. A mask may be negative, as `~bits` is. */
   checkFilter(shape);
   checkUser(shape.user);
 }
 
+/** Throws unless each part fits 16 bits. A mask may be negative, as `~bits` is. */
 export function checkFilter(filter: Filter): void {
   checkInteger("A shape's category", filter.category ?? 0, 0, 0xffff);
   checkInteger("A shape's mask", filter.mask ?? 0, -0x10000, 0xffff);
@@ -90,7 +90,6 @@ function attachDraft(scene: Scene, body: number, options: ShapeOptions): number 
   if (options.events) words[row + SHAPE.FLAGS] |= SHAPE_IS.REPORTING;
   if (options.oneWay) words[row + SHAPE.FLAGS] |= SHAPE_IS.ONE_WAY;
   words[row + SHAPE.FILTER] = DEFAULT_FILTER;
-  /** Writes the parts that a checked filter gives, and keeps the rest. */
   writeFilter(words, row, options);
   words[row + SHAPE.MATERIAL] = toMaterial(options.restitution ?? 0) << 16 |
     toMaterial(options.friction ?? DEFAULT_FRICTION);
@@ -117,6 +116,7 @@ function toMaterial(value: number): number {
   return Math.round(value * (MATERIAL_ONE / UNIT));
 }
 
+/** Writes the parts that a checked filter gives, and keeps the rest. */
 export function writeFilter(words: Int32Array, shape: number, filter: Filter): void {
   const bits = words[shape + SHAPE.FILTER], flags = words[shape + SHAPE.FLAGS];
   words[shape + SHAPE.FILTER] = (filter.mask ?? bits >> 16) << 16 |
