@@ -6,8 +6,10 @@
  */
 import type { ServerOptions } from "./net/host/server/options.ts";
 import { openServer, type Server } from "./net/host/server/server.ts";
+import type { Playback } from "./net/record/replay.ts";
+import type { PlayReplayOptions } from "./ui/host/play_replay_options.ts";
 
-export type { Server };
+export type { PlayReplayOptions, Server };
 export type {
   DesyncReport,
   InMatch,
@@ -47,4 +49,26 @@ export type { Desync, Violation, ViolationKind } from "./net/room/listener.ts";
  */
 export function startServer(options: ServerOptions): Promise<Server> {
   return openServer(options, async (site) => (await import("./ui/host/page.ts")).createPage(site));
+}
+
+/**
+ * Plays a replay of any release and any version of its game, given by its path or as its bytes. It
+ * loads the replay's build, or for a file of release 1 that release's engine. Unlike the `replay`
+ * command it runs that code in this process, so name only builds that you trust. It rejects with a
+ * `ReplayError` if the code cannot be found. Where a match changed builds, `world` is another object.
+ *
+ * ```ts no-assert
+ * import { playReplay } from "@tickwire/tickwire/host";
+ *
+ * async function printEvents(path: string) {
+ *   const playback = await playReplay(path);
+ *   while (playback.step()) console.log(playback.world.tick, playback.events());
+ * }
+ * ```
+ */
+export async function playReplay(
+  replay: Uint8Array | string | URL,
+  options: PlayReplayOptions = {},
+): Promise<Playback> {
+  return await (await import("./ui/host/play_replay.ts")).playReplay(replay, options);
 }

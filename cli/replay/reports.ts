@@ -1,26 +1,19 @@
-// What each action of the replay command prints.
-import type { Game } from "../../engine/game/contract.ts";
+// What `info`, `verify` and `diff` print.
 import { type Contrast, contrastWorlds, findParting } from "../../net/record/compare.ts";
-import { messageOf, ReplayError } from "../../net/record/error.ts";
+import type { ExaminedStint } from "../../net/record/first_difference.ts";
 import { readPlayers } from "../../net/record/frames.ts";
 import type { Recording } from "../../net/record/recording.ts";
-import { verify } from "../../net/record/verify.ts";
-
-/** A replay file that has been read. */
-export interface Opened {
-  readonly path: string;
-  /** The file's length. */
-  readonly bytes: number;
-  readonly recording: Recording;
-}
+import { stintAt } from "../../net/record/stints.ts";
+import type { Opened } from "./opened.ts";
 
 /** What `info --json` prints. */
 export function infoOf(opened: Opened): Record<string, unknown> {
-  const { path, bytes, recording } = opened, { format, lastTick, epochs, gaps, fault } = recording;
+  const { path, file: { length: bytes }, recording } = opened,
+    { format, lastTick, epochs, gaps, fault } = recording;
   const { id, room, startedAt, game, seed, tickRate, settings } = recording.match;
   return {
     ...{ path, bytes, format, match: id, room, startedAt, game, seed, tickRate, settings },
-    ...{ lastTick, epochs, gaps, players: readPlayers(recording) },
+    ...{ lastTick, epochs, gaps, builds: recording.builds, players: readPlayers(recording) },
     cutShort: cutNote(opened) !== undefined,
     end: recording.stopReason,
     fault: fault && { tick: fault.tick, message: fault.message },
@@ -28,8 +21,8 @@ export function infoOf(opened: Opened): Record<string, unknown> {
   };
 }
 
-/** What `info` prints. */
-export function infoLines(opened: Opened): string[] {
+/** What `info` prints. `buildProblems` say which of its builds cannot be used. */
+export function infoLines(opened: Opened, buildProblems: readonly string[] = []): string[] {
   const { recording } = opened, { match, lastTick, result, gaps, epochs } = recording;
   const { game, tickRate } = match;
   const players = readPlayers(recording).map(({ seat, id, name, joinedTick, leftTick }) => {
@@ -37,9 +30,10 @@ export function infoLines(opened: Opened): string[] {
     return `seat ${seat}: ${JSON.stringify(name)}, id ${JSON.stringify(id)}, ${stay}`;
   });
   const rows: Record<string, string[]> = {
-    File: [`${opened.path}, ${opened.bytes} bytes in format ${recording.format}`],
+    File: [`${opened.path}, ${opened.file.length} bytes in format ${recording.format}`],
     Match: [`${match.id} in room ${match.room}, started ${match.startedAt}`],
     Game: [`${game.name} version ${game.version}, simulation version ${game.simulation}`],
+    Build: [...recording.builds.map(({ hash }) => hash), ...buildProblems],
     Settings: [`${JSON.stringify(match.settings)}, seed ${match.seed}`],
     Length: [`${formatDuration(lastTick / tickRate)}, ${lastTick} ticks at ${tickRate} Hz`],
     Restores: epochs.length > 1 ? [`${epochs.length - 1}`] : [],
@@ -53,19 +47,17 @@ export function infoLines(opened: Opened): string[] {
   );
 }
 
-/** What `verify` prints of a sound replay. Throws a {@linkcode ReplayError} for any other. */
-export function verifyLines(opened: Opened, game: Game | undefined): string[] {
-  const { path, recording } = opened, { match, lastTick, fault } = recording;
-  if (!game) {
-    throw new ReplayError(
-      `It is of the game ${JSON.stringify(match.game.name)}. Give --game PATH.`,
-    );
-  }
-  const repeat = verify(recording, game), cut = cutNote(opened);
+/** What `verify` prints of a sound replay. Rejects with a `ReplayError` for any other. */
+export async function verifyLines(
+  opened: Opened,
+  stints: readonly ExaminedStint[],
+): Promise<string[]> {
+  const { path, recording: { lastTick, fault } } = opened, cut = cutNote(opened);
+  let stack: string | undefined;
+  for (const { examiner, fromTick } of stints) stack = await examiner.verify(fromTick);
   const lines = [`${path}: every hash agrees, over ${lastTick} ticks.`];
   if (cut) lines.push(`  ${cut}`);
-  if (repeat) {
-    const { thrown } = repeat, stack = thrown instanceof Error && thrown.stack || messageOf(thrown);
+  if (stack !== undefined) {
     lines.push(`  The fault repeats on tick ${lastTick + 1}:`);
     lines.push(...stack.split("\n").map((line) => `    ${line}`));
   } else if (fault) {
@@ -75,12 +67,12 @@ export function verifyLines(opened: Opened, game: Game | undefined): string[] {
   return lines;
 }
 
-/** What `diff` prints, and whether the two differ. The game adds the fields of the worlds. */
-export function diffLines(
+/** What `diff` prints, and whether the two differ. The code of both adds the worlds' fields. */
+export async function diffLines(
   left: Opened,
   right: Opened,
-  game: Game | undefined,
-): { lines: string[]; differ: boolean } {
+  code: readonly [readonly ExaminedStint[], readonly ExaminedStint[]],
+): Promise<{ lines: string[]; differ: boolean }> {
   const parting = findParting(left.recording, right.recording);
   if (!parting) {
     return { lines: [`The replays agree on all ${left.recording.lastTick} ticks.`], differ: false };
@@ -89,8 +81,11 @@ export function diffLines(
     `The replays part on tick ${parting.tick}:`,
     ...parting.contrasts.map(contrastLine),
   ];
-  const worlds = game && contrastWorlds([left.recording, right.recording], game, parting.tick);
-  if (!game) lines.push("Give --game PATH to see the fields of the worlds.");
+  const hasCode = code.every((stints) => stints.length > 0);
+  const wordsAt = (tick: number) =>
+    code.map((stints) => stintAt(stints, tick).examiner.words(tick));
+  const worlds = hasCode ? await contrastWorlds(left.recording, parting.tick, wordsAt) : undefined;
+  if (!hasCode) lines.push("Give --game PATH to see the fields of the worlds.");
   else if (worlds?.contrasts.length) {
     lines.push(`The worlds at tick ${worlds.tick}:`, ...worlds.contrasts.map(contrastLine));
   }
@@ -101,8 +96,8 @@ function contrastLine({ field, left, right }: Contrast): string {
   return `  ${field}: ${JSON.stringify(left) ?? "none"} | ${JSON.stringify(right) ?? "none"}`;
 }
 
-function cutNote({ bytes, recording }: Opened): string | undefined {
-  const spare = bytes - recording.wholeBytes;
+function cutNote({ file, recording }: Opened): string | undefined {
+  const spare = file.length - recording.wholeBytes;
   if (spare === 0 && recording.stopReason !== undefined) return undefined;
   const rest = spare > 0 ? ` Its last ${spare} bytes are no whole record.` : "";
   return `It was cut short after tick ${recording.lastTick}, or is still being written.${rest}`;

@@ -1,10 +1,10 @@
-import type { Game } from "../../engine/game/contract.ts";
-import type { Simulation } from "../../engine/game/simulation.ts";
-import { diffBlocks } from "../../engine/state/diff.ts";
-import { formatHash, Playhead } from "./playhead.ts";
+import { formatHash, type Playhead } from "./playhead.ts";
 import { ReplayError } from "./error.ts";
 import { readFrames, type RecordedFrame } from "./frames.ts";
 import type { Recording } from "./recording.ts";
+
+/** Words that are told of two worlds. */
+const MAX_WORDS = 16;
 
 /** Something that two replays have different values for. */
 export interface Contrast {
@@ -41,19 +41,44 @@ export function findParting(left: Recording, right: Recording): Parting | undefi
 }
 
 /**
- * The words in which the two recorded worlds differ at `tick`. Where `game` does not make one of
+ * The first words in which two recorded worlds differ at `tick`. Where the code does not make one of
  * those worlds, as after a desync, it takes the next checkpoint, which holds it as it was.
  */
-export function contrastWorlds(
-  recordings: readonly [Recording, Recording],
-  game: Game,
+export async function contrastWorlds(
+  recording: Recording,
   tick: number,
-): Parting | undefined {
-  for (const at of [tick, recordings[0].checkpointAfter(tick)?.tick]) {
+  wordsOfBoth: (tick: number) => Promise<Record<string, number> | undefined>[],
+): Promise<Parting | undefined> {
+  const unlessUnplayable = (error: unknown): undefined => {
+    if (!(error instanceof ReplayError)) throw error;
+  };
+  for (const at of [tick, recording.checkpointAfter(tick)?.tick]) {
     if (at === undefined) continue;
-    const [left, right] = recordings.map((recording) => worldAt(recording, game, at));
-    if (left && right) return { tick: at, contrasts: diffBlocks(left.block, right.block) };
+    const [left, right] = await Promise.all(
+      wordsOfBoth(at).map((it) => it.catch(unlessUnplayable)),
+    );
+    if (!left || !right) continue;
+    const contrasts = Object.keys(left)
+      .filter((field) => Object.hasOwn(right, field) && left[field] !== right[field])
+      .slice(0, MAX_WORDS).map((field) => ({ field, left: left[field], right: right[field] }));
+    return { tick: at, contrasts };
   }
+}
+
+/** Every word in use on `tick`, by the name that a desync report gives it. Release 1's will do. */
+export function wordsAt(playhead: Playhead, tick: number): Record<string, number> | undefined {
+  playhead.seek(tick);
+  if (playhead.world.tick !== tick) return undefined;
+  const { layout, words } = playhead.world.block, named: Record<string, number> = {};
+  for (const { name, fields, single, countAt, base } of layout.regions) {
+    if (!single) named[`${name}.length`] = words[countAt];
+    for (let row = 0, at = base; row < words[countAt]; row++) {
+      for (const field of fields) {
+        named[`${name}${single ? "" : `[${row}]`}.${field}`] = words[at++];
+      }
+    }
+  }
+  return named;
 }
 
 type Facts = Record<string, unknown>;
@@ -78,14 +103,4 @@ function frameFacts({ hash, changes, commands, inputs }: RecordedFrame): Facts {
 
 function endFacts({ lastTick, result, fault }: Recording): Facts {
   return { lastTick, result: result?.result, fault: fault?.message };
-}
-
-function worldAt(recording: Recording, game: Game, tick: number): Simulation | undefined {
-  try {
-    const playhead = new Playhead(recording, game);
-    playhead.seek(tick);
-    return playhead.world.tick === tick ? playhead.world : undefined;
-  } catch (error) {
-    if (!(error instanceof ReplayError)) throw error;
-  }
 }

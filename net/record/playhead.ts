@@ -20,11 +20,7 @@ export class Playhead {
   /** Starts at tick 0. Throws a {@linkcode ReplayError} unless `game` is the recorded one. */
   constructor(recording: Recording, game: Game) {
     const rules = rulesOf(game), { seed, tickRate, settings } = recording.match;
-    const mismatch = identityMismatch(rules.identity, recording.match.game);
-    if (mismatch) {
-      const remedy = "To play it, use the game and the release that recorded it.";
-      throw new ReplayError(`The replay was recorded with ${mismatch}. ${remedy}`);
-    }
+    expectGame(recording, game);
     this.#recording = recording;
     this.#frame = rules.createFrame();
     try {
@@ -97,6 +93,14 @@ export class Playhead {
     this.#isSound = false;
     return new ReplayError(`Tick ${tick} ${what}`, { tick, cause });
   }
+}
+
+/** Throws a {@linkcode ReplayError} unless `game` is the recorded one. `how` ends the advice. */
+export function expectGame(recording: Recording, game: Game, how = ""): void {
+  const mismatch = identityMismatch(rulesOf(game).identity, recording.match.game);
+  if (!mismatch) return;
+  const remedy = `To play it, use the game and the release that recorded it${how}.`;
+  throw new ReplayError(`The replay was recorded with ${mismatch}. ${remedy}`);
 }
 
 /** A hash as eight hexadecimal digits. */

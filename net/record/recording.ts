@@ -28,6 +28,8 @@ export class Recording {
   readonly gaps: Gap[] = [];
   /** Each epoch in which the match ran, in order. */
   readonly epochs: number[];
+  /** Each epoch but the first: the tick that it started from, and where its record is. */
+  readonly restores: { epoch: number; tick: number; offset: number }[] = [];
   /** The builds that ran it, by epoch. Release 1 named none, nor does a game given as an object. */
   readonly builds: RecordedBuild[];
   lastTick = 0;
@@ -89,7 +91,7 @@ export class Recording {
     return this.checkpoints[countAtOrBefore(this.checkpoints, tick)];
   }
 
-  #add({ kind, payload }: RawRecord): void {
+  #add({ kind, payload, offset }: RawRecord): void {
     const build = kind === KIND.build && readBuildRecord(payload);
     if (build) this.#buildByEpoch.set(build.epoch, build);
     if (kind >= FIRST_OPTIONAL_KIND) return;
@@ -108,6 +110,7 @@ export class Recording {
         return this.#addCheckpoint(readCheckpoint(payload, this.match));
       case KIND.epoch:
         this.epochs.push(readJson("epoch", payload).epoch);
+        this.restores.push({ epoch: this.epochs.at(-1)!, tick: this.lastTick, offset });
         this.stopReason = undefined;
         return;
       case KIND.result:

@@ -3,7 +3,7 @@ import type { EventSpecs, GameEvent } from "../../engine/game/events.ts";
 import type { GameIdentity } from "../../engine/game/rules.ts";
 import type { Settings } from "../../engine/game/settings.ts";
 import type { RecordedBuild } from "./build.ts";
-import { Playhead } from "./playhead.ts";
+import { expectGame, Playhead } from "./playhead.ts";
 import { readFrames, readPlayers, type RecordedFrame, type RecordedPlayer } from "./frames.ts";
 import { type Gap, Recording } from "./recording.ts";
 import { verify } from "./verify.ts";
@@ -101,12 +101,20 @@ export class Replay {
 
   /** Plays all of it, and throws a `ReplayError` with the first tick that is not as recorded. */
   verify(game: Game): void {
-    verify(this.#recording, game);
+    verify(this.#recording, this.#recorded(game));
   }
 
-  /** Starts playing at tick 0. Throws a `ReplayError` unless `game` is the recorded one. */
+  /**
+   * Starts playing at tick 0. Throws a `ReplayError` unless `game` and this engine are the recorded
+   * ones. `playReplay`, of `tickwire/host`, plays a file of any release.
+   */
   play<T extends Schema>(game: Game<T>): Playback<T> {
-    return startPlayback(this.#recording, game) as unknown as Playback<T>;
+    return startPlayback(this.#recording, this.#recorded(game)) as unknown as Playback<T>;
+  }
+
+  #recorded(game: Game): Game {
+    expectGame(this.#recording, game, `, as \`await playReplay(file)\` of tickwire/host does`);
+    return game;
   }
 }
 

@@ -7,11 +7,17 @@ import type { Recording } from "./recording.ts";
 /**
  * Plays all of a recording from tick 0, and throws a {@linkcode ReplayError} at the first frame,
  * checkpoint or result that is not what the game makes. Where the match ended in a fault, it plays
- * that frame too, and gives what the game threw.
+ * that frame too, and gives what the game threw. With `fromTick` it starts at the checkpoint before.
  */
-export function verify(recording: Recording, game: Game): { thrown: unknown } | undefined {
+export function verify(
+  recording: Recording,
+  game: Game,
+  fromTick = 0,
+): { thrown: unknown } | undefined {
   const playhead = new Playhead(recording, game), spare = new Playhead(recording, game);
-  const { world } = playhead, { gaps: [gap], fault, result } = recording;
+  const { world } = playhead, { gaps, fault, result } = recording;
+  playhead.seek(recording.checkpointBy(fromTick)?.tick ?? 0);
+  const gap = gaps.find(({ firstTick }) => firstTick > world.tick);
   do {
     const { tick } = world, checkpoint = recording.checkpointBy(tick);
     if (checkpoint?.tick === tick) {
@@ -40,7 +46,7 @@ export function verify(recording: Recording, game: Game): { thrown: unknown } | 
 }
 
 /** The result of a world as a server reports it; `undefined` if the match is not finished. */
-function resultJson(world: Simulation): string | undefined {
+export function resultJson(world: Simulation): string | undefined {
   if (world.phase !== "finished") return undefined;
   try {
     return JSON.stringify(world.match.rules.schema.result?.(world)) ?? "null";

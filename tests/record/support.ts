@@ -8,6 +8,10 @@ import type { JoinGrant } from "../../net/protocol/join.ts";
 import { concatBytes } from "../../net/record/container.ts";
 import { outcomeOf } from "../../net/record/outcome.ts";
 import { type Chunk, Recorder } from "../../net/record/recorder.ts";
+import { examine } from "../../net/record/examiner.ts";
+import { Recording } from "../../net/record/recording.ts";
+import { replayerOf } from "../../net/record/replayer.ts";
+import { wholeMatch } from "../../net/record/stints.ts";
 import { Simulator, type SimulatorOptions } from "../../net/simulator/simulator.ts";
 import { until } from "../support/processes.ts";
 import tally from "./games/tally.ts";
@@ -77,6 +81,11 @@ export class Recorded<T extends Schema> {
     this.match.room.close("stopped", "");
     return this.file;
   }
+}
+
+/** A replay's one stint, as `--game` would examine it. */
+export function examinedBy(game: Game, file: Uint8Array) {
+  return [{ ...wholeMatch(new Recording(file), file), examiner: examine(replayerOf(game), file) }];
 }
 
 export function replayPaths(...folders: string[]): string[] {

@@ -5,14 +5,15 @@ import { diffLines, infoLines, verifyLines } from "../../cli/replay/reports.ts";
 import { runTask } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import tally, { defineTally } from "./games/tally.ts";
-import { Recorded, TALLY } from "./support.ts";
+import { examinedBy, Recorded, TALLY } from "./support.ts";
 
 function opened(file: Uint8Array) {
-  return { path: "a.replay", bytes: file.length, recording: new Recording(file) };
+  return { path: "a.replay", file, recording: new Recording(file) };
 }
 
-function diff(left: Uint8Array, right: Uint8Array, game?: Game): string {
-  return diffLines(opened(left), opened(right), game).lines.join("\n");
+async function diff(left: Uint8Array, right: Uint8Array, game?: Game): Promise<string> {
+  const code = [left, right].map((file) => game ? examinedBy(game, file) : []);
+  return (await diffLines(opened(left), opened(right), code)).lines.join("\n");
 }
 
 Deno.test("info shows the players, the length and the result", () => {
@@ -23,31 +24,33 @@ Deno.test("info shows the players, the length and the result", () => {
   assertMatch(text, /End +finished\nResult +\{"scores":\[1,0\]\}/);
 });
 
-Deno.test("diff names the tick, the input and the field at which two matches part", () => {
+Deno.test("diff names the tick, the input and the field at which two matches part", async () => {
   const [left, right] = [0, 1].map((move) => {
     const recorded = new Recorded(tally, { bots: false }).run(1);
     recorded.match.clients[1].setInput({ move });
     return recorded.run(1).end();
   });
-  const text = diff(left, right, tally);
+  const text = await diff(left, right, tally);
   assertMatch(text, /^The replays part on tick 6\d:\n {2}players\[1\]\.input\.move: 0 \| 1\n/);
   assertStringIncludes(text, "seats[1].x: 0 | 1");
-  assertStringIncludes(diff(left, right), "Give --game");
-  assertEquals(diff(left, left), "The replays agree on all 119 ticks.");
+  assertStringIncludes(await diff(left, right), "Give --game");
+  assertEquals(await diff(left, left), "The replays agree on all 119 ticks.");
 });
 
-Deno.test("diff finds the field of a desync, which no one game can play both sides of", () => {
+Deno.test("diff finds the field of a desync, which no one game can play both sides of", async () => {
   const [sound, drifted] = [tally, defineTally({ driftTick: 100 })]
     .map((game) => new Recorded(game).run(11).end());
   assertMatch(
-    diff(sound, drifted, tally),
+    await diff(sound, drifted, tally),
     /part on tick 100:\n.*\n.*tick 600:\n +state.drift: 0 \| 1$/,
   );
 });
 
-Deno.test("the replay of a fault repeats it, with its stack", () => {
+Deno.test("the replay of a fault repeats it, with its stack", async () => {
   const recorded = new Recorded(tally).run(1).say(0, "throw").run(1);
-  const text = verifyLines(opened(recorded.file), tally).join("\n");
+  const text = (await verifyLines(opened(recorded.file), examinedBy(tally, recorded.file))).join(
+    "\n",
+  );
   assertStringIncludes(text, `The fault repeats on tick ${recorded.hashes.length}:`);
   assertMatch(text, /The abacus fell over\.\n +at breakDown/);
 });

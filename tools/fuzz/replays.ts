@@ -2,14 +2,19 @@
 import type { Game } from "../../engine/game/contract.ts";
 import type { Random } from "../../engine/math/random.ts";
 import { decodeText, encodeText } from "../../engine/state/text.ts";
+import { buildChunk } from "../../net/record/build.ts";
+import { findParting } from "../../net/record/compare.ts";
 import { concatBytes, PREAMBLE, readRecords, wrapRecord } from "../../net/record/container.ts";
 import { ReplayError } from "../../net/record/error.ts";
 import { Recording } from "../../net/record/recording.ts";
-import { KIND } from "../../net/record/records.ts";
+import { jsonRecord, KIND } from "../../net/record/records.ts";
 import { Replay } from "../../net/record/replay.ts";
+import { replayerOf } from "../../net/record/replayer.ts";
+import { fileOfStint, stintsOf } from "../../net/record/stints.ts";
 import tally from "../../tests/record/games/tally.ts";
 import { Recorded } from "../../tests/record/support.ts";
-import { diffLines, infoLines, type Opened, verifyLines } from "../../cli/replay/reports.ts";
+import type { Opened } from "../../cli/replay/opened.ts";
+import { infoLines } from "../../cli/replay/reports.ts";
 import { mutateBytes, mutateJson, pick } from "./mutate.ts";
 import { eachAlone, lazily, type Target } from "./target.ts";
 
@@ -17,7 +22,9 @@ import { eachAlone, lazily, type Target } from "./target.ts";
 const soundFiles = lazily(() =>
   ["finish", "throw"].map((ending) => {
     const recorded = new Recorded(tally, { tickRate: 10, chunkSeconds: 3 }).run(9).say(0, "score");
-    const file = recorded.run(1.5).say(1, ending).run(0.5).end();
+    const builds = [1, 2].map((epoch) => buildChunk({ hash: `${epoch}`.repeat(64), epoch }).bytes);
+    recorded.chunks.push({ bytes: jsonRecord("epoch", { epoch: 2 }), isCheckpoint: false });
+    const file = concatBytes([recorded.run(1.5).say(1, ending).run(0.5).end(), ...builds]);
     return { opened: open(file), file, records: [...readRecords(file)] };
   })
 );
@@ -26,16 +33,21 @@ export const replayFiles: Target = eachAlone(5, (random) => {
   const sound = pick(random, soundFiles());
   const file = random.int(0, 3) ? forge(random, sound.records) : mutateBytes(random, sound.file);
   try {
-    const opened = open(file), game = tally as Game;
+    const opened = open(file),
+      { recording } = opened,
+      game = tally as Game,
+      replayer = replayerOf(game);
     switch (random.int(0, 3)) {
       case 0:
         infoLines(opened);
         return "described";
       case 1:
-        diffLines(opened, sound.opened, game);
+        replayer.words(file, findParting(recording, sound.opened.recording)?.tick ?? 0);
         return "compared";
       case 2:
-        verifyLines(opened, game);
+        for (const stint of stintsOf(recording, file)) {
+          replayer.verify(fileOfStint(recording, stint), stint.fromTick);
+        }
         return "verified";
       default:
         Replay.open(file).play(game).seek(random.int(0, 120));
@@ -48,7 +60,7 @@ export const replayFiles: Target = eachAlone(5, (random) => {
 });
 
 function open(file: Uint8Array): Opened {
-  return { path: "fuzzed", bytes: file.length, recording: new Recording(file) };
+  return { path: "fuzzed", file, recording: new Recording(file) };
 }
 
 /** A file with one record changed, moved or dropped, and with checksums that hold. */

@@ -6,6 +6,11 @@ export interface BundleOptions {
   readonly keepNames?: boolean;
   /** Leaves Tickwire's own modules out, as imports of this copy's files. */
   readonly externalTickwire?: boolean;
+  /**
+   * Leads imports of Tickwire to release 1's engine. For a `page` that is bundled too. For this
+   * `process` it stays outside, as do packages, and each module keeps its `import.meta.url`.
+   */
+  readonly release1?: "page" | "process";
   /** Global names, each with the JavaScript that takes its place. */
   readonly define?: Readonly<Record<string, string>>;
   /** JavaScript to put first. Unlike a new `define`, a new banner keeps the bundler's caches. */

@@ -11,6 +11,8 @@ import {
   isOwnModule,
 } from "./bundle.ts";
 import { read, resolve } from "./modules.ts";
+import { loadPinned } from "./release_1/pinned.ts";
+import { redirect, redirectedSource, SCHEME } from "./release_1/redirect.ts";
 
 const LOADERS: Readonly<Record<string, esbuild.Loader>> = { ts: "ts", mts: "ts", json: "json" };
 /** The name of the module that is given as text. */
@@ -75,18 +77,30 @@ async function contextFor(options: BundleOptions): Promise<esbuild.BuildContext>
   return context;
 }
 
-function findModules(hooks: esbuild.PluginBuild, options: BundleOptions): void {
+async function findModules(hooks: esbuild.PluginBuild, options: BundleOptions): Promise<void> {
+  const pinned = options.release1 && await loadPinned(), isRun = options.release1 === "process";
   hooks.onResolve({ filter: /^/ }, ({ path, importer, kind }) => {
-    if (kind === "entry-point") return { path, namespace: "url" };
-    const url = resolve(path, importer), isOwn = isOwnModule(url);
-    if (isOwn && options.externalTickwire) return { path: url, external: true };
+    if (kind === "entry-point" || path.startsWith(SCHEME)) return { path, namespace: "url" };
+    let url;
+    try {
+      url = pinned ? redirect(path, importer, pinned) : resolve(path, importer);
+    } catch (error) {
+      if (isRun) return { path, external: true };
+      throw error;
+    }
+    const isOwn = isOwnModule(url);
+    if (isOwn && (options.externalTickwire || isRun)) return { path: url, external: true };
     job.imports.get(importer)?.push(url);
     return { path: url, namespace: "url", sideEffects: !isOwn };
   });
   hooks.onLoad({ filter: /^/ }, async ({ path }) => {
     if (path === ENTRY) return { contents: job.source };
+    if (pinned && path.startsWith(SCHEME)) return { contents: redirectedSource(path, pinned) };
     job.imports.set(path, []);
-    return { contents: await read(path), loader: LOADERS[path.split(".").pop()!] ?? "js" };
+    const bytes = await read(path), loader = LOADERS[path.split(".").pop()!] ?? "js";
+    if (!isRun || loader === "json") return { contents: bytes, loader };
+    const text = new TextDecoder().decode(bytes);
+    return { contents: text.replace(/\bimport\.meta\.url\b/g, () => JSON.stringify(path)), loader };
   });
 }
 

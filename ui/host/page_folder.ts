@@ -34,6 +34,12 @@ export interface PublicFile {
   readonly mediaType: string;
 }
 
+/** `undefined` for a kind of file that is not served. */
+export function mediaTypeOf(name: string): string | undefined {
+  const extension = name.slice(name.lastIndexOf(".") + 1).toLowerCase();
+  return Object.hasOwn(MEDIA_TYPES, extension) ? MEDIA_TYPES[extension] : undefined;
+}
+
 /** The module with which a game's page starts; `undefined` if it has no page. */
 export async function findEntry(gameUrl: string): Promise<URL | undefined> {
   if (!gameUrl.startsWith("file:")) return undefined;
@@ -53,12 +59,12 @@ export async function listPublicFiles(gameUrl: string): Promise<Map<string, Publ
   async function list(folder: URL, path: string, depth: number): Promise<void> {
     for (const entry of await Array.fromAsync(Deno.readDir(folder)).catch(() => [])) {
       const { name } = entry, url = new URL(encodeURIComponent(name), folder);
-      const extension = name.slice(name.lastIndexOf(".") + 1).toLowerCase();
+      const mediaType = mediaTypeOf(name);
       if (name.startsWith(".") || name === "node_modules" || files.size >= MAX_FILES) continue;
       if (entry.isDirectory && depth < MAX_DEPTH) {
         await list(new URL(`${url}/`), `${path}${name}/`, depth + 1);
-      } else if (entry.isFile && Object.hasOwn(MEDIA_TYPES, extension)) {
-        files.set(path + name, { url, mediaType: MEDIA_TYPES[extension] });
+      } else if (entry.isFile && mediaType) {
+        files.set(path + name, { url, mediaType });
       }
     }
   }

@@ -1,12 +1,12 @@
 import { fileURLToPath } from "node:url";
 import type { Log } from "../../net/lobby/log.ts";
-import { type Bundle, bundle, isOwnModule, ownModule } from "./bundle.ts";
+import { type Bundle, bundle, isOwnModule } from "./bundle.ts";
 import { findEntry } from "./page_folder.ts";
-import { type Resource, resource } from "./resource.ts";
+import { pageSource } from "./page_source.ts";
+import { type Resource, resource, SCRIPT_TYPE, sha256 } from "./resource.ts";
 
 /** Strangers cause these looks at the disk, so they are rationed. */
 const RECHECK_MS = 1000;
-const MEDIA_TYPE = "text/javascript; charset=utf-8";
 
 interface Built {
   readonly resource: Resource;
@@ -40,20 +40,15 @@ export class PageScript {
     const old = await last, entry = (await findEntry(this.#gameUrl))?.href;
     if (old && old.entry === entry && !await hasChanged(old)) return old;
 
-    const made = await bundle(entry ? `import ${JSON.stringify(entry)};` : this.#debugPage());
+    const made = await bundle(pageSource(this.#gameUrl, entry));
     const versions = await versionsOf(made.inputs);
     this.#warnOfNewRules(versions);
-    return { resource: await resource(this.#scriptOf(made), MEDIA_TYPE), entry, versions };
+    return { resource: await resource(await this.#scriptOf(made), SCRIPT_TYPE), entry, versions };
   }
 
-  #debugPage(): string {
-    return `import game from ${JSON.stringify(this.#gameUrl)};
-      import { openPage } from ${JSON.stringify(ownModule("browser"))};
-      openPage(game);`;
-  }
-
-  #scriptOf({ script, problem }: Bundle): string {
-    if (problem === undefined) return script;
+  async #scriptOf({ script, problem }: Bundle): Promise<string> {
+    // By this the page can ask whether a replay is of its own build.
+    if (problem === undefined) return `globalThis.tickwirePage="${await sha256(script)}";${script}`;
     const message = `The page cannot be built: ${problem}`;
     this.#log({ level: "error", event: "page-failed", message });
     return `document.body.textContent = "The page cannot be built. The server's log says why.";`;

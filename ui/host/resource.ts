@@ -2,6 +2,8 @@ import { bytesToHex } from "../../deps.ts";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
+export const SCRIPT_TYPE = "text/javascript; charset=utf-8";
+
 /** Something to serve, ready in memory. */
 export interface Resource {
   readonly mediaType: string;
@@ -13,17 +15,22 @@ export interface Resource {
 
 export async function resource(content: string | Bytes, mediaType: string): Promise<Resource> {
   const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes), 0, 12);
   const gzipped = /text|json|xml|wasm/.test(mediaType) ? await gzip(bytes) : undefined;
-  return { mediaType, bytes, gzipped, etag: `W/"${bytesToHex(digest)}"` };
+  return { mediaType, bytes, gzipped, etag: `W/"${(await sha256(bytes)).slice(0, 24)}"` };
 }
 
-/** The answer to a GET or a HEAD. A browser keeps it, but asks each time whether it has changed. */
+/** In hexadecimal. It is worked out on another thread. */
+export async function sha256(content: string | Uint8Array): Promise<string> {
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  return bytesToHex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes as Bytes)));
+}
+
+/** The answer to a GET or a HEAD. By default a browser keeps it, but asks if it has changed. */
 export function respond(request: Request, resource: Resource, more: HeadersInit = {}): Response {
   const { mediaType, bytes, gzipped, etag } = resource, headers = new Headers(more);
   headers.set("content-type", mediaType);
   headers.set("x-content-type-options", "nosniff");
-  headers.set("cache-control", "no-cache");
+  if (!headers.has("cache-control")) headers.set("cache-control", "no-cache");
   headers.set("vary", "accept-encoding");
   headers.set("etag", etag);
   if (request.headers.get("if-none-match")?.includes(etag)) {

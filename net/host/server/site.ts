@@ -1,4 +1,5 @@
 import type { Game } from "../../../engine/game/contract.ts";
+import type { Build } from "../../record/build.ts";
 import type { Log } from "../../lobby/log.ts";
 
 /** The game that a site is for. */
@@ -7,6 +8,8 @@ export interface SiteOptions {
   /** The URL of the module whose default export is the game. */
   readonly gameUrl: string;
   readonly log: Log;
+  /** The bytes of a build that the server holds. */
+  readonly readBuild?: (hash: string) => Promise<Uint8Array | undefined>;
 }
 
 /**
@@ -17,3 +20,14 @@ export type Site = (request: Request) => Promise<Response | undefined>;
 
 /** Called at the first request for a page, so that a server without visitors loads no bundler. */
 export type OpenSite = (options: SiteOptions) => Promise<Site>;
+
+/** What a build is made with, besides its game's module. */
+export interface BuildOptions {
+  /** The game's name. */
+  readonly name: string;
+  /** Gives the work up. */
+  readonly signal?: AbortSignal;
+}
+
+/** Bundles the game that was loaded from `gameUrl`, off the thread that ticks. */
+export type MakeBuild = (gameUrl: string, options: BuildOptions) => Promise<Build>;
