@@ -48,7 +48,11 @@ export type { Desync, Violation, ViolationKind } from "./net/room/listener.ts";
  * ```
  */
 export function startServer(options: ServerOptions): Promise<Server> {
-  return openServer(options, async (site) => (await import("./ui/host/page.ts")).createPage(site));
+  return openServer(
+    options,
+    async (site) => (await import("./ui/host/page.ts")).createPage(site),
+    async (...game) => await (await import("./ui/host/build.ts")).makeBuild(...game),
+  );
 }
 
 /**

@@ -7,6 +7,9 @@ import { dirname, join } from "node:path";
 const INCLUDED = [
   "net/host/server/worker.ts",
   "ui/host/bundle_worker.ts",
+  "ui/host/release_1/engine.js",
+  "ui/replay/release_1_viewer.ts",
+  "net/record/replayer.ts",
   "browser.ts",
   "games",
 ];
@@ -23,6 +26,8 @@ function unparsableFolder(): string {
 const { code } = await new Deno.Command(Deno.execPath(), {
   args: [
     ...["compile", "--allow-net", "--allow-read", "--allow-write", "--allow-env"],
+    // As in the task: optimising the bundler's WebAssembly takes more time than it saves.
+    "--v8-flags=--liftoff-only",
     ...INCLUDED.flatMap((path) => ["--include", path]),
     ...["--exclude-unused-npm", "--exclude", unparsableFolder()],
     ...["--output", "dist/tickwire-server", ...Deno.args, "server.ts"],

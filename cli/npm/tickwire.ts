@@ -13,7 +13,7 @@ const HELP = `Usage: npx tickwire COMMAND [flags]
   server      Run matches, and serve the game's page.
   bot         Play with headless clients, to test a game or load a server.
   sync-test   Find what would make a game desync.
-  replay      Check, describe and compare replays.
+  replay      Check, describe, compare and rerun replays.
   relay       Put a bad network in front of a server.
 
 Each command explains its flags with --help.`;

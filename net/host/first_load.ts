@@ -12,7 +12,7 @@ const firstLoads = new Map<string, FirstLoad>();
 /** Call it just before a game's module is imported. */
 export async function noteLoad(gameUrl: string): Promise<void> {
   const inode = (await stat(gameUrl))?.ino;
-  // A time of the file system is cut to the millisecond too, so one must pass.
+  // A file that was written earlier in this millisecond is not a later edit.
   const atMs = Date.now() + 1;
   if (!firstLoads.has(gameUrl)) firstLoads.set(gameUrl, { atMs, inode });
 }

@@ -1,7 +1,7 @@
 // Gives what was recorded under one set of rules to another: settings, seats and inputs, by name.
 import type { FrameData } from "../../engine/game/frame.ts";
 import type { InputField } from "../../engine/game/input.ts";
-import type { MatchConfig } from "../../engine/game/match.ts";
+import type { MatchConfig } from "../../engine/game/match_config.ts";
 import type { Rules } from "../../engine/game/rules.ts";
 import { settingWord } from "../../engine/game/settings.ts";
 import type { RecordedFrame } from "./frames.ts";

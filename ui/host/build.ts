@@ -4,10 +4,9 @@ import type { Build } from "../../net/record/build.ts";
 import { isAsLoaded } from "../../net/host/first_load.ts";
 import type { BuildOptions } from "../../net/host/server/site.ts";
 import { packBuild } from "./build_file.ts";
-import { type Bundle, Bundler, isOwnModule, ownModule } from "./bundle.ts";
+import { Bundler, isOwnModule, ownModule } from "./bundle.ts";
 import { findEntry, listPublicFiles } from "./page_folder.ts";
-import { pageSource, replayPageOf } from "./page_source.ts";
-import { sha256 } from "./resource.ts";
+import { pageDigest, reachedFrom, showsReplays } from "./page_source.ts";
 
 /** A build holds this much of the page's folder. What does not fit is served as it is today. */
 const MAX_FILE_BYTES = 8 * 2 ** 20;
@@ -23,18 +22,21 @@ export async function makeBuild(gameUrl: string, { name, signal }: BuildOptions)
   signal?.throwIfAborted();
 
   const entry = (await findEntry(gameUrl))?.href;
-  const page = await bundler.bundle(pageSource(gameUrl, entry));
-  const replayPage = await replayPageOf(entry, page);
-  const made = await bundler.bundle(buildSource(gameUrl, replayPage), { keepNames: true });
+  const withPage = (url?: string) => bundler.bundle(buildSource(gameUrl, url), { keepNames: true });
+  let made = await withPage(entry);
+  const page = await pageDigest(gameUrl, entry, made);
+  // A page that is broken, or cannot show a replay, must not cost the match its build.
+  const keepsPage = entry === undefined || await showsReplays(entry, made);
+  if (!keepsPage) made = await withPage();
   if (made.problem !== undefined) throw new Error(made.problem);
 
   // After the bundler has read them, so that no edit can come between the check and the reading.
-  for (const url of reachedFrom(gameUrl, made)) {
+  for (const url of reachedFrom([gameUrl], made)) {
     if (await isAsLoaded(url, isOwnModule(url) ? undefined : gameUrl)) continue;
     throw new Error(`${fileURLToPath(url)} has changed since the server loaded it.`);
   }
-  const files = replayPage === entry ? await readPublicFiles(gameUrl) : new Map();
-  return await packBuild({ game: name, page: await sha256(page.script), files }, made.script);
+  const files = keepsPage ? await readPublicFiles(gameUrl) : new Map();
+  return await packBuild({ game: name, page, files }, made.script);
 }
 
 /** The module that has the exports of a `BuildModule`. Its page runs only when it is asked for. */
@@ -46,13 +48,6 @@ function buildSource(gameUrl: string, entry: string | undefined): string {
     import { openPage as plainPage } from ${quoted(ownModule("browser"))};
     export const replayer = replayerOf(game);
     export const openPage = () => ${page};`;
-}
-
-/** The module at `url`, and all that it imports. */
-function reachedFrom(url: string, { imports }: Bundle): Set<string> {
-  const reached = new Set([url]);
-  for (const next of reached) for (const imported of imports.get(next) ?? []) reached.add(imported);
-  return reached;
 }
 
 /** As many files as fit, the smallest first. */

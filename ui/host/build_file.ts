@@ -22,7 +22,7 @@ export interface BuildModule {
 export interface BuildHeader {
   /** The game's name. */
   readonly game: string;
-  /** The SHA-256 of the script of the page that was served beside it. */
+  /** A digest of the code of the page that was served beside it. */
   readonly page: string;
   /** The files of the game's page folder, by the path that asks for each. */
   readonly files: ReadonlyMap<string, Uint8Array<ArrayBuffer>>;

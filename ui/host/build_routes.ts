@@ -2,7 +2,7 @@
 //
 //   HASH.js                 the build itself
 //   HASH/                   its page, and under that its page's files
-//   HASH/is?page=SHA        whether a page with that script draws just as the build's does
+//   HASH/is?page=DIGEST     whether a page with that code draws just as the build's does
 //   release-1/GAME/         the page for a replay of release 1
 import type { SiteOptions } from "../../net/host/server/site.ts";
 import { ReplayError } from "../../net/record/error.ts";

@@ -40,6 +40,8 @@ export interface Bundle {
   readonly inputs: readonly string[];
   /** The URLs that each of those imports. */
   readonly imports: ReadonlyMap<string, readonly string[]>;
+  /** The SHA-256 of each that was read. */
+  readonly digests: ReadonlyMap<string, string>;
 }
 
 const CLOSED = "The bundler was closed.";
@@ -106,8 +108,8 @@ export class Bundler implements Disposable {
   #abandon(text: string): void {
     this.#worker?.terminate();
     this.#worker = undefined;
-    const errors = [{ text }];
-    this.#settle?.({ script: "", problem: text, errors, inputs: [], imports: new Map() });
+    const nothing = { inputs: [], imports: new Map(), digests: new Map() };
+    this.#settle?.({ script: "", problem: text, errors: [{ text }], ...nothing });
   }
 }
 

@@ -13,6 +13,7 @@ import {
 import { read, resolve } from "./modules.ts";
 import { loadPinned } from "./release_1/pinned.ts";
 import { redirect, redirectedSource, SCHEME } from "./release_1/redirect.ts";
+import { sha256 } from "./resource.ts";
 
 const LOADERS: Readonly<Record<string, esbuild.Loader>> = { ts: "ts", mts: "ts", json: "json" };
 /** The name of the module that is given as text. */
@@ -25,13 +26,13 @@ const MAX_CONTEXTS = 4;
 const contexts = new Map<string, esbuild.BuildContext>();
 let started: Promise<void> | undefined;
 /** The bundle that is being made. There is one at a time. */
-let job: { readonly source: string; readonly imports: Map<string, string[]> };
+let job: { source: string; imports: Map<string, string[]>; digests: Map<string, string> };
 
 const port = self as unknown as Pick<Worker, "onmessage" | "postMessage">;
 port.onmessage = async ({ data }) => port.postMessage(await build(data));
 
 async function build({ source, banner, ...options }: BundleRequest): Promise<Bundle> {
-  const { imports } = job = { source, imports: new Map() };
+  const { imports, digests } = job = { source, imports: new Map(), digests: new Map() };
   let script = "", errors: BundleError[] = [];
   try {
     await (started ??= start());
@@ -43,7 +44,7 @@ async function build({ source, banner, ...options }: BundleRequest): Promise<Bun
   }
   const [{ place, text } = { text: undefined }] = errors;
   const problem = place ? `${place.file}:${place.line}:${place.column}: ${text}` : text;
-  return { script, problem, errors, inputs: [...imports.keys()], imports };
+  return { script, problem, errors, inputs: [...imports.keys()], imports, digests };
 }
 
 async function start(): Promise<void> {
@@ -98,6 +99,7 @@ async function findModules(hooks: esbuild.PluginBuild, options: BundleOptions): 
     if (pinned && path.startsWith(SCHEME)) return { contents: redirectedSource(path, pinned) };
     job.imports.set(path, []);
     const bytes = await read(path), loader = LOADERS[path.split(".").pop()!] ?? "js";
+    job.digests.set(path, await sha256(bytes));
     if (!isRun || loader === "json") return { contents: bytes, loader };
     const text = new TextDecoder().decode(bytes);
     return { contents: text.replace(/\bimport\.meta\.url\b/g, () => JSON.stringify(path)), loader };

@@ -2,8 +2,8 @@ import { fileURLToPath } from "node:url";
 import type { Log } from "../../net/lobby/log.ts";
 import { type Bundle, bundle, isOwnModule } from "./bundle.ts";
 import { findEntry } from "./page_folder.ts";
-import { pageSource } from "./page_source.ts";
-import { type Resource, resource, SCRIPT_TYPE, sha256 } from "./resource.ts";
+import { pageDigest, pageSource } from "./page_source.ts";
+import { type Resource, resource, SCRIPT_TYPE } from "./resource.ts";
 
 /** Strangers cause these looks at the disk, so they are rationed. */
 const RECHECK_MS = 1000;
@@ -43,12 +43,17 @@ export class PageScript {
     const made = await bundle(pageSource(this.#gameUrl, entry));
     const versions = await versionsOf(made.inputs);
     this.#warnOfNewRules(versions);
-    return { resource: await resource(await this.#scriptOf(made), SCRIPT_TYPE), entry, versions };
+    return {
+      resource: await resource(await this.#scriptOf(made, entry), SCRIPT_TYPE),
+      entry,
+      versions,
+    };
   }
 
-  async #scriptOf({ script, problem }: Bundle): Promise<string> {
+  async #scriptOf(made: Bundle, entry: string | undefined): Promise<string> {
+    const { script, problem } = made, digest = await pageDigest(this.#gameUrl, entry, made);
     // By this the page can ask whether a replay is of its own build.
-    if (problem === undefined) return `globalThis.tickwirePage="${await sha256(script)}";${script}`;
+    if (problem === undefined) return `globalThis.tickwirePage="${digest}";${script}`;
     const message = `The page cannot be built: ${problem}`;
     this.#log({ level: "error", event: "page-failed", message });
     return `document.body.textContent = "The page cannot be built. The server's log says why.";`;

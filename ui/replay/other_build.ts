@@ -12,7 +12,7 @@ import { sendReplay } from "./viewer_frame.ts";
 /** How long a build's page may take to load. */
 const LOAD_MS = 60_000;
 
-/** The server puts the SHA-256 of the page's script here. */
+/** The server puts a digest of the page's code here. */
 declare const tickwirePage: string | undefined;
 
 /**

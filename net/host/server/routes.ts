@@ -170,11 +170,12 @@ export class Routes implements HttpHandler {
   }
 
   async #servePage(request: Incoming, caller: Caller): Promise<Response | undefined> {
-    const { game, gameUrl } = this.#config, { log, openSite } = this.#parts;
+    const { game, gameUrl } = this.#config, { log, openSite, store } = this.#parts;
     const { method, target } = request;
     const url = URL.parse(`http${caller.isHttps ? "s" : ""}://${caller.host}${target}`);
     if (gameUrl === undefined || !url || !caller.host || !target.startsWith("/")) return undefined;
-    this.#site ??= openSite({ game, gameUrl, log });
+    const readBuild = async (hash: string) => (await store?.readBuild(hash))?.bytes;
+    this.#site ??= openSite({ game, gameUrl, log, readBuild });
     const headers = new Headers();
     for (const name of ["accept", "accept-encoding", "if-none-match"]) {
       const value = request.headers.get(name);

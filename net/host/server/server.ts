@@ -3,6 +3,7 @@ import { isLoopback } from "../../lobby/access.ts";
 import { Joins } from "../../lobby/joins.ts";
 import { Lobby } from "../../lobby/lobby.ts";
 import { oneLine } from "../errors.ts";
+import { noteLoad } from "../first_load.ts";
 import { loadGame } from "../load_game.ts";
 import type { Log } from "../../lobby/log.ts";
 import { printLog } from "../log.ts";
@@ -17,7 +18,7 @@ import { machine } from "./machine.ts";
 import type { ServerOptions } from "./options.ts";
 import { Routes } from "./routes.ts";
 import { Shards } from "./shards.ts";
-import type { OpenSite } from "./site.ts";
+import type { MakeBuild, OpenSite } from "./site.ts";
 import { Tunnels } from "./tunnels.ts";
 
 const SWEEP_MS = 1000;
@@ -37,9 +38,14 @@ export interface Server extends AsyncDisposable {
   stop(): Promise<void>;
 }
 
-/** Starts a server that shows browsers the site of `openSite`. */
-export async function openServer(options: ServerOptions, openSite: OpenSite): Promise<Server> {
+/** Starts a server that shows browsers the site of `openSite`, and keeps the build of `makeBuild`. */
+export async function openServer(
+  options: ServerOptions,
+  openSite: OpenSite,
+  makeBuild?: MakeBuild,
+): Promise<Server> {
   const source = options.game, log = options.log ?? printLog("text");
+  if (source instanceof URL) await noteLoad(source.href);
   const loaded = source instanceof URL ? await loadGame(source.href) : undefined;
   const config = configure(options, loaded?.game ?? rulesOf(source as never), loaded?.module);
   const running = new Running(
@@ -48,7 +54,7 @@ export async function openServer(options: ServerOptions, openSite: OpenSite): Pr
     await storeOf(config, log),
   );
   try {
-    const { port, localUrl: url } = await running.start(openSite);
+    const { port, localUrl: url } = await running.start(openSite, makeBuild);
     const stop = (): Promise<void> => running.stop();
     return { port, url, stopped: running.stopped, stop, [Symbol.asyncDispose]: stop };
   } catch (error) {
@@ -75,6 +81,7 @@ class Running {
   readonly #tunnels: Tunnels;
   readonly #sweeper = setInterval(() => this.#tunnels.sweep(performance.now()), SWEEP_MS);
   readonly #outcome = Promise.withResolvers<void>();
+  readonly #bundling = new AbortController();
   #bound: Bound | undefined;
   #stopping: Promise<void> | undefined;
   #failure: Error | undefined;
@@ -103,10 +110,12 @@ class Running {
     return this.#outcome.promise;
   }
 
-  async start(openSite: OpenSite): Promise<Whereabouts> {
+  async start(openSite: OpenSite, makeBuild?: MakeBuild): Promise<Whereabouts> {
     const config = this.#config, lobby = this.#lobby, shards = this.#shards, log = this.#log;
     const store = this.#store, tunnels = this.#tunnels, { secret } = config;
     const { listener, whereabouts } = this.#bound = await bind(config, shards);
+    // Now that every worker has loaded the game too.
+    if (makeBuild) this.#keepBuild(makeBuild);
     await Promise.all([store?.start(lobby.storeHost(whereabouts)), this.#listenQuic(whereabouts)]);
     const joins = new Joins({
       ...{ game: config.game.identity, secret, system: machine, lobby, store },
@@ -144,9 +153,20 @@ class Running {
     await this.#bound?.listener.close();
     await this.#hooks.stop();
     await store?.stop();
+    this.#bundling.abort();
     if (hasStarted) this.#log({ level: "info", event: "stopped", message: "Stopped." });
     if (this.#failure) this.#outcome.reject(this.#failure);
     else this.#outcome.resolve();
+  }
+
+  #keepBuild(makeBuild: MakeBuild): void {
+    const { data, game: { name }, gameUrl } = this.#config, { signal } = this.#bundling;
+    if (data === undefined || gameUrl === undefined) return;
+    const failed = (error: unknown): undefined => {
+      const message = `Replays will name no build, and so will need --game: ${oneLine(error)}`;
+      if (!signal.aborted) this.#log({ level: "warn", event: "build-failed", message });
+    };
+    this.#store?.setBuild(makeBuild(gameUrl, { name, signal }).catch(failed));
   }
 
   async #listenQuic(whereabouts: Whereabouts): Promise<void> {

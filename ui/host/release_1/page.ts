@@ -2,7 +2,7 @@
 import { ReplayError } from "../../../net/record/error.ts";
 import { Bundler, ownModule } from "../bundle.ts";
 import { findEntry } from "../page_folder.ts";
-import { replayPageOf } from "../page_source.ts";
+import { showsReplays } from "../page_source.ts";
 import { loadPinned, PINNED_URL } from "./pinned.ts";
 import { SCHEME } from "./redirect.ts";
 
@@ -27,7 +27,7 @@ export async function redirectedPage(gameUrl: string): Promise<string> {
   const plain = `import game from ${quoted(gameUrl)};
     import { openPage } from "${SCHEME}browser.ts";
     openPage(game);`;
-  return await scriptOf(bundler, page && await replayPageOf(entry, page) ? own : plain);
+  return await scriptOf(bundler, page && await showsReplays(entry, page) ? own : plain);
 }
 
 async function scriptOf(bundler: Bundler, source: string): Promise<string> {

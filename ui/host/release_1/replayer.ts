@@ -18,7 +18,7 @@ interface Modules {
   "engine/state/field.ts": FieldTypes;
   "engine/game/rules.ts": { rulesOf(game: unknown): Game & { identity: GameIdentity } };
   "net/record/recording.ts": { Recording: new (file: Uint8Array) => unknown };
-  "net/record/playhead.ts": { Playhead: new (recording: unknown, game: Game) => Playhead };
+  "net/record/cursor.ts": { Cursor: new (recording: unknown, game: Game) => Playhead };
   "net/record/verify.ts": {
     verify(recording: unknown, game: Game): ReturnType<Replayer["verify"]>;
   };
@@ -60,12 +60,12 @@ async function bind(exported: unknown): Promise<OldGame> {
   const modules = (await loadPinned()).modules as unknown as Modules;
   const game = modules["engine/game/rules.ts"].rulesOf(exported);
   const { Recording } = modules["net/record/recording.ts"];
-  const { Playhead } = modules["net/record/playhead.ts"];
+  const { Cursor } = modules["net/record/cursor.ts"];
   const replayer: Replayer = {
     play: (file) => modules["mod.ts"].Replay.open(file).play(game),
     verify: (file) => modules["net/record/verify.ts"].verify(new Recording(file), game),
     describe: (source) => describeTick(source, modules["engine/state/field.ts"]),
-    words: (file, tick) => wordsAt(new Playhead(new Recording(file), game), tick),
+    words: (file, tick) => wordsAt(new Cursor(new Recording(file), game), tick),
   };
   return { identity: game.identity, replayer };
 }
