@@ -41,10 +41,7 @@ export class Writer {
 
   /** The low `count` bits of `value`, up to 32: for a hash, or a number that is meant to wrap. */
   bits(value: number, count: number): void {
-    if (invariants.enabled) {
-      assertBitCount(count);
-      invariant(Number.isInteger(value), "only whole numbers are written");
-    }
+    if (invariants.enabled) assertWritable(value, count);
     this.#reserve(MAX_BYTES_SPANNED);
     while (count > 0) {
       const at = this.#bit >> 3, shift = this.#bit & 7, taken = Math.min(8 - shift, count);
@@ -80,9 +77,9 @@ export class Writer {
       invariant(value === value >>> 0 || value === (value | 0), "a varint has at most 32 bits");
     }
     for (value >>>= 0; value > VARINT_VALUE; value >>>= VARINT_BITS) {
-      this.bits(value | VARINT_MORE, 8);
+      this.#byte(value | VARINT_MORE);
     }
-    this.bits(value, 8);
+    this.#byte(value);
   }
 
   /** A signed 32-bit integer as a varint, with the sign in its lowest bit. */
@@ -119,6 +116,14 @@ export class Writer {
   /** A lasting copy of what was written. */
   copy(): Uint8Array {
     return this.#bytes.slice(0, this.length);
+  }
+
+  /** `bits(value, 8)`, but quicker where it starts on a whole byte, as nearly every varint does. */
+  #byte(value: number): void {
+    const at = this.#bit >> 3;
+    if ((this.#bit & 7) !== 0 || at >= this.#bytes.length) return this.bits(value, 8);
+    this.#bytes[at] = value;
+    this.#bit += 8;
   }
 
   #reserve(extra: number): void {
@@ -166,7 +171,7 @@ export class Reader {
     let value = 0;
     // By multiplying, since a shift would drop the bits that put a number over its limit.
     for (let scale = 1; scale <= MAX_UINT32; scale *= VARINT_MORE) {
-      const byte = this.bits(8);
+      const byte = this.#byte();
       value += (byte & VARINT_VALUE) * scale;
       if (value > max) break;
       if (byte < VARINT_MORE) return value;
@@ -203,11 +208,24 @@ export class Reader {
     if (index >= choices.length) throw new MalformedError(`${index} is no known kind.`);
     return choices[index];
   }
+
+  /** `bits(8)`, but quicker where it starts on a whole byte, as nearly every varint does. */
+  #byte(): number {
+    const at = this.#bit >> 3;
+    if ((this.#bit & 7) !== 0 || at >= this.#bytes.length) return this.bits(8);
+    this.#bit += 8;
+    return this.#bytes[at];
+  }
 }
 
 /** A mask of `count` ones, for a count of up to 8. */
 function lowBits(count: number): number {
   return (1 << count) - 1;
+}
+
+function assertWritable(value: number, count: number): void {
+  assertBitCount(count);
+  invariant(Number.isInteger(value), "only whole numbers are written");
 }
 
 function assertBitCount(count: number): void {
