@@ -100,6 +100,7 @@ Deno.test("a core's reach for the outside is caught however it is written", () =
       ["queueMicrotask(() => {});", "queueMicrotask"],
       ["const later = setTimeout;", "setTimeout"],
       ["`${console.log(1)}`;", "console.log"],
+      ["AbortSignal.timeout(1);", "AbortSignal.timeout"],
       ["new WeakRef({});", "WeakRef"],
       [`Function("return 1")();`, "Function"],
       ["import.meta.url;", "import.meta"],

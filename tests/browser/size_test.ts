@@ -8,8 +8,8 @@ const ROOT = new URL("../../", import.meta.url).href;
 /** Files and folders that serve one part alone. Every part is also looked for by its own name. */
 const MODULES = {
   moveCharacter: ["engine/physics/character/"],
-  OfflineMatch: ["net/client/offline.ts"],
-  Replay: ["net/record/"],
+  OfflineMatch: ["net/simulator/offline.ts", "net/record/memory_recorder.ts"],
+  Replay: ["net/record/replay.ts", "net/record/playhead.ts"],
   openPage: ["ui/page/"],
   drawPhysics: ["ui/parts/debug_draw.ts"],
   InputSampler: ["ui/parts/input_sampler.ts", "ui/parts/touch_pad.ts"],
@@ -61,7 +61,10 @@ Deno.test("a bundle holds only the parts that it uses", async (t) => {
     ]
   ) {
     await t.step(`${used.join(", ")} bring no other part`, async () => {
-      assertEquals((await contents(used)).parts.sort(), used.toSorted());
+      const { parts, under } = await contents(used);
+      assertEquals(parts.sort(), used.toSorted());
+      // The rest of ui/, such as the inspector and the replay viewer, comes only with openPage.
+      assertEquals(under("ui/"), under("ui/parts/"));
     });
   }
 

@@ -2,7 +2,7 @@
 import manifest from "../../package.json" with { type: "json" };
 import type { Runtime } from "./table.ts";
 
-/** Globals whose results depend on their arguments alone, with all their members. */
+/** Globals that reach nothing outside the program, with all their members. */
 const PURE = new Set(
   `
   undefined NaN Infinity Object Array String Number Boolean BigInt Symbol RegExp JSON Reflect Proxy
@@ -10,6 +10,7 @@ const PURE = new Set(
   ArrayBuffer DataView Int8Array Uint8Array Int16Array Uint16Array Int32Array Uint32Array
   Float32Array Float64Array BigInt64Array BigUint64Array parseInt parseFloat isFinite isNaN
   TextEncoder TextDecoder atob btoa structuredClone encodeURIComponent decodeURIComponent
+  AbortController
 `.trim().split(/\s+/),
 );
 
