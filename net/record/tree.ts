@@ -46,6 +46,11 @@ export function compareTrees(left: Tree, right: Tree): TreeDifference[] {
   return [...differences(left, right, "")];
 }
 
+/** Whether {@linkcode compareTrees} would find nothing. It stops at the first difference. */
+export function areEqual(left: Tree | undefined, right: Tree | undefined): boolean {
+  return left === right || differences(left, right, "").next().done === true;
+}
+
 function* differences(
   left: Tree | undefined,
   right: Tree | undefined,

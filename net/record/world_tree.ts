@@ -109,10 +109,10 @@ export class WorldReader {
     return pool && pathTo(`physics.${pool[0]}`, `${handle}`);
   }
 
-  /** Everything is listed under its handle, which is all that the physics calls it by. */
-  #physics({ bodies, shapes, joints }: Physics): Branch {
+  /** Bodies, shapes and joints are listed by handle, which is all that the physics calls it by. */
+  #physics({ bodies, shapes, joints, events }: Physics): Branch {
     const scratch = { x: 0, y: 0 } as Vector;
-    const body = (handle: number): string => pathTo("physics.bodies", `${handle}`);
+    const body = (handle: number): Tree => handle ? pathTo("physics.bodies", `${handle}`) : null;
     const user = (word: number): Tree => this.#target(word, []) ?? word;
     return {
       bodies: branch(bodies, (id) => [id, {
@@ -133,6 +133,11 @@ export class WorldReader {
         const joint = joints.describe(id), described = plain(joint, true) as Branch;
         const ends = { bodyA: body(joint.bodyA), bodyB: body(joint.bodyB) };
         return [id, { ...described, ...ends, position: decimal(joints.position(id)) }];
+      }),
+      events: branch(Array(events.count).keys(), (index) => {
+        const { type, sensor, bodyA, bodyB, point, normal, speed } = events.at(index);
+        const impact = plain({ point, normal, speed }, true) as Branch;
+        return [index, { type, sensor, bodyA: body(bodyA), bodyB: body(bodyB), ...impact }];
       }),
     };
   }

@@ -43,7 +43,7 @@ export function guessControls({ schema }: Game): PageOptions<Schema, unknown, st
     help: { keyboard: help.join("\n") },
     input({ move, aim, pointer, buttons }, { stage }) {
       const controls: Record<string, unknown> = { ...buttons };
-      moves.forEach((name, i) => controls[name] = i === 0 ? move.x : move.y);
+      for (const [i, name] of moves.entries()) controls[name] = i === 0 ? move.x : move.y;
       const { x, y, width, height } = stage.canvas.getBoundingClientRect();
       const way = pointer ? { x: pointer.x - x - width / 2, y: y + height / 2 - pointer.y } : aim;
       for (const name of angles) if (way.x || way.y) controls[name] = Math.atan2(way.y, way.x);
@@ -115,9 +115,8 @@ export function describeState({ schema }: Game, world: World): string {
   const lines = Object.entries(schema.state ?? {}).flatMap(([name, spec]) => {
     if (!("fields" in spec)) return [`${name} ${format(spec, state[name])}`];
     return [...state[name] as Rows].slice(0, MAX_ROWS_LISTED).map((row) => {
-      const values = Object.entries(spec.fields).map(([key, it]) =>
-        `${key} ${format(it, row[key])}`
-      );
+      const values = Object.entries(spec.fields)
+        .map(([key, type]) => `${key} ${format(type, row[key])}`);
       return `${name}[${row.index}] ${values.join(", ")}`;
     });
   });
@@ -127,9 +126,8 @@ export function describeState({ schema }: Game, world: World): string {
 function format(type: Field, value: unknown): string {
   if (type === field.fixed) return toFloat(value as Fixed).toFixed(2);
   if (type !== field.vector) return `${value}`;
-  return `(${format(field.fixed, (value as Vector).x)}, ${
-    format(field.fixed, (value as Vector).y)
-  })`;
+  const { x, y } = value as Vector;
+  return `(${format(field.fixed, x)}, ${format(field.fixed, y)})`;
 }
 
 function stateOf(world: World): Record<string, unknown> {

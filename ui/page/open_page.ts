@@ -1,20 +1,20 @@
 import type { Game, Schema } from "../../engine/game/contract.ts";
-import { ReplayError } from "../../net/record/error.ts";
 import { connect } from "../../net/connect/connect.ts";
 import type { Connection, ConnectOptions } from "../../net/connect/connection.ts";
 import { addStyle, button, element, setText, THEME } from "../parts/dom.ts";
 import { startFrameLoop } from "../parts/frame_loop.ts";
 import { type Hands, InputSampler } from "../parts/input_sampler.ts";
-import { NetworkPanel } from "../parts/network_panel.ts";
+import { isForBrowser } from "../parts/keys.ts";
 import { Stage } from "../parts/stage.ts";
+import { ReplayViewer } from "../replay/replay_viewer.ts";
 import { isViewerFrame, receiveReplays } from "../replay/viewer_frame.ts";
 import { guessControls } from "./guesses.ts";
 import type { Page, PageOptions, Scene } from "./page.ts";
-import { type AnyOptions, Picture } from "./picture.ts";
-import { ReplayBar } from "./replay_bar.ts";
-import { ReplayPlayer } from "./replay_player.ts";
+import { type AnyOptions, Picture, type Source } from "./picture.ts";
 import { Scoreboard } from "./scoreboard.ts";
-import { type Notice, noticeOf, StatusCard } from "./status_card.ts";
+import { runShortcut } from "./shortcuts.ts";
+import { SidePanels } from "./side_panels.ts";
+import { type Notice, noticeOf, StatusCard, warningOf } from "./status_card.ts";
 import { STYLE } from "./style.ts";
 import { Toolbar } from "./toolbar.ts";
 import { rememberName, setParameter, visitOptions } from "./visit.ts";
@@ -25,7 +25,7 @@ const TEXT_MS = 100;
 /**
  * Fills the window with a game, and joins a match on the server that the page came from. The game
  * says what to draw and what the controls mean. The page brings the rest: a scoreboard, the states
- * of the connection, invitations, spectating, the network panel and a replay viewer.
+ * of the connection, invitations, spectating, the network panel, an inspector and a replay viewer.
  *
  * ```ts ignore
  * import { openPage } from "@tickwire/tickwire/browser";
@@ -51,45 +51,45 @@ class OpenPage implements Page<Schema, unknown> {
   connection!: Connection;
   readonly #game: Game;
   readonly #options: AnyOptions;
+  /** Whether it is in another page's frame, to show that page's replays and join nothing. */
+  readonly #isFramed = isViewerFrame();
   readonly #stage = new Stage(element("canvas"));
   readonly #scoreboard = new Scoreboard();
   readonly #card = new StatusCard();
+  readonly #warning = element("p", { className: "tw-warning", role: "alert" });
   readonly #surface = element("main", {}, this.#stage.canvas, this.#scoreboard.banner);
   readonly #root = element("div", { className: "tw tw-page" });
+  readonly #panels = new SidePanels(this.#root);
+  readonly #viewer: ReplayViewer;
   readonly #toolbar: Toolbar;
   readonly #sampler: InputSampler<string>;
-  #panel: NetworkPanel | undefined;
   #picture: Picture | undefined;
-  #replay: ReplayBar | undefined;
-  /** Why a replay cannot be shown, or the address cannot be used. */
-  #failure: Notice | undefined;
+  /** Why the page's address cannot be used. */
+  #addressMistake: string | undefined;
   #isWatching = false;
-  #isPanelOpen = matchMedia("(min-width: 1100px)").matches;
-  #textMs = 0;
+  #textWrittenMs = 0;
 
   constructor(game: Game, options: AnyOptions) {
-    const title = document.title = options.title ?? game.name, root = this.#root;
+    document.title = options.title ?? game.name;
     this.#game = game;
     this.#options = options.input ? options : { ...guessControls(game), ...options };
-    this.#toolbar = new Toolbar(title, {
+    this.#viewer = new ReplayViewer(game, () => this.#showReplay());
+    this.#toolbar = new Toolbar(document.title, {
       rename: (name) => this.#rename(name),
       switchRole: () => this.#switchRole(),
-      openReplay: (file) => this.#openReplay(file),
-      togglePanel: () => this.#isPanelOpen = !this.#isPanelOpen,
+      openReplay: (file) => this.#viewer.open(file),
+      togglePanel: (name) => this.#panels.toggle(name),
     });
     this.#sampler = new InputSampler(this.#surface, this.#options, (hands) => this.#steer(hands));
-    addStyle(THEME);
-    addStyle(STYLE);
-    this.#surface.append(this.#card.element);
-    root.append(this.#toolbar.element, this.#scoreboard.element, this.#surface);
-    root.ondragover = (event) => event.preventDefault();
-    root.ondrop = (event) => {
-      event.preventDefault();
-      if (event.dataTransfer?.files[0]) this.#openReplay(event.dataTransfer.files[0]);
-    };
-    document.body.append(root);
-    this.#join();
-    if (isViewerFrame()) receiveReplays((bytes) => this.#play(bytes));
+    // After the sampler, which marks the keys that are the game's.
+    addEventListener("keydown", (event) => this.#pressKey(event));
+    this.#layOut();
+    if (this.#isFramed) {
+      this.connection = idleConnection(game);
+      receiveReplays((file) => this.#viewer.open(new Blob([file as BlobPart])));
+    } else {
+      this.#join();
+    }
     startFrameLoop({ update: (nowMs) => this.#update(nowMs) }, (nowMs) => this.#draw(nowMs));
   }
 
@@ -101,51 +101,64 @@ class OpenPage implements Page<Schema, unknown> {
     return this.#scoreboard.buttons.appendChild(button(label, onClick));
   }
 
+  /** The connection, unless a replay has taken its place. */
+  get #live(): Connection | undefined {
+    return this.#viewer.isOpen || this.#isFramed ? undefined : this.connection;
+  }
+
+  #layOut(): void {
+    const root = this.#root;
+    addStyle(THEME);
+    addStyle(STYLE);
+    this.#surface.append(this.#card.element);
+    if (!this.#isFramed) root.append(this.#toolbar.element);
+    root.append(this.#warning, this.#scoreboard.element, this.#surface, this.#viewer.element);
+    root.ondragover = (event) => event.preventDefault();
+    root.ondrop = (event) => {
+      event.preventDefault();
+      const file = event.dataTransfer?.files[0];
+      if (file) this.#viewer.open(file);
+    };
+    document.body.append(root);
+  }
+
   #join(): void {
     const options = visitOptions(this.#options.connect);
+    this.#viewer.close();
     this.connection = this.#connect(options);
     const stopListening = this.connection.on("fault", ({ tick, error }) => {
       console.error(`The game's step threw on tick ${tick}. Later faults are not shown.`, error);
       stopListening();
     });
     this.#isWatching = options.spectate ?? false;
-    this.#panel?.element.remove();
-    this.#panel = new NetworkPanel(this.connection, this.#failure ? {} : options.network);
-    this.#root.append(this.#panel.element);
-    this.#show(undefined);
+    this.#panels.showConnection(this.connection, this.#addressMistake ? {} : options.network);
+    this.#showPicture(this.connection);
   }
 
   /** An address with a mistake in it joins nothing, and the card says what the mistake is. */
   #connect(options: ConnectOptions): Connection {
-    if (isViewerFrame()) return this.#idle();
+    this.#addressMistake = undefined;
     try {
-      this.#failure = undefined;
       return connect(this.#game, options);
     } catch (error) {
-      const action = ["Join without it", () => location.search = ""] as const;
-      this.#failure = {
-        title: "This address has a mistake",
-        detail: (error as Error).message,
-        action,
-      };
-      return this.#idle();
+      this.#addressMistake = (error as Error).message;
+      return idleConnection(this.#game);
     }
   }
 
-  #idle(): Connection {
-    const idle = connect(this.#game, { resume: false, manual: true });
-    idle.disconnect();
-    return idle;
+  #showReplay(): void {
+    const { player, element } = this.#viewer;
+    this.connection.disconnect();
+    this.#panels.showReplay(player);
+    this.#showPicture(player);
+    // The parent has the toolbar.
+    if (this.#isFramed) element.querySelector("footer")?.append(this.#toolbar.inspect);
   }
 
-  /** Shows a replay, or else the connection. */
-  #show(replay: ReplayBar | undefined): void {
-    this.#replay?.element.remove();
+  #showPicture(source: Source | undefined): void {
     this.#picture?.element.remove();
-    this.#replay = replay;
-    this.#picture = new Picture(this.#game, replay?.player ?? this.connection, this.#options);
-    this.#scoreboard.element.append(this.#picture.element);
-    if (replay) this.#root.append(replay.element);
+    this.#picture = source && new Picture(this.#game, source, this.#options);
+    if (this.#picture) this.#scoreboard.element.append(this.#picture.element);
   }
 
   /** A name is given with a seat, so a new one means a new seat in the same room. */
@@ -159,63 +172,82 @@ class OpenPage implements Page<Schema, unknown> {
   }
 
   #switchRole(): void {
-    const { connection } = this;
-    if (!this.#replay) {
-      setParameter("spectate", this.#isWatching ? undefined : connection.room ?? "");
-      if (this.#isWatching) connection.leave();
-      else connection.disconnect();
+    const live = this.#live;
+    if (live && this.#isWatching) {
+      setParameter("spectate", undefined);
+      live.leave();
+    } else if (live) {
+      setParameter("spectate", live.room ?? "");
+      live.disconnect();
     }
     this.#join();
-  }
-
-  async #openReplay(file: File): Promise<void> {
-    this.#play(new Uint8Array(await file.arrayBuffer()));
-  }
-
-  #play(bytes: Uint8Array): void {
-    this.#attempt(() => {
-      this.#show(new ReplayBar(new ReplayPlayer(bytes, this.#game)));
-      this.#failure = undefined;
-      this.connection.disconnect();
-    });
-  }
-
-  /** Runs something that a bad replay would make throw. */
-  #attempt(act: () => void): void {
-    try {
-      act();
-    } catch (error) {
-      if (!(error instanceof ReplayError)) throw error;
-      if (this.#replay) this.#replay.player.isPaused = true;
-      const action = ["Close", () => this.#failure = undefined] as const;
-      this.#failure = { title: "This replay cannot be played", detail: error.message, action };
-    }
   }
 
   #steer(hands: Hands): void {
     const { scene } = this, { input, help } = this.#options;
     const isPlaying = scene?.seat !== undefined;
     this.#root.classList.toggle("tw-playing", isPlaying);
-    setText(this.#scoreboard.help, isPlaying && help?.[hands.device] || "");
+    setText(this.#scoreboard.help, isPlaying ? help?.[hands.device] ?? "" : "");
     if (isPlaying) this.connection.setInput(input!(hands, scene));
+  }
+
+  /** While the visitor has a seat, a key that the game has bound is the game's alone. */
+  #pressKey(event: KeyboardEvent): void {
+    const isForGame = event.defaultPrevented && this.#live?.seat !== undefined;
+    if (isForGame || isForBrowser(event)) return;
+    const isShortcut = runShortcut(event, {
+      toggleInspector: () => this.#panels.toggle("inspector"),
+      scrubber: this.#panels.scrubber,
+      replay: this.#viewer.player,
+    });
+    if (isShortcut) event.preventDefault();
   }
 
   #update(nowMs: number): void {
     this.#sampler.poll();
-    if (this.#replay) this.#attempt(() => this.#replay!.update(nowMs));
-    else this.connection.update();
+    this.#viewer.update(nowMs);
+    this.#live?.update();
   }
 
   #draw(nowMs: number): void {
-    const panel = this.#panel!, live = this.#replay ? undefined : this.connection;
-    this.#picture!.draw(this.#stage, nowMs, panel.showsGhost);
-    panel.element.hidden = !live || !this.#isPanelOpen;
-    panel.update(nowMs);
-    if (nowMs - this.#textMs < TEXT_MS) return;
-    this.#textMs = nowMs;
-    const { scene } = this;
-    if (scene) this.#scoreboard.show(this.#options.hud?.(scene) ?? {}, scene.world, scene.seat);
-    this.#toolbar.show(live, this.#isWatching, this.#isPanelOpen);
-    this.#card.show(this.#failure ?? (live && noticeOf(live, () => this.#join())));
+    this.#picture?.draw(this.#stage, nowMs, this.#panels.overlays);
+    this.#panels.update(nowMs);
+    if (nowMs - this.#textWrittenMs < TEXT_MS) return;
+    this.#textWrittenMs = nowMs;
+    this.#writeText();
   }
+
+  #writeText(): void {
+    const { scene } = this, live = this.#live;
+    if (scene) this.#scoreboard.show(this.#options.hud?.(scene) ?? {}, scene.world, scene.seat);
+    this.#toolbar.show({
+      connection: live,
+      isWatching: this.#isWatching,
+      openPanel: this.#panels.open,
+      canInspect: this.#picture !== undefined,
+    });
+    this.#card.show(this.#notice());
+    setText(this.#warning, (live && warningOf(live)) ?? "");
+  }
+
+  #notice(): Notice | undefined {
+    const { failure } = this.#viewer, live = this.#live;
+    if (failure !== undefined) {
+      const action = { label: "Close", run: () => this.#viewer.dismissFailure() };
+      return { title: "This replay cannot be played", detail: failure, action };
+    }
+    if (!live) return undefined;
+    if (this.#addressMistake !== undefined) {
+      const action = { label: "Join without it", run: () => location.search = "" };
+      return { title: "This address has a mistake", detail: this.#addressMistake, action };
+    }
+    return noticeOf(live, () => this.#join());
+  }
+}
+
+/** A connection that has joined nothing and never will, since a game's page always has one. */
+function idleConnection(game: Game): Connection {
+  const idle = connect(game, { resume: false, manual: true });
+  idle.disconnect();
+  return idle;
 }

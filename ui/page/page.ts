@@ -35,22 +35,22 @@ export interface Hud {
 
 /** What one frame is drawn from. */
 export interface Scene<T extends Schema = Schema, D = undefined> {
-  /** The world that is shown. */
+  /** Predicted in rollback, confirmed in lockstep, and a past one while the inspector pauses. */
   readonly world: World<T>;
   /** What `entities` listed, interpolated and in metres. */
   readonly entities: ReadonlyMap<string | number, Entity<D>>;
   /** The player's seat; `undefined` for a spectator and in a replay. */
   readonly seat: number | undefined;
-  /** The canvas. */
+  /** The canvas to draw on, in metres with y upward. */
   readonly stage: Stage;
-  /** The frame's time. */
+  /** When the frame began, as `performance.now()` counts. It runs on through a pause. */
   readonly nowMs: number;
 }
 
 /** A game's part of its page. Whatever is left out, the page makes a plain guess at. */
 export interface PageOptions<T extends Schema = Schema, D = undefined, B extends string = never>
   extends InputBindings<B> {
-  /** The game's name by default. */
+  /** For the tab and the toolbar: the game's name by default. */
   readonly title?: string;
   /** How to play, on each device. */
   readonly help?: Readonly<Partial<Record<Hands["device"], string>>>;
@@ -60,7 +60,7 @@ export interface PageOptions<T extends Schema = Schema, D = undefined, B extends
   readonly connect?: ConnectOptions<T>;
   /** Turns the player's hands into the game's input. */
   readonly input?: (hands: Hands<B>, scene: Scene<T, D>) => Controls<T["input"]>;
-  /** Lists the things that move. */
+  /** Lists the things that move, which `scene.entities` then has between two ticks. */
   readonly entities?: EntityLister<T, D>;
   /** Draws a frame, on a stage that has been cleared. By default, the debug drawing. */
   readonly draw?: (scene: Scene<T, D>) => void;

@@ -1,4 +1,4 @@
-import type { Game, Schema } from "../../engine/game/contract.ts";
+import type { Game, Schema, World } from "../../engine/game/contract.ts";
 import { toFloat } from "../../engine/math/fixed.ts";
 import type { Seated, Shown } from "../../net/client/seated.ts";
 import { type EntityLister, View } from "../../net/client/view.ts";
@@ -12,7 +12,17 @@ import type { PageOptions, Scene } from "./page.ts";
 export type AnyOptions = PageOptions<Schema, unknown, string>;
 
 /** A connection or a replay. */
-type Source = Shown & Pick<Seated, "on"> & Partial<Pick<Seated, "seat" | "confirmed">>;
+export type Source = Shown & Pick<Seated, "on"> & Partial<Pick<Seated, "seat">>;
+
+/** What to draw besides the game's own picture of its source. */
+export interface Overlays {
+  /** A world to draw in place of the source's, which goes on unseen and unheard. */
+  readonly still?: World;
+  /** Another version of the world, in outline. */
+  readonly ghost?: World;
+  /** Whether to draw the shapes and joints. */
+  readonly physics?: boolean;
+}
 
 /** Draws one connection or one replay, by the game's options or else as a debug drawing. */
 export class Picture {
@@ -25,6 +35,9 @@ export class Picture {
   readonly #options: AnyOptions;
   readonly #list: EntityLister<Schema, unknown>;
   readonly #view: View<Schema, unknown>;
+  /** The still world has a view of its own, which the source's rollbacks do not shake. */
+  readonly #still = { world: undefined as World | undefined, previous: undefined, fraction: 1 };
+  readonly #stillView: View<Schema, unknown>;
   readonly #area: NonNullable<AnyOptions["area"]>;
 
   constructor(game: Game, source: Source, options: AnyOptions) {
@@ -34,30 +47,45 @@ export class Picture {
     this.#list = options.entities ?? guessEntities(game);
     this.#area = options.area ?? guessArea();
     this.#view = new View(source, this.#list);
-    source.on("event", (event) => this.scene && options.onEvent?.(event, this.scene));
+    this.#stillView = new View(this.#still, this.#list);
+    source.on("event", (event) => {
+      if (this.scene && !this.#still.world) options.onEvent?.(event, this.scene);
+    });
   }
 
-  draw(stage: Stage, nowMs: number, hasGhost: boolean): void {
-    const { world, seat } = this.#source, { draw } = this.#options, area = this.#area;
-    if (!world) return stage.context.reset();
-    this.#view.update(nowMs);
-    const scene = this.scene = { world, entities: this.#view.entities, seat, stage, nowMs };
+  draw(stage: Stage, nowMs: number, { still, ghost, physics }: Overlays): void {
+    const { context } = stage, { draw } = this.#options, area = this.#area;
+    const shown = still ? this.#still : this.#source, view = still ? this.#stillView : this.#view;
+    this.#still.world = still;
+    const { world, previous, fraction } = shown;
+    if (!world) return context.reset();
+    view.update(nowMs);
+    const scene = { world, entities: view.entities, seat: this.#seatIn(world), stage, nowMs };
+    this.scene = scene;
     stage.begin(typeof area === "function" ? area(scene) : area);
-    stage.context.save();
+    context.save();
     if (draw) draw(scene);
-    else drawDebug(scene, this.#source);
-    stage.context.restore();
+    else drawDebug(scene, shown);
+    context.restore();
+    // The debug drawing has the physics already.
     if (!draw) setText(this.element, describeState(this.#game, world));
-    if (hasGhost) this.#drawGhost(stage);
+    else if (physics) {
+      drawPhysics(context, world.physics, { previous: previous?.physics, fraction });
+    }
+    if (ghost) this.#drawGhost(stage, ghost);
   }
 
-  #drawGhost(stage: Stage): void {
-    const { confirmed } = this.#source, { context } = stage;
-    if (!confirmed) return;
-    context.globalAlpha = 0.75;
-    drawPhysics(context, confirmed.physics, { ghost: true });
+  /** A still may be from before the player joined. */
+  #seatIn(world: World): number | undefined {
+    const { seat } = this.#source;
+    return this.#still.world && seat !== undefined && !world.players.at(seat) ? undefined : seat;
+  }
+
+  #drawGhost(stage: Stage, world: World): void {
+    stage.context.globalAlpha = 0.75;
+    drawPhysics(stage.context, world.physics, { ghost: true });
     // A game's things need not be bodies.
-    this.#list(confirmed, ({ position: { x, y } }) => {
+    this.#list(world, ({ position: { x, y } }) => {
       stage.circle({ x: toFloat(x), y: toFloat(y) }, 3 * stage.pixel, "#fff");
     });
   }

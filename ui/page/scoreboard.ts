@@ -1,4 +1,5 @@
 import type { World } from "../../engine/game/contract.ts";
+import { clockText } from "../parts/clock_text.ts";
 import { element, setText } from "../parts/dom.ts";
 import type { Hud, Score } from "./page.ts";
 
@@ -45,10 +46,4 @@ export class Scoreboard {
       return element("li", { className }, dot, ...cells, element("b", {}, `${score}`));
     }));
   }
-}
-
-/** Whole seconds as a clock shows them, such as `2:05`. */
-export function clockText(seconds: number): string {
-  const whole = Math.max(Math.floor(seconds), 0);
-  return `${Math.floor(whole / 60)}:${`${whole % 60}`.padStart(2, "0")}`;
 }

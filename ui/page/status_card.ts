@@ -8,12 +8,12 @@ export interface Notice {
   readonly detail?: string;
   /** From 0 to 1, or `busy` where there is no telling. */
   readonly progress?: number | "busy";
-  readonly action?: readonly [label: string, act: () => void];
+  readonly action?: { readonly label: string; run(): void };
   /** Whether there is something to see, so that the card must keep out of the way. */
   readonly isAside?: boolean;
 }
 
-const CLOSED: Readonly<Record<string, string>> = {
+const CLOSED_TITLES: Readonly<Record<string, string>> = {
   refused: "Could not join",
   replaced: "Your seat is in use in another tab",
   removed: "You were removed from the match",
@@ -26,14 +26,15 @@ const CLOSED: Readonly<Record<string, string>> = {
 export function noticeOf(connection: Connection, rejoin: () => void): Notice | undefined {
   const { status, closed, problem, progress, world, seat, game } = connection;
   if (closed) {
-    const title = CLOSED[closed.reason] ?? "You have left", isOver = closed.reason === "finished";
+    const title = CLOSED_TITLES[closed.reason] ?? "You have left",
+      isOver = closed.reason === "finished";
     const detail = closed.detail === `${title}.` ? "" : closed.detail;
-    const action = [isOver ? "Play again" : "Try again", rejoin] as const;
-    return { title, detail, action, isAside: isOver && !!world };
+    const action = { label: isOver ? "Play again" : "Try again", run: rejoin };
+    return { title, detail, action, isAside: isOver && world !== undefined };
   }
   if (status === "catching-up") {
     const detail = `${Math.round(100 * progress)}%`;
-    return { title: "Catching up", detail, progress, isAside: !!world };
+    return { title: "Catching up", detail, progress, isAside: world !== undefined };
   }
   if (status === "connecting") {
     return { title: "Connecting", detail: problem?.message, progress: "busy" };
@@ -44,7 +45,7 @@ export function noticeOf(connection: Connection, rejoin: () => void): Notice | u
   }
   if (world?.phase !== "lobby") return undefined;
   if (seat !== undefined && !world.players.at(seat)?.ready) {
-    const action = ["I am ready", () => connection.setReady()] as const;
+    const action = { label: "I am ready", run: () => connection.setReady() };
     return { title: "Warming up", action, isAside: true };
   }
   const missing = (game.schema as Partial<Behaviour>).minPlayers! - world.players.size;
@@ -52,12 +53,17 @@ export function noticeOf(connection: Connection, rejoin: () => void): Notice | u
   return { title, detail: missing > 0 ? "Invite a friend." : "", isAside: true };
 }
 
-/** A card over the picture. */
+/** A problem that {@linkcode noticeOf} does not tell, since play goes on in spite of it. */
+export function warningOf({ status, problem }: Connection): string | undefined {
+  return status === "live" || status === "catching-up" ? problem?.message : undefined;
+}
+
+/** Shows a {@linkcode Notice} over the picture. */
 export class StatusCard {
   readonly #title = element("h2");
   readonly #detail = element("p");
   readonly #bar = element("progress");
-  readonly #button = button("", () => this.#notice?.action?.[1](), "tw-main");
+  readonly #button = button("", () => this.#notice?.action?.run(), "tw-main");
   #notice: Notice | undefined;
   readonly element: HTMLElement = element(
     "section",
@@ -76,7 +82,7 @@ export class StatusCard {
     this.element.classList.toggle("tw-aside", isAside);
     setText(this.#title, title);
     setText(this.#detail, detail);
-    setText(this.#button, action?.[0] ?? "");
+    setText(this.#button, action?.label ?? "");
     this.#bar.hidden = progress === undefined;
     if (typeof progress === "number") this.#bar.value = progress;
     else this.#bar.removeAttribute("value");

@@ -1,5 +1,6 @@
 // What the page's address and the browser's storage say about how to join.
 import type { ConnectOptions } from "../../net/connect/connection.ts";
+import { readStored, writeStored } from "./storage.ts";
 
 const NAME_KEY = "tickwire.name";
 const PARAMETERS = ["room", "name", "mode", "transport", "network"];
@@ -35,20 +36,10 @@ export function invitation(room: string): string {
 
 /** Keeps a name for later visits. */
 export function rememberName(name: string): void {
-  try {
-    localStorage.setItem(NAME_KEY, name);
-  } catch {
-    // Storage is switched off, so the address has to remember.
-    setParameter("name", name);
-  }
+  // Where storage is switched off, the address has to remember.
+  if (!writeStored("localStorage", NAME_KEY, name)) setParameter("name", name);
 }
 
 function storedName(): string {
-  let name: string | null = null;
-  try {
-    name = localStorage.getItem(NAME_KEY);
-  } catch {
-    // As above.
-  }
-  return name ?? `Guest ${10 + Math.floor(Math.random() * 90)}`;
+  return readStored("localStorage", NAME_KEY) ?? `Guest ${10 + Math.floor(Math.random() * 90)}`;
 }

@@ -13,8 +13,6 @@ const COLORS = {
   joint: "#7ee787",
 };
 
-const scratch = vector();
-
 /** How {@linkcode drawPhysics} draws. */
 export interface DebugDrawOptions {
   /** The same world one tick earlier, to interpolate from. */
@@ -83,7 +81,7 @@ function trace(context: CanvasRenderingContext2D, { points, radius }: ShapeDescr
 }
 
 function poseOf({ bodies }: Physics, body: BodyId): Point & { angle: number } {
-  const [x, y] = coordinates(bodies.position(body, scratch));
+  const [x, y] = coordinates(bodies.position(body, vector()));
   return { x, y, angle: toFloat(bodies.angle(body)) };
 }
 

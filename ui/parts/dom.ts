@@ -10,15 +10,28 @@ export function element<K extends keyof Tags>(
   properties: Partial<Tags[K]> = {},
   ...children: (Node | string)[]
 ): Tags[K] {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+  const created = Object.assign(document.createElement(tag), properties);
+  created.append(...children);
+  return created;
 }
 
 /** A button that a click leaves unfocused, so that the space bar goes on playing the game. */
 export function button(label: string, onclick: () => void, className = ""): HTMLButtonElement {
   const onmousedown = (event: Event): void => event.preventDefault();
   return element("button", { type: "button", className, onclick, onmousedown }, label);
+}
+
+/** A slider that gives up the focus after a drag, so that the arrows go on playing the game. */
+export function slider(label: string, moved: (value: number) => void): HTMLInputElement {
+  const input = element("input", { type: "range", ariaLabel: label });
+  input.oninput = () => moved(input.valueAsNumber);
+  input.onpointerup = () => input.blur();
+  return input;
+}
+
+/** Shows a button as on or off. */
+export function setPressed(button: HTMLElement, isPressed: boolean): void {
+  if (button.ariaPressed !== `${isPressed}`) button.ariaPressed = `${isPressed}`;
 }
 
 /** Sets a node's text, and spares the browser a layout if it is the same. */
@@ -35,7 +48,7 @@ export function addStyle(css: string): void {
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 }
 
-/** The look that the page and the network panel share. */
+/** The look that the page and its panels share. */
 export const THEME = `
 .tw { color: #e6ebf5; font: 14px/1.35 system-ui, sans-serif; color-scheme: dark;
   accent-color: #5cc8ff; font-variant-numeric: tabular-nums }

@@ -2,6 +2,9 @@ import { element, setText } from "./dom.ts";
 
 /** Samples across a graph. */
 const SAMPLES = 100;
+/** The scale goes this far past the highest sample. */
+const HEADROOM = 1.15;
+const ARROWS = ["↑", "↓"];
 const COLORS = ["#5cc8ff", "#ffb454"];
 
 /** What a graph shows. */
@@ -38,22 +41,25 @@ export class Graph {
   }
 
   add(values: number[]): void {
-    if (this.#samples.push(values) > SAMPLES) this.#samples.shift();
+    this.#samples.push(values);
+    if (this.#samples.length > SAMPLES) this.#samples.shift();
   }
 
   draw(): void {
     const canvas = this.#canvas, context = canvas.getContext("2d")!, samples = this.#samples;
     const { floor, decimals = 0 } = this.#spec, density = devicePixelRatio;
-    const width = canvas.width = canvas.clientWidth * density;
-    const height = canvas.height = canvas.clientHeight * density;
-    const top = 1.15 * Math.max(floor, ...samples.flat());
+    const width = canvas.clientWidth * density, height = canvas.clientHeight * density;
+    // Setting its size also clears it.
+    Object.assign(canvas, { width, height });
+    const top = HEADROOM * Math.max(floor, ...samples.flat());
     const xOf = (i: number): number => width * (1 - (samples.length - 1 - i) / (SAMPLES - 1));
+    const yOf = (value: number): number => (height - density) * (1 - value / top);
     context.lineWidth = 1.5 * density;
     context.lineJoin = "round";
     samples.at(-1)?.forEach((newest, line, { length }) => {
-      setText(this.#figures[line], (length > 1 ? "↑↓"[line] : "") + newest.toFixed(decimals));
+      setText(this.#figures[line], (length > 1 ? ARROWS[line] : "") + newest.toFixed(decimals));
       context.beginPath();
-      samples.forEach((it, i) => context.lineTo(xOf(i), (height - density) * (1 - it[line] / top)));
+      samples.forEach((sample, i) => context.lineTo(xOf(i), yOf(sample[line])));
       context.strokeStyle = COLORS[line];
       context.stroke();
       context.lineTo(width, height);

@@ -1,3 +1,4 @@
+import { isForBrowser } from "./keys.ts";
 import type { Point } from "./stage.ts";
 import { TouchPad } from "./touch_pad.ts";
 
@@ -9,6 +10,10 @@ const MOVE_KEYS = {
   up: ["KeyW", "ArrowUp"],
   down: ["KeyS", "ArrowDown"],
 };
+/** The direction pad's buttons, and each stick's first axis, on the standard gamepad. */
+const DIRECTION_PAD = { up: 12, down: 13, left: 14, right: 15 };
+const LEFT_STICK = 0;
+const RIGHT_STICK = 2;
 
 /** What presses one of a game's buttons. */
 export interface ButtonBinding {
@@ -24,7 +29,7 @@ export interface ButtonBinding {
 
 /** How devices map to a player's hands. */
 export interface InputBindings<B extends string = string> {
-  /** The game's buttons, by name. */
+  /** What presses each of the game's buttons. `hands.buttons` has the same names. */
   readonly buttons?: Readonly<Record<B, ButtonBinding>>;
   /** The keys that move: WASD and the arrows by default. */
   readonly moveKeys?: Readonly<Record<"left" | "right" | "up" | "down", readonly string[]>>;
@@ -79,20 +84,22 @@ export class InputSampler<B extends string = never> {
 
   /** Reports the hands now. Call it on each drawn frame, since a gamepad raises no events. */
   poll(): void {
-    const { left, right, up, down } = this.#bindings.moveKeys ?? MOVE_KEYS, touch = this.#touch;
+    const moveKeys = this.#bindings.moveKeys ?? MOVE_KEYS, touch = this.#touch;
     const pad = this.#activeGamepad(), axes = pad?.axes ?? [];
-    const held = (keys: readonly string[] = [], padButtons: readonly number[] = []): number =>
-      +(keys.some((key) => this.#keys.has(key)) ||
-        padButtons.some((i) => pad?.buttons[i]?.pressed));
-    // Buttons 12 to 15 are the direction pad.
-    const keys = { x: held(right, [15]) - held(left, [14]), y: held(up, [12]) - held(down, [13]) };
-    const buttons = this.#buttons.map(([name, { keys, gamepad, mouse = -1 }]) => [
+    const isHeld = ({ keys = [], gamepad = [], mouse }: ButtonBinding): boolean =>
+      keys.some((key) => this.#keys.has(key)) ||
+      gamepad.some((index) => pad?.buttons[index]?.pressed) ||
+      (mouse !== undefined && this.#mouse.has(mouse));
+    const push = (way: keyof typeof DIRECTION_PAD): number =>
+      isHeld({ keys: moveKeys[way], gamepad: [DIRECTION_PAD[way]] }) ? 1 : 0;
+    const keys = { x: push("right") - push("left"), y: push("up") - push("down") };
+    const buttons = this.#buttons.map(([name, binding]) => [
       name,
-      held(keys, gamepad) > 0 || this.#mouse.has(mouse) || touch.held.has(name),
+      isHeld(binding) || touch.held.has(name),
     ]);
     this.#report({
-      move: firstPushed(keys, stick(axes, 0), touch.move),
-      aim: firstPushed(stick(axes, 2), touch.aim),
+      move: firstPushed(keys, stick(axes, LEFT_STICK), touch.move),
+      aim: firstPushed(stick(axes, RIGHT_STICK), touch.aim),
       pointer: this.#pointer,
       buttons: Object.fromEntries(buttons),
       device: this.#device,
@@ -132,7 +139,9 @@ export class InputSampler<B extends string = never> {
       this.#use("keyboard");
       this.#pointer = { x, y };
     });
-    on(surface, "pointerdown", ({ pointerType }) => pointerType === "mouse" || this.#use("touch"));
+    on(surface, "pointerdown", ({ pointerType }) => {
+      if (pointerType !== "mouse") this.#use("touch");
+    });
     on(surface, "mousedown", ({ button, target }) => {
       const isControl = (target as Element).closest("button, input, select, a");
       if (this.#pointer && !isControl) this.#mouse.add(button);
@@ -155,8 +164,8 @@ export class InputSampler<B extends string = never> {
     // Outside a secure context there may be no such method.
     for (const pad of navigator.getGamepads?.() ?? []) {
       if (!pad || pad.index !== (wanted ?? pad.index)) continue;
-      const { x, y } = firstPushed(stick(pad.axes, 0), stick(pad.axes, 2));
-      if (x === 0 && y === 0 && !pad.buttons.some((it) => it.pressed)) continue;
+      const { x, y } = firstPushed(stick(pad.axes, LEFT_STICK), stick(pad.axes, RIGHT_STICK));
+      if (x === 0 && y === 0 && !pad.buttons.some(({ pressed }) => pressed)) continue;
       this.#use("gamepad");
       return pad;
     }
@@ -167,15 +176,6 @@ export class InputSampler<B extends string = never> {
     this.#touch.element.hidden = device !== "touch";
     if (device !== "keyboard") this.#pointer = undefined;
   }
-}
-
-/** Whether a key is a shortcut, or is meant for the control that has the focus. */
-function isForBrowser({ ctrlKey, metaKey, altKey, code, target }: KeyboardEvent): boolean {
-  const controls = /^(Space|Enter|Arrow)/.test(code)
-    ? "input, textarea, select, button"
-    : "input:not([type=range], [type=checkbox]), textarea";
-  return ctrlKey || metaKey || altKey || (target as Partial<HTMLElement>).isContentEditable ||
-    !!(target as Partial<Element>).matches?.(controls);
 }
 
 /** A gamepad's stick, rising from 0 at the edge of the dead zone. */

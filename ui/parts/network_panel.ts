@@ -1,7 +1,7 @@
 import type { ClientTotals, NetworkStats } from "../../net/client/stats.ts";
 import { conditionsOf, type LinkConditions, type Network } from "../../net/simulator/profiles.ts";
 import type { Connection } from "../../net/connect/connection.ts";
-import { addStyle, button, element, setText, THEME } from "./dom.ts";
+import { addStyle, button, element, setPressed, setText, slider, THEME } from "./dom.ts";
 import { Graph, type GraphSpec } from "./graph.ts";
 
 const SAMPLE_MS = 125;
@@ -11,46 +11,78 @@ const CUT_MS = 5000;
 
 type Reading = (now: NetworkStats, perSecond: (total: keyof ClientTotals) => number) => number[];
 
-const GRAPHS: [GraphSpec, Reading][] = [
-  [
-    { title: "Round trip", unit: "ms", floor: 50, hint: "To the server and back" },
-    (now) => [now.roundTripMs],
-  ],
-  [
-    { title: "Loss", unit: "%", floor: 10, hint: "Datagrams lost, to the server and from it" },
-    (now) => [100 * now.lossUp, 100 * now.lossDown],
-  ],
-  [
-    { title: "Redundancy", unit: "copies", floor: 6, hint: "Copies of each input and frame" },
-    (now) => [now.inputRedundancy, now.frameRedundancy],
-  ],
-  [
-    { title: "Lead", unit: "ticks", floor: 8, hint: "How far input runs ahead of the server" },
-    (now) => [now.leadTicks],
-  ],
-  [
-    { title: "Buffer", unit: "ticks", floor: 6, hint: "Frames that wait to be shown, in lockstep" },
-    (now) => [now.bufferTicks],
-  ],
-  [
-    { title: "Rollbacks", unit: "a second", floor: 15, hint: "Predictions that were corrected" },
-    (_, perSecond) => [perSecond("rollbacks")],
-  ],
-  [
-    { title: "Bytes", unit: "kB/s", floor: 5, decimals: 1, hint: "Sent and received" },
-    (_, perSecond) => [perSecond("upBytes") / 1000, perSecond("downBytes") / 1000],
-  ],
+const GRAPHS: readonly (GraphSpec & { readonly read: Reading })[] = [
+  {
+    title: "Round trip",
+    unit: "ms",
+    floor: 50,
+    hint: "To the server and back",
+    read: (now) => [now.roundTripMs],
+  },
+  {
+    title: "Loss",
+    unit: "%",
+    floor: 10,
+    hint: "Datagrams lost, to the server and from it",
+    read: (now) => [100 * now.lossUp, 100 * now.lossDown],
+  },
+  {
+    title: "Redundancy",
+    unit: "copies",
+    floor: 6,
+    hint: "Copies of each input and frame",
+    read: (now) => [now.inputRedundancy, now.frameRedundancy],
+  },
+  {
+    title: "Lead",
+    unit: "ticks",
+    floor: 8,
+    hint: "How far input runs ahead of the server",
+    read: (now) => [now.leadTicks],
+  },
+  {
+    title: "Buffer",
+    unit: "ticks",
+    floor: 6,
+    hint: "Frames that wait to be shown, in lockstep",
+    read: (now) => [now.bufferTicks],
+  },
+  {
+    title: "Rollbacks",
+    unit: "a second",
+    floor: 15,
+    hint: "Predictions that were corrected",
+    read: (_, perSecond) => [perSecond("rollbacks")],
+  },
+  {
+    title: "Bytes",
+    unit: "kB/s",
+    floor: 5,
+    decimals: 1,
+    hint: "Sent and received",
+    read: (_, perSecond) => [perSecond("upBytes") / 1000, perSecond("downBytes") / 1000],
+  },
 ];
 
-/** Each slider: the condition, its label, its greatest value, its unit, and units to one of it. */
-const SLIDERS = [
-  ["delayMs", "Round trip", 500, " ms", 2],
-  ["jitterMs", "Jitter", 80, " ms", 1],
-  ["loss", "Loss", 50, "%", 100],
-] as const;
+/** A slider for one condition of the simulated link. */
+interface ConditionSlider {
+  readonly condition: "delayMs" | "jitterMs" | "loss";
+  readonly label: string;
+  readonly max: number;
+  /** The slider's units in one of the condition's. The delay is each way, so a round trip has two. */
+  readonly scale: number;
+  readonly sign: string;
+  readonly unit: string;
+}
+
+const SLIDERS: readonly ConditionSlider[] = [
+  { condition: "delayMs", label: "Round trip", max: 500, scale: 2, sign: "+", unit: " ms" },
+  { condition: "jitterMs", label: "Jitter", max: 80, scale: 1, sign: "±", unit: " ms" },
+  { condition: "loss", label: "Loss", max: 50, scale: 100, sign: "+", unit: "%" },
+];
 
 const MODES = {
-  rollback: "Shows your moves at once, and corrects its guesses about the others.",
+  rollback: "Shows your moves at once, and corrects its predictions of the others.",
   lockstep: "Shows only what the server has confirmed, a round trip late.",
 };
 
@@ -77,10 +109,10 @@ const STYLE = `
  * Put {@linkcode element} anywhere, and call {@linkcode update} on each drawn frame.
  */
 export class NetworkPanel {
-  /** The panel itself. */
+  /** An `aside` with its styles, which is in no document until you put it there. */
   readonly element: HTMLElement;
   readonly #connection: Connection;
-  readonly #graphs = GRAPHS.map(([spec]) => new Graph(spec));
+  readonly #graphs = GRAPHS.map((spec) => new Graph(spec));
   readonly #history: { atMs: number; totals: ClientTotals }[] = [];
   readonly #ghost = element("input", { type: "checkbox" });
   readonly #summary = element("small");
@@ -110,7 +142,7 @@ export class NetworkPanel {
     const profiles = ([undefined, "wifi", "mobile", "awful"] as const).map((name) => {
       const conditions = conditionsOf(name ?? {});
       const isChosen = (): boolean =>
-        SLIDERS.every(([key]) => this.#conditions[key] === conditions[key]);
+        SLIDERS.every(({ condition }) => this.#conditions[condition] === conditions[condition]);
       return this.#choice(name ?? "none", isChosen, () => this.#simulate(conditions));
     });
     this.element = element(
@@ -121,9 +153,9 @@ export class NetworkPanel {
       element("label", {}, this.#ghost, "Show the confirmed world as a ghost"),
       element("b", {}, "Make the link worse"),
       element("div", {}, ...profiles),
-      ...SLIDERS.map((slider) => this.#slider(slider)),
+      ...SLIDERS.map((spec) => this.#slider(spec)),
       this.#cut,
-      element("div", { className: "tw-graphs" }, ...this.#graphs.map((it) => it.element)),
+      element("div", { className: "tw-graphs" }, ...this.#graphs.map((graph) => graph.element)),
       this.#summary,
     );
   }
@@ -138,10 +170,11 @@ export class NetworkPanel {
     const { network, totals, options, transport = "No link" } = this.#connection;
     const history = this.#history;
     if (nowMs - (history.at(-1)?.atMs ?? -Infinity) < SAMPLE_MS) return;
-    if (history.push({ atMs: nowMs, totals: { ...totals } }) > RATE_SAMPLES + 1) history.shift();
+    history.push({ atMs: nowMs, totals: { ...totals } });
+    if (history.length > RATE_SAMPLES + 1) history.shift();
     const perSecond = (total: keyof ClientTotals): number =>
       1000 * (totals[total] - history[0].totals[total]) / (nowMs - history[0].atMs || 1);
-    GRAPHS.forEach(([, read], i) => this.#graphs[i].add(read(network, perSecond)));
+    GRAPHS.forEach(({ read }, i) => this.#graphs[i].add(read(network, perSecond)));
     if (this.element.offsetWidth === 0) return;
 
     for (const graph of this.#graphs) graph.draw();
@@ -156,24 +189,25 @@ export class NetworkPanel {
 
   #choice(label: string, isChosen: () => boolean, choose: () => void): HTMLElement {
     const choice = button(label, choose);
-    this.#refreshers.push(() => choice.ariaPressed = `${isChosen()}`);
+    this.#refreshers.push(() => setPressed(choice, isChosen()));
     return choice;
   }
 
-  #slider([key, label, max, unit, factor]: typeof SLIDERS[number]): HTMLElement {
-    const output = element("output"), slider = element("input", { type: "range", max: `${max}` });
-    slider.oninput = () => this.#simulate({ ...this.#conditions, [key]: +slider.value / factor });
-    // Or the arrow keys would go on moving the slider, and not the player.
-    slider.onpointerup = () => slider.blur();
-    slider.ariaLabel = label;
-    this.#refreshers.push(() => {
-      slider.value = `${Math.round(this.#conditions[key] * factor)}`;
-      setText(output, `${key === "jitterMs" ? "±" : "+"}${slider.value}${unit}`);
+  #slider({ condition, label, max, scale, sign, unit }: ConditionSlider): HTMLElement {
+    const output = element("output");
+    const input = slider(label, (value) => {
+      this.#simulate({ ...this.#conditions, [condition]: value / scale });
     });
-    return element("label", {}, element("span", {}, label), slider, output);
+    input.max = `${max}`;
+    this.#refreshers.push(() => {
+      input.value = `${Math.round(this.#conditions[condition] * scale)}`;
+      setText(output, `${sign}${input.value}${unit}`);
+    });
+    return element("label", {}, element("span", {}, label), input, output);
   }
 
   #simulate(conditions: LinkConditions): void {
-    this.#connection.simulate(this.#conditions = conditions);
+    this.#conditions = conditions;
+    this.#connection.simulate(conditions);
   }
 }

@@ -56,11 +56,12 @@ export class Stage {
     if (canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
     }
-    const scale = this.#scale = Math.min(across / area.width, down / area.height) || 1;
-    const { x, y } = this.#origin = {
-      x: across / 2 - (area.x + area.width / 2) * scale,
-      y: down / 2 + (area.y + area.height / 2) * scale,
-    };
+    // A canvas has no size until it has been laid out.
+    const scale = Math.min(across / area.width, down / area.height) || 1;
+    const x = across / 2 - (area.x + area.width / 2) * scale;
+    const y = down / 2 + (area.y + area.height / 2) * scale;
+    this.#scale = scale;
+    this.#origin = { x, y };
     context.reset();
     context.setTransform(scale * density, 0, 0, -scale * density, x * density, y * density);
     context.lineWidth = 2 / scale;
@@ -73,7 +74,7 @@ export class Stage {
     return { x: (x - left - origin.x) / this.#scale, y: (origin.y - y + top) / this.#scale };
   }
 
-  /** Fills a circle. */
+  /** Fills a circle of `radius` metres with any CSS colour. */
   circle({ x, y }: Readonly<Point>, radius: number, color: string): void {
     const { context } = this;
     context.fillStyle = color;

@@ -39,7 +39,11 @@ export class TouchPad {
       { className: "tw-touch", ariaHidden: "true" },
       this.#stick(this.move),
       hasAim ? this.#stick(this.aim) : element("div"),
-      element("div", { className: "tw-keys" }, ...labels.map((it) => this.#button(...it))),
+      element(
+        "div",
+        { className: "tw-keys" },
+        ...labels.map(([name, label]) => this.#button(name, label)),
+      ),
     );
   }
 
@@ -70,7 +74,8 @@ export class TouchPad {
     const face = element("b", {}, label);
     const set = (isDown: boolean): void => {
       face.classList.toggle("tw-down", isDown);
-      this.held[isDown ? "add" : "delete"](name);
+      if (isDown) this.held.add(name);
+      else this.held.delete(name);
     };
     this.#follow(face, () => set(true), () => set(false));
     return face;
@@ -79,17 +84,21 @@ export class TouchPad {
   /** Follows the first finger on `target` until it lifts, wherever it wanders. */
   #follow(target: HTMLElement, moved: (event: PointerEvent) => void, lifted: () => void): void {
     let finger: number | undefined;
-    target.onpointerdown = target.onpointermove = (event) => {
+    const move = (event: PointerEvent): void => {
       if (event.type === "pointerdown" && event.pointerType !== "mouse") finger ??= event.pointerId;
       if (event.pointerId !== finger) return;
       moved(event);
       this.#changed();
     };
-    target.onpointerup = target.onpointercancel = ({ pointerId }) => {
+    const lift = ({ pointerId }: PointerEvent): void => {
       if (pointerId !== finger) return;
       finger = undefined;
       lifted();
       this.#changed();
     };
+    target.onpointerdown = move;
+    target.onpointermove = move;
+    target.onpointerup = lift;
+    target.onpointercancel = lift;
   }
 }

@@ -12,7 +12,7 @@ const INK = "#0c1018";
 /** Draws one frame, from the floor up. */
 export function drawArena(scene: ArenaScene, effects: Effects): void {
   const { stage, world, entities, nowMs } = scene, things = [...entities.values()];
-  const tanks = things.filter((it) => it.data.kind === "tank")
+  const tanks = things.filter(({ data }) => data.kind === "tank")
     .map((at) => ({ at, tank: world.state.tanks.at(at.data.seat)! }));
   effects.shake(stage, nowMs);
   drawMaze(stage, world.level);

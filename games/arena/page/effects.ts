@@ -6,11 +6,11 @@ import { type ArenaScene, colorOf, toPoint } from "./things.ts";
 
 const MAX_EFFECTS = 400;
 const SHAKE_MS = 220;
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 interface Effect {
   readonly startMs: number;
-  readonly lastsMs: number;
+  readonly durationMs: number;
   /** `age` runs from 0 to 1. */
   draw(stage: Stage, age: number): void;
 }
@@ -52,14 +52,14 @@ export class Effects {
   /** Jolts all that is drawn after it. */
   shake({ context }: Stage, nowMs: number): void {
     const metres = this.#shake.metres * (this.#shake.untilMs - nowMs) / SHAKE_MS;
-    if (metres <= 0 || calm.matches) return;
+    if (metres <= 0 || reducedMotion.matches) return;
     context.translate(metres * Math.sin(nowMs / 9), metres * Math.cos(nowMs / 13));
   }
 
   draw(stage: Stage, nowMs: number): void {
-    this.#effects = this.#effects.filter((it) => nowMs < it.startMs + it.lastsMs);
-    for (const { startMs, lastsMs, draw } of this.#effects) {
-      const age = (nowMs - startMs) / lastsMs;
+    this.#effects = this.#effects.filter(({ startMs, durationMs }) => nowMs < startMs + durationMs);
+    for (const { startMs, durationMs, draw } of this.#effects) {
+      const age = (nowMs - startMs) / durationMs;
       stage.context.globalAlpha = 1 - age * age;
       draw(stage, age);
     }
@@ -75,8 +75,8 @@ export class Effects {
     }
   }
 
-  #ring({ x, y }: Point, color: string, from: number, to: number, lastsMs: number): void {
-    this.#start(lastsMs, ({ context }, age) => {
+  #ring({ x, y }: Point, color: string, from: number, to: number, durationMs: number): void {
+    this.#start(durationMs, ({ context }, age) => {
       context.strokeStyle = color;
       context.beginPath();
       context.arc(x, y, from + (to - from) * easeOut(age), 0, 2 * Math.PI);
@@ -84,9 +84,9 @@ export class Effects {
     });
   }
 
-  #start(lastsMs: number, draw: Effect["draw"]): void {
+  #start(durationMs: number, draw: Effect["draw"]): void {
     if (this.#effects.length >= MAX_EFFECTS) return;
-    this.#effects.push({ startMs: this.#nowMs, lastsMs, draw });
+    this.#effects.push({ startMs: this.#nowMs, durationMs, draw });
   }
 }
 

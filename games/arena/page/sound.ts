@@ -2,13 +2,21 @@ import type { EventNotice } from "../../../mod.ts";
 import type { Arena } from "../schema.ts";
 import { type ArenaScene, tankKey, toPoint } from "./things.ts";
 
-/** Each sound is one note that slides: its wave, from and to in hertz, seconds and loudness. */
-const NOTES: Record<string, [OscillatorType, number, number, number, number] | undefined> = {
-  shot: ["square", 620, 140, 0.08, 0.025],
-  hit: ["triangle", 260, 90, 0.1, 0.12],
-  kill: ["sawtooth", 170, 30, 0.45, 0.12],
-  spawn: ["sine", 280, 760, 0.2, 0.06],
-  roundOver: ["triangle", 390, 790, 0.6, 0.12],
+/** A note that slides. */
+interface Note {
+  readonly wave: OscillatorType;
+  readonly fromHz: number;
+  readonly toHz: number;
+  readonly seconds: number;
+  readonly loudness: number;
+}
+
+const NOTES: Record<string, Note | undefined> = {
+  shot: { wave: "square", fromHz: 620, toHz: 140, seconds: 0.08, loudness: 0.025 },
+  hit: { wave: "triangle", fromHz: 260, toHz: 90, seconds: 0.1, loudness: 0.12 },
+  kill: { wave: "sawtooth", fromHz: 170, toHz: 30, seconds: 0.45, loudness: 0.12 },
+  spawn: { wave: "sine", fromHz: 280, toHz: 760, seconds: 0.2, loudness: 0.06 },
+  roundOver: { wave: "triangle", fromHz: 390, toHz: 790, seconds: 0.6, loudness: 0.12 },
 };
 /** A sound this far away is half as loud. */
 const HALF_METRES = 3;
@@ -25,12 +33,15 @@ export class Sound {
       return;
     }
     const audio = this.#audio ??= new AudioContext(), now = audio.currentTime;
-    if (audio.state !== "running") return void audio.resume();
+    if (audio.state !== "running") {
+      audio.resume();
+      return;
+    }
 
-    const [type, fromHz, toHz, seconds, loudness] = note, ear = entities.get(tankKey(seat));
+    const { wave, fromHz, toHz, seconds, loudness } = note, ear = entities.get(tankKey(seat));
     const source = event.type === "roundOver" ? ear : toPoint(event.data.position);
     const metres = ear && source ? Math.hypot(source.x - ear.x, source.y - ear.y) : HALF_METRES;
-    const oscillator = new OscillatorNode(audio, { type }), volume = new GainNode(audio);
+    const oscillator = new OscillatorNode(audio, { type: wave }), volume = new GainNode(audio);
     oscillator.frequency.setValueAtTime(fromHz, now)
       .exponentialRampToValueAtTime(toHz, now + seconds);
     volume.gain.setValueAtTime(loudness / (1 + (metres / HALF_METRES) ** 2), now)

@@ -48,11 +48,11 @@ function hud({ world }: FootballScene): Hud {
     heading: `${red} : ${blue}`,
     secondsLeft: fx.toFloat(clock),
     caption: `first to ${world.settings.goalsToWin}`,
-    scores: [...footballers].sort((a, b) => b.team.localeCompare(a.team)).map((it) => ({
-      seat: it.index,
-      score: it.goals,
-      note: it.wish === it.team ? "" : `to ${it.wish}`,
-      color: COLORS[it.team],
+    scores: [...footballers].sort((a, b) => b.team.localeCompare(a.team)).map((footballer) => ({
+      seat: footballer.index,
+      score: footballer.goals,
+      note: footballer.wish === footballer.team ? "" : `to ${footballer.wish}`,
+      color: COLORS[footballer.team],
     })),
     banner: banner(world),
   };

@@ -1,0 +1,84 @@
+import type { GameEvent } from "../../engine/game/events.ts";
+import type { Frame } from "../../engine/game/frame.ts";
+import type { Simulation } from "../../engine/game/simulation.ts";
+import { encodeState } from "../../net/protocol/state_codec.ts";
+
+/** A lasting copy of a tick. */
+export interface Snapshot {
+  readonly tick: number;
+  /** The world, as a State. */
+  readonly state: Uint8Array;
+  /** Missing where the world was found at this tick, and not seen to take it. */
+  readonly frame?: Frame;
+  readonly events?: readonly GameEvent[];
+}
+
+/** How much a history keeps. It keeps two ticks of a world of any size, to show what changed. */
+export interface HistoryLimits {
+  readonly ticks: number;
+  readonly bytes: number;
+}
+
+/**
+ * Snapshots of one world's newest ticks, in order. They are copies and not frames to replay, so that
+ * they show what happened even in a game that is not deterministic.
+ */
+export class TickHistory {
+  /** While set it forgets nothing, and takes new ticks only up to twice its limits. */
+  isHeld = false;
+  readonly #limits: HistoryLimits;
+  readonly #snapshots: Snapshot[] = [];
+  #bytes = 0;
+
+  constructor(limits: HistoryLimits) {
+    this.#limits = limits;
+  }
+
+  get oldest(): Snapshot | undefined {
+    return this.#snapshots[0];
+  }
+
+  get newest(): Snapshot | undefined {
+    return this.#snapshots.at(-1);
+  }
+
+  atOrAfter(tick: number): Snapshot | undefined {
+    return this.#snapshots.find((snapshot) => snapshot.tick >= tick);
+  }
+
+  atOrBefore(tick: number): Snapshot | undefined {
+    return this.#snapshots.findLast((snapshot) => snapshot.tick <= tick);
+  }
+
+  get(tick: number): Snapshot | undefined {
+    const snapshot = this.atOrBefore(tick);
+    return snapshot?.tick === tick ? snapshot : undefined;
+  }
+
+  /** Copies `world`, which has just taken `frame`, unless this has its tick or a later one. */
+  add(world: Simulation, frame?: Frame): void {
+    const { tick, events } = world;
+    if (tick <= (this.newest?.tick ?? -1) || (this.isHeld && this.#exceeds(2))) return;
+    const state = encodeState(world);
+    this.#bytes += state.length;
+    this.#snapshots.push({
+      tick,
+      state,
+      frame: frame && { changes: [...frame.changes], commands: [...frame.commands] },
+      events: frame && Array.from({ length: events.count }, (_, i) => events.copy(i, tick)),
+    });
+    while (!this.isHeld && this.#exceeds(1)) this.#bytes -= this.#snapshots.shift()!.state.length;
+  }
+
+  /** Forgets `tick` and all that came after it, unless it is held. */
+  forgetFrom(tick: number): void {
+    while (!this.isHeld && this.newest && this.newest.tick >= tick) {
+      this.#bytes -= this.#snapshots.pop()!.state.length;
+    }
+  }
+
+  #exceeds(timesLimits: number): boolean {
+    const { ticks, bytes } = this.#limits, count = this.#snapshots.length;
+    return count > 2 && (count > timesLimits * ticks || this.#bytes > timesLimits * bytes);
+  }
+}

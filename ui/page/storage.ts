@@ -1,0 +1,22 @@
+// Where a visitor has switched storage off, even naming it throws.
+
+type StorageName = "localStorage" | "sessionStorage";
+
+/** What is stored under `key`, if anything is and storage is on. */
+export function readStored(storage: StorageName, key: string): string | undefined {
+  try {
+    return globalThis[storage].getItem(key) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Stores `value`, and tells whether it could. */
+export function writeStored(storage: StorageName, key: string, value: string): boolean {
+  try {
+    globalThis[storage].setItem(key, value);
+    return true;
+  } catch {
+    return false;
+  }
+}
