@@ -12,6 +12,15 @@ export interface Transcript {
   readonly digests: string[];
 }
 
+/**
+ * Load what `--game` names, and no more. Under a package.json of type `commonjs`, as `npm init`
+ * writes, Deno keeps a file from the load hooks until some thread has found it to be a module.
+ */
+export interface PreloadErrand {
+  readonly kind: "preload";
+  readonly source: string;
+}
+
 /** Load the game, and play `ticks` from the first one's block, as a late joiner would. */
 export interface JoinErrand {
   readonly kind: "join";
@@ -31,8 +40,11 @@ export interface RerunErrand {
   readonly transcripts: readonly Transcript[];
 }
 
+export type Errand = PreloadErrand | JoinErrand | RerunErrand;
+
 /** The answer to each kind of errand. */
 export interface Answers {
+  preload: void;
   /** A finding's parts, or nothing. */
   join: [tick: number, what: string, remedy: string] | undefined;
   /** The first tick that came out otherwise; `unknown` if the game would not load so. */
@@ -40,7 +52,7 @@ export interface Answers {
 }
 
 /** Runs an errand in a new thread. Gives `late` if that takes over `limitMs`. */
-export async function inFreshThread<E extends JoinErrand | RerunErrand>(
+export async function inFreshThread<E extends Errand>(
   errand: E,
   deadline?: { limitMs: number; late: Answers[E["kind"]] },
 ): Promise<Answers[E["kind"]]> {

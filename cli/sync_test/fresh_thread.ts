@@ -5,7 +5,8 @@ import type { Game } from "../../engine/game/contract.ts";
 import { Match } from "../../engine/game/match.ts";
 import { rulesOf } from "../../engine/game/rules.ts";
 import { Block } from "../../engine/state/block.ts";
-import type { Answers, JoinErrand, RerunErrand } from "./errand.ts";
+import { loadGame } from "../../net/host/load_game.ts";
+import type { Answers, Errand, JoinErrand, PreloadErrand, RerunErrand } from "./errand.ts";
 import { Finding } from "./finding.ts";
 import { type Alteration, loadWatched } from "./load.ts";
 import { checkReplay, digestOf } from "./rollbacks.ts";
@@ -53,7 +54,16 @@ async function rerun(errand: RerunErrand): Promise<Answers["rerun"]> {
   }
 }
 
+async function preload({ source }: PreloadErrand): Promise<void> {
+  // The main thread's own attempt will say what is wrong.
+  await loadGame(source).catch(() => {});
+}
+
+function run(errand: Errand): Promise<Answers[Errand["kind"]]> {
+  if (errand.kind === "preload") return preload(errand);
+  return errand.kind === "join" ? join(errand) : rerun(errand);
+}
+
 setTraps();
 const port = self as unknown as Pick<Worker, "onmessage" | "postMessage">;
-port.onmessage = async ({ data }: MessageEvent<JoinErrand | RerunErrand>) =>
-  port.postMessage(await (data.kind === "join" ? join(data) : rerun(data)));
+port.onmessage = async ({ data }) => port.postMessage(await run(data));

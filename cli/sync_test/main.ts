@@ -5,6 +5,7 @@ import { resolveSettings, type Settings } from "../../engine/game/settings.ts";
 import { builtInGames } from "../../games/built_in.ts";
 import { flag, oneLine, runCommand, UsageError } from "../command/mod.ts";
 import { loadGame } from "../../net/host/load_game.ts";
+import { inFreshThread } from "./errand.ts";
 import { Finding } from "./finding.ts";
 import { loadWatched } from "./load.ts";
 import { details, verdict } from "./report.ts";
@@ -51,6 +52,7 @@ await runCommand({
     })),
   },
 }, async ({ game: source, duration, depth, tickRate, seed, ...flags }) => {
+  if (!Object.hasOwn(builtInGames, source)) await inFreshThread({ kind: "preload", source });
   using _traps = setTraps();
   const { value: { game, module }, code, uses } = await loadWatched(() =>
     loadGame(source, builtInGames)

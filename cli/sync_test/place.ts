@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import { fileURLToPath } from "node:url";
 
 /** A position in a source file as its author sees it. Lines and columns count from 1. */
@@ -7,13 +8,20 @@ export interface Place {
   readonly column: number;
 }
 
-const ROOT = new URL("../../", import.meta.url).href;
+const ROOT = canonical(new URL("../../", import.meta.url).href);
 /** Not all that lies under the root: the samples do, and so may a game written in a checkout. */
 const LIBRARY = /^((engine|net|ui|cli)\/|(mod|browser|host|testing|deps|games\/built_in)\.[jt]s$)/;
 
 /** Whether a module is a part of Tickwire itself. */
 export function isTickwire(url: string): boolean {
-  return url.startsWith(ROOT) && LIBRARY.test(url.slice(ROOT.length));
+  const href = canonical(url);
+  return href.startsWith(ROOT) && LIBRARY.test(href.slice(ROOT.length));
+}
+
+/** One spelling of a file's URL. Deno's stack traces escape a space in some, and not in others. */
+function canonical(url: string): string {
+  if (!url.startsWith("file:")) return url;
+  return new URL(unescape(url).replace(/[%#?]/g, encodeURIComponent)).href;
 }
 
 /** The innermost place in an error's stack that is not Tickwire's. */
@@ -21,7 +29,9 @@ export function placeOf(error: unknown): Place | undefined {
   const stack = error instanceof Error ? error.stack ?? "" : "";
   const calls = stack.matchAll(/^\s+at (?:.*\()?((?:file|https?):.*):(\d+):(\d+)\)?$/gm);
   for (const [, url, line, column] of calls) {
-    if (!isTickwire(url)) return { url, line: Number(line), column: Number(column) };
+    if (!isTickwire(url)) {
+      return { url: canonical(url), line: Number(line), column: Number(column) };
+    }
   }
 }
 

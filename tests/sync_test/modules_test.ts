@@ -4,13 +4,14 @@ import { command } from "./support.ts";
 
 const from = (path) => JSON.stringify(new URL(`../../${path}`, import.meta.url).href);
 
-/** Tests a game of two files, as an editor on Windows saves them. `step` starts on line 10. */
+/** Tests a game of two files, saved on Windows after `npm init`. `step` starts on line 10. */
 async function testGame({ helpers, step, members = "", ticks = 1 }) {
   using scratch = scratchFolder();
-  const folder = `${scratch.path}/my game (2)`;
+  const folder = `${scratch.path}/my game (100%)`;
   const save = (name, text) =>
     Deno.writeTextFileSync(`${folder}/${name}`, `\ufeff${text.replaceAll("\n", "\r\n")}`);
   Deno.mkdirSync(folder);
+  Deno.writeTextFileSync(`${folder}/package.json`, `{ "type": "commonjs" }`);
   save("helpers.js", helpers);
   save(
     "game.ts",

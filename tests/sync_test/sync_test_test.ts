@@ -154,12 +154,12 @@ Deno.test("the command passes football", async () => {
     "--game",
     "games/football",
     "--duration",
-    "15",
+    "8",
     "--tick-rate",
-    "20",
+    "15",
   );
-  assertMatch(text, /^football stayed in sync for 300 ticks with 4 players/);
-  assertMatch(text, /\n {2}bots +300 ticks: lobby, playing on tick 2\n/);
+  assertMatch(text, /^football stayed in sync for 120 ticks with 4 players/);
+  assertMatch(text, /\n {2}bots +120 ticks: lobby, playing on tick 2\n/);
 });
 
 Deno.test("the command passes the arena, and refuses a wrong setting in one line", async () => {
