@@ -48,7 +48,8 @@ Deno.test("a game that is sound passes, and is told what did not run", async () 
       const LEAN = Math.sin(1) + Math.random();
       export const forBot = () => LEAN ** 1.3 > 1;
       export function draw(age) { return [age].map((it) => it ** 1.7); }
-      export const many = [${"() => {},\n".repeat(25)}];`,
+      export const many = [${"() => {},\n".repeat(25)}];
+      export { bytesToHex } from "@noble/ciphers/utils.js";`,
     step:
       `state.x = helpers.WHOLE + 2 ** 8 + Number(3n ** BigInt(tick)) + Number(invariants.enabled);
       state.x += tick ** 3;

@@ -108,7 +108,7 @@ function note<S>(seen: Map<S, boolean>, site: S, isByRules: boolean): void {
   if (!seen.get(site)) seen.set(site, isByRules);
 }
 
-/** The folder of the installed package that holds a module, if one does. */
+/** The folder of the package that holds a module, in node_modules or in Deno's cache. */
 function packageOf(url: string): string | undefined {
-  return /^.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(url)?.[0];
+  return /^.*\/(node_modules\/(@[^/]+\/)?[^/]+|npm\/.+\/\d+\.\d+\.\d+[^/]*)\//.exec(url)?.[0];
 }
