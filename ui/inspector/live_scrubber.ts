@@ -10,7 +10,7 @@ import { type Snapshot, TickHistory } from "./tick_history.ts";
 
 const HISTORY_MS = 10_000;
 /** For each of the two histories. A world whose States are over about 25 kB reaches it first. */
-const HISTORY_BYTES = 16 * 2 ** 20;
+const HISTORY_BYTES = 16_000_000;
 
 /** The ticks of one epoch of one match, and worlds of that match to read them into. */
 interface Epoch {

@@ -1,6 +1,7 @@
 // The inspector and the replay viewer in real Chromium, on a game with a thousand rows.
 import { assert, assertEquals, assertLess, assertStringIncludes } from "@std/assert";
 import { Buffer } from "node:buffer";
+import tally from "../../record/games/tally.ts";
 import { Recorded } from "../../record/support.ts";
 import { launchChromium } from "../../support/chromium.ts";
 import { testWith } from "../../support/programs.ts";
@@ -25,6 +26,12 @@ testWith("chromium", "the inspector in a browser", async (t, path) => {
   const confirms = (tick) =>
     tab.waitForFunction((it) => tickwire.connection.confirmed.tick > it, tick);
   const replay = new Recorded(depot, { tickRate: 10 }).run(8).end();
+  const choose = (bytes) =>
+    tab.locator("[type=file]").setInputFiles({
+      name: "a",
+      mimeType: "",
+      buffer: Buffer.from(bytes),
+    });
   await live(tab);
 
   await t.step("a pause holds the picture while the player plays on", async () => {
@@ -74,12 +81,6 @@ testWith("chromium", "the inspector in a browser", async (t, path) => {
   });
 
   await t.step("a replay names its match, takes keys, and clears an old error", async () => {
-    const choose = (bytes) =>
-      tab.locator("[type=file]").setInputFiles({
-        name: "a",
-        mimeType: "",
-        buffer: Buffer.from(bytes),
-      });
     await choose(replay);
     await shows(tab, "match match-1");
     await tab.keyboard.press("Space");
@@ -110,4 +111,14 @@ testWith("chromium", "the inspector in a browser", async (t, path) => {
     assertEquals(requests.filter((url) => url.includes("/join")), []);
     assertEquals(tab.problems, []);
   });
+
+  await t.step(
+    "a replay whose build the server lacks is refused, and the open one stays",
+    async () => {
+      await choose(new Recorded(tally).run(1).end());
+      await shows(tab, "This replay cannot be played");
+      console.log(await tab.locator(".tw-card p").textContent());
+      assertEquals([await tab.locator(".tw-frame").count(), await shownTick()], [0, 39]);
+    },
+  );
 });
