@@ -99,11 +99,15 @@ export const STYLE = `
   .tw-playing:not(:has(> aside:not([hidden]))) main:has(.tw-touch:not([hidden])) > canvas {
     height: calc(100% - 140px) }
 }
-@media (max-width: 560px) {
+@media (max-width: 860px) {
   .tw-bar, .tw-replay { gap: 5px; padding-inline: 8px; font-size: 13px }
-  .tw-bar :is(h1, span) { display: none }
-  .tw-bar input { flex: 1 }
+  .tw-bar h1 { display: none }
+  .tw-bar input { width: 110px }
   .tw-page .tw-bar :is(button, input) { padding: 0 9px }
+}
+@media (max-width: 560px) {
+  .tw-bar span { display: none }
+  .tw-bar input { flex: 1 }
 }
 @media (max-width: 480px) {
   .tw-bar { flex-wrap: wrap; padding-block: 5px }
