@@ -117,7 +117,7 @@ testWith("chromium", "the inspector in a browser", async (t, path) => {
     async () => {
       await choose(new Recorded(tally).run(1).end());
       await shows(tab, "This replay cannot be played");
-      console.log(await tab.locator(".tw-card p").textContent());
+      assertStringIncludes(await tab.locator(".tw-card p").textContent(), "tally");
       assertEquals([await tab.locator(".tw-frame").count(), await shownTick()], [0, 39]);
     },
   );
