@@ -22,17 +22,17 @@ const FLAGS = [
 
 /** An examiner in a process with no permissions. What it says is a stranger's word. */
 export class Sandbox implements Examiner, AsyncDisposable {
+  /** How long each answer may take. */
+  timeoutSeconds: number;
   readonly #child: Deno.ChildProcess;
   readonly #input: WritableStreamDefaultWriter<Uint8Array>;
   readonly #output: ReadableStreamDefaultReader<Uint8Array>;
-  readonly #timeoutSeconds: number;
 
-  /** `timeoutSeconds` is for each answer. */
   constructor(timeoutSeconds: number) {
     const script = fileURLToPath(new URL("./sandboxed.ts", import.meta.url));
     // Deno lets any code keep things in localStorage and caches. Nothing can be made under a file.
     const nowhere = `${script}/nowhere`;
-    this.#timeoutSeconds = timeoutSeconds;
+    this.timeoutSeconds = timeoutSeconds;
     this.#child = new Deno.Command(Deno.execPath(), {
       args: ["run", "--quiet", ...FLAGS, script],
       clearEnv: true,
@@ -81,9 +81,9 @@ export class Sandbox implements Examiner, AsyncDisposable {
   async #ask<V>(question: Question): Promise<V> {
     let failure = "stopped without an answer";
     const timer = setTimeout(() => {
-      failure = `gave no answer in ${this.#timeoutSeconds} s. If it is only slow, raise --timeout`;
+      failure = `gave no answer in ${this.timeoutSeconds} s. If it is only slow, raise --timeout`;
       this.#kill();
-    }, this.#timeoutSeconds * 1000);
+    }, this.timeoutSeconds * 1000);
     let answer: { value: V; error?: unknown };
     try {
       await this.#input.write(new TextEncoder().encode(`${JSON.stringify(question)}\n`));

@@ -7,6 +7,8 @@ interface FirstLoad {
   readonly inode: number | null | undefined;
 }
 
+const CLOCK_SLACK_MS = 1000;
+
 const firstLoads = new Map<string, FirstLoad>();
 
 /** Call it just before a game's module is imported. */
@@ -22,9 +24,11 @@ export async function isAsLoaded(url: string, gameUrl?: string): Promise<boolean
   if (!url.startsWith("file:")) return true;
   const info = await stat(url), load = firstLoads.get(gameUrl ?? "");
   if (!info || (url === gameUrl && load && info.ino !== load.inode)) return false;
-  // Unlike the time of writing, no copy or archive can set this one back.
-  const changedMs = (info.ctime ?? info.mtime)?.getTime() ?? 0;
-  return changedMs < (load?.atMs ?? performance.timeOrigin);
+  // A copy or an archive can set mtime back, and Deno gives ctime in whole seconds only.
+  const timesMs = [info.ctime, info.mtime].map((time) => time?.getTime() ?? 0);
+  const loadedMs = load?.atMs ?? performance.timeOrigin;
+  // A time that has not come yet is from another machine's clock, and tells nothing.
+  return timesMs.every((ms) => ms < loadedMs || ms > Date.now() + CLOCK_SLACK_MS);
 }
 
 function stat(url: string): Promise<Deno.FileInfo | undefined> {

@@ -1,7 +1,7 @@
 // Worlds of different rules have different hashes, even where they agree on every field that both
 // have. This compares them by name.
 import { mix } from "../../engine/state/block.ts";
-import { type Branch, isBranch, pathTo, type Tree } from "./tree.ts";
+import { type Branch, isBranch, memberOf, namesIn, pathTo, type Tree } from "./tree.ts";
 
 /** The path of a row: of a table, a player, or a thing in the physics. */
 const ROW = /^(state\.[^.[]+|players|physics\.\w+)\[\d+\]/;
@@ -22,7 +22,35 @@ export function digestOf(world: Branch, ignored: ReadonlySet<string>): number {
     }
     return total;
   }
-  return sum(world, "", 1);
+  return sum(withHandles(world, (_, handles) => handles.map((_, age) => `${age}`)), "", 1);
+}
+
+/** `world`, with the things in each pool called as in `model`, if that has as many. */
+export function withHandlesOf(model: Branch, world: Branch): Branch {
+  return withHandles(world, (pool, handles) => {
+    const theirs = namesIn(memberOf(model.physics, pool));
+    return theirs.length === handles.length ? theirs : handles;
+  });
+}
+
+/**
+ * Renames the bodies, shapes and joints. A handle's value depends on its pool's capacity, but the
+ * order of handles is that of their making, under any rules.
+ */
+function withHandles(world: Branch, rename: (pool: string, handles: string[]) => string[]): Branch {
+  if (!isBranch(world.physics)) return world;
+  const paths = new Map<string, string>();
+  const pools = Object.entries(world.physics).map(([pool, rows]) => {
+    if (!isBranch(rows)) return [pool, rows];
+    const handles = Object.keys(rows), names = rename(pool, handles), at = `physics.${pool}`;
+    handles.forEach((handle, i) => paths.set(`${at}[${handle}]`, `${at}[${names[i]}]`));
+    return [pool, Object.fromEntries(handles.map((handle, i) => [names[i], rows[handle]]))];
+  });
+  function repoint(tree: Tree): Tree {
+    if (!isBranch(tree)) return typeof tree === "string" && paths.get(tree) || tree;
+    return Object.fromEntries(Object.entries(tree).map(([name, it]) => [name, repoint(it)]));
+  }
+  return repoint({ ...world, physics: Object.fromEntries(pools) }) as Branch;
 }
 
 function mixText(hash: number, text: string): number {

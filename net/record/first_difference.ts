@@ -3,7 +3,7 @@ import type { Simulation } from "../../engine/game/simulation.ts";
 import * as field from "../../engine/state/field.ts";
 import { decodeState } from "../protocol/state_codec.ts";
 import type { Examiner } from "./examiner.ts";
-import { digestOf, fieldAt } from "./field_digest.ts";
+import { digestOf, fieldAt, withHandlesOf } from "./field_digest.ts";
 import { describeWorld } from "./inspect.ts";
 import type { Recording } from "./recording.ts";
 import type { Checkpoint } from "./records.ts";
@@ -66,7 +66,9 @@ export class FirstDifference {
     const ignored = [...this.added, ...this.removed];
     if (digestOf(tree, new Set(ignored)) === await this.#digest(tick, ignored)) return;
     const recorded = (await stintAt(this.#stints, tick).examiner.describe(tick)).world;
-    const fields = compareTrees(recorded, tree).filter((it) => !this.#isOfOneSide(it)).map(named);
+    const fields = compareTrees(recorded, withHandlesOf(recorded, tree)).filter((it) =>
+      !this.#isOfOneSide(it)
+    ).map(named);
     if (fields.length > 0) this.found = { tick, fieldsTick: tick, fields };
     // They were worked out with fewer fields ignored.
     this.#batch = { tick, digests: [] };

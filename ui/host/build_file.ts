@@ -10,6 +10,8 @@ import { sha256 } from "./resource.ts";
 /** The newest form of build that this release loads, and the one that it makes. */
 const BUILD_FORMAT = 1;
 const MARK = "// tickwire build ";
+/** A data directory is often inside a project, where `deno fmt` would rewrite every build. */
+const HANDS_OFF = "// deno-fmt-ignore-file\n// deno-lint-ignore-file\n";
 
 /** What a build's module exports. */
 export interface BuildModule {
@@ -36,7 +38,7 @@ export async function packBuild(header: BuildHeader, script: string): Promise<Bu
   // These two end a comment, and JSON leaves them as they are.
   const line = JSON.stringify({ format: BUILD_FORMAT, game: header.game, page: header.page, files })
     .replace(/[\u2028\u2029]/g, (it) => `\\u${it.charCodeAt(0).toString(16)}`);
-  const bytes = new TextEncoder().encode(`${MARK}${line}\n${script}`);
+  const bytes = new TextEncoder().encode(`${MARK}${line}\n${HANDS_OFF}${script}`);
   return { hash: await sha256(bytes), bytes };
 }
 

@@ -8,7 +8,7 @@ const OWN_PACKAGE = /^(?:@tickwire\/)?tickwire(\/browser)?$/;
 
 /** The URL of what `importer` imports. Throws if that is a package that cannot be bundled. */
 export function resolve(specifier: string, importer: string): string {
-  if (/^\.\.?\//.test(specifier)) return complete(new URL(specifier, importer).href);
+  if (/^\.{0,2}\//.test(specifier)) return complete(new URL(specifier, importer).href);
   if (/^(file|https?):/.test(specifier)) return complete(new URL(specifier).href);
   // The page must run the very copy of Tickwire that the server does.
   const own = OWN_PACKAGE.exec(specifier);
