@@ -48,11 +48,12 @@ export type { Desync, Violation, ViolationKind } from "./net/room/listener.ts";
  * ```
  */
 export function startServer(options: ServerOptions): Promise<Server> {
-  return openServer(
-    options,
-    async (site) => (await import("./ui/host/page.ts")).createPage(site),
-    async (...game) => await (await import("./ui/host/build.ts")).makeBuild(...game),
-  );
+  // The bundler is loaded only when it is needed.
+  return openServer(options, {
+    openSite: async (site) => (await import("./ui/host/page.ts")).createPage(site),
+    makeBuild: async (...game) => await (await import("./ui/host/build.ts")).makeBuild(...game),
+    listRules: async (url) => await (await import("./ui/host/rules_source.ts")).listRules(url),
+  });
 }
 
 /**

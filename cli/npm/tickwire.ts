@@ -10,6 +10,7 @@ import { findDeno } from "./find_deno.ts";
 const HELP = `Usage: npx tickwire COMMAND [flags]
 
   init        Write a small game to start from.
+  dev         Run a server that follows your edits, with the match going on.
   server      Run matches, and serve the game's page.
   bot         Play with headless clients, to test a game or load a server.
   sync-test   Find what would make a game desync.

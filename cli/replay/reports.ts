@@ -52,10 +52,15 @@ export async function verifyLines(
   opened: Opened,
   stints: readonly ExaminedStint[],
 ): Promise<string[]> {
-  const { path, recording: { lastTick, fault } } = opened, cut = cutNote(opened);
+  const { path, recording: { firstTick, lastTick, fault } } = opened, cut = cutNote(opened);
   let stack: string | undefined;
   for (const { examiner, fromTick } of stints) stack = await examiner.verify(fromTick);
-  const lines = [`${path}: every hash agrees, over ${lastTick} ticks.`];
+  const lines = [`${path}: every hash agrees, over ${lastTick - firstTick} ticks.`];
+  if (firstTick > 0) {
+    lines.push(
+      `  It starts on tick ${firstTick}, from a world that was carried over from other rules.`,
+    );
+  }
   if (cut) lines.push(`  ${cut}`);
   if (stack !== undefined) {
     lines.push(`  The fault repeats on tick ${lastTick + 1}:`);

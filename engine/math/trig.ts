@@ -1,7 +1,7 @@
 import { type Fixed, fixed } from "./fixed.ts";
 
 /** π to the nearest step, 205,887 raw: half a turn in radians. */
-export const PI = /* @__PURE__ */ fixed(Math.PI);
+export const PI: Fixed = /* @__PURE__ */ fixed(Math.PI);
 
 // The series run in Q26, where every product is a whole number under 2^53 and so exact.
 const Q26 = 1 << 26;

@@ -98,8 +98,11 @@ export const bool: Field<boolean> = {
  * ```
  */
 export function handle<H extends number>(): Field<H> {
-  return int as Field<H>;
+  return anyHandle as Field<H>;
 }
+
+/** Its words are those of `int`. Tools tell the two apart by which object a field is. */
+const anyHandle: Field<number> = { ...int };
 
 /**
  * One of a few names. Writing any other throws.

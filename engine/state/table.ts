@@ -6,7 +6,7 @@ import { detach, type Field, type Fields, LiveView, type RowAddress, RowType } f
 import type { Values } from "./row.ts";
 
 // A handle is a row's generation, then its slot: its place among the rows of all tables.
-const SLOT_BITS = 17;
+export const SLOT_BITS = 17;
 const MAX_SLOTS = 1 << SLOT_BITS;
 const MAX_ROWS = 1 << 16;
 

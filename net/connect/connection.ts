@@ -39,7 +39,7 @@ export interface ConnectOptions<T extends Schema = Schema> extends Partial<Clien
   readonly manual?: boolean;
 }
 
-/** Why a connection is not playing. */
+/** Why a connection is not playing, or not as it should. */
 export interface ConnectionProblem {
   /** A refusal; or the server is `unreachable` over HTTP; or it is `silent` to datagrams. */
   readonly code: RefusalCode | "unreachable" | "silent";
@@ -53,7 +53,10 @@ export interface Connection<T extends Schema = Schema> extends Seated<T> {
   readonly room: string | undefined;
   /** What carries its datagrams, such as `WebTransport`, once it has joined. */
   readonly transport: string | undefined;
-  /** Why the last try to join failed, until one works. If it is `closed`, that is the reason. */
+  /**
+   * Why the last try to join failed, until one works. If it is `closed`, that is the reason. In play
+   * it is `game` once mismatches have shown that this client's code is not the server's.
+   */
   readonly problem: ConnectionProblem | undefined;
   /** When `update` next has something to do, as `performance.now()` counts. */
   readonly wakeAtMs: number;

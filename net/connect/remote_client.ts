@@ -6,6 +6,7 @@ import type { Network } from "../simulator/profiles.ts";
 import type { Connection, ConnectionProblem, ConnectOptions } from "./connection.ts";
 import type { OpenTransport, Transport } from "./transport.ts";
 import { chooseTransport } from "./choose_transport.ts";
+import { CodeCheck } from "./code_check.ts";
 import { Joiner } from "./joiner.ts";
 import { SimulatedLink } from "./simulated_link.ts";
 
@@ -26,11 +27,15 @@ const CATCH_UP_BUDGET_MS = 4;
 /** A client with what the I/O-free one leaves to its caller: joins, a transport and a clock. */
 export class RemoteClient<T extends Schema = Schema> extends Client<T> implements Connection<T> {
   room: string | undefined;
-  problem: ConnectionProblem | undefined;
   readonly #joiner: Joiner;
   readonly #open: OpenTransport;
   readonly #isManual: boolean;
   readonly #seed: number;
+  /** Why the last try to join failed. */
+  #problem: ConnectionProblem | undefined;
+  #codeCheck: CodeCheck | undefined;
+  /** The match and the epoch of the newest ticket. */
+  #playing = "";
   #transport: Transport | undefined;
   /** Whether the transport has ended, so that its session cannot revive. */
   #isSevered = false;
@@ -63,6 +68,10 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     return this.#transport?.name;
   }
 
+  get problem(): ConnectionProblem | undefined {
+    return this.#problem ?? (this.closed ? undefined : this.#codeCheck?.problem);
+  }
+
   live(): Promise<void> {
     return new Promise((resolve, reject) => {
       const check = (): void => {
@@ -84,6 +93,7 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
       this.#budgetEndMs = nowMs + CATCH_UP_BUDGET_MS;
       super.update(nowMs, this.#hasTime);
       for (let it; (it = simulated?.up.take(nowMs));) this.#transport?.send(it);
+      this.#codeCheck?.update(this.totals);
       if (this.isAway) this.#seek(nowMs);
       else if (!this.closed) this.#joiner.servers.poll(nowMs);
     } finally {
@@ -143,10 +153,10 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     const { status, closed } = this;
     if (status === "live" || status === "catching-up") {
       this.#wasHeard = true;
-      this.problem = this.#awayMs = undefined;
+      this.#problem = this.#awayMs = undefined;
     }
     if (!closed) return;
-    if (closed.reason !== "refused") this.problem = undefined;
+    if (closed.reason !== "refused") this.#problem = undefined;
     if (closed.reason === "finished" || closed.reason === "fault") this.#joiner.keep(undefined);
     this.#trying?.abort();
     this.#transport?.close();
@@ -158,8 +168,8 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     const awayForMs = nowMs - (this.#awayMs ??= nowMs);
     const waitMs = Math.max(this.#tryAtMs, this.#simulated?.cutUntilMs ?? 0) - nowMs;
     if (this.#trying || waitMs > 0 || !(this.#isSevered || this.needsTicket(nowMs))) return;
-    if (this.#transport) this.problem ??= silence(this.#transport);
-    if (!this.#wasHeard && this.problem && awayForMs >= PATIENCE_MS) return this.#giveUp();
+    if (this.#transport) this.#problem ??= silence(this.#transport);
+    if (!this.#wasHeard && this.#problem && awayForMs >= PATIENCE_MS) return this.#giveUp();
 
     const trying = this.#trying = new AbortController();
     const leftMs = this.#wasHeard ? PATIENCE_MS : PATIENCE_MS - awayForMs;
@@ -180,7 +190,7 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     if (!this.isAway) return;
     const { refused: code, message, retry } = reply;
     if (code === "ended") return this.close("finished", "The match is over.");
-    this.problem = { code, message };
+    this.#problem = { code, message };
     // A newcomer is told at once that there is no place, and can go elsewhere.
     if (!retry || (code === "full" && !this.#joiner.hasToken)) this.#giveUp();
   }
@@ -194,7 +204,7 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
       }, signal);
     } catch (error) {
       const message = `Joined, but ${(error as Error).message}. Check what the server advertises.`;
-      if (this.isAway) this.problem = { code: "silent", message };
+      if (this.isAway) this.#problem = { code: "silent", message };
       return;
     }
     const isTaken = this.connect(grant.ticket, this.#send, performance.now());
@@ -202,13 +212,18 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     this.#transport?.close();
     this.#transport = transport;
     this.room = grant.room;
-    this.problem = undefined;
+    const playing = `${grant.ticket.match} ${grant.ticket.epoch}`, { servers } = this.#joiner;
+    if (playing !== this.#playing) {
+      this.#codeCheck = new CodeCheck(this.totals, () => servers.askIfStale());
+    }
+    this.#playing = playing;
+    this.#problem = undefined;
     this.#isSevered = false;
     this.#wakeBy(performance.now());
   }
 
   #giveUp(): void {
-    this.close("refused", this.problem!.message);
+    this.close("refused", this.#problem!.message);
   }
 }
 

@@ -36,6 +36,8 @@ export class Servers {
   #turnsMs: Map<string, number>;
   /** The server that has the room, if it is one of a fleet. */
   #owner: URL | undefined;
+  /** The server that gave the newest ticket. */
+  #granter: string | undefined;
   #pollAtMs = 0;
 
   constructor(first: URL) {
@@ -49,7 +51,10 @@ export class Servers {
     const reply = await post(new URL("join", base), request, signal);
     if ("refused" in reply) {
       this.#turnsMs.set(base, performance.now() + (signal.aborted ? HUNG_REST_MS : 0));
-    } else this.#learn(reply.fleet);
+    } else {
+      this.#granter = base;
+      this.#learn(reply.fleet);
+    }
     return reply;
   }
 
@@ -57,10 +62,22 @@ export class Servers {
   poll(nowMs: number): void {
     if (!this.#owner || nowMs < this.#pollAtMs) return;
     this.#pollAtMs = nowMs + POLL_MS;
-    fetch(new URL("fleet", this.#owner), { signal: AbortSignal.timeout(POLL_MS) }).then((
-      response,
-    ) => response.json())
-      .then(({ fleet }) => this.#learn(fleet)).catch(() => {});
+    fetch(new URL("fleet", this.#owner), { signal: AbortSignal.timeout(POLL_MS) })
+      .then((response) => response.json())
+      .then(({ fleet }) => this.#learn(fleet))
+      .catch(() => {});
+  }
+
+  /** Whether the room's server runs older rules than its files hold; `undefined` if it cannot say. */
+  async askIfStale(): Promise<boolean | undefined> {
+    const url = new URL("stale", this.#owner ?? this.#granter);
+    try {
+      const response = await fetch(url, { signal: AbortSignal.timeout(POLL_MS) });
+      const { stale } = await response.json();
+      return typeof stale === "boolean" ? stale : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   #learn(fleet: readonly string[]): void {

@@ -2,6 +2,7 @@ import { relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { Rules } from "../../engine/game/rules.ts";
 import { oneLine, UsageError } from "./errors.ts";
+import { noteLoad } from "./first_load.ts";
 
 /** A game that ships with Tickwire. */
 export interface BuiltInGame {
@@ -33,38 +34,46 @@ const BUILT_IN_ENTRY = import.meta.url.endsWith(".ts") ? "mod.ts" : "mod.js";
  * with such a module. Throws a `UsageError` that says what is wrong with it.
  */
 export async function loadGame(source: string, builtIn: BuiltInGames = {}): Promise<LoadedGame> {
-  const known = Object.hasOwn(builtIn, source) ? builtIn[source] : undefined;
-  const failure = (why: string): UsageError =>
-    new UsageError(`Cannot load the game ${JSON.stringify(source)}: ${why}`);
-
-  let module: URL | undefined;
-  let exports: unknown;
+  const module = await findGame(source, builtIn);
+  await noteLoad(module.href);
   try {
-    module = known ? new URL(BUILT_IN_ENTRY, known.folder) : await findModule(source);
-    if (module) exports = await (known ? known.load() : import(module.href));
+    const load = Object.hasOwn(builtIn, source) ? builtIn[source].load() : import(module.href);
+    return { game: gameOf(await load), module: module.href, folder: new URL(".", module).href };
   } catch (error) {
-    throw failure(explain(error, module));
+    throw failure(source, explain(error, module));
   }
-  if (!module) {
-    const choices = [...Object.keys(builtIn), "the path of a game's module or folder"];
-    throw failure(`there is no such file. Give --game ${choices.join(", or ")}.`);
-  }
+}
 
+/** The URL of the module that `--game` names. Throws a `UsageError` if there is none. */
+export async function findGame(source: string, builtIn: BuiltInGames = {}): Promise<URL> {
+  if (Object.hasOwn(builtIn, source)) return new URL(BUILT_IN_ENTRY, builtIn[source].folder);
+  const module = await findModule(source).catch((error) => {
+    throw failure(source, oneLine(error));
+  });
+  if (module) return module;
+  const choices = [...Object.keys(builtIn), "the path of a game's module or folder"];
+  throw failure(source, `there is no such file. Give --game ${choices.join(", or ")}.`);
+}
+
+/** The game that a module exports. Throws, with a phrase that says why, if it has none. */
+export function gameOf(exports: unknown): Rules {
   const game = (exports as { default?: unknown }).default;
-  if (game instanceof Rules) {
-    return { game, module: module.href, folder: new URL(".", module).href };
-  }
+  if (game instanceof Rules) return game;
   if (typeof game === "object" && game !== null && "identity" in game) {
-    throw failure("it imports another copy of Tickwire. Run the copy that the game imports.");
+    throw new Error("it imports another copy of Tickwire. Run the copy that the game imports.");
   }
-  throw failure("its default export is not a game. Write `export default defineGame({ ... })`.");
+  throw new Error("its default export is not a game. Write `export default defineGame({ ... })`.");
+}
+
+function failure(source: string, why: string): UsageError {
+  return new UsageError(`Cannot load the game ${JSON.stringify(source)}: ${why}`);
 }
 
 /** What went wrong, and at which line of the game's own files. */
-function explain(error: unknown, module: URL | undefined): string {
-  const cause = oneLine(error), folder = module && new URL(".", module).href;
+function explain(error: unknown, module: URL): string {
+  const cause = oneLine(error), folder = new URL(".", module).href;
   const places = String((error as Error)?.stack).matchAll(/(file:\S+?):(\d+):\d+/g);
-  const [, file, line] = [...places].find(([, url]) => folder && url.startsWith(folder)) ?? [];
+  const [, file, line] = [...places].find(([, url]) => url.startsWith(folder)) ?? [];
   const place = file ? `${relative(".", fileURLToPath(file))}:${line}: ` : "";
   const isMissing = /"(@tickwire\/)?tickwire\b[^"]*" not a dependency/.test(cause);
   return place + cause + (isMissing ? ". Install tickwire in the game's project." : "");

@@ -1,4 +1,5 @@
-import { resolveSettings, type Settings, type SettingSpecs } from "../../engine/game/settings.ts";
+import type { Game } from "../../engine/game/contract.ts";
+import { resolveSettings, type Settings } from "../../engine/game/settings.ts";
 import { type JoinRefusal, refusal } from "../protocol/join.ts";
 import type { Applicant } from "./gate.ts";
 import type { SeatMap } from "./seat_map.ts";
@@ -32,17 +33,16 @@ export interface NewRoom {
   readonly settings: Settings;
 }
 
+/** What a new room's settings follow from, besides its first player's wishes. */
+export interface RoomDefaults {
+  readonly game: Game;
+  /** The operator's, over the game's own defaults. */
+  readonly settings: Settings;
+}
+
 /** One server's rooms, by name. It decides where each applicant goes. */
 export class Directory {
-  readonly #specs: SettingSpecs;
-  readonly #defaults: Settings;
   readonly #byName = new Map<string, Listing>();
-
-  /** `defaults` are the operator's, over those of the game's `specs`. */
-  constructor(specs: SettingSpecs, defaults: Settings) {
-    this.#specs = specs;
-    this.#defaults = defaults;
-  }
 
   /** Seats that a player who names no room could be given. */
   get openSeats(): number {
@@ -80,7 +80,8 @@ export class Directory {
     removed.add(player);
   }
 
-  choose({ player, room, match, settings: asked }: Applicant): Listing | NewRoom | JoinRefusal {
+  choose(applicant: Applicant, defaults: RoomDefaults): Listing | NewRoom | JoinRefusal {
+    const { player, room, match, settings: asked } = applicant;
     const listing = room === undefined ? undefined : this.named(room);
     if (match !== undefined && listing?.label.id !== match) {
       return refusal("ended", "That match is over. Join without the resume token.");
@@ -91,7 +92,10 @@ export class Directory {
     }
     let settings;
     try {
-      settings = resolveSettings(this.#specs, { ...this.#defaults, ...asked });
+      settings = resolveSettings(defaults.game.schema.settings ?? {}, {
+        ...defaults.settings,
+        ...asked,
+      });
     } catch (error) {
       return refusal("settings", (error as Error).message.slice(0, 400));
     }

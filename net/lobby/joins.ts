@@ -6,6 +6,7 @@ import {
   type JoinReply,
   parseJoinRequest,
   refusal,
+  STALE_SERVER,
 } from "../protocol/join.ts";
 import { type Applicant, Gate } from "./gate.ts";
 import type { Lobby } from "./lobby.ts";
@@ -21,14 +22,17 @@ export interface JoinCall {
   addresses(udpPort: number): Addresses;
 }
 
+/** Whether the game's files have changed since the server loaded them; `undefined` if unknown. */
+export type IsStale = () => Promise<boolean | undefined>;
+
 /** What joins are answered with. */
 export interface JoinsSetup {
-  readonly game: GameIdentity;
   /** If set, every newcomer needs an admission. */
   readonly secret: string | undefined;
   readonly system: System;
   readonly lobby: Lobby;
   readonly store: MatchStore | undefined;
+  readonly isStale?: IsStale;
   /** Passes a join on to another server of the fleet, and gives its reply. It never rejects. */
   forward(peerUrl: string, body: string): Promise<JoinReply>;
 }
@@ -48,15 +52,15 @@ export class Joins {
     const { store, system, forward } = this.#setup, { body, isForwarded } = call;
     const request = parseJoinRequest(body);
     if ("refused" in request) return request;
-    const { game } = request, wrongGame = this.#refusalOfGame(game);
-    // Another server of a fleet may run the client's version.
-    if (wrongGame && !store?.route) return wrongGame;
-    const applicant = this.#gate.identify(request, system.unixMs());
-    if ("refused" in applicant) return applicant;
+    const { game } = request, applicant = this.#gate.identify(request, system.unixMs());
+    if ("refused" in applicant) return await (this.#refusalOfGame(game) ?? applicant);
+    // Before the game is compared: another server of a fleet may run the client's version.
     const { room, match } = applicant;
     const peer = await store?.route?.({ game, room, match, isForwarded });
     if (typeof peer === "string") return await forward(peer, body);
-    return peer ?? wrongGame ?? await this.#admit(applicant, call);
+    if (peer) return peer;
+    // Nothing waits between the comparison and the seat, so the rules cannot change in between.
+    return await (this.#refusalOfGame(game) ?? this.#admit(applicant, call));
   }
 
   async #admit(applicant: Applicant, call: JoinCall): Promise<JoinReply> {
@@ -72,13 +76,23 @@ export class Joins {
     };
   }
 
-  #refusalOfGame(theirs: GameIdentity): JoinRefusal | undefined {
-    const ours = this.#setup.game, mismatch = identityMismatch(ours, theirs);
+  /** `undefined`, at once, if the client has this server's game. */
+  #refusalOfGame(theirs: GameIdentity): Promise<JoinRefusal> | undefined {
+    const ours = this.#setup.lobby.game.identity, mismatch = identityMismatch(ours, theirs);
     if (mismatch === undefined) return undefined;
+    return this.#remedy(ours, theirs).then((remedy) => {
+      return refusal("game", `The client has ${mismatch}. ${remedy}`);
+    });
+  }
+
+  async #remedy(ours: GameIdentity, theirs: GameIdentity): Promise<string> {
+    if (theirs.name !== ours.name) return "Give both the same --game.";
     const isNewer = theirs.version > ours.version || theirs.simulation > ours.simulation;
-    const remedy = theirs.name !== ours.name
-      ? "Give both the same --game."
-      : `Update the ${isNewer ? "server" : "client"}.`;
-    return refusal("game", `The client has ${mismatch}. ${remedy}`);
+    const isOlder = theirs.version < ours.version || theirs.simulation < ours.simulation;
+    if (isOlder && !isNewer) return "Update the client.";
+    const isStale = await this.#setup.isStale?.();
+    if (isStale) return STALE_SERVER;
+    if (isNewer) return "Update the server.";
+    return isStale === false ? "Update the client." : "Give both the same code.";
   }
 }

@@ -65,9 +65,9 @@ interface Placed {
 export class Lobby {
   /** Sessions that are open or being opened. */
   sessions = 0;
-  readonly #config: LobbyConfig;
+  #config: LobbyConfig;
   readonly #around: LobbySurroundings;
-  readonly #directory: Directory;
+  readonly #directory = new Directory();
   readonly #placed = new Map<string, Placed>();
   /** How many rooms each shard has, or is about to. */
   readonly #shards = new Map<RemoteShard, number>();
@@ -76,7 +76,6 @@ export class Lobby {
   constructor(config: LobbyConfig, around: LobbySurroundings) {
     this.#config = config;
     this.#around = around;
-    this.#directory = new Directory(config.game.schema.settings ?? {}, config.settings);
   }
 
   /** What its shards must report to. */
@@ -94,6 +93,15 @@ export class Lobby {
   /** Gives it a place to run rooms. It needs one before anything else. */
   addShard(shard: RemoteShard): void {
     this.#shards.set(shard, 0);
+  }
+
+  get game(): Rules {
+    return this.#config.game;
+  }
+
+  /** Changes what rooms are like from here on. Its shards must have the same game. */
+  configure(config: LobbyConfig): void {
+    this.#config = config;
   }
 
   /** Its rooms, and who has a seat in each. */
@@ -129,7 +137,7 @@ export class Lobby {
 
   /** Finds or opens the applicant's room, and opens a session in it. */
   async admit(applicant: Applicant): Promise<(Admitted & { room: string }) | JoinRefusal> {
-    const { player } = applicant, choice = this.#directory.choose(applicant);
+    const { player } = applicant, choice = this.#directory.choose(applicant, this.#config);
     const returning = applicant.match !== undefined;
     // A match that a stopping server has closed is not over if a store will bring it back.
     const mayReturn = this.#isStopping && this.#around.store && returning;

@@ -87,6 +87,8 @@ export interface JoinTarget {
 export interface MatchStore {
   /** 32 bytes that outlive the process, to sign resume tokens where there is no secret. */
   readonly resumeKey?: Uint8Array;
+  /** Whether it brings back a match whose game has thrown, so that its players should wait. */
+  readonly resumesFaults?: boolean;
   /** Restores what there is to restore. The server takes no join until this resolves. */
   start(host: StoreHost): Promise<void>;
   /** Makes a place for a new match, and gives its first epoch; or why there can be none. */

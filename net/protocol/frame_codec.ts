@@ -19,6 +19,8 @@ import { MAX_FRAME_BYTES } from "./limits.ts";
 // every copy to every client, and the replay. A tick on which nothing changed is no bytes at all.
 
 const ENTRY_KINDS = ["joined", "lost", "back", "ready", "left", "command"] as const;
+const KIND_BITS = 3;
+/** Enough for `MAX_PLAYERS`. */
 const SEAT_BITS = 5;
 const writer = new Writer();
 
@@ -62,7 +64,7 @@ export function encodeFrame(base: FrameBase, repeat: FrameData, frame: FrameData
       sameInput(input, repeat.inputs, frame.inputs, at);
     if (!writer.flag(!same)) continue;
     changed = true;
-    writer.bits(frame.missed[seat], 1);
+    writer.uint(frame.missed[seat], 1);
     writeInputDelta(writer, input, repeat.inputs, frame.inputs, at);
   }
   return changed ? writer.copy() : NO_BYTES;
@@ -75,7 +77,7 @@ export function decodeFrame(bytes: Uint8Array, base: FrameBase, frame: FrameData
   if (bytes.length === 0) return;
   const reader = new Reader(bytes);
   while (reader.flag()) {
-    const kind = reader.choice(ENTRY_KINDS, 3), seat = reader.bits(SEAT_BITS);
+    const kind = reader.choice(ENTRY_KINDS, KIND_BITS), seat = reader.bits(SEAT_BITS);
     if (seat >= input.seats) throw new MalformedError(`There is no seat ${seat}.`);
     if (kind === "command") frame.commands.push({ seat, text: reader.text(MAX_COMMAND_BYTES) });
     else if (kind !== "joined") frame.changes.push({ kind, seat });
@@ -93,8 +95,8 @@ export function decodeFrame(bytes: Uint8Array, base: FrameBase, frame: FrameData
 
 function writeEntry(writer: Writer, entry: SeatChange | Command): void {
   writer.flag(true);
-  writer.bits(ENTRY_KINDS.indexOf("kind" in entry ? entry.kind : "command"), 3);
-  writer.bits(entry.seat, SEAT_BITS);
+  writer.choice("kind" in entry ? entry.kind : "command", ENTRY_KINDS, KIND_BITS);
+  writer.uint(entry.seat, SEAT_BITS);
   if (!("kind" in entry)) writer.text(entry.text, MAX_COMMAND_BYTES);
   else if (entry.kind === "joined") {
     writer.text(entry.id, MAX_ID_BYTES);

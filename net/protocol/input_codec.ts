@@ -18,7 +18,7 @@ export function writeInputDelta(
   for (let i = 0; i < format.size; i++) {
     const word = words[at + i];
     if (writer.flag(word !== base[at + i])) {
-      writer.bits(word - format.fields[i].min, format.bits[i]);
+      writer.uint(word - format.fields[i].min, format.bits[i]);
     }
   }
 }

@@ -13,7 +13,11 @@ export const ROOM_NAME = /^[\w-]{1,64}$/;
 export const MAX_TOKEN_LENGTH = 4096;
 const HEX_32_BYTES = /^[0-9a-f]{64}$/;
 /** A client keeps this many of a grant's other servers, and ignores the rest. */
-const MAX_FLEET_ADDRESSES = 16;
+/** Other servers that a grant names, at most. */
+export const MAX_FLEET_ADDRESSES = 16;
+/** What a client is told when its code differs from a server's that is older than its own files. */
+export const STALE_SERVER =
+  "The server is stale: the game has been edited since it started. Restart the server.";
 
 /** A client's request for a seat, or to watch. Only `game` is needed. */
 export interface JoinRequest {

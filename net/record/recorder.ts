@@ -1,10 +1,7 @@
-import type { Game } from "../../engine/game/contract.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { Writer } from "../protocol/bits.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import { type Chunk, concatBytes, PREAMBLE, wrapRecord } from "./container.ts";
-import { Playhead } from "./playhead.ts";
-import { Recording } from "./recording.ts";
 import { checkpointRecord, jsonRecord, type JsonRecords, KIND, writeFrame } from "./records.ts";
 
 /** The most play that a seek or a restore has to simulate. */
@@ -31,31 +28,33 @@ export class Recorder {
   readonly #frames = new Writer(256);
   /** The frame that is sealed and not yet stepped. */
   #sealed: Uint8Array | undefined;
-  #hasResult = false;
+  #hasResult: boolean;
 
-  private constructor(world: Simulation) {
+  /** Goes on with a replay that ends at `world`. */
+  constructor(world: Simulation, { hasResult = false } = {}) {
     this.world = world;
+    this.#hasResult = hasResult;
   }
 
-  /** Starts the replay of a new match, whose `world` is at tick 0. */
+  /** Starts a replay at `world`: tick 0, or a world that was carried over from other rules. */
   static begin(world: Simulation, { id, room, isPublic, epoch, startedAt }: Heading): Recorder {
     const recorder = new Recorder(world), { rules, config } = world.match;
     const input = rules.input.fields.map(({ kind, min, max }, i) => {
       return { name: rules.input.names[i], kind, min, max };
     });
     const match = { game: rules.identity, ...config, seats: rules.maxPlayers, input };
-    const head = jsonRecord("match", { id, room, isPublic, epoch, startedAt, ...match });
+    const carried = world.tick > 0 ? { carriedAt: world.tick } : {};
+    const head = jsonRecord("match", {
+      id,
+      room,
+      isPublic,
+      epoch,
+      startedAt,
+      ...match,
+      ...carried,
+    });
     recorder.#records.push(PREAMBLE, head);
     recorder.#checkpoint(world.hash());
-    return recorder;
-  }
-
-  /** Goes on from the last tick of `replay`. Throws a `ReplayError` if that cannot be reached. */
-  static resume(game: Game, replay: Uint8Array): Recorder {
-    const recording = new Recording(replay), playhead = new Playhead(recording, game);
-    playhead.seek(recording.lastTick);
-    const recorder = new Recorder(playhead.world);
-    recorder.#hasResult = recording.result !== undefined;
     return recorder;
   }
 

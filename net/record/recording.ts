@@ -65,6 +65,12 @@ export class Recording {
     }
   }
 
+  /** The tick from which it claims to be whole: 0, unless the match began under other rules. */
+  get firstTick(): number {
+    const tick = this.checkpoints[0]?.tick ?? 0;
+    return tick === this.match.carriedAt ? tick : 0;
+  }
+
   /** Whether the match has ended for good. */
   get isOver(): boolean {
     return this.fault !== undefined || (this.stopReason ?? "restarting") !== "restarting";

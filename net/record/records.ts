@@ -43,6 +43,8 @@ export interface JsonRecords {
     readonly game: GameIdentity;
     readonly seats: number;
     readonly input: readonly InputRange[];
+    /** For a match that was carried over from other rules, the tick of its first checkpoint. */
+    readonly carriedAt?: number;
   };
   /** The room was restored here. */
   readonly epoch: { readonly epoch: number };

@@ -16,7 +16,7 @@ export function verify(
 ): { thrown: unknown } | undefined {
   const playhead = new Playhead(recording, game), spare = new Playhead(recording, game);
   const { world } = playhead, { gaps, fault, result } = recording;
-  playhead.seek(recording.checkpointBy(fromTick)?.tick ?? 0);
+  playhead.seek(recording.checkpointBy(Math.max(fromTick, recording.firstTick))?.tick ?? 0);
   const gap = gaps.find(({ firstTick }) => firstTick > world.tick);
   do {
     const { tick } = world, checkpoint = recording.checkpointBy(tick);

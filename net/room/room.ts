@@ -178,7 +178,7 @@ export class Room {
       history.add(bytes);
     } catch (error) {
       listener.faulted?.(error, tick);
-      return this.close("fault", `The game failed on tick ${tick}.`);
+      return this.close(options.faultReason, `The game failed on tick ${tick}.`);
     }
     counters.ticks++;
     if (roomMs - this.#dueMs > world.tickMs) counters.lateTicks++;

@@ -20,6 +20,8 @@ export interface RoomOptions {
   readonly downloadBytesPerSecond: number;
   /** Commands that one seat may send in a second. */
   readonly commandsPerSecond: number;
+  /** What clients are told when the game throws. After `restarting` they join again. */
+  readonly faultReason: "fault" | "restarting";
   /** Replaces ChaCha20-Poly1305, for a simulation. */
   readonly cipher?: CipherFactory;
 }
@@ -34,4 +36,5 @@ export const DEFAULT_ROOM_OPTIONS: RoomOptions = {
   datagramsPerSecond: 300,
   downloadBytesPerSecond: 256_000,
   commandsPerSecond: 10,
+  faultReason: "fault",
 };

@@ -71,7 +71,7 @@ export class SimulatedServer {
     });
     for (const shard of this.shards) lobby.addShard(shard);
     const { forward = () => Promise.resolve(refusal("unavailable", "It has no fleet.")) } = options;
-    this.#joins = new Joins({ game: rules.identity, secret, system, lobby, store, forward });
+    this.#joins = new Joins({ secret, system, lobby, store, forward });
     this.url = url;
   }
 

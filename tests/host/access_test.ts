@@ -137,6 +137,7 @@ Deno.test("an unused ticket expires, and its token opens no later match of that 
   await using server = await host({ ticketSeconds: 1 });
   await using late = new Rogue(await grant(server, { room: "r" }));
   await until("the ticket to expire", async () => !(await server.metrics()).tickwire_sessions);
+  await until("its room to close", async () => (await server.rooms()).length === 0);
   await until("its datagram to be dropped", async () => {
     await late.send(late.encrypt());
     return (await server.metrics())['tickwire_datagrams_dropped_total{reason="session"}'];

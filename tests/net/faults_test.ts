@@ -1,6 +1,7 @@
 import { assert, assertEquals, assertGreater, assertThrows } from "@std/assert";
 import arena from "../../games/arena/mod.ts";
 import { defineGame, field, input } from "../../mod.ts";
+import { withInvariants } from "../../engine/state/invariant.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { assertSound, testBothModes, warmMatch } from "./scene.ts";
 
@@ -48,19 +49,23 @@ Deno.test("the simulator throws what the game throws", () => {
   assertThrows(() => match.run({ seconds: 1 }), Error, "It broke.");
 });
 
-testBothModes("damage to the first words of any region is repaired", (client) => {
-  const match = warmMatch(arena, { client, bots: false, listener: { faulted() {} } });
-  const [{ confirmed, totals }] = match.clients, { block } = confirmed as unknown as Simulation;
-  for (const { name, countAt, base, stride, capacity } of block.layout.regions) {
-    if (stride * capacity === 0 || block.words[countAt] === 0) continue;
-    for (const at of [countAt, base]) {
-      block.words[at] ^= 1;
-      match.run({ seconds: 1 });
-      assertEquals(match.clients[0].status, "live", name);
-      const checks = totals.hashChecks, desyncs = totals.desyncs;
-      match.run({ seconds: 0.2 });
-      assert(totals.hashChecks > checks && totals.desyncs === desyncs, name);
-    }
-  }
-  assertGreater(totals.desyncs, 10);
-});
+testBothModes(
+  "damage to the first words of any region is repaired",
+  (client) =>
+    withInvariants(false, () => {
+      const match = warmMatch(arena, { client, bots: false, listener: { faulted() {} } });
+      const [{ confirmed, totals }] = match.clients, { block } = confirmed as unknown as Simulation;
+      for (const { name, countAt, base, stride, capacity } of block.layout.regions) {
+        if (stride * capacity === 0 || block.words[countAt] === 0) continue;
+        for (const at of [countAt, base]) {
+          block.words[at] ^= 1;
+          match.run({ seconds: 1 });
+          assertEquals(match.clients[0].status, "live", name);
+          const checks = totals.hashChecks, desyncs = totals.desyncs;
+          match.run({ seconds: 0.2 });
+          assert(totals.hashChecks > checks && totals.desyncs === desyncs, name);
+        }
+      }
+      assertGreater(totals.desyncs, 10);
+    }),
+);

@@ -5,7 +5,7 @@ import arena from "../../games/arena/mod.ts";
 import { Replay, ReplayError } from "../../mod.ts";
 import { concatBytes, PREAMBLE, readRecords, wrapRecord } from "../../net/record/container.ts";
 import { crc32 } from "../../net/record/crc32.ts";
-import { Recorder } from "../../net/record/recorder.ts";
+import { resumeRecorder } from "../../net/record/resume.ts";
 import { FIRST_OPTIONAL_KIND, jsonRecord, KIND } from "../../net/record/records.ts";
 import tally, { defineTally } from "./games/tally.ts";
 import { Recorded } from "./support.ts";
@@ -149,7 +149,7 @@ Deno.test("a replay with a gap plays on both sides of it, and does not verify", 
 
 Deno.test("a room is restored to the last tick of its replay", () => {
   const recorded = new Recorded(tally, { network: "wifi" }).run(13);
-  assertEquals(Recorder.resume(tally, recorded.file).world.hash(), recorded.hashes.at(-1));
+  assertEquals(resumeRecorder(tally, recorded.file).world.hash(), recorded.hashes.at(-1));
 });
 
 Deno.test("the replay of eight arena bots grows by under 10 MB an hour", () => {

@@ -187,9 +187,9 @@ export class ServerProcess extends Process {
 /** Starts a server, on any free port unless `args` name one, and waits until it takes joins. */
 export async function spawnServer(
   args: Arguments = [],
-  options?: SpawnOptions,
+  options?: SpawnOptions & { task?: "server" | "dev" },
 ): Promise<ServerProcess> {
-  const all = [...argumentsOf("server"), "--port", 0, "--log", "json", ...args];
+  const all = [...argumentsOf(options?.task ?? "server"), "--port", 0, "--log", "json", ...args];
   const server = new ServerProcess(Deno.execPath(), all, options);
   try {
     server.token = options?.env?.TICKWIRE_SECRET;

@@ -24,7 +24,7 @@ import { check, eachAlone, type Target } from "./target.ts";
 
 const SECRET = "the secret of a fuzzing run", KEY = encodeText(SECRET);
 const NOW_MS = 1_800_000_000_000, expiresAtMs = NOW_MS + 60_000;
-const { identity: game, schema } = rulesOf(arena);
+const { identity: game } = rulesOf(arena);
 const settings = { rounds: 3, killsToWin: 5 };
 
 const CLAIMS = {
@@ -54,7 +54,7 @@ const HEADERS = Object.entries({
 const keys = { resumeKey: KEY, newPlayerId: () => "anyone" };
 const openGate = new Gate({ ...keys, secret: undefined });
 const lockedGate = new Gate({ ...keys, secret: SECRET });
-const directory = new Directory(schema.settings!, {});
+const directory = new Directory();
 directory.add({ id: "m", room: "den", isPublic: true }, settings, new SeatMap(8));
 
 /** The body of a join, as far as the choice of its room. */
@@ -119,7 +119,7 @@ export const sessionFiles: Target = eachAlone(5, (random) => {
 function answer(gate: Gate, request: JoinRequest): string {
   const applicant = gate.identify(request, NOW_MS);
   if ("refused" in applicant) return applicant.refused;
-  const choice = directory.choose(applicant);
+  const choice = directory.choose(applicant, { game: arena, settings: {} });
   return "refused" in choice ? choice.refused : "admitted";
 }
 

@@ -9,9 +9,9 @@ import ts from "typescript";
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 
 /** The tasks of deno.json that are commands of `tickwire` too. */
-const COMMANDS = ["init", "server", "bot", "sync-test", "replay", "relay"];
+const COMMANDS = ["init", "dev", "server", "bot", "sync-test", "replay", "relay"];
 /** Shipped whole: pages and their bundler are found by name at run time, and never imported. */
-const FOLDERS = ["cli/npm", "games", "ui/host", "ui/replay"];
+const FOLDERS = ["cli/npm", "games", "ui/dev", "ui/host", "ui/replay"];
 /** Shipped as they are: `init` copies them. */
 const TEMPLATES = "games/tutorial";
 /** What `npx tickwire` runs. */

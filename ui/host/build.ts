@@ -16,7 +16,8 @@ const MAX_FILE_BYTES = 8 * 2 ** 20;
  * the same bytes anywhere. It rejects, in one line, if the rules cannot be bundled or their files
  * are no longer those that were loaded.
  */
-export async function makeBuild(gameUrl: string, { name, signal }: BuildOptions): Promise<Build> {
+export async function makeBuild(gameUrl: string, options: BuildOptions): Promise<Build> {
+  const { name, digests, signal } = options;
   using bundler = new Bundler();
   signal?.addEventListener("abort", () => bundler.close());
   signal?.throwIfAborted();
@@ -32,7 +33,10 @@ export async function makeBuild(gameUrl: string, { name, signal }: BuildOptions)
 
   // After the bundler has read them, so that no edit can come between the check and the reading.
   for (const url of reachedFrom([gameUrl], made)) {
-    if (await isAsLoaded(url, isOwnModule(url) ? undefined : gameUrl)) continue;
+    const isSame = digests?.has(url)
+      ? digests.get(url) === made.digests.get(url)
+      : await isAsLoaded(url, isOwnModule(url) ? undefined : gameUrl);
+    if (isSame) continue;
     throw new Error(`${fileURLToPath(url)} has changed since the server loaded it.`);
   }
   const files = keepsPage ? await readPublicFiles(gameUrl) : new Map();

@@ -39,7 +39,10 @@ export class Hooks {
 
   desync(report: DesyncReport): void {
     const { match, room, seat, player, tick, differences } = report;
-    const message = `Room ${room}: Seat ${seat} reports a desync on tick ${tick}.`;
+    const found = differences.map(({ field, left, right }) =>
+      ` ${field} is ${left} there and ${right} here.`
+    );
+    const message = `Room ${room}: Seat ${seat} reports a desync on tick ${tick}.${found.join("")}`;
     const fields = { room, match, seat, player, tick, differences: JSON.stringify(differences) };
     this.#log({ level: "warn", event: "desync", message, fields });
     this.#call("onDesync", match, () => this.#hooks.onDesync?.(report));

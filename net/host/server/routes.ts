@@ -1,7 +1,7 @@
 import { encodeJoinReply, type JoinReply, refusal, statusOf } from "../../protocol/join.ts";
 import { Caller } from "../../lobby/access.ts";
 import { AddressLimit } from "../../lobby/address_limit.ts";
-import type { Joins } from "../../lobby/joins.ts";
+import type { IsStale, Joins } from "../../lobby/joins.ts";
 import type { Lobby } from "../../lobby/lobby.ts";
 import { TokenBucket } from "../../protocol/token_bucket.ts";
 import { oneLine } from "../errors.ts";
@@ -26,6 +26,7 @@ export interface RouteParts {
   readonly tunnels: Tunnels;
   readonly store: MatchStore | undefined;
   readonly openSite: OpenSite;
+  readonly isStale: IsStale | undefined;
   readonly log: Log;
 }
 
@@ -97,6 +98,10 @@ export class Routes implements HttpHandler {
       case "/fleet": {
         const fleet = this.#parts.store?.peers?.() ?? [];
         return Response.json({ fleet }, { headers: this.#sharedHeaders(caller) });
+      }
+      case "/stale": {
+        const stale = await this.#parts.isStale?.() ?? null;
+        return Response.json({ stale }, { headers: this.#sharedHeaders(caller) });
       }
       case "/ws":
         return text(426, "This path takes a WebSocket.", { upgrade: "websocket" });
@@ -177,7 +182,7 @@ export class Routes implements HttpHandler {
     const readBuild = async (hash: string) => (await store?.readBuild(hash))?.bytes;
     this.#site ??= openSite({ game, gameUrl, log, readBuild });
     const headers = new Headers();
-    for (const name of ["accept", "accept-encoding", "if-none-match"]) {
+    for (const name of ["accept", "accept-encoding", "if-none-match", "origin"]) {
       const value = request.headers.get(name);
       if (value !== null) headers.set(name, value);
     }

@@ -1,6 +1,7 @@
 import { within } from "../../lobby/clock.ts";
 import { systemClock } from "../system_clock.ts";
 import type { RoomSummary } from "../../lobby/shard/messages.ts";
+import type { MatchStore } from "../../lobby/store.ts";
 import type { Config } from "./config.ts";
 import { localShard, type ShardThread, workerShard } from "./shard_thread.ts";
 import type { SocketShardConfig, SocketShardListener, ThreadReport } from "./socket_shard.ts";
@@ -25,9 +26,14 @@ export class Shards {
   readonly all: readonly ShardHandle[];
   readonly #poller = setInterval(() => this.#poll(), POLL_MS);
 
-  constructor(config: Config, listener: SocketShardListener, died: (error: Error) => void) {
+  constructor(
+    config: Config,
+    store: MatchStore | undefined,
+    listener: SocketShardListener,
+    died: (error: Error) => void,
+  ) {
     this.all = Array.from({ length: config.workers }, (_, index) => {
-      const own = shardConfig(config, index);
+      const own = shardConfig(config, store, index);
       const thread = config.workers === 1
         ? localShard(config.game, own, listener)
         : workerShard({ gameUrl: config.gameUrl!, config: own }, listener, died);
@@ -95,15 +101,20 @@ function isStalled({ pending, report }: ShardHandle): boolean {
   return Math.max(silentMs, report?.overdueMs ?? 0) > STALL_MS;
 }
 
-function shardConfig(config: Config, index: number): SocketShardConfig {
+function shardConfig(
+  config: Config,
+  store: MatchStore | undefined,
+  index: number,
+): SocketShardConfig {
   return {
     index,
     count: config.workers,
     tickRate: config.tickRate,
     maxLoad: config.maxLoadPercent / 100,
-    records: config.data !== undefined || config.redis !== undefined,
+    records: store !== undefined,
     room: {
       redundancy: config.redundancy,
+      faultReason: store?.resumesFaults ? "restarting" : "fault",
       holdTicks: config.holdTicks,
       stateEvery: config.stateEvery,
       keepSeatMs: config.keepSeatSeconds * 1000,

@@ -25,9 +25,17 @@ export type OpenSite = (options: SiteOptions) => Promise<Site>;
 export interface BuildOptions {
   /** The game's name. */
   readonly name: string;
+  /** The author's modules as they were loaded. Without this, they must be untouched since then. */
+  readonly digests?: ReadonlyMap<string, string>;
   /** Gives the work up. */
   readonly signal?: AbortSignal;
 }
 
-/** Bundles the game that was loaded from `gameUrl`, off the thread that ticks. */
-export type MakeBuild = (gameUrl: string, options: BuildOptions) => Promise<Build>;
+/** All that a server does with its game's files. It takes a bundler, so the server is handed it. */
+export interface GameSources {
+  readonly openSite: OpenSite;
+  /** Bundles the game that was loaded from `gameUrl`, off the thread that ticks. */
+  makeBuild(gameUrl: string, options: BuildOptions): Promise<Build>;
+  /** The URL of each of the author's modules that the rules are made of. */
+  listRules(gameUrl: string): Promise<readonly string[]>;
+}

@@ -1,4 +1,4 @@
-import type { Rules } from "../../../engine/game/rules.ts";
+import { type Rules, rulesOf } from "../../../engine/game/rules.ts";
 import type { ShardConfig, ShardListener, ShardReport } from "../../lobby/shard/messages.ts";
 import { Shard } from "../../lobby/shard/shard.ts";
 import type { CloseReason } from "../../protocol/close.ts";
@@ -53,6 +53,11 @@ export class SocketShard extends Shard {
   listen(hostname: string, ports: readonly number[]): void {
     this.#closeSockets();
     this.#sockets = new SocketPool({ hostname, ports }, this.#receive, this.#listener.log);
+  }
+
+  /** Runs the game of the module at `gameUrl` in the rooms that open from here on. */
+  async load(gameUrl: string): Promise<void> {
+    this.game = rulesOf((await import(gameUrl)).default);
   }
 
   /** Takes a datagram that came to the main thread by WebSocket or WebTransport. */

@@ -98,7 +98,7 @@ export class HostedRoom implements RoomListener {
     if (this.room.closedFor) return;
     const { tick } = this.world;
     this.faulted(error, tick);
-    this.room.close("fault", `The game failed after tick ${tick}.`);
+    this.room.close(this.#around.options.faultReason, `The game failed after tick ${tick}.`);
   }
 
   summary(worker: number): RoomSummary {

@@ -3,6 +3,7 @@ import type { Rules } from "../../../engine/game/rules.ts";
 import type { CloseReason } from "../../protocol/close.ts";
 import { sessionOf } from "../../protocol/encryption.ts";
 import { Recorder } from "../../record/recorder.ts";
+import { resumeRecorder } from "../../record/resume.ts";
 import { RoomCounters } from "../../room/counters.ts";
 import type { Arrival, Refusal } from "../../room/room.ts";
 import type { SavedMatch } from "../store.ts";
@@ -36,8 +37,9 @@ export interface ShardSetup {
 
 /** The rooms of one thread. A subclass gives them a network: sockets, or the simulator's links. */
 export abstract class Shard implements ShardCalls {
+  /** What the rooms that open from here on play. */
+  protected game: Rules;
   protected readonly counters: RoomCounters = new RoomCounters();
-  readonly #game: Rules;
   readonly #config: ShardConfig;
   readonly #system: System;
   readonly #around: RoomSurroundings;
@@ -49,7 +51,7 @@ export abstract class Shard implements ShardCalls {
   #tickSumMs = 0;
 
   constructor({ game, config, listener, system }: ShardSetup) {
-    this.#game = game;
+    this.game = game;
     this.#config = config;
     this.#system = system;
     this.#ticker = new Ticker(system.clock);
@@ -77,14 +79,14 @@ export abstract class Shard implements ShardCalls {
   open({ label, epoch, settings, bots }: Opening): void {
     const system = this.#system, { tickRate, records } = this.#config;
     const config = { seed: system.random.bits(), tickRate, settings };
-    const world = new Match(this.#game, config).createWorld();
+    const world = new Match(this.game, config).createWorld();
     const heading = { ...label, epoch, startedAt: system.isoTime() };
     const recorder = records ? Recorder.begin(world, heading) : undefined;
     this.#run({ label, epoch, world, recorder, bots });
   }
 
   restore({ label, epoch, bytes }: SavedMatch): Restored {
-    const recorder = Recorder.resume(this.#game, bytes), { world } = recorder;
+    const recorder = resumeRecorder(this.game, bytes), { world } = recorder;
     const players = Array.from(world.players, ({ seat, id }) => ({ seat, id }));
     const bots = players.filter(({ id }) => isHouseBot(id)).map(({ seat }) => seat);
     this.#run({ label, epoch, world, recorder, bots });

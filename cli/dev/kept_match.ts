@@ -1,0 +1,130 @@
+import { carry, carrySettings } from "../../engine/game/carry.ts";
+import type { SeatChange } from "../../engine/game/frame.ts";
+import { Match } from "../../engine/game/match.ts";
+import type { Rules } from "../../engine/game/rules.ts";
+import type { Simulation } from "../../engine/game/simulation.ts";
+import { CarryError } from "../../engine/state/carry.ts";
+import type { MatchLabel } from "../../net/lobby/directory.ts";
+import { FrameEncoder } from "../../net/protocol/frame_codec.ts";
+import { type Chunk, concatBytes } from "../../net/record/container.ts";
+import { ReplayError } from "../../net/record/error.ts";
+import { readFrames } from "../../net/record/frames.ts";
+import { Playhead } from "../../net/record/playhead.ts";
+import { Recorder } from "../../net/record/recorder.ts";
+import { Recording } from "../../net/record/recording.ts";
+
+/** A match's next epoch. */
+export interface Sequel {
+  /** The start of its replay. */
+  readonly chunks: readonly Chunk[];
+  /** Why it could not go on from its last good tick, as a sentence. */
+  readonly notice: string | undefined;
+}
+
+/** What it takes to go on with one match under other rules: the newest part of its record. */
+export class KeptMatch {
+  readonly label: MatchLabel;
+  epoch = 1;
+  #game: Rules;
+  #head: Uint8Array | undefined;
+  /** The newest checkpoint, and what follows it: ten seconds at most. */
+  #tail: Uint8Array[] = [];
+  /** What each seat's player joined with. No world has it, and a fresh start needs it. */
+  readonly #joinData: string[] = [];
+
+  constructor(label: MatchLabel, game: Rules) {
+    this.label = label;
+    this.#game = game;
+  }
+
+  /** The id of its present epoch's replay. Other rules need another file. */
+  get replayId(): string {
+    return this.#replayIdOf(this.epoch);
+  }
+
+  /** Whether the first chunk of that replay has come. */
+  get hasHead(): boolean {
+    return this.#head !== undefined;
+  }
+
+  append({ bytes, isCheckpoint }: Chunk): void {
+    if (!this.#head) return void (this.#head = bytes);
+    if (isCheckpoint && this.#tail.length > 0) {
+      this.#read();
+      this.#tail = [];
+    }
+    this.#tail.push(bytes);
+  }
+
+  /** Works out its next epoch under `game`, and changes nothing. Throws what that game throws. */
+  sequel(game: Rules, { restart }: { restart: boolean }): Sequel {
+    const { world: last, notice } = this.#lastGoodWorld(), { config } = last.match;
+    const settings = carrySettings(config.settings, this.#game, game);
+    const match = new Match(game, { ...config, settings });
+    if (restart) return { chunks: this.#startAgain(match, last), notice: "It has started again." };
+    try {
+      return { chunks: this.#begin(carry(last, match)).take(), notice };
+    } catch (error) {
+      if (!(error instanceof CarryError)) throw error;
+      const why = `It has started again, because ${error.message}.`;
+      return { chunks: this.#startAgain(match, last), notice: why };
+    }
+  }
+
+  /** Moves on to that epoch. Its chunks must follow. */
+  advance(game: Rules): void {
+    this.epoch++;
+    this.#game = game;
+    this.#head = undefined;
+    this.#tail = [];
+  }
+
+  #read(): Recording {
+    const recording = new Recording(concatBytes([this.#head!, ...this.#tail]));
+    for (const { changes } of readFrames(recording)) {
+      for (const change of changes) {
+        if (change.kind === "joined") this.#joinData[change.seat] = change.data;
+      }
+    }
+    return recording;
+  }
+
+  #lastGoodWorld(): { world: Simulation; notice?: string } {
+    const recording = this.#read(), playhead = new Playhead(recording, this.#game);
+    try {
+      playhead.seek(recording.lastTick);
+      return { world: playhead.world };
+    } catch (error) {
+      if (!(error instanceof ReplayError)) throw error;
+      const checkpoint = recording.checkpoints.at(-1)!;
+      playhead.load(checkpoint);
+      const notice =
+        `It has gone back to tick ${checkpoint.tick}, because the same inputs did not ` +
+        `play the same way twice. Run sync-test.`;
+      return { world: playhead.world, notice };
+    }
+  }
+
+  /** A new match, whose first frame gives everyone in `last` the same seat. */
+  #startAgain(match: Match, last: Simulation): Chunk[] {
+    const world = match.createWorld(), recorder = this.#begin(world);
+    const frame = match.rules.createFrame();
+    for (const { seat, id, name } of last.players) {
+      const joined: SeatChange = { kind: "joined", seat, id, name, data: this.#joinData[seat] };
+      if (seat < world.players.capacity) frame.changes.push(joined);
+    }
+    recorder.sealed(1, new FrameEncoder(world).encode(frame));
+    world.advance(frame);
+    recorder.stepped(world, world.hash());
+    return recorder.take();
+  }
+
+  #begin(world: Simulation): Recorder {
+    const epoch = this.epoch + 1, startedAt = new Date().toISOString();
+    return Recorder.begin(world, { ...this.label, id: this.#replayIdOf(epoch), epoch, startedAt });
+  }
+
+  #replayIdOf(epoch: number): string {
+    return epoch === 1 ? this.label.id : `${this.label.id}-${epoch}`;
+  }
+}

@@ -1,0 +1,164 @@
+import { assert, assertAlmostEquals, assertEquals, assertThrows } from "@std/assert";
+import { carry, carrySettings } from "../../engine/game/carry.ts";
+import { LocalPlay } from "../../engine/game/local_play.ts";
+import { Match } from "../../engine/game/match.ts";
+import { CarryError } from "../../engine/state/carry.ts";
+import arena from "../../games/arena/mod.ts";
+import football from "../../games/football/mod.ts";
+import { defineGame, field, fixed, fx, input, table, vector } from "../../mod.ts";
+
+const unit = {
+  hp: field.int,
+  name: field.text(8),
+  side: field.oneOf("red", "blue"),
+  foe: field.handle(),
+};
+const base = {
+  ...{ name: "army", version: 1, maxPlayers: 4, input: { go: input.button() }, step() {} },
+  state: { units: table(8, unit), at: field.vector, boss: field.handle() },
+};
+const edited = (edit) => new Match(defineGame({ ...base, ...edit }));
+
+function played(match, ticks, bots = 2) {
+  const play = new LocalPlay(match);
+  for (let i = 0; i < bots; i++) play.addBot();
+  while (play.world.tick < ticks) play.step();
+  return play.world;
+}
+
+function army() {
+  const world = played(edited({}), 5), { units } = world.state;
+  const [dead, ann, bob] = [units.spawn(), units.spawn(), units.spawn()];
+  Object.assign(ann, { hp: 7, name: "Ann", side: "blue", foe: bob.handle });
+  bob.foe = dead.handle;
+  units.remove(dead);
+  Object.assign(world.state, { at: vector(1, 2), boss: ann.handle });
+  return world;
+}
+
+Deno.test("fields are carried by name, wherever an edit moves them", () => {
+  const world = carry(
+    army(),
+    edited({
+      maxPlayers: 6,
+      input: { aim: input.angle(), go: input.button() },
+      state: {
+        boss: field.handle(),
+        lives: field.int,
+        mines: table(30, { at: field.vector }),
+        units: table(3, { mana: field.fixed, ...unit, side: field.oneOf("green", "blue", "red") }),
+        at: field.vector,
+      },
+      setup: ({ state }) => void (state.lives = 3),
+    }),
+  );
+  const { units, boss, lives, at } = world.state, ann = units.get(boss), bob = units.get(ann.foe);
+  assertEquals([world.tick, lives, at.y, units.size], [5, 3, fixed(2), 2]);
+  assertEquals([ann.hp, ann.name, ann.side, ann.mana, bob.index, bob.side], [
+    7,
+    "Ann",
+    "blue",
+    0,
+    2,
+    "red",
+  ]);
+  assertEquals([...world.players].map(({ name, ready }) => [name, ready]), [["Bot 1", true], [
+    "Bot 2",
+    true,
+  ]]);
+  assertEquals(units.spawn().index, 0);
+  assertEquals(units.get(bob.foe), undefined, "A handle that was stale stays so.");
+});
+
+Deno.test("an edit that would have a value misread is refused by name", () => {
+  const withUnits = (fields, capacity = 8) => ({
+    state: { units: table(capacity, { ...unit, ...fields }) },
+  });
+  for (
+    const [edit, why] of [
+      [withUnits({ hp: field.fixed }), "units[1].hp has another type"],
+      [withUnits({ side: field.oneOf("red") }), "units[1].side is blue"],
+      [withUnits({}, 2), "units has rows beyond the 2"],
+      [{ state: { units: field.int } }, "state.units has another type"],
+      [{ state: { at: field.int } }, "state.at has another type"],
+      [{ maxPlayers: 1 }, "beyond the 1 seats"],
+    ]
+  ) assertThrows(() => carry(army(), edited(edit)), CarryError, why);
+});
+
+Deno.test("a setting that a room chose stays, and one that it did not follows the edit", () => {
+  const range = (fallback, max = 9) => ({ min: 1, max, default: fallback });
+  const before = edited({ settings: { a: range(1), b: range(1), c: range(1), d: range(1) } }).rules;
+  const after = edited({ settings: { a: range(2), b: range(2), c: range(2, 4) } }).rules;
+  assertEquals(carrySettings({ a: 1, b: 5, c: 5, d: 5 }, before, after), { b: 5 });
+});
+
+Deno.test("the samples play on as they would have, under a layout that has moved everything", () => {
+  for (const game of [arena, football]) {
+    const state = { extra: table(5, { n: field.int }), ...game.schema.state, last: field.vector };
+    const moved = new Match(defineGame({ ...game.schema, state }));
+    const places = ({ physics: { bodies } }) =>
+      [...bodies].map((it) => bodies.position(it, vector()));
+    for (const ticks of [1, 200, 500, 900]) {
+      const old = played(new Match(game), ticks, 4), world = carry(old, moved);
+      for (const each of [old, world]) {
+        const frame = each.match.rules.createFrame();
+        for (let i = 0; i < 30; i++) each.advance(frame);
+      }
+      assertEquals(places(world).length, places(old).length);
+      // Sleepers were woken, which may move them by a hair.
+      places(world).forEach(({ x, y }, i) => {
+        assertAlmostEquals(Math.hypot(x - places(old)[i].x, y - places(old)[i].y), 0, fixed(0.01));
+      });
+    }
+  }
+});
+
+function yard({ floorY = 0, radius = 0.5, posts = 0, bodies = 8, state = {} }) {
+  return edited({
+    state: { ...state, crates: table(2, { body: field.handle() }) },
+    physics: { bodies },
+    setup({ physics, state: { crates } }) {
+      const points = [vector(-9, -1), vector(9, -1), vector(8, 0), vector(-8, 0)];
+      const shapes = [{ type: "polygon", points }];
+      for (let i = 0; i <= posts; i++) {
+        physics.bodies.create({ type: "static", position: vector(20 * i, floorY), shapes });
+      }
+      const crate = crates.spawn(), ball = [{ type: "circle", radius: fixed(radius) }];
+      crate.body = physics.bodies.create({
+        position: vector(3, 4),
+        shapes: ball,
+        user: crate.handle,
+      });
+    },
+    step: ({ physics }) => physics.step(),
+  });
+}
+
+Deno.test("an edit to setup's bodies reaches those of a running match, also while they sleep", () => {
+  for (const floorY of [0, -2, 0.2]) {
+    for (const radius of [0.5, 0.3, 0.8]) {
+      const old = played(yard({}), 200), { body } = old.state.crates.at(0);
+      assert(!old.physics.bodies.isAwake(body));
+      const world = carry(
+        old,
+        yard({ floorY, radius, state: { first: table(9, { n: field.int }) } }),
+      );
+      const { bodies } = world.physics, frame = world.match.rules.createFrame();
+      assertEquals(bodies.position(body, vector()), old.physics.bodies.position(body, vector()));
+      for (let i = 0; i < 200; i++) world.advance(frame);
+      assertAlmostEquals(fx.toFloat(bodies.position(body, vector()).y), floorY + radius, 0.02);
+      assertEquals(world.state.crates.get(bodies.user(body))?.index, 0);
+    }
+  }
+});
+
+Deno.test("bodies that would lose their handles are not carried", () => {
+  const old = played(yard({}), 10);
+  assertThrows(() => carry(old, yard({ posts: 1 })), CarryError, "setup now makes other bodies");
+  assertThrows(
+    () => carry(old, yard({ bodies: 64 })),
+    CarryError,
+    "physics.bodies went from 8 to 64",
+  );
+});
