@@ -34,7 +34,7 @@ await runCommand({
   const flag = `--game ${/^[\w./\\-]+$/.test(game) ? game : JSON.stringify(game)}`;
   console.log(`Wrote ${paths.join(", ")}. Play it, check it and load it with:
 
-  deno run server ${flag} --bots 1
+  deno run dev ${flag} --bots 1
   deno run sync-test ${flag}
   deno run bot ${flag} --bots 40 --duration 10`);
 });

@@ -134,7 +134,7 @@ export interface Behaviour<T extends Schema = Schema> {
   result?(world: World<T>): unknown;
   /** Makes a bot: a function that looks at each new tick of the world that its client shows. */
   bot?(controls: BotControls<T>): (world: World<T>) => void;
-  /** Runs on the server. An input that it rejects counts as missing, and as a violation. */
+  /** Runs where frames are made. A rejected input is missing, and on a server a violation. */
   checkInput?(input: Readonly<Values<T["input"]>>, player: Player<T>, world: World<T>): boolean;
   /** Guesses the fields of a remote player's input, `ticksAhead` of the confirmed `world`. */
   predictInput?(player: Player<T>, ticksAhead: number, world: World<T>): Controls<T["input"]>;

@@ -43,7 +43,8 @@ export class Seat implements Occupant {
   #inputs: InputBuffer;
   #mismatchTick = 0;
   #countedTick = -Infinity;
-  #reportedTick = 0;
+  /** The counted mismatches that await a report. The next can be counted just before one comes. */
+  #unreportedTicks: number[] = [];
   readonly #commandQueue: CommandQueue;
   readonly #violations: Partial<Record<ViolationKind, number>> = {};
   readonly #room: RoomContext;
@@ -133,6 +134,7 @@ export class Seat implements Occupant {
     if (tick <= this.#mismatchTick || tick > world.tick || sinceMs < STATE_INTERVAL_MS) return;
     this.#mismatchTick = tick;
     this.#countedTick = world.tick;
+    this.#unreportedTicks = [...this.#unreportedTicks.slice(-1), tick];
     this.#room.counters.desyncs++;
     this.violate("desync");
   }
@@ -140,9 +142,9 @@ export class Seat implements Occupant {
   /** Whether a report on the mismatch of `tick` is news. There is one for each counted mismatch. */
   acceptReport(tick: number): boolean {
     this.receiveMismatch(tick);
-    if (tick !== this.#mismatchTick || tick === this.#reportedTick) return false;
-    this.#reportedTick = tick;
-    return true;
+    const isNews = this.#unreportedTicks.includes(tick);
+    this.#unreportedTicks = this.#unreportedTicks.filter((it) => it !== tick);
+    return isNews;
   }
 
   violate(kind: ViolationKind): void {

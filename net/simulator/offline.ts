@@ -63,7 +63,8 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
   #updatedMs: number | undefined;
 
   /** Starts at tick 0, with no one in it. Throws on a setting or a tick rate that cannot be. */
-  constructor(game: Game<T>, { seed, tickRate, settings, record }: OfflineOptions<T> = {}) {
+  constructor(game: Game<T>, options: OfflineOptions<T> = {}) {
+    const { seed, tickRate, settings, record } = options;
     const match = new Match(game, { seed, tickRate, settings: settings as Settings });
     this.game = game;
     this.#play = new LocalPlay(match);

@@ -134,6 +134,18 @@ testBothModes("a corrupted word is noticed, named to the server and repaired", (
   assertEquals(match.clients[1].totals.desyncs, 0);
 });
 
+Deno.test("a client that differs again on every tick still names its fields to the server", () => {
+  for (const network of ["lan", "wifi", "mobile"] as const) {
+    const reports: Desync[] = [];
+    const match = scene({ network, listener: { desynced: (desync) => reports.push(desync) } });
+    match.peers[0].drive = () => match.clients[0].confirmed!.state.runners.at(1)!.lives++;
+    match.run({ seconds: 10 });
+    // Where a State overtakes lost frames, the two worlds cannot be brought to one tick.
+    const named = reports.filter(({ differences }) => differences[0]?.field === "runners[1].lives");
+    assertGreater(named.length, 0.5 * match.counters.desyncs, network);
+  }
+});
+
 const heap = defineGame({
   name: "heap",
   version: 1,

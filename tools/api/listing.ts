@@ -43,6 +43,10 @@ function facts(listing: string): string[] {
   return listing.split("\n").flatMap((line) => {
     if (line.startsWith("# ")) section = line.slice(2);
     if (!line.startsWith(" ")) owner = /[\w.]+(?=[<(:]| =| extends| \{)/.exec(line)?.[0] ?? "";
-    return line.startsWith(" ") ? `${section}, ${owner}: ${line.trim()}` : `${section}: ${line}`;
+    // A parameter's name is no promise, and each of a command's actions is one by itself.
+    const fact = line.replace(/\{ [\w, ]+ \}(?=\??:)/, "options");
+    if (line.startsWith(" ")) return `${section}, ${owner}: ${fact.trim()}`;
+    const [actions] = /(?<=^\[flags\] )\w+(\|\w+)+/.exec(fact) ?? [""];
+    return actions.split("|").map((action) => `${section}: ${fact.replace(actions, action)}`);
   });
 }
