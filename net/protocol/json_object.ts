@@ -36,13 +36,24 @@ export class JsonObject {
     return new JsonObject(this.#fields[name], name);
   }
 
+  objects(name: string): JsonObject[] {
+    return this.#read<unknown[]>(name, "a list", Array.isArray)
+      .map((item) => new JsonObject(item, `each of ${name}`));
+  }
+
   flag(name: string): boolean {
     return this.#read(name, "true or false", (value) => typeof value === "boolean");
   }
 
   integer(name: string, min: number, max: number): number {
-    const fits = (value: unknown) => Number.isInteger(value) && +value! >= min && +value! <= max;
+    const fits = (value: unknown) => isWholeIn(value, min, max);
     return this.#read(name, `a whole number from ${min} to ${max}`, fits);
+  }
+
+  integers(name: string, min: number, max: number): number[] {
+    const fits = (value: unknown) =>
+      Array.isArray(value) && value.every((item) => isWholeIn(item, min, max));
+    return this.#read(name, `a list of whole numbers from ${min} to ${max}`, fits);
   }
 
   text(name: string, maxLength: number): string {
@@ -71,6 +82,10 @@ export class JsonObject {
     if (!fits(this.#fields[name])) throw new ShapeError(`${name} must be ${described}`);
     return this.#fields[name] as T;
   }
+}
+
+function isWholeIn(value: unknown, min: number, max: number): boolean {
+  return Number.isInteger(value) && +value! >= min && +value! <= max;
 }
 
 function matches(value: unknown, pattern: RegExp): boolean {

@@ -1,5 +1,6 @@
 // Worlds of different rules have different hashes, even where they agree on every field that both
-// have. This compares them by name.
+// have. This compares them by name. A handle in the physics depends on its pool's capacity, but the
+// order of handles is that of their making under any rules, so those are compared by age.
 import { mix } from "../../engine/state/block.ts";
 import { type Branch, isBranch, memberOf, namesIn, pathTo, type Tree } from "./tree.ts";
 
@@ -13,36 +14,36 @@ export function fieldAt(path: string): string {
 
 /** A 32-bit hash of a world's tree, whatever the order of its fields, and without those `ignored`. */
 export function digestOf(world: Branch, ignored: ReadonlySet<string>): number {
+  const ages = new Map<string, string>();
+  for (const pool of namesIn(world.physics)) {
+    namesIn(memberOf(world.physics, pool))
+      .forEach((handle, age) => ages.set(`physics.${pool}[${handle}]`, `${pool} ${age}`));
+  }
   function sum(tree: Tree, path: string, seed: number): number {
-    if (ignored.size > 0 && ignored.has(fieldAt(path))) return 0;
-    if (!isBranch(tree)) return mixText(seed, `=${tree}`);
+    // Most of a world is its physics, where nothing is ignored, and no path below a row is needed.
+    const isNamed = path !== "" || tree === world;
+    if (!isBranch(tree)) {
+      return mixText(seed, typeof tree === "string" && ages.get(tree) || `=${tree}`);
+    }
     let total = seed;
     for (const name in tree) {
-      total = total + sum(tree[name], pathTo(path, name), mixText(seed, name)) | 0;
+      const inner = isNamed ? pathTo(path, name) : "", age = ages.get(inner);
+      if (inner !== "" && ignored.has(fieldAt(inner))) continue;
+      total = total + sum(tree[name], age ? "" : inner, mixText(seed, age ?? name)) | 0;
     }
     return total;
   }
-  return sum(withHandles(world, (_, handles) => handles.map((_, age) => `${age}`)), "", 1);
+  return sum(world, "", 1);
 }
 
-/** `world`, with the things in each pool called as in `model`, if that has as many. */
+/** `world`, with the bodies, shapes and joints called as in `model`, where that has as many. */
 export function withHandlesOf(model: Branch, world: Branch): Branch {
-  return withHandles(world, (pool, handles) => {
-    const theirs = namesIn(memberOf(model.physics, pool));
-    return theirs.length === handles.length ? theirs : handles;
-  });
-}
-
-/**
- * Renames the bodies, shapes and joints. A handle's value depends on its pool's capacity, but the
- * order of handles is that of their making, under any rules.
- */
-function withHandles(world: Branch, rename: (pool: string, handles: string[]) => string[]): Branch {
   if (!isBranch(world.physics)) return world;
   const paths = new Map<string, string>();
   const pools = Object.entries(world.physics).map(([pool, rows]) => {
     if (!isBranch(rows)) return [pool, rows];
-    const handles = Object.keys(rows), names = rename(pool, handles), at = `physics.${pool}`;
+    const handles = Object.keys(rows), theirs = namesIn(memberOf(model.physics, pool));
+    const names = theirs.length === handles.length ? theirs : handles, at = `physics.${pool}`;
     handles.forEach((handle, i) => paths.set(`${at}[${handle}]`, `${at}[${names[i]}]`));
     return [pool, Object.fromEntries(handles.map((handle, i) => [names[i], rows[handle]]))];
   });

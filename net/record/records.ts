@@ -7,6 +7,7 @@ import { type GameIdentity, MAX_PLAYERS } from "../../engine/game/rules.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { decodeText, encodeText } from "../../engine/state/text.ts";
 import { MalformedError, Reader, Writer } from "../protocol/bits.ts";
+import { JsonObject } from "../protocol/json_object.ts";
 import { MAX_TICK } from "../protocol/limits.ts";
 import { encodeState } from "../protocol/state_codec.ts";
 import { wrapRecord } from "./container.ts";
@@ -84,40 +85,46 @@ export interface Checkpoint {
   readonly state: Uint8Array;
 }
 
-type Check = (value: unknown) => boolean;
+/** A record's own length bounds its texts. */
+function texts(object: JsonObject, ...names: string[]): void {
+  for (const name of names) object.text(name, Infinity);
+}
 
-const text: Check = (value) => typeof value === "string";
-const whole = (min: number, max: number): Check => (value) =>
-  Number.isInteger(value) && min <= (value as number) && (value as number) <= max;
-const optional = (check: Check): Check => (value) => value === undefined || check(value);
-const list = (check: Check): Check => (value) => Array.isArray(value) && value.every(check);
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-const shape = (members: Record<string, Check>): Check => (value) =>
-  isObject(value) && Object.entries(members).every(([name, check]) => check(value[name]));
+function counts(object: JsonObject, ...names: string[]): void {
+  for (const name of names) object.integer(name, 0, Number.MAX_SAFE_INTEGER);
+}
 
-const count = whole(0, Number.MAX_SAFE_INTEGER);
-const word = whole(-(2 ** 16), 2 ** 16);
-const setting: Check = (value) => ["number", "string", "boolean"].includes(typeof value);
-
-const SHAPES: Record<keyof JsonRecords, Check> = {
-  match: shape({
-    id: text,
-    room: text,
-    isPublic: (value) => typeof value === "boolean",
-    epoch: count,
-    startedAt: text,
-    game: shape({ name: text, version: count, simulation: count, checksum: count }),
-    seed: whole(-(2 ** 31), 2 ** 31 - 1),
-    tickRate: whole(MIN_TICK_RATE, MAX_TICK_RATE),
-    settings: (value) => isObject(value) && Object.values(value).every(setting),
-    seats: whole(1, MAX_PLAYERS),
-    input: list(shape({ name: text, kind: text, min: word, max: word })),
-  }),
-  epoch: shape({ epoch: count }),
-  result: shape({ tick: count, players: list(shape({ seat: count, id: text, name: text })) }),
-  fault: shape({ tick: count, message: text, frame: optional(list(whole(0, 255))) }),
-  stop: shape({ reason: text }),
+/** Each throws a `ShapeError` unless the record has the members of its kind. */
+const CHECKS: Record<keyof JsonRecords, (record: JsonObject) => void> = {
+  match(record) {
+    texts(record, "id", "room", "startedAt");
+    record.flag("isPublic");
+    counts(record, "epoch");
+    texts(record.object("game"), "name");
+    counts(record.object("game"), "version", "simulation", "checksum");
+    record.integer("seed", -(2 ** 31), 2 ** 31 - 1);
+    record.integer("tickRate", MIN_TICK_RATE, MAX_TICK_RATE);
+    record.scalars("settings");
+    record.integer("seats", 1, MAX_PLAYERS);
+    for (const field of record.objects("input")) {
+      texts(field, "name", "kind");
+      for (const end of ["min", "max"]) field.integer(end, -(2 ** 16), 2 ** 16);
+    }
+  },
+  epoch: (record) => counts(record, "epoch"),
+  result(record) {
+    counts(record, "tick");
+    for (const player of record.objects("players")) {
+      counts(player, "seat");
+      texts(player, "id", "name");
+    }
+  },
+  fault(record) {
+    counts(record, "tick");
+    texts(record, "message");
+    record.ifHas("frame")?.integers("frame", 0, 255);
+  },
+  stop: (record) => texts(record, "reason"),
 };
 
 /** A whole JSON record. */
@@ -135,11 +142,12 @@ export function readJson<K extends keyof JsonRecords>(
 ): JsonRecords[K] {
   try {
     const value = JSON.parse(decodeText(payload));
-    if (SHAPES[kind](value)) return value;
+    CHECKS[kind](new JsonObject(value, "it"));
+    return value;
   } catch {
     // Bad syntax is one more way not to have the shape.
+    throw new MalformedError(`It is not a ${kind} record.`);
   }
-  throw new MalformedError(`It is not a ${kind} record.`);
 }
 
 /** Adds a tick to the payload of a frames record. */
