@@ -30,7 +30,7 @@ export interface RerunDifference {
 /** Takes each world of the new play in turn. */
 export class FirstDifference {
   found: RerunDifference | undefined;
-  /** False if there is no recorded code, and the new rules do not even start from the same words. */
+  /** False if there is no recorded code, and the new rules may have another layout. */
   isComparable = true;
   /** Fields that only the new rules have, and only the old, as far as any world has shown them. */
   readonly added: string[] = [];
@@ -51,14 +51,23 @@ export class FirstDifference {
     const { tick } = world;
     if (!this.found && this.isComparable && world.hash() !== hash) {
       if (this.#stints.length > 0) return await this.#compareByName(world);
-      if (tick === 0) return void (this.isComparable = false);
-      this.found = { tick, fieldsTick: tick, fields: [] };
-      this.#awaited = this.#recording.checkpointAfter(tick - 1);
+      this.#noteOtherHash(world);
     }
     const recorded = this.#awaited?.tick === tick && worldIn(this.#awaited, world);
     if (!recorded) return;
     const differences = compareTrees(describeWorld(recorded, field), describeWorld(world, field));
     Object.assign(this.found!, { fieldsTick: tick, fields: differences.map(named) });
+  }
+
+  /** A new field changes the hash too, so it tells something only if the layout is the same. */
+  #noteOtherHash(world: Simulation): void {
+    const { tick } = world, next = this.#recording.checkpointAfter(tick - 1);
+    this.isComparable =
+      world.match.rules.identity.checksum === this.#recording.match.game.checksum ||
+      (next !== undefined && worldIn(next, world) !== undefined);
+    if (!this.isComparable) return;
+    this.found = { tick, fieldsTick: tick, fields: [] };
+    this.#awaited = next;
   }
 
   async #compareByName(world: Simulation): Promise<void> {

@@ -4,6 +4,7 @@ import { assert, assertEquals, assertMatch } from "@std/assert";
 import manifest from "../../package.json" with { type: "json" };
 import { Guide } from "../docs/guide.ts";
 import { awaitPage, outputOf, playTutorial, tutorial, withServer } from "../docs/play_tutorial.ts";
+import { fixturePath, writeMarbles } from "../record/marbles.ts";
 import { launchChromium } from "../support/chromium.ts";
 import { freePort, Process, until } from "../support/processes.ts";
 import { testWith } from "../support/programs.ts";
@@ -76,6 +77,14 @@ async function playArena(project: Project, chromium: string): Promise<void> {
   const replay = [...Deno.readDirSync(`${project.folder}/matches`)]
     .find(({ name }) => name.endsWith(".replay"))!;
   assertMatch(await npx("replay", "verify", `matches/${replay.name}`), /every hash agrees/);
+  assertMatch(
+    await npx("replay", "info", `matches/${replay.name}`),
+    /^Build +[0-9a-f]{64}\nSettings/m,
+  );
+  const old = (name: string) => fixturePath(`release-1/${name}.replay`);
+  assertMatch(await npx("replay", "show", old("football"), "--tick", "9"), /^Tick 9/);
+  const moved = writeMarbles(`${project.folder}/marbles`, { '"tickwire"': '"../gone/mod.ts"' });
+  assertMatch(await npx("replay", "verify", old("marbles"), "--game", moved), /every hash agrees/);
   assertMatch(await npx("sync-test", "--game", "football", "--duration", "2"), /stayed in sync/);
   assertMatch(await npx("relay", "--help"), /Usage: npx tickwire relay/);
 }

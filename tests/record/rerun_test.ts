@@ -110,9 +110,18 @@ Deno.test("a rerun", async ({ step }) => {
   });
 
   await step("with no old rules, says when it cannot compare", async () => {
-    const game = await loadMarbles(folder.path, { "state: {": "state: { wind: field.int," });
-    const report = await rerun(file, game, []);
-    assertEquals([report.compared, report.rerun.result], [false, result.result]);
+    for (const place of ["state: {", "table(4, {"]) {
+      const report = await rerun(
+        file,
+        await loadMarbles(folder.path, { [place]: `${place} a: field.int,` }),
+        [],
+      );
+      assertEquals([report.compared, report.difference, report.rerun.result], [
+        false,
+        null,
+        result.result,
+      ]);
+    }
   });
 });
 

@@ -11,7 +11,9 @@ export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 /** The tasks of deno.json that are commands of `tickwire` too. */
 const COMMANDS = ["init", "dev", "server", "bot", "sync-test", "replay", "relay"];
 /** Shipped whole: pages and their bundler are found by name at run time, and never imported. */
-const FOLDERS = ["cli/npm", "games", "ui/dev", "ui/host", "ui/replay"];
+const FOLDERS = ["cli/npm", "games", "ui"];
+/** What a build is bundled from, which is found by name too. */
+const BUILD_ENTRY = "net/record/replayer.ts";
 /** Shipped as they are: `init` copies them. */
 const TEMPLATES = "games/tutorial";
 /** What `npx tickwire` runs. */
@@ -66,6 +68,7 @@ function scripts() {
   const reached = new Set([
     ...Object.values(entryPoints),
     ...Object.values(commands).map(({ script }) => join(script)),
+    join(BUILD_ENTRY),
     ...FOLDERS.flatMap(filesIn).filter((path) => dirname(path) !== join(TEMPLATES)),
   ]);
   for (const path of reached) {
