@@ -43,7 +43,8 @@ export async function replayerFromSource(
     const url = mayBeOld && await findModule(source);
     if (!url) throw error;
     return (await loadRedirected(url).catch((oldError) => {
-      throw MISLED_IMPORT.test(oneLine(error)) ? new UsageError(oneLine(oldError)) : error;
+      if (!MISLED_IMPORT.test(oneLine(error))) throw error;
+      throw new UsageError(`Cannot load the game ${JSON.stringify(source)}: ${oneLine(oldError)}`);
     })).replayer;
   }
   const { game, module } = loaded, today = replayerOf(game);

@@ -51,7 +51,7 @@ export async function loadRedirected(url: string): Promise<OldGame> {
     if (problem !== undefined) throw new Error(problem);
     return await bind((await importText<{ default: unknown }>(script, "game.js")).default);
   } catch (cause) {
-    const message = `The game does not load on release 1's engine: ${messageOf(cause)}`;
+    const message = `on release 1's engine, ${messageOf(cause)}`;
     throw new ReplayError(message, { cause });
   }
 }
