@@ -1,10 +1,9 @@
 // `deno task test:builds`: what takes several bundles, and so is no part of the suite.
 import { assert, assertEquals, assertMatch, assertNotEquals, assertRejects } from "@std/assert";
 import { cpSync, existsSync, readdirSync } from "node:fs";
-import { pathToFileURL } from "node:url";
 import { startServer } from "../../host.ts";
-import { noteLoad } from "../../net/host/first_load.ts";
 import { importText } from "../../net/host/import_text.ts";
+import { loadGame } from "../../net/host/load_game.ts";
 import { makeBuild } from "../../ui/host/build.ts";
 import { checkBuild } from "../../ui/host/build_file.ts";
 import { launchChromium } from "../support/chromium.ts";
@@ -14,10 +13,7 @@ import { scratchFolder } from "../support/scratch.ts";
 import { fixturePath, writeMarbles } from "./marbles.ts";
 
 async function loaded(game: string): Promise<string> {
-  const { href } = pathToFileURL(game);
-  await noteLoad(href);
-  await import(href);
-  return href;
+  return (await loadGame(game)).module;
 }
 
 const built = async (game: string) => await makeBuild(await loaded(game), { name: "marbles" });

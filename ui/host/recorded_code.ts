@@ -1,17 +1,14 @@
 // Finds the code that plays a replay: its build, a game's source, or one of release 1's samples.
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { identityMismatch } from "../../engine/game/rules.ts";
 import { oneLine, UsageError } from "../../net/host/errors.ts";
-import { type BuiltInGames, loadGame } from "../../net/host/load_game.ts";
+import { type BuiltInGames, findGame, loadGame } from "../../net/host/load_game.ts";
 import { ReplayError } from "../../net/record/error.ts";
 import type { Recording } from "../../net/record/recording.ts";
 import { type Replayer, replayerOf } from "../../net/record/replayer.ts";
 import { checkBuild } from "./build_file.ts";
 import { loadRedirected, loadSample, RELEASE_1_SIMULATION } from "./release_1/replayer.ts";
 
-/** What `loadGame` tries in a folder. */
-const ENTRY_FILES = ["mod.ts", "mod.js", "game.ts", "game.js", "index.ts", "index.js"];
 /** How a game fails to load for no reason but where its Tickwire is. */
 const MISLED_IMPORT = /another copy|not found|not a dependency/;
 
@@ -40,9 +37,9 @@ export async function replayerFromSource(
   try {
     loaded = await loadGame(source, builtIn);
   } catch (error) {
-    const url = mayBeOld && await findModule(source);
-    if (!url) throw error;
-    return (await loadRedirected(url).catch((oldError) => {
+    if (!mayBeOld) throw error;
+    const { href } = await findGame(source, builtIn);
+    return (await loadRedirected(href).catch((oldError) => {
       if (!MISLED_IMPORT.test(oneLine(error))) throw error;
       throw new UsageError(`Cannot load the game ${JSON.stringify(source)}: ${oneLine(oldError)}`);
     })).replayer;
@@ -64,11 +61,4 @@ export async function sampleReplayer(
   const { game } = recording.match, old = await loadSample(game);
   if (old || !Object.hasOwn(builtIn, game.name)) return old?.replayer;
   return replayerOf((await loadGame(game.name, builtIn)).game);
-}
-
-async function findModule(source: string): Promise<string | undefined> {
-  const { href } = source.startsWith("file:") ? new URL(source) : pathToFileURL(source);
-  for (const url of [href, ...ENTRY_FILES.map((name) => href.replace(/\/?$/, `/${name}`))]) {
-    if ((await Deno.stat(new URL(url)).catch(() => undefined))?.isFile) return url;
-  }
 }
