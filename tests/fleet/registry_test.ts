@@ -124,7 +124,7 @@ function randomCall(random: Random, model: RegistryModel): Call {
     ["append", me, [segment, { ...segment, at: segment.at + segment.bytes.length }], true],
     ["rewrite", me, of, replay],
     ["vacate", me, of, flip()],
-    pick<Call>(["retire", me, of, pick("why", undefined)], ["fenceOf", me, match]),
+    pick<Call>(["retire", me, of, pick("why", undefined)], ["standingOf", me, match]),
     pick<Call>(
       ["resign", me],
       ["keepBuild", pick(...BUILDS).hash],

@@ -15,6 +15,7 @@ import {
   type Registry,
   type RoomQuery,
   type Segment,
+  type Standing,
   type Stranded,
   type WholeReplay,
 } from "../../lobby/fleet/registry.ts";
@@ -139,8 +140,9 @@ class RedisRegistry implements Registry {
     await this.#run("retire", [me, match, fence, cause ?? ""]);
   }
 
-  fenceOf(me: string, match: string): Promise<number> {
-    return this.#run("fence", [me, match]);
+  async standingOf(me: string, match: string): Promise<Standing> {
+    const [fence, isRetired] = await this.#run<number[]>("standing", [me, match]);
+    return { fence, isRetired: isRetired === 1 };
   }
 
   async resign(me: string): Promise<void> {

@@ -269,6 +269,7 @@ return 1`,
 retire(id, ARGV[5])
 return 1`,
 
-  fence: `${FOR_MEMBERS}
-return tonumber((get(ARGV[3], "fence"))) or 0`,
+  standing: `${FOR_MEMBERS}
+local fence, room = get(ARGV[3], "fence", "room")
+return { tonumber(fence) or 0, fence and not room and 1 or 0 }`,
 } as const;

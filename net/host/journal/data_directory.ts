@@ -77,6 +77,7 @@ export class DataDirectory implements Disk {
   async createReplay(match: string, head: Uint8Array): Promise<void> {
     const draft = this.#livePath(match + DRAFT), path = this.replayPath(match);
     await Deno.writeFile(draft, head);
+    await syncFile(draft);
     await Deno.writeFile(this.#livePath(match), new Uint8Array(0));
     if (await Deno.lstat(path).catch(unlessMissing)) await this.#moveAside(match);
     await Deno.rename(draft, path);

@@ -58,21 +58,25 @@ export class Adoption {
     });
   }
 
-  /** Settles each copy in doubt that the registry can speak for. One that it has lost is revived. */
+  /** Settles each copy in doubt that the registry can speak for. */
   async settleCopies(): Promise<void> {
-    const { client, copies, membership } = this.#parts;
-    if (!copies) return;
-    const mayRevive = membership.mayAdopt && membership.hasBeenInTouch(1);
-    await Promise.all([...copies.fences].map(async ([match, fence]) => {
-      const newest = await client.ask((registry, me) => registry.fenceOf(me, match));
-      if (newest === undefined || copies.fences.get(match) !== fence) return;
-      if (newest > fence) await this.#arrive(match, () => copies.setAside(match));
-      else if (newest === 0 && mayRevive) {
-        await this.#arrive(match, () => this.#revive(match, copies));
-      }
-    }));
+    const { copies } = this.#parts;
+    if (copies) await Promise.all([...copies.fences.keys()].map((it) => this.#settle(it, copies)));
   }
 
+  async #settle(match: string, copies: LocalCopies): Promise<void> {
+    const { client, membership } = this.#parts, fence = copies.fences.get(match)!;
+    const known = await client.ask((registry, me) => registry.standingOf(me, match));
+    if (!known || copies.fences.get(match) !== fence) return;
+    const mayRevive = membership.mayAdopt && membership.hasBeenInTouch(1);
+    if (known.fence > fence) await this.#arrive(match, () => copies.setAside(match));
+    else if (known.isRetired) await this.#arrive(match, () => copies.keep(match));
+    else if (!known.fence && mayRevive) {
+      await this.#arrive(match, () => this.#revive(match, copies));
+    }
+  }
+
+  /** Restores a match that the registry has lost from this server's copy. */
   async #revive(match: string, copies: LocalCopies): Promise<void> {
     const { client, owned } = this.#parts, saved = await copies.read(match);
     if (!saved) return;

@@ -16,8 +16,8 @@ export class Mirror implements Ownership {
   needs: string;
   /** Why it was given up, if it was. */
   cause: string | undefined;
-  /** Whether the registry is being told to let go of it, after which a write would be refused. */
-  isLeaving = false;
+  /** Set once it is leaving, when the registry may refuse a write: what only its file will get. */
+  postscript: Chunk[] | undefined;
   /** Whether a write of it is on its way. */
   isSending = false;
   /** Whether it will never be written again: it has a newer owner, or this server has stopped. */

@@ -59,8 +59,9 @@ export class OwnedMatches implements ReplayStore {
 
   async amend(match: string, chunk: Chunk): Promise<void> {
     const mirror = this.mirrors.get(match);
-    if (mirror && !mirror.isLeaving) mirror.append(chunk);
-    await this.#parts.copies?.writer.amend(match, chunk);
+    if (!mirror) await this.#parts.copies?.writer.amend(match, chunk);
+    else if (mirror.postscript) mirror.postscript.push(chunk);
+    else this.append(match, chunk);
   }
 
   commit(match: string): Promise<boolean> {
@@ -79,6 +80,8 @@ export class OwnedMatches implements ReplayStore {
 
   async retire(match: string): Promise<void> {
     const mirror = this.mirrors.get(match)!;
+    // Otherwise a crash could leave a copy that lacks the end, to be revived and played again.
+    await this.#parts.copies?.writer.end(match);
     await this.#letGo(mirror, (registry, me) => registry.retire(me, mirror, mirror.cause));
     await this.#parts.transfers.during(match, this.#closeCopy(mirror, !mirror.isAbandoned));
   }
@@ -99,7 +102,7 @@ export class OwnedMatches implements ReplayStore {
     mirror: Mirror,
     command: (registry: Registry, me: string) => Promise<void>,
   ): Promise<void> {
-    mirror.isLeaving = true;
+    mirror.postscript = [];
     // A registry that has come back empty is given the match again, before it is told this.
     while (await this.#replicator.flush(mirror) && !await this.#client.tell(command)) {
       await this.#parts.clock.sleep(RETRY_MS);
@@ -107,10 +110,14 @@ export class OwnedMatches implements ReplayStore {
   }
 
   /** The file is written to its end before the match can come back and start another. */
-  async #closeCopy({ match, fence }: Mirror, hasEndedHere: boolean): Promise<void> {
+  async #closeCopy(
+    { match, fence, postscript = [] }: Mirror,
+    hasEndedHere: boolean,
+  ): Promise<void> {
     const { copies, clock } = this.#parts;
     this.mirrors.delete(match);
     if (!copies) return;
+    for (const chunk of postscript) copies.writer.append(match, chunk);
     await within(clock, STORE_PATIENCE_MS, copies.writer.close(match));
     if (hasEndedHere) await copies.keep(match);
     else copies.fences.set(match, fence);

@@ -100,6 +100,14 @@ export interface Claim {
   readonly replay: Uint8Array;
 }
 
+/** What the registry knows of a match. */
+export interface Standing {
+  /** Its newest fence; 0 if it is not known. */
+  readonly fence: number;
+  /** Whether it has ended under that fence. */
+  readonly isRetired: boolean;
+}
+
 /** Bytes of a replay, which are stored only if they start `at` the end of those that are stored. */
 export interface Segment extends Chunk {
   readonly of: Ownership;
@@ -163,8 +171,7 @@ export interface Registry {
   vacate(me: string, of: Ownership, hasFailed: boolean): Promise<void>;
   /** Deletes a match, all but the fence of one that has moved, and the `cause` of its end. */
   retire(me: string, of: Ownership, cause: string | undefined): Promise<void>;
-  /** A match's newest fence; 0 if it is not known. */
-  fenceOf(me: string, match: string): Promise<number>;
+  standingOf(me: string, match: string): Promise<Standing>;
   /** Gives up the lease, and with it any match that is left. */
   resign(me: string): Promise<void>;
   /** Keeps a build for longer. False if it is not there. */

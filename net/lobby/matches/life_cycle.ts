@@ -56,6 +56,7 @@ export class LifeCycle {
   readonly #owned = new Map<string, OwnedMatch>();
   /** Those that ran before this server's build was ready, gone or not. */
   readonly #unnamed = new Map<string, OwnedMatch>();
+  #waitForBuild: Promise<void> | undefined;
 
   constructor(store: ReplayStore, parts: LifeCycleParts) {
     this.#store = store;
@@ -117,7 +118,7 @@ export class LifeCycle {
   /** Reports a result once it is durable. A restored room finishes again, and the first one stands. */
   finish(result: MatchResult): void {
     const match = this.#owned.get(result.match);
-    if (!match || match.reporting) return;
+    if (!match || match.isClosed || match.reporting) return;
     match.stage = "finished";
     match.reporting = this.#store.commitResult(match.id).then(async (isDurable) => {
       const isReported = isDurable && await this.#parts.host.report(result);
@@ -133,10 +134,11 @@ export class LifeCycle {
     });
   }
 
-  /** Waits, for a while, until every replay names this server's build, if one is coming. */
+  /** Waits until every replay names this server's build, if one is coming, but only once for long. */
   async untilNamed(): Promise<void> {
     const { builds, clock } = this.#parts;
-    if (builds && this.#unnamed.size > 0) await within(clock, BUILD_PATIENCE_MS, builds.ready);
+    if (!builds || this.#unnamed.size === 0) return;
+    await (this.#waitForBuild ??= within(clock, BUILD_PATIENCE_MS, builds.ready));
   }
 
   /** Waits, for a while, for the matches that are leaving. */
@@ -204,18 +206,19 @@ export class LifeCycle {
     const isDurable = await this.#store.commitEnd(match.id, cause);
     await match.reporting;
     if (!isDurable || match.stage === "finished") return await this.#suspend(match);
-    this.#forget(match);
-    await this.#store.retire(match.id);
+    await this.#letGo(match, this.#store.retire(match.id));
   }
 
   #suspend(match: OwnedMatch, { hasFailed = false } = {}): Promise<void> {
-    this.#forget(match);
-    return this.#store.suspend(match.id, hasFailed);
+    return this.#letGo(match, this.#store.suspend(match.id, hasFailed));
   }
 
-  #forget(match: OwnedMatch): void {
+  /** Its builds count as named until the store is done, which may still be sending its replay. */
+  async #letGo(match: OwnedMatch, leaving: Promise<void>): Promise<void> {
     match.stage = "gone";
-    this.#owned.delete(match.id);
+    await leaving.finally(() =>
+      this.#owned.get(match.id) === match && this.#owned.delete(match.id)
+    );
   }
 
   #logFailure({ id: match, name, claim }: FoundMatch, isFinal: boolean, error: unknown): void {

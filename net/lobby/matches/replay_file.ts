@@ -18,6 +18,7 @@ export class ReplayFile {
   #waitingBytes = 0;
   /** Whether a checkpoint has been taken for writing since the last sync. */
   #wantsSync = false;
+  #isNameSynced = false;
 
   /** `writtenBytes` is the length of a file that is there already, and ends in a whole record. */
   constructor(disk: Disk, match: string, writtenBytes = 0) {
@@ -56,12 +57,14 @@ export class ReplayFile {
   async syncAtCheckpoint(): Promise<void> {
     if (!this.#wantsSync) return;
     this.#wantsSync = false;
-    await this.#disk.syncBytes(this.#match);
+    await (this.#isNameSynced ? this.#disk.syncBytes(this.#match) : this.sync());
   }
 
   /** Makes what has been written outlast a power cut. */
   async sync(): Promise<void> {
-    if (this.#writtenBytes > 0) await this.#disk.sync(this.#match);
+    if (this.#writtenBytes === 0) return;
+    await this.#disk.sync(this.#match);
+    this.#isNameSynced = true;
   }
 
   /** The whole replay as of this call, written or not. */

@@ -35,6 +35,7 @@ export class ReplayWriter {
   /** Closed files are amended one at a time. */
   #amending: Promise<unknown> = Promise.resolve();
   #isFailing = false;
+  #isStopped = false;
 
   constructor(disk: Disk, clock: Clock, log: Log) {
     this.#disk = disk;
@@ -79,31 +80,47 @@ export class ReplayWriter {
     return await this.#replays.get(match)?.file.read().catch(() => undefined);
   }
 
-  /** Follows a match's last chunk, and resolves as {@linkcode durable} does. */
+  /** Follows a match's last chunk, and resolves as {@linkcode durable} does. It can still be read. */
+  end(match: string): Promise<boolean> {
+    const closing = this.#closing, [oldest] = closing;
+    if (this.#replays.has(match)) closing.add(match);
+    if (closing.size > MAX_CLOSING) this.#giveUp(oldest);
+    return this.durable(match);
+  }
+
+  /** Ends a match's replay, and closes its file. */
   async close(match: string): Promise<boolean> {
-    const replay = this.#replays.get(match), [oldest] = this.#closing;
+    const replay = this.#replays.get(match);
     if (!replay) return false;
-    if (this.#closing.size >= MAX_CLOSING) this.#giveUp(oldest);
-    this.#closing.add(match);
     let isDurable;
-    do isDurable = await this.durable(match); while (isDurable && replay.file.isBehind);
+    do isDurable = await this.end(match); while (isDurable && replay.file.isBehind);
     if (this.#replays.get(match) === replay) this.#forget(match);
     return isDurable;
   }
 
   /** Gives up every match that is still open. */
   stop(): void {
+    this.#isStopped = true;
     this.#stopWriting();
     for (const match of this.#replays.keys()) this.#giveUp(match);
   }
 
+  /** Each try reads the file again: meanwhile it may have been moved, or its match have come back. */
   async #amendClosed(match: string, chunk: Chunk): Promise<void> {
-    const bytes = await this.#disk.readReplay(match);
-    if (!bytes || this.#replays.has(match) || new SavedReplay(match, bytes).isTorn) return;
-    const file = new ReplayFile(this.#disk, match, bytes.length);
-    file.append(chunk);
-    await file.write().finally(() => file.close());
-    await this.#disk.syncBytes(match);
+    while (!this.#isStopped) {
+      const bytes = await this.#disk.readReplay(match);
+      if (!bytes || this.#replays.has(match) || new SavedReplay(match, bytes).isTorn) return;
+      const file = new ReplayFile(this.#disk, match, bytes.length);
+      file.append(chunk);
+      try {
+        await file.write();
+        return await file.sync();
+      } catch {
+        await this.#clock.sleep(RETRY_MS);
+      } finally {
+        file.close();
+      }
+    }
   }
 
   /** Closes a match's file, whatever is still to be written. */

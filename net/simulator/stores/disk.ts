@@ -7,12 +7,13 @@ import { concatBytes } from "../../record/container.ts";
 /** A replay's file. */
 class File {
   /** How much of it, and whether its name, would outlast a power cut. */
-  syncedBytes = 0;
+  syncedBytes: number;
   isNameSynced = false;
   #parts: Uint8Array[];
 
   constructor(bytes: Uint8Array) {
     this.#parts = [bytes];
+    this.syncedBytes = bytes.length;
   }
 
   get bytes(): Uint8Array {

@@ -18,6 +18,7 @@ import {
   PROVEN_MS,
   type RoomQuery,
   type Segment,
+  type Standing,
   type Stranded,
   type WholeReplay,
 } from "../../lobby/fleet/registry.ts";
@@ -151,9 +152,10 @@ export class RegistryModel {
     else this.matches.delete(of.match);
   }
 
-  fenceOf(me: string, match: string): number {
+  standingOf(me: string, match: string): Standing {
     this.#checkLease(me);
-    return this.matches.get(match)?.fence ?? 0;
+    const it = this.matches.get(match);
+    return { fence: it?.fence ?? 0, isRetired: it !== undefined && it.room === undefined };
   }
 
   resign(me: string): void {
