@@ -8,6 +8,7 @@ import type { Peer } from "../../net/simulator/peer.ts";
 import { plainCipher } from "../../net/simulator/plain_cipher.ts";
 import type { Network } from "../../net/simulator/profiles.ts";
 import { Simulator } from "../../net/simulator/simulator.ts";
+import { soakServers } from "../fleet/soak/servers.ts";
 import { allLive } from "./scene.ts";
 
 const SEATS = 6;
@@ -242,14 +243,24 @@ class Soak {
 if (import.meta.main) {
   await runCommand({
     name: "deno task soak",
-    summary: "Plays troubled matches of ten minutes on the simulator, one for each seed.",
+    summary: "For each seed, simulates a troubled match of ten minutes, and troubled servers.",
     flags: {
-      hours: flag.number({ help: "Simulated time in all.", min: 0, max: 1e6, default: 100 }),
+      hours: flag.number({
+        help: "Simulated time of those matches.",
+        min: 0,
+        max: 1e6,
+        default: 100,
+      }),
       seed: flag.integer({ help: "The first seed.", min: 0, max: 1e9, default: 1 }),
     },
-  }, ({ hours, seed }) => {
-    let seconds = 0, matches = 0;
-    do seconds += soak(seed + matches++, 600); while (seconds < hours * 3600);
-    console.log(`${matches} matches, ${(seconds / 3600).toFixed(1)} simulated hours, no fault.`);
+  }, async ({ hours, seed }) => {
+    let seconds = 0, serverSeconds = 0, matches = 0;
+    do {
+      seconds += soak(seed + matches, 600);
+      serverSeconds += (await soakServers(seed + matches++, 200)).seconds;
+    } while (seconds < hours * 3600);
+    const inHours = (seconds: number) => (seconds / 3600).toFixed(1);
+    console.log(`${inHours(serverSeconds)} simulated hours of lone servers and fleets.`);
+    console.log(`${matches} matches, ${inHours(seconds)} simulated hours, no fault.`);
   });
 }

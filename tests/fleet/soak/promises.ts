@@ -1,0 +1,141 @@
+// What simulated servers promise, whatever befalls them.
+import { assert, assertEquals } from "@std/assert";
+import type { Game } from "../../../mod.ts";
+import { Recording } from "../../../net/record/recording.ts";
+import { verify } from "../../../net/record/verify.ts";
+import type { SimulatedFleet } from "../../../net/simulator/fleet.ts";
+import { roomsOf } from "../scene.ts";
+
+/** No trouble that the soak makes is an excuse for one of these. */
+const NEVER_LOGGED = ["store-failed", "fault", "violation", "replay-gap"];
+
+export class Promises {
+  readonly #fleet: SimulatedFleet;
+  readonly #game: Game;
+  /** By match, epoch and tick, as servers and clients have had them. */
+  readonly #hashes = new Map<string, number>();
+  readonly #results = new Map<string, string>();
+  /** Each match's highest epoch, on which server that ran, and whether it finished there. */
+  readonly #newest = new Map<string, { epoch: number; url: string; isFinished: boolean }>();
+  /** Matches that no store had when a server died, and that had offered no result. */
+  readonly #lost = new Set<string>();
+  #linesRead = 0;
+  #offersRead = 0;
+
+  constructor(fleet: SimulatedFleet, game: Game) {
+    this.#fleet = fleet;
+    this.#game = game;
+  }
+
+  /** Everyone who has a world of this tick has the same one. */
+  sawWorld(match: string, epoch: number, world: { tick: number; hash(): number }): void {
+    const key = `${match}, epoch ${epoch}, tick ${world.tick}`, hash = world.hash();
+    if ((this.#hashes.get(key) ?? hash) !== hash) throw new Error(`Hashes differ in ${key}.`);
+    this.#hashes.set(key, hash);
+  }
+
+  /** Call it when something has been destroyed. A match of which no copy is left cannot be reported. */
+  noteLosses(): void {
+    const { machines, registry } = this.#fleet;
+    this.checkAlways();
+    for (const match of this.#newest.keys()) {
+      const isKept = registry?.model.matches.get(match)?.head ||
+        machines.some(({ disk }) => disk?.replays.has(match));
+      if (!isKept && !this.#results.has(match)) this.#lost.add(match);
+    }
+  }
+
+  /** Those that hold at every moment. */
+  checkAlways(): void {
+    const { machines, log, offered } = this.#fleet;
+    for (const machine of machines) {
+      const { server, url } = machine;
+      const seated = server?.lobby.rooms.flatMap(({ seats }) => seats.players) ?? [];
+      assertUnique(seated, `A player has two seats on ${url}`);
+      for (const { label, room, world } of roomsOf(machine)) {
+        this.sawWorld(label.id, room.epoch, world);
+      }
+    }
+    for (const result of offered.slice(this.#offersRead)) {
+      const json = JSON.stringify(result), first = this.#results.get(result.match) ?? json;
+      assert(json === first, `A match has two results: ${first} and ${json}`);
+      this.#results.set(result.match, json);
+    }
+    for (const { event, message, fields, url } of log.slice(this.#linesRead)) {
+      assert(!NEVER_LOGGED.includes(event), `${url} logged ${event}: ${message}`);
+      const match = String(fields?.match), newest = this.#newest.get(match);
+      const epoch = Number(fields?.epoch ?? 0), runs = event === "opened" || event === "restored";
+      if (runs && epoch >= (newest?.epoch ?? 0)) {
+        this.#newest.set(match, { epoch, url, isFinished: false });
+      }
+      if (event === "finished" && newest?.url === url) newest.isFinished = true;
+    }
+    [this.#offersRead, this.#linesRead] = [offered.length, log.length];
+  }
+
+  /** Those that hold once the troubles are over, and no one is coming or going. */
+  checkQuiet(): void {
+    const { machines } = this.#fleet, rooms = machines.flatMap(roomsOf);
+    assertUnique(rooms.map(({ label }) => label.id), "A match runs twice");
+    for (const machine of machines) {
+      const { url } = machine, { lobby, shards } = machine.server!;
+      const inLobby = lobby.rooms.map(({ label, seats }) =>
+        `${label.id}: ${seats.players.map((id) => `${id} ${seats.seatOf(id)}`).sort()}`
+      );
+      const inWorlds = roomsOf(machine).map(({ label, world }) => {
+        const people = [...world.players].filter(({ id }) => !id.startsWith("tickwire:"));
+        return `${label.id}: ${people.map(({ id, seat }) => `${id} ${seat}`).sort()}`;
+      });
+      assertSame(inWorlds.sort(), inLobby.sort(), `The rooms and the lobby of ${url} disagree`);
+      const sessions = shards.reduce((sum, { sessions }) => sum + sessions, 0);
+      assertSame(lobby.sessions, sessions, `The lobby of ${url} has miscounted its sessions`);
+    }
+  }
+
+  /** Those that hold long after the last player has left. */
+  checkEnd(): void {
+    const { machines, registry, reported } = this.#fleet;
+    const isReported = (match: string) => reported.some((result) => result.match === match);
+    for (const [match, { isFinished }] of this.#newest) {
+      const isOwed = this.#results.has(match) || (isFinished && !this.#lost.has(match));
+      assert(!isOwed || isReported(match), `${match} was not reported.`);
+    }
+    for (const { server, disk, url } of machines) {
+      const left = [server!.lobby.rooms.length, server!.lobby.sessions, [...disk?.live ?? []]];
+      assertSame(left, [0, 0, []], `${url} has leaked rooms, sessions or live marks`);
+    }
+    const kept = [...registry?.model.matches ?? []].filter(([, { room }]) => room).map(([id]) =>
+      id
+    );
+    assertSame(kept, [], "The registry has leaked matches");
+    if (machines[0].disk) this.#checkReplays();
+  }
+
+  #checkReplays(): void {
+    const found: string[] = [];
+    for (const { disk, url } of this.#fleet.machines) {
+      for (const [match, file] of disk!.replays) {
+        const recording = new Recording(file), { result, builds } = recording;
+        verify(recording, this.#game);
+        const recorded = result && JSON.stringify({ match, room: recording.match.room, ...result });
+        assertSame(recorded, this.#results.get(match), `The replay of ${match} has another result`);
+        for (const { hash } of builds) {
+          assert(disk!.builds.has(hash), `${url} lacks the build ${hash}.`);
+        }
+        found.push(match);
+      }
+    }
+    assertUnique(found, "A match has two replays");
+    const lost = [...this.#results.keys()].filter((it) => !found.includes(it));
+    assertSame(lost, [], "A reported match has no replay");
+  }
+}
+
+function assertUnique(items: readonly string[], complaint: string): void {
+  assertSame(items.filter((item, i) => items.indexOf(item) < i), [], complaint);
+}
+
+function assertSame(actual: unknown, expected: unknown, complaint: string): void {
+  const both = `${JSON.stringify(actual)}, not ${JSON.stringify(expected)}`;
+  assertEquals(actual, expected, `${complaint}: ${both}.`);
+}

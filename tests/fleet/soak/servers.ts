@@ -1,0 +1,233 @@
+// Random joins, leaves, room changes, stops, kills and outages, on a lone server or a fleet.
+import { assert, assertEquals } from "@std/assert";
+import { Random } from "../../../mod.ts";
+import { SimulatedFleet } from "../../../net/simulator/fleet.ts";
+import type { SimulatedMachine } from "../../../net/simulator/machine.ts";
+import type { SimulatedPlayer } from "../../../net/simulator/player.ts";
+import tally from "../../record/games/tally.ts";
+import { virtualClock } from "../../support/virtual_clock.ts";
+import { buildOf } from "../scene.ts";
+import { Promises } from "./promises.ts";
+
+const PEOPLE = ["ann", "bob", "cy", "di", "ed", "flo", "gus"];
+/** Each has a seat for everyone who asks for it in a calm. `undefined` asks for any public one. */
+const ROOMS = ["den", "hall", "loft", undefined];
+const KEEP_SEAT_MS = 12_000;
+const TICKET_MS = 4000;
+const CHECK_EVERY_MS = 200;
+/** Long enough for leases and abandoned seats to run out, one after the other. */
+const CALM_MS = 40_000;
+
+type Player = SimulatedPlayer<typeof tally.schema>;
+
+/** Plays for `seconds` or a little more, and gives the fleet. Throws on the first broken promise. */
+export async function soakServers(seed: number, seconds: number) {
+  const soak = new ServerSoak(seed);
+  try {
+    while (soak.clock.now() < seconds * 1000) await soak.storm();
+    await soak.end();
+    return { seconds: soak.clock.now() / 1000, log: soak.fleet.log };
+  } catch (error) {
+    const repeat = `deno task soak --seed ${seed} --hours 0`;
+    const message = `At ${soak.clock.now() / 1000} s on servers (repeat it: ${repeat}): ${error}`;
+    throw new Error(message, { cause: error });
+  }
+}
+
+export class ServerSoak {
+  readonly clock = virtualClock();
+  readonly fleet: SimulatedFleet<typeof tally.schema>;
+  readonly #random: Random;
+  readonly #promises: Promises;
+  /** Each person's newest process, and every process that has not closed. */
+  readonly #players = new Map<string, Player>();
+  readonly #processes = new Set<Player>();
+  #isStormy = true;
+  #linesBeforeStorm = 0;
+
+  constructor(seed: number) {
+    const random = this.#random = new Random(seed);
+    const stores = (["disk", "both", "registry", "both"] as const)[seed % 4];
+    this.fleet = new SimulatedFleet(tally, {
+      ...{ seed, stores, clock: this.clock, tickRate: 10, leaseMs: this.#pick([2000, 4000]) },
+      workers: random.int(1, 2),
+      threadDelayMs: this.#pick([1, 5, 100]),
+      room: { keepSeatMs: KEEP_SEAT_MS, ticketMs: TICKET_MS },
+    });
+    this.#promises = new Promises(this.fleet, tally);
+    if (this.fleet.registry) this.fleet.registry.maxDelayMs = this.#pick([1, 10, 80]);
+    for (let count = stores === "disk" ? 1 : random.int(2, 4); count > 0; count--) {
+      const machine = this.fleet.addMachine();
+      if (machine.disk) machine.disk.maxDelayMs = this.#pick([1, 10, 80]);
+      this.#start(machine);
+    }
+  }
+
+  /** A minute or so of troubles, and then a calm in which everything must come right. */
+  async storm(): Promise<void> {
+    const random = this.#random;
+    this.#isStormy = true;
+    // Only after a calm: with the data go the fences that keep an old copy from being revived.
+    if (random.int(0, 2) === 0) {
+      this.fleet.registry?.restart({ downMs: this.#soon() - this.clock.now(), isEmpty: true });
+    }
+    for (let troubles = random.int(20, 60); troubles > 0; troubles--) {
+      if (random.int(0, 2) > 0) this.#comeOrGo();
+      else this.#trouble();
+      // Races need troubles that fall close together.
+      await this.#run(random.float() * this.#pick([20, 300, 3000, 3000]));
+    }
+    await this.#calm();
+  }
+
+  /** Everyone leaves, and nothing may be left behind. */
+  async end(): Promise<void> {
+    for (const player of this.#processes) player.leave();
+    await this.#run(CALM_MS);
+    this.#promises.checkEnd();
+  }
+
+  async #calm(): Promise<void> {
+    const { machines } = this.fleet;
+    this.#isStormy = false;
+    for (const player of this.#processes) {
+      if (![...this.#players.values()].includes(player)) player.kill();
+    }
+    // Every outage is over by then, and every drain.
+    await this.#run(20_000);
+    // A lone server that started on a failing disk has left its matches for the next start.
+    const lastLines = this.fleet.log.slice(this.#linesBeforeStorm);
+    if (!this.fleet.registry && lastLines.some(({ event }) => event === "restore-failed")) {
+      this.#stop(machines[0]);
+    }
+    this.#linesBeforeStorm = this.fleet.log.length;
+    assert(
+      await this.#runUntil(() => machines.every((it) => !it.server || !it.isStopping)),
+      "A stop hangs.",
+    );
+    for (const machine of machines) if (!machine.server) this.#start(machine);
+    await this.#run(CALM_MS);
+    const stuck = [...this.#players].filter(([, { client }]) =>
+      !client.closed && client.status !== "live"
+    );
+    const waiting = stuck.filter(([, { refusal }]) => refusal?.refused !== "full");
+    assertEquals(
+      waiting.length,
+      0,
+      `Not back: ${waiting.map(([id, it]) => `${id} (${it.refusal?.message})`)}`,
+    );
+    for (const [id, { client }] of this.#players) {
+      if (client.status !== "live") this.#join(id, undefined);
+    }
+    const allLive = () => this.#players.values().every(({ client }) => client.status === "live");
+    assert(await this.#runUntil(allLive), "A newcomer cannot get in.");
+    await this.#run(1000);
+    this.#promises.checkQuiet();
+  }
+
+  #comeOrGo(): void {
+    const id = this.#pick(PEOPLE), player = this.#players.get(id);
+    if (!player || player.client.closed) return this.#join(id, this.#pick(ROOMS));
+    this.#pick([
+      () => player.leave(),
+      () => player.kill(),
+      () => this.#join(id, this.#pick(ROOMS)),
+      // In a second window, with the first still open.
+      () => this.#join(id, this.#pick(ROOMS), { keepsFormer: true }),
+      () => this.#watch(this.fleet.join(id, { room: this.#pick(ROOMS), spectate: true })),
+      () => player.client.sendCommand("finish"),
+      () => player.peer.up.cutUntilMs = player.peer.down.cutUntilMs = this.#soon(),
+    ])();
+  }
+
+  #trouble(): void {
+    const { fleet } = this, { registry } = fleet, random = this.#random;
+    const idle = fleet.machines.find(({ server }) => !server);
+    if (idle && random.int(0, 2) > 0) return this.#start(idle);
+    const machine = this.#pick(fleet.machines), { disk, line } = machine;
+    const stop = () => this.#stop(machine);
+    const ofDisk = !disk ? [] : [
+      () => disk.fullUntilMs = this.#soon(),
+      () => disk.hungUntilMs = this.#soon(),
+      () => this.#kill(machine, { cutsPower: true }),
+    ];
+    const ofRegistry = !registry ? [] : [
+      () =>
+        Object.assign(line, { cutUntilMs: this.#soon(), isCutSilently: random.int(0, 1) === 0 }),
+      () => registry.hungUntilMs = this.#soon(),
+      () => registry.restart({ downMs: this.#soon() - this.clock.now(), isEmpty: false }),
+    ];
+    this.#pick<() => unknown>([
+      stop,
+      stop,
+      () => this.#kill(machine),
+      () => machine.pausedUntilMs = this.#soon(),
+      () => fleet.backendDownUntilMs = this.#soon(),
+      ...ofDisk,
+      ...ofRegistry,
+    ])();
+  }
+
+  #kill(machine: SimulatedMachine, { cutsPower = false } = {}): void {
+    machine.kill();
+    if (cutsPower) machine.disk!.cutPower();
+    this.#promises.noteLosses();
+  }
+
+  async #stop(machine: SimulatedMachine): Promise<void> {
+    if (!machine.server?.isServing || machine.isStopping) return;
+    await machine.stop(this.#random.int(0, 10_000));
+    this.#promises.noteLosses();
+  }
+
+  #start(machine: SimulatedMachine): void {
+    const build = buildOf(this.#random.int(1, 3));
+    machine.start({ build, bundleMs: this.#pick([0, 500, 6000]) });
+  }
+
+  #join(id: string, room: string | undefined, { keepsFormer = false } = {}): void {
+    if (!keepsFormer) this.#players.get(id)?.leave();
+    const network = this.#isStormy ? this.#pick(["lan", "wifi", "mobile"] as const) : "lan";
+    this.#players.set(id, this.#watch(this.fleet.join(id, { room, network })));
+  }
+
+  #watch(player: Player): Player {
+    const { client, peer } = player;
+    let checkedTick = 0;
+    this.#processes.add(player);
+    peer.drive = () => {
+      if (client.closed) this.#processes.delete(player);
+      if (client.status !== "live" || client.confirmed!.tick === checkedTick) return;
+      checkedTick = client.confirmed!.tick;
+      assertEquals(client.totals.desyncs, 0, "A client's hash differs from its server's.");
+      this.#promises.sawWorld(peer.ticket!.match, peer.ticket!.epoch, client.confirmed!);
+      if (client.seat === undefined || this.#random.int(0, 9) > 0) return;
+      client.setInput({ move: this.#random.int(-1, 1) });
+      client.sendCommand("score");
+    };
+    return player;
+  }
+
+  async #run(durationMs: number): Promise<void> {
+    for (let leftMs = durationMs; leftMs > 0; leftMs -= CHECK_EVERY_MS) {
+      await this.clock.run(Math.min(leftMs, CHECK_EVERY_MS));
+      this.#promises.checkAlways();
+    }
+  }
+
+  async #runUntil(isDone: () => boolean): Promise<boolean> {
+    for (let ms = 0; ms < CALM_MS && !isDone(); ms += CHECK_EVERY_MS) {
+      await this.#run(CHECK_EVERY_MS);
+    }
+    return isDone();
+  }
+
+  /** The end of an outage that begins now. */
+  #soon(): number {
+    return this.clock.now() + this.#pick([100, 1000, 5000, 13_000]) * (0.5 + this.#random.float());
+  }
+
+  #pick<T>(choices: readonly T[]): T {
+    return choices[this.#random.int(0, choices.length - 1)];
+  }
+}

@@ -1,0 +1,73 @@
+// The soak of servers is worth something only if it can fail. Each bug here must make it.
+import { assertMatch } from "@std/assert";
+import { Directory } from "../../net/lobby/directory.ts";
+import { Adoption } from "../../net/lobby/fleet/adoption.ts";
+import { BuildExchange } from "../../net/lobby/fleet/build_exchange.ts";
+import { LocalCopies } from "../../net/lobby/fleet/local_copies.ts";
+import { Mirror } from "../../net/lobby/fleet/mirror.ts";
+import { OwnedMatches } from "../../net/lobby/fleet/owned_matches.ts";
+import { SeatMap } from "../../net/lobby/seat_map.ts";
+import { Recorder } from "../../net/record/recorder.ts";
+import tally from "../record/games/tally.ts";
+import { soakServers } from "./soak/servers.ts";
+
+const MAX_SEEDS = 60;
+const yes = () => Promise.resolve(true), nothing = () => Promise.resolve();
+const { resume } = Recorder;
+
+/** What is wrong, where, what stands in place of those methods, and how the soak must complain. */
+const BUGS: [string, object, object, RegExp][] = [
+  ["a player keeps a former seat", Directory.prototype, { roomOf() {} }, /two seats/],
+  ["the lobby frees no seat that lapses", SeatMap.prototype, { holderOf() {} }, /leaked rooms/],
+  ["a room is not told of a freed seat", SeatMap.prototype, {
+    takeBack: ((real) =>
+      function (this: SeatMap, player: string) {
+        real.call(this, player);
+      })(SeatMap.prototype.takeBack),
+  }, /disagree|leaked rooms|logged fault|invariant/],
+  [
+    "a result is told before it is stored",
+    OwnedMatches.prototype,
+    { commitResult: yes },
+    /two results|another result/,
+  ],
+  ["a result is never told", OwnedMatches.prototype, {
+    commitResult: () => new Promise(() => {}),
+  }, /was not reported/],
+  [
+    "a deposed owner plays on",
+    Mirror.prototype,
+    { abandon() {} },
+    /runs twice|Not back|cannot get in|leaked/,
+  ],
+  ["no one takes a room over", Adoption.prototype, { adopt: nothing }, /Not back/],
+  ["a stale copy is kept as a replay", LocalCopies.prototype, {
+    setAside: LocalCopies.prototype.keep,
+  }, /two replays|another result/],
+  ["builds stay behind", BuildExchange.prototype, {
+    exchange: nothing,
+    areShared: () => true,
+  }, /lacks the build/],
+  ["a restore changes the world", Recorder, {
+    resume(_: unknown, replay: Uint8Array) {
+      const recorder = resume(tally, replay);
+      (recorder.world.state as { drift: number }).drift++;
+      return recorder;
+    },
+  }, /hash/i],
+];
+
+for (const [bug, owner, methods, complaint] of BUGS) {
+  Deno.test(`the soak fails if ${bug}`, async () => {
+    const real = Object.fromEntries(
+      Object.keys(methods).map((name) => [name, Reflect.get(owner, name)]),
+    );
+    using _mended = { [Symbol.dispose]: () => void Object.assign(owner, real) };
+    Object.assign(owner, methods);
+    let failure = "";
+    for (let seed = 1; seed <= MAX_SEEDS && !failure; seed++) {
+      await soakServers(seed, 1).catch((error) => failure = error.message);
+    }
+    assertMatch(failure, complaint);
+  });
+}
