@@ -7,23 +7,22 @@ import { LocalCopies } from "../../net/lobby/fleet/local_copies.ts";
 import { Mirror } from "../../net/lobby/fleet/mirror.ts";
 import { OwnedMatches } from "../../net/lobby/fleet/owned_matches.ts";
 import { SeatMap } from "../../net/lobby/seat_map.ts";
-import { Recorder } from "../../net/record/recorder.ts";
-import tally from "../record/games/tally.ts";
+import { Shard } from "../../net/lobby/shard/shard.ts";
+import type { SavedMatch } from "../../net/lobby/store.ts";
 import { soakServers } from "./soak/servers.ts";
 
 const MAX_SEEDS = 60;
 const yes = () => Promise.resolve(true), nothing = () => Promise.resolve();
-const { resume } = Recorder;
+const { restore } = Shard.prototype, { takeBack } = SeatMap.prototype;
 
 /** What is wrong, where, what stands in place of those methods, and how the soak must complain. */
 const BUGS: [string, object, object, RegExp][] = [
   ["a player keeps a former seat", Directory.prototype, { roomOf() {} }, /two seats/],
   ["the lobby frees no seat that lapses", SeatMap.prototype, { holderOf() {} }, /leaked rooms/],
   ["a room is not told of a freed seat", SeatMap.prototype, {
-    takeBack: ((real) =>
-      function (this: SeatMap, player: string) {
-        real.call(this, player);
-      })(SeatMap.prototype.takeBack),
+    takeBack(this: SeatMap, player: string) {
+      takeBack.call(this, player);
+    },
   }, /disagree|leaked rooms|logged fault|invariant/],
   [
     "a result is told before it is stored",
@@ -48,11 +47,12 @@ const BUGS: [string, object, object, RegExp][] = [
     exchange: nothing,
     areShared: () => true,
   }, /lacks the build/],
-  ["a restore changes the world", Recorder, {
-    resume(_: unknown, replay: Uint8Array) {
-      const recorder = resume(tally, replay);
-      (recorder.world.state as { drift: number }).drift++;
-      return recorder;
+  ["a restore changes the world", Shard.prototype, {
+    restore(this: Shard, saved: SavedMatch) {
+      const restored = restore.call(this, saved);
+      const { world } = this.openRooms().find(({ label }) => label.id === saved.label.id)!;
+      (world.state as { drift: number }).drift++;
+      return restored;
     },
   }, /hash/i],
 ];

@@ -133,3 +133,17 @@ Deno.test("a match is not closed while a server of its version is only too full 
     bob.leave();
   });
 });
+
+Deno.test("a player who returns while the match is being closed is not told to update", async () => {
+  for (const hasFinished of [false, true]) {
+    const scene = new Scene("both"), old = await scene.start(), ann = await scene.play("ann");
+    const heir = await scene.start({ game: patched });
+    heir.disk!.hungUntilMs = scene.fleet.backendDownUntilMs = Infinity;
+    if (hasFinished) ann.client.sendCommand("finish");
+    await scene.clock.run(1000);
+    old.kill();
+    await scene.until("the refusal", () => ann.client.closed, 2 * WAIT_MS);
+    assertEquals(ann.refusal!.refused, "ended");
+    assertMatch(ann.refusal!.message, hasFinished ? /is over/ : /version 1 of tally, not 2/);
+  }
+});

@@ -8,7 +8,8 @@ Deno.test("matches full of troubles keep every promise", () => {
 
 Deno.test("lone servers and fleets full of troubles keep every promise", async () => {
   const events = new Set<string>();
-  for (let seed = 1; seed <= 4; seed++) {
+  // One seed for each kind of store.
+  for (const seed of [2, 3, 4]) {
     for (const { event } of (await soakServers(seed, 1)).log) events.add(event);
   }
   const reached = ["joined", "left", "finished", "restored", "handed-over", "redis-failed"];

@@ -29,7 +29,7 @@ export class Router {
 
   /** `looks` bounds how often it looks again, after waiting for a room that was on its way. */
   async route(target: JoinTarget, looks = 3): Promise<Verdict> {
-    const { client, membership, matches, transfers } = this.#parts, { self } = membership;
+    const { client, membership, matches, owned, transfers } = this.#parts, { self } = membership;
     const { room, game } = target, key = gameKey(game), chosen = membership.choose(target);
     if (room === undefined) return client.isRegistered ? this.#send(chosen) : CUT_OFF;
     const { isRecovering } = membership;
@@ -42,6 +42,10 @@ export class Router {
     const { match, cause } = found, server = found.server && memberOf(found.server);
     const again = (otherwise = MOVING) => looks > 1 ? this.route(target, looks - 1) : otherwise;
     if (match && await transfers.waitFor(match)) return await again();
+    // A match that has ended stays here until the disk and the hook are done with it.
+    const ending = target.match && server?.id === self.id && !matches.rooms.has(target.match) &&
+      owned.mirrors.get(target.match);
+    if (ending) return ending.cause === undefined ? ENDED : givenUp(ending.cause);
     if (server) {
       const isWrong = server.id !== self.id &&
         (target.isForwarded || server.isSuspect || server.peerUrl === self.peerUrl);
