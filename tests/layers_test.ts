@@ -68,6 +68,27 @@ Deno.test("an import is caught however it is written", () => {
   ) assertEquals(plant(breaches, { [IN_A_CORE]: line }), [`${IN_A_CORE} imports ${target}`], line);
 });
 
+Deno.test("what a layer offers is still caught where it is banned", () => {
+  for (
+    const [path, line, breach] of [
+      [
+        "net/room/room.ts",
+        `import "../../engine/game/simulation.ts";`,
+        "imports engine/game/simulation.ts",
+      ],
+      ["net/lobby/gate.ts", `import "@noble/hashes/utils.js";`, "imports @noble/hashes"],
+      [
+        "net/connect/connect.ts",
+        `import "../simulator/server.ts";`,
+        "imports net/simulator/server.ts",
+      ],
+      ["net/connect/connect.ts", "document.title;", "uses document.title"],
+      ["ui/page/page.ts", "globalThis.process;", "uses globalThis.process"],
+      ["games/arena/tanks.ts", "Math.random();", "uses Math.random"],
+    ]
+  ) assertEquals(plant(breaches, { [path]: line }), [`${path} ${breach}`]);
+});
+
 Deno.test("a worker's script counts as an import", () => {
   for (
     const url of [

@@ -178,8 +178,8 @@ export class Bot {
     if (isLive && isChurning && nowMs >= this.#churnAtMs) this.#churn(client, nowMs);
   }
 
-  #countTry({ problem }: RemoteClient): void {
-    if (!problem || problem === this.#countedProblem) return;
+  #countTry({ problem, isAway, closed }: RemoteClient): void {
+    if (!problem || !(isAway || closed) || problem === this.#countedProblem) return;
     this.#countedProblem = problem;
     countCause(this.#swarm.tally.failedTries, problem);
   }

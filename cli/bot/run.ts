@@ -7,7 +7,7 @@ import { type Assignment, Swarm, type SwarmEvent } from "./swarm.ts";
 import { Tally, type TallyData } from "./tally.ts";
 
 /** What the main thread tells a worker: first what to run, and at the end to stop. */
-export type ToWorker = { readonly gameUrl: string; readonly assignment: Assignment } | "stop";
+export type ToSwarm = { readonly gameUrl: string; readonly assignment: Assignment } | "stop";
 
 /** What surrounds a run. */
 export interface RunParts {
@@ -70,7 +70,7 @@ function meterCores(): () => number {
 }
 
 function inWorker(
-  start: ToWorker,
+  start: ToSwarm,
   tell: (event: SwarmEvent) => void,
   died: (error: Error) => void,
 ): { stop(): void } {
@@ -84,5 +84,5 @@ function inWorker(
     died(new RunError(`A worker died: ${event.message}`));
   };
   worker.postMessage(start);
-  return { stop: () => worker.postMessage("stop" satisfies ToWorker) };
+  return { stop: () => worker.postMessage("stop" satisfies ToSwarm) };
 }

@@ -1,12 +1,12 @@
 // A worker thread: one swarm, started and stopped by messages.
 import { rulesOf } from "../../engine/game/rules.ts";
-import type { ToWorker } from "./run.ts";
+import type { ToSwarm } from "./run.ts";
 import { Swarm } from "./swarm.ts";
 
 const scope = self as unknown as Pick<Worker, "postMessage" | "onmessage">;
 let swarm: Promise<Swarm>;
 
-scope.onmessage = ({ data }: MessageEvent<ToWorker>) => {
+scope.onmessage = ({ data }: MessageEvent<ToSwarm>) => {
   if (data === "stop") return swarm.then((it) => it.stop());
   swarm = import(data.gameUrl).then((module) =>
     new Swarm(rulesOf(module.default), data.assignment, (event) => scope.postMessage(event))

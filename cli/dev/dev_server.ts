@@ -12,14 +12,14 @@ import type { LoadedRules } from "./compiler.ts";
 import { isSame, logMistake, mistakeOf } from "./mistakes.ts";
 import { devSite } from "./site.ts";
 import { DevStore } from "./store.ts";
-import type { Edition, Workspace } from "./workspace.ts";
+import type { Edition, GameFiles } from "./game_files.ts";
 
 const POLL_MS = 50;
 
 /** What a development server is started with. */
 export interface DevOptions {
   readonly gameUrl: string;
-  readonly workspace: Workspace;
+  readonly files: GameFiles;
   /** The server's options for a version of the game. */
   optionsFor(game: Game): ServerOptions;
   readonly log: Log;
@@ -98,7 +98,7 @@ export class DevServer {
   #look(): Promise<void> {
     return this.#nextLook ??= this.#inTurn(async () => {
       this.#nextLook = undefined;
-      const startMs = performance.now(), edition = await this.#options.workspace.next();
+      const startMs = performance.now(), edition = await this.#options.files.next();
       if (edition) await this.#take(edition, startMs);
     });
   }

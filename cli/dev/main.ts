@@ -12,7 +12,7 @@ import { SERVER_FLAGS } from "../server/flags.ts";
 import { readServerOptions } from "../server/options.ts";
 import { DevServer } from "./dev_server.ts";
 import { isSame, logMistake } from "./mistakes.ts";
-import { type Edition, Workspace } from "./workspace.ts";
+import { type Edition, GameFiles } from "./game_files.ts";
 
 /** Where Vite serves a page unless it is told otherwise. */
 const VITE_ORIGINS = ["http://localhost:5173", "http://127.0.0.1:5173"];
@@ -32,9 +32,9 @@ await runCommand({
   const allowOrigin = [...flags.allowOrigin, ...VITE_ORIGINS], log = printLog(flags.log);
   const optionsFor = await readServerOptions({ ...flags, allowOrigin });
   const gameUrl = (await findGame(flags.game, builtInGames)).href;
-  using workspace = new Workspace(gameUrl);
-  const first = await firstThatLoads(workspace, log);
-  const server = await DevServer.start({ gameUrl, workspace, optionsFor, log }, first);
+  using files = new GameFiles(gameUrl);
+  const first = await firstThatLoads(files, log);
+  const server = await DevServer.start({ gameUrl, files, optionsFor, log }, first);
   onStopSignal(() => server.stop());
   // A job in the background would be stopped for reading its terminal.
   if (Deno.stdin.isTerminal() && Deno.stdout.isTerminal()) {
@@ -46,10 +46,10 @@ await runCommand({
 });
 
 /** There is no server without a game, so a mistake that is there from the start is waited out. */
-async function firstThatLoads(workspace: Workspace, log: Log): Promise<Edition> {
+async function firstThatLoads(files: GameFiles, log: Log): Promise<Edition> {
   let told: Mistake | undefined;
   for (;; await sleep(RETRY_MS)) {
-    const edition = await workspace.next(), mistake = edition?.rules.mistake;
+    const edition = await files.next(), mistake = edition?.rules.mistake;
     if (edition?.rules.made) return edition;
     if (!mistake || isSame(mistake, told)) continue;
     told = mistake;

@@ -10,7 +10,7 @@ const GAME_PAGE_PATH = "/dev/page.js";
 const OVERLAY_PATH = "/dev/overlay.js";
 
 /** What a development server has to show at this moment. */
-export interface Shown {
+export interface Served {
   readonly status: DevStatus;
   /** The newest script of the page that could be bundled. */
   readonly script: string | undefined;
@@ -19,7 +19,7 @@ export interface Shown {
 /** The game's page as a server would serve it, but with the newest code, under the overlay. */
 export function devSite(
   options: SiteOptions & { readonly allowOrigins: readonly string[] },
-  current: () => Promise<Shown>,
+  current: () => Promise<Served>,
 ): Site {
   // Begun now, so that it is ready by the time that a browser asks.
   const library = bundleLibrary();

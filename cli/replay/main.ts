@@ -54,11 +54,11 @@ const spec = {
   ].join("\n"),
 };
 
-type Flags = FlagValues<typeof spec.flags>;
+type ReplayFlags = FlagValues<typeof spec.flags>;
 
 /** What an action has to work with. */
-interface Call {
-  readonly flags: Flags;
+interface ReplayCall {
+  readonly flags: ReplayFlags;
   readonly cleanup: AsyncDisposableStack;
 }
 
@@ -81,7 +81,7 @@ await runCommand(spec, async (flags, [action, ...paths]) => {
   return status;
 });
 
-function checkCall(flags: Flags, action: string | undefined, { length }: string[]): void {
+function checkCall(flags: ReplayFlags, action: string | undefined, { length }: string[]): void {
   const takesOne = action === "show" || action === "rerun";
   const given = action === undefined ? "" : `, not ${JSON.stringify(action)}`;
   const mistakes: [boolean, string][] = [
@@ -105,11 +105,11 @@ function checkCall(flags: Flags, action: string | undefined, { length }: string[
   if (mistake) throw new UsageError(mistake[1]);
 }
 
-async function verify(opened: Opened, call: Call): Promise<void> {
+async function verify(opened: Opened, call: ReplayCall): Promise<void> {
   print(await verifyLines(opened, await needCode(opened, call)));
 }
 
-async function info(opened: Opened, { flags }: Call): Promise<void> {
+async function info(opened: Opened, { flags }: ReplayCall): Promise<void> {
   if (flags.json) return printJson(infoOf(opened));
   const problems = await Promise.all(
     [...new Set(opened.recording.builds.map(({ hash }) => hash))].map((hash) =>
@@ -119,7 +119,7 @@ async function info(opened: Opened, { flags }: Call): Promise<void> {
   print(infoLines(opened, problems.flat()));
 }
 
-async function show(opened: Opened, call: Call): Promise<void> {
+async function show(opened: Opened, call: ReplayCall): Promise<void> {
   const { recording } = opened, { tick, json } = call.flags;
   checkTick(recording, tick!);
   const described = await describe(recording, await needCode(opened, call), tick!);
@@ -127,7 +127,7 @@ async function show(opened: Opened, call: Call): Promise<void> {
   else print(showLines(described, recording.match.tickRate));
 }
 
-async function rerunOne(opened: Opened, { flags, cleanup }: Call): Promise<void> {
+async function rerunOne(opened: Opened, { flags, cleanup }: ReplayCall): Promise<void> {
   const { path, file, recording } = opened, old = { ...flags, game: flags.recordedGame };
   const stints = await reporting(path, () => examined(opened, old, cleanup)) ?? [];
   forgoProcesses();
@@ -137,7 +137,7 @@ async function rerunOne(opened: Opened, { flags, cleanup }: Call): Promise<void>
   else print(rerunLines(report));
 }
 
-async function diff(paths: string[], flags: Flags): Promise<void> {
+async function diff(paths: string[], flags: ReplayFlags): Promise<void> {
   await using cleanup = new AsyncDisposableStack();
   const left = await reporting(paths[0], () => open(paths[0]));
   const right = await reporting(paths[1], () => open(paths[1]));
@@ -149,7 +149,7 @@ async function diff(paths: string[], flags: Flags): Promise<void> {
   if (differ) status = 1;
 }
 
-async function needCode(opened: Opened, { flags, cleanup }: Call): Promise<ExaminedStint[]> {
+async function needCode(opened: Opened, { flags, cleanup }: ReplayCall): Promise<ExaminedStint[]> {
   const stints = await examined(opened, flags, cleanup), { name } = opened.recording.match.game;
   if (stints.length > 0) return stints;
   throw new ReplayError(`It is of the game ${JSON.stringify(name)}. Give --game PATH.`);

@@ -2,7 +2,7 @@
 // and the arithmetic that ECMAScript lets each engine approximate in its own way.
 
 /** Makes a trapped call, with its own arguments or with others. */
-export type Call = (args?: unknown[]) => unknown;
+export type Invocation = (args?: unknown[]) => unknown;
 
 /** What a machine would answer. It gives the same answers in every thread. */
 export interface Machine {
@@ -26,7 +26,7 @@ export interface Hazard {
   /** Whether engines agree on the result for these arguments. */
   isAgreed?(args: readonly unknown[]): boolean;
   /** The call's result on `machine`. */
-  on(machine: Machine, call: Call, args: readonly unknown[]): unknown;
+  on(machine: Machine, call: Invocation, args: readonly unknown[]): unknown;
 }
 
 /** A hazard that is a function of the platform: `owner[key]`. */

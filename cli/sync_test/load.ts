@@ -1,6 +1,6 @@
 import { Random } from "../../engine/math/random.ts";
 import { GameCode } from "./code/game_code.ts";
-import type { Call, Hazard, Machine } from "./hazards.ts";
+import type { Hazard, Invocation, Machine } from "./hazards.ts";
 import type { Place } from "./place.ts";
 import { loading } from "./traps.ts";
 
@@ -54,7 +54,7 @@ export async function loadWatched<T>(
   function answer(
     { name, remedy, on }: Hazard,
     place: Place,
-    call: Call,
+    call: Invocation,
     args: unknown[],
   ): unknown {
     const key = `${name} ${place.url}:${place.line}:${place.column}`, isFirst = !uses.has(key);

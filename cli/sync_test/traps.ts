@@ -1,14 +1,14 @@
 import { watchWraps } from "../../engine/math/wrap.ts";
 import { InvariantError, invariants } from "../../engine/state/invariant.ts";
 import { Finding } from "./finding.ts";
-import { builtInHazards, type Call, type Hazard, POWER } from "./hazards.ts";
+import { builtInHazards, type Hazard, type Invocation, POWER } from "./hazards.ts";
 import { at, callerPlace, type Place, placeOf } from "./place.ts";
 
 /** Answers in place of the hazards that the game's modules use as they load. */
 export interface LoadListener {
   /** Whether it wants to. Finding a call's place is slow. */
   hears(hazard: Hazard): boolean;
-  answer(hazard: Hazard, place: Place, call: Call, args: unknown[]): unknown;
+  answer(hazard: Hazard, place: Place, call: Invocation, args: unknown[]): unknown;
 }
 
 let report: ((what: string, remedy: string, place?: Place) => void) | undefined;
@@ -28,7 +28,7 @@ export function setTraps(): Disposable {
     const handler: ProxyHandler<typeof original> = {
       apply: (target, self, args) => spring(hazard, args, () => Reflect.apply(target, self, args)),
       construct(target, args, newTarget) {
-        const call: Call = (others = args) => Reflect.construct(target, others, newTarget);
+        const call: Invocation = (others = args) => Reflect.construct(target, others, newTarget);
         // A date that is given its time reads no clock.
         return (args.length > 0 ? call() : spring(hazard, args, call)) as object;
       },
@@ -40,7 +40,7 @@ export function setTraps(): Disposable {
 }
 
 /** Tells whoever watches that `hazard` is being used, and gives the call's result. */
-export function spring(hazard: Hazard, args: unknown[], call: Call, place?: Place): unknown {
+export function spring(hazard: Hazard, args: unknown[], call: Invocation, place?: Place): unknown {
   report?.(
     hazard === POWER ? `${args.join(" ** ")} was computed` : `${hazard.name} was called`,
     hazard.remedy,

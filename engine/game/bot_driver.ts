@@ -2,7 +2,7 @@ import type { Random } from "../math/random.ts";
 import type { Bot, BotControls, World } from "./contract.ts";
 
 /** What a bot plays through: a client, or a seat in this process. */
-export type Hands = Pick<BotControls, "setInput" | "sendCommand">;
+export type BotHands = Pick<BotControls, "setInput" | "sendCommand">;
 
 /**
  * Puts a bot in a seat. Show the world to the function that this gives, as often as you like: the
@@ -10,7 +10,7 @@ export type Hands = Pick<BotControls, "setInput" | "sendCommand">;
  */
 export function driveBot(
   bot: Bot,
-  { seat, hands, random }: { seat: number; hands: Hands; random: Random },
+  { seat, hands, random }: { seat: number; hands: BotHands; random: Random },
 ): (world: World) => void {
   const think = bot({
     seat,

@@ -1,4 +1,5 @@
-// Takes a running world over to edited rules, by the names of its fields.
+// Takes a running world over to edited rules, by the names of its fields. Only `dev` does this,
+// so each part's way of being carried is called from here: on the part, every client would bundle it.
 import { carryPhysics } from "../physics/carry.ts";
 import { CarryError, copyRows, moveHandle } from "../state/carry.ts";
 import * as field from "../state/field.ts";
@@ -9,7 +10,7 @@ import type { Rules } from "./rules.ts";
 import { type Settings, settingWord } from "./settings.ts";
 import type { Simulation } from "./simulation.ts";
 
-type Values = Record<string, unknown>;
+type AnyRow = Record<string, unknown>;
 
 /** A room's settings under edited rules. One that was left at its default follows the new default. */
 export function carrySettings(settings: Settings, before: Rules, after: Rules): Settings {
@@ -108,7 +109,7 @@ class Carrier {
     }
   }
 
-  values(owner: string, old: Fields, fields: Fields, from: Values, to: Values): void {
+  values(owner: string, old: Fields, fields: Fields, from: AnyRow, to: AnyRow): void {
     for (const [name, type] of Object.entries(fields)) {
       if (!Object.hasOwn(old, name)) continue;
       const value = from[name], choices = type.meaning as unknown[] | undefined;

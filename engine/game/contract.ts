@@ -101,7 +101,7 @@ export interface World<T extends Schema = Schema> {
 
 /** What a bot plays with. */
 export interface BotControls<T extends Schema = Schema> {
-  /** Its seat. */
+  /** The seat that it plays, by which it finds its own player in a world. */
   readonly seat: number;
   /** A generator of its own, apart from the world's. */
   readonly random: Random;
@@ -142,11 +142,11 @@ export interface Behaviour<T extends Schema = Schema> {
 
 /** What {@linkcode defineGame} makes. */
 export interface Game<T extends Schema = Schema> {
-  /** Its name. */
+  /** What a client and a replay must name, to be taken for this game's. */
   readonly name: string;
   /** The version of its rules. */
   readonly version: number;
-  /** Its seats. */
+  /** The most players that one room can seat. */
   readonly maxPlayers: number;
   /** What it declared. */
   readonly schema: T;

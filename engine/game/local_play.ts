@@ -41,6 +41,8 @@ export class LocalPlay {
   readonly frame: FrameData;
   readonly #maker: FrameMaker;
   readonly #seats: (LocalSeat | undefined)[];
+  /** Seats that were left since the last frame. They are free once the next has said so. */
+  readonly #vacated: number[] = [];
   #joinCount = 0;
 
   constructor(match: Match) {
@@ -71,6 +73,7 @@ export class LocalPlay {
   /** Lets the bots look at the world, and fills {@linkcode frame} for its next tick. */
   prepare(): FrameData {
     const seats = this.#seats;
+    if (this.#vacated.length > 0) this.#vacated.length = 0;
     for (let i = 0; i < seats.length; i++) seats[i]?.think();
     return this.#maker.make(seats);
   }
@@ -82,7 +85,7 @@ export class LocalPlay {
 
   #take(title: string, options: LocalPlayerOptions): LocalSeat {
     const { world } = this, { name: game, maxPlayers } = world.match.rules;
-    const seat = this.#seats.findIndex((occupant, i) => !occupant && !world.players.has(i));
+    const seat = this.#seats.findIndex((occupant, i) => !occupant && !this.#vacated.includes(i));
     if (seat < 0) throw new RangeError(`All ${maxPlayers} seats of ${game} are taken.`);
     const { name = `${title} ${seat + 1}`, data = "", ready = true } = options;
     const player = storedIdentity({ id: `local-${++this.#joinCount}`, name, data });
@@ -99,7 +102,9 @@ export class LocalPlay {
       sendCommand: (text) => occupant.sendCommand(text) && isSeated(),
       setReady: () => void (occupant.ready = true),
       leave: () => {
-        if (isSeated()) this.#seats[seat] = undefined;
+        if (!isSeated()) return;
+        this.#seats[seat] = undefined;
+        this.#vacated.push(seat);
       },
     };
   }

@@ -1,5 +1,5 @@
 import type { Random } from "../math/random.ts";
-import { driveBot, type Hands } from "./bot_driver.ts";
+import { type BotHands, driveBot } from "./bot_driver.ts";
 import type { Bot } from "./contract.ts";
 import { checkCommand, MAX_PENDING_COMMANDS, type PlayerIdentity } from "./frame.ts";
 import type { Occupant } from "./frame_maker.ts";
@@ -7,7 +7,7 @@ import type { Controls } from "./input_schema.ts";
 import type { Simulation } from "./simulation.ts";
 
 /** A player or a bot in the process that makes the frames. What it does goes into the next one. */
-export class LocalSeat implements Occupant, Hands {
+export class LocalSeat implements Occupant, BotHands {
   readonly seat: number;
   readonly player: PlayerIdentity;
   readonly commands: string[] = [];

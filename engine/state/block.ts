@@ -16,7 +16,7 @@ const MULTIPLIER = GOLDEN_PRIME;
 export class Block {
   /** Where everything lies. */
   readonly layout: Layout;
-  /** The state. */
+  /** Every region's rows, at the places that the layout gives. */
   readonly words: Int32Array;
   /** Rises whenever the words are replaced from outside, which tells a cache that it is stale. */
   restores = 0;

@@ -67,6 +67,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
       totals,
       notices,
       options: resolveOptions(options),
+      unsoundStates: 0,
       observer: undefined,
     };
     this.#sender = new Sender(inputs);
@@ -82,6 +83,11 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   /** Whether it is waiting to hear a server. */
   get isAway(): boolean {
     return this.status === "connecting" || this.status === "reconnecting";
+  }
+
+  /** How often a world of its own has not had the server's hash. */
+  get mismatches(): number {
+    return this.totals.desyncs + this.#context.unsoundStates;
   }
 
   get seat(): number | undefined {

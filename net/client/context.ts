@@ -19,6 +19,8 @@ export interface ClientContext {
   readonly inputs: InputQueue;
   readonly totals: ClientTotals;
   readonly notices: Emitter<ClientNotices>;
+  /** States that were wanted and whole, and did not have their hash. */
+  unsoundStates: number;
   options: ClientOptions;
   observer: TickObserver | undefined;
 }

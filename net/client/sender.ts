@@ -1,4 +1,4 @@
-import type { ClientMessage, DesyncReport } from "../protocol/client_messages.ts";
+import type { ClientMessage, DesyncMessage } from "../protocol/client_messages.ts";
 import { CommandOutbox } from "./command_outbox.ts";
 import type { InputQueue } from "./input_queue.ts";
 import type { TimeSync } from "./time_sync.ts";
@@ -25,7 +25,7 @@ export class Sender {
   /** When the next datagram is due. */
   dueMs = 0;
   readonly #inputs: InputQueue;
-  #report: DesyncReport | undefined;
+  #report: DesyncMessage | undefined;
   #reportCopies = 0;
   /** The input clock at the last datagram. */
   #sentClockMs = 0;
@@ -36,7 +36,7 @@ export class Sender {
     this.#inputs = inputs;
   }
 
-  report(report: DesyncReport): void {
+  report(report: DesyncMessage): void {
     this.#report = report;
     this.#reportCopies = UNACKNOWLEDGED_COPIES;
   }

@@ -76,6 +76,7 @@ export class Timeline {
       this.#countNewTicks();
     } else {
       totals.statesDropped++;
+      this.#client.unsoundStates++;
       previous.copyFrom(this.shown);
     }
   }

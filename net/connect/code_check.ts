@@ -1,4 +1,3 @@
-import type { ClientTotals } from "../client/stats.ts";
 import { STALE_SERVER } from "../protocol/join.ts";
 import type { ConnectionProblem } from "./connection.ts";
 
@@ -21,13 +20,12 @@ export class CodeCheck {
   #isAsking = false;
 
   /** One check serves one epoch of one match, since the server's code may change between them. */
-  constructor(totals: ClientTotals, askIfStale: () => Promise<boolean | undefined>) {
+  constructor(mismatches: number, askIfStale: () => Promise<boolean | undefined>) {
     this.#askIfStale = askIfStale;
-    this.#before = this.#asked = mismatches(totals);
+    this.#before = this.#asked = mismatches;
   }
 
-  update(totals: ClientTotals): void {
-    const count = mismatches(totals);
+  update(count: number): void {
     if (this.problem || this.#isAsking || count === this.#asked) return;
     this.#asked = count;
     this.#isAsking = true;
@@ -39,10 +37,6 @@ export class CodeCheck {
       }
     });
   }
-}
-
-function mismatches({ desyncs, statesDropped }: ClientTotals): number {
-  return desyncs + statesDropped;
 }
 
 function why(isServerStale: boolean | undefined): string {

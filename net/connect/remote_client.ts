@@ -93,7 +93,7 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
       this.#budgetEndMs = nowMs + CATCH_UP_BUDGET_MS;
       super.update(nowMs, this.#hasTime);
       for (let it; (it = simulated?.up.take(nowMs));) this.#transport?.send(it);
-      this.#codeCheck?.update(this.totals);
+      this.#codeCheck?.update(this.mismatches);
       if (this.isAway) this.#seek(nowMs);
       else if (!this.closed) this.#joiner.servers.poll(nowMs);
     } finally {
@@ -214,7 +214,7 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     this.room = grant.room;
     const playing = `${grant.ticket.match} ${grant.ticket.epoch}`, { servers } = this.#joiner;
     if (playing !== this.#playing) {
-      this.#codeCheck = new CodeCheck(this.totals, () => servers.askIfStale());
+      this.#codeCheck = new CodeCheck(this.mismatches, () => servers.askIfStale());
     }
     this.#playing = playing;
     this.#problem = undefined;

@@ -8,7 +8,7 @@ import { noteLoad } from "./first_load.ts";
 export interface BuiltInGame {
   /** Imports it by a literal path, which `deno compile` and bundlers can follow. */
   load(): Promise<unknown>;
-  /** Its folder. */
+  /** Where its module and its page are. */
   readonly folder: URL;
 }
 

@@ -9,7 +9,7 @@ import type { SeatGrant } from "../room/seat.ts";
 import { Directory, type Listing, type MatchLabel, type NewRoom } from "./directory.ts";
 import type { Applicant } from "./gate.ts";
 import type { Log } from "./log.ts";
-import { type Seated, SeatMap } from "./seat_map.ts";
+import { type Occupancy, SeatMap } from "./seat_map.ts";
 import type { Admitted, RemoteShard, ShardListener } from "./shard/messages.ts";
 import type { MatchResult, MatchStore, SavedMatch, StoreHost } from "./store.ts";
 import { newMatchId, randomName, type System } from "./system.ts";
@@ -29,14 +29,14 @@ export interface LobbyConfig {
   readonly maxSessions: number;
 }
 
-type InMatch<T> = T & { readonly match: string; readonly room: string };
+type OfMatch<T> = T & { readonly match: string; readonly room: string };
 
 /** What the operator is told. */
 export interface LobbyHooks {
   /** Resolves with whether the result was taken. */
   result(result: MatchResult): Promise<boolean>;
-  violation(report: InMatch<Violation> & { remove(reason?: string): void }): void;
-  desync(report: InMatch<Desync>): void;
+  violation(report: OfMatch<Violation> & { remove(reason?: string): void }): void;
+  desync(report: OfMatch<Desync>): void;
 }
 
 /** What a lobby works with. */
@@ -151,13 +151,13 @@ export class Lobby {
     const { listing: { label: { id: match, room }, seats }, shard } = placed;
     const holdsSeat = player !== undefined && seats.seatOf(player.id) !== undefined;
     if (!holdsSeat && this.sessions >= this.#config.maxSessions) return SESSIONS_FULL;
-    const seat = player && this.#give(placed, player);
+    const grant = player && this.#give(placed, player);
     this.sessions++;
 
-    const answer = await placed.opened ?? await shard.call("admit", match, { seat, returning });
+    const answer = await placed.opened ?? await shard.call("admit", match, { grant, returning });
     if (typeof answer === "object" && "ticket" in answer) return { ...answer, room };
     this.sessions--;
-    if (seat) this.#lapsed(match, seat);
+    if (grant) this.#lapsed(match, grant);
     if (answer === "closed") return refusal("unavailable", `${room} has just closed. Try again.`);
     if (answer !== "full") return answer;
     return refusal("full", `The room ${room} has no place for a spectator.`);
@@ -247,7 +247,7 @@ export class Lobby {
     this.#shards.set(shard, this.#shards.get(shard)! + rooms);
   }
 
-  #place(label: MatchLabel, shard: RemoteShard, room: Seated & { settings: Settings }): Placed {
+  #place(label: MatchLabel, shard: RemoteShard, room: Occupancy & { settings: Settings }): Placed {
     const seats = new SeatMap(this.#config.players, room);
     const listing = this.#directory.add(label, room.settings, seats);
     const placed = { listing, shard, opened: Promise.resolve(undefined) };

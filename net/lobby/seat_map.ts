@@ -3,7 +3,7 @@ import type { Lapse } from "../room/listener.ts";
 import type { SeatGrant } from "../room/seat.ts";
 
 /** Who is in a room when it opens, or comes back. */
-export interface Seated {
+export interface Occupancy {
   readonly bots: readonly number[];
   readonly people: readonly { readonly seat: number; readonly id: string }[];
 }
@@ -13,19 +13,19 @@ export interface Seated {
  * change, and its world hears of it by a frame.
  *
  * A room may be on another thread, so its report that a player has gone can cross that player's
- * next join. Each grant therefore has a number, and a report on any but the newest is void.
+ * next join. Each grant therefore has a serial number, and a report on any but the newest is void.
  */
 export class SeatMap {
-  readonly #holders = new Map<string, { readonly seat: number; readonly grant: number }>();
+  readonly #holders = new Map<string, { readonly seat: number; readonly serial: number }>();
   readonly #bots: readonly number[];
   readonly #capacity: number;
-  #grants = 0;
+  #serial = 0;
 
   /** `capacity` counts the bots. */
-  constructor(capacity: number, { bots, people }: Seated = { bots: [], people: [] }) {
+  constructor(capacity: number, { bots, people }: Occupancy = { bots: [], people: [] }) {
     this.#capacity = capacity;
     this.#bots = bots;
-    for (const { seat, id } of people) this.#holders.set(id, { seat, grant: 0 });
+    for (const { seat, id } of people) this.#holders.set(id, { seat, serial: 0 });
   }
 
   /** How many people have seats. */
@@ -51,9 +51,9 @@ export class SeatMap {
   give(player: PlayerIdentity): SeatGrant | undefined {
     const seat = this.seatOf(player.id) ?? this.#lowestFree();
     if (seat === undefined) return undefined;
-    const grant = ++this.#grants;
-    this.#holders.set(player.id, { seat, grant });
-    return { seat, player, grant };
+    const serial = ++this.#serial;
+    this.#holders.set(player.id, { seat, serial });
+    return { index: seat, player, serial };
   }
 
   /** Frees a player's seat, and gives its index. */
@@ -65,8 +65,8 @@ export class SeatMap {
 
   /** The player whom a lapse is about; `undefined` if that seat has been given or freed since. */
   holderOf(lapse: Lapse): string | undefined {
-    for (const [player, { seat, grant }] of this.#holders) {
-      if (seat === lapse.seat && grant === lapse.grant) return player;
+    for (const [player, { seat, serial }] of this.#holders) {
+      if (seat === lapse.index && serial === lapse.serial) return player;
     }
   }
 

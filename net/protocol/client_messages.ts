@@ -54,7 +54,7 @@ export interface CommandMessage {
 }
 
 /** The fields in which a client's world (left) differed from a State (right). */
-export interface DesyncReport {
+export interface DesyncMessage {
   readonly type: "desyncReport";
   readonly mismatchTick: number;
   readonly differences: readonly Difference[];
@@ -67,7 +67,7 @@ export type ClientMessage =
   | StateRequest
   | StateAck
   | CommandMessage
-  | DesyncReport
+  | DesyncMessage
   | Challenge
   | Close;
 

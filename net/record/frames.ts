@@ -10,7 +10,7 @@ import type { Checkpoint, JsonRecords } from "./records.ts";
 
 /** What a seat did on one tick. */
 export interface RecordedInput {
-  /** The seat. */
+  /** The index of the seat, which several players may have had in turn. */
   readonly seat: number;
   /** The id of its player. */
   readonly player: string;
@@ -22,7 +22,7 @@ export interface RecordedInput {
 
 /** One tick of a replay. */
 export interface RecordedFrame extends Frame {
-  /** The tick. */
+  /** The tick that this frame made, from 1. */
   readonly tick: number;
   /** The hash of the world after it. */
   readonly hash: number;
@@ -32,7 +32,7 @@ export interface RecordedFrame extends Frame {
 
 /** Someone who played in a recorded match. */
 export interface RecordedPlayer {
-  /** The seat. */
+  /** The index of the seat that the player had. */
   readonly seat: number;
   /** The player's id. */
   readonly id: string;

@@ -18,9 +18,14 @@ export class CommandQueue {
    * Nothing is lost by refusing one: the client repeats it until a frame holds it.
    */
   offer(number: number, text: string, sealedCount: number, nowMs: number): void {
-    const { waiting } = this;
-    if (number !== sealedCount + waiting.length || waiting.length === MAX_WAITING) return;
-    if (this.#rate.take(1, nowMs)) waiting.push(text);
+    if (number === sealedCount + this.waiting.length) this.push(text, nowMs);
+  }
+
+  /** Takes a command, unless too many are waiting or it comes too soon. */
+  push(text: string, nowMs: number): boolean {
+    const hasRoom = this.waiting.length < MAX_WAITING && this.#rate.take(1, nowMs);
+    if (hasRoom) this.waiting.push(text);
+    return hasRoom;
   }
 
   /** Drops all. A new connection counts from what is sealed, and may be a new process. */

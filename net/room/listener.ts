@@ -43,9 +43,10 @@ export interface Desync {
 
 /** A player has said goodbye, or has been silent for too long. */
 export interface Lapse {
-  readonly seat: number;
-  /** The newest grant of that seat which the room has been told of. */
-  readonly grant: number;
+  /** Which seat. */
+  readonly index: number;
+  /** That of the seat's newest grant which the room has been told of. */
+  readonly serial: number;
 }
 
 /** Every call is made on the tick's path, so none may block or throw. */

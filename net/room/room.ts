@@ -1,5 +1,6 @@
 import type { SeatChange } from "../../engine/game/frame.ts";
 import { FrameMaker } from "../../engine/game/frame_maker.ts";
+import type { LocalSeat } from "../../engine/game/local_seat.ts";
 import type { Random } from "../../engine/math/random.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import { sessionOf } from "../protocol/encryption.ts";
@@ -13,7 +14,7 @@ import { History } from "./history.ts";
 import type { RoomListener } from "./listener.ts";
 import { DEFAULT_ROOM_OPTIONS, type RoomOptions } from "./room_options.ts";
 import type { RoomWorld } from "./room_world.ts";
-import { type HouseBot, Roster } from "./roster.ts";
+import { Roster } from "./roster.ts";
 import type { SeatGrant } from "./seat.ts";
 
 /** A room that is further behind than this was paused. It skips the time, and does not race. */
@@ -31,7 +32,8 @@ export interface RoomSetup {
   readonly epoch: number;
   /** A generator that no client can predict. */
   readonly tokens: Random;
-  readonly bots?: readonly HouseBot[];
+  /** The server's own bots. */
+  readonly bots?: readonly LocalSeat[];
   /** Whether it stays open until its first person comes. By default, only a new match does. */
   readonly awaitsPeople?: boolean;
   readonly options?: Partial<RoomOptions>;
@@ -41,7 +43,7 @@ export interface RoomSetup {
 
 /** Who is to be let in: a player who has been given a seat, or else a spectator. */
 export interface Arrival {
-  readonly seat?: SeatGrant;
+  readonly grant?: SeatGrant;
   /** Whether the client says that it was here before. */
   readonly returning?: boolean;
 }
@@ -99,17 +101,20 @@ export class Room {
   /** Opens a session. */
   admit(arrival: Arrival, credentials: Credentials, nowMs: number): Ticket | Refusal {
     const { roster, world } = this, { options } = this.#context, roomMs = this.#roomMs(nowMs);
-    const { seat: grant, returning } = arrival, held = grant && roster.personAt(grant.seat);
+    const { grant, returning } = arrival, held = grant && roster.personAt(grant.index);
     if (this.closedFor || (world.isFinished && !held)) return "closed";
     if (!grant && roster.spectators >= options.maxSpectators) return "full";
     roster.open(credentials, grant && roster.seat(grant, roomMs), roomMs);
     if (grant) this.#waitsUntilMs = 0;
+    else if (!roster.seats.some(Boolean)) {
+      this.#waitsUntilMs = Math.min(this.#waitsUntilMs, roomMs + options.ticketMs);
+    }
     return {
       ...credentials,
       match: this.id,
       epoch: this.epoch,
       config: world.config,
-      seat: grant?.seat,
+      seat: grant?.index,
       // A seat that is only reserved may be from a join whose answer was lost, after the old expired.
       seatKept: held?.joined || (grant && returning ? false : undefined),
       holdTicks: options.holdTicks,
@@ -164,11 +169,9 @@ export class Room {
   #tick(roomMs: number): void {
     const { world, roster } = this, { listener, counters, history, options } = this.#context;
     const { frame } = this.#maker, tick = world.tick + 1;
-    // Before seats lapse: a client that comes back to one must join again, not hear that it left.
-    roster.sweep(roomMs);
     let players;
     try {
-      roster.update(roomMs);
+      for (const seat of roster.seats) seat?.update(roomMs);
       const bytes = this.#encoder.encode(this.#maker.make(roster.seats));
       players = frame.changes.length > 0
         ? frame.changes.map((it) => this.#playerOf(it))
@@ -192,6 +195,7 @@ export class Room {
         if (session.isListening(roomMs)) session.downlink.offerState();
       }
     }
+    roster.sweep(roomMs);
     this.#closeIfOver();
   }
 
@@ -209,7 +213,8 @@ export class Room {
       this.#finishedTick = world.tick;
       this.#context.listener.finished?.();
     }
-    const isEmpty = this.#dueMs >= this.#waitsUntilMs && !this.roster.hasPeople;
+    const isEmpty = this.#dueMs >= this.#waitsUntilMs && !this.roster.hasPeople &&
+      !this.roster.hasLeavers;
     const isOver = (world.tick - this.#finishedTick) * world.tickMs >= FINISH_MS;
     if (isOver || world.tick === MAX_TICK) this.close("finished", "The match is over.");
     else if (isEmpty) this.close("finished", "The last player left.");

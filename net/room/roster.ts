@@ -1,7 +1,8 @@
-import type { Occupant } from "../../engine/game/frame_maker.ts";
+import type { LocalSeat } from "../../engine/game/local_seat.ts";
 import { invariant, invariants } from "../../engine/state/invariant.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import type { Credentials } from "../protocol/ticket.ts";
+import { BotSeat } from "./bot_seat.ts";
 import type { RoomContext } from "./context.ts";
 import { Seat, type SeatGrant } from "./seat.ts";
 import { Session } from "./session.ts";
@@ -9,29 +10,22 @@ import { Session } from "./session.ts";
 /** Closed sessions that one seat keeps, to tell their clients why. */
 const MAX_CLOSED_SESSIONS_PER_SEAT = 2;
 
-/** One of the server's own bots. It needs no session, and never leaves. */
-export interface HouseBot extends Occupant {
-  readonly seat: number;
-  /** Looks at the world. Throws what the game's bot throws. */
-  think(): void;
-}
-
 /** Who is in a room: the occupants that it has been given, and the sessions that it has opened. */
 export class Roster {
-  readonly seats: (Seat | HouseBot | undefined)[];
+  readonly seats: (Seat | undefined)[];
   readonly sessions = new Map<number, Session>();
   readonly #room: RoomContext;
 
   /** The players of a restored world get their seats kept, as after any silence. */
-  constructor(room: RoomContext, bots: readonly HouseBot[], nowMs: number) {
+  constructor(room: RoomContext, bots: readonly LocalSeat[], nowMs: number) {
     const { players } = room.history.world.seating;
     this.#room = room;
     this.seats = Array.from({ length: players.capacity }, () => undefined);
-    for (const bot of bots) this.seats[bot.seat] = bot;
+    for (const bot of bots) this.seats[bot.seat] = new BotSeat(room, bot, nowMs);
     for (const { seat, id, name } of players) {
       this.seats[seat] ??= new Seat(
         room,
-        { seat, player: { id, name, data: "" }, grant: 0 },
+        { index: seat, player: { id, name, data: "" }, serial: 0 },
         nowMs,
       );
       this.seats[seat].joined = true;
@@ -39,7 +33,13 @@ export class Roster {
   }
 
   get hasPeople(): boolean {
-    return this.seats.some((seat) => seat instanceof Seat);
+    return this.seats.some((_, index) => this.personAt(index));
+  }
+
+  /** Whether the world still has someone whose seat has been taken back. */
+  get hasLeavers(): boolean {
+    const { players } = this.#room.history.world.seating;
+    return this.seats.some((seat, index) => !seat?.joined && players.has(index));
   }
 
   get spectators(): number {
@@ -49,18 +49,18 @@ export class Roster {
   /** The person in a seat. */
   personAt(index: number): Seat | undefined {
     const seat = this.seats[index];
-    return seat instanceof Seat ? seat : undefined;
+    return seat instanceof BotSeat ? undefined : seat;
   }
 
   /** Gives a seat to a player, who may have it already. */
   seat(grant: SeatGrant, nowMs: number): Seat {
     if (invariants.enabled) {
-      const holder = this.seats[grant.seat]?.player ?? grant.player;
+      const holder = this.seats[grant.index]?.player ?? grant.player;
       invariant(holder.id === grant.player.id, "a seat is taken back before it is given again");
     }
-    const held = this.personAt(grant.seat);
-    held?.renew(grant.grant, nowMs);
-    return this.seats[grant.seat] = held ?? new Seat(this.#room, grant, nowMs);
+    const held = this.personAt(grant.index);
+    held?.renew(grant.serial, nowMs);
+    return this.seats[grant.index] = held ?? new Seat(this.#room, grant, nowMs);
   }
 
   /** Takes a seat from its player, and tells the player's clients why. */
@@ -83,17 +83,11 @@ export class Roster {
     this.sessions.set(credentials.session, new Session(this.#room, credentials, seat, nowMs));
   }
 
-  /** Brings each occupant up to the moment at which a frame is made. */
-  update(nowMs: number): void {
-    for (const seat of this.seats) {
-      if (seat instanceof Seat) seat.update(nowMs);
-      else seat?.think();
-    }
-  }
-
-  /** Ends the sessions whose time is up. */
+  /** Ends the sessions whose time is up, and reports the seats whose time is. */
   sweep(nowMs: number): void {
+    // Sessions first: a client that comes back to a lapsed seat must join, not hear that it left.
     for (const session of this.sessions.values()) if (session.isOver(nowMs)) this.#end(session);
+    for (const seat of this.seats) if (seat?.isExpired(nowMs)) seat.lapse();
   }
 
   #end(session: Session): void {

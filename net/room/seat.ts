@@ -13,20 +13,22 @@ import type { RoomWorld } from "./room_world.ts";
 
 /** A player who is silent for this long is lost, and is sent nothing more until heard again. */
 export const LOST_AFTER_MS = 2000;
+/** Time for a client with a new ticket to prove its address: two round trips on any link. */
+const GRACE_MS = 3000;
 
 /** A seat, as its owner gives it to a player. */
 export interface SeatGrant {
-  readonly seat: number;
+  readonly index: number;
   readonly player: PlayerIdentity;
   /** Rises with each grant in a room, also of the same seat to the same player. */
-  readonly grant: number;
+  readonly serial: number;
 }
 
-interface Connection {
+interface Closable {
   close(reason: CloseReason, detail: string): void;
 }
 
-/** A remote player's stay in a seat, which outlasts any one connection. Times are the room's. */
+/** A player's stay in a seat, which outlasts any one connection. Times are the room's. */
 export class Seat implements Occupant {
   readonly index: number;
   readonly player: PlayerIdentity;
@@ -36,10 +38,12 @@ export class Seat implements Occupant {
   ready = false;
   /** When it was last heard, or else granted. */
   heardMs: number;
-  #grant: number;
+  /** When it was last granted again. */
+  #grantedMs = -Infinity;
+  #serial: number;
   /** The newest grant whose lapse the seat's owner has been told of. */
-  #lapsedGrant = -1;
-  #connection: Connection | undefined;
+  #lapsedSerial = -1;
+  #connection: Closable | undefined;
   #inputs: InputBuffer;
   #mismatchTick = 0;
   #countedTick = -Infinity;
@@ -50,11 +54,11 @@ export class Seat implements Occupant {
   readonly #room: RoomContext;
   readonly #world: RoomWorld;
 
-  constructor(room: RoomContext, { seat, player, grant }: SeatGrant, nowMs: number) {
-    this.index = seat;
+  constructor(room: RoomContext, { index, player, serial }: SeatGrant, nowMs: number) {
+    this.index = index;
     this.player = player;
     this.heardMs = nowMs;
-    this.#grant = grant;
+    this.#serial = serial;
     this.#room = room;
     this.#world = room.history.world;
     this.#inputs = this.#newBuffer();
@@ -73,31 +77,36 @@ export class Seat implements Occupant {
   }
 
   /** Takes a newer grant to the same player. */
-  renew(grant: number, nowMs: number): void {
-    this.#grant = grant;
-    const { ticketMs, keepSeatMs } = this.#room.options;
-    // The new ticket gets its time, but a player who is lost is not back until a datagram says so.
-    const graceMs = Math.min(ticketMs, keepSeatMs - LOST_AFTER_MS);
-    this.heardMs = Math.max(this.heardMs, this.joined ? nowMs - keepSeatMs + graceMs : nowMs);
+  renew(serial: number, nowMs: number): void {
+    this.#serial = serial;
+    if (!this.joined) this.heardMs = nowMs;
+    else this.#grantedMs = nowMs;
   }
 
   /** Tells the seat's owner, once, that the player has gone. */
   lapse(): void {
-    if (this.#lapsedGrant === this.#grant) return;
-    this.#lapsedGrant = this.#grant;
-    this.#room.listener.lapsed?.({ seat: this.index, grant: this.#grant });
+    if (this.#lapsedSerial === this.#serial) return;
+    this.#lapsedSerial = this.#serial;
+    this.#room.listener.lapsed?.({ index: this.index, serial: this.#serial });
   }
 
-  /** Judges the player's silence. Call it before each frame is made. */
+  /** Brings the occupant up to the moment at which a frame is made. */
   update(nowMs: number): void {
-    const { keepSeatMs, ticketMs } = this.#room.options, silentMs = nowMs - this.heardMs;
     const mayPlay = this.#connection && (this.joined || !this.#world.isFinished);
-    this.connected = silentMs >= LOST_AFTER_MS ? false : mayPlay ? true : undefined;
-    if (silentMs > (this.joined ? keepSeatMs : ticketMs)) this.lapse();
+    this.connected = nowMs - this.heardMs >= LOST_AFTER_MS ? false : mayPlay ? true : undefined;
+  }
+
+  /** Whether its player has been silent for longer than a seat is kept. */
+  isExpired(nowMs: number): boolean {
+    const { keepSeatMs, ticketMs } = this.#room.options;
+    if (!this.joined) return nowMs - this.heardMs > ticketMs;
+    // A ticket that is granted as the time runs out gets its chance, but no run of them adds more.
+    const dueMs = this.heardMs + keepSeatMs;
+    return nowMs > Math.min(Math.max(dueMs, this.#grantedMs + GRACE_MS), dueMs + GRACE_MS);
   }
 
   /** Hands the seat to a connection that has proven its address. */
-  takeOver(connection: Connection): void {
+  takeOver(connection: Closable): void {
     // A lost seat's return is counted when its frame says so.
     if (this.#seated?.connected) this.#room.counters.reconnects++;
     this.#connection?.close("replaced", "A newer connection took this seat.");
@@ -154,7 +163,7 @@ export class Seat implements Occupant {
   }
 
   takeInput(tick: number, words: Int32Array, at: number): boolean {
-    const arrived = this.#inputs.take(tick, words, at);
+    const arrived = this.inputFor(tick, words, at);
     if (this.#seated!.connected) this.#room.counters.inputs++;
     if (!arrived) this.#countMiss();
     return arrived;
@@ -163,6 +172,15 @@ export class Seat implements Occupant {
   inputRejected(): void {
     this.#countMiss();
     this.violate("check");
+  }
+
+  /** Takes the next command of a player who needs no numbers for them. False if it must wait. */
+  protected queueCommand(text: string, nowMs: number): boolean {
+    return this.joined && this.#commandQueue.push(text, nowMs);
+  }
+
+  protected inputFor(tick: number, words: Int32Array, at: number): boolean {
+    return this.#inputs.take(tick, words, at);
   }
 
   /** The world's row for this player, once there is one. */

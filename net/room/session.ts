@@ -18,6 +18,8 @@ import { TokenBucket } from "../protocol/token_bucket.ts";
 
 /** A closed session answers with its Close for this long, in case the first ones are lost. */
 const LINGER_MS = 3000;
+/** A Challenge is its type and a 32-bit token. */
+const CHALLENGE_BYTES = 5;
 
 /** One connection to a room, known by its keys. Times are the room's. */
 export class Session {
@@ -156,7 +158,10 @@ export class Session {
     this.#address.heard(path, bytes, messages.find((m) => m.type === "challenge")?.token);
     if (this.proven && !wasProven) this.seat?.takeOver(this);
     const writer = this.link.begin(nowMs);
-    const token = this.#address.challenge(path, Encryption.datagramBytes(writer.length + 5));
+    const token = this.#address.challenge(
+      path,
+      Encryption.datagramBytes(writer.length + CHALLENGE_BYTES),
+    );
     if (token === undefined) return;
     writeServerMessage(writer, { type: "challenge", token });
     this.#send(writer, path);

@@ -47,7 +47,7 @@ export class SimulatedShard implements RemoteShard {
   }
 
   receive(datagram: Uint8Array, path: Path): void {
-    this.#shard.roomFor(datagram)?.receive(datagram, path, true);
+    this.#shard.roomFor(datagram)?.receive(datagram, path, false);
   }
 }
 

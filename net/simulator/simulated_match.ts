@@ -26,9 +26,9 @@ export interface SimulateOptions {
 
 /** How one more client joins. What is left out is as for the others. */
 export interface JoinOptions {
-  /** Its link. */
+  /** The conditions on its link, in each direction. */
   readonly network?: Network;
-  /** Its options. */
+  /** Its mode and the like, over those that every client has. */
   readonly client?: Partial<ClientOptions>;
   /** Whether the game's bot plays it. */
   readonly bot?: boolean;

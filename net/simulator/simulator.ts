@@ -31,7 +31,10 @@ export interface SimulatorOptions extends SimulateOptions {
   readonly record?: boolean;
 }
 
-/** A room and its clients, the very ones that ship, joined by seeded links in virtual time. */
+/**
+ * A room and its clients, the very ones that ship, joined by seeded links in virtual time. It keeps
+ * the room's `SeatMap` itself, since a `Lobby` is asynchronous and `run` is not.
+ */
 export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
   nowMs = 0;
   room!: Room;
@@ -137,15 +140,15 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
   }
 
   /** Answers a peer's join at once, unless the server is paused or refuses. */
-  requestTicket({ player, ticket }: Joining, grant: (ticket: Ticket) => void): void {
+  requestTicket({ player, ticket }: Joining, reply: (ticket: Ticket) => void): void {
     if (this.nowMs < this.serverPausedUntilMs) return;
-    const seat = player && this.#seats.give(player);
-    if (player && !seat) return;
     const key = (): Uint8Array => new Uint8Array(KEY_BYTES).map(() => this.#random.bits());
     const credentials = { session: this.#random.bits() >>> 0, clientKey: key(), serverKey: key() };
-    const answer = this.room.admit({ seat, returning: !!ticket }, credentials, this.nowMs);
-    if (typeof answer !== "string") grant(answer);
-    else if (seat) this.#lapsed(seat);
+    const grant = player && this.#seats.give(player);
+    if (player && !grant) return;
+    const answer = this.room.admit({ grant, returning: !!ticket }, credentials, this.nowMs);
+    if (typeof answer !== "string") reply(answer);
+    else if (grant) this.#lapsed(grant);
   }
 
   /** Takes a player's seat, as an operator's hook can. */

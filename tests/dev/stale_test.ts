@@ -37,6 +37,14 @@ Deno.test("a client with edited rules says that the server is stale", async ({ s
   assertStringIncludes((await server.logged("game-changed")).message, "tuning.ts has changed");
 });
 
+Deno.test("a client that drops needless States has no problem", async () => {
+  using project = new Project();
+  await using server = await spawnServer(["--game", project.path, "--state-every", 5]);
+  using client = await project.connect(server, { mode: "lockstep" });
+  await until("the States", () => client.totals.statesDropped > 10);
+  assertEquals(client.problem, undefined);
+});
+
 Deno.test("a client with other rules than a fresh server's says that it is stale itself", async () => {
   using ours = new Project();
   await using server = await spawnServer(["--game", ours.path]);

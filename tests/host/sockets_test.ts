@@ -8,7 +8,7 @@ import { assert, assertEquals, assertLess } from "@std/assert";
 // @ts-types="@types/ws"
 import { WebSocket } from "ws";
 import { Tunnels } from "../../net/host/server/tunnels.ts";
-import { type Connection, UdpSocket } from "../../net/host/server/udp.ts";
+import { type DatagramConn, UdpSocket } from "../../net/host/server/udp.ts";
 import { acceptWebSocket } from "../../net/host/server/web_socket.ts";
 import { until } from "../support/processes.ts";
 import { grant, host, play, playsOn, Rogue } from "./support.ts";
@@ -19,7 +19,7 @@ Deno.test("a receive that throws does not end the loop, nor starve the timers", 
   const addr = { transport: "udp", hostname: "127.0.0.1", port: 1 } as const;
   let receives = 0, handled = 0, receivesBeforeTimer = Infinity;
   setTimeout(() => receivesBeforeTimer = receives, 0);
-  const connection: Connection = {
+  const connection: DatagramConn = {
     addr,
     receive() {
       if (++receives <= 120) return Promise.reject(new Deno.errors.ConnectionReset());

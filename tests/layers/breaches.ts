@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import config from "../../deno.json" with { type: "json" };
 import { offersGlobal, offersPackage } from "./runtimes.ts";
 import type { Source } from "./sources.ts";
-import { type Layer, LAYERS } from "./table.ts";
+import { BANS, type Layer, LAYERS } from "./table.ts";
 
 /** Sources by their paths from the project's root. */
 export type Tree = ReadonlyMap<string, Source>;
@@ -20,9 +20,15 @@ export function breaches(tree: Tree): string[] {
     const layer = layerOf(path);
     if (!layer) return [`${path} is in no layer`];
     const targets = [...imports, ...urls].map((specifier) => resolve(specifier, path));
+    const isBanned = (name: string) =>
+      BANS.some((ban) => ban.path.test(path) && ban.name.test(name));
     return [
-      ...targets.filter((to) => !mayImport(layer, to)).map((to) => `imports ${to.name}`),
-      ...[...globals].filter((name) => !offersGlobal(layer.runtime, name)).map((g) => `uses ${g}`),
+      ...targets.filter((to) => !mayImport(layer, to) || isBanned(to.name)).map((to) =>
+        `imports ${to.name}`
+      ),
+      ...[...globals].filter((name) => !offersGlobal(layer.runtime, name) || isBanned(name)).map((
+        g,
+      ) => `uses ${g}`),
     ].map((breach) => `${path} ${breach}`);
   });
 }

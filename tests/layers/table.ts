@@ -69,3 +69,19 @@ export const LAYERS: readonly Layer[] = ([
   ["bench/",                    "any",   ["*"]],
   ["tests/",                    "any",   ["*"]],
 ] as const).map(([path, runtime, imports]) => ({ path, runtime, imports }));
+
+/** What files under `path` must leave alone, though their layer offers it: imports and globals. */
+export const BANS: readonly { path: RegExp; name: RegExp }[] = [
+  // A room knows a world only as a `RoomWorld`.
+  {
+    path: /^net\/room\/(?!room_world)/,
+    name: /^engine\/(physics\/|game\/(simulation|rules|match|contract)\.ts)/,
+  },
+  // The libraries can draw on the system's entropy, so one small file has them.
+  { path: /^net\/lobby\/(?!signed_token)/, name: /^@noble\// },
+  // A page needs the simulator's links, and would get a whole server with the rest.
+  { path: /^(net\/connect|ui)\//, name: /^net\/simulator\/(?!lossy_link|profiles)/ },
+  { path: /^net\//, name: /^(globalThis\.)?(document|window)\b/ },
+  { path: /^ui\/(?!host)/, name: /^(globalThis|self|window)\.process\b/ },
+  { path: /^games\/(?!.*\bpage\b)/, name: /^(Math\.random|Date|performance|crypto)\b/ },
+];

@@ -1,7 +1,8 @@
 // One server's lobby, shards and rooms in virtual time, with slow messages between its threads.
-import { assert, assertEquals, assertGreater } from "@std/assert";
+import { assert, assertAlmostEquals, assertEquals, assertGreater } from "@std/assert";
 import { setImmediate } from "node:timers/promises";
 import { signAdmission } from "../../host.ts";
+import { defineGame } from "../../mod.ts";
 import { plainCipher } from "../../net/simulator/plain_cipher.ts";
 import { SimulatedPlayer } from "../../net/simulator/player.ts";
 import { SimulatedServer } from "../../net/simulator/server.ts";
@@ -10,9 +11,13 @@ import { runners } from "../support/runners.ts";
 
 const SECRET = "a secret of some length";
 
-async function openServer(seed: number, { room = {}, ...options } = {}) {
+async function openServer(
+  seed: number,
+  { room = {}, ...options } = {},
+  definition = runners.schema,
+) {
   const clock = new VirtualClock(() => setImmediate());
-  const server = new SimulatedServer(runners, {
+  const server = new SimulatedServer(defineGame(definition), {
     ...{ url: "http://a", seed, clock, secret: SECRET, tickRate: 10, threadDelayMs: 150 },
     room: { cipher: plainCipher, ...room },
     ...options,
@@ -53,12 +58,14 @@ Deno.test("a rush of joins fills rooms evenly over the workers, and never overfi
 
 Deno.test("a player whose join crosses their own goodbye ends up seated, once", async () => {
   for (let gapMs = 0; gapMs <= 400; gapMs += 10) {
-    const { clock, join, seating } = await openServer(gapMs);
+    const { clock, join, seating } = await openServer(gapMs, {
+      threadDelayMs: gapMs % 20 ? 150 : 1,
+    });
     join("host", "den");
     const first = join("ann", "den");
     await clock.run(1500);
     first.leave();
-    await clock.run(gapMs + 20);
+    await clock.run(gapMs + 2);
     const second = join("ann", "den");
     await clock.run(2000);
     assertEquals([gapMs, second.client.status], [gapMs, "live"]);
@@ -79,6 +86,31 @@ Deno.test("a player whose join crosses the end of their seat's time ends up seat
     assertEquals([gapMs, second.client.status], [gapMs, "live"]);
     assertEquals(seating(), { den: { host: 0, ann: 1 } });
   }
+});
+
+Deno.test("joining again and again, with never a datagram, keeps a seat no longer", async () => {
+  const { clock, server, join, seating } = await openServer(1, { room: { keepSeatMs: 5000 } });
+  join("host", "den");
+  const ann = join("ann", "den");
+  await clock.run(1500);
+  ann.peer.tamperUp = () => undefined;
+  const sitter = () => server.shards[0].rooms[0].world.players.at(1)?.id;
+  assertEquals(await clock.runUntil(() => sitter() !== "ann", 4900), false);
+  assert(await clock.runUntil(() => sitter() !== "ann", 3700));
+  ann.kill();
+  await clock.run(16_000);
+  assertEquals(seating(), { den: { host: 0 } });
+});
+
+Deno.test("the server's bots send commands no faster than a player may", async () => {
+  const bot = (controls) => () => controls.sendCommand("hello");
+  const { clock, server, rooms } = await openServer(1, { bots: 1, tickRate: 60 }, {
+    ...runners.schema,
+    bot,
+  });
+  await clock.wait(server.lobby.openForBots());
+  await clock.run(10_000);
+  assertAlmostEquals(rooms()[0].world.players.at(0).commandCount, 16 + 10 * 10, 3);
 });
 
 Deno.test("one who takes a seat the moment that it is freed never sees its last player", async () => {

@@ -8,7 +8,7 @@ import { type Resource, resource, respond } from "./resource.ts";
 /** The folder is listed again, and its files are read again, after this long. */
 const LISTING_MS = 1000;
 
-interface Listing {
+interface FolderListing {
   readonly files: Promise<Map<string, PublicFile>>;
   readonly read: Map<string, Promise<Resource | undefined>>;
   readonly untilMs: number;
@@ -19,7 +19,7 @@ export function createPage(options: SiteOptions): Site {
   const { game, gameUrl, log } = options, builds = new BuildRoutes(options, fileAt);
   const script = new PageScript(gameUrl, log);
   const html = resource(plainHtml(game.name), "text/html; charset=utf-8");
-  let listing: Listing | undefined;
+  let listing: FolderListing | undefined;
 
   async function fileAt(path: string): Promise<Resource | undefined> {
     if (!listing || performance.now() > listing.untilMs) {

@@ -6,7 +6,7 @@ import { MAX_PREDICTION_MS } from "../../net/client/options.ts";
 import { decodeState } from "../../net/protocol/state_codec.ts";
 import type { TickSource } from "../../net/record/inspect.ts";
 import type { InspectedTick, Scrubber } from "./scrubber.ts";
-import { type Snapshot, TickHistory } from "./tick_history.ts";
+import { type KeptTick, TickHistory } from "./tick_history.ts";
 
 const HISTORY_MS = 10_000;
 /** For each of the two histories. A world whose States are over about 25 kB reaches it first. */
@@ -28,8 +28,8 @@ interface Epoch {
 export class LiveScrubber implements Scrubber {
   readonly #client: Pick<Client, "observe">;
   #epoch: Epoch | undefined;
-  #paused: Snapshot | undefined;
-  #lastRead: { readonly snapshot: Snapshot; readonly inspected: InspectedTick } | undefined;
+  #paused: KeptTick | undefined;
+  #lastRead: { readonly snapshot: KeptTick; readonly inspected: InspectedTick } | undefined;
 
   constructor(client: Pick<Client, "observe" | "confirmed">) {
     this.#client = client;
@@ -123,7 +123,7 @@ export class LiveScrubber implements Scrubber {
     return this.#epoch;
   }
 
-  #holdAt(snapshot: Snapshot | undefined): void {
+  #holdAt(snapshot: KeptTick | undefined): void {
     this.#paused = snapshot;
     if (!this.#epoch) return;
     this.#epoch.confirmed.isHeld = this.isPaused;
@@ -131,7 +131,7 @@ export class LiveScrubber implements Scrubber {
   }
 }
 
-function restore({ state, frame, events }: Snapshot, world: Simulation): TickSource {
+function restore({ state, frame, events }: KeptTick, world: Simulation): TickSource {
   decodeState(state, world);
   return { world, frame, events };
 }

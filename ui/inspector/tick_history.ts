@@ -4,7 +4,7 @@ import type { Simulation } from "../../engine/game/simulation.ts";
 import { encodeState } from "../../net/protocol/state_codec.ts";
 
 /** A lasting copy of a tick. */
-export interface Snapshot {
+export interface KeptTick {
   readonly tick: number;
   /** The world, as a State. */
   readonly state: Uint8Array;
@@ -27,30 +27,30 @@ export class TickHistory {
   /** While set it forgets nothing, and takes new ticks only up to twice its limits. */
   isHeld = false;
   readonly #limits: HistoryLimits;
-  readonly #snapshots: Snapshot[] = [];
+  readonly #snapshots: KeptTick[] = [];
   #bytes = 0;
 
   constructor(limits: HistoryLimits) {
     this.#limits = limits;
   }
 
-  get oldest(): Snapshot | undefined {
+  get oldest(): KeptTick | undefined {
     return this.#snapshots[0];
   }
 
-  get newest(): Snapshot | undefined {
+  get newest(): KeptTick | undefined {
     return this.#snapshots.at(-1);
   }
 
-  atOrAfter(tick: number): Snapshot | undefined {
+  atOrAfter(tick: number): KeptTick | undefined {
     return this.#snapshots.find((snapshot) => snapshot.tick >= tick);
   }
 
-  atOrBefore(tick: number): Snapshot | undefined {
+  atOrBefore(tick: number): KeptTick | undefined {
     return this.#snapshots.findLast((snapshot) => snapshot.tick <= tick);
   }
 
-  get(tick: number): Snapshot | undefined {
+  get(tick: number): KeptTick | undefined {
     const snapshot = this.atOrBefore(tick);
     return snapshot?.tick === tick ? snapshot : undefined;
   }

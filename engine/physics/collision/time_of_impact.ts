@@ -19,6 +19,7 @@ export const SWEEP_END = 1 << 28;
 /** The time of an impact that does not happen. */
 export const NO_IMPACT = SWEEP_END + 1;
 
+/** A bound on the work of conservative advancement, which converges slowly for a grazing sweep. */
 const MAX_ITERATIONS = 32;
 
 /**

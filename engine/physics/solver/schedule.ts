@@ -13,6 +13,7 @@ const { infos, schedule } = workspace;
 const { A, B, START, END, CENTRAL, STRIDE: INFO_STRIDE } = CONSTRAINT_INFO;
 const SLOT_STRIDE = SLOT.STRIDE;
 
+/** Enough independent chains of arithmetic to keep a processor's pipeline full. */
 const PARTS = 4;
 /** A short list stays whole: a stack settles soonest when it is solved from one end. */
 const SHORTEST_PART = 16;

@@ -12,6 +12,7 @@ import type { Scene } from "../storage/scene.ts";
 import { HEADER, STORED_IMPULSE_UNIT } from "../storage/tables.ts";
 import { workspace } from "./workspace.ts";
 
+/** A step under the heaviest load costs at most four times the usual. */
 const MAX_DOUBLINGS = 2;
 /** Substeps are doubled when one of them would take a body this part of its size. */
 const MAX_TRAVEL = 1 / 32;

@@ -147,6 +147,7 @@ export const ROW_MODE = {
 /** The bound of a row that has none: the most that the block can store. */
 export const UNBOUNDED = 0x7fffffff * STORED_IMPULSE_UNIT;
 
+/** The words of a `JOINT_CONSTRAINT` that come before its rows. */
 const FIRST_ROW = 7;
 
 /** An awake joint, followed by its six `JOINT_ROW`s in the order of its impulses in the block. */

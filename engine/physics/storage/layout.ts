@@ -48,7 +48,7 @@ export function layOutPhysics(layout: Layout, options: PhysicsOptions): PhysicsL
   const bounceSpeed = options.bounceSpeed ??
     toWord(squareRoot(gravity.x * gravity.x + gravity.y * gravity.y) / 10);
 
-  function table(name: Table, fallback: number, max: number, fields: string[]): Region {
+  function table(name: PhysicsTable, fallback: number, max: number, fields: string[]): Region {
     const rows = checkInteger(`physics.${name}`, options[name] ?? Math.min(fallback, max), 0, max);
     return layout.rows(`physics.${name}`, rows, fields);
   }
@@ -75,7 +75,7 @@ export function layOutPhysics(layout: Layout, options: PhysicsOptions): PhysicsL
 /** The tables whose rows have handles, in the order of their `POOL_HEADER`s. */
 export const POOLS = ["bodies", "shapes", "polygons", "joints"] as const;
 
-type Table = typeof POOLS[number] | "contacts" | "events";
+type PhysicsTable = typeof POOLS[number] | "contacts" | "events";
 
 /**
  * Words whose names in the block are not those of their offsets. A game's identity hashes these

@@ -12,7 +12,7 @@ export interface FrontReport {
   readonly joins: Readonly<Record<string, number>>;
 }
 
-interface Sample {
+interface MetricSample {
   readonly value: number;
   readonly labels: Readonly<Record<string, string | number>>;
   readonly metricName?: string;
@@ -71,7 +71,7 @@ function ofFront({ sessions, tunnels, tunnelDrops, joins }: FrontReport): object
   ];
 }
 
-function tickTimes({ tickCounts, tickSumMs }: ThreadReport): Sample[] {
+function tickTimes({ tickCounts, tickSumMs }: ThreadReport): MetricSample[] {
   let count = 0;
   const buckets = tickCounts.map((ticks, i) => ({
     metricName: "tickwire_tick_seconds_bucket",
@@ -85,11 +85,11 @@ function tickTimes({ tickCounts, tickSumMs }: ThreadReport): Sample[] {
   ];
 }
 
-function by(label: string, values: Readonly<Record<string, number>>): Sample[] {
+function by(label: string, values: Readonly<Record<string, number>>): MetricSample[] {
   return Object.entries(values).map(([key, value]) => ({ labels: { [label]: key }, value }));
 }
 
-function counter(name: string, help: string, value: number | Sample[]): object {
+function counter(name: string, help: string, value: number | MetricSample[]): object {
   return metric("counter", `${name}_total`, help, value);
 }
 
@@ -100,12 +100,12 @@ function mean(name: string, help: string, sum: number, count: number): object {
   ]);
 }
 
-function gauge(name: string, help: string, value: number | Sample[]): object {
+function gauge(name: string, help: string, value: number | MetricSample[]): object {
   return metric("gauge", name, help, value);
 }
 
 /** A metric in the form that prom-client's registries exchange. Shards count in plain numbers. */
-function metric(type: string, name: string, help: string, value: number | Sample[]): object {
+function metric(type: string, name: string, help: string, value: number | MetricSample[]): object {
   const values = typeof value === "number" ? [{ labels: {}, value }] : value;
   return { type, name: `tickwire_${name}`, help, values, aggregator: "sum" };
 }

@@ -5,7 +5,7 @@ import type { Path } from "../../room/address_check.ts";
 const FAILURES_BEFORE_PAUSE = 100;
 
 /** What is used of a `Deno.DatagramConn`. */
-export type Connection = Pick<Deno.DatagramConn, "addr" | "receive" | "send" | "close">;
+export type DatagramConn = Pick<Deno.DatagramConn, "addr" | "receive" | "send" | "close">;
 
 /** Takes a datagram, which is valid only during the call. */
 export type DatagramHandler = (datagram: Uint8Array, from: Deno.NetAddr, socket: UdpSocket) => void;
@@ -17,11 +17,11 @@ export class UdpSocket {
   sessions = 0;
   /** Sends and receives that failed. */
   errors = 0;
-  readonly #connection: Connection;
+  readonly #connection: DatagramConn;
   readonly #countError = (): void => void this.errors++;
   #isClosed = false;
 
-  constructor(connection: Connection, handle: DatagramHandler) {
+  constructor(connection: DatagramConn, handle: DatagramHandler) {
     this.port = (connection.addr as Deno.NetAddr).port;
     this.#connection = connection;
     this.#receiveAll(handle);

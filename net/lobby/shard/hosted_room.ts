@@ -2,12 +2,13 @@ import type { PlayerIdentity, SeatChange } from "../../../engine/game/frame.ts";
 import type { Simulation } from "../../../engine/game/simulation.ts";
 import type { CloseReason } from "../../protocol/close.ts";
 import { oneLine } from "../../protocol/one_line.ts";
+import type { Credentials, Ticket } from "../../protocol/ticket.ts";
 import { outcomeOf } from "../../record/outcome.ts";
 import type { Recorder } from "../../record/recorder.ts";
 import type { Path } from "../../room/address_check.ts";
 import type { RoomCounters } from "../../room/counters.ts";
 import type { Desync, Lapse, RoomListener, Violation } from "../../room/listener.ts";
-import { Room } from "../../room/room.ts";
+import { type Arrival, type Refusal, Room } from "../../room/room.ts";
 import type { RoomOptions } from "../../room/room_options.ts";
 import { WholeWorld } from "../../room/room_world.ts";
 import type { MatchLabel } from "../directory.ts";
@@ -73,7 +74,16 @@ export class HostedRoom implements RoomListener {
   /** Takes a datagram of a possible size, which need not outlive the call. */
   receive(datagram: Uint8Array, path: Path, isUrgent: boolean): void {
     this.#inbox.add(datagram, path, this.#around.system.clock.now());
-    if (!isUrgent && !this.#inbox.isFull) return;
+    if (isUrgent || this.#inbox.isFull) this.#readInbox();
+  }
+
+  admit(arrival: Arrival, credentials: Credentials, nowMs: number): Ticket | Refusal {
+    // A goodbye that came before this join must not be taken for one that undoes it.
+    this.#readInbox();
+    return this.room.admit(arrival, credentials, nowMs);
+  }
+
+  #readInbox(): void {
     try {
       this.#inbox.emptyInto(this.room);
     } catch (error) {

@@ -9,7 +9,7 @@ import type { Arrival, Refusal } from "../../room/room.ts";
 import type { RoomOptions } from "../../room/room_options.ts";
 import type { MatchLabel } from "../directory.ts";
 import type { Log } from "../log.ts";
-import type { Seated } from "../seat_map.ts";
+import type { Occupancy } from "../seat_map.ts";
 import type { MatchResult, SavedMatch } from "../store.ts";
 
 /** The upper bounds of the tick time's histogram. */
@@ -35,7 +35,7 @@ export interface Opening {
 }
 
 /** A match that is back. */
-export interface Restored extends Seated {
+export interface Restored extends Occupancy {
   readonly tick: number;
   readonly settings: Settings;
 }

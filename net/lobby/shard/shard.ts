@@ -99,7 +99,7 @@ export abstract class Shard implements ShardCalls {
     if (!hosted) return "closed";
     const session = this.#newSessionId();
     const credentials = { session, clientKey: randomKey(system), serverKey: randomKey(system) };
-    const ticket = hosted.room.admit(arrival, credentials, system.clock.now());
+    const ticket = hosted.admit(arrival, credentials, system.clock.now());
     if (typeof ticket === "string") return ticket;
     this.#sessions.set(session, hosted);
     return { ticket, udpPort: this.attach(session) };

@@ -11,7 +11,7 @@ export interface Edition {
 }
 
 /** A game's files, as its author edits them. */
-export class Workspace implements Disposable {
+export class GameFiles implements Disposable {
   readonly #gameUrl: string;
   readonly #compiler: Compiler;
   readonly #watcher = new Watcher();
