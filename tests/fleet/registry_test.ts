@@ -164,6 +164,7 @@ testWith("redis-server", "the simulator's registry answers as Redis does", async
     const of = { match: "m", room: "den", fence: FENCE, needs: key };
     const query = { room: "hall", match: undefined, key, opener: "s" };
     await pair.call("register", "s", record(), { id: "", owned: [of, { ...of, match: "left" }] });
+    await pair.call("rewrite", "s", of, { head: bytes, older: bytes, tail: bytes, length: 3 });
     await pair.call("vacate", "s", of, true);
     await pair.call("vacate", "s", { ...of, match: "left" }, true);
     await pair.call("claim", "s", "m", abilities);
@@ -173,7 +174,7 @@ testWith("redis-server", "the simulator's registry answers as Redis does", async
     const stranded = { afterMs: PROMISE_MS, served: [] };
     assertEquals(await pair.call("findStranded", "s", "tally", stranded), ["left"]);
     const claimed = { ...of, fence: FENCE + 1 };
-    await pair.call("append", "s", [{ of: claimed, at: 0, isCheckpoint: true, bytes }], false);
+    await pair.call("append", "s", [{ of: claimed, at: 3, isCheckpoint: true, bytes }], false);
     await pair.call("vacate", "s", claimed, true);
     assertEquals((await pair.call("claim", "s", "m", abilities) as { claims: number }).claims, 1);
     pair.assertAgreed("In time");

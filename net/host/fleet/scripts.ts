@@ -226,10 +226,15 @@ local owner, fence, room, needs, head = get(id, "owner", "fence", "room", "needs
 if owner or not room then return {} end
 local isStranded = ARGV[6] and isUnserved(needs, 5) and hasWaited(id, 5)
 if needs ~= ARGV[4] and needs ~= ARGV[5] and not isStranded then return {} end
+if not head then
+  redis.call("HDEL", key("match", id), "moved")
+  retire(id, "")
+  return {}
+end
 fence = fenceAfter(fence)
 own(id, fence, room, needs)
 local older = table.concat(redis.call("LRANGE", key("archive", id), 0, -1))
-local replay = (head or "") .. older .. readJournal(id)
+local replay = head .. older .. readJournal(id)
 set(id, "bytes", #replay, "moved", 1, "claimedMs", nowMs)
 return { fence, room, needs, redis.call("HINCRBY", key("match", id), "claims", 1), replay }`,
 

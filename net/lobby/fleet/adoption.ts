@@ -88,9 +88,7 @@ export class Adoption {
   }
 
   async #restore(mirror: Mirror, replay: Uint8Array, claims: number): Promise<void> {
-    const { matches, owned, copies, exchange } = this.#parts, { match: id, room, fence } = mirror;
-    // Its first server died before it had written anything, so no one has played in it.
-    if (replay.length === 0) return await owned.retire(id);
+    const { matches, copies, exchange } = this.#parts, { match: id, room, fence } = mirror;
     const load = async (): Promise<SavedReplay> => {
       try {
         const saved = new SavedReplay(id, replay);

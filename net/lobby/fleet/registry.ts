@@ -158,7 +158,10 @@ export interface Registry {
   ): Promise<Location>;
   /** Owns a match that was not known, under a fence above the one given; 0 if it or its name is taken. */
   create(me: string, match: Ownership): Promise<number>;
-  /** Takes a vacant match under a new fence, if it can and no other server was quicker. */
+  /**
+   * Takes a vacant match under a new fence, if it can and no other server was quicker. One of which
+   * nothing is stored is forgotten instead: a new fence would void its last owner's only copy.
+   */
   claim(me: string, match: string, abilities: Abilities): Promise<Claim | undefined>;
   /**
    * For each segment, how many of its match's bytes are stored after it. What lies before a

@@ -42,10 +42,12 @@ export class Router {
     const { match, cause } = found, server = found.server && memberOf(found.server);
     const again = (otherwise = MOVING) => looks > 1 ? this.route(target, looks - 1) : otherwise;
     if (match && await transfers.waitFor(match)) return await again();
-    // A match that has ended stays here until the disk and the hook are done with it.
+    // A match that has ended stays here until the disk and the hook are done with it. The lobby
+    // would not know why it ended, and would tell a client of another version to update.
     const ending = target.match && server?.id === self.id && !matches.rooms.has(target.match) &&
       owned.mirrors.get(target.match);
-    if (ending) return ending.cause === undefined ? ENDED : givenUp(ending.cause);
+    if (ending && ending.cause !== undefined) return givenUp(ending.cause);
+    if (ending && key !== gameKey(self.game)) return ENDED;
     if (server) {
       const isWrong = server.id !== self.id &&
         (target.isForwarded || server.isSuspect || server.peerUrl === self.peerUrl);

@@ -26,8 +26,6 @@ import type { Build } from "../../record/build.ts";
 import { concatBytes } from "../../record/container.ts";
 import { ExpiringMap } from "./expiring_map.ts";
 
-const EMPTY = new Uint8Array(0);
-
 /** A match. Once it is retired, it has no `room` or `needs`, and is there only for its fence. */
 interface Stored {
   fence: number;
@@ -112,8 +110,9 @@ export class RegistryModel {
     if (!it || it.owner || !room || !needs) return undefined;
     const isStranded = stranded && this.#isStranded(it, name, stranded);
     if (needs !== key && needs !== name && !isStranded) return undefined;
+    if (!it.head) return void this.#delete(match, room);
     const { fence } = this.#own(me, { match, room, needs, fence: this.#fenceAfter(it.fence) });
-    const replay = concatBytes([it.head ?? EMPTY, ...it.archive, ...it.journal]);
+    const replay = concatBytes([it.head, ...it.archive, ...it.journal]);
     const claims = (it.claims ?? 0) + 1;
     Object.assign(it, { claims, bytes: replay.length, hasMoved: true, claimedMs: this.#now() });
     return { fence, room, needs, claims, replay };
@@ -147,9 +146,8 @@ export class RegistryModel {
 
   retire(me: string, of: Ownership, cause: string | undefined): void {
     const { fence, room, hasMoved } = this.#owned(me, of);
-    if (this.#names.get(room!)?.match === of.match) this.#names.delete(room!);
+    this.#delete(of.match, room!);
     if (hasMoved) this.matches.set(of.match, { fence, cause, archive: [], journal: [] }, KEEP_MS);
-    else this.matches.delete(of.match);
   }
 
   standingOf(me: string, match: string): Standing {
@@ -215,6 +213,11 @@ export class RegistryModel {
       KEEP_MS,
     );
     if (this.#names.get(it.room!)?.match === match) this.#names.set(it.room!, { match }, KEEP_MS);
+  }
+
+  #delete(match: string, room: string): void {
+    if (this.#names.get(room)?.match === match) this.#names.delete(room);
+    this.matches.delete(match);
   }
 
   #vacant(suits: (it: Stored) => boolean): string[] {
