@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 /** What is loaded by a worker or read by the page's bundler, where `deno compile` cannot see it. */
 const INCLUDED = [
   "net/host/server/worker.ts",
+  "ui/host/build_worker.ts",
   "ui/host/bundle_worker.ts",
   "ui/host/release_1/engine.js",
   "ui/replay/release_1_viewer.ts",

@@ -1,4 +1,5 @@
 import type { Rules } from "../../engine/game/rules.ts";
+import { moduleUrl } from "../../net/host/import_text.ts";
 import { gameOf } from "../../net/host/load_game.ts";
 import type { Mistake } from "../../ui/dev/status.ts";
 import { Bundler, ownModule } from "../../ui/host/bundle.ts";
@@ -50,7 +51,7 @@ export class Compiler implements Disposable {
     const { script, inputs, digests } = bundle, mistake = mistakeIn(bundle);
     if (mistake) return { made: undefined, mistake, inputs };
     if (script !== this.#last?.script) {
-      const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+      const url = moduleUrl(script);
       try {
         this.#last = { script, rules: { game: gameOf(await import(url)), url, digests } };
       } catch (error) {

@@ -38,7 +38,7 @@ export class DevServer {
   /** What keeps play paused, and what keeps the page from being reloaded. */
   #rulesMistake: Mistake | undefined;
   #pageMistake: Mistake | undefined;
-  /** Whether the files made no rules at all, when they were last read. */
+  /** Whether the files made nothing that could be played, when they were last read. */
   #isUnloadable = false;
   #notices: readonly string[] = [];
   /** The last of the changes, which are made one at a time. */
@@ -83,9 +83,15 @@ export class DevServer {
   /** Starts every match again from tick 0, with everyone in their seats. */
   restart(): Promise<void> {
     return this.#inTurn(async () => {
+      if (this.#isUnloadable) return logMistake(this.#options.log, this.#rulesMistake!);
       await this.#play(this.#rules, { restart: true });
       this.#version++;
     });
+  }
+
+  /** Pauses play for an error that the game's code left to no one, as from a timer or a promise. */
+  fail(error: unknown): Promise<void> {
+    return this.#inTurn(() => this.#pause(mistakeOf(error)));
   }
 
   async stop(): Promise<void> {
@@ -108,10 +114,12 @@ export class DevServer {
   }
 
   async #take(edition: Edition, startMs: number): Promise<void> {
-    const { rules: { made: rules, mistake }, wasSaved } = edition;
+    const { rules: { made: rules, mistake }, page, wasSaved } = edition;
     const isRetry = this.#isUnloadable || (this.#rulesMistake !== undefined && wasSaved);
-    this.#isUnloadable = !rules;
-    if (!rules) return await this.#pause(mistake!);
+    // The pages have the old rules in them, and could not follow new ones.
+    const obstacle = mistake ?? (rules === this.#rules ? undefined : page.mistake);
+    this.#isUnloadable = obstacle !== undefined;
+    if (!rules || obstacle) return await this.#pause(obstacle!);
     const hasNewRules = rules !== this.#rules || isRetry, script = this.#script;
     if (hasNewRules && !await this.#play(rules, { restart: false })) return;
     this.#takePage(edition);
@@ -157,8 +165,11 @@ export class DevServer {
 
   /** The server's log, in which a fault is a mistake like any other. */
   #hear(entry: LogEntry): void {
-    if (entry.event !== "fault") return this.#options.log(entry);
-    const mistake = mistakeOf(entry.message, String(entry.fields?.stack)), rules = this.#rules;
+    const { event, message, fields } = entry, rules = this.#rules;
+    // Clients are refused as a matter of course while they wait or reload, which would bury the rest.
+    if (event === "refused" && /^(unavailable|game)$/.test(`${fields?.outcome}`)) return;
+    if (event !== "fault") return this.#options.log(entry);
+    const mistake = mistakeOf(message.replace(/^Room \S+: /, ""), String(fields?.stack));
     // By the time of its turn, an edit may have replaced the rules that threw.
     this.#inTurn(async () => rules === this.#rules ? await this.#pause(mistake) : undefined);
   }
@@ -183,9 +194,10 @@ export class DevServer {
   /** An edit that comes before the last one's build is ready costs those few seconds their build. */
   #keepBuild(): void {
     if (this.#config.data === undefined) return;
-    this.#bundling.abort();
+    this.#bundling.abort(new Error("they were replaced before it was made."));
     const { signal } = this.#bundling = new AbortController(), { game, digests } = this.#rules;
-    this.#store.setBuild(makeBuild(this.#options.gameUrl, { name: game.name, digests, signal }));
+    const build = makeBuild(this.#options.gameUrl, { name: game.name, digests, signal });
+    this.#store.setBuild(build.catch((error) => Promise.reject(signal.reason ?? error)));
   }
 }
 

@@ -35,7 +35,16 @@ await runCommand({
   using files = new GameFiles(gameUrl);
   const first = await firstThatLoads(files, log);
   const server = await DevServer.start({ gameUrl, files, optionsFor, log }, first);
-  onStopSignal(() => server.stop());
+  // A handler runs on the rooms' thread, so with one an endless `step` would outlast Ctrl-C.
+  if (flags.data !== undefined) onStopSignal(() => server.stop());
+  addEventListener("unhandledrejection", (event) => {
+    event.preventDefault();
+    server.fail(event.reason);
+  });
+  addEventListener("error", (event) => {
+    event.preventDefault();
+    server.fail(event.error);
+  });
   // A job in the background would be stopped for reading its terminal.
   if (Deno.stdin.isTerminal() && Deno.stdout.isTerminal()) {
     createInterface({ input: process.stdin }).on("line", (line) => {

@@ -42,6 +42,12 @@ export class DevStore implements MatchStore {
    * should be told. It throws what the game throws, and then each match is still kept.
    */
   async resume(game: Rules, options: { restart: boolean }): Promise<string[]> {
+    if (game.name !== this.#game.name) {
+      // A page keeps its resume token under the game's name, so no one could come back to a seat.
+      this.#matches.clear();
+      this.#game = game;
+      return [`The game has another name, so its matches have been closed.`];
+    }
     const sequels = Array.from(this.#matches.values(), (match) => {
       return { match, ...match.sequel(game, options) };
     });

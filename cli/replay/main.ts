@@ -152,7 +152,11 @@ async function diff(paths: string[], flags: ReplayFlags): Promise<void> {
 async function needCode(opened: Opened, { flags, cleanup }: ReplayCall): Promise<ExaminedStint[]> {
   const stints = await examined(opened, flags, cleanup), { name } = opened.recording.match.game;
   if (stints.length > 0) return stints;
-  throw new ReplayError(`It is of the game ${JSON.stringify(name)}. Give --game PATH.`);
+  throw new ReplayError(
+    `It is of the game ${
+      JSON.stringify(name)
+    }, and names no build. Give --game PATH: the source that made it.`,
+  );
 }
 
 /** What is wrong with one file is a line and an exit status of 1, and the other files go on. */

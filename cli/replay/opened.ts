@@ -5,7 +5,7 @@ import { ReplayError } from "../../net/record/error.ts";
 import { examine } from "../../net/record/examiner.ts";
 import type { ExaminedStint } from "../../net/record/first_difference.ts";
 import { Recording } from "../../net/record/recording.ts";
-import { stintsOf, wholeMatch } from "../../net/record/stints.ts";
+import { openStint, stintsOf, wholeMatch } from "../../net/record/stints.ts";
 import { readReplay } from "../../ui/host/play_replay.ts";
 import { readBuild, replayerFromSource, sampleReplayer } from "../../ui/host/recorded_code.ts";
 import { Sandbox } from "./sandbox.ts";
@@ -65,11 +65,14 @@ export async function examined(
   }
   const seconds = SPARE_SECONDS + Math.ceil(recording.lastTick / recording.match.tickRate);
   for (const stint of stints) {
-    const script = await readBuild(buildsFolder(opened, flags), stint.build!);
-    const examiner = cleanup.use(
-      new Sandbox(flags.timeout ?? Math.min(seconds, MAX_TIMEOUT_SECONDS)),
-    );
-    await examiner.open(`${stint.build}.js`, script, stint.file);
+    const examiner = await openStint(stint, async (build) => {
+      const script = await readBuild(buildsFolder(opened, flags), build!);
+      const sandbox = cleanup.use(
+        new Sandbox(flags.timeout ?? Math.min(seconds, MAX_TIMEOUT_SECONDS)),
+      );
+      await sandbox.open(`${build}.js`, script, stint.file);
+      return sandbox;
+    }, (sandbox) => sandbox.verify(stint.fromTick));
     examinedStints.push({ ...stint, examiner });
   }
   return examinedStints;

@@ -1,5 +1,5 @@
 // What `replay rerun` prints.
-import type { Outcome, RerunReport } from "../../net/record/rerun.ts";
+import type { RerunReport, RunEnd } from "../../net/record/rerun.ts";
 import { formatTree } from "../../net/record/tree.ts";
 
 /** Fields that are listed. `--json` has them all. */
@@ -38,7 +38,7 @@ function differenceLines({ compared, difference, recorded, rerun }: RerunReport)
   ];
 }
 
-function outcomeLine({ lastTick, finishedTick, result, fault }: Outcome): string {
+function outcomeLine({ lastTick, finishedTick, result, fault }: RunEnd): string {
   if (fault) return `threw on tick ${fault.tick}: ${fault.message}`;
   if (finishedTick === null) return `had not finished by tick ${lastTick}, where the inputs end`;
   return `finished on tick ${finishedTick}: ${JSON.stringify(result)}`;

@@ -1,4 +1,5 @@
 import { Random } from "../../engine/math/random.ts";
+import { mix } from "../../engine/state/block.ts";
 import { GameCode } from "./code/game_code.ts";
 import type { Hazard, Invocation, Machine } from "./hazards.ts";
 import type { Place } from "./place.ts";
@@ -64,7 +65,8 @@ export async function loadWatched<T>(
     const machine: Machine = {
       draw: () => ((draws++ === 0 ? 0.5 : (random.bits() >>> 0) / 2 ** 32) + drawShift) % 1,
       elapsedMs: () => ++readings + laterMs,
-      approximate: (value) => value * factor,
+      // Each value has an error of its own, or a ratio of two would come out as before.
+      approximate: (value) => value * (factor + (1 - factor) * scatter(value) / 4),
       collate: (usual) => usual * order,
     };
     return on(machine, call, args);
@@ -74,4 +76,10 @@ export async function loadWatched<T>(
     !alteration || !isRepeatable || alteration.uses.some((use) => use.name === name);
   const value = await loading({ hears, answer }, () => code.instrumenting(load));
   return { value, code, uses: [...uses.values()] };
+}
+
+/** A number from 0 up to 1 that follows from `value` alone, and jumps about with it. */
+function scatter(value: number): number {
+  const [low, high] = new Int32Array(Float64Array.of(value).buffer);
+  return (mix(mix(mix(0, high), low), 0) >>> 0) / 2 ** 32;
 }

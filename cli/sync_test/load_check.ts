@@ -19,14 +19,15 @@ interface Culprit {
 
 /**
  * Throws a {@linkcode Finding} that names those of `uses` on which the game's data or its worlds
- * depend. An altered value can keep a loop from ending, so a thread gets `limitMs`.
+ * depend. An altered value can keep a loop from ending, so a thread gets `limitMs`. It gives
+ * those that could not be tested, because the game did not load or end with other values there.
  */
 export async function checkLoadUses(
   uses: readonly LoadUse[],
   rerun: Rerun,
   limitMs: number,
-): Promise<void> {
-  const culprits: Culprit[] = [];
+): Promise<LoadUse[]> {
+  const culprits: Culprit[] = [], untested = new Set<LoadUse>();
 
   function alter(group: readonly LoadUse[], other: number) {
     const alteration = { uses: group, other };
@@ -43,11 +44,12 @@ export async function checkLoadUses(
         return await search(group.slice(group.length >> 1));
       }
       if (answer !== "unknown") return void culprits.push({ use: group[0], changes: answer });
+      untested.add(group[0]);
     }
   }
 
   if (uses.length > 0) await search(uses);
-  if (culprits.length === 0) return;
+  if (culprits.length === 0) return [...untested];
   // The control: with nothing altered, nothing may differ.
   const control = await alter([], 0);
   if (control !== "same" && control !== "unknown") {

@@ -1,7 +1,7 @@
 // What the sync test says of a game that passed: how much of it that verdict covers.
 import type { GameCode } from "./code/game_code.ts";
 import type { LoadUse } from "./load.ts";
-import { formatPlace } from "./place.ts";
+import { formatPlace, type Place } from "./place.ts";
 import type { Progress, Stages } from "./progress.ts";
 import type { Reached } from "./run.ts";
 
@@ -17,7 +17,7 @@ export function verdict(game: string, first: Progress, players: number, depth: n
 
 /** The paragraphs that follow the verdict. */
 export function details(
-  { matches, stages }: Reached,
+  { matches, stages, untested }: Reached,
   code: GameCode,
   loadUses: readonly LoadUse[],
 ): string[] {
@@ -35,13 +35,23 @@ export function details(
     list(
       "These ran as the game loaded, and no world was seen to depend on them. " +
         "That is sound if they are only for a bot or a page:",
-      loadUses.map(({ name, place }) => `${formatPlace(place)}  ${name}`),
+      loadUses.filter((use) => !untested.includes(use)).map(named),
+    ),
+    list(
+      "These ran as the game loaded, and could not be tested: with other results it does not load. " +
+        "The rules must not depend on them:",
+      untested.map(named),
     ),
     list(
       "The rules use ** here. It was not seen with operands on which engines differ, but may be:",
       code.doubtfulPowers.map(formatPlace),
     ),
     list("These could not be parsed, so their functions and their ** went unseen:", code.unparsed),
+    list(
+      "These ran only for the bot, a check or the result, or as the game loaded. " +
+        "If the rules call one too, that went untested:",
+      code.ranOutsideRules.map(named),
+    ),
     coverage(code),
   ].filter((paragraph) => paragraph !== "");
 }
@@ -68,8 +78,12 @@ function coverage({ neverRan, functionCount }: GameCode): string {
   return list(
     `${neverRan.length} of the game's ${count(functionCount, "function")} never ran, and went ` +
       `untested${inner > 0 ? ` (${inner} of them inside these)` : ""}:`,
-    outermost.map(({ name, place }) => `${formatPlace(place)}  ${name}`),
+    outermost.map(named),
   );
+}
+
+function named({ name, place }: { name: string; place: Place }): string {
+  return `${formatPlace(place)}  ${name}`;
 }
 
 function list(heading: string, lines: readonly string[]): string {

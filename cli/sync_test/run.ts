@@ -39,6 +39,8 @@ export interface SyncTestOptions extends Partial<MatchConfig> {
 export interface Reached {
   readonly matches: readonly Progress[];
   readonly stages: Stages;
+  /** The hazards at load whose effect on the worlds could not be found out. */
+  readonly untested: readonly LoadUse[];
 }
 
 /**
@@ -60,11 +62,10 @@ export async function runSyncTest(game: Game, options: SyncTestOptions): Promise
     if (transcript) transcripts.push(transcript);
     if (scenario.branches) scenarios.push(...branchesOf(scenario, progress.ticks, config.tickRate));
   }
-  if (module) {
-    const rerun = { module, config, checksum: rules.identity.checksum, transcripts };
-    await checkLoadUses(loadUses, rerun, LOAD_LIMIT_MS + performance.now() - startMs);
-  }
-  return { matches, stages };
+  if (!module) return { matches, stages, untested: [] };
+  const rerun = { module, config, checksum: rules.identity.checksum, transcripts };
+  const limitMs = LOAD_LIMIT_MS + performance.now() - startMs;
+  return { matches, stages, untested: await checkLoadUses(loadUses, rerun, limitMs) };
 }
 
 async function play(

@@ -3,7 +3,7 @@
 import { carryPhysics } from "../physics/carry.ts";
 import { CarryError, copyRows, moveHandle } from "../state/carry.ts";
 import * as field from "../state/field.ts";
-import type { Field, Fields } from "../state/row.ts";
+import type { Field } from "../state/row.ts";
 import type { BlockTable, TableLayout, TableSpec } from "../state/table.ts";
 import type { Match } from "./match.ts";
 import type { Rules } from "./rules.ts";
@@ -29,46 +29,52 @@ export function carrySettings(settings: Settings, before: Rules, after: Rules): 
  */
 export function carry(from: Simulation, match: Match): Simulation {
   const to = match.createWorld(), before = from.match.rules, after = match.rules;
-  const carrier = new Carrier(from, to);
-  const { base, stride } = before.random;
+  const carrier = new Carrier(from, to), { base, stride } = before.random;
   to.block.words.set(from.block.words.subarray(base, base + stride), after.random.base);
   const header = after.header.type.view(to.block.words, after.header.base);
   header.tick = from.tick;
   // One that was in the lobby starts as a new match would: there too, if the game still has one.
   if (from.phase !== "lobby") header.phase = from.phase;
+  carrier.physics();
   carrier.players();
-  for (const [name, spec] of Object.entries(after.schema.state ?? {})) {
-    const old = before.schema.state?.[name];
-    if (old === undefined) continue;
-    if (after.tables.has(name) !== before.tables.has(name)) throw changedType(`state.${name}`);
-    if (after.tables.has(name)) carrier.table(name, old as TableSpec, spec as TableSpec);
-    else {carrier.values(
-        "state",
-        { [name]: old as Field },
-        { [name]: spec as Field },
-        from.state,
-        to.state,
-      );}
-  }
-  if (before.schema.physics && after.schema.physics) {
-    const [oldStart, newStart] = [from.match.start.physics, match.start.physics];
-    const user = (word: number): number => carrier.handle(word);
-    carryPhysics({ from: from.physics, to: to.physics, oldStart, newStart, user });
-  } else if (before.schema.physics) throw new CarryError("the game no longer has physics");
+  carrier.state();
   return to;
+}
+
+/** One row, or the single fields, in the four worlds of a carry. Those of tick 0 may lack a row. */
+interface Versions {
+  readonly from: AnyRow;
+  readonly to: AnyRow;
+  readonly oldStart: AnyRow | undefined;
+  readonly newStart: AnyRow | undefined;
 }
 
 class Carrier {
   readonly #from: Simulation;
   readonly #to: Simulation;
-  /** Each old table's layout, and its new one if it has one. */
-  readonly #moves: [TableLayout, TableLayout | undefined][];
+  /** Each old table, its layout, and its new layout if it has one. */
+  readonly #moves: [{ get(handle: number): unknown }, TableLayout, TableLayout | undefined][];
 
   constructor(from: Simulation, to: Simulation) {
     this.#from = from;
     this.#to = to;
-    const { tables } = to.match.rules;
-    this.#moves = Array.from(from.match.rules.tables, ([name, old]) => [old, tables.get(name)]);
+    const before = from.match.rules, after = to.match.rules;
+    this.#moves = [[from.players, before.players, after.players]];
+    for (const [name, layout] of before.tables) {
+      this.#moves.push([from.state[name] as BlockTable, layout, after.tables.get(name)]);
+    }
+  }
+
+  physics(): void {
+    const from = this.#from, to = this.#to;
+    if (!from.match.rules.schema.physics) return;
+    if (!to.match.rules.schema.physics) throw new CarryError("the game no longer has physics");
+    carryPhysics({
+      ...{ from: from.physics, to: to.physics },
+      ...{ oldStart: from.match.start.physics, newStart: to.match.start.physics },
+      // It may be any number, so it is taken for a handle only if it names a row now.
+      user: (word) => this.#moves.some(([table]) => table.get(word)) ? this.#handle(word) : word,
+    });
   }
 
   /** Inputs start at neutral, since the players send theirs again. */
@@ -77,55 +83,81 @@ class Carrier {
     if ([...from].some(({ seat }) => seat >= to.capacity)) {
       throw new CarryError(`a player sits beyond the ${to.capacity} seats that are left`);
     }
+    this.#copyRows(({ players }) => players);
     for (const { seat, id, name, connected, ready, missedTicks, commandCount } of from) {
-      Object.assign(to.spawn(seat)!, {
-        seat,
-        id,
-        name,
-        connected,
-        ready,
-        missedTicks,
-        commandCount,
-      });
+      Object.assign(to.at(seat)!, { seat, id, name, connected, ready, missedTicks, commandCount });
     }
   }
 
-  table(name: string, old: TableSpec, spec: TableSpec): void {
-    const from = this.#from.state[name] as BlockTable, to = this.#to.state[name] as BlockTable;
-    const start = this.#to.match.start.state[name] as BlockTable;
+  state(): void {
+    const from = this.#from, to = this.#to, before = from.match.rules, after = to.match.rules;
+    const [oldStart, newStart] = [from.match.start.state, to.match.start.state];
+    const singles = { from: from.state, to: to.state, oldStart, newStart };
+    for (const [name, spec] of Object.entries(after.schema.state ?? {})) {
+      const old = before.schema.state?.[name];
+      if (old === undefined) continue;
+      if (after.tables.has(name) !== before.tables.has(name)) throw changedType(`state.${name}`);
+      if (after.tables.has(name)) this.#table(name, old as TableSpec, spec as TableSpec);
+      else this.#field("state", name, [old as Field, spec as Field], singles);
+    }
+  }
+
+  #table(name: string, old: TableSpec, { fields }: TableSpec): void {
+    const worlds = [this.#from, this.#to, this.#from.match.start, this.#to.match.start];
+    const [from, to, oldStart, newStart] = worlds.map(({ state }) => state[name] as BlockTable);
     if ([...from].some(({ index }) => index >= to.capacity)) {
       throw new CarryError(`${name} has rows beyond the ${to.capacity} that it now holds`);
     }
-    const placed = ({ block, match }: Simulation) => ({
-      block,
-      layout: match.rules.tables.get(name)!,
-    });
-    copyRows(placed(this.#from), placed(this.#to));
+    const indices = (table: BlockTable): string => Array.from(table, ({ index }) => index).join();
+    if (indices(oldStart) !== indices(newStart)) {
+      throw new CarryError(`setup now makes other rows of ${name}`);
+    }
+    this.#copyRows(({ tables }) => tables.get(name)!);
     for (const row of to) {
-      // A row that `setup` made has its new fields from there.
-      const first = start.get(row.handle);
-      if (first) { for (const key in spec.fields) row[key] = first[key]; }
-      this.values(`${name}[${row.index}]`, old.fields, spec.fields, from.at(row.index)!, row);
+      const source = from.at(row.index)!, first = newStart.get(row.handle);
+      const versions = {
+        from: source,
+        to: row,
+        oldStart: oldStart.get(source.handle),
+        newStart: first,
+      };
+      for (const [key, type] of Object.entries(fields)) {
+        if (Object.hasOwn(old.fields, key)) {
+          this.#field(`${name}[${row.index}]`, key, [old.fields[key], type], versions);
+        } else if (first) row[key] = first[key];
+      }
     }
   }
 
-  values(owner: string, old: Fields, fields: Fields, from: AnyRow, to: AnyRow): void {
-    for (const [name, type] of Object.entries(fields)) {
-      if (!Object.hasOwn(old, name)) continue;
-      const value = from[name], choices = type.meaning as unknown[] | undefined;
-      if (kindOf(type) !== kindOf(old[name])) throw changedType(`${owner}.${name}`);
-      if (choices && !choices.includes(value)) {
-        throw new CarryError(`${owner}.${name} is ${value}, which it can no longer be`);
-      }
-      to[name] = type === field.handle() ? this.handle(value as number) : value;
+  #field(owner: string, name: string, [old, type]: [Field, Field], versions: Versions): void {
+    const { from, to, oldStart, newStart } = versions, value = from[name];
+    const choices = type.meaning as unknown[] | undefined;
+    const unfit = () =>
+      new CarryError(`${owner}.${name} can no longer be ${JSON.stringify(value)}`);
+    if (kindOf(type) !== kindOf(old)) throw changedType(`${owner}.${name}`);
+    if (choices && !choices.includes(value)) throw unfit();
+    if (type !== field.handle()) {
+      to[name] = value;
+      if (typeof value === "string" && to[name] !== value) throw unfit();
+      return;
     }
+    // Bodies and rows are matched by their places, which holds only if `setup` keeps their order.
+    if (oldStart && newStart && this.#handle(oldStart[name] as number) !== newStart[name]) {
+      throw new CarryError(`setup now gives ${owner}.${name} another handle`);
+    }
+    to[name] = this.#handle(value as number);
+  }
+
+  #copyRows(layoutOf: (rules: Rules) => TableLayout): void {
+    const placed = ({ block, match }: Simulation) => ({ block, layout: layoutOf(match.rules) });
+    copyRows(placed(this.#from), placed(this.#to));
   }
 
   /** A row's handle counts the rows of the tables before it, so an edit to those changes it. */
-  handle(word: number): number {
+  #handle(word: number): number {
     const { bodies, shapes, joints } = this.#from.physics;
     if ([bodies, shapes, joints].some((pool) => pool.exists(word as never))) return word;
-    for (const [from, to] of this.#moves) {
+    for (const [, from, to] of this.#moves) {
       const moved = moveHandle(word, from, to);
       if (moved !== undefined) return moved;
     }

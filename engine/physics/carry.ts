@@ -15,13 +15,16 @@ const STRUCTURE = {
   joints: [[JOINT.HANDLE, -1], [JOINT.BODY_A, -1], [JOINT.BODY_B, -1]],
 } as const;
 
-/** What `setup` gives a body and play does not change by itself. Words that belong together are one. */
+/** What `setup` can give a body. Words that belong together are one. */
 const BODY_SETTINGS = [
   [BODY.INVERSE_MASS, BODY.INVERSE_INERTIA, BODY.CENTER_X, BODY.CENTER_Y],
   [BODY.GRAVITY_SCALE],
   [BODY.LINEAR_DAMPING],
   [BODY.ANGULAR_DAMPING],
-  [BODY.X, BODY.Y, BODY.COS, BODY.SIN],
+  [BODY.X, BODY.Y],
+  [BODY.COS, BODY.SIN],
+  [BODY.VELOCITY_X, BODY.VELOCITY_Y],
+  [BODY.ANGULAR_VELOCITY],
 ];
 
 /** The four worlds of a carry. `to` is at tick 0, and is overwritten. */
@@ -48,9 +51,13 @@ export function carryPhysics(worlds: CarriedPhysics): void {
   for (const body of worlds.to.bodies) worlds.to.bodies.wake(body);
   to.raiseActivity(ACTIVITY.STATIC_CHANGED);
   applyEdits(to, oldStart, newStart);
-  for (const [pool, word] of [[to.bodies, BODY.USER], [to.shapes, SHAPE.USER]] as const) {
-    for (let i = 0; i < pool.length; i++) {
-      to.words[pool.at(i) + word] = worlds.user(to.words[pool.at(i) + word]);
+  for (const [name, word] of [["bodies", BODY.USER], ["shapes", SHAPE.USER]] as const) {
+    const read = (scene: Scene, i: number, at: number): number | undefined =>
+      i < scene[name].length ? scene.words[scene[name].at(i) + at] : undefined;
+    for (let i = 0; i < to[name].length; i++) {
+      const isAsSetUp = [0, word].every((at) => read(to, i, at) === read(oldStart, i, at));
+      const user = isAsSetUp ? read(newStart, i, word)! : worlds.user(read(to, i, word)!);
+      to.words[to[name].at(i) + word] = user;
     }
   }
 }

@@ -1,6 +1,8 @@
 import { STALE_SERVER } from "../protocol/join.ts";
 import type { ConnectionProblem } from "./connection.ts";
 
+/** A server may not know at first whether it is stale, and an old one never does. */
+const MAX_QUESTIONS = 6;
 const DIFFERS = "This client's code differs from the server's.";
 const UNLESS_LUCK = "If both have the same code, the game is not deterministic: run sync-test.";
 
@@ -18,6 +20,8 @@ export class CodeCheck {
   readonly #before: number;
   #asked: number;
   #isAsking = false;
+  #questions = 0;
+  #isSettled = false;
 
   /** One check serves one epoch of one match, since the server's code may change between them. */
   constructor(mismatches: number, askIfStale: () => Promise<boolean | undefined>) {
@@ -26,15 +30,15 @@ export class CodeCheck {
   }
 
   update(count: number): void {
-    if (this.problem || this.#isAsking || count === this.#asked) return;
+    if (this.#isSettled || this.#isAsking || count === this.#asked) return;
     this.#asked = count;
     this.#isAsking = true;
     this.#askIfStale().then((isStale) => {
       this.#isAsking = false;
       // One mismatch may be an accident, unless the server knows of an edit.
-      if (isStale || count - this.#before > 1) {
-        this.problem = { code: "game", message: why(isStale) };
-      }
+      if (!isStale && count - this.#before === 1) return;
+      this.problem = { code: "game", message: why(isStale) };
+      this.#isSettled = isStale !== undefined || ++this.#questions === MAX_QUESTIONS;
     });
   }
 }

@@ -1,7 +1,7 @@
 import type { Game, Schema } from "../../engine/game/contract.ts";
 import { rulesOf } from "../../engine/game/rules.ts";
 import { Client } from "../client/client.ts";
-import type { JoinGrant } from "../protocol/join.ts";
+import { ENDED, type JoinGrant } from "../protocol/join.ts";
 import type { Network } from "../simulator/profiles.ts";
 import type { Connection, ConnectionProblem, ConnectOptions } from "./connection.ts";
 import type { OpenTransport, Transport } from "./transport.ts";
@@ -189,7 +189,10 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     if (!("refused" in reply)) return await this.#enter(reply, signal);
     if (!this.isAway) return;
     const { refused: code, message, retry } = reply;
-    if (code === "ended") return this.close("finished", "The match is over.");
+    // The plain refusal is about the token, which is no concern of a player's.
+    if (code === "ended") {
+      return this.close("finished", message === ENDED.message ? "The match is over." : message);
+    }
     this.#problem = { code, message };
     // A newcomer is told at once that there is no place, and can go elsewhere.
     if (!retry || (code === "full" && !this.#joiner.hasToken)) this.#giveUp();

@@ -1,6 +1,6 @@
 import type { Game } from "../../engine/game/contract.ts";
 import { resolveSettings, type Settings } from "../../engine/game/settings.ts";
-import { type JoinRefusal, refusal } from "../protocol/join.ts";
+import { ENDED, type JoinRefusal, refusal } from "../protocol/join.ts";
 import type { Applicant } from "./gate.ts";
 import type { SeatMap } from "./seat_map.ts";
 
@@ -83,9 +83,7 @@ export class Directory {
   choose(applicant: Applicant, defaults: RoomDefaults): Listing | NewRoom | JoinRefusal {
     const { player, room, match, settings: asked } = applicant;
     const listing = room === undefined ? undefined : this.named(room);
-    if (match !== undefined && listing?.label.id !== match) {
-      return refusal("ended", "That match is over. Join without the resume token.");
-    }
+    if (match !== undefined && listing?.label.id !== match) return ENDED;
     if (!player) {
       const watched = room === undefined ? this.#fullestPublic(() => true) : listing;
       return watched ?? refusal("absent", `There is no room ${room ? `${room} ` : ""}to watch.`);

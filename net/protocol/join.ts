@@ -129,6 +129,12 @@ export function refusal(code: RefusalCode, message: string): JoinRefusal {
   return { refused: code, message, retry: status === 429 || status === 503 };
 }
 
+/** The answer to a resume token whose match is over, for no reason that needs telling. */
+export const ENDED: JoinRefusal = /* @__PURE__ */ refusal(
+  "ended",
+  "That match is over. Join without the resume token.",
+);
+
 /** The HTTP status that goes with a reply. */
 export function statusOf(reply: JoinReply): number {
   if (!("refused" in reply)) return 200;

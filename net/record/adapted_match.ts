@@ -57,9 +57,10 @@ export class AdaptedMatch {
     const specs = this.#rules.schema.settings ?? {};
     if (!Object.hasOwn(specs, name)) this.notes.push(`The setting ${name} is gone.`);
     else if (settingWord(specs[name], value) !== undefined) return true;
-    else {this.notes.push(
-        `The setting ${name} cannot be ${JSON.stringify(value)}: it has its default.`,
-      );}
+    else {
+      const shown = JSON.stringify(value);
+      this.notes.push(`The setting ${name} cannot be ${shown}: it has its default.`);
+    }
     return false;
   }
 

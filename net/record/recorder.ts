@@ -29,6 +29,8 @@ export class Recorder {
   /** The frame that is sealed and not yet stepped. */
   #sealed: Uint8Array | undefined;
   #hasResult: boolean;
+  /** Whether a whole tick has been made since the last checkpoint, and nothing has gone wrong. */
+  #wantsCheckpoint = false;
 
   /** Goes on with a replay that ends at `world`. */
   constructor(world: Simulation, { hasResult = false } = {}) {
@@ -65,6 +67,7 @@ export class Recorder {
   stepped(world: Simulation, hash: number): void {
     writeFrame(this.#frames, world.tick, this.#sealed!, hash);
     this.#sealed = undefined;
+    this.#wantsCheckpoint = true;
     // None follows the result, so that a store which keeps only the newest part keeps that too.
     if (world.tick % world.ticks(CHECKPOINT_SECONDS) === 0 && !this.#hasResult) {
       this.#checkpoint(hash);
@@ -78,12 +81,17 @@ export class Recorder {
   }
 
   faulted(message: string, tick: number): void {
+    this.#wantsCheckpoint = false;
     const frame = this.#sealed && [...this.#sealed];
     this.#add(jsonRecord("fault", { tick, message: message.slice(0, MAX_MESSAGE_LENGTH), frame }));
   }
 
   /** The last call but for `take`. After `restarting`, the match goes on in another epoch. */
   closed(reason: CloseReason): void {
+    // So that the next server has no ticks to play again, which edited code would play otherwise.
+    if (reason === "restarting" && this.#wantsCheckpoint && !this.#hasResult) {
+      this.#checkpoint(this.world.hash());
+    }
     this.#add(jsonRecord("stop", { reason }));
   }
 
@@ -94,6 +102,7 @@ export class Recorder {
   }
 
   #checkpoint(hash: number): void {
+    this.#wantsCheckpoint = false;
     this.#endChunk();
     this.#records.push(checkpointRecord(this.world, hash));
   }

@@ -76,6 +76,11 @@ export class Recording {
     return this.fault !== undefined || (this.stopReason ?? "restarting") !== "restarting";
   }
 
+  /** The hash of the build that is named for this very epoch. */
+  buildOf(epoch: number): string | undefined {
+    return this.#buildByEpoch.get(epoch)?.hash;
+  }
+
   /** The frame of `tick`, and the hash of the world after it; `undefined` if there is none. */
   frameAt(tick: number): { bytes: Uint8Array; hash: number } | undefined {
     let run = this.#unpacked;

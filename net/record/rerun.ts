@@ -20,7 +20,7 @@ import { KIND, writeFrame } from "./records.ts";
 import { resultJson } from "./verify.ts";
 
 /** How one play of the match ended. */
-export interface Outcome {
+export interface RunEnd {
   /** The last tick that it played. */
   lastTick: number;
   /** `null`, as is `result`, if it did not finish. */
@@ -37,8 +37,8 @@ export interface RerunReport {
   readonly addedFields: readonly string[];
   readonly removedFields: readonly string[];
   readonly notes: readonly string[];
-  readonly recorded: Outcome;
-  readonly rerun: Outcome;
+  readonly recorded: RunEnd;
+  readonly rerun: RunEnd;
 }
 
 /** `stints` show the recorded worlds. With none, only hashes and checkpoints can be compared. */
@@ -49,7 +49,7 @@ export async function rerun(
 ): Promise<RerunReport> {
   const recording = new Recording(file), adapted = new AdaptedMatch(recording.match, rulesOf(game));
   const watch = new FirstDifference(recording, stints), { notes } = adapted;
-  const outcome: Outcome = { lastTick: 0, finishedTick: null, result: null };
+  const outcome: RunEnd = { lastTick: 0, finishedTick: null, result: null };
 
   /** Runs the new rules up to `tick`, and notes how they end. It gives nothing if they throw. */
   function play(tick: number, act: () => Simulation): Simulation | undefined {
@@ -102,7 +102,7 @@ export async function rerun(
   };
 }
 
-function recordedOutcome({ lastTick, result, fault }: Recording): Outcome {
+function recordedOutcome({ lastTick, result, fault }: Recording): RunEnd {
   const end = { lastTick, finishedTick: result?.tick ?? null, result: result?.result ?? null };
   return fault ? { ...end, fault: { tick: fault.tick, message: fault.message } } : end;
 }

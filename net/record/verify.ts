@@ -2,6 +2,7 @@ import type { Game } from "../../engine/game/contract.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { Playhead } from "./playhead.ts";
 import { ReplayError } from "./error.ts";
+import { outcomeOf } from "./outcome.ts";
 import type { Recording } from "./recording.ts";
 
 /**
@@ -49,7 +50,7 @@ export function verify(
 export function resultJson(world: Simulation): string | undefined {
   if (world.phase !== "finished") return undefined;
   try {
-    return JSON.stringify(world.match.rules.schema.result?.(world)) ?? "null";
+    return JSON.stringify(outcomeOf(world).result);
   } catch {
     return "null";
   }

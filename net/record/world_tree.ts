@@ -92,21 +92,22 @@ export class WorldReader {
     if (type !== types.handle()) return plain(value, type === types.fixed || type === types.vector);
     const word = value as number, named = POOLS.filter(([, noun]) => noun.test(name));
     if (type !== types.int) {
-      return word === 0 ? null : this.#target(word, named) ?? this.#target(word, POOLS) ?? "gone";
+      return word === 0 ? null : this.#target(word, named.length > 0 ? named : POOLS) ?? "gone";
     }
     // This engine's handles are plain integers. A row's is too large to be met by chance, but a
     // body's is as small as a score, and is believed only where the field's name says so.
     return this.#target(word, named) ?? word;
   }
 
-  /** The path of the row, or else the first thing in `pools`, that has this handle. */
+  /** The path of the row, or else of each thing in `pools`, that has this handle. */
   #target(handle: number, pools: readonly typeof POOLS[number][]): string | undefined {
     for (const [name, table] of this.#tables) {
       const row = table.get(handle);
       if (row) return pathTo(`state.${name}`, `${row.index}`);
     }
-    const pool = pools.find(([name]) => this.#world.physics[name].exists(handle as never));
-    return pool && pathTo(`physics.${pool[0]}`, `${handle}`);
+    // Each pool numbers its own handles, so one number can be in several.
+    const found = pools.filter(([name]) => this.#world.physics[name].exists(handle as never));
+    return found.map(([name]) => pathTo(`physics.${name}`, `${handle}`)).join(" or ") || undefined;
   }
 
   /** Bodies, shapes and joints are listed by handle, which is all that the physics calls it by. */

@@ -104,13 +104,14 @@ Deno.test("a match under dev", async ({ step }) => {
 
   await step("tells a client that was not reloaded that it is the stale side", async () => {
     project.edit("game.ts", "step({ state }, { changes, commands }) {", "$& state.clock++;");
+    await until("a problem", () => client.problem?.code === "game");
     assertStringIncludes(
-      (await until("a problem", () => client.problem)).message,
+      client.problem.message,
       "reload or update the client",
     );
   });
 
-  assertEquals(await server.stop(), 0);
+  await step("ends at Ctrl-C", async () => assertEquals(await server.stop("SIGINT"), 130));
 });
 
 Deno.test("dev waits for a game that is broken from the start, and records each version", async () => {
@@ -189,5 +190,27 @@ testWith("chromium", "an edit under dev reaches two open pages", async ({ step }
     assertEquals(room.epoch, epoch);
     assertGreater(room.tick, tick);
     assert(!server.log.some(({ event }) => event === "left"));
+  });
+
+  await step("and new rules wait for a page that can follow them", async () => {
+    project.edit("page.ts", "import game from", "import { game } from");
+    project.edit("game.ts", "goal: 100", "goal: 5");
+    await tabs[0].getByRole("alert").getByText("Play goes on from the last good tick").waitFor();
+    project.edit("page.ts", "import { game } from", "import game from");
+    await tabs[0].getByRole("alert").waitFor({ state: "detached" });
+    assertEquals(await standing(tabs[0]), [before[0][0], 11]);
+  });
+
+  await step("and a promise of the game's that is rejected", async () => {
+    const lost = "if (typeof Deno === 'object') Promise.reject(new Error('Lost.')); export default";
+    project.edit("game.ts", "export default", lost);
+    await tabs[0].getByRole("alert").getByText("Lost.", { exact: true }).waitFor();
+    project.edit("game.ts", lost, "export default");
+    await tabs[0].getByRole("alert").waitFor({ state: "detached" });
+  });
+
+  await step("and what the page itself throws is shown", async () => {
+    project.edit("page.ts", 'title: "Purses"', "draw: () => nowhere");
+    await tabs[0].getByRole("alert").getByText("nowhere is not defined").waitFor();
   });
 });

@@ -77,7 +77,9 @@ Deno.test("an edit that would have a value misread is refused by name", () => {
   for (
     const [edit, why] of [
       [withUnits({ hp: field.fixed }), "units[1].hp has another type"],
-      [withUnits({ side: field.oneOf("red") }), "units[1].side is blue"],
+      [withUnits({ side: field.oneOf("red") }), 'units[1].side can no longer be "blue"'],
+      [withUnits({ name: field.text(2) }), 'units[1].name can no longer be "Ann"'],
+      [{ setup: ({ state }) => state.units.spawn() }, "setup now makes other rows of units"],
       [withUnits({}, 2), "units has rows beyond the 2"],
       [{ state: { units: field.int } }, "state.units has another type"],
       [{ state: { at: field.int } }, "state.at has another type"],
@@ -161,4 +163,55 @@ Deno.test("bodies that would lose their handles are not carried", () => {
     CarryError,
     "physics.bodies went from 8 to 64",
   );
+});
+
+Deno.test("a player's handle outlasts an edit, also in a seat that has been used before", () => {
+  const play = new LocalPlay(edited({})), first = play.addPlayer();
+  play.step();
+  first.leave();
+  play.step();
+  play.addPlayer({ name: "Second" });
+  play.step();
+  play.world.state.boss = play.world.players.at(0).handle;
+  const { players, state } = carry(play.world, edited({ maxPlayers: 9 }));
+  assertEquals(players.get(state.boss).name, "Second");
+});
+
+Deno.test("a windmill follows edits to its place, its speed and its user, but not to its order", () => {
+  const mill = ({ x = 0, speed = 1, user = 1, state = {}, names = ["mill", "pump"] }) =>
+    edited({
+      state: { ...state, mill: field.handle(), pump: field.handle(), tag: field.handle() },
+      physics: { bodies: 8 },
+      setup({ physics: { bodies }, state }) {
+        for (const name of names) {
+          const turning = { position: vector(x, 0), angularVelocity: fixed(speed), user };
+          state[name] = bodies.create({ type: "kinematic", ...turning });
+        }
+      },
+      step({ physics, state }) {
+        state.tag ||= physics.bodies.create({ type: "static", user: 1 << 20 | 5 });
+        physics.step();
+      },
+    });
+  const moved = { first: table(9, { n: field.int }) };
+  const old = played(mill({ state: { own: table(3, { n: field.int }) } }), 30);
+  const { physics: { bodies }, state } = carry(
+    old,
+    mill({ x: 5, speed: 3, user: 2, state: moved }),
+  );
+  assertEquals(
+    [
+      bodies.position(state.mill, vector()).x,
+      bodies.angularVelocity(state.mill),
+      bodies.user(state.mill),
+    ],
+    [fixed(5), fixed(3), 2],
+  );
+  assertEquals(bodies.angle(state.mill), old.physics.bodies.angle(state.mill));
+  assertEquals(
+    bodies.user(state.tag),
+    1 << 20 | 5,
+    "A number that only looks like a handle stays.",
+  );
+  assertThrows(() => carry(old, mill({ names: ["pump", "mill"] })), CarryError, "another handle");
 });

@@ -46,6 +46,7 @@ testWith("chromium", "installed from a tarball", async ({ step }, chromium) => {
     await playTutorial(project.tickwire, chromium);
     assertMatch(await project.run("npx", "deno", ...tutorial.argumentsOf("npx deno")), /1 passed/);
   });
+  await step("dev follows an edit", () => followEdit(project, chromium));
   await step("the guide to PixiJS and Vite works as printed", () => playPixi(project, chromium));
 });
 
@@ -87,6 +88,24 @@ async function playArena(project: Project, chromium: string): Promise<void> {
   assertMatch(await npx("replay", "verify", old("marbles"), "--game", moved), /every hash agrees/);
   assertMatch(await npx("sync-test", "--game", "football", "--duration", "2"), /stayed in sync/);
   assertMatch(await npx("relay", "--help"), /Usage: npx tickwire relay/);
+}
+
+async function followEdit(project: Project, chromium: string): Promise<void> {
+  const dev = project.tickwire("dev", ["--game", "game.ts", "--port", "0"]);
+  const game = Deno.readTextFileSync(`${project.folder}/game.ts`);
+  try {
+    await using browser = await launchChromium(chromium);
+    const tab = await browser.open((await dev.printed(/http:\/\/127\.0\.0\.1:\d+/))[0]);
+    const has = (name) => name in (globalThis.tickwire?.connection.confirmed?.state ?? {});
+    await tab.waitForFunction(has, "coin");
+    project.write("game.ts", game.replace("coinsTaken: field.int,", "$& added: field.int,"));
+    await tab.waitForFunction(has, "added");
+    project.write("game.ts", game.replace("physics.step();", "physics.stop();"));
+    await dev.printed(/game\.ts:\d+: The game failed on tick \d+: .*stop is not a function/);
+  } finally {
+    await dev.stop("SIGTERM");
+    project.write("game.ts", game);
+  }
 }
 
 async function runUnderNode(project: Project): Promise<void> {

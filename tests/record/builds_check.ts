@@ -80,6 +80,18 @@ Deno.test("a folder of older files that is put in the game's place gives no buil
   await assertRejects(() => makeBuild(url, { name: "marbles" }), Error, "has changed");
 });
 
+Deno.test("rules that read a file beside them give no build, and say which", async () => {
+  using folder = scratchFolder();
+  Deno.writeTextFileSync(`${folder.path}/push.txt`, "12");
+  const game = writeMarbles(folder.path, {
+    "const ONE": `const push = +Deno.readTextFileSync(new URL("push.txt", import.meta.url));
+      const ONE`,
+    "fixed(12)": "fixed(push)",
+  });
+  const { message } = await assertRejects(() => built(game), Error);
+  assertMatch(message, /do not load by themselves .*push\.txt/);
+});
+
 Deno.test("a page that is broken or joins by itself is left out, as are files past the bound", async () => {
   using folder = scratchFolder();
   async function filesWith(name: string, page?: string) {

@@ -6,7 +6,7 @@ import { examine } from "../../net/record/examiner.ts";
 import { Recording } from "../../net/record/recording.ts";
 import { jsonRecord } from "../../net/record/records.ts";
 import { replayerOf } from "../../net/record/replayer.ts";
-import { fileOfStint, stintsOf } from "../../net/record/stints.ts";
+import { fileOfStint, openStint, stintsOf } from "../../net/record/stints.ts";
 import { defineTally } from "./games/tally.ts";
 import { Recorded } from "./support.ts";
 
@@ -39,6 +39,27 @@ Deno.test("a replay may name its builds anywhere, in any order, and more than on
     const { builds, cutShort } = Replay.open(concatBytes(parts));
     assertEquals([builds, cutShort], [[{ hash: A, epoch: 1 }, { hash: B, epoch: 3 }], false]);
   }
+});
+
+Deno.test("ticks that name no build are played by a neighbour that fits, or are said to have none", async () => {
+  const games = { [A]: defineTally({ driftTick: 50 }), [B]: defineTally({ driftTick: 170 }) };
+  const played = new Recording(restoredMatch()).lastTick;
+  function buildsFor(...names: Uint8Array[]) {
+    const file = concatBytes([restoredMatch(), ...names]);
+    return Promise.all(
+      stintsOf(new Recording(file), file).map((stint) => {
+        const verify = (build) => replayerOf(games[build]).verify(stint.file, stint.fromTick);
+        return openStint(stint, (build) => Promise.resolve(build), verify);
+      }),
+    );
+  }
+  assertEquals(await buildsFor(naming(A, 1), naming(B, 4)), [A, B]);
+  await assertRejects(
+    () => buildsFor(naming(A, 1)),
+    ReplayError,
+    `Ticks 151 to ${played} were run by code that has no build`,
+  );
+  await assertRejects(() => buildsFor(naming(B, 3)), ReplayError, "Ticks 1 to 150 were run by");
 });
 
 Deno.test("a match that was restored under edited code plays, each part by its own build", async () => {

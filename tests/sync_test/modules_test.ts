@@ -99,3 +99,20 @@ Deno.test("a slip in TypeScript is caught at its line, whatever was rewritten be
   const call = await testGame({ helpers: "", step: step("Math.exp(1)") });
   assertMatch(call.text, /Math.exp was called at game.ts:11:12\./);
 });
+
+Deno.test("a ratio of inexact values fails, and what could not be tested is told", async () => {
+  const ratio = await testGame({
+    helpers: "export const SLOPE = Math.sin(1) / Math.cos(1);",
+    step: "state.x = Math.round(1000 * helpers.SLOPE);",
+  });
+  assertMatch(ratio.text, /Math\.sin at helpers\.js:1:\d+ changes tick 1/);
+  const { code, text } = await testGame({
+    helpers: `export const ONE = Math.sin(Math.PI / 2);
+      if (ONE !== 1) throw new Error("A bad table.");
+      export function forBot() { return Math.random() > 0.5; }`,
+    step: "if (tick < 0) helpers.forBot();",
+  });
+  assertMatch(text, /could not be tested.*\n +helpers\.js:1:\d+ +Math\.sin/);
+  assertMatch(text, /only for the bot.*\n +helpers\.js:3:\d+ +forBot\n/);
+  assertEquals([ratio.code, code], [1, 0]);
+});

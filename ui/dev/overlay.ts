@@ -1,5 +1,5 @@
 import { addStyle, element, THEME } from "../parts/dom.ts";
-import { type DevStatus, STATUS_PATH } from "./status.ts";
+import { type DevStatus, type Mistake, STATUS_PATH } from "./status.ts";
 
 /** Asking holds no connection open, of which a browser has only six for all its tabs. */
 const POLL_MS = 150;
@@ -20,14 +20,23 @@ const STYLE = `
  */
 export function followDevServer(origin: string, version?: string): void {
   let shown = "", card: HTMLElement | undefined;
+  /** The first error that the page's own code has left uncaught. */
+  let thrown: Mistake | undefined;
+  const note = (error: unknown): void => {
+    thrown ??= { message: `The page threw ${error}. The browser's console has the line.` };
+  };
+  addEventListener("error", (event) => event.error && note(event.error));
+  addEventListener("unhandledrejection", (event) => note(event.reason));
+
   const poll = async (): Promise<void> => {
     const status: DevStatus | undefined = await fetch(new URL(STATUS_PATH, origin))
       .then((response) => response.json()).catch(() => undefined);
     if (status && version !== undefined && status.version !== version) return location.reload();
-    if (status && JSON.stringify(status) !== shown) {
-      shown = JSON.stringify(status);
+    const wanted = status && { ...status, mistake: status.mistake ?? thrown };
+    if (wanted && JSON.stringify(wanted) !== shown) {
+      shown = JSON.stringify(wanted);
       card?.remove();
-      card = cardFor(status);
+      card = cardFor(wanted);
       if (card) document.documentElement.append(card);
     }
     setTimeout(poll, status ? POLL_MS : 1000);

@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import type { Build } from "../../net/record/build.ts";
 import { isAsLoaded } from "../../net/host/first_load.ts";
 import type { BuildOptions } from "../../net/host/server/site.ts";
-import { packBuild } from "./build_file.ts";
+import { offThread } from "./build_jobs.ts";
 import { Bundler, isOwnModule, ownModule } from "./bundle.ts";
 import { findEntry, listPublicFiles } from "./page_folder.ts";
 import { pageDigest, reachedFrom, showsReplays } from "./page_source.ts";
@@ -13,8 +13,8 @@ const MAX_FILE_BYTES = 8 * 2 ** 20;
 
 /**
  * Bundles a game that this process has loaded, and its page, with this engine. The same sources give
- * the same bytes anywhere. It rejects, in one line, if the rules cannot be bundled or their files
- * are no longer those that were loaded.
+ * the same bytes anywhere. It rejects, in one line, if the rules cannot be bundled, do not load
+ * alone, or their files are no longer those that were loaded.
  */
 export async function makeBuild(gameUrl: string, options: BuildOptions): Promise<Build> {
   const { name, digests, signal } = options;
@@ -40,7 +40,7 @@ export async function makeBuild(gameUrl: string, options: BuildOptions): Promise
     throw new Error(`${fileURLToPath(url)} has changed since the server loaded it.`);
   }
   const files = keepsPage ? await readPublicFiles(gameUrl) : new Map();
-  return await packBuild({ game: name, page, files }, made.script);
+  return await offThread("pack", { game: name, page, files }, made.script);
 }
 
 /** The module that has the exports of a `BuildModule`. Its page runs only when it is asked for. */

@@ -6,7 +6,8 @@
 //   release-1/GAME/         the page for a replay of release 1
 import type { SiteOptions } from "../../net/host/server/site.ts";
 import { ReplayError } from "../../net/record/error.ts";
-import { type BuildHeader, checkBuild } from "./build_file.ts";
+import { offThread } from "./build_jobs.ts";
+import type { UnpackedBuild } from "./build_worker.ts";
 import { ownModule } from "./bundle.ts";
 import { mediaTypeOf } from "./page_folder.ts";
 import { PLAIN_HEADERS, plainHtml } from "./plain_html.ts";
@@ -19,21 +20,17 @@ const IMMUTABLE = { "cache-control": "public, max-age=31536000, immutable" };
 const LOADER = `import { openPage } from "./build.js";\nopenPage();\n`;
 
 /** So that the requests of one visit read and check a build once, it is held this long. */
-const HOLD_MS = 1000;
+const HOLD_MS = 5000;
 const MAX_HELD = 4;
 
 /** A file of today's page folder. */
 export type FileAt = (path: string) => Promise<Resource | undefined>;
 
-interface Held extends BuildHeader {
-  readonly script: Resource;
-}
-
 /** Answers requests under `/builds/`. */
 export class BuildRoutes {
   readonly #options: SiteOptions;
   readonly #fileAt: FileAt;
-  readonly #held = new Map<string, { build: Promise<Held>; untilMs: number }>();
+  readonly #held = new Map<string, { build: Promise<UnpackedBuild>; untilMs: number }>();
   readonly #release1Scripts = new Map<string, Promise<Resource>>();
 
   constructor(options: SiteOptions, fileAt: FileAt) {
@@ -63,13 +60,14 @@ export class BuildRoutes {
       const isSame = page === build.page && await this.#hasSameFiles(build);
       return Response.json(isSame, { headers: { "cache-control": "no-store" } });
     }
-    if (path === "/") return await pageOf(request, build.game, build.files.get("/index.html"));
-    const bytes = build.files.get(path), mediaType = mediaTypeOf(path);
-    if (bytes && mediaType) return respond(request, await resource(bytes, mediaType), IMMUTABLE);
-    return await this.#serveToday(request, path);
+    if (path === "/") {
+      return await pageOf(request, build.game, build.files.get("/index.html")?.bytes);
+    }
+    const file = build.files.get(path);
+    return file ? respond(request, file, IMMUTABLE) : await this.#serveToday(request, path);
   }
 
-  #hold(hash: string): Promise<Held> {
+  #hold(hash: string): Promise<UnpackedBuild> {
     const held = this.#held, nowMs = performance.now();
     for (const [key, { untilMs }] of held) if (untilMs < nowMs) held.delete(key);
     if (!held.has(hash)) {
@@ -81,23 +79,19 @@ export class BuildRoutes {
     return held.get(hash)!.build;
   }
 
-  async #read(hash: string): Promise<Held> {
+  async #read(hash: string): Promise<UnpackedBuild> {
     const bytes = await this.#options.readBuild?.(hash);
     const place = `builds/${hash}.js in this server's data directory`;
     // A store may check the hash itself, and then gives nothing for a build that was altered.
     if (!bytes) {
       throw new ReplayError(`The replay's build is missing or altered: it should be ${place}.`);
     }
-    const header = await checkBuild(hash, bytes, place);
-    return { ...header, script: await resource(new Uint8Array(bytes), SCRIPT_TYPE) };
+    return await offThread("unpack", hash, bytes, place);
   }
 
-  async #hasSameFiles({ files }: Held): Promise<boolean> {
-    for (const [path, bytes] of files) {
-      const today = (await this.#fileAt(path))?.bytes;
-      if (today?.length !== bytes.length || today.some((byte, i) => byte !== bytes[i])) {
-        return false;
-      }
+  async #hasSameFiles({ files }: UnpackedBuild): Promise<boolean> {
+    for (const [path, { etag }] of files) {
+      if ((await this.#fileAt(path))?.etag !== etag) return false;
     }
     return true;
   }

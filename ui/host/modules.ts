@@ -1,7 +1,7 @@
 // Finds and reads modules for the bundler, which has no file system of its own.
 import { createRequire } from "node:module";
 import { isAbsolute } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { isOwnModule, ownModule } from "./bundle.ts";
 
 const OWN_PACKAGE = /^(?:@tickwire\/)?tickwire(\/browser)?$/;
@@ -31,7 +31,12 @@ function complete(url: string): string {
 
 /** A module's bytes. */
 export async function read(url: string): Promise<Uint8Array<ArrayBuffer>> {
-  if (url.startsWith("file:")) return await Deno.readFile(new URL(url));
+  if (url.startsWith("file:")) {
+    return await Deno.readFile(new URL(url)).catch((error) => {
+      const isMissing = error instanceof Deno.errors.NotFound;
+      throw isMissing ? new Error(`There is no file ${fileURLToPath(url)}.`) : error;
+    });
+  }
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} answered ${response.status}.`);
   return await response.bytes();

@@ -7,7 +7,7 @@ import { withOwnErrors } from "../../net/record/examiner.ts";
 import { Recording } from "../../net/record/recording.ts";
 import type { Playback } from "../../net/record/replay.ts";
 import type { Replayer } from "../../net/record/replayer.ts";
-import { type Stint, stintAt, stintsOf, wholeMatch } from "../../net/record/stints.ts";
+import { openStint, type Stint, stintAt, stintsOf, wholeMatch } from "../../net/record/stints.ts";
 import type { BuildModule } from "./build_file.ts";
 import type { PlayReplayOptions } from "./play_replay_options.ts";
 import { readBuild, replayerFromSource, sampleReplayer } from "./recorded_code.ts";
@@ -22,7 +22,7 @@ export async function playReplay(
   const beside = replay instanceof Uint8Array ? undefined : join(dirname(pathOf(replay)), "builds");
   const folder = builds === undefined ? beside : pathOf(builds);
 
-  async function replayerOf({ build }: Stint): Promise<Replayer> {
+  async function replayerOf(build: string | undefined): Promise<Replayer> {
     if (game !== undefined) return await replayerFromSource(recording, `${game}`);
     if (build === undefined) {
       const sample = await sampleReplayer(recording);
@@ -40,7 +40,9 @@ export async function playReplay(
   const stints = game === undefined ? stintsOf(recording, file) : [wholeMatch(recording, file)];
   return joined(
     await Promise.all(stints.map(async (stint) => {
-      const replayer = await replayerOf(stint);
+      const replayer = await openStint(stint, replayerOf, (guess) => {
+        withOwnErrors(() => guess.verify(stint.file, stint.fromTick));
+      });
       return { ...stint, playback: withOwnErrors(() => replayer.play(stint.file)) };
     })),
   );

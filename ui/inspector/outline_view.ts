@@ -80,6 +80,7 @@ export class OutlineView {
       onlyDifferences: this.#onlyDifferences,
     };
     this.#lines = this.#root ? outline(this.#root, choices) : [];
+    this.#window.toggleAttribute("data-empty", this.#lines.length === 0);
     this.#sheet.style.height = `${this.#lines.length * LINE_PX}px`;
     this.#paint();
   }

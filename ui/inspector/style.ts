@@ -24,6 +24,8 @@ export const STYLE = `
 .tw-line, .tw-inputs, .tw-events { font: 11.5px/22px ui-monospace, Menlo, Consolas, monospace }
 .tw-lines { flex: 1 1 0; overflow-anchor: none }
 .tw-lines, .tw-titles { overflow-x: hidden; scrollbar-gutter: stable; scrollbar-width: thin }
+.tw-lines[data-empty]::before { content: "No field to show."; display: block; padding: 4px 8px;
+  color: #8d99b0 }
 .tw-lines > div { position: relative; overflow: clip }
 .tw-line { display: grid; grid-template-columns: 1.9fr repeat(3, 1fr); gap: 6px; padding-right: 6px }
 .tw-line > * { min-width: 0; overflow: hidden; text-overflow: ellipsis; white-space: pre;
@@ -50,8 +52,8 @@ export const STYLE = `
 .tw-absent > :first-child { text-decoration: line-through; opacity: .6 }
 
 .tw-inputs, .tw-events { padding: 4px 8px; line-height: 18px }
-.tw-inputs { height: 22% }
-.tw-events { height: 12% }
+.tw-inputs { max-height: 22% }
+.tw-events { height: 22% }
 .tw-inputs table { width: 100%; border-collapse: collapse }
 .tw-inputs :is(th, td) { padding: 0 0 0 10px; text-align: right; vertical-align: top;
   white-space: pre; width: 68px }
@@ -70,7 +72,7 @@ export const STYLE = `
 }
 @container inspector (max-height: 520px) {
   .tw-inspector nav.tw-row { display: flex }
-  .tw-inspector > :is(.tw-inputs, .tw-events) { flex: 1 1 0; min-height: 80px }
+  .tw-inspector > :is(.tw-inputs, .tw-events) { flex: 1 1 0; min-height: 80px; max-height: none }
   .tw-inspector:not([data-tab=state]) .tw-outline, .tw-inspector:not([data-tab=inputs]) .tw-inputs,
   .tw-inspector:not([data-tab=events]) .tw-events { display: none }
 }`;

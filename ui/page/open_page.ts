@@ -210,11 +210,13 @@ class OpenPage implements Page<Schema, unknown> {
   }
 
   #draw(nowMs: number): void {
+    // Before the game's own drawing, which may throw on every frame.
+    if (nowMs - this.#textWrittenMs >= TEXT_MS) {
+      this.#textWrittenMs = nowMs;
+      this.#writeText();
+    }
     this.#picture?.draw(this.#stage, nowMs, this.#panels.overlays);
     this.#panels.update(nowMs);
-    if (nowMs - this.#textWrittenMs < TEXT_MS) return;
-    this.#textWrittenMs = nowMs;
-    this.#writeText();
   }
 
   #writeText(): void {

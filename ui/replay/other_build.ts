@@ -15,20 +15,30 @@ const LOAD_MS = 60_000;
 /** The server puts a digest of the page's code here. */
 declare const tickwirePage: string | undefined;
 
-/**
- * Whether this page should play a replay itself: it was made by this page's build, or by the same
- * game with no build that the server holds. Otherwise use {@linkcode showInOtherBuild}.
- */
-export async function isOfOwnBuild(replay: Replay, game: Game): Promise<boolean> {
-  if (identityMismatch(rulesOf(game).identity, replay.game)) return false;
+/** How this page stands to a replay. */
+export interface Kinship {
+  /**
+   * Whether it should play the replay itself: that was made by its build, or by the same game with
+   * no build that the server holds. Otherwise use {@linkcode showInOtherBuild}.
+   */
+  readonly isOwn: boolean;
+  /** What the server said of a build that it lacks. It is the likely cause if playing fails. */
+  readonly missingBuild?: string;
+}
+
+/** Asks this page's server about the builds that a replay names. */
+export async function kinshipOf(replay: Replay, game: Game): Promise<Kinship> {
+  if (identityMismatch(rulesOf(game).identity, replay.game)) return { isOwn: false };
   // A page that the server did not bundle, such as Vite's, is not beside any builds.
-  if (typeof tickwirePage === "undefined") return true;
+  if (typeof tickwirePage === "undefined") return { isOwn: true };
+  let missingBuild: string | undefined;
   for (const { hash } of replay.builds) {
-    const answer = await fetch(`builds/${hash}/is?page=${tickwirePage}`)
-      .then((response) => response.text(), () => "");
-    if (answer === "false") return false;
+    const response = await fetch(`builds/${hash}/is?page=${tickwirePage}`).catch(() => undefined);
+    const answer = await response?.text();
+    if (answer === "false") return { isOwn: false };
+    if (response?.status === 404) missingBuild = answer!.trim();
   }
-  return true;
+  return { isOwn: true, missingBuild };
 }
 
 /**

@@ -2,7 +2,7 @@ import type { Game } from "../../engine/game/contract.ts";
 import { ReplayError } from "../../net/record/error.ts";
 import { Replay } from "../../net/record/replay.ts";
 import { element } from "../parts/dom.ts";
-import { isOfOwnBuild, showInOtherBuild } from "./other_build.ts";
+import { kinshipOf, showInOtherBuild } from "./other_build.ts";
 import { ReplayBar } from "./replay_bar.ts";
 import { ReplayPlayer } from "./replay_player.ts";
 import { isViewerFrame } from "./viewer_frame.ts";
@@ -13,6 +13,8 @@ export class ReplayViewer {
   readonly element: HTMLElement = element("div", { className: "tw-viewer" });
   readonly #game: Game;
   readonly #opened: () => void;
+  /** For a replay that this page plays for want of its build, what the server said of that. */
+  readonly #missingBuilds = new WeakMap<ReplayPlayer, string>();
   /** What is shown, and its bar if this page plays it. */
   #shown: { readonly element: HTMLElement; readonly bar?: ReplayBar } | undefined;
   /** The newest file's frame, while it is being opened. A later file takes its place. */
@@ -37,7 +39,9 @@ export class ReplayViewer {
 
   /** Why the last file did not open, or the open one has stopped, in a line. */
   get failure(): string | undefined {
-    return this.#refusal?.message ?? this.player?.failure?.message;
+    const { player } = this;
+    return this.#refusal?.message ??
+      (player?.failure && (this.#missingBuilds.get(player) ?? player.failure.message));
   }
 
   /** Shows `file`. If that fails, what was shown stays, and {@linkcode failure} says why. */
@@ -90,8 +94,19 @@ export class ReplayViewer {
   async #load(bytes: Uint8Array, frame: HTMLElement): Promise<ReplayBar | undefined> {
     const replay = Replay.open(bytes);
     // A frame was chosen for its file by its parent.
-    if (isViewerFrame() || await isOfOwnBuild(replay, this.#game)) {
-      return new ReplayBar(new ReplayPlayer(replay, this.#game));
+    const { isOwn, missingBuild } = isViewerFrame()
+      ? { isOwn: true }
+      : await kinshipOf(replay, this.#game);
+    if (isOwn) {
+      try {
+        const bar = new ReplayBar(new ReplayPlayer(replay, this.#game));
+        if (missingBuild) this.#missingBuilds.set(bar.player, missingBuild);
+        return bar;
+      } catch (cause) {
+        throw missingBuild && cause instanceof ReplayError
+          ? new ReplayError(missingBuild, { cause })
+          : cause;
+      }
     }
     await showInOtherBuild(bytes, frame);
     return undefined;

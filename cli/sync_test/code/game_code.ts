@@ -8,6 +8,7 @@ import type { FunctionSite, PowerSite, Probes, Sites } from "./instrument.ts";
 import { parseModule } from "./syntax.ts";
 
 const SCRIPT = /^file:[^?#]*\.m?[jt]sx?($|[?#])/;
+const OUTSIDE_RULES = ["bot", "checkInput", "predictInput", "result"];
 /** Phrases that are kept, at most. */
 const MAX_PHRASES = 500;
 
@@ -58,6 +59,17 @@ export class GameCode {
   get neverRan(): FunctionSite[] {
     const missed = this.#sites.functions.filter((site) => !this.#entered.has(site));
     return missed.sort((a, b) => comparePlaces(a.place, b.place));
+  }
+
+  /**
+   * The named functions that ran, but never within the rules, and that the rules could call. One
+   * that is written inside another, or that Tickwire itself calls, is left out.
+   */
+  get ranOutsideRules(): FunctionSite[] {
+    return this.#sites.functions
+      .filter((site) => this.#entered.get(site) === false && !site.outer)
+      .filter(({ name }) => /^[\w$]+$/.test(name) && !OUTSIDE_RULES.includes(name))
+      .sort((a, b) => comparePlaces(a.place, b.place));
   }
 
   /**

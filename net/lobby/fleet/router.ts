@@ -1,4 +1,4 @@
-import { type JoinRefusal, refusal } from "../../protocol/join.ts";
+import { ENDED, type JoinRefusal, refusal } from "../../protocol/join.ts";
 import { givenUp } from "../matches/replay_store.ts";
 import type { JoinTarget } from "../store.ts";
 import type { Adoption, FleetParts } from "./adoption.ts";
@@ -12,7 +12,6 @@ const WAITING = refusal(
   "unavailable",
   "The match is waiting for a server of its own version. Try again soon.",
 );
-const ENDED = refusal("ended", "That match is over. Join without the resume token.");
 
 /** The `peerUrl` to pass a join on to, or why not; `undefined` if this server should answer. */
 type Verdict = string | JoinRefusal | undefined;

@@ -136,9 +136,13 @@ export class LifeCycle {
 
   /** Waits until every replay names this server's build, if one is coming, but only once for long. */
   async untilNamed(): Promise<void> {
-    const { builds, clock } = this.#parts;
+    const { builds, clock, host } = this.#parts;
     if (!builds || this.#unnamed.size === 0) return;
-    await (this.#waitForBuild ??= within(clock, BUILD_PATIENCE_MS, builds.ready));
+    const isSettled = builds.ready.then(() => true);
+    await (this.#waitForBuild ??= within(clock, BUILD_PATIENCE_MS, isSettled).then((isInTime) => {
+      const message = "The build was not ready at the stop, so the last replays may need --game.";
+      if (!isInTime) host.log({ level: "warn", event: "build-failed", message });
+    }));
   }
 
   /** Waits, for a while, for the matches that are leaving. */
