@@ -40,14 +40,16 @@ export interface RoomDefaults {
   readonly settings: Settings;
 }
 
-/** One server's rooms, by name. It decides where each applicant goes. */
+/** One server's rooms. It decides where each applicant goes. */
 export class Directory {
+  readonly #byMatch = new Map<string, Listing>();
+  /** A match may be restored after its name has gone to another. Newcomers go to the first here. */
   readonly #byName = new Map<string, Listing>();
 
   /** Seats that a player who names no room could be given. */
   get openSeats(): number {
     let free = 0;
-    for (const { label, isFinished, seats } of this.#byName.values()) {
+    for (const { label, isFinished, seats } of this.#byMatch.values()) {
       if (label.isPublic && !isFinished) free += seats.free;
     }
     return free;
@@ -59,19 +61,25 @@ export class Directory {
 
   /** The room in which a player holds a seat. */
   roomOf(player: string): Listing | undefined {
-    for (const listing of this.#byName.values()) {
+    for (const listing of this.#byMatch.values()) {
       if (listing.seats.seatOf(player) !== undefined) return listing;
     }
   }
 
   add(label: MatchLabel, settings: Settings, seats: SeatMap): Listing {
     const listing = { label, settings, seats, removed: new Set<string>(), isFinished: false };
-    this.#byName.set(label.room, listing);
+    this.#byMatch.set(label.id, listing);
+    if (!this.#byName.has(label.room)) this.#byName.set(label.room, listing);
     return listing;
   }
 
   delete(listing: Listing): void {
-    if (this.named(listing.label.room) === listing) this.#byName.delete(listing.label.room);
+    const { id, room } = listing.label;
+    this.#byMatch.delete(id);
+    if (this.named(room) !== listing) return;
+    const namesake = this.#byMatch.values().find(({ label }) => label.room === room);
+    if (namesake) this.#byName.set(room, namesake);
+    else this.#byName.delete(room);
   }
 
   /** Keeps a player out of this match from now on. */
@@ -82,8 +90,9 @@ export class Directory {
 
   choose(applicant: Applicant, defaults: RoomDefaults): Listing | NewRoom | JoinRefusal {
     const { player, room, match, settings: asked } = applicant;
-    const listing = room === undefined ? undefined : this.named(room);
-    if (match !== undefined && listing?.label.id !== match) return ENDED;
+    const named = room === undefined ? undefined : this.named(room);
+    const listing = match === undefined ? named : this.#byMatch.get(match);
+    if (match !== undefined && !listing) return ENDED;
     if (!player) {
       const watched = room === undefined ? this.#fullestPublic(() => true) : listing;
       return watched ?? refusal("absent", `There is no room ${room ? `${room} ` : ""}to watch.`);
@@ -108,7 +117,7 @@ export class Directory {
   /** Filling the fullest first lets the others empty and close. */
   #fullestPublic(suits: (listing: Listing) => boolean): Listing | undefined {
     let best: Listing | undefined;
-    for (const listing of this.#byName.values()) {
+    for (const listing of this.#byMatch.values()) {
       if (!listing.label.isPublic || listing.isFinished || !suits(listing)) continue;
       if (!best || listing.seats.size > best.seats.size) best = listing;
     }

@@ -36,6 +36,7 @@ export interface RoomSurroundings {
 export interface MatchEpoch {
   readonly label: MatchLabel;
   readonly epoch: number;
+  readonly isRestored: boolean;
   readonly world: Simulation;
   readonly recorder: Recorder | undefined;
   /** The seats of the server's own bots. */
@@ -67,7 +68,7 @@ export class HostedRoom implements RoomListener {
       world: new WholeWorld(world),
       bots: houseBots(world, bots),
       // Newcomers are sent to a public room, so its bots may play on until one comes.
-      awaitsPeople: world.tick === 0 || (label.isPublic && bots.length > 0),
+      awaitsPeople: !match.isRestored || (label.isPublic && bots.length > 0),
     }, nowMs);
   }
 

@@ -82,14 +82,14 @@ export abstract class Shard implements ShardCalls {
     const world = new Match(this.game, config).createWorld();
     const heading = { ...label, epoch, startedAt: system.isoTime() };
     const recorder = records ? Recorder.begin(world, heading) : undefined;
-    this.#run({ label, epoch, world, recorder, bots });
+    this.#run({ label, epoch, isRestored: false, world, recorder, bots });
   }
 
   restore({ label, epoch, bytes }: SavedMatch): Restored {
     const recorder = resumeRecorder(this.game, bytes), { world } = recorder;
     const players = Array.from(world.players, ({ seat, id }) => ({ seat, id }));
     const bots = players.filter(({ id }) => isHouseBot(id)).map(({ seat }) => seat);
-    this.#run({ label, epoch, world, recorder, bots });
+    this.#run({ label, epoch, isRestored: true, world, recorder, bots });
     const people = players.filter(({ id }) => !isHouseBot(id));
     return { tick: world.tick, settings: world.settings, bots, people };
   }
