@@ -32,7 +32,7 @@ export async function measureRedisLoad(
   using folder = scratchFolder();
   const problems: string[] = [], log = ({ message }: LogEntry) => problems.push(message);
   const data = archives ? folder.path : undefined;
-  const options = { game: arena, data, redis: redis.url, secret: SECRET, leaseMs: 4000, log };
+  const options = { data, redis: redis.url, secret: SECRET, leaseMs: 4000, log };
   const store = await openStore(options),
     unused = () => Promise.reject(new Error("No room moves."));
   await store.start({

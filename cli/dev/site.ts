@@ -40,7 +40,9 @@ export function devSite(
         return await script(overlaySource());
       case "/page.js":
         // The overlay comes first, so that it can reload a page whose own code throws.
-        return await script(`${overlaySource(status.version)}await import("${GAME_PAGE_PATH}");`);
+        return await script(
+          `${overlaySource(status.version)}await import(${JSON.stringify(GAME_PAGE_PATH)});`,
+        );
       case GAME_PAGE_PATH:
         return await script(pageScript);
     }

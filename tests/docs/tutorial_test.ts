@@ -14,7 +14,7 @@ Deno.test("init writes the tutorial's files as printed, and they are under 100 l
   const folder = `${scratch.path}/my game`;
   const output = await outputOf(spawnTask("init", [folder]));
   assertEquals(filesIn(folder), tutorial.files);
-  assert(output.includes(`server --game "${folder}/game.ts"`), output);
+  assert(output.includes(`dev --game "${folder}/game.ts"`), output);
   assert(Object.values(tutorial.files).join("").split("\n").length < 100);
 });
 

@@ -42,7 +42,7 @@ export class Member implements AsyncDisposable {
     const log = (entry: LogEntry) => member.log.push(entry);
     const line = `redis://127.0.0.1:${member.#line.addr.port}`;
     member.#relay(redis).catch(() => {});
-    member.store = await openStore({ game, data, secret, log, redis: line, leaseMs });
+    member.store = await openStore({ data, secret, log, redis: line, leaseMs });
     await member.store.start({
       ...{ game: rulesOf(game).identity, publicUrl: member.url, peerUrl: member.url, log },
       load: () => ({ rooms: 0, sessions: 1, hasRoom: true, openSeats: 0 }),

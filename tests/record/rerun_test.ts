@@ -159,7 +159,7 @@ Deno.test("a rerun crosses a gap if the world after it fits, and else ends there
 Deno.test("show marks what a tick changed, added and removed, with its inputs, commands and events", async () => {
   const recorded = new Recorded(tally, { bots: false }).run(1).say(1, "score").run(1);
   recorded.match.cut(1, { seconds: 0.3 });
-  recorded.run(1).match.clients[0].leave();
+  recorded.run(1).match.clients[0].leave(recorded.match.nowMs);
   const file = recorded.run(1).end(),
     recording = new Recording(file),
     code = examinedBy(tally, file);

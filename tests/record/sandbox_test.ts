@@ -91,7 +91,7 @@ Deno.test("a build that cannot be used gets one line, and a name that is no hash
     [naming("newer", await sha256(newer), newer), /of a later release: update Tickwire/],
     [naming("other", await sha256(other), other), /is not a Tickwire build/],
     [naming("rude", rude.hash, rude.bytes), /build failed: \ufffd\]0;title\ufffd\ufffd$/],
-    [naming("path", "../evil", rude.bytes), /It is of the game "tally"\. Give --game/],
+    [naming("path", "../evil", rude.bytes), /It is of the game "tally", and names no build\. Give/],
   ];
   const [verified, info] = await Promise.all([
     runTask("replay", ["verify", ...cases.map(([path]) => path)]),

@@ -60,7 +60,7 @@ Deno.test("a game that is sound passes, and is told what did not run", async () 
   });
   assertEquals(code, 0, text);
   const paragraphs = text.trim().replace(/(:\d+):\d+/g, "$1").split("\n\n");
-  const [atLoad, powers, neverRan] = paragraphs.slice(-3).map((it) => it.split("\n  "));
+  const [atLoad, powers, , neverRan] = paragraphs.slice(-4).map((it) => it.split("\n  "));
   assertEquals(atLoad.slice(1), ["helpers.js:3  Math.sin", "helpers.js:3  Math.random"]);
   assertEquals(powers.slice(1), ["game.ts:11", "game.ts:12"]);
   assertEquals([...neverRan.slice(0, 4), neverRan.at(-1)], [
@@ -111,6 +111,7 @@ Deno.test("a ratio of inexact values fails, and what could not be tested is told
       if (ONE !== 1) throw new Error("A bad table.");
       export function forBot() { return Math.random() > 0.5; }`,
     step: "if (tick < 0) helpers.forBot();",
+    ticks: 2,
   });
   assertMatch(text, /could not be tested.*\n +helpers\.js:1:\d+ +Math\.sin/);
   assertMatch(text, /only for the bot.*\n +helpers\.js:3:\d+ +forBot\n/);

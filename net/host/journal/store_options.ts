@@ -1,9 +1,7 @@
-import type { Game } from "../../../engine/game/contract.ts";
 import type { Log } from "../../lobby/log.ts";
 
 /** Where a server is to keep its matches. */
 export interface StoreOptions {
-  readonly game: Game;
   /** A directory. */
   readonly data: string | undefined;
   /** A Redis URL. */

@@ -54,8 +54,8 @@ export async function openServer(options: ServerOptions, sources: GameSources): 
 }
 
 async function storeOf(config: Config, log: Log): Promise<MatchStore | undefined> {
-  const { game, data, redis, secret, leaseSeconds } = config;
+  const { data, redis, secret, leaseSeconds } = config;
   if (data === undefined && redis === undefined) return undefined;
   const { openStore } = await import("../journal/open_store.ts");
-  return await openStore({ game, data, redis, secret, leaseMs: leaseSeconds * 1000, log });
+  return await openStore({ data, redis, secret, leaseMs: leaseSeconds * 1000, log });
 }
