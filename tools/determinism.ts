@@ -1,9 +1,14 @@
 // `deno task determinism`: plays the same scenes on every JavaScript engine that is installed.
 import { fileURLToPath } from "node:url";
-import { SIMULATION_VERSION } from "../engine/version.ts";
 import { flag, runCommand, RunError } from "../cli/command/mod.ts";
 import { type Engine, listEngines } from "./determinism/engines.ts";
-import { differences, type Expected, type Hashes, objection } from "./determinism/verdict.ts";
+import {
+  differences,
+  type Expected,
+  type Hashes,
+  objection,
+  VERSION,
+} from "./determinism/verdict.ts";
 
 const SCENES = fileURLToPath(new URL("./determinism/script.ts", import.meta.url));
 const EXPECTED = new URL("./determinism/expected.json", import.meta.url);
@@ -23,13 +28,13 @@ await runCommand({
   }
   const hashes = await playOnAll(engines.filter(({ command }) => command));
   const expected: Expected = JSON.parse(await Deno.readTextFile(EXPECTED));
-  const problem = objection(hashes, SIMULATION_VERSION, expected, update);
+  const problem = objection(hashes, VERSION, expected, update);
   if (problem) throw new RunError(problem);
   if (update) {
-    const record: Expected = { simulationVersion: SIMULATION_VERSION, hashes };
+    const record: Expected = { simulationVersion: VERSION, hashes };
     await Deno.writeTextFile(EXPECTED, JSON.stringify(record, null, 2) + "\n");
   }
-  console.log(`These are the hashes of simulation version ${SIMULATION_VERSION}.`);
+  console.log(`These are the hashes of simulation version ${VERSION}.`);
 });
 
 /** Gives the hashes on which the engines agree, and throws if they do not. */

@@ -1,11 +1,10 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
-import { SIMULATION_VERSION } from "../../engine/version.ts";
 import expected from "../../tools/determinism/expected.json" with { type: "json" };
 import { playScenes } from "../../tools/determinism/scenes.ts";
-import { objection } from "../../tools/determinism/verdict.ts";
+import { objection, VERSION } from "../../tools/determinism/verdict.ts";
 
 Deno.test("the scenes give the hashes that are committed for this simulation version", () => {
-  assertEquals(objection(playScenes(), SIMULATION_VERSION, expected, false), undefined);
+  assertEquals(objection(playScenes(), VERSION, expected, false), undefined);
 });
 
 Deno.test("a changed result can be recorded only under a new version", () => {
@@ -13,7 +12,7 @@ Deno.test("a changed result can be recorded only under a new version", () => {
   for (const updating of [false, true]) {
     assertStringIncludes(
       objection({ pile: "bb" }, 1, before, updating),
-      "raise SIMULATION_VERSION",
+      "raise the version",
     );
   }
   assertStringIncludes(objection({ pile: "bb" }, 2, before, false), "--update");

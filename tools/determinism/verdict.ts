@@ -1,4 +1,9 @@
 // What a set of hashes means, beside those that are committed.
+import { PHYSICS_VERSION } from "../../engine/physics/part.ts";
+import { simulationVersion } from "../../engine/version.ts";
+
+/** The simulation version of the scenes, which use every part. */
+export const VERSION: number = simulationVersion([{ version: PHYSICS_VERSION }]);
 
 /** Each scene's hash. */
 export type Hashes = Readonly<Record<string, string>>;
@@ -31,6 +36,6 @@ export function objection(
     .filter((scene) => !updating || scene in hashes && scene in expected.hashes);
   if (changed.length === 0) return undefined;
   return `Results have changed within simulation version ${version}: ${changed.join(", ")}. If ` +
-    `that is meant, raise SIMULATION_VERSION in engine/version.ts (or, for the arena's own ` +
-    `rules, the game's version) and run again with --update.`;
+    `that is meant, raise the version of what changed (PHYSICS_VERSION, SIMULATION_VERSION or ` +
+    `the arena's) and run again with --update.`;
 }

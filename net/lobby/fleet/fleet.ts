@@ -1,5 +1,5 @@
 import type { CloseReason } from "../../protocol/close.ts";
-import { type JoinRefusal, refusal } from "../../protocol/join.ts";
+import { type JoinRefusal, MAX_FLEET_ADDRESSES, refusal } from "../../protocol/join.ts";
 import type { Build } from "../../record/build.ts";
 import type { Chunk } from "../../record/recorder.ts";
 import { every } from "../clock.ts";
@@ -21,8 +21,6 @@ import { Transfers } from "./transfers.ts";
 
 /** Longer than for a later connection, since only those are tried again. */
 const FIRST_CONNECT_MS = 8000;
-/** As many as a client takes. */
-const MAX_PEERS = 16;
 
 /** Where a server of a fleet keeps its matches. */
 export interface FleetOptions extends RegistryOptions {
@@ -96,7 +94,7 @@ export class Fleet implements MatchStore {
 
   peers(): readonly string[] {
     const { host, membership } = this.#parts, others = membership.others.map((it) => it.publicUrl);
-    return [...new Set([host.publicUrl, ...others])].slice(0, MAX_PEERS);
+    return [...new Set([host.publicUrl, ...others])].slice(0, MAX_FLEET_ADDRESSES);
   }
 
   drain(deadline: AbortSignal): Promise<void> {

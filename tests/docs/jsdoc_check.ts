@@ -1,3 +1,4 @@
+// `deno task test:jsdoc`: it type-checks every example, which is too slow for the suite.
 import { assert } from "@std/assert";
 import config from "../../deno.json" with { type: "json" };
 import { Process } from "../support/processes.ts";

@@ -1,3 +1,4 @@
+// `deno task test:builds`: old replays in the browser, after the game has changed.
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { cpSync, readdirSync } from "node:fs";
 import { Replay } from "../../mod.ts";
