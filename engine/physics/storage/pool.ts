@@ -120,9 +120,9 @@ export class Pool {
       const row = this.at(index);
       if (words[row] !== 0) {
         invariant(this.indexAt(row) === index, "a handle names its own row", name);
-      } else {for (let i = 1; i < stride; i++) {
-          invariant(words[row + i] === 0, "a free row is zeros", name);
-        }}
+        continue;
+      }
+      for (let i = 1; i < stride; i++) invariant(words[row + i] === 0, "a free row is zeros", name);
     }
   }
 }
