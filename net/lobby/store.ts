@@ -114,8 +114,9 @@ export interface MatchStore {
   /** For a fleet: the `publicUrl`s of its servers, this one's first. */
   peers?(): readonly string[];
   /**
-   * For a fleet: hands rooms over, or lets them finish until `deadline` aborts. The server opens no
-   * rooms meanwhile. Afterwards it releases those that are left, and calls `stop`.
+   * The part of a stop in which rooms play on. A fleet hands them over, or lets them finish until
+   * `deadline` aborts. The server opens no rooms meanwhile. Afterwards it releases those that are
+   * left, and calls `stop`.
    */
   drain?(deadline: AbortSignal): Promise<void>;
   /** Makes everything durable, and lets go of files, locks and connections. */

@@ -77,10 +77,19 @@ Deno.test("a restored match names the build of each epoch", async () => {
   ]]);
 });
 
+Deno.test("a lone server's rooms play on while its stop waits for the build", async () => {
+  const scene = new Scene("disk"),
+    machine = await scene.start({ build: buildOf(1), bundleMs: 7000 });
+  const ann = await scene.play("ann"), { tick } = ann.client.confirmed!;
+  await scene.stop(machine);
+  assert(replayOn(machine).lastTick > tick + 40 && ann.client.confirmed!.tick > tick + 40);
+  assertEquals(namedOn(machine), [1]);
+});
+
 Deno.test("a match's builds follow it through a kill, an empty registry and a handover", async () => {
   const scene = new Scene("both"), first = await scene.start({ build: buildOf(1) });
   const ann = await scene.play("ann"),
-    second = await scene.start({ build: buildOf(2), bundleMs: 12_000 });
+    second = await scene.start({ build: buildOf(2), bundleMs: 10_000 });
   await scene.returnsAfter(ann, () => first.kill());
   scene.fleet.registry!.restart({ downMs: 100, isEmpty: true });
   const third = await scene.start({ build: buildOf(3) });

@@ -9,6 +9,7 @@ import { OwnedMatches } from "../../net/lobby/fleet/owned_matches.ts";
 import { SeatMap } from "../../net/lobby/seat_map.ts";
 import { Shard } from "../../net/lobby/shard/shard.ts";
 import type { SavedMatch } from "../../net/lobby/store.ts";
+import { ReplayError } from "../../net/record/error.ts";
 import { soakServers } from "./soak/servers.ts";
 
 const MAX_SEEDS = 60;
@@ -47,6 +48,9 @@ const BUGS: [string, object, object, RegExp][] = [
     exchange: nothing,
     areShared: () => true,
   }, /lacks the build/],
+  ["no match can be restored", Shard.prototype, {
+    restore: () => Promise.reject(new ReplayError("Its hash differs.")),
+  }, /logged restore-failed/],
   ["a restore changes the world", Shard.prototype, {
     restore(this: Shard, saved: SavedMatch) {
       const restored = restore.call(this, saved);

@@ -92,6 +92,42 @@ Deno.test("in a fleet a match waits for its version, and goes on if that comes i
   });
 });
 
+for (const edited of [1, 2, 3]) {
+  Deno.test(`a busy server with the old rules gets a match that ${edited} idle ones fail`, async () => {
+    const scene = new Scene("registry"), old = await scene.start(), ann = await scene.play("ann");
+    await scene.start();
+    await scene.clock.run(LEASE_MS);
+    await scene.play("bob", "hall");
+    for (let i = 0; i < edited; i++) await scene.start({ game: defineTally({ driftTick: 2 }) });
+    await scene.clock.run(LEASE_MS);
+    await scene.returnsAfter(ann, () => old.kill());
+    const failures = scene.logged("restore-failed").map(({ url }) => url);
+    assert(failures.length > 0 && new Set(failures).size === failures.length, `${failures}`);
+  });
+}
+
+Deno.test("a match that no server of its version can restore is given up in the end", async () => {
+  const scene = new Scene("both"), old = await scene.start(), ann = await scene.play("ann");
+  const heir = await scene.start({ game: defineTally({ driftTick: 2 }) });
+  old.kill();
+  await scene.until("the refusal", () => ann.client.closed, WAIT_MS);
+  assertMatch(ann.refusal!.message, /could not restore it: 4 tries in a row/);
+  await scene.clock.run(LEASE_MS);
+  assert(replayOn(heir).isOver);
+});
+
+Deno.test("a match that finished before an upgrade is not called a failure", async () => {
+  const scene = new Scene("disk"), machine = await scene.start(), ann = await scene.play("ann");
+  const bob = await scene.play("bob");
+  ann.peer.up.cutUntilMs = ann.peer.down.cutUntilMs = Infinity;
+  await scene.finish(bob);
+  await scene.stop(machine);
+  await scene.start({ game: patched }, machine);
+  ann.peer.up.cutUntilMs = ann.peer.down.cutUntilMs = 0;
+  await scene.until("the refusal", () => ann.client.closed);
+  assertMatch(ann.refusal!.message, /^That match is over\. It was played with version 1 /);
+});
+
 for (const isAnyoneBack of [true, false]) {
   const name = `if it does not, the match is closed whole, with ${
     isAnyoneBack ? "a" : "no"

@@ -1,3 +1,4 @@
+import type { Clock } from "../clock.ts";
 import type { LifeCycle } from "../matches/life_cycle.ts";
 import { SavedReplay } from "../matches/saved_replay.ts";
 import { forEachAtOnce } from "../matches/task_group.ts";
@@ -13,6 +14,10 @@ import type { Transfers } from "./transfers.ts";
 
 /** Rooms that are restored at once. Each costs its thread up to ten seconds' worth of ticks. */
 const ADOPTIONS_AT_ONCE = 4;
+/** After this many lease periods a vacant match is anyone's, whatever their share. */
+const OVERDUE_LEASES = 1;
+/** A server leaves a match that it could not restore to the others for longer than that. */
+const BACKOFF_LEASES = 2;
 
 /** The parts of a fleet's server that has started. */
 export interface FleetParts {
@@ -30,24 +35,32 @@ export interface FleetParts {
 /** Takes in matches that have no server: vacant ones, and those that only this disk still has. */
 export class Adoption {
   readonly #parts: FleetParts;
+  readonly #clock: Clock;
+  readonly #leaseMs: number;
+  /** Since when each match that the last beat found vacant has been seen so. */
+  #vacantSinceMs = new Map<string, number>();
+  /** Until when each match that failed here is left alone. It is forgotten then. */
+  readonly #backoffUntilMs = new Map<string, number>();
 
-  constructor(parts: FleetParts) {
+  constructor(parts: FleetParts, clock: Clock, leaseMs: number) {
     this.#parts = parts;
+    this.#clock = clock;
+    this.#leaseMs = leaseMs;
   }
 
   /** Takes this server's share of what the last beat found vacant, and closes what is stranded. */
   async adoptShare(): Promise<void> {
-    const { membership } = this.#parts, { self, others, vacant } = membership;
-    const share = vacant.slice(0, shareOf(self, others, vacant.length));
+    const { membership } = this.#parts;
     const adopt = (match: string) => membership.mayAdopt ? this.adopt(match) : undefined;
-    await forEachAtOnce(share, ADOPTIONS_AT_ONCE, adopt);
+    await forEachAtOnce(this.#share(), ADOPTIONS_AT_ONCE, adopt);
     await forEachAtOnce(await membership.findStranded(), ADOPTIONS_AT_ONCE, adopt);
   }
 
   /** Takes a vacant match, if this server can and no other is quicker. */
-  adopt(match: string): Promise<void> {
+  async adopt(match: string): Promise<void> {
     const { client, membership, owned } = this.#parts;
-    return this.#arrive(match, async () => {
+    if (this.#backoffUntilMs.has(match)) return;
+    await this.#arrive(match, async () => {
       const claim = await client.ask((registry, me) =>
         registry.claim(me, match, membership.abilities)
       );
@@ -62,6 +75,18 @@ export class Adoption {
   async settleCopies(): Promise<void> {
     const { copies } = this.#parts;
     if (copies) await Promise.all([...copies.fences.keys()].map((it) => this.#settle(it, copies)));
+  }
+
+  #share(): string[] {
+    const { self, others, vacant } = this.#parts.membership, nowMs = this.#clock.now();
+    const backoffs = this.#backoffUntilMs, seen = this.#vacantSinceMs;
+    for (const [match, untilMs] of backoffs) if (untilMs <= nowMs) backoffs.delete(match);
+    this.#vacantSinceMs = new Map(vacant.map((match) => [match, seen.get(match) ?? nowMs]));
+    const open = vacant.filter((match) => !backoffs.has(match));
+    const share = shareOf(self, others, open.length);
+    const isOverdue = (match: string): boolean =>
+      nowMs - this.#vacantSinceMs.get(match)! >= OVERDUE_LEASES * this.#leaseMs;
+    return open.filter((match, i) => i < share || isOverdue(match));
   }
 
   async #settle(match: string, copies: LocalCopies): Promise<void> {
@@ -100,7 +125,8 @@ export class Adoption {
         copies?.writer.append(id, { bytes: replay, isCheckpoint: false });
       }
     };
-    await matches.restore({ id, name: id, claim: { room, fence, claims }, load });
+    if (await matches.restore({ id, name: id, claim: { room, fence, claims }, load })) return;
+    this.#backoffUntilMs.set(id, this.#clock.now() + BACKOFF_LEASES * this.#leaseMs);
   }
 
   /** Does `work` unless the match is here or on its way. */

@@ -53,7 +53,7 @@ export class Fleet implements MatchStore {
 
   async start(host: StoreHost): Promise<void> {
     const parts = this.#parts = this.#assemble(host);
-    this.#adoption = new Adoption(parts);
+    this.#adoption = new Adoption(parts, this.#options.clock, this.#options.leaseMs);
     this.#router = new Router(parts, this.#adoption);
     await parts.copies?.scan();
     this.#stopBeating = every(this.#options.clock, parts.membership.beatMs, () => this.#beat());

@@ -1,6 +1,6 @@
 import { identityMismatch } from "../../../engine/game/rules.ts";
 import type { CloseReason } from "../../protocol/close.ts";
-import type { JoinRefusal } from "../../protocol/join.ts";
+import { type JoinRefusal, refusal } from "../../protocol/join.ts";
 import type { Build } from "../../record/build.ts";
 import type { Chunk } from "../../record/recorder.ts";
 import type { Clock } from "../clock.ts";
@@ -81,11 +81,17 @@ export class Journal implements MatchStore {
   /** Every join is this server's. But one who returns to a match that was given up hears why. */
   route({ match, game }: JoinTarget): Promise<JoinRefusal | undefined> {
     if (match === undefined || this.#matches.rooms.has(match)) return Promise.resolve(undefined);
-    // An earlier process may have given it up. Then the client's own version tells the cause.
-    const ours = this.#host.game,
-      mismatch = game.name === ours.name && identityMismatch(ours, game);
-    const cause = this.#causes.get(match) ?? (mismatch && `it was played with ${mismatch}`);
-    return Promise.resolve(cause ? givenUp(cause) : undefined);
+    const cause = this.#causes.get(match), ours = this.#host.game;
+    if (cause !== undefined) return Promise.resolve(givenUp(cause));
+    // It finished, or an earlier process gave it up. Either way, an update would not bring it back.
+    const mismatch = game.name === ours.name && identityMismatch(ours, game);
+    if (!mismatch) return Promise.resolve(undefined);
+    return Promise.resolve(refusal("ended", `That match is over. It was played with ${mismatch}.`));
+  }
+
+  /** Its rooms play on while the stop waits for the build. */
+  drain(): Promise<void> {
+    return this.#matches.untilNamed();
   }
 
   setBuild(build: Build | Promise<Build | undefined>): void {

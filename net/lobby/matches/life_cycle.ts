@@ -18,8 +18,8 @@ import type { TaskGroup } from "./task_group.ts";
 
 /** How long a restore or a stop waits for its store. */
 export const STORE_PATIENCE_MS = 5000;
-/** How long a stop waits for a build that some replay has yet to name. */
-const BUILD_PATIENCE_MS = 10_000;
+/** How long a stop waits for a build that some replay has yet to name. Docker allows 10 s. */
+const BUILD_PATIENCE_MS = 8000;
 /** A match that this many restores in a row could not run is given up, before it harms another. */
 const MAX_ATTEMPTS = 4;
 /** Matches that are remembered for a build that has not come. The oldest is forgotten first. */
@@ -76,8 +76,8 @@ export class LifeCycle {
     this.rooms.add(id);
   }
 
-  /** Brings a match back, or finishes what is left to do for it. It never rejects. */
-  async restore(found: FoundMatch): Promise<void> {
+  /** Brings a match back, or finishes what is left to do for it. False if that failed. */
+  async restore(found: FoundMatch): Promise<boolean> {
     const match = this.#own(found.id), { host } = this.#parts;
     let saved: SavedReplay | undefined, attempt = found.claim?.claims ?? 1;
     try {
@@ -87,12 +87,14 @@ export class LifeCycle {
       match.builds = recording.builds;
       attempt = found.claim?.claims ?? saved.failedRestores + 1;
       if (result) this.finish(result);
-      if (recording.isOver) return this.close(match.id, "finished");
       const mismatch = identityMismatch(host.game, recording.match.game);
-      if (mismatch && result) return this.#end(match, saved);
-      if (mismatch) throw new OtherRules(`it was recorded with ${mismatch}`);
-      if (attempt > MAX_ATTEMPTS) throw new Error(`${MAX_ATTEMPTS} servers have failed to run it`);
-      await this.#resume(match, saved, found);
+      if (recording.isOver) this.close(match.id, "finished");
+      else if (mismatch && result) this.#end(match, saved);
+      else if (mismatch) throw new OtherRules(`it was recorded with ${mismatch}`);
+      else if (attempt > MAX_ATTEMPTS) {
+        throw new Error(`${MAX_ATTEMPTS} tries in a row have failed`);
+      } else await this.#resume(match, saved, found);
+      return true;
     } catch (error) {
       // Edited rules may keep their version, and then show only by playing the replay differently.
       // In a fleet another server may still have the old ones.
@@ -102,6 +104,7 @@ export class LifeCycle {
       this.#logFailure(found, isFinal, error);
       if (isFinal) this.#end(match, saved, reasonOf(error));
       else this.#close(match, () => this.#suspend(match, { hasFailed: true }));
+      return false;
     }
   }
 

@@ -8,6 +8,8 @@ import { roomsOf } from "../scene.ts";
 
 /** No trouble that the soak makes is an excuse for one of these. */
 const NEVER_LOGGED = ["store-failed", "fault", "violation", "replay-gap"];
+/** The only failures of a restore that its troubles explain: a failing disk, and a stop. */
+const EXCUSED_RESTORE = /kept: its new epoch cannot be written|The server is stopping/;
 
 export class Promises {
   readonly #fleet: SimulatedFleet;
@@ -62,7 +64,10 @@ export class Promises {
       this.#results.set(result.match, json);
     }
     for (const { event, message, fields, url } of log.slice(this.#linesRead)) {
-      assert(!NEVER_LOGGED.includes(event), `${url} logged ${event}: ${message}`);
+      const isExcused = event === "restore-failed"
+        ? EXCUSED_RESTORE.test(message)
+        : !NEVER_LOGGED.includes(event);
+      assert(isExcused, `${url} logged ${event}: ${message}`);
       const match = String(fields?.match), newest = this.#newest.get(match);
       const epoch = Number(fields?.epoch ?? 0), runs = event === "opened" || event === "restored";
       if (runs && epoch >= (newest?.epoch ?? 0)) {
