@@ -147,9 +147,9 @@ renew(ARGV[3], ARGV[4])
 local stored = {}
 for i = 6, #ARGV, 4 do
   local id, fence = ARGV[i], tonumber(ARGV[i + 1])
-  local known, bytes = get(id, "fence", "bytes")
+  local known, bytes, room = get(id, "fence", "bytes", "room")
   known = tonumber(known) or 0
-  if known > fence then
+  if known > fence or (known == fence and not room) then
     table.insert(stored, -1)
   else
     own(id, fence, ARGV[i + 2], ARGV[i + 3])

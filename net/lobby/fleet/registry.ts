@@ -137,7 +137,8 @@ export interface Registry {
   connect(): Promise<void>;
   /**
    * Takes a lease in place of `former`, and asserts its matches. For each it gives the number of
-   * bytes that are stored, or -1 if there is a higher fence.
+   * bytes that are stored, or -1 if there is a higher fence, or if the caller has retired it
+   * and missed the answer.
    */
   register(
     me: string,

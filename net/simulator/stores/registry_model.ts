@@ -62,8 +62,8 @@ export class RegistryModel {
   register(me: string, record: ServerRecord, former: Former): number[] {
     this.#renew(me, record);
     const stored = former.owned.map((ownership) => {
-      const known = this.matches.get(ownership.match)?.fence ?? 0;
-      if (known > ownership.fence) return -1;
+      const { fence: known = 0, room } = this.matches.get(ownership.match) ?? {};
+      if (known > ownership.fence || (known === ownership.fence && !room)) return -1;
       const it = this.#own(me, ownership);
       it.hasMoved ||= known !== it.fence;
       return it.bytes = known === it.fence ? it.bytes ?? 0 : 0;
