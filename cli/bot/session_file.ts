@@ -1,6 +1,6 @@
 import type { GameIdentity } from "../../engine/game/rules.ts";
 import { MAX_TOKEN_LENGTH } from "../../net/protocol/join.ts";
-import { oneLine, UsageError } from "../../net/host/errors.ts";
+import { reasonOf, UsageError } from "../../net/host/errors.ts";
 
 const KIND = "tickwire-session";
 const FORMAT = 1;
@@ -34,7 +34,7 @@ export class SessionFile {
       return file;
     } catch (error) {
       throw new UsageError(
-        `Cannot use ${path} as a session file: ${reasonOf(error)}. Give --session another path.`,
+        `Cannot use ${path} as a session file: ${whyUnusable(error)}. Give --session another path.`,
       );
     }
   }
@@ -57,7 +57,7 @@ export class SessionFile {
       this.#isStale = false;
       this.#failure = await this.#write().then(
         () => undefined,
-        (error) => new Error(`Cannot write the session file ${this.#path}: ${reasonOf(error)}.`),
+        (error) => new Error(`Cannot write the session file ${this.#path}: ${whyUnusable(error)}.`),
       );
     }
     this.#writing = undefined;
@@ -120,7 +120,7 @@ export function parseSession(bytes: Uint8Array, game: GameIdentity): (string | u
   return tokens.map((token) => token ?? undefined);
 }
 
-function reasonOf(error: unknown): string {
+function whyUnusable(error: unknown): string {
   if (error instanceof Deno.errors.NotFound) return "its folder does not exist";
-  return oneLine(error).replace(/ \(os error.*/, "");
+  return reasonOf(error);
 }

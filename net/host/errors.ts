@@ -1,4 +1,4 @@
-export { oneLine } from "../protocol/one_line.ts";
+export { oneLine, reasonOf } from "../protocol/one_line.ts";
 
 /** A run that failed, for a reason that the message tells its user. The exit status is 1. */
 export class RunError extends Error {

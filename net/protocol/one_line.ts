@@ -5,3 +5,8 @@ export function oneLine(error: unknown): string {
   const uncoloured = text.replace(/\x1b\[[\d;]*m/g, "");
   return uncoloured.trim().split("\n")[0].replace(/\p{Cc}/gu, "\ufffd");
 }
+
+/** Why something failed, without a full stop, or the error number and path of a file operation. */
+export function reasonOf(error: unknown): string {
+  return oneLine(error).replace(/ \(os error \d+\).*/, "").replace(/\.$/, "");
+}

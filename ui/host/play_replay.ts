@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { oneLine } from "../../net/host/errors.ts";
+import { reasonOf } from "../../net/host/errors.ts";
 import { importText } from "../../net/host/import_text.ts";
 import { ReplayError } from "../../net/record/error.ts";
 import { withOwnErrors } from "../../net/record/examiner.ts";
@@ -51,7 +51,7 @@ export async function playReplay(
 /** The file at `path`. Rejects with a `ReplayError`. */
 export function readReplay(path: string | URL): Promise<Uint8Array> {
   return Deno.readFile(path).catch((error) => {
-    const reason = oneLine(error).replace(/ \(os error \d+\).*/, "").replace(/\.$/, "");
+    const reason = reasonOf(error);
     throw new ReplayError(`The file cannot be read: ${reason}.`);
   });
 }

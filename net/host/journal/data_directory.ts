@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
-import { type Disk, type OpenFile, reasonOf } from "../../lobby/matches/disk.ts";
+import type { Disk, OpenFile } from "../../lobby/matches/disk.ts";
+import { reasonOf } from "../../protocol/one_line.ts";
 import { type Build, BUILD_HASH } from "../../record/build.ts";
 import { checkedBuild } from "./checked_build.ts";
 

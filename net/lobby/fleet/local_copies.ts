@@ -1,5 +1,6 @@
+import { reasonOf } from "../../protocol/one_line.ts";
 import type { Clock } from "../clock.ts";
-import { type Disk, reasonOf } from "../matches/disk.ts";
+import type { Disk } from "../matches/disk.ts";
 import { ReplayWriter } from "../matches/replay_writer.ts";
 import { readSavedReplay, type SavedReplay } from "../matches/saved_replay.ts";
 import type { StoreHost } from "../store.ts";

@@ -1,4 +1,4 @@
-import { oneLine } from "../../protocol/one_line.ts";
+import { oneLine, reasonOf } from "../../protocol/one_line.ts";
 import { type Clock, within } from "../clock.ts";
 import type { Log } from "../log.ts";
 import type { Mirror } from "./mirror.ts";
@@ -48,7 +48,7 @@ export class RegistryClient {
     } catch (error) {
       this.close();
       const { address } = this.#options;
-      throw new Error(`Cannot use Redis at ${address}: ${causeOf(error)}. Check --redis.`);
+      throw new Error(`Cannot use Redis at ${address}: ${reasonOf(error)}. Check --redis.`);
     }
   }
 
@@ -110,12 +110,8 @@ export class RegistryClient {
     this.#isFailing = true;
     const message = oneLine(error).includes(LAPSED)
       ? "This server's lease has lapsed: it was paused or cut off, or Redis has lost its data."
-      : `Redis at ${this.#options.address} fails: ${causeOf(error)}. ` +
+      : `Redis at ${this.#options.address} fails: ${reasonOf(error)}. ` +
         `Matches go on, and new joins are refused until it is back.`;
     this.#options.log({ level: "error", event: "redis-failed", message });
   }
-}
-
-function causeOf(error: unknown): string {
-  return oneLine(error).replace(/\.$/, "");
 }

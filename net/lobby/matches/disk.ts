@@ -1,4 +1,3 @@
-import { oneLine } from "../../protocol/one_line.ts";
 import type { Build } from "../../record/build.ts";
 
 /** A replay's file, open for appending. */
@@ -41,9 +40,4 @@ export interface Disk {
   readBuild(hash: string): Promise<Build | undefined>;
   /** Leaves the directory to another server. */
   close(): void;
-}
-
-/** Why something failed, without a full stop, or the error number and path of a file operation. */
-export function reasonOf(error: unknown): string {
-  return oneLine(error).replace(/ \(os error \d+\).*/, "").replace(/\.$/, "");
 }

@@ -6,11 +6,11 @@
 // suspended, and starts again at `open`, here or elsewhere, in a new epoch.
 import { identityMismatch } from "../../../engine/game/rules.ts";
 import type { CloseReason } from "../../protocol/close.ts";
+import { reasonOf } from "../../protocol/one_line.ts";
 import { buildChunk, type RecordedBuild } from "../../record/build.ts";
 import type { Chunk } from "../../record/recorder.ts";
 import { type Clock, within } from "../clock.ts";
 import type { MatchResult, StoreHost } from "../store.ts";
-import { reasonOf } from "./disk.ts";
 import type { FoundMatch, ReplayStore } from "./replay_store.ts";
 import { epochChunk, type SavedReplay, stopChunk } from "./saved_replay.ts";
 import type { StoredBuilds } from "./stored_builds.ts";

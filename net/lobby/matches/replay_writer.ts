@@ -1,7 +1,8 @@
+import { reasonOf } from "../../protocol/one_line.ts";
 import type { Chunk } from "../../record/recorder.ts";
 import { type Clock, every } from "../clock.ts";
 import type { Log } from "../log.ts";
-import { type Disk, reasonOf } from "./disk.ts";
+import type { Disk } from "./disk.ts";
 import { ReplayFile } from "./replay_file.ts";
 import { SavedReplay } from "./saved_replay.ts";
 

@@ -1,7 +1,8 @@
+import { reasonOf } from "../../protocol/one_line.ts";
 import type { Build } from "../../record/build.ts";
 import type { Clock } from "../clock.ts";
 import type { Log } from "../log.ts";
-import { type Disk, reasonOf } from "./disk.ts";
+import type { Disk } from "./disk.ts";
 
 const RETRY_MS = 1000;
 /** Builds that wait in memory for a failing disk, at most. Past that the oldest is given up. */
