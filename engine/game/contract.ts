@@ -83,6 +83,11 @@ export interface World<T extends Schema = Schema> {
   readonly random: Random;
   /** The rigid bodies. `step` calls `physics.step()` when it wants them moved. */
   readonly physics: Physics;
+  /**
+   * How many of this tick's events were left out, because a tick keeps only its first 256. In
+   * `step` it counts those emitted so far, alike on every machine.
+   */
+  readonly droppedEvents: number;
   /** The whole number of ticks nearest to `seconds`. */
   ticks(seconds: number): number;
   /**

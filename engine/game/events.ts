@@ -31,11 +31,18 @@ interface Slot {
 /** The events of a world's last tick. They are output and no state, so they lie outside the block. */
 export class EventLog {
   count = 0;
+  /** How many more were emitted, and did not fit. */
+  dropped = 0;
   readonly #types: ReadonlyMap<string, RowType>;
   readonly #slots: Slot[] = [];
 
   constructor(types: ReadonlyMap<string, RowType>) {
     this.#types = types;
+  }
+
+  /** Begins a tick. */
+  clear(): void {
+    this.count = this.dropped = 0;
   }
 
   /** Adds an event, and gives its zeroed fields to fill in. */
@@ -45,6 +52,7 @@ export class EventLog {
     // The slot after the last takes the overflow, and is never read.
     const slot = this.#slots[this.count] ??= this.#newSlot();
     if (this.count < MAX_EVENTS) this.count++;
+    else this.dropped++;
     slot.name = name;
     slot.key = key;
     slot.words.fill(0);

@@ -78,6 +78,10 @@ export class Simulation implements World, FrameBase {
     return this.#header.phase;
   }
 
+  get droppedEvents(): number {
+    return this.events.dropped;
+  }
+
   get inputFormat(): InputFormat {
     return this.seating.inputFormat;
   }
@@ -113,6 +117,7 @@ export class Simulation implements World, FrameBase {
   /** Becomes equal to another world of the same match. */
   copyFrom(source: Simulation): void {
     this.block.copyFrom(source.block);
+    this.events.dropped = source.events.dropped;
   }
 
   repeatInto(frame: FrameData): void {
@@ -135,7 +140,7 @@ export class Simulation implements World, FrameBase {
   /** Takes one frame. Nothing else changes a world. A finished one only counts the tick. */
   advance(frame: FrameData): void {
     this.#header.tick++;
-    this.events.count = 0;
+    this.events.clear();
     this.seating.advance(frame);
     if (this.phase === "lobby" && this.#allReady()) this.#header.phase = "playing";
     if (this.phase !== "finished") this.match.rules.schema.step(this, frame);

@@ -163,6 +163,26 @@ Deno.test("events last for one tick, start blank, stay out of the hash and are b
   assertThrows(() => play.step(), TypeError, 'No event is called "bang"');
 });
 
+Deno.test("a game can tell how many events a tick dropped, in step and after it", () => {
+  const emitted = [0, 255, 256, 257, 1000, 3];
+  const play = start({
+    events: { boom: {} },
+    state: { before: field.int, after: field.int },
+    step(world) {
+      world.state.before = world.droppedEvents;
+      for (let i = 0; i < emitted[world.tick - 1]; i++) world.emit("boom", i);
+      world.state.after = world.droppedEvents;
+    },
+  });
+  const { world } = play, copy = world.match.createWorld();
+  for (const dropped of [0, 0, 0, 1, 744, 0]) {
+    play.step();
+    copy.copyFrom(world);
+    assertEquals([world.state.before, world.state.after], [0, dropped]);
+    assertEquals([world.droppedEvents, copy.droppedEvents], [dropped, dropped]);
+  }
+});
+
 Deno.test("a restored world draws the same random numbers again", () => {
   const play = start({
     state: { roll: field.int },
