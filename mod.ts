@@ -61,6 +61,7 @@ export { type Playback, Replay } from "./net/record/replay.ts";
 export type { GameIdentity } from "./engine/game/rules.ts";
 
 export type * from "./engine/physics/definitions.ts";
+export type * from "./engine/physics/joint_definitions.ts";
 export {
   moveCharacter,
   type Movement,

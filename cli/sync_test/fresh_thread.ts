@@ -23,6 +23,7 @@ async function join({ module, config, ticks }: JoinErrand): Promise<Answers["joi
     const revived = ticks.map((tick) => {
       const block = new Block(match.rules.layout);
       block.words.set(tick.block.words);
+      block.touchAll();
       return { ...tick, block };
     });
     checkReplay(match.createWorld(), revived, "in a newly loaded copy of the game");

@@ -37,6 +37,7 @@ export function checkFreshWorld(match: Match, ticks: readonly Recorded[]): void 
   const world = new Simulation(match);
   // What lies beyond the rows in use must not matter.
   world.block.words.fill(0x5bad5bad);
+  world.block.touchAll();
   checkReplay(world, ticks.slice(-2), "in a fresh world that was given only the saved block");
 }
 

@@ -23,7 +23,7 @@ import {
   polygonRows,
   shapeRows,
 } from "./storage/shape_rows.ts";
-import { ACTIVITY, BODY, BODY_IS, NONE, SHAPE } from "./storage/tables.ts";
+import { ACTIVITY, BODY, BODY_IS, NONE } from "./storage/tables.ts";
 import { centerX, centerY, worldX, worldY } from "./storage/transform.ts";
 import { checkFixed, checkUser, checkVector } from "./storage/validation.ts";
 
@@ -96,7 +96,7 @@ export class Bodies {
 
   /** Changes the integer that events and queries report for it. Throws unless it fits 32 bits. */
   setUser(body: BodyId, user: number): void {
-    this.#words[this.#find(body) + BODY.USER] = checkUser(user);
+    this.#words[this.#scene.bodies.edit(body) + BODY.USER] = checkUser(user);
   }
 
   /** Its newest shape, which for most bodies is the only one. 0 if it has none. */
@@ -123,7 +123,8 @@ export class Bodies {
     checkVector("A body's position", position, WORLD_EDGE);
     this.#words[row + BODY.X] = position.x;
     this.#words[row + BODY.Y] = position.y;
-    bodyMoved(this.#scene, row);
+    this.#scene.bodies.touch(row);
+    wakeAffected(this.#scene, row);
   }
 
   /** Its angle, from -π to π. */
@@ -136,7 +137,8 @@ export class Bodies {
   setAngle(body: BodyId, angle: Fixed): void {
     const row = this.#find(body);
     writeAngle(this.#words, row, checkFixed("A body's angle", angle));
-    bodyMoved(this.#scene, row);
+    this.#scene.bodies.touch(row);
+    wakeAffected(this.#scene, row);
   }
 
   /** Writes to `out` where `point`, given in the body's local space, lies in the world. */
@@ -179,6 +181,7 @@ export class Bodies {
   setGravityScale(body: BodyId, scale: Fixed): void {
     const row = this.#find(body), at = row + BODY.GRAVITY_SCALE;
     if (checkGravityScale(scale) !== this.#words[at]) wake(this.#scene, row);
+    this.#scene.bodies.touch(row);
     this.#words[at] = scale;
   }
 
@@ -228,6 +231,7 @@ export class Bodies {
   /** Whether a body is of one of these types. If so, any `amount` but 0 wakes it. */
   #wakeIfType(row: number, types: number, amount: number): boolean {
     if ((this.#words[row + BODY.FLAGS] & types) === 0) return false;
+    this.#scene.bodies.touch(row);
     if (amount !== 0) wake(this.#scene, row);
     return true;
   }
@@ -259,15 +263,6 @@ export class Bodies {
     if (!this.#wakeIfType(row, BODY_IS.DYNAMIC, checkFixed("A torque or impulse", amount))) return;
     const angular = amount * unpack(words[row + BODY.INVERSE_INERTIA]);
     words[row + field] = clamp(round(words[row + field] + angular), -cap, cap);
-  }
-}
-
-/** Does what must follow when the body at an address is put somewhere else between steps. */
-function bodyMoved(scene: Scene, body: number): void {
-  const { words, shapes } = scene;
-  wakeAffected(scene, body);
-  for (let i = words[body + BODY.FIRST_SHAPE]; i !== NONE; i = words[shapes.at(i) + SHAPE.NEXT]) {
-    scene.shapeChanged(i);
   }
 }
 

@@ -94,7 +94,7 @@ function copyTables(from: Scene, to: Scene): void {
   for (let i = 0; i < to.shapes.length; i++) {
     if (isPolygon(to, i)) to.words[to.shapes.at(i) + SHAPE.POLYGON_ROW] += shift;
   }
-  to.block.restores++;
+  to.block.touchAll();
 }
 
 /** A three-way merge, in which play wins. */
@@ -111,7 +111,7 @@ function applyEdits(world: Scene, oldStart: Scene, newStart: Scene): void {
       if (name === "bodies") now[BODY.FLAGS] ^= edits(now, before, after) & ~BODY_IS.AWAKE;
     }
   }
-  world.block.restores++;
+  world.block.touchAll();
 }
 
 /** The bits of a body's flags that the edit changed and play did not. */

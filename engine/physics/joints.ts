@@ -1,6 +1,7 @@
 import type { Fixed } from "../math/fixed.ts";
 import type { Vector } from "../math/vector.ts";
-import type { BodyId, JointDefinition, JointId } from "./definitions.ts";
+import type { BodyId, JointId } from "./definitions.ts";
+import type { JointDefinition } from "./joint_definitions.ts";
 import { Jacobian, JointPose } from "./joints/jacobian.ts";
 import { addJoint, removeJoint, wakeBoth, writeLimit, writeMotor } from "./joints/joint_rows.ts";
 import { KIND_NAMES, KINDS } from "./joints/kinds.ts";

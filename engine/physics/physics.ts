@@ -20,18 +20,20 @@ import {
   type ShapeQuery,
 } from "./queries.ts";
 import { Shapes } from "./shapes.ts";
+import { blockOf, type PhysicsSnapshot, saveBlock } from "./snapshot.ts";
 import { tick } from "./step.ts";
 import { layOutPhysics, type PhysicsLayout } from "./storage/layout.ts";
 import { Scene } from "./storage/scene.ts";
 import { HEADER, OVERFLOW } from "./storage/tables.ts";
 
 export type * from "./definitions.ts";
+export type * from "./joint_definitions.ts";
 export type { Bodies } from "./bodies.ts";
 export type { ContactEvent, Events } from "./events.ts";
 export type { JointDescription, Joints } from "./joints.ts";
 export type { Hit, QueryFilter, ShapeQuery } from "./queries.ts";
 export type { ShapeDescription, Shapes } from "./shapes.ts";
-export { layOutPhysics, type PhysicsLayout };
+export { layOutPhysics, type PhysicsLayout, type PhysicsSnapshot };
 
 /** The way into a world for the parts that stand apart, so that a bundler can leave them out. */
 export let sceneOf: (physics: Physics) => Scene;
@@ -103,12 +105,6 @@ export class Physics {
   }
 }
 
-/** What `save` gives and `restore` takes. */
-export interface PhysicsSnapshot {
-  /** Its state. Any world made with the same options can restore these words. */
-  readonly words: Int32Array;
-}
-
 /** Physics outside any game, with a block of its own to save, restore and hash. */
 export class StandalonePhysics extends Physics {
   readonly #block: Block;
@@ -121,34 +117,17 @@ export class StandalonePhysics extends Physics {
 
   /** Saves the world. Given an earlier snapshot, it fills that and allocates nothing. */
   save(into?: PhysicsSnapshot): PhysicsSnapshot {
-    const block = into === undefined ? new Block(this.#block.layout) : this.#open(into);
-    block.copyFrom(this.#block);
-    if (into === undefined || into instanceof Block) return block;
-    into.words.set(block.words);
-    return into;
+    return saveBlock(this.#block, into);
   }
 
   /** Goes back to a saved world. */
   restore(snapshot: PhysicsSnapshot): void {
-    this.#block.copyFrom(this.#open(snapshot));
+    this.#block.copyFrom(blockOf(snapshot, this.#block.layout));
   }
 
   /** A 32-bit hash of the world, which is the same on every machine. */
   hash(): number {
     return this.#block.hash();
-  }
-
-  #open(snapshot: PhysicsSnapshot): Block {
-    const layout = this.#block.layout;
-    if (snapshot.words.length !== layout.size) {
-      throw new RangeError(
-        "This snapshot is of a world with other capacities. Use the same options.",
-      );
-    }
-    if (snapshot instanceof Block) return snapshot;
-    const block = new Block(layout);
-    block.words.set(snapshot.words);
-    return block;
   }
 }
 

@@ -6,12 +6,12 @@
 import type { Fixed } from "../math/fixed.ts";
 import { set, type Vector, vector } from "../math/vector.ts";
 import { loadLocalHull, SCRATCH_HULL, setCircle, transformHull } from "./collision/hull.ts";
-import { manifold } from "./collision/manifold.ts";
 import {
   CAST_TOLERANCE,
   castQueryHull,
   castResult,
   findOverlaps,
+  manifold,
   type QueryCallbacks,
 } from "./collision/shape_cast.ts";
 import { SWEEP_END } from "./collision/time_of_impact.ts";

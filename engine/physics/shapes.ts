@@ -103,6 +103,7 @@ export class Shapes {
       let row = shapes.at(words[this.#linkToFirstEdge(shape)]);;
       row = shapes.at(words[row + SHAPE.NEXT])
     ) {
+      shapes.touch(row);
       writeFilter(words, row, filter);
       if ((words[row + SHAPE.FLAGS] & SHAPE_IS.CONTINUED) === 0) return;
     }

@@ -7,7 +7,6 @@ import { invariants } from "../state/invariant.ts";
 import { reportContacts } from "./collision/contact_events.ts";
 import { findContacts, savePreviousContacts } from "./collision/contacts.ts";
 import { solveContinuous } from "./collision/continuous.ts";
-import { assertProxies } from "./collision/invariants.ts";
 import { buildJointFilter } from "./joints/collision_filter.ts";
 import { loadJoints, storeJoints } from "./joints/constraints.ts";
 import { prepareJoints } from "./joints/prepare.ts";
@@ -59,7 +58,6 @@ function step(scene: Scene, endOfTick: boolean): void {
   solveContinuous(scene);
   if (invariants.enabled) assertWorkspace();
   storeMotions(scene, endOfTick);
-  scene.broadPhase.bodiesMoved();
   if (scene.layout.sleeping) updateSleep(scene);
 }
 
@@ -72,7 +70,6 @@ function collide(scene: Scene): void {
   do {
     words[events.countAt] = earlierEvents;
     scene.broadPhase.refresh();
-    if (invariants.enabled) assertProxies(scene);
     loadMotions(scene);
   } while (!findContacts(scene, staticChanged));
 }

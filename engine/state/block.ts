@@ -1,11 +1,16 @@
 import { GOLDEN_PRIME } from "../math/golden.ts";
 import { invariant, invariants } from "./invariant.ts";
 import type { Layout, Region } from "./layout.ts";
+import { PAGE_SHIFT, Stamps } from "./pages.ts";
 
 /** Below this many words a plain loop beats the call to `set`. */
 const SHORT_COPY = 48;
+/** `set` copies about this many words in the time that a loop takes for one. */
+const LOOP_COST = 12;
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const MULTIPLIER = GOLDEN_PRIME;
+/** Any four unlike seeds would do. These are words 1, 3, 4 and 6 of the fraction of π. */
+const SEED_A = 0x243f6a88, SEED_B = 0x13198a2e, SEED_C = 0x03707344, SEED_D = 0x299f31d0;
 
 /**
  * All of a world's state, in one `Int32Array`.
@@ -18,8 +23,10 @@ export class Block {
   readonly layout: Layout;
   /** Every region's rows, at the places that the layout gives. */
   readonly words: Int32Array;
-  /** Rises whenever the words are replaced from outside, which tells a cache that it is stale. */
-  restores = 0;
+  /** For each region that is paged, when its rows last changed. */
+  readonly #stamps: (Stamps | undefined)[];
+  /** For each of those, its pages' hashes. They are made on first use. */
+  readonly #pageHashes: (PageHashes | undefined)[];
   /** For each region, a view of about the part in use, kept so that a copy allocates nothing. */
   readonly #views: Int32Array[];
 
@@ -27,6 +34,10 @@ export class Block {
   constructor(layout: Layout) {
     this.layout = layout;
     this.words = new Int32Array(layout.size);
+    this.#stamps = layout.regions.map(({ paged, capacity }) =>
+      paged ? new Stamps(capacity) : undefined
+    );
+    this.#pageHashes = layout.regions.map(() => undefined);
     this.#views = layout.regions.map(() => this.words.subarray(0, 0));
     for (const region of layout.regions) if (region.single) this.words[region.countAt] = 1;
   }
@@ -36,27 +47,41 @@ export class Block {
     return region.base + this.words[region.countAt] * region.stride;
   }
 
+  /** The stamps of a paged region, which whoever writes one of its rows must touch. */
+  stampsOf(region: Region): Stamps {
+    return this.#stamps[this.layout.regions.indexOf(region)]!;
+  }
+
+  /** Notes that `words` were written from outside, with no regard for stamps. */
+  touchAll(): void {
+    for (const stamps of this.#stamps) stamps?.touchAll();
+  }
+
   /** Becomes equal to `source`, which has the same layout. This is both save and restore. */
   copyFrom(source: Block): void {
     if (invariants.enabled) assertCopyable(this, source);
     const to = this.words, from = source.words, regions = this.layout.regions;
     for (let r = 0; r < regions.length; r++) {
+      if (regions[r].paged && this.#copyFewPages(source, r)) continue;
       const start = regions[r].countAt, end = source.end(regions[r]);
       if (end - start < SHORT_COPY) {
         for (let i = start; i < end; i++) to[i] = from[i];
       } else to.set(source.#view(r, end - start), start);
     }
-    this.restores++;
   }
 
   /** A 32-bit hash of the words in use, in four lanes. A change to any one word changes it. */
   hash(): number {
     const words = this.words, regions = this.layout.regions;
-    // Any four unlike seeds would do. These are words 1, 3, 4 and 6 of the fraction of π.
-    let a = 0x243f6a88, b = 0x13198a2e, c = 0x03707344, d = 0x299f31d0;
+    let a = SEED_A, b = SEED_B, c = SEED_C, d = SEED_D;
     for (let r = 0; r < regions.length; r++) {
-      const end = this.end(regions[r]);
       let i = regions[r].countAt;
+      if (regions[r].paged) {
+        const hashes = this.#pageHashes[r] ??= new PageHashes(this, regions[r]);
+        a = mix(mix(a, words[i]), hashes.sum());
+        continue;
+      }
+      const end = this.end(regions[r]);
       for (; i + 3 < end; i += 4) {
         a = mix(a, words[i]);
         b = mix(b, words[i + 1]);
@@ -68,6 +93,21 @@ export class Block {
     return mix(mix(mix(mix(mix(0, a), b), c), d), 0);
   }
 
+  /** Takes a region's stamps, and the pages that differ unless one call would copy all sooner. */
+  #copyFewPages(source: Block, r: number): boolean {
+    const to = this.words, from = source.words, region = this.layout.regions[r];
+    const stamps = this.#stamps[r]!, count = stamps.catchUp(source.#stamps[r]!);
+    const end = source.end(region), size = region.stride << PAGE_SHIFT;
+    if (count * size * LOOP_COST > end - region.base) return false;
+    to[region.countAt] = from[region.countAt];
+    for (let i = 0; i < count; i++) {
+      const start = region.base + stamps.changed[i] * size;
+      for (let at = start; at < Math.min(start + size, end); at++) to[at] = from[at];
+    }
+    if (invariants.enabled) assertSameRows(this, source, region);
+    return true;
+  }
+
   #view(r: number, length: number): Int32Array {
     const view = this.#views[r];
     if (view.length >= length && view.length <= 2 * length) return view;
@@ -75,6 +115,68 @@ export class Block {
     // An eighth to spare, so that a table that grows does not need a new view on every tick.
     const end = Math.min(countAt + length + (length >> 3), base + capacity * stride);
     return this.#views[r] = this.words.subarray(countAt, end);
+  }
+}
+
+/** The hash of each page of a region, kept until its stamp changes. */
+class PageHashes {
+  readonly #block: Block;
+  readonly #region: Region;
+  readonly #written: Stamps;
+  readonly #hashed: Stamps;
+  /** One for each page, and last their sum. */
+  readonly #hashes: Int32Array;
+
+  constructor(block: Block, region: Region) {
+    this.#block = block;
+    this.#region = region;
+    this.#written = block.stampsOf(region);
+    this.#hashed = new Stamps(region.capacity);
+    this.#hashes = new Int32Array(this.#hashed.changed.length + 1);
+  }
+
+  /** The sum of the hashes of the pages in use. */
+  sum(): number {
+    const hashes = this.#hashes, pages = hashes.length - 1;
+    for (let i = this.#hashed.catchUp(this.#written) - 1; i >= 0; i--) {
+      const page = this.#hashed.changed[i];
+      hashes[pages] -= hashes[page];
+      this.#hashPage(page);
+      hashes[pages] += hashes[page];
+    }
+    if (invariants.enabled) this.#assertCurrent();
+    return hashes[pages];
+  }
+
+  #hashPage(page: number): void {
+    const { words } = this.#block, size = this.#region.stride << PAGE_SHIFT;
+    const start = this.#region.base + page * size;
+    const end = Math.min(start + size, this.#block.end(this.#region));
+    let a = SEED_A ^ page, b = SEED_B, c = SEED_C, d = SEED_D, i = start;
+    for (; i + 3 < end; i += 4) {
+      a = mix(a, words[i]);
+      b = mix(b, words[i + 1]);
+      c = mix(c, words[i + 2]);
+      d = mix(d, words[i + 3]);
+    }
+    for (; i < end; i++) a = mix(a, words[i]);
+    this.#hashes[page] = start < end ? mix(mix(mix(mix(mix(0, a), b), c), d), 0) : 0;
+  }
+
+  #assertCurrent(): void {
+    for (let page = 0; page < this.#hashes.length - 1; page++) {
+      const kept = this.#hashes[page];
+      this.#hashPage(page);
+      invariant(kept === this.#hashes[page], STAMPED, this.#region.name);
+    }
+  }
+}
+
+const STAMPED = "a row that changes is stamped";
+
+function assertSameRows(to: Block, from: Block, region: Region): void {
+  for (let at = region.base, end = from.end(region); at < end; at++) {
+    invariant(to.words[at] === from.words[at], STAMPED, region.name);
   }
 }
 

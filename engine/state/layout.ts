@@ -10,6 +10,8 @@ export interface Region {
   readonly capacity: number;
   /** Whether it is one row that is always in use. */
   readonly single: boolean;
+  /** Whether its writers stamp the rows that they change, so that the others cost nothing. */
+  readonly paged: boolean;
   /** The index of the word that counts the rows in use. They are the first ones. */
   readonly countAt: number;
   /** The index of the first row's first word. */
@@ -30,15 +32,25 @@ export class Layout {
 
   /** Adds a region of up to `capacity` rows, of which none is in use at first. */
   rows(name: string, capacity: number, fields: readonly string[]): Region {
-    return this.#add(name, capacity, fields, false);
+    return this.#add(name, capacity, fields, "rows");
+  }
+
+  /** Like `rows`, for a table that mostly stands still. See `pages.ts` for what a writer owes. */
+  pagedRows(name: string, capacity: number, fields: readonly string[]): Region {
+    return this.#add(name, capacity, fields, "paged");
   }
 
   /** Adds a region of one row that is always in use. */
   record(name: string, fields: readonly string[]): Region {
-    return this.#add(name, 1, fields, true);
+    return this.#add(name, 1, fields, "single");
   }
 
-  #add(name: string, capacity: number, fields: readonly string[], single: boolean): Region {
+  #add(
+    name: string,
+    capacity: number,
+    fields: readonly string[],
+    kind: "rows" | "paged" | "single",
+  ): Region {
     const countAt = this.size;
     const stride = fields.length;
     const end = countAt + 1 + capacity * stride;
@@ -48,7 +60,8 @@ export class Layout {
           `at most ${MAX_WORDS} words.`,
       );
     }
-    const region = { name, fields, stride, capacity, single, countAt, base: countAt + 1 };
+    const single = kind === "single", paged = kind === "paged";
+    const region = { name, fields, stride, capacity, single, paged, countAt, base: countAt + 1 };
     this.regions.push(region);
     this.size = end;
     return region;

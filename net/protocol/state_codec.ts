@@ -44,6 +44,7 @@ export function decodeState(bytes: Uint8Array, world: Simulation): void {
   }
   const hash = reader.bits(32) | 0;
   block.copyFrom(start);
+  block.touchAll();
   for (const region of block.layout.regions) {
     block.words[region.countAt] = reader.varint(region.capacity);
     const end = block.end(region);

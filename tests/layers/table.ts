@@ -20,7 +20,7 @@ const BASICS = ["engine/math/", "engine/state/"];
 /** These share the API's definitions, and call nothing of it. A character is built on the API. */
 const BENEATH_PHYSICS_API = [
   ...BASICS,
-  ...["definitions.ts", "storage/", "collision/", "solver/", "joints/"]
+  ...["definitions.ts", "joint_definitions.ts", "storage/", "collision/", "solver/", "joints/"]
     .map((path) => `engine/physics/${path}`),
 ];
 const WIRE = ["engine/*", "deps.ts", "net/protocol/"];
@@ -39,6 +39,7 @@ export const LAYERS: readonly Layer[] = ([
   ["engine/physics/joints/",    "exact", BENEATH_PHYSICS_API],
   ["engine/physics/storage/",   "exact", BENEATH_PHYSICS_API],
   ["engine/physics/definitions.ts", "exact", BASICS],
+  ["engine/physics/joint_definitions.ts", "exact", [...BASICS, "engine/physics/definitions.ts"]],
   ["engine/game/",              "exact", ["engine/*"]],
 
   ["deps.ts",                   "core",  ["@noble/ciphers", "@noble/hashes"]],

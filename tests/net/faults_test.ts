@@ -59,6 +59,7 @@ testBothModes(
         if (stride * capacity === 0 || block.words[countAt] === 0) continue;
         for (const at of [countAt, base]) {
           block.words[at] ^= 1;
+          block.touchAll();
           match.run({ seconds: 1 });
           assertEquals(match.clients[0].status, "live", name);
           const checks = totals.hashChecks, desyncs = totals.desyncs;

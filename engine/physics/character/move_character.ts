@@ -98,7 +98,7 @@ export function moveCharacter(
   velocity: Readonly<Vector>,
   options: MoveOptions = NO_OPTIONS,
 ): Readonly<Movement> {
-  const scene = sceneOf(physics), { words, tickRate } = scene, body = scene.bodies.find(character);
+  const scene = sceneOf(physics), { words, tickRate } = scene, body = scene.bodies.edit(character);
   start(scene, body, velocity, options);
   const free = caster.depenetrate(velocity.y > 0), { x, y } = caster;
   if (options.topDown) {

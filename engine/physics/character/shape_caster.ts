@@ -7,12 +7,12 @@ import { AABB, computeAabb } from "../collision/aabb.ts";
 import { collide, NO_POINTS } from "../collision/collide.ts";
 import { shouldCollide } from "../collision/filter.ts";
 import { hullAt, SCRATCH_HULL, setCircle, transformHull } from "../collision/hull.ts";
-import { manifold } from "../collision/manifold.ts";
 import { isBehind, isOneWay, isOnTop } from "../collision/one_sided.ts";
 import {
   castQueryHull,
   castResult,
   findOverlaps,
+  manifold,
   type QueryCallbacks,
 } from "../collision/shape_cast.ts";
 import { SWEEP_END } from "../collision/time_of_impact.ts";
@@ -55,7 +55,7 @@ export class ShapeCaster implements QueryCallbacks {
 
   /** Becomes the shape with an index, where its body holds it. */
   start(scene: Scene, index: number): void {
-    scene.broadPhase.refreshIfStale();
+    scene.broadPhase.refresh();
     this.#scene = scene;
     this.#index = index;
     this.x = this.y = 0;
@@ -71,7 +71,8 @@ export class ShapeCaster implements QueryCallbacks {
   }
 
   acceptsHit(scene: Scene, shape: number, startSeparation: number): boolean {
-    return !isOneWay(scene.words, shape) || startSeparation >= 0 && isOnTop(scene, shape, -1);
+    return !isOneWay(scene.words, shape) ||
+      startSeparation >= 0 && isOnTop(manifold, scene, shape, -1);
   }
 
   /** The height of its lowest point. */
@@ -135,7 +136,7 @@ export class ShapeCaster implements QueryCallbacks {
       for (let i = 0, count = findOverlaps(scene, CAST_SEPARATION / 2, this); i < count; i++) {
         const hull = hullAt(found[i]), shape = scene.shapes.at(found[i]);
         if (isBehind(hulls, hull, SCRATCH_HULL.QUERY)) continue;
-        collide(hulls, SCRATCH_HULL.QUERY, hull, NO_POINTS);
+        collide(manifold, hulls, SCRATCH_HULL.QUERY, hull, NO_POINTS);
         if (manifold.separation > CAST_SEPARATION / 2) continue;
         if (isOneWay(scene.words, shape) && (rising || !this.#isLiftedBy(shape))) continue;
         this.x += round(manifold.normalX * (manifold.separation - SKIN_WIDTH)) | 0;
@@ -152,7 +153,7 @@ export class ShapeCaster implements QueryCallbacks {
     const scene = this.#scene;
     const rise = scene.words[scene.bodyOf(platform) + BODY.VELOCITY_Y] / scene.tickRate;
     return -manifold.separation < SPECULATIVE_DISTANCE / 2 + Math.max(rise, 0) &&
-      isOnTop(scene, platform, -1);
+      isOnTop(manifold, scene, platform, -1);
   }
 
   #loadQueryHull(): void {

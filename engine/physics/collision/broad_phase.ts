@@ -1,4 +1,5 @@
 import type { Block } from "../../state/block.ts";
+import { Stamps } from "../../state/pages.ts";
 import type { PhysicsLayout } from "../storage/layout.ts";
 import { SPECULATIVE_DISTANCE } from "../storage/limits.ts";
 import { clamp, lengthBound, UNIT } from "../storage/numbers.ts";
@@ -34,6 +35,7 @@ interface ShapeSource {
   readonly block: Block;
   readonly words: Int32Array;
   readonly layout: PhysicsLayout;
+  readonly bodies: Pool;
   readonly shapes: Pool;
   readonly stepRate: number;
 }
@@ -62,13 +64,15 @@ export class BroadPhase {
   readonly #candidates: CandidateLists;
   /** Shapes from this index on are absent. */
   #proxyCount = 0;
-  #restores = NONE;
-  #moved = true;
+  readonly #bodyStamps: Stamps;
+  readonly #shapeStamps: Stamps;
   #pruneTurn = 0;
 
   constructor(scene: ShapeSource) {
     const capacity = scene.layout.shapes.capacity;
     this.#scene = scene;
+    this.#bodyStamps = new Stamps(scene.layout.bodies.capacity);
+    this.#shapeStamps = new Stamps(capacity);
     this.hulls = new Float64Array(hullAt(capacity));
     this.proxies = new Int32Array(capacity * STRIDE);
     this.awake = new Int32Array(capacity);
@@ -76,43 +80,20 @@ export class BroadPhase {
     this.#candidates = new CandidateLists(this.proxies, capacity);
   }
 
-  /** Notes that a step has moved the bodies that are awake. */
-  bodiesMoved(): void {
-    this.#moved = true;
-  }
-
-  /** Notes that a shape was made, moved or destroyed between steps. */
-  shapeChanged(index: number): void {
-    this.#proxyCount = Math.max(this.#proxyCount, index + 1);
-    if (this.#isCurrent()) this.#updateProxy(index);
-    else this.proxies[index * STRIDE + FLAGS] &= ~INACTIVE;
-  }
-
-  /** Brings the hulls and the grid up to date for a query. */
-  refreshIfStale(): void {
-    if (!this.#isCurrent()) this.refresh();
-  }
-
   /** Updates the proxy of every shape that may have moved. */
   refresh(): void {
-    const { words, layout, block, shapes } = this.#scene, { proxies, awake } = this;
-    const restored = this.#restores !== block.restores, length = shapes.length;
-    const owners = layout.shapes.base + SHAPE.BODY, bodyFlags = layout.bodies.base + BODY.FLAGS;
+    const { bodies, shapes } = this.#scene, { proxies, awake } = this, length = shapes.length;
+    if (
+      this.#bodyStamps.catchUp(bodies.stamps!) + this.#shapeStamps.catchUp(shapes.stamps!) === 0
+    ) return;
     let count = 0;
     for (let i = 0; i < length; i++) {
-      if (!restored && (proxies[i * STRIDE + FLAGS] & INACTIVE) !== 0) {
-        if ((proxies[i * STRIDE + FLAGS] & STATIC) !== 0) continue;
-        const body = words[owners + i * SHAPE.STRIDE];
-        if ((words[bodyFlags + body * BODY.STRIDE] & BODY_IS.AWAKE) === 0) continue;
-      }
       this.#updateProxy(i);
       if ((proxies[i * STRIDE + FLAGS] & INACTIVE) === 0) awake[count++] = i;
     }
     for (let i = length; i < this.#proxyCount; i++) this.#remove(i);
     this.awakeCount = count;
     this.#proxyCount = length;
-    this.#restores = block.restores;
-    this.#moved = false;
   }
 
   /**
@@ -210,16 +191,13 @@ export class BroadPhase {
     }
   }
 
-  #isCurrent(): boolean {
-    return !this.#moved && this.#restores === this.#scene.block.restores;
-  }
-
   #updateProxy(index: number): void {
     const { words, layout, stepRate } = this.#scene, { hulls, proxies } = this;
     const shape = layout.shapes.base + index * SHAPE.STRIDE, at = index * STRIDE;
     if (words[shape + SHAPE.HANDLE] === 0) return this.#remove(index);
     const body = layout.bodies.base + words[shape + SHAPE.BODY] * BODY.STRIDE, hull = hullAt(index);
     const flags = words[body + BODY.FLAGS], shapeFlags = words[shape + SHAPE.FLAGS];
+    if (flags & BODY_IS.DISABLED || shapeFlags & SHAPE_IS.DISABLED) return this.#remove(index);
     const dx = words[body + BODY.VELOCITY_X] / stepRate | 0;
     const dy = words[body + BODY.VELOCITY_Y] / stepRate | 0;
     const centered = (words[shape + SHAPE.X1] | words[shape + SHAPE.Y1]) === 0;

@@ -1,17 +1,17 @@
 /**
- * Collides two hulls. Contacts, sweeps, casts and overlap tests all start here, and read the answer
- * from `manifold`. Polygons take the separating axis test, and then the incident face is clipped
- * against the reference face, as in Box2D's `b2CollidePolygons`.
+ * Collides two hulls. Contacts, sweeps, casts and overlap tests all start here. Polygons take the
+ * separating axis test, and then the incident face is clipped against the reference face, as in
+ * Box2D's `b2CollidePolygons`.
  *
  * @module
  */
-import { FAR, LINEAR_SLOP } from "../storage/limits.ts";
-import { normalized, round } from "../storage/numbers.ts";
-import { HULL, VERTEX } from "./hull.ts";
-import * as manifolds from "./manifold.ts";
+import * as limits from "../storage/limits.ts";
+import * as hullRows from "./hull.ts";
+import type { Manifold } from "./manifold.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
-const { manifold } = manifolds;
+const { FAR, LINEAR_SLOP } = limits;
+const { HULL, isCircle, nextVertex, VERTEX } = hullRows;
 
 const { END, RADIUS, VERTICES } = HULL;
 const { X, Y, NORMAL_X, NORMAL_Y, STRIDE: VERTEX_STRIDE } = VERTEX;
@@ -21,31 +21,32 @@ export const NO_POINTS = -FAR;
 
 /** Separations that differ by less than this, 0.1 mm, may differ by rounding alone. */
 const FACE_TOLERANCE = LINEAR_SLOP / 16;
+/** A face that runs on into the next reaches this far past its ends, so that the two overlap. */
+const OVERHANG = 2 * LINEAR_SLOP;
 
 /**
  * Measures the separation between two hulls, and finds their points of contact if it is within
  * `margin`.
  */
-export function collide(hulls: Float64Array, a: number, b: number, margin: number): void {
-  const circleA = hulls[a + END] === VERTICES + VERTEX_STRIDE;
-  const circleB = hulls[b + END] === VERTICES + VERTEX_STRIDE;
-  if (circleA && circleB) collideVertices(hulls, a, a + VERTICES, b, b + VERTICES, margin);
-  else if (circleB) collideCircle(hulls, a, b, margin);
+export function collide(
+  out: Manifold,
+  hulls: Float64Array,
+  a: number,
+  b: number,
+  margin: number,
+): void {
+  const circleA = isCircle(hulls, a), circleB = isCircle(hulls, b);
+  if (circleA && circleB) collideVertices(out, hulls, a, a + VERTICES, b, b + VERTICES, margin);
+  else if (circleB) collideCircle(out, hulls, a, b, margin);
   else if (circleA) {
-    collideCircle(hulls, b, a, margin);
-    manifold.flip();
-  } else collidePolygons(hulls, a, b, margin);
+    collideCircle(out, hulls, b, a, margin);
+    out.flip();
+  } else collidePolygons(out, hulls, a, b, margin);
 }
 
-/** The vertex after one, anticlockwise. */
-function nextVertex(hulls: Float64Array, hull: number, vertex: number): number {
-  return vertex + VERTEX_STRIDE < hull + hulls[hull + END]
-    ? vertex + VERTEX_STRIDE
-    : hull + VERTICES;
-}
-
-/** Vertex p of A against vertex q of B, each rounded by its hull's radius. */
+/** Vertex p of A against vertex q of B, each rounded by its hull's radius. If they are one, B is above. */
 function collideVertices(
+  out: Manifold,
   hulls: Float64Array,
   a: number,
   p: number,
@@ -53,23 +54,30 @@ function collideVertices(
   q: number,
   margin: number,
 ): void {
-  normalized.set(hulls[q + X] - hulls[p + X] | 0, hulls[q + Y] - hulls[p + Y] | 0);
-  const radiusA = hulls[a + RADIUS], radii = radiusA + hulls[b + RADIUS];
-  const { x: nx, y: ny } = normalized, separation = normalized.length - radii;
-  manifold.normalX = nx;
-  manifold.normalY = ny;
-  manifold.separation = manifold.separation1 = separation;
-  manifold.count = separation > margin ? 0 : 1;
-  manifold.vertexRadii = radii;
-  manifold.x1 = round(hulls[p + X] + nx * (radiusA + separation / 2));
-  manifold.y1 = round(hulls[p + Y] + ny * (radiusA + separation / 2));
+  const dx = hulls[q + X] - hulls[p + X], dy = hulls[q + Y] - hulls[p + Y];
+  const distance = Math.sqrt(dx * dx + dy * dy), radiusA = hulls[a + RADIUS];
+  const nx = out.normalX = distance > 0 ? dx / distance : 0;
+  const ny = out.normalY = distance > 0 ? dy / distance : 1;
+  const separation = out.separation = distance - radiusA - hulls[b + RADIUS];
+  out.count = 0;
+  if (separation > margin) return;
+  out.separation1 = separation;
+  out.x1 = hulls[p + X] + nx * (radiusA + separation / 2);
+  out.y1 = hulls[p + Y] + ny * (radiusA + separation / 2);
+  out.keepFirst();
 }
 
 /**
  * A circle meets the face that it is farthest outside, unless its centre lies in the Voronoi
  * region of a vertex at either end of that face.
  */
-function collideCircle(hulls: Float64Array, a: number, circle: number, margin: number): void {
+function collideCircle(
+  out: Manifold,
+  hulls: Float64Array,
+  a: number,
+  circle: number,
+  margin: number,
+): void {
   const center = circle + VERTICES, x = hulls[center + X], y = hulls[center + Y];
   const end = a + (hulls[a + END] | 0);
   let face = 0, separation = -Infinity;
@@ -84,47 +92,48 @@ function collideCircle(hulls: Float64Array, a: number, circle: number, margin: n
   if (separation > 0 || end === a + VERTICES + 2 * VERTEX_STRIDE) {
     const next = nextVertex(hulls, a, face);
     if (alongFace(hulls, face, face, center) < 0) {
-      return collideVertices(hulls, a, face, circle, center, margin);
+      return collideVertices(out, hulls, a, face, circle, center, margin);
     }
     if (alongFace(hulls, face, next, center) > 0) {
-      return collideVertices(hulls, a, next, circle, center, margin);
+      return collideVertices(out, hulls, a, next, circle, center, margin);
     }
   }
-  collideFaceAndCircle(hulls, a, face, circle, margin);
+  collideFaceAndCircle(out, hulls, a, face, circle, margin);
 }
 
-/** How far q is beyond p, in the direction in which a face runs. */
+/** How many whole units q is beyond p, in the direction in which a face runs. */
 function alongFace(hulls: Float64Array, face: number, p: number, q: number): number {
   return hulls[face + NORMAL_X] * (hulls[q + Y] - hulls[p + Y]) -
       hulls[face + NORMAL_Y] * (hulls[q + X] - hulls[p + X]) | 0;
 }
 
 function collideFaceAndCircle(
+  out: Manifold,
   hulls: Float64Array,
   a: number,
   face: number,
   circle: number,
   margin: number,
 ): void {
-  const nx = hulls[face + NORMAL_X], ny = hulls[face + NORMAL_Y], radius = hulls[circle + RADIUS];
+  const nx = out.normalX = hulls[face + NORMAL_X], ny = out.normalY = hulls[face + NORMAL_Y];
   const x = hulls[circle + VERTICES + X], y = hulls[circle + VERTICES + Y];
-  const separation = round(nx * (x - hulls[face + X]) + ny * (y - hulls[face + Y])) - radius -
-    hulls[a + RADIUS];
-  manifold.normalX = nx;
-  manifold.normalY = ny;
-  manifold.separation = manifold.separation1 = separation;
-  manifold.count = separation > margin ? 0 : 1;
-  manifold.vertexRadii = 0;
-  manifold.x1 = round(x - nx * (radius + separation / 2));
-  manifold.y1 = round(y - ny * (radius + separation / 2));
+  const radius = hulls[circle + RADIUS];
+  const separation = out.separation = nx * (x - hulls[face + X]) + ny * (y - hulls[face + Y]) -
+    radius - hulls[a + RADIUS];
+  out.count = 0;
+  if (separation > margin) return;
+  out.separation1 = separation;
+  out.x1 = x - nx * (radius + separation / 2);
+  out.y1 = y - ny * (radius + separation / 2);
+  out.keepFirst();
 }
 
 /**
- * Returns the face of A that B's core is farthest outside, and leaves how far in the manifold:
+ * Returns the face of A that B's core is farthest outside, and leaves how far in `out`:
  *
  *   max over A's faces i of min over B's vertices j of nᵢ · (bⱼ − aᵢ)
  */
-function findMaxSeparation(hulls: Float64Array, a: number, b: number): number {
+function findMaxSeparation(out: Manifold, hulls: Float64Array, a: number, b: number): number {
   const endA = a + (hulls[a + END] | 0), endB = b + (hulls[b + END] | 0);
   let best = 0, maxSeparation = -Infinity;
   for (let face = a + VERTICES; face < endA; face += VERTEX_STRIDE) {
@@ -140,45 +149,63 @@ function findMaxSeparation(hulls: Float64Array, a: number, b: number): number {
       best = face;
     }
   }
-  manifold.separation = round(maxSeparation);
+  out.separation = maxSeparation;
   return best;
 }
 
 /**
  * The separating axis test. A's face is the reference in a near tie, so that it does not flicker.
  */
-function collidePolygons(hulls: Float64Array, a: number, b: number, margin: number): void {
-  const faceA = findMaxSeparation(hulls, a, b), separationA = manifold.separation;
-  const faceB = findMaxSeparation(hulls, b, a);
-  if (manifold.separation > separationA + FACE_TOLERANCE) {
-    collideReferenceFace(hulls, b, faceB, a, margin);
-    manifold.flip();
+function collidePolygons(
+  out: Manifold,
+  hulls: Float64Array,
+  a: number,
+  b: number,
+  margin: number,
+): void {
+  const faceA = findMaxSeparation(out, hulls, a, b), separationA = out.separation;
+  const faceB = findMaxSeparation(out, hulls, b, a);
+  if (out.separation > separationA + FACE_TOLERANCE) {
+    collideReferenceFace(out, hulls, b, faceB, a, margin);
+    out.flip();
   } else {
-    manifold.separation = separationA;
-    collideReferenceFace(hulls, a, faceA, b, margin);
+    out.separation = separationA;
+    collideReferenceFace(out, hulls, a, faceA, b, margin);
   }
 }
 
-/** A's face against B, whose core is `manifold.separation` outside it. */
+/** A's face against B, whose core is `out.separation` outside it. */
 function collideReferenceFace(
+  out: Manifold,
   hulls: Float64Array,
   a: number,
   face: number,
   b: number,
   margin: number,
 ): void {
-  const radii = hulls[a + RADIUS] + hulls[b + RADIUS];
-  const coresApart = manifold.separation > -FACE_TOLERANCE;
+  const radii = hulls[a + RADIUS] + hulls[b + RADIUS], coreSeparation = out.separation;
   const incident = findIncidentFace(hulls, face, b);
   // The test has no axis for a rounded vertex, nor for two segments that lie end to end.
   const lacksAxis = radii > 0 ||
     hulls[a + END] + hulls[b + END] === 2 * (VERTICES + 2 * VERTEX_STRIDE);
-  if (lacksAxis && coresApart && collideEndVertices(hulls, a, face, b, incident, margin)) return;
-  manifold.separation -= radii;
-  manifold.normalX = hulls[face + NORMAL_X];
-  manifold.normalY = hulls[face + NORMAL_Y];
-  if (manifold.separation > margin) manifold.count = 0;
-  else clipIncidentFace(hulls, a, face, b, incident);
+  if (
+    lacksAxis && coreSeparation > -FACE_TOLERANCE &&
+    collideEndVertices(out, hulls, a, face, b, incident, margin)
+  ) return;
+  out.separation = coreSeparation - radii;
+  out.normalX = hulls[face + NORMAL_X];
+  out.normalY = hulls[face + NORMAL_Y];
+  out.count = 0;
+  if (out.separation > margin || clipIncidentFace(out, hulls, a, face, b, incident, 0)) return;
+  // Corner to corner: the incident face lies wholly to one side of the reference face.
+  const before = alongFace(hulls, face, face, incident) <= 0;
+  const p = before ? face : nextVertex(hulls, a, face);
+  const q = before ? incident : nextVertex(hulls, b, incident);
+  if (coreSeparation > FACE_TOLERANCE) return collideVertices(out, hulls, a, p, b, q, margin);
+  out.separation1 = out.separation;
+  out.x1 = hulls[p + X] + out.normalX * (hulls[a + RADIUS] + out.separation / 2);
+  out.y1 = hulls[p + Y] + out.normalY * (hulls[a + RADIUS] + out.separation / 2);
+  out.keepFirst();
 }
 
 /** The face of B whose normal is most opposed to that of the reference `face`. */
@@ -199,6 +226,7 @@ function findIncidentFace(hulls: Float64Array, face: number, b: number): number 
  * If two faces are closest at an end of each, and not nearly square on, collides those vertices.
  */
 function collideEndVertices(
+  out: Manifold,
   hulls: Float64Array,
   a: number,
   faceA: number,
@@ -214,7 +242,7 @@ function collideEndVertices(
     // The far end of B's face still lies over A's: two points hold it better than one.
     const over = alongFace(hulls, faceA, p, otherQ) * (p === faceA ? 1 : -1) > LINEAR_SLOP;
     if (over && Math.abs(alongFace(hulls, faceA, p, q)) < LINEAR_SLOP) return false;
-    collideVertices(hulls, a, p, b, q, margin);
+    collideVertices(out, hulls, a, p, b, q, margin);
     return true;
   }
   return false;
@@ -228,66 +256,74 @@ function pointsAway(hulls: Float64Array, from: number, to: number, target: numbe
 }
 
 /**
- * Clips B's incident face to the sides of A's reference face. Each end is a point of contact,
- * midway between the two surfaces.
+ * Clips B's incident face to the sides of A's reference face, widened by `overhang`. Each end is a
+ * point of contact. Returns false, and leaves `out` alone, if none of it is between those sides.
  */
 function clipIncidentFace(
+  out: Manifold,
   hulls: Float64Array,
   a: number,
   face: number,
   b: number,
   incident: number,
-): void {
-  const nx = hulls[face + NORMAL_X], ny = hulls[face + NORMAL_Y], x = hulls[face + X];
-  const y = hulls[face + Y];
+  overhang: number,
+): boolean {
+  const nx = hulls[face + NORMAL_X], ny = hulls[face + NORMAL_Y];
+  const x = hulls[face + X], y = hulls[face + Y];
   const nextA = nextVertex(hulls, a, face), nextB = nextVertex(hulls, b, incident);
   // In the face's own axes: u along it, and v above it. The incident face runs backward.
-  const length = nx * (hulls[nextA + Y] - y) - ny * (hulls[nextA + X] - x);
+  const low = 0 - overhang;
+  const high = nx * (hulls[nextA + Y] - y) - ny * (hulls[nextA + X] - x) + overhang;
   const x1 = hulls[nextB + X] - x, y1 = hulls[nextB + Y] - y;
   const x2 = hulls[incident + X] - x, y2 = hulls[incident + Y] - y;
   let u1 = nx * y1 - ny * x1, v1 = nx * x1 + ny * y1;
   let u2 = nx * y2 - ny * x2, v2 = nx * x2 + ny * y2;
-  manifold.count = u2 < 0 || u1 > length ? 0 : 2;
-  if (manifold.count === 0) return;
+  if (u2 < low || u1 > high) return false;
   const slope = u2 - u1 > 1 ? (v2 - v1) / (u2 - u1) : 0;
-  if (u1 < 0) {
-    v1 -= slope * u1;
-    u1 = 0;
+  if (u1 < low) {
+    v1 += slope * (low - u1);
+    u1 = low;
   }
-  if (u2 > length) {
-    v2 -= slope * (u2 - length);
-    u2 = length;
+  if (u2 > high) {
+    v2 -= slope * (u2 - high);
+    u2 = high;
   }
   const radiusA = hulls[a + RADIUS], radiusB = hulls[b + RADIUS];
   const midpoint1 = (v1 + radiusA - radiusB) / 2, midpoint2 = (v2 + radiusA - radiusB) / 2;
-  manifold.vertexRadii = 0;
-  manifold.separation1 = round(v1) - radiusA - radiusB;
-  manifold.separation2 = round(v2) - radiusA - radiusB;
-  manifold.x1 = round(x - ny * u1 + nx * midpoint1);
-  manifold.y1 = round(y + nx * u1 + ny * midpoint1);
-  manifold.x2 = round(x - ny * u2 + nx * midpoint2);
-  manifold.y2 = round(y + nx * u2 + ny * midpoint2);
+  out.count = 2;
+  out.separation1 = v1 - radiusA - radiusB;
+  out.separation2 = v2 - radiusA - radiusB;
+  out.x1 = x - ny * u1 + nx * midpoint1;
+  out.y1 = y + nx * u1 + ny * midpoint1;
+  out.x2 = x - ny * u2 + nx * midpoint2;
+  out.y2 = y + nx * u2 + ny * midpoint2;
+  return true;
 }
 
-/** Finds B's points of contact with one face of A, as if A had no vertices to catch on. */
+/**
+ * Finds B's points of contact with one face of A, as if A had no vertices to catch on. There are
+ * none unless B is over that face.
+ */
 export function collideWithFace(
+  out: Manifold,
   hulls: Float64Array,
   a: number,
   face: number,
   b: number,
   margin: number,
 ): void {
-  if (hulls[b + END] === VERTICES + VERTEX_STRIDE) {
-    collideFaceAndCircle(hulls, a, face, b, margin);
+  if (isCircle(hulls, b)) {
+    collideFaceAndCircle(out, hulls, a, face, b, margin);
     const next = nextVertex(hulls, a, face), center = b + VERTICES;
-    if (alongFace(hulls, face, face, center) < -1 || alongFace(hulls, face, next, center) > 1) {
-      manifold.count = 0;
-    }
+    if (
+      alongFace(hulls, face, face, center) < -OVERHANG ||
+      alongFace(hulls, face, next, center) > OVERHANG
+    ) out.count = 0;
     return;
   }
-  manifold.normalX = hulls[face + NORMAL_X];
-  manifold.normalY = hulls[face + NORMAL_Y];
-  clipIncidentFace(hulls, a, face, b, findIncidentFace(hulls, face, b));
-  manifold.separation = Math.min(manifold.separation1, manifold.separation2);
-  if (manifold.separation > margin) manifold.count = 0;
+  out.normalX = hulls[face + NORMAL_X];
+  out.normalY = hulls[face + NORMAL_Y];
+  const over = clipIncidentFace(out, hulls, a, face, b, findIncidentFace(hulls, face, b), OVERHANG);
+  out.separation = over ? Math.min(out.separation1, out.separation2) : FAR;
+  if (!over || out.separation > margin) out.count = 0;
 }

@@ -17,7 +17,7 @@ import {
   NONE,
   OVERFLOW,
 } from "../storage/tables.ts";
-import { manifold } from "./manifold.ts";
+import { manifold } from "./narrow_phase.ts";
 
 /** What a contact that makes events keeps until the solver has decided whether it touches. */
 const PENDING = {

@@ -16,7 +16,7 @@ import { queueContactEvent, reportEnd } from "./contact_events.ts";
 import { shouldCollide } from "./filter.ts";
 import { HULL, hullAt } from "./hull.ts";
 import { assertPairs } from "./invariants.ts";
-import { collideCircles, collideSolids, sensorOverlaps } from "./narrow_phase.ts";
+import { collideCircles, collideSolids, manifold, sensorOverlaps } from "./narrow_phase.ts";
 import { isSupported } from "./one_sided.ts";
 import { PROXY, PROXY_IS } from "./proxy.ts";
 
@@ -159,7 +159,9 @@ function updatePair(scene: Scene, a: number, b: number, margin: number, old: num
     if (!sensorOverlaps(hulls, hullA, hullB, old !== NONE)) return APART;
   } else {
     if (!collideSolids(hulls, hullA, hullB, motionA, motionB, margin, scene.stepRate)) return APART;
-    if (shapeFlags & SHAPE_IS.ONE_WAY && !isSupported(scene, shapeA, shapeB, old !== NONE)) {
+    if (
+      shapeFlags & SHAPE_IS.ONE_WAY && !isSupported(manifold, scene, shapeA, shapeB, old !== NONE)
+    ) {
       return APART;
     }
   }

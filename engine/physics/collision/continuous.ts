@@ -25,7 +25,7 @@ import { collide, NO_POINTS } from "./collide.ts";
 import { shouldCollide } from "./filter.ts";
 import { HULL, hullAt, SCRATCH_HULL, setCircle } from "./hull.ts";
 import { assertPairs } from "./invariants.ts";
-import { manifold } from "./manifold.ts";
+import { Manifold } from "./manifold.ts";
 import { isBehind, isOneWay, isOnTop } from "./one_sided.ts";
 import { PROXY, PROXY_IS } from "./proxy.ts";
 import { collideAt, NO_IMPACT, Sweep, SWEEP_END, timeOfImpact } from "./time_of_impact.ts";
@@ -33,6 +33,7 @@ import { collideAt, NO_IMPACT, Sweep, SWEEP_END, timeOfImpact } from "./time_of_
 const { motions } = workspace;
 const { DELTA_X, DELTA_Y, DELTA_ANGLE, CENTER_X, CENTER_Y, TIME_OF_IMPACT, HIT_MOTION } = MOTION;
 const { FAST } = PROXY_IS;
+const manifold = new Manifold();
 const sweep = new Sweep(), targetSweep = new Sweep();
 
 /** Shortens the movement of each body that would pass through something. */
@@ -51,7 +52,7 @@ export function solveContinuous(scene: Scene): void {
 function loadSweep(out: Sweep, m: number): Sweep {
   out.dx = toQ16(motions[m + DELTA_X]) | 0;
   out.dy = toQ16(motions[m + DELTA_Y]) | 0;
-  out.angle = motions[m + DELTA_ANGLE] | 0;
+  out.angle = motions[m + DELTA_ANGLE] / Q24;
   out.pivotX = motions[m + CENTER_X] | 0;
   out.pivotY = motions[m + CENTER_Y] | 0;
   return out;
@@ -141,7 +142,7 @@ function sweepShape(
   const targetMotion = motionOf(words, words[target + SHAPE.BODY], targetBody);
   loadSweep(sweep, m);
   loadSweep(targetSweep, targetMotion);
-  collide(hulls, hull, targetHull, NO_POINTS);
+  collide(manifold, hulls, hull, targetHull, NO_POINTS);
   const time = sensor
     ? timeOfSensorCrossing(hulls, hull, targetHull)
     : isOneWay(words, target)
@@ -155,7 +156,16 @@ function sweepShape(
 }
 
 function timeOfEntry(hulls: Float64Array, hull: number, target: number): number {
-  return timeOfImpact(hulls, hull, sweep, target, targetSweep, -LINEAR_SLOP, LINEAR_SLOP / 2);
+  return timeOfImpact(
+    manifold,
+    hulls,
+    hull,
+    sweep,
+    target,
+    targetSweep,
+    -LINEAR_SLOP,
+    LINEAR_SLOP / 2,
+  );
 }
 
 /**
@@ -171,9 +181,18 @@ function timeOfSolidImpact(hulls: Float64Array, hull: number, target: number): n
     hulls[hull + HULL.CENTROID_Y],
     radius,
   );
-  collide(hulls, SCRATCH_HULL.QUERY, target, NO_POINTS);
+  collide(manifold, hulls, SCRATCH_HULL.QUERY, target, NO_POINTS);
   if (manifold.separation < -radius) return NO_IMPACT;
-  return timeOfImpact(hulls, SCRATCH_HULL.QUERY, sweep, target, targetSweep, 0, LINEAR_SLOP / 2);
+  return timeOfImpact(
+    manifold,
+    hulls,
+    SCRATCH_HULL.QUERY,
+    sweep,
+    target,
+    targetSweep,
+    0,
+    LINEAR_SLOP / 2,
+  );
 }
 
 function timeOfOneWayImpact(
@@ -185,14 +204,14 @@ function timeOfOneWayImpact(
 ): number {
   if (manifold.separation < -SPECULATIVE_DISTANCE) return NO_IMPACT;
   const time = timeOfSolidImpact(hulls, hull, target);
-  return time !== NO_IMPACT && isOnTop(scene, platform, -1) ? time : NO_IMPACT;
+  return time !== NO_IMPACT && isOnTop(manifold, scene, platform, -1) ? time : NO_IMPACT;
 }
 
 /** A bullet that would jump clean over a sensor pauses in it, so that the sensor sees it. */
 function timeOfSensorCrossing(hulls: Float64Array, hull: number, target: number): number {
   const time = manifold.separation > 0 ? timeOfEntry(hulls, hull, target) : NO_IMPACT;
   if (time === NO_IMPACT) return NO_IMPACT;
-  collideAt(hulls, hull, sweep, target, targetSweep, SWEEP_END, NO_POINTS);
+  collideAt(manifold, hulls, hull, sweep, target, targetSweep, SWEEP_END, NO_POINTS);
   return manifold.separation > -LINEAR_SLOP / 2 || hulls[target + HULL.ONE_SIDED] !== 0
     ? time
     : NO_IMPACT;

@@ -6,11 +6,11 @@
  */
 import { MAX_VERTICES } from "../storage/limits.ts";
 import * as numbers from "../storage/numbers.ts";
-import { BODY, COSINE_ONE, POLYGON, SHAPE, SHAPE_IS, SHAPE_KIND } from "../storage/tables.ts";
+import { COSINE_ONE, POLYGON, SHAPE, SHAPE_IS, SHAPE_KIND } from "../storage/tables.ts";
 import { Transform } from "../storage/transform.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
-const { lengthBound, normalized, Q30, round, roundQ30 } = numbers;
+const { lengthBound } = numbers;
 
 /** A vertex of a hull, with the outward normal of the face that runs anticlockwise from it. */
 export const VERTEX = { X: 0, Y: 1, NORMAL_X: 2, NORMAL_Y: 3, STRIDE: 4 } as const;
@@ -35,12 +35,13 @@ export const HULL = {
   STRIDE: 6 + MAX_VERTICES * VERTEX.STRIDE,
 } as const;
 
-/** The hull of a query, and two for hulls moved along a sweep. A world's shapes' come after. */
+/** Scratch: a query, two hulls moved along a sweep, and a point. A world's shapes' come after. */
 export const SCRATCH_HULL = {
   QUERY: 0,
   SWEPT_A: HULL.STRIDE,
   SWEPT_B: 2 * HULL.STRIDE,
-  END: 3 * HULL.STRIDE,
+  PROBE: 3 * HULL.STRIDE,
+  END: 4 * HULL.STRIDE,
 } as const;
 
 const { END, RADIUS, INNER_RADIUS, ONE_SIDED, CENTROID_X, CENTROID_Y, VERTICES } = HULL;
@@ -52,6 +53,18 @@ const transform = new Transform();
 /** The address of the hull of the shape with an index. */
 export function hullAt(index: number): number {
   return FIRST_HULL + index * HULL_STRIDE;
+}
+
+/** Whether a hull's core is one point. */
+export function isCircle(hulls: Float64Array, hull: number): boolean {
+  return hulls[hull + END] === VERTICES + VERTEX_STRIDE;
+}
+
+/** The address of the vertex after one, anticlockwise. */
+export function nextVertex(hulls: Float64Array, hull: number, vertex: number): number {
+  return vertex + VERTEX_STRIDE < hull + hulls[hull + END]
+    ? vertex + VERTEX_STRIDE
+    : hull + VERTICES;
 }
 
 /** Makes a hull a circle. */
@@ -129,14 +142,15 @@ function finishHull(hulls: Float64Array, hull: number, count: number): void {
     sumX += hulls[at + X];
     sumY += hulls[at + Y];
   }
-  const centroidX = round(sumX / count), centroidY = round(sumY / count);
+  const centroidX = sumX / count, centroidY = sumY / count;
   for (let at = first; at < end; at += VERTEX_STRIDE) {
     const next = at + VERTEX_STRIDE < end ? at + VERTEX_STRIDE : first;
-    normalized.set(hulls[next + X] - hulls[at + X] | 0, hulls[next + Y] - hulls[at + Y] | 0);
-    const nx = hulls[at + NORMAL_X] = normalized.y, ny = hulls[at + NORMAL_Y] = 0 - normalized.x;
+    const dx = hulls[next + X] - hulls[at + X], dy = hulls[next + Y] - hulls[at + Y];
+    const length = Math.sqrt(dx * dx + dy * dy);
+    const nx = hulls[at + NORMAL_X] = dy / length, ny = hulls[at + NORMAL_Y] = 0 - dx / length;
     innerRadius = Math.min(
       innerRadius,
-      round(nx * (hulls[at + X] - centroidX) + ny * (hulls[at + Y] - centroidY)),
+      nx * (hulls[at + X] - centroidX) + ny * (hulls[at + Y] - centroidY),
     );
   }
   hulls[hull + END] = end - hull;
@@ -154,10 +168,7 @@ export function loadWorldHull(
   body: number,
 ): void {
   loadLocalHull(hulls, hull, words, shape);
-  transform.cos = words[body + BODY.COS] * (1 / Q30);
-  transform.sin = words[body + BODY.SIN] * (1 / Q30);
-  transform.x = words[body + BODY.X];
-  transform.y = words[body + BODY.Y];
+  transform.load(words, body);
   transformHull(hulls, hull, hull, transform);
 }
 
@@ -169,15 +180,15 @@ export function transformHull(hulls: Float64Array, to: number, from: number, by:
   hulls[to + RADIUS] = hulls[from + RADIUS];
   hulls[to + INNER_RADIUS] = hulls[from + INNER_RADIUS];
   hulls[to + ONE_SIDED] = hulls[from + ONE_SIDED];
-  hulls[to + CENTROID_X] = round(x + cos * centroidX - sin * centroidY);
-  hulls[to + CENTROID_Y] = round(y + sin * centroidX + cos * centroidY);
+  hulls[to + CENTROID_X] = x + cos * centroidX - sin * centroidY;
+  hulls[to + CENTROID_Y] = y + sin * centroidX + cos * centroidY;
   for (let at = VERTICES; at < end; at += VERTEX_STRIDE) {
     const px = hulls[from + at + X], py = hulls[from + at + Y];
     const nx = hulls[from + at + NORMAL_X], ny = hulls[from + at + NORMAL_Y];
-    hulls[to + at + X] = round(x + cos * px - sin * py);
-    hulls[to + at + Y] = round(y + sin * px + cos * py);
-    hulls[to + at + NORMAL_X] = roundQ30(cos * nx - sin * ny);
-    hulls[to + at + NORMAL_Y] = roundQ30(sin * nx + cos * ny);
+    hulls[to + at + X] = x + cos * px - sin * py;
+    hulls[to + at + Y] = y + sin * px + cos * py;
+    hulls[to + at + NORMAL_X] = cos * nx - sin * ny;
+    hulls[to + at + NORMAL_Y] = sin * nx + cos * ny;
   }
 }
 

@@ -1,10 +1,8 @@
 /**
- * The contact manifold: how two hulls lie to each other.
- *
- * @module
+ * The contact manifold: how two hulls lie to each other. Whoever asks for a collision owns one, and
+ * passes it in to be filled.
  */
-
-class Manifold {
+export class Manifold {
   /**
    * The distance between the hulls, negative if they overlap. It may be underestimated, never over.
    */
@@ -12,7 +10,10 @@ class Manifold {
   /** The direction in which `separation` is measured, from A to B. */
   normalX = 0;
   normalY = 0;
-  /** The points of contact: none if the hulls are too far apart. They go leftward of the normal. */
+  /**
+   * The points of contact, midway between the surfaces and going leftward of the normal. There are
+   * none if, and only if, the hulls are too far apart. With one, the second is the same as it.
+   */
   count = 0;
   x1 = 0;
   y1 = 0;
@@ -20,8 +21,23 @@ class Manifold {
   x2 = 0;
   y2 = 0;
   separation2 = 0;
-  /** If two vertices face each other, how far apart they would be on touching. Otherwise 0. */
-  vertexRadii = 0;
+
+  /** The point at which the hulls are closest, or deepest in each other. */
+  get pointX(): number {
+    return this.separation1 <= this.separation2 ? this.x1 : this.x2;
+  }
+
+  get pointY(): number {
+    return this.separation1 <= this.separation2 ? this.y1 : this.y2;
+  }
+
+  /** Keeps the first point alone. */
+  keepFirst(): void {
+    this.count = 1;
+    this.x2 = this.x1;
+    this.y2 = this.y1;
+    this.separation2 = this.separation1;
+  }
 
   /** Swaps the parts of A and B. */
   flip(): void {
@@ -37,6 +53,3 @@ class Manifold {
     this.separation2 = separation1;
   }
 }
-
-/** The result of the last collision. */
-export const manifold = new Manifold();

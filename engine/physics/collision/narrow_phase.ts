@@ -8,12 +8,12 @@ import { FAR, LINEAR_SLOP, SPECULATIVE_DISTANCE } from "../storage/limits.ts";
 import * as numbers from "../storage/numbers.ts";
 import { collide } from "./collide.ts";
 import { HULL } from "./hull.ts";
-import * as manifolds from "./manifold.ts";
+import { Manifold } from "./manifold.ts";
 import { collideChainEdge, isBehind } from "./one_sided.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const { normalized, Q16_TO_Q24, Q24, round } = numbers;
-const { manifold } = manifolds;
+export const manifold = new Manifold();
 
 const { motions } = workspace;
 const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, CENTER_X, CENTER_Y } = MOTION;
@@ -29,7 +29,7 @@ export function sensorOverlaps(
   b: number,
   overlapped: boolean,
 ): boolean {
-  collide(hulls, a, b, LINEAR_SLOP);
+  collide(manifold, hulls, a, b, LINEAR_SLOP);
   if (overlapped) return manifold.separation <= LINEAR_SLOP;
   return manifold.separation <= 0 && !isBehind(hulls, a, b) && !isBehind(hulls, b, a);
 }
@@ -44,11 +44,11 @@ export function collideSolids(
   margin: number,
   stepRate: number,
 ): boolean {
-  if (hulls[a + ONE_SIDED] !== 0) collideChainEdge(hulls, a, b, margin);
+  if (hulls[a + ONE_SIDED] !== 0) collideChainEdge(manifold, hulls, a, b, margin);
   else if (hulls[b + ONE_SIDED] !== 0) {
-    collideChainEdge(hulls, b, a, margin);
+    collideChainEdge(manifold, hulls, b, a, margin);
     manifold.flip();
-  } else collide(hulls, a, b, margin);
+  } else collide(manifold, hulls, a, b, margin);
   return manifold.count > 0 && (manifold.separation <= 0 || mayTouch(motionA, motionB, stepRate));
 }
 
@@ -68,7 +68,6 @@ export function collideCircles(
   manifold.normalX = normalized.x;
   manifold.normalY = normalized.y;
   manifold.separation = normalized.length - radii;
-  manifold.vertexRadii = radii;
   manifold.count = 0;
   return square <= radii * radii || mayTouch(a, b, stepRate);
 }
@@ -77,19 +76,10 @@ export function collideCircles(
  * Whether a speculative contact is worth making: s ≤ `SPECULATIVE_DISTANCE` + approach speed × dt.
  */
 function mayTouch(a: number, b: number, stepRate: number): boolean {
-  const { normalX: nx, normalY: ny, separation, vertexRadii } = manifold;
+  const { normalX: nx, normalY: ny, separation } = manifold;
   const scale = 1 / (stepRate * Q16_TO_Q24);
   const dx = round((motions[a + VELOCITY_X] - motions[b + VELOCITY_X]) * scale);
   const dy = round((motions[a + VELOCITY_Y] - motions[b + VELOCITY_Y]) * scale);
-  const lateral = nx * dy - ny * dx;
-  // The solver takes a vertex for a plane, so what is only going past would meet a ghost collision.
-  if (vertexRadii > 0 && Math.abs(lateral) > SPECULATIVE_DISTANCE) {
-    const missDistance = (vertexRadii + separation) * lateral;
-    const contactDistance = vertexRadii - LINEAR_SLOP;
-    if (missDistance * missDistance > contactDistance * contactDistance * (dx * dx + dy * dy)) {
-      return false;
-    }
-  }
   if (separation <= SPECULATIVE_DISTANCE) return true;
   const angularSpeed = manifold.count === 0 ? 0 : angularApproach(a) + angularApproach(b);
   return separation <= SPECULATIVE_DISTANCE + nx * dx + ny * dy + angularSpeed / stepRate;

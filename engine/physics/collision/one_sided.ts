@@ -9,7 +9,7 @@ import type { Scene } from "../storage/scene.ts";
 import { BODY, COSINE_ONE, SHAPE, SHAPE_IS } from "../storage/tables.ts";
 import { collide, collideWithFace } from "./collide.ts";
 import { HULL, VERTEX } from "./hull.ts";
-import { manifold } from "./manifold.ts";
+import type { Manifold } from "./manifold.ts";
 
 const { X, Y, NORMAL_X, NORMAL_Y } = VERTEX;
 /** A chain's open side is that of its second face, which runs from its second end to its first. */
@@ -30,6 +30,7 @@ export function isBehind(hulls: Float64Array, edge: number, other: number): bool
  * there is no vertex to meet at all.
  */
 export function collideChainEdge(
+  manifold: Manifold,
   hulls: Float64Array,
   edge: number,
   other: number,
@@ -37,18 +38,18 @@ export function collideChainEdge(
 ): void {
   manifold.count = 0;
   if (isBehind(hulls, edge, other)) return;
-  collide(hulls, edge, other, margin);
+  collide(manifold, hulls, edge, other, margin);
   if (manifold.separation > margin) return;
   const front = edge + FRONT, nx = hulls[front + NORMAL_X], ny = hulls[front + NORMAL_Y];
   const cosine = nx * manifold.normalX + ny * manifold.normalY;
   const towardSecondEnd = ny * manifold.normalX - nx * manifold.normalY > 0;
   const adjacentCosine =
     hulls[edge + (towardSecondEnd ? HULL.ADJACENT_COS_2 : HULL.ADJACENT_COS_1)];
-  if (adjacentCosine === 1) collideWithFace(hulls, edge, front, other, margin);
+  if (adjacentCosine === 1) collideWithFace(manifold, hulls, edge, front, other, margin);
   else if (cosine >= adjacentCosine - COSINE_TOLERANCE) return;
   // Sunk this deep, a hull's shortest way out may suit neither edge, and it would fall through.
   else if (manifold.separation < -SPECULATIVE_DISTANCE && isOver(hulls, edge, other)) {
-    collideWithFace(hulls, edge, front, other, margin);
+    collideWithFace(manifold, hulls, edge, front, other, margin);
   } else manifold.count = 0;
 }
 
@@ -67,7 +68,7 @@ export function isOneWay(words: Int32Array, shape: number): boolean {
 }
 
 /** Whether the manifold's normal, times `sign`, is within 60° of up for a platform's body. */
-export function isOnTop(scene: Scene, platform: number, sign: number): boolean {
+export function isOnTop(manifold: Manifold, scene: Scene, platform: number, sign: number): boolean {
   const words = scene.words, body = scene.bodyOf(platform);
   const up = manifold.normalY * words[body + BODY.COS] - manifold.normalX * words[body + BODY.SIN];
   return sign * up > Q30 / 2;
@@ -75,12 +76,13 @@ export function isOnTop(scene: Scene, platform: number, sign: number): boolean {
 
 /** Whether a one-way platform holds the other shape: from above, and not from partway through. */
 export function isSupported(
+  manifold: Manifold,
   scene: Scene,
   shapeA: number,
   shapeB: number,
   hadContact: boolean,
 ): boolean {
   if (!hadContact && manifold.separation < -SPECULATIVE_DISTANCE) return false;
-  return (!isOneWay(scene.words, shapeA) || isOnTop(scene, shapeA, 1)) &&
-    (!isOneWay(scene.words, shapeB) || isOnTop(scene, shapeB, -1));
+  return (!isOneWay(scene.words, shapeA) || isOnTop(manifold, scene, shapeA, 1)) &&
+    (!isOneWay(scene.words, shapeB) || isOnTop(manifold, scene, shapeB, -1));
 }

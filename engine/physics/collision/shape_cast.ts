@@ -11,7 +11,7 @@ import { NONE } from "../storage/tables.ts";
 import { AABB, computeAabb, extendAabb } from "./aabb.ts";
 import { collide, NO_POINTS } from "./collide.ts";
 import { hullAt, SCRATCH_HULL } from "./hull.ts";
-import { manifold } from "./manifold.ts";
+import { Manifold } from "./manifold.ts";
 import { isBehind } from "./one_sided.ts";
 import {
   collideAt,
@@ -35,6 +35,7 @@ export const CAST_TOLERANCE = 2;
 /** A long cast searches the grid in pieces of about this length, nearest first. */
 const PIECE_LENGTH = 4 * UNIT, MAX_PIECES = 32;
 
+export const manifold = new Manifold();
 const sweep = new Sweep(), box = new Int32Array(AABB.STRIDE);
 
 /** When the last `castQueryHull` hit, and the index of the shape. */
@@ -57,7 +58,7 @@ export function castQueryHull(
 ): boolean {
   const broadPhase = scene.broadPhase, { hulls, grid } = broadPhase;
   const pieces = Math.min((lengthBound(dx, dy) / PIECE_LENGTH | 0) + 1, MAX_PIECES);
-  broadPhase.refreshIfStale();
+  broadPhase.refresh();
   sweep.dx = dx;
   sweep.dy = dy;
   castResult.time = NO_IMPACT;
@@ -75,6 +76,7 @@ export function castQueryHull(
   }
   if (castResult.time === NO_IMPACT) return false;
   collideAt(
+    manifold,
     hulls,
     SCRATCH_HULL.QUERY,
     sweep,
@@ -94,9 +96,10 @@ function castAgainst(
 ): void {
   const hulls = scene.broadPhase.hulls, hull = hullAt(index), shape = scene.shapes.at(index);
   if (!callbacks.acceptsShape(scene, shape) || isBehind(hulls, hull, SCRATCH_HULL.QUERY)) return;
-  collide(hulls, SCRATCH_HULL.QUERY, hull, NO_POINTS);
+  collide(manifold, hulls, SCRATCH_HULL.QUERY, hull, NO_POINTS);
   const startSeparation = manifold.separation | 0;
   const time = timeOfImpact(
+    manifold,
     hulls,
     SCRATCH_HULL.QUERY,
     sweep,
@@ -117,13 +120,13 @@ function castAgainst(
  */
 export function findOverlaps(scene: Scene, separation: number, callbacks: QueryCallbacks): number {
   const broadPhase = scene.broadPhase, { hulls, grid: { found } } = broadPhase;
-  broadPhase.refreshIfStale();
+  broadPhase.refresh();
   computeAabb(box, 0, hulls, SCRATCH_HULL.QUERY, separation);
   let count = 0;
   for (let i = 0, near = broadPhase.query(box); i < near; i++) {
     const index = found[i];
     if (!callbacks.acceptsShape(scene, scene.shapes.at(index))) continue;
-    collide(hulls, SCRATCH_HULL.QUERY, hullAt(index), NO_POINTS);
+    collide(manifold, hulls, SCRATCH_HULL.QUERY, hullAt(index), NO_POINTS);
     if (manifold.separation > separation) continue;
     let at = count++;
     for (; at > 0 && found[at - 1] > index; at--) found[at] = found[at - 1];

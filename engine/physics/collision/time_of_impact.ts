@@ -8,11 +8,10 @@
  *
  * @module
  */
-import { Q24, round } from "../storage/numbers.ts";
 import { Transform } from "../storage/transform.ts";
 import { collide, NO_POINTS } from "./collide.ts";
 import { boundingRadius, SCRATCH_HULL, transformHull } from "./hull.ts";
-import { manifold } from "./manifold.ts";
+import type { Manifold } from "./manifold.ts";
 
 /** The time at the end of a sweep. Times are whole numbers from 0 to this. */
 export const SWEEP_END = 1 << 28;
@@ -22,9 +21,7 @@ export const NO_IMPACT = SWEEP_END + 1;
 /** A bound on the work of conservative advancement, which converges slowly for a grazing sweep. */
 const MAX_ITERATIONS = 32;
 
-/**
- * A steady movement: a translation in Q16, and a rotation in Q24 about a pivot that goes with it.
- */
+/** A steady movement: a translation, and a rotation in radians about a pivot that goes with it. */
 export class Sweep {
   dx = 0;
   dy = 0;
@@ -36,7 +33,7 @@ export class Sweep {
   angularTravel(hulls: Float64Array, hull: number): number {
     if (this.angle === 0) return 0;
     const radius = boundingRadius(hulls, hull, this.pivotX, this.pivotY);
-    return Math.min(Math.abs(this.angle) * radius * (1 / Q24), SWEEP_END) | 0;
+    return Math.min(Math.abs(this.angle) * radius, SWEEP_END) | 0;
   }
 
   /**
@@ -45,9 +42,10 @@ export class Sweep {
   hullAtTime(hulls: Float64Array, hull: number, time: number, scratch: number): number {
     const { dx, dy, angle, pivotX, pivotY } = this, fraction = time * (1 / SWEEP_END);
     if (dx === 0 && dy === 0 && angle === 0) return hull;
-    transform.setRotationQ24(round(angle * fraction));
-    transform.x = round(pivotX + dx * fraction - (transform.cos * pivotX - transform.sin * pivotY));
-    transform.y = round(pivotY + dy * fraction - (transform.sin * pivotX + transform.cos * pivotY));
+    transform.angle = angle * fraction;
+    transform.setRotation();
+    transform.x = pivotX + dx * fraction - (transform.cos * pivotX - transform.sin * pivotY);
+    transform.y = pivotY + dy * fraction - (transform.sin * pivotX + transform.cos * pivotY);
     transformHull(hulls, scratch, hull, transform);
     return scratch;
   }
@@ -60,6 +58,7 @@ export const STATIONARY: Readonly<Sweep> = new Sweep();
 
 /** Collides two hulls as they are at `time`. */
 export function collideAt(
+  out: Manifold,
   hulls: Float64Array,
   a: number,
   sweepA: Readonly<Sweep>,
@@ -69,7 +68,7 @@ export function collideAt(
   margin: number,
 ): void {
   const movedA = sweepA.hullAtTime(hulls, a, time, SCRATCH_HULL.SWEPT_A);
-  collide(hulls, movedA, sweepB.hullAtTime(hulls, b, time, SCRATCH_HULL.SWEPT_B), margin);
+  collide(out, hulls, movedA, sweepB.hullAtTime(hulls, b, time, SCRATCH_HULL.SWEPT_B), margin);
 }
 
 /**
@@ -78,6 +77,7 @@ export function collideAt(
  * impact.
  */
 export function timeOfImpact(
+  manifold: Manifold,
   hulls: Float64Array,
   a: number,
   sweepA: Readonly<Sweep>,
@@ -90,14 +90,15 @@ export function timeOfImpact(
   const dx = sweepA.dx - sweepB.dx, dy = sweepA.dy - sweepB.dy;
   let time = 0;
   for (let i = 0; i < MAX_ITERATIONS; i++) {
-    const approach = round(manifold.normalX * dx + manifold.normalY * dy) + angularTravel;
+    const approach = manifold.normalX * dx + manifold.normalY * dy + angularTravel;
     const distance = manifold.separation - target;
-    if (approach <= 0) return NO_IMPACT;
+    // Less than half a unit is what rounding leaves of a movement along a face.
+    if (approach <= 0.5) return NO_IMPACT;
     if (distance <= tolerance) break;
     const advance = distance * SWEEP_END / approach;
     if (advance > SWEEP_END - time) return NO_IMPACT;
     time += advance | 0;
-    collideAt(hulls, a, sweepA, b, sweepB, time, NO_POINTS);
+    collideAt(manifold, hulls, a, sweepA, b, sweepB, time, NO_POINTS);
   }
   return time;
 }

@@ -1,5 +1,5 @@
 import { distance as distanceBetween } from "../../math/vector.ts";
-import type { DistanceJointDefinition } from "../definitions.ts";
+import type { DistanceJointDefinition } from "../joint_definitions.ts";
 import { MAX_POSITION, MIN_SIZE } from "../storage/limits.ts";
 import { normalized } from "../storage/numbers.ts";
 import { JOINT, JOINT_IS } from "../storage/tables.ts";

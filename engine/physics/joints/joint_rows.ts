@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { JointDefinition, JointDrive } from "../definitions.ts";
+import type { JointDefinition, JointDrive } from "../joint_definitions.ts";
 import { wake } from "../solver/wake.ts";
 import { MAX_SPEED } from "../storage/limits.ts";
 import { Q30, round, UNIT } from "../storage/numbers.ts";

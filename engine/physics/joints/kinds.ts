@@ -1,4 +1,4 @@
-import type { JointDefinition } from "../definitions.ts";
+import type { JointDefinition } from "../joint_definitions.ts";
 import { distance } from "./distance.ts";
 import type { JointKind } from "./kind.ts";
 import { prismatic } from "./prismatic.ts";

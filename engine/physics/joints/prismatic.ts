@@ -1,4 +1,4 @@
-import type { PrismaticJointDefinition } from "../definitions.ts";
+import type { PrismaticJointDefinition } from "../joint_definitions.ts";
 import { MAX_POSITION } from "../storage/limits.ts";
 import { Q30, round, squareRoot } from "../storage/numbers.ts";
 import { JOINT } from "../storage/tables.ts";

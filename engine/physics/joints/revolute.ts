@@ -1,5 +1,5 @@
 import { PI } from "../../math/trig.ts";
-import type { RevoluteJointDefinition } from "../definitions.ts";
+import type { RevoluteJointDefinition } from "../joint_definitions.ts";
 import { pinAnchors, setAnchors } from "./anchors.ts";
 import type { JointKind } from "./kind.ts";
 

@@ -1,4 +1,4 @@
-import type { WeldJointDefinition } from "../definitions.ts";
+import type { WeldJointDefinition } from "../joint_definitions.ts";
 import { JOINT, JOINT_IS } from "../storage/tables.ts";
 import { pinAnchors, setAnchors } from "./anchors.ts";
 import type { JointKind } from "./kind.ts";

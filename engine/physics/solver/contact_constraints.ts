@@ -8,10 +8,12 @@
  * @module
  */
 import { integerRoot } from "../../math/fixed.ts";
-import * as manifolds from "../collision/manifold.ts";
+import * as manifolds from "../collision/narrow_phase.ts";
 import { SMALL_RADIUS, SPECULATIVE_DISTANCE } from "../storage/limits.ts";
 import * as numbers from "../storage/numbers.ts";
-import { CONTACT, MATERIAL_ONE } from "../storage/tables.ts";
+import { unpack } from "../storage/packed_float.ts";
+import type { Scene } from "../storage/scene.ts";
+import { BODY, CONTACT, MATERIAL_ONE } from "../storage/tables.ts";
 import * as scratch from "./workspace.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
@@ -222,6 +224,17 @@ function markCentral(info: number): void {
 /** A Q16 length as a coefficient. */
 function toMetres(length: number): number {
   return round(length) / UNIT;
+}
+
+/** The force along a contact's normal in the last step, in Q16 newtons. */
+export function contactForce(scene: Scene, contact: number): number {
+  const { words, shapes } = scene;
+  const a = scene.bodyOf(shapes.find(words[contact + CONTACT.SHAPE_A]));
+  const b = scene.bodyOf(shapes.find(words[contact + CONTACT.SHAPE_B]));
+  const inverseMass = unpack(words[a + BODY.INVERSE_MASS]) + unpack(words[b + BODY.INVERSE_MASS]);
+  const stored = words[contact + CONTACT.NORMAL_IMPULSE_1] +
+    words[contact + CONTACT.NORMAL_IMPULSE_2];
+  return stored === 0 ? 0 : toWord(stored / 16 * scene.stepRate * scene.baseSubsteps / inverseMass);
 }
 
 /** Mixes two shapes' materials for a constraint: μ = √(μA μB), and e = max(eA, eB). */

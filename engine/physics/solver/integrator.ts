@@ -47,7 +47,9 @@ export function loadMotions(scene: Scene): void {
 function loadMotion(scene: Scene, body: number, m: number): void {
   const { words, layout } = scene;
   const h = 1 / (scene.stepRate * scene.substeps);
-  const gravityScale = words[body + BODY.GRAVITY_SCALE] * (1 / UNIT);
+  const gravityScale = words[body + BODY.FLAGS] & BODY_IS.DYNAMIC
+    ? words[body + BODY.GRAVITY_SCALE] * (1 / UNIT)
+    : 0;
   const maxW = angularSpeedCapOf(words[body + BODY.FLAGS]);
   motions[m + VELOCITY_X] = motions[m + FREE_VELOCITY_X] = words[body + BODY.VELOCITY_X] *
     Q16_TO_Q24;
@@ -177,6 +179,7 @@ export function storeMotions(scene: Scene, endOfTick: boolean): void {
   for (let i = 0; i < awakeCount; i++) {
     const body = layout.bodies.base + awake[i] * BODY.STRIDE, m = motionAt(awake[i]);
     const maxW = angularSpeedCapOf(words[body + BODY.FLAGS]);
+    scene.bodies.touch(body);
     if (motions[m + DELTA_ANGLE] !== 0) rotateBody(words, body, motions[m + DELTA_ANGLE] | 0);
     words[body + BODY.X] = clamp(
       words[body + BODY.X] + toQ16(motions[m + DELTA_X]),

@@ -17,10 +17,12 @@ const MASS = 0, MOMENT_X = 1, MOMENT_Y = 2, INERTIA = 3;
 export function updateMass(scene: Scene, body: number): void {
   const { words, shapes } = scene, flags = words[body + BODY.FLAGS];
   if ((flags & BODY_IS.DYNAMIC) === 0) return;
+  scene.bodies.touch(body);
   sums.fill(0);
   let solids = 0, circles = 0, massiveShapes = 0;
   for (let i = words[body + BODY.FIRST_SHAPE]; i !== NONE; i = words[shapes.at(i) + SHAPE.NEXT]) {
     const shape = shapes.at(i), density = words[shape + SHAPE.DENSITY];
+    if (words[shape + SHAPE.FLAGS] & SHAPE_IS.DISABLED) continue;
     if (density > 0) {
       addShape(words, shape, density);
       massiveShapes++;

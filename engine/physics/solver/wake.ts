@@ -9,11 +9,14 @@ import { ACTIVITY, BODY, BODY_IS, CONTACT, JOINT } from "../storage/tables.ts";
 /** Wakes the body at an address with its island, or restarts its count toward sleep. */
 export function wake(scene: Scene, body: number): void {
   const words = scene.words;
-  if ((words[body + BODY.FLAGS] & BODY_IS.MOVABLE) === 0) return;
+  const flags = words[body + BODY.FLAGS];
+  if ((flags & BODY_IS.MOVABLE) === 0 || flags & BODY_IS.DISABLED) return;
+  scene.bodies.touch(body);
   scene.raiseActivity(ACTIVITY.AWAKE);
   let row = body;
   while ((words[row + BODY.FLAGS] & BODY_IS.AWAKE) === 0) {
     const next = words[row + BODY.NEXT_IN_ISLAND];
+    scene.bodies.touch(row);
     words[row + BODY.FLAGS] |= BODY_IS.AWAKE;
     words[row + BODY.SLEEP_STEPS] = 0;
     row = scene.bodies.at(next);

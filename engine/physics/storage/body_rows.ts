@@ -5,7 +5,7 @@
  */
 import type { BodyDefinition } from "../definitions.ts";
 import { CIRCLE_ANGULAR_SPEED_CAP, MAX_POSITION, MAX_SPEED } from "./limits.ts";
-import { Q30, UNIT } from "./numbers.ts";
+import { Q30, round, UNIT } from "./numbers.ts";
 import { BODY, BODY_IS, NONE } from "./tables.ts";
 import { Transform } from "./transform.ts";
 import { checkFixed, checkUser, checkVector } from "./validation.ts";
@@ -74,6 +74,6 @@ export function writeBody(
 /** Stores a Q16 angle as the body's cosine and sine. */
 export function writeAngle(words: Int32Array, row: number, angle: number): void {
   transform.setRotationQ16(angle);
-  words[row + BODY.COS] = transform.cos * Q30;
-  words[row + BODY.SIN] = transform.sin * Q30;
+  words[row + BODY.COS] = round(transform.cos * Q30);
+  words[row + BODY.SIN] = round(transform.sin * Q30);
 }

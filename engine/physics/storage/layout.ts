@@ -50,7 +50,7 @@ export function layOutPhysics(layout: Layout, options: PhysicsOptions): PhysicsL
 
   function table(name: PhysicsTable, fallback: number, max: number, fields: string[]): Region {
     const rows = checkInteger(`physics.${name}`, options[name] ?? Math.min(fallback, max), 0, max);
-    return layout.rows(`physics.${name}`, rows, fields);
+    return layout[PAGED.includes(name) ? "pagedRows" : "rows"](`physics.${name}`, rows, fields);
   }
 
   const poolWords = POOLS.flatMap((pool) => namesOf(POOL_HEADER).map((name) => `${pool}.${name}`));
@@ -77,22 +77,8 @@ export const POOLS = ["bodies", "shapes", "polygons", "joints"] as const;
 
 type PhysicsTable = typeof POOLS[number] | "contacts" | "events";
 
-/**
- * Words whose names in the block are not those of their offsets. A game's identity hashes these
- * names, so they can change only with the simulation's version.
- */
-const HASHED_NAMES: Readonly<Record<string, string>> = {
-  SUBSTEP_DOUBLINGS: "doublings",
-  GENERATION: "serial",
-  LOW_LOAD_STEPS: "stepsAtEase",
-  ANGULAR_VELOCITY: "spin",
-  SLEEP_STEPS: "rest",
-  ANGULAR_ACCELERATION: "accelerationSpin",
-  MATERIAL: "surface",
-  NORMAL_IMPULSE_1: "impulse1",
-  NORMAL_IMPULSE_2: "impulse2",
-  TANGENT_IMPULSE: "frictionImpulse",
-};
+/** The tables that hold a level, most of which stands still. */
+const PAGED: readonly PhysicsTable[] = ["bodies", "shapes", "polygons"];
 
 /** What a desync report calls a row's words: `velocityX` for `VELOCITY_X`. */
 function namesOf(offsets: Readonly<Record<string, number>>): string[] {
@@ -100,8 +86,10 @@ function namesOf(offsets: Readonly<Record<string, number>>): string[] {
   for (const [key, offset] of Object.entries(offsets)) {
     if (key === "STRIDE") continue;
     // A word with two uses goes by the first.
-    names[offset] ??= HASHED_NAMES[key] ??
-      key.toLowerCase().replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+    names[offset] ??= key.toLowerCase().replace(
+      /_(.)/g,
+      (_, letter: string) => letter.toUpperCase(),
+    );
   }
   return names;
 }

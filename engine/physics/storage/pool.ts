@@ -1,6 +1,8 @@
+import type { Block } from "../../state/block.ts";
 import { assertAllocator, clearWords, firstFreeRow, nextGeneration } from "../../state/handles.ts";
 import { invariant } from "../../state/invariant.ts";
 import type { Region } from "../../state/layout.ts";
+import type { Stamps } from "../../state/pages.ts";
 import { type PhysicsLayout, POOLS } from "./layout.ts";
 import { HEADER, POOL_HEADER } from "./tables.ts";
 
@@ -12,12 +14,15 @@ import { HEADER, POOL_HEADER } from "./tables.ts";
 export class Pool {
   /** The bits of a handle that are its index. */
   readonly indexMask: number;
+  /** When its rows last changed, if it is paged. */
+  readonly stamps: Stamps | undefined;
   readonly #words: Int32Array;
   readonly #region: Region;
   readonly #headerAt: number;
 
-  constructor(words: Int32Array, layout: PhysicsLayout, name: typeof POOLS[number]) {
-    this.#words = words;
+  constructor(block: Block, layout: PhysicsLayout, name: typeof POOLS[number]) {
+    this.#words = block.words;
+    this.stamps = block.stampsOf(layout[name]);
     this.#region = layout[name];
     this.#headerAt = layout.header.base + HEADER.STRIDE + POOLS.indexOf(name) * POOL_HEADER.STRIDE;
     this.indexMask = -1 >>> Math.clz32(Math.max(1, this.#region.capacity - 1)) | 0;
@@ -65,6 +70,21 @@ export class Pool {
     return this.at(handle & this.indexMask);
   }
 
+  /** The address of a handle's row, which the caller is about to write. Throws if it is gone. */
+  edit(handle: number): number {
+    const row = this.find(handle);
+    this.touch(row);
+    return row;
+  }
+
+  /**
+   * Notes a write to the row at an address. Without it, copies, hashes and the broad phase would
+   * go on with the row as it was. It may come before the write or after, with none of those between.
+   */
+  touch(row: number): void {
+    this.stamps?.touch(this.indexAt(row));
+  }
+
   /** Throws unless there is room for `rows` more. */
   require(rows: number): void {
     if (rows <= this.room) return;
@@ -88,6 +108,7 @@ export class Pool {
     words[headerAt + POOL_HEADER.FIRST_FREE] = index + 1;
     words[headerAt + POOL_HEADER.LIVE]++;
     words[row] = generation << indexBits | index;
+    this.touch(row);
     return row;
   }
 
@@ -95,9 +116,10 @@ export class Pool {
   remove(row: number): void {
     const words = this.#words, firstFree = this.#headerAt + POOL_HEADER.FIRST_FREE;
     const index = this.indexAt(row);
+    this.touch(row);
     clearWords(words, row, row + this.#region.stride);
     let length = this.length;
-    while (length > 0 && words[this.at(length - 1)] === 0) length--;
+    for (; length > 0 && words[this.at(length - 1)] === 0; length--) this.stamps?.touch(length - 1);
     words[this.#region.countAt] = length;
     words[firstFree] = Math.min(words[firstFree], index, length);
     words[this.#headerAt + POOL_HEADER.LIVE]--;

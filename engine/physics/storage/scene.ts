@@ -41,10 +41,10 @@ export class Scene {
     const { base, capacity, stride } = layout.contacts;
     this.contactWords = block.words.subarray(base, base + capacity * stride);
     this.layout = layout;
-    this.bodies = new Pool(block.words, layout, "bodies");
-    this.shapes = new Pool(block.words, layout, "shapes");
-    this.polygons = new Pool(block.words, layout, "polygons");
-    this.joints = new Pool(block.words, layout, "joints");
+    this.bodies = new Pool(block, layout, "bodies");
+    this.shapes = new Pool(block, layout, "shapes");
+    this.polygons = new Pool(block, layout, "polygons");
+    this.joints = new Pool(block, layout, "joints");
     this.tickRate = checkInteger("The tick rate", tickRate, 10, 120);
     this.stepsPerTick = Math.ceil(MIN_STEP_RATE / tickRate);
     this.stepRate = tickRate * this.stepsPerTick;
@@ -54,11 +54,6 @@ export class Scene {
   /** The world's only cache. It is made on first use, since most worlds are only copied into. */
   get broadPhase(): BroadPhase {
     return this.#broadPhase ??= new BroadPhase(this);
-  }
-
-  /** Tells the cache that a shape was made, moved or destroyed between steps. */
-  shapeChanged(index: number): void {
-    this.#broadPhase?.shapeChanged(index);
   }
 
   /** Makes the next step look at no fewer pairs than this level of `ACTIVITY` says. */

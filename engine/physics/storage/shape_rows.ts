@@ -97,19 +97,21 @@ function attachDraft(scene: Scene, body: number, options: ShapeOptions): number 
   words[row + SHAPE.BODY] = scene.bodies.indexAt(body);
   words[row + SHAPE.NEXT] = words[body + BODY.FIRST_SHAPE];
   words[body + BODY.FIRST_SHAPE] = shapes.indexAt(row);
-  scene.shapeChanged(shapes.indexAt(row));
+  scene.bodies.touch(body);
   return row;
 }
 
 /** Frees the shape whose index is in the word at `link`, and closes the list over it. */
 export function detachShape(scene: Scene, link: number): void {
   const words = scene.words, index = words[link], row = scene.shapes.at(index);
+  const body = scene.bodyOf(row);
+  if (link === body + BODY.FIRST_SHAPE) scene.bodies.touch(body);
+  else scene.shapes.touch(link - SHAPE.NEXT);
   words[link] = words[row + SHAPE.NEXT];
   if ((words[row + SHAPE.FLAGS] & SHAPE_IS.KIND) === SHAPE_KIND.POLYGON) {
     scene.polygons.remove(words[row + SHAPE.POLYGON_ROW]);
   }
   scene.shapes.remove(row);
-  scene.shapeChanged(index);
 }
 
 function toMaterial(value: number): number {

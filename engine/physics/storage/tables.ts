@@ -70,7 +70,11 @@ export const BODY = {
   /** The index of its newest shape, or `NONE`. */
   FIRST_SHAPE: 20,
   USER: 21,
-  STRIDE: 22,
+  /** Its speed when `SLEEP_STEPS` began to count. */
+  SLEEP_SPEED: 22,
+  /** How many times its island's substeps are doubled for its sake, and for how many more steps. */
+  SUBSTEP_DOUBLINGS: 23,
+  STRIDE: 24,
 } as const;
 
 /** Bits of a body's flags. A static body is neither kinematic nor dynamic, and never awake. */
@@ -85,11 +89,14 @@ export const BODY_IS = {
   NEVER_SLEEPS: 32,
   /** One circle about its centre of mass, so that rotation changes nothing that it touches. */
   CENTERED_CIRCLE: 64,
+  /** It is switched off: it meets nothing, its joints are idle, and it is never awake. */
+  DISABLED: 128,
 } as const;
 
-/** Whether a body with these flags could move, and is not awake. */
+/** Whether a body with these flags could move, and is neither awake nor switched off. */
 export function isAsleep(bodyFlags: number): boolean {
-  return (bodyFlags & BODY_IS.MOVABLE) !== 0 && (bodyFlags & BODY_IS.AWAKE) === 0;
+  return (bodyFlags & BODY_IS.MOVABLE) !== 0 &&
+    (bodyFlags & (BODY_IS.AWAKE | BODY_IS.DISABLED)) === 0;
 }
 
 /** A shape's row. Its geometry is in its body's local space. */
@@ -119,7 +126,11 @@ export const SHAPE = {
   /** A polygon has these in place of X1 and Y1: the address of its `POLYGON`, and its size. */
   POLYGON_ROW: 9,
   VERTEX_COUNT: 10,
-  STRIDE: 13,
+  /** How fast its surface runs clockwise, as a conveyor's does. */
+  SURFACE_SPEED: 13,
+  /** The index of the body's previous shape, or `NONE`. */
+  PREVIOUS: 14,
+  STRIDE: 15,
 } as const;
 
 /** 1 in the friction and restitution of a `MATERIAL`. */
@@ -149,6 +160,8 @@ export const SHAPE_IS = {
   ONE_WAY: 32,
   /** The next shape is another edge of the same chain. */
   CONTINUED: 64,
+  /** It is switched off: it meets nothing, and weighs nothing. */
+  DISABLED: 128,
 } as const;
 
 /** A polygon's row: x and y for each vertex, anticlockwise. */

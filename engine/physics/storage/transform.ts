@@ -8,11 +8,12 @@ import * as numbers from "./numbers.ts";
 import { BODY } from "./tables.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
-const { Q16_TO_Q24, Q24, Q30, round, roundQ30 } = numbers;
+const { Q30, round, UNIT } = numbers;
 
 const { X, Y, COS, SIN, CENTER_X, CENTER_Y } = BODY;
-/** 2π × 2^24, to two decimals. */
-const TWO_PI_Q24 = Math.round(2 * Math.PI * Q24 * 100) / 100;
+const TWO_PI = 2 * Math.PI;
+/** Enough for any angle that a step can reach, and an end to the loop for one that it cannot. */
+const MAX_HALVINGS = 16;
 
 /** The world's x of the body's point (x, y). */
 export function worldX(words: Int32Array, body: number, x: number, y: number): number {
@@ -50,30 +51,47 @@ export function centerY(words: Int32Array, body: number): number {
 
 /** A rotation, as its cosine and sine, followed by a translation. */
 export class Transform {
+  /** The argument of `setRotation`, in radians. As a parameter it would be boxed. */
+  angle = 0;
   cos = 1;
   sin = 0;
   x = 0;
   y = 0;
 
-  /** Sets the rotation to a Q24 angle: Taylor's series for a small part of it, doubled back up. */
-  setRotationQ24(angle: number): void {
-    let x = angle * (1 / Q24), halvings = 0;
-    for (; Math.abs(x) > 0.125; halvings++) x *= 0.5;
-    // Up to 1/8, the first terms left out (x^8 / 8! and x^7 / 7!) are under 2^-30.
+  /** Sets the rotation to `angle`: Taylor's series for a small part of it, doubled back up. */
+  setRotation(): void {
+    let x = this.angle, halvings = 0;
+    for (; Math.abs(x) > 0.25 && halvings < MAX_HALVINGS; halvings++) x *= 0.5;
+    // Up to 1/4, the first terms left out (x^10 / 10! and x^9 / 9!) are under 2^-36.
     const square = x * x;
-    this.cos = roundQ30(1 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720))));
-    this.sin = roundQ30(x * (1 - square * (1 / 6 - square * (1 / 120))));
+    let cos = 1 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720 - square * (1 / 40320))));
+    let sin = x * (1 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040))));
     for (; halvings > 0; halvings--) {
-      const { cos, sin } = this;
-      this.cos = roundQ30(cos * cos - sin * sin);
-      this.sin = roundQ30(2 * sin * cos);
+      const doubled = 2 * sin * cos;
+      cos = cos * cos - sin * sin;
+      sin = doubled;
     }
+    this.cos = cos;
+    this.sin = sin;
   }
 
   /** Sets the rotation to any Q16 angle. */
   setRotationQ16(angle: number): void {
-    this.setRotationQ24(
-      round(angle * Q16_TO_Q24 - round(angle * Q16_TO_Q24 / TWO_PI_Q24) * TWO_PI_Q24),
-    );
+    this.angle = angle / UNIT - round(angle / UNIT / TWO_PI) * TWO_PI;
+    this.setRotation();
+  }
+
+  /** Sets the rotation to a Q24 angle. */
+  setRotationQ24(angle: number): void {
+    this.angle = angle / (256 * UNIT);
+    this.setRotation();
+  }
+
+  /** Becomes the pose of the body at an address. */
+  load(words: Int32Array, body: number): void {
+    this.cos = words[body + COS] * (1 / Q30);
+    this.sin = words[body + SIN] * (1 / Q30);
+    this.x = words[body + X];
+    this.y = words[body + Y];
   }
 }

@@ -1,0 +1,83 @@
+/**
+ * What a game hands to `joints.create`, in the units of `definitions.ts`.
+ *
+ * @module
+ */
+import type { Fixed } from "../math/fixed.ts";
+import type { Vector } from "../math/vector.ts";
+import type { BodyId } from "./definitions.ts";
+
+/** A spring, described so that it behaves alike whatever the masses. */
+export interface Spring {
+  /** Its natural frequency, up to 120. */
+  hertz: Fixed;
+  /** 0, the default, rings on; 1 settles without overshoot. */
+  dampingRatio?: Fixed;
+}
+
+/** What every kind of joint has. Anchors and axes are given in the world, as the bodies now lie. */
+export interface JointOptions {
+  /** The body that angles and travel are measured from. At least one of the two is dynamic. */
+  bodyA: BodyId;
+  /** The body that moves against it, which cannot be the same one. */
+  bodyB: BodyId;
+  /** Whether the two still collide with each other. False by default. */
+  collide?: boolean;
+}
+
+/** What may act on the one way in which a joint moves: metres along it, or radians about it. */
+export interface JointDrive {
+  /** Stops at each end. */
+  limit?: { lower: Fixed; upper: Fixed };
+  /** Drives at `speed`, with at most `maxForce` newtons, or newton-metres about a hinge. */
+  motor?: { speed: Fixed; maxForce: Fixed };
+  /** Pulls it back to where it rests. */
+  spring?: Spring;
+}
+
+/** A rod between two points. With a limit, a motor or a spring, a rope, a ram or a spring. */
+export interface DistanceJointDefinition extends JointOptions, JointDrive {
+  /** Selects a joint whose position is the distance between its anchors, in metres. */
+  type: "distance";
+  /** The point on `bodyA`. */
+  anchorA: Readonly<Vector>;
+  /** The point on `bodyB`. */
+  anchorB: Readonly<Vector>;
+  /** Its length at rest. By default, how far apart the anchors are. */
+  length?: Fixed;
+}
+
+/** A hinge. Its angle starts at 0, and its limits lie within ±3.09. */
+export interface RevoluteJointDefinition extends JointOptions, JointDrive {
+  /** Selects a joint whose position is B's angle against A, in radians. */
+  type: "revolute";
+  /** The pivot that both bodies turn about, in the world. */
+  anchor: Readonly<Vector>;
+}
+
+/** A slider. Its travel starts at 0. */
+export interface PrismaticJointDefinition extends JointOptions, JointDrive {
+  /** Selects a joint whose position is B's travel along the axis, in metres. */
+  type: "prismatic";
+  /** A point on the rail. */
+  anchor: Readonly<Vector>;
+  /** The rail's direction, which turns with `bodyA`. Any length but zero. */
+  axis: Readonly<Vector>;
+}
+
+/** Holds two bodies as one. */
+export interface WeldJointDefinition extends JointOptions {
+  /** Selects a joint that leaves no freedom, unless it has a spring. */
+  type: "weld";
+  /** Where they are joined. */
+  anchor: Readonly<Vector>;
+  /** Lets it bend about the anchor. */
+  spring?: Spring;
+}
+
+/** What `joints.create` takes. */
+export type JointDefinition =
+  | DistanceJointDefinition
+  | RevoluteJointDefinition
+  | PrismaticJointDefinition
+  | WeldJointDefinition;

@@ -1,0 +1,66 @@
+/**
+ * Tells which rows of a large table have changed, so that those which stand still, such as a
+ * level's tiles, are not copied, hashed or indexed again.
+ *
+ * Rows lie in pages, and pages in chapters. A write gives its page, its chapter and the whole table
+ * a stamp that nothing has had before, and a copy takes the stamps along. So wherever two stamps
+ * are equal, the rows in use under them are too. Stamps are not state: they differ from machine to
+ * machine, and only ever save work.
+ *
+ * @module
+ */
+
+/** A page is 2^3 rows, and a chapter 2^5 pages. */
+export const PAGE_SHIFT = 3;
+const CHAPTER_SHIFT = 5;
+
+/** The last stamp given in this thread. A double, so that it never wraps. */
+const clock = new Float64Array(1);
+
+/** A stamp for a table, for each of its chapters, and for each of its pages. */
+export class Stamps {
+  /** The pages that the last `catchUp` found changed, in rising order. */
+  readonly changed: Int32Array;
+  readonly #stamps: Float64Array;
+  /** The pages' stamps come first, then the chapters', and last the table's. */
+  readonly #chaptersAt: number;
+
+  /** The stamps of a table that has never had a row. */
+  constructor(capacity: number) {
+    const pages = this.#chaptersAt = Math.ceil(capacity / (1 << PAGE_SHIFT));
+    this.changed = new Int32Array(pages);
+    this.#stamps = new Float64Array(pages + Math.ceil(pages / (1 << CHAPTER_SHIFT)) + 1);
+  }
+
+  /** Notes that a row has been written, or has come into use or gone out of it. */
+  touch(row: number): void {
+    const stamps = this.#stamps, page = row >> PAGE_SHIFT;
+    stamps[page] = stamps[this.#chaptersAt + (page >> CHAPTER_SHIFT)] = ++clock[0];
+    stamps[stamps.length - 1] = clock[0];
+  }
+
+  /** Notes that any row may have been written. */
+  touchAll(): void {
+    this.#stamps.fill(++clock[0]);
+  }
+
+  /** Becomes equal to `source`, and returns how many pages that changed. */
+  catchUp(source: Stamps): number {
+    const own = this.#stamps, other = source.#stamps, pages = this.#chaptersAt;
+    const table = own.length - 1;
+    if (own[table] === other[table]) return 0;
+    own[table] = other[table];
+    let count = 0;
+    for (let chapter = pages; chapter < table; chapter++) {
+      if (own[chapter] === other[chapter]) continue;
+      own[chapter] = other[chapter];
+      const first = chapter - pages << CHAPTER_SHIFT;
+      for (let page = first; page < Math.min(first + (1 << CHAPTER_SHIFT), pages); page++) {
+        if (own[page] === other[page]) continue;
+        own[page] = other[page];
+        this.changed[count++] = page;
+      }
+    }
+    return count;
+  }
+}
