@@ -1,107 +1,111 @@
-// `deno task bench:peers`: Tickwire's physics beside Rapier's and planck's, in one run.
-import { flag, runCommand, RunError } from "../cli/command/mod.ts";
+// `deno task bench:peers`: Tickwire's physics beside Rapier's, Box2D's and planck's, in one run.
+import { flag, runCommand } from "../cli/command/mod.ts";
 import type { Engine } from "./peers/engine.ts";
-import { LAP_STEPS, leastGarbage } from "./peers/garbage.ts";
-import { rollbackJob, snapshotJob, timeJobs, timeSteps } from "./peers/measure.ts";
-import { bounce, pile, pyramid, RATE, type Scene } from "./peers/scenes.ts";
-import { build, tickwire } from "./peers/tickwire.ts";
-
-/** One comparison, as `--json` gives it. */
-interface Result {
-  readonly scene: string;
-  readonly measure: "step" | "snapshot" | "rollback";
-  readonly peer: string;
-  readonly tickwireMicros: number;
-  readonly peerMicros: number;
-}
+import { type Played, rollbackJob, ROUNDS, snapshotJob } from "./peers/measure.ts";
+import { timeJobs, timeSteps } from "./peers/measure.ts";
+import { qualityOf } from "./peers/quality.ts";
+import * as report from "./peers/report.ts";
+import { scalingLines } from "./peers/scaling.ts";
+import { SCENE_NAMES, type SceneName, sceneOf } from "./peers/scenes.ts";
+import { tickwire } from "./peers/tickwire.ts";
 
 const PEERS = {
   rapier: () => import("./peers/rapier.ts"),
+  box2d: () => import("./peers/box2d.ts"),
   planck: () => import("./peers/planck.ts"),
 };
+type PeerName = keyof typeof PEERS;
+
+/** planck would take a quarter of an hour over all the scenes, so unasked it plays only these. */
+const PLANCK_SCENES: readonly SceneName[] = ["pile", "pyramid", "bounce"];
 
 await runCommand({
   name: "deno task bench:peers",
   summary: "Times Tickwire's physics beside its peers', and checks that each scene ends sanely.",
   flags: {
-    peer: flag.choice(["rapier", "planck"], { help: "The only peer to run. Both by default." }),
-    scaling: flag.toggle({
-      help: "Also measure 10,000 bodies, sleep and garbage, as a run of both peers does.",
+    peer: flag.list(flag.choice(Object.keys(PEERS) as PeerName[], {
+      help: "A peer to run. By default all, but planck only on pile, pyramid and bounce.",
+    })),
+    scene: flag.list(flag.choice(SCENE_NAMES, {
+      placeholder: "NAME",
+      help: `A scene to play: ${SCENE_NAMES.join(", ")}. All by default.`,
+    })),
+    seed: flag.integer({
+      min: 0,
+      max: 1_000_000,
+      help: "Play variants of the scenes, with other layouts, sizes and counts.",
     }),
-    json: flag.toggle({ help: "End with the comparisons as one line of JSON." }),
+    size: flag.number({ min: 0.6, max: 2, help: "A factor on the scenes' lengths." }),
+    count: flag.number({ min: 0.25, max: 4, help: "A factor on the scenes' counts." }),
+    rounds: flag.integer({ min: 1, max: 20, default: ROUNDS, help: "Plays of each scene." }),
+    scaling: flag.toggle({
+      help: "Also measure how the cost grows, as a run with no --peer and no --scene does.",
+    }),
+    markdown: flag.toggle({ help: "Also print the comparisons as Markdown tables." }),
+    json: flag.toggle({ help: "End with the comparisons of speed as one line of JSON." }),
   },
-}, async ({ peer, scaling, json }) => {
-  const loaders = peer ? [PEERS[peer]] : Object.values(PEERS);
-  const peers = await Promise.all(loaders.map(async (load) => (await load()).engine));
-  printRow("scene", "measure", "peer", "Tickwire µs", "peer µs", "ratio");
-  const results = [pile(), pyramid(), bounce()].flatMap((scene) => compare(scene, peers));
-  if (scaling || !peer) {
-    printGrowth();
-    printSleep();
-    printGarbage();
+}, async ({ peer, scene, seed, size, count, rounds, scaling, markdown, json }) => {
+  const results: report.Result[] = [], accuracies: report.Accuracy[] = [];
+  console.log(report.headingLine());
+  for (const name of scene.length > 0 ? new Set(scene) : SCENE_NAMES) {
+    const engines = [tickwire, ...await loadPeers(peer, name)];
+    const variant = sceneOf(name, { seed, size, count });
+    using played = timeSteps(engines.map((engine) => ({ engine, scene: variant })), rounds);
+    for (const result of compareSpeed(played)) {
+      results.push(result);
+      console.log(report.resultLine(result));
+    }
+    for (const accuracy of compareAccuracy(played)) {
+      accuracies.push(accuracy);
+      console.log(report.accuracyLine(accuracy));
+    }
   }
+  if (markdown) {
+    console.log(`\n${report.speedTable(results)}`);
+    if (accuracies.length > 0) console.log(`\n${report.accuracyTable(accuracies)}`);
+  }
+  console.log();
+  if (scaling || peer.length + scene.length === 0) {
+    for (const line of scalingLines(rounds)) console.log(line);
+    console.log();
+  }
+  for (const line of report.summaryLines(results)) console.log(line);
   if (json) console.log(JSON.stringify(results));
 });
 
-function compare(scene: Scene, peers: readonly Engine[]): Result[] {
-  const results: Result[] = [];
-  function report(measure: Result["measure"], [tickwireMicros, ...theirs]: number[]): void {
-    theirs.forEach((peerMicros, i) => {
-      const peer = peers[i].name, ratio = `${digits(peerMicros / tickwireMicros)}×`;
-      results.push({ scene: scene.name, measure, peer, tickwireMicros, peerMicros });
-      printRow(scene.name, measure, peer, digits(tickwireMicros), digits(peerMicros), ratio);
-    });
-  }
-  const played = timeSteps([tickwire, ...peers].map((engine) => ({ engine, scene })));
-  report("step", played.map(({ micros }) => micros));
-  report("snapshot", timeJobs(played.map(({ run }) => snapshotJob(run))));
-  if (scene.name === "pile") {
-    report(
-      "rollback",
-      timeJobs(played.map(({ run }) => rollbackJob(run))),
-    );
-  }
-  return results;
-}
-
-function printGrowth(): void {
-  const entries = [1000, 10_000].map((count) => ({ engine: tickwire, scene: pile(count) }));
-  const [small, large] = timeSteps(entries).map(({ micros }) => micros);
-  console.log(
-    `\nA step of pile takes ${digits(small)} µs for 1,000 bodies and ${digits(large)} µs for ` +
-      `10,000: ${digits(large / small)} times as long.`,
+function loadPeers(asked: readonly PeerName[], scene: SceneName): Promise<Engine[]> {
+  const names = (Object.keys(PEERS) as PeerName[]).filter((name) =>
+    asked.length > 0 ? asked.includes(name) : name !== "planck" || PLANCK_SCENES.includes(scene)
   );
+  return Promise.all(names.map(async (name) => (await PEERS[name]()).engine));
 }
 
-/** One body stays awake in the sleeping world, since a step of nothing at all costs nothing. */
-function printSleep(): void {
-  const scene = pile(), waking = build(scene), sleeping = build(scene, { sleeping: true });
-  for (let i = 0; i < scene.steps; i++) waking.physics.step();
-  const { bodies } = sleeping.physics, last = sleeping.bodies.at(-1)!;
-  bodies.destroy(last);
-  bodies.create({ type: "kinematic", canSleep: false });
-  for (let i = 0; bodies.isAwake(sleeping.bodies[0]); i++) {
-    if (i === 120 * RATE) throw new RunError("The pile did not fall asleep in two minutes.");
-    sleeping.physics.step();
-  }
-  const [awake, asleep] = timeJobs([waking, sleeping].map(({ physics }) => () => physics.step()));
-  console.log(
-    `The settled pile takes ${digits(awake)} µs awake, and ${digits(asleep)} µs asleep beside ` +
-      `one waking body: ${digits(100 * asleep / awake)}%.`,
-  );
+/** Tickwire is the first that was `played`. */
+function compareSpeed(played: readonly Played[]): report.Result[] {
+  const rowsOf = (measure: report.Result["measure"], of: readonly Played[], micros: number[]) =>
+    of.slice(1).map(({ scene, engine }, i) => ({
+      scene: scene.name,
+      measure,
+      peer: engine.name,
+      tickwireMicros: micros[0],
+      peerMicros: micros[i + 1],
+    }));
+  const steps = rowsOf("step", played, played.map(({ micros }) => micros));
+  const saving = played.filter(({ run }) => run.world.snapshot);
+  if (saving.length === 1) return steps;
+  return [
+    ...steps,
+    ...rowsOf("snapshot", saving, timeJobs(saving.map(({ run }) => snapshotJob(run)))),
+    ...rowsOf("rollback", saving, timeJobs(saving.map(({ run }) => rollbackJob(run)))),
+  ];
 }
 
-function printGarbage(): void {
-  const bytes = [pile(), pyramid(), bounce()].map((scene) =>
-    `${scene.name} ${leastGarbage(build(scene).physics, 5000)}`
-  );
-  console.log(`Bytes allocated by a restore and ${LAP_STEPS} steps: ${bytes.join(", ")}.`);
-}
-
-function digits(value: number): string {
-  return value.toLocaleString("en", { maximumSignificantDigits: 3 });
-}
-
-function printRow(...cells: string[]): void {
-  console.log(cells.map((cell, i) => i < 3 ? cell.padEnd(10) : cell.padStart(12)).join(""));
+function compareAccuracy([ours, ...peers]: readonly Played[]): report.Accuracy[] {
+  const theirs = peers.find(({ engine }) => engine.name === "box2d"), { scene } = ours;
+  if (!theirs) return [];
+  const [own, other] = [ours, theirs].map(({ moments }) => qualityOf(scene, moments));
+  return (["overlap", "gap"] as const).flatMap((measure) => {
+    const tickwire = own[measure], box2d = other[measure];
+    return tickwire && box2d ? [{ scene: scene.name, measure, tickwire, box2d }] : [];
+  });
 }

@@ -1,13 +1,15 @@
 // Timing on a shared machine. The contenders take turns, a few milliseconds each, so that they
 // meet the same conditions. Each piece of work is repeated, and its fastest time counts.
 import { RunError } from "../../cli/command/mod.ts";
-import type { Engine, Run } from "./engine.ts";
-import type { Scene } from "./scenes.ts";
+import { type Engine, Run } from "./engine.ts";
+import type { Pose, Scene } from "./scene.ts";
 
 /** Times that a scene is played from its start. The first also warms the compiler. */
-const ROUNDS = 3;
+export const ROUNDS = 3;
 /** A round is timed in this many pieces, of which an engine plays a few in each turn. */
 const PIECES = 600, PIECES_PER_TURN = 5;
+/** Poses are kept this often, in a round's last third, when what can settle has. */
+const PIECES_PER_MOMENT = 20;
 /** Repeated work is timed in batches of at least this long. */
 const BATCH_MS = 4, BATCHES = 12;
 const ROLLBACK_STEPS = 8;
@@ -18,26 +20,42 @@ export interface Contender {
   readonly scene: Scene;
 }
 
-/** Plays each entry to its end. Gives its mean step, and its world at the end. */
-export function timeSteps(entries: readonly Contender[]): { micros: number; run: Run }[] {
+/** A scene that has been played to its end. */
+export interface Played extends Contender {
+  /** Its mean step. */
+  readonly micros: number;
+  /** Its poses at several moments towards the end. */
+  readonly moments: readonly Pose[][];
+  readonly run: Run;
+}
+
+/** Plays each entry to its end. Disposing of the result frees the worlds. */
+export function timeSteps(entries: readonly Contender[], rounds = ROUNDS): Played[] & Disposable {
   const fastest = entries.map(() => new Array<number>(PIECES).fill(Infinity));
+  const moments = entries.map((): Pose[][] => []);
   let runs: Run[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    runs = entries.map(({ engine, scene }) => engine.start(scene));
-    for (let first = 0; first < PIECES; first += PIECES_PER_TURN) {
+  const free = (): void => runs.forEach((run) => run[Symbol.dispose]());
+  for (let round = 1; round <= rounds; round++) {
+    free();
+    runs = entries.map(({ engine, scene }) => new Run(engine, scene));
+    for (let end = PIECES_PER_TURN; end <= PIECES; end += PIECES_PER_TURN) {
+      const keep = round === rounds && end > PIECES * 2 / 3 && end % PIECES_PER_MOMENT === 0;
       runs.forEach((run, i) => {
-        for (let piece = first; piece < first + PIECES_PER_TURN; piece++) {
-          const ms = timeBatch(run.step, entries[i].scene.steps / PIECES);
+        for (let piece = end - PIECES_PER_TURN; piece < end; piece++) {
+          const ms = timeBatch(() => run.tick(), run.scene.steps / PIECES);
           fastest[i][piece] = Math.min(fastest[i][piece], ms);
         }
+        if (keep) moments[i].push(run.world.poses());
       });
     }
   }
-  return entries.map(({ engine, scene }, i) => {
-    const fault = scene.fault(runs[i].positions());
+  const played = entries.map(({ engine, scene }, i): Played => {
+    const fault = runs[i].fault();
     if (fault) throw new RunError(`${scene.name} went wrong on ${engine.name}: ${fault}.`);
-    return { micros: 1000 * fastest[i].reduce((a, b) => a + b) / scene.steps, run: runs[i] };
+    const micros = 1000 * fastest[i].reduce((a, b) => a + b) / scene.steps;
+    return { engine, scene, micros, moments: moments[i], run: runs[i] };
   });
+  return Object.assign(played, { [Symbol.dispose]: free });
 }
 
 /** The microseconds that each of `jobs` takes. */
@@ -69,9 +87,9 @@ export function rollbackJob(run: Run): () => void {
   run.save();
   return () => {
     run.restore();
-    run.step();
+    run.tick();
     run.save();
-    for (let i = 1; i < ROLLBACK_STEPS; i++) run.step();
+    for (let i = 1; i < ROLLBACK_STEPS; i++) run.tick();
   };
 }
 

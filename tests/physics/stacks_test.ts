@@ -9,17 +9,17 @@ const REFERENCE_TOP = 19.47;
 
 for (const tickRate of [60, 10]) {
   Deno.test(`the pyramid stands for 60 s at ${tickRate} Hz, without sleeping`, () => {
-    const { physics, positions } = build(pyramid(), { tickRate });
+    const { physics, poses } = build({ ...pyramid(), rate: tickRate });
     for (let i = 0; i < 60 * tickRate; i++) physics.step();
-    near(positions().at(-1).y, REFERENCE_TOP, 0.1);
-    near(positions().at(-1).x, 0, 0.05);
+    near(poses().at(-1).y, REFERENCE_TOP, 0.1);
+    near(poses().at(-1).x, 0, 0.05);
   });
 }
 
 Deno.test("the pile loses no circle, and none sinks a tenth into another", () => {
-  const scene = pile(), { physics, positions } = build(scene);
+  const scene = pile(), { physics, poses } = build(scene);
   for (let i = 0; i < scene.steps; i++) physics.step();
-  const all = positions();
+  const all = poses();
   assertEquals(scene.fault(all), undefined);
   assertEquals(physics.overflowed, undefined);
   let closest = 1;
@@ -31,7 +31,8 @@ Deno.test("the pile loses no circle, and none sinks a tenth into another", () =>
 
 Deno.test("the bounce scene keeps its energy within 2%", () => {
   for (const [seed, tickRate] of [[1, 60], [2, 60], [3, 10], [4, 120]]) {
-    const scene = bounce(seed), { physics, bodies, positions } = build(scene, { tickRate });
+    const scene = bounce(32, 1, seed),
+      { physics, bodies, poses } = build({ ...scene, rate: tickRate });
     const energy = () =>
       bodies.reduce((sum, body) => {
         const { x, y } = physics.bodies.velocity(body, vector());
@@ -40,7 +41,7 @@ Deno.test("the bounce scene keeps its energy within 2%", () => {
     const start = energy();
     for (let i = 0; i < 100 * tickRate; i++) physics.step();
     near(energy() / start, 1, 0.02, `energy at ${tickRate} Hz`);
-    assertEquals(scene.fault(positions()), undefined);
+    assertEquals(scene.fault(poses()), undefined);
   }
 });
 
