@@ -1,20 +1,33 @@
 import { GOLDEN_PRIME } from "../../math/golden.ts";
-import { NONE } from "../storage/tables.ts";
-import { AABB, aabbsOverlap, clearAabb } from "./aabb.ts";
+import * as tables from "../storage/tables.ts";
+import { AABB, clearAabb } from "./aabb.ts";
+import type { Path } from "./path.ts";
+
+// V8 reads an import anew at each use, but folds a module's own constant into the code.
+const { NONE } = tables, ROW_HASH = GOLDEN_PRIME | 0;
 
 const { LEFT, BOTTOM, RIGHT, TOP } = AABB;
-/** After an item's box: its cell, and its links in that cell's bucket and in its level. */
-const CELL = 4, NEXT_IN_BUCKET = 5, NEXT_IN_LEVEL = 6, PREVIOUS_IN_LEVEL = 7, ITEM_STRIDE = 8;
-/** A level's first item, how many it has, and the greatest width and height that it has held. */
-const HEAD = 0, COUNT = 1, WIDTH = 2, HEIGHT = 3, LEVEL_STRIDE = 4;
-const LEVELS = 8;
-/** The finest cells are 2^15 wide, half a metre, and each level's are four times the last's. */
+/** After an item's box: its `rowKey`, and its links in its bucket and in its level. */
+const ROW = 4, NEXT_IN_BUCKET = 5, NEXT_IN_LEVEL = 6, PREVIOUS_IN_LEVEL = 7;
+const ITEM_SHIFT = 3, ITEM_STRIDE = 1 << ITEM_SHIFT;
+/**
+ * A level's first item and how many it has. Then, since it was last empty, the greatest width and
+ * height that it has held, and its lowest and highest rows.
+ */
+const HEAD = 0, COUNT = 1, WIDTH = 2, HEIGHT = 3, LOWEST = 4, HIGHEST = 5, LEVEL_STRIDE = 6;
+/** The low bits of a `rowKey`. No level is this deep, so it is also the key of an absent item. */
+const DEPTH = 15, ABSENT = DEPTH;
+/** The finest rows are 2^15 tall, half a metre, and each level's are four times the last's. */
 const FINEST_SHIFT = 15;
 
 /**
  * A hierarchical hash grid (Ericson, Real-Time Collision Detection, 7.2), which finds the boxes
- * that overlap a box. Each lies in one cell, that of its lower left corner, in the finest level
- * whose cells are as large as it is. So moving a box costs the same at any size.
+ * that overlap a box or lie along a path. Each lies in one cell, that of its lower left corner, in
+ * the finest level whose rows are as tall as it is large. So moving a box costs the same at any size.
+ *
+ * Only rows are hashed. The cells of one take successive buckets, and a bit for each bucket says
+ * whether it is occupied, so 32 empty cells are passed in one read. That makes columns cheap, and
+ * a cell is half as wide as it is tall.
  */
 export class Grid {
   /** Each item's box, at `Grid.boxOf(item)`. An absent item's overlaps nothing. */
@@ -22,16 +35,20 @@ export class Grid {
   /** The items that the last query found, in no particular order. */
   readonly found: Int32Array;
   readonly #buckets: Int32Array;
-  readonly #bucketShift: number;
-  readonly #levels = new Int32Array(LEVELS * LEVEL_STRIDE);
+  readonly #occupied: Int32Array;
+  readonly #hashShift: number;
+  readonly #levels = new Int32Array(DEPTH * LEVEL_STRIDE);
+  /** A bit for each level that has items. */
+  #depths = 0;
 
   constructor(capacity: number) {
     this.boxes = new Int32Array(capacity * ITEM_STRIDE);
     this.found = new Int32Array(capacity);
-    this.#bucketShift = Math.clz32(Math.max(capacity, 16)) - 1;
-    this.#buckets = new Int32Array(1 << 32 - this.#bucketShift).fill(NONE);
+    // Eight buckets or more for each item.
+    this.#hashShift = Math.clz32(Math.max(capacity, 128) - 1) - 3;
+    this.#buckets = new Int32Array(1 << 32 - this.#hashShift).fill(NONE);
+    this.#occupied = new Int32Array(this.#buckets.length >> 5);
     for (let item = 0; item < capacity; item++) this.#empty(item * ITEM_STRIDE);
-    for (let level = 0; level < LEVELS; level++) this.#levels[level * LEVEL_STRIDE + HEAD] = NONE;
   }
 
   /** The address of an item's box. */
@@ -41,77 +58,80 @@ export class Grid {
 
   /** Adds an item, or moves it. */
   put(item: number, left: number, bottom: number, right: number, top: number): void {
-    this.remove(item);
     const items = this.boxes, levels = this.#levels, at = item * ITEM_STRIDE;
     const size = Math.max(right - left, top - bottom);
     // The least depth at which size < 2^(FINEST_SHIFT + 2 depth).
-    const depth = Math.min(Math.max(33 - Math.clz32(size) - FINEST_SHIFT >> 1, 0), LEVELS - 1);
-    const shift = FINEST_SHIFT + 2 * depth, level = depth * LEVEL_STRIDE;
-    const cell = cellKey(depth, left >> shift, bottom >> shift), bucket = this.#bucketOf(cell);
+    const depth = Math.max(33 - Math.clz32(size) - FINEST_SHIFT >> 1, 0);
+    const shift = FINEST_SHIFT + 2 * depth, level = depth * LEVEL_STRIDE, y = bottom >> shift;
+    const row = rowKey(depth, y), oldRow = items[at + ROW];
+    if (row !== oldRow || left >> shift - 1 !== items[at + LEFT] >> shift - 1) {
+      if (oldRow !== ABSENT) this.#leaveBucket(at);
+      if ((oldRow & DEPTH) !== depth) {
+        if (oldRow !== ABSENT) this.#leaveLevel(at);
+        this.#joinLevel(at, depth, y);
+      }
+      const bucket = this.#bucketOf(row, left >> shift - 1);
+      items[at + ROW] = row;
+      items[at + NEXT_IN_BUCKET] = this.#buckets[bucket];
+      this.#buckets[bucket] = at;
+      this.#occupied[bucket >> 5] |= 1 << bucket;
+      if (y < levels[level + LOWEST]) levels[level + LOWEST] = y;
+      if (y > levels[level + HIGHEST]) levels[level + HIGHEST] = y;
+    }
     items[at + LEFT] = left;
     items[at + BOTTOM] = bottom;
     items[at + RIGHT] = right;
     items[at + TOP] = top;
-    items[at + CELL] = cell;
-    items[at + NEXT_IN_BUCKET] = this.#buckets[bucket];
-    this.#buckets[bucket] = at;
-    const head = items[at + NEXT_IN_LEVEL] = levels[level + HEAD];
-    items[at + PREVIOUS_IN_LEVEL] = NONE;
-    if (head !== NONE) items[head + PREVIOUS_IN_LEVEL] = at;
-    levels[level + HEAD] = at;
-    levels[level + COUNT]++;
-    levels[level + WIDTH] = Math.max(levels[level + WIDTH], right - left);
-    levels[level + HEIGHT] = Math.max(levels[level + HEIGHT], top - bottom);
+    if (right - left > levels[level + WIDTH]) levels[level + WIDTH] = right - left;
+    if (top - bottom > levels[level + HEIGHT]) levels[level + HEIGHT] = top - bottom;
   }
 
   /** Takes an item out, if it is in. */
   remove(item: number): void {
-    const items = this.boxes, at = item * ITEM_STRIDE, cell = items[at + CELL];
-    if (cell === NONE) return;
-    const bucket = this.#bucketOf(cell), level = (cell & LEVELS - 1) * LEVEL_STRIDE;
-    let before = this.#buckets[bucket];
-    if (before === at) this.#buckets[bucket] = items[at + NEXT_IN_BUCKET];
-    else {
-      while (items[before + NEXT_IN_BUCKET] !== at) before = items[before + NEXT_IN_BUCKET];
-      items[before + NEXT_IN_BUCKET] = items[at + NEXT_IN_BUCKET];
-    }
-    const next = items[at + NEXT_IN_LEVEL], previous = items[at + PREVIOUS_IN_LEVEL];
-    if (next !== NONE) items[next + PREVIOUS_IN_LEVEL] = previous;
-    if (previous !== NONE) items[previous + NEXT_IN_LEVEL] = next;
-    else this.#levels[level + HEAD] = next;
-    this.#levels[level + COUNT]--;
+    const at = item * ITEM_STRIDE;
+    if (this.boxes[at + ROW] === ABSENT) return;
+    this.#leaveBucket(at);
+    this.#leaveLevel(at);
     this.#empty(at);
   }
 
   /** Fills `found` with the items that overlap a box, and returns how many. */
   query(boxes: Int32Array, box: number): number {
     const levels = this.#levels, items = this.boxes, buckets = this.#buckets, found = this.found;
+    const occupied = this.#occupied, wordMask = occupied.length - 1;
+    const left = boxes[box + LEFT], bottom = boxes[box + BOTTOM];
+    const right = boxes[box + RIGHT], top = boxes[box + TOP];
     let count = 0;
-    for (let depth = 0; depth < LEVELS; depth++) {
-      const level = depth * LEVEL_STRIDE, shift = FINEST_SHIFT + 2 * depth;
-      if (levels[level + COUNT] === 0) continue;
-      const left = boxes[box + LEFT] - levels[level + WIDTH] >> shift;
-      const bottom = boxes[box + BOTTOM] - levels[level + HEIGHT] >> shift;
-      const right = boxes[box + RIGHT] >> shift, top = boxes[box + TOP] >> shift;
-      if (
-        right - left >= CELLS_ACROSS || top - bottom >= CELLS_ACROSS ||
-        (right - left + 1) * (top - bottom + 1) >= levels[level + COUNT]
-      ) {
+    for (let depths = this.#depths; depths !== 0; depths &= depths - 1) {
+      const depth = lowestBit(depths), level = depth * LEVEL_STRIDE;
+      const shift = FINEST_SHIFT + 2 * depth, first = left - levels[level + WIDTH] >> shift - 1;
+      const low = Math.max(bottom - levels[level + HEIGHT] >> shift, levels[level + LOWEST]);
+      const high = Math.min(top >> shift, levels[level + HIGHEST]);
+      const columns = (right >> shift - 1) - first, words = (columns >> 5) + 2;
+      // A row that wraps round the buckets would find its items twice.
+      if (words > wordMask || (high - low + 1) * words >= levels[level + COUNT]) {
         for (let at = levels[level + HEAD]; at !== NONE; at = items[at + NEXT_IN_LEVEL]) {
-          if (aabbsOverlap(boxes, box, items, at)) found[count++] = at / ITEM_STRIDE | 0;
+          // Negative if they are apart. Writing the item anyway saves a branch.
+          const apart = items[at + RIGHT] - left | right - items[at + LEFT] |
+            items[at + TOP] - bottom | top - items[at + BOTTOM];
+          found[count] = at >> ITEM_SHIFT;
+          count += ~apart >>> 31;
         }
         continue;
       }
-      for (let y = bottom; y <= top; y++) {
-        for (let x = left; x <= right; x++) {
-          const cell = cellKey(depth, x, y);
-          for (
-            let at = buckets[this.#bucketOf(cell)];
-            at !== NONE;
-            at = items[at + NEXT_IN_BUCKET]
-          ) {
-            if (items[at + CELL] !== cell) continue;
-            if (aabbsOverlap(boxes, box, items, at)) found[count++] = at / ITEM_STRIDE | 0;
+      for (let y = low; y <= high; y++) {
+        const row = rowKey(depth, y), from = this.#bucketOf(row, first), to = from + columns;
+        for (let word = from >> 5, mask = -1 << from; word <= to >> 5; word++, mask = -1) {
+          if (word === to >> 5) mask &= ~(-2 << to);
+          for (let bits = occupied[word & wordMask] & mask; bits !== 0; bits &= bits - 1) {
+            const bucket = (word & wordMask) << 5 | lowestBit(bits);
+            for (let at = buckets[bucket]; at !== NONE; at = items[at + NEXT_IN_BUCKET]) {
+              if (items[at + ROW] !== row) continue;
+              const apart = items[at + RIGHT] - left | right - items[at + LEFT] |
+                items[at + TOP] - bottom | top - items[at + BOTTOM];
+              found[count] = at >> ITEM_SHIFT;
+              count += ~apart >>> 31;
+            }
           }
         }
       }
@@ -119,21 +139,120 @@ export class Grid {
     return count;
   }
 
-  /** Fibonacci hashing. */
-  #bucketOf(cell: number): number {
-    return Math.imul(cell, GOLDEN_PRIME) >>> this.#bucketShift;
+  /**
+   * Shows a path each item whose box it crosses, once. Large items come first, and those of one
+   * size roughly from near to far, so a path that is shortened at a hit sees little beyond it.
+   * It does not use `found`, and the path may make queries as it goes.
+   */
+  walk(path: Path): void {
+    const levels = this.#levels, items = this.boxes;
+    for (let depths = this.#depths; depths !== 0;) {
+      const depth = 31 - Math.clz32(depths), level = depth * LEVEL_STRIDE;
+      const shift = FINEST_SHIFT + 2 * depth, height = levels[level + HEIGHT];
+      depths ^= 1 << depth;
+      const low = Math.max(path.bottom - height >> shift, levels[level + LOWEST]);
+      const high = Math.min(path.top >> shift, levels[level + HIGHEST]);
+      if (2 * (high - low + 1) >= levels[level + COUNT]) {
+        for (let at = levels[level + HEAD]; at !== NONE; at = items[at + NEXT_IN_LEVEL]) {
+          if (path.crosses(items, at)) path.visit(at >> ITEM_SHIFT);
+        }
+      } else if (path.dy >= 0) {
+        for (let y = low; y <= high && y <= path.top >> shift; y++) this.#walkRow(path, depth, y);
+      } else {
+        for (let y = high; y >= low && y >= path.bottom - height >> shift; y--) {
+          this.#walkRow(path, depth, y);
+        }
+      }
+    }
+  }
+
+  #walkRow(path: Path, depth: number, y: number): void {
+    const items = this.boxes, buckets = this.#buckets, occupied = this.#occupied;
+    const level = depth * LEVEL_STRIDE, shift = FINEST_SHIFT + 2 * depth, row = rowKey(depth, y);
+    const width = this.#levels[level + WIDTH], height = this.#levels[level + HEIGHT];
+    // Where the path's centre is as it comes level with the row's items, and as it leaves them.
+    const slope = path.dx / (path.dy || 1), below = (y << shift) - path.halfHeight - path.y;
+    const xA = path.x + slope * below;
+    const xB = xA + slope * ((1 << shift - 1) * 2 + height + 2 * path.halfHeight);
+    const left = (xA < xB ? xA : xB) - path.halfWidth, right = (xA < xB ? xB : xA) + path.halfWidth;
+    if (left > path.right || right < path.left) return;
+    let first = (left > path.left ? left | 0 : path.left) - width >> shift - 1;
+    let last = (right < path.right ? right | 0 : path.right) >> shift - 1;
+    const forward = path.dx >= 0;
+    while (first <= last) {
+      const bucket = this.#bucketOf(row, forward ? first : last), word = occupied[bucket >> 5];
+      const ahead = forward ? word >> bucket : word << ~bucket;
+      // How many cells are empty, up to the next item or the end of the word.
+      const empty = forward
+        ? ahead === 0 ? 31 - (bucket & 31) : lowestBit(ahead)
+        : ahead === 0
+        ? bucket & 31
+        : Math.clz32(ahead);
+      const column = forward ? first + empty : last - empty;
+      if (column < first || column > last) return;
+      let at = ahead === 0 ? NONE : buckets[forward ? bucket + empty : bucket - empty];
+      for (; at !== NONE; at = items[at + NEXT_IN_BUCKET]) {
+        if (items[at + ROW] !== row || items[at + LEFT] >> shift - 1 !== column) continue;
+        if (path.crosses(items, at)) path.visit(at >> ITEM_SHIFT);
+      }
+      first = Math.max(forward ? column + 1 : first, path.left - width >> shift - 1);
+      last = Math.min(forward ? last : column - 1, path.right >> shift - 1);
+    }
+  }
+
+  /** Fibonacci hashing finds the row's place. */
+  #bucketOf(row: number, column: number): number {
+    return (Math.imul(row, ROW_HASH) >>> this.#hashShift) + column & this.#buckets.length - 1;
+  }
+
+  #leaveBucket(at: number): void {
+    const items = this.boxes, buckets = this.#buckets, row = items[at + ROW];
+    const bucket = this.#bucketOf(row, items[at + LEFT] >> FINEST_SHIFT + 2 * (row & DEPTH) - 1);
+    const next = items[at + NEXT_IN_BUCKET];
+    let before = buckets[bucket];
+    if (before === at) {
+      buckets[bucket] = next;
+      if (next === NONE) this.#occupied[bucket >> 5] &= ~(1 << bucket);
+      return;
+    }
+    while (items[before + NEXT_IN_BUCKET] !== at) before = items[before + NEXT_IN_BUCKET];
+    items[before + NEXT_IN_BUCKET] = next;
+  }
+
+  #joinLevel(at: number, depth: number, y: number): void {
+    const items = this.boxes, levels = this.#levels, level = depth * LEVEL_STRIDE;
+    if (levels[level + COUNT]++ === 0) {
+      this.#depths |= 1 << depth;
+      levels[level + HEAD] = NONE;
+      levels[level + WIDTH] = levels[level + HEIGHT] = 0;
+      levels[level + LOWEST] = levels[level + HIGHEST] = y;
+    }
+    const head = items[at + NEXT_IN_LEVEL] = levels[level + HEAD];
+    items[at + PREVIOUS_IN_LEVEL] = NONE;
+    if (head !== NONE) items[head + PREVIOUS_IN_LEVEL] = at;
+    levels[level + HEAD] = at;
+  }
+
+  #leaveLevel(at: number): void {
+    const items = this.boxes, levels = this.#levels;
+    const depth = items[at + ROW] & DEPTH, level = depth * LEVEL_STRIDE;
+    const next = items[at + NEXT_IN_LEVEL], previous = items[at + PREVIOUS_IN_LEVEL];
+    if (next !== NONE) items[next + PREVIOUS_IN_LEVEL] = previous;
+    if (previous !== NONE) items[previous + NEXT_IN_LEVEL] = next;
+    else levels[level + HEAD] = next;
+    if (--levels[level + COUNT] === 0) this.#depths &= ~(1 << depth);
   }
 
   #empty(at: number): void {
     clearAabb(this.boxes, at);
-    this.boxes[at + CELL] = NONE;
+    this.boxes[at + ROW] = ABSENT;
   }
 }
 
-/** Cells' keys repeat after this many, so a wider query goes through its level's list. */
-const CELLS_ACROSS = 1 << 13;
+function rowKey(depth: number, y: number): number {
+  return y << 4 | depth;
+}
 
-/** 13 bits of y, 13 of x, and 3 of depth. */
-function cellKey(depth: number, x: number, y: number): number {
-  return (y & CELLS_ACROSS - 1) << 16 | (x & CELLS_ACROSS - 1) << 3 | depth;
+function lowestBit(bits: number): number {
+  return 31 - Math.clz32(bits & -bits);
 }
