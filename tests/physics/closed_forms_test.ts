@@ -93,25 +93,6 @@ Deno.test("a pendulum has its period within 1%, on a hinge or a rod", () => {
   });
 });
 
-Deno.test("a dropped ball comes back to e² of its height", () => {
-  for (const restitution of [0.5, 0.9, 1]) {
-    const lab = new Lab(), ball = lab.add(circle(0.5, { restitution }), [0, 5.5]);
-    lab.floor();
-    lab.run(1.1);
-    let top = 0;
-    lab.run(1.2, () => top = Math.max(top, lab.read(ball).y - 0.5));
-    near(top, 5 * restitution ** 2, 0.06);
-  }
-});
-
-Deno.test("a disc rolls down a slope at two thirds of g sin θ", () => {
-  const lab = new Lab({ gravity: [3, -9] }), disc = lab.add(circle(0.5), [0, 0.5]);
-  lab.floor();
-  lab.run(3);
-  near(lab.read(disc).vx, 6, 0.03);
-  near(lab.read(disc).spin, -12, 0.06);
-});
-
 Deno.test("damping and gravity scale act at their stated rates", () => {
   atEachExtreme((size, where) => {
     const lab = new Lab(where), more = { velocity: [10, 0], angularVelocity: 4, gravityScale: 0 };

@@ -1,8 +1,9 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
 import { createPhysics, Random } from "../../mod.ts";
 import { createPlayground, emptyPlayground, playTick } from "../../tools/determinism/playground.ts";
+import { breadth } from "./sweep.ts";
 
-const SEEDS = Number(Deno.env.get("TICKWIRE_PHYSICS_SEEDS") ?? 14), TICKS = 600;
+const SEEDS = 7 * breadth.times, TICKS = 600;
 
 Deno.test("restore then step equals step, in the same world and in a fresh one", () => {
   const seen = new Set();

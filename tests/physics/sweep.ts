@@ -55,3 +55,9 @@ export function sweep(name, { cases, over, always = [] }, check) {
     assert(failures.length === 0, report.join("\n"));
   });
 }
+
+/** Adds the tests of some files in this folder, with `times` as many cases as the suite gives them. */
+export async function widen(times, ...names) {
+  breadth.times *= times;
+  for (const name of names) await import(`./${name}_test.ts`);
+}

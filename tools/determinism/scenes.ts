@@ -36,7 +36,8 @@ export function playScenes(): Hashes {
     pile: hex(benchmark(pile(125), 150)),
     pyramid: hex(benchmark(pyramid(), 30)),
     bounce: hex(benchmark(bounce(), 1000)),
-    playgrounds: hex(digestOf(7, playground)),
+    playgrounds: hex(digestOf(5, (i) => playground(2 * i))),
+    grids: hex(digestOf(5, (i) => playground(2 * i + 1))),
     [`arena-${arena.version}`]: hex(arenaMatch()),
   };
 }

@@ -1,0 +1,47 @@
+// Everything that a game can ask of a world.
+import { vec, vector } from "../../mod.ts";
+import type { BodyId, Physics, ShapeId } from "../../mod.ts";
+import type { Dice } from "./dice.ts";
+
+/** Makes each kind of query, asks about one body, joint and event, and gives all the answers. */
+export function ask(physics: Physics, dice: Dice, all: readonly BodyId[]): number[] {
+  return [...askSpace(physics, dice), ...askAbout(physics, dice, dice.pick(all))];
+}
+
+function askSpace(physics: Physics, dice: Dice): number[] {
+  const shape = dice.shape(), angle = dice.disorder(-3, 3), sensors = dice.chance(2);
+  const query = { shape, position: dice.place(), angle, sensors };
+  const found: ShapeId[] = [], held: ShapeId[] = [];
+  physics.overlap(query, found);
+  physics.overlapPoint(dice.place(), held);
+  return [
+    ...found,
+    ...held,
+    ...numbersOf(physics.castRay(dice.place(), dice.spread(16))),
+    ...numbersOf(physics.castShape(query, dice.spread(16))),
+    vec.angle(query.position),
+  ];
+}
+
+function askAbout(physics: Physics, dice: Dice, body: BodyId): number[] {
+  const { bodies, shapes, joints, events } = physics;
+  if (!bodies.exists(body)) return [];
+  const shape = bodies.shape(body), joint = joints.count > 0 && dice.pick([...joints]);
+  return numbersOf([
+    [bodies.count, shapes.count, physics.overflowed !== undefined],
+    bodies.mass(body),
+    bodies.angle(body),
+    bodies.angularVelocity(body),
+    bodies.isAwake(body),
+    bodies.worldPoint(body, dice.spread(1), vector()),
+    shapes.exists(shape) && [shapes.describe(shape), shapes.user(shape), shapes.body(shape)],
+    joint && joints.exists(joint) && [joints.describe(joint), joints.position(joint)],
+    events.count > 0 && events.at(dice.int(0, events.count - 1)),
+  ]);
+}
+
+/** The numbers and flags in an answer, however deep. */
+export function numbersOf(answer: unknown): number[] {
+  if (typeof answer === "number" || typeof answer === "boolean") return [Number(answer)];
+  return typeof answer === "object" && answer ? Object.values(answer).flatMap(numbersOf) : [];
+}
