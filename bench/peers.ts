@@ -16,7 +16,7 @@ const PEERS = {
 };
 type PeerName = keyof typeof PEERS;
 
-/** planck would take a quarter of an hour over all the scenes, so unasked it plays only these. */
+/** planck would take longer than all the others together, so unasked it plays only these. */
 const PLANCK_SCENES: readonly SceneName[] = ["pile", "pyramid", "bounce"];
 
 await runCommand({

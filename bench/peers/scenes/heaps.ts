@@ -18,7 +18,10 @@ export function pile(count = 1000, size = 1): Scene {
     }),
     fault(poses) {
       const top = Math.max(...poses.map(({ y }) => y));
-      if (top < 20 * size) return `the pile is crushed to ${top.toFixed(2)} m`;
+      // Packed tightly, a disc of unit width takes 0.87 m².
+      if (top < 0.8 * count / (2 * half) * size) {
+        return `the pile is crushed to ${top.toFixed(2)} m`;
+      }
       return strays(
         poses,
         "in the pile",
@@ -112,20 +115,20 @@ export function churn(count = 600, size = 1, seed = 1): Scene {
 /** Crates thrown onto hills of static tiles, which are ten deep and each a body of its own. */
 export function tiles(count = 3000, size = 1, seed = 1): Scene {
   const random = new Random(seed), columns = Math.round(count / 10), crates = Math.ceil(count / 50);
-  const heights = [0];
+  const heights = [0], xOf = (column: number): number => (column + 0.5 - columns / 2) * size;
   while (heights.length < columns) {
     heights.push(heights.at(-1)! + (random.int(0, 3) === 0 ? random.int(-1, 1) : 0));
   }
   const walls = heights.flatMap((height, column) =>
     Array.from(
       { length: 10 },
-      (_, depth) => wall((column + 0.5) * size, (height - depth - 0.5) * size, size, size),
+      (_, depth) => wall(xOf(column), (height - depth - 0.5) * size, size, size),
     )
   );
   const bodies = Array.from({ length: crates }, (_, i): Body => {
     const column = Math.floor(columns * (0.1 + 0.8 * i / crates));
     return {
-      x: (column + 0.5) * size,
+      x: xOf(column),
       y: (heights[column] + between(random, 2, 6)) * size,
       vx: between(random, -4, 4) * size,
       spin: between(random, -3, 3),
@@ -139,7 +142,7 @@ export function tiles(count = 3000, size = 1, seed = 1): Scene {
     bodies,
     fault: (poses) =>
       strays(poses, "on the ground", ({ x, y }) => {
-        const above = y / size - heights[Math.floor(x / size)];
+        const above = y / size - heights[Math.floor(x / size + columns / 2)];
         return above > 0.3 && above < 3;
       }),
   };
