@@ -1,0 +1,22 @@
+// `deno task test:physics`: the comparisons with Box2D on many more cases, and on variants of the
+// benchmark's scenes.
+import { assertEquals } from "@std/assert";
+import { SCENE_NAMES, sceneOf } from "../../bench/peers/scenes.ts";
+import "./box2d_test.ts";
+import { assertAsTight, playBoth } from "./box2d_twins.ts";
+import { breadth } from "./sweep.ts";
+
+breadth.times *= 15;
+
+for (const name of SCENE_NAMES) {
+  Deno.test(`variants of ${name} end sanely, with errors within 1.5 times Box2D's`, () => {
+    const plays = [1, 2].map((seed) => {
+      const scene = sceneOf(name, { seed, count: 0.25 });
+      return playBoth(scene, scene.steps / scene.rate, 2);
+    });
+    for (const { name, fault } of plays.flatMap(Object.values)) {
+      assertEquals(fault, undefined, name);
+    }
+    assertAsTight(plays);
+  });
+}
