@@ -91,6 +91,12 @@ export const BODY_IS = {
   CENTERED_CIRCLE: 64,
   /** It is switched off: it meets nothing, its joints are idle, and it is never awake. */
   DISABLED: 128,
+  /** `moveCharacter` moved it in this tick or the last. */
+  CHARACTER: 1 << 12,
+  /** A character whose velocity is that of the coming tick. The tick's end clears it. */
+  PLANNED: 1 << 13,
+  /** A character that is carried by a dynamic body, and so must not hold that back. */
+  RIDING: 1 << 14,
 } as const;
 
 /** Whether a body with these flags could move, and is neither awake nor switched off. */
