@@ -2,6 +2,7 @@
 // compared only where statics or friction decides their fate, and heaps only in bulk.
 import { assert, assertEquals, assertLessOrEqual } from "@std/assert";
 import { toWorld } from "../../bench/peers/geometry.ts";
+import { jointGaps } from "../../bench/peers/quality.ts";
 import { bin, box, disc, room, strays, wall } from "../../bench/peers/scene.ts";
 import { ragdolls } from "../../bench/peers/scenes.ts";
 import { anyPolygon, anyShape } from "../../bench/peers/scenes/shapes.ts";
@@ -173,17 +174,23 @@ sweep("a bridge bears a crate as it does in Box2D, with hinges as tight", {
   assertAsTight([both]);
 });
 
-sweep("ragdolls fall in a heap with no energy from nowhere, and joints as tight as Box2D's", {
-  cases: 1,
+// How a heap happens to lie decides its errors, so box2d_check.ts compares them over many heaps.
+sweep("ragdolls come to rest with no hinge held open, and no energy from nowhere", {
+  cases: 2,
   over: { seed: seeds, size: scaled(0.7, 2), rate },
+  // A forearm ends up between the hips and a thigh, and tries to prise them apart.
+  always: [{ seed: 341074, size: 0.833, rate: 60 }],
 }, ({ seed, size, rate }) => {
-  // How one heap happens to lie decides its worst joint, so the errors of several are averaged.
-  const plays = [0, 1, 2].map((i) => playBoth({ ...ragdolls(4, size, seed + i), rate }, 5));
-  for (const both of plays) {
-    assertEquals(both.ours.fault, undefined);
-    assertNoGain(both);
-  }
-  assertAsTight(plays);
+  const { ours, theirs } = playBoth({ ...ragdolls(4, size, seed), rate }, 5);
+  const [own, other] = [ours, theirs].map(({ scene, last }) => Math.max(...jointGaps(scene, last)));
+  assertEquals(ours.fault, undefined);
+  assertLessOrEqual(
+    own,
+    Math.max(1.5 * other, 0.05 * size),
+    "The widest gap, over an arm's radius.",
+  );
+  // Limbs that are bent past their limits spring back, in Box2D with up to 4% of the energy.
+  assertLessOrEqual(energyGain(ours), 0.05);
 });
 
 sweep("fast elastic bodies stay in a room, as they do in Box2D, and gain no energy", {
