@@ -1,34 +1,31 @@
 import type { Fixed } from "../math/fixed.ts";
 import { atan2 } from "../math/trig.ts";
-import { set, type Vector } from "../math/vector.ts";
-import type { BodyDefinition, BodyId, BodyType, ShapeDefinition, ShapeId } from "./definitions.ts";
-import { detachJoints } from "./joints/joint_rows.ts";
-import { updateMass } from "./solver/mass.ts";
-import { wake, wakeAffected } from "./solver/wake.ts";
+import { set, type Vector, vector } from "../math/vector.ts";
+import { type Contact, listContacts, listShapes } from "./body_lists.ts";
+import type { BodyDefinition, BodyId, BodyType, ShapeId } from "./definitions.ts";
+import * as edits from "./editing/body_edits.ts";
+import { FORCE, IMPULSE, type Push, pushAngular, pushLinear } from "./editing/forces.ts";
+import { checkDynamicShapes } from "./editing/shape_edits.ts";
+import { wake } from "./solver/wake.ts";
 import {
   checkAngularVelocity,
-  checkBody,
+  checkDamping,
   checkGravityScale,
-  writeAngle,
-  writeBody,
+  checkType,
 } from "./storage/body_rows.ts";
-import { CIRCLE_ANGULAR_SPEED_CAP, SPEED_CAP, WORLD_EDGE } from "./storage/limits.ts";
-import { clamp, Q30, round, toWord, UNIT } from "./storage/numbers.ts";
+import { SPEED_CAP, WORLD_EDGE } from "./storage/limits.ts";
+import { toWord, UNIT } from "./storage/numbers.ts";
 import { unpack } from "./storage/packed_float.ts";
 import type { Scene } from "./storage/scene.ts";
-import {
-  attachShape,
-  checkShape,
-  detachShape,
-  polygonRows,
-  shapeRows,
-} from "./storage/shape_rows.ts";
-import { ACTIVITY, BODY, BODY_IS, NONE } from "./storage/tables.ts";
+import { firstShape } from "./storage/shape_rows.ts";
+import { BODY, BODY_IS, NONE } from "./storage/tables.ts";
 import { centerX, centerY, worldX, worldY } from "./storage/transform.ts";
-import { checkFixed, checkUser, checkVector } from "./storage/validation.ts";
+import { checkBoolean, checkFixed, checkUser, checkVector } from "./storage/validation.ts";
 
-const NO_SHAPES: readonly ShapeDefinition[] = [];
-/** A world's bodies. A method that is given a stale handle throws, unless it says otherwise. */
+/**
+ * A world's bodies. A method that is given a stale handle throws, unless it says otherwise. A getter
+ * writes to `out` if it is given one, and then makes no garbage.
+ */
 export class Bodies {
   readonly #scene: Scene;
   readonly #words: Int32Array;
@@ -46,35 +43,18 @@ export class Bodies {
 
   /** Whether the tables have room for this body and its shapes. */
   hasRoomFor(definition: BodyDefinition): boolean {
-    const { bodies, shapes, polygons } = this.#scene;
-    return bodies.room > 0 && shapes.room >= countRows(definition, shapeRows) &&
-      polygons.room >= countRows(definition, polygonRows);
+    return edits.hasRoomFor(this.#scene, definition);
   }
 
   /** Makes a body. If it breaks a limit or does not fit, throws and leaves the world as it was. */
   create(definition: BodyDefinition): BodyId {
-    const scene = this.#scene, words = this.#words, shapes = definition.shapes ?? NO_SHAPES;
-    const flags = checkBody(definition);
-    for (let i = 0; i < shapes.length; i++) checkShape(shapes[i], flags);
-    scene.bodies.require(1);
-    scene.shapes.require(countRows(definition, shapeRows));
-    scene.polygons.require(countRows(definition, polygonRows));
-    const row = scene.bodies.add();
-    writeBody(words, row, flags, definition);
-    for (let i = 0; i < shapes.length; i++) attachShape(scene, row, shapes[i]);
-    updateMass(scene, row);
-    scene.raiseActivity(flags & BODY_IS.MOVABLE ? ACTIVITY.AWAKE : ACTIVITY.STATIC_CHANGED);
-    return words[row] as BodyId;
+    return this.#words[edits.createBody(this.#scene, definition)] as BodyId;
   }
 
   /** Destroys a body with its shapes and joints. False if it was already gone. */
   destroy(body: BodyId): boolean {
     if (!this.exists(body)) return false;
-    const scene = this.#scene, row = this.#find(body);
-    wakeAffected(scene, row);
-    detachJoints(scene, row);
-    while (this.#words[row + BODY.FIRST_SHAPE] !== NONE) detachShape(scene, row + BODY.FIRST_SHAPE);
-    scene.bodies.remove(row);
+    edits.destroyBody(this.#scene, this.#find(body));
     return true;
   }
 
@@ -89,6 +69,29 @@ export class Bodies {
     return flags & BODY_IS.DYNAMIC ? "dynamic" : flags & BODY_IS.KINEMATIC ? "kinematic" : "static";
   }
 
+  /**
+   * Changes its type. It keeps its handle, shapes, joints and settings, and its velocity unless it
+   * becomes static. Throws if it is to be dynamic, and has a shape that a dynamic body cannot.
+   */
+  setType(body: BodyId, type: BodyType): void {
+    const row = this.#find(body), bits = checkType(type);
+    if (bits === BODY_IS.DYNAMIC) checkDynamicShapes(this.#scene, row);
+    edits.setType(this.#scene, row, bits);
+  }
+
+  /** Whether it is switched on. */
+  isEnabled(body: BodyId): boolean {
+    return !this.#is(body, BODY_IS.DISABLED);
+  }
+
+  /**
+   * Switches it on or off. While off it stays where it is and keeps its velocity for later, nothing
+   * meets it or pushes it, no query sees it, and its joints are idle.
+   */
+  setEnabled(body: BodyId, enabled: boolean): void {
+    edits.setEnabled(this.#scene, this.#find(body), checkBoolean("A body's enabled", enabled));
+  }
+
   /** The integer that the game gave it, such as its row's handle. 0 if it gave none. */
   user(body: BodyId): number {
     return this.#read(body, BODY.USER);
@@ -101,8 +104,18 @@ export class Bodies {
 
   /** Its newest shape, which for most bodies is the only one. 0 if it has none. */
   shape(body: BodyId): ShapeId {
-    const index = this.#read(body, BODY.FIRST_SHAPE);
-    return (index === NONE ? 0 : this.#words[this.#scene.shapes.at(index)]) as ShapeId;
+    const shape = firstShape(this.#scene, this.#find(body));
+    return (shape === NONE ? 0 : this.#words[shape]) as ShapeId;
+  }
+
+  /** Its shapes in the order in which it was given them, with each edge of a chain as one. */
+  shapes(body: BodyId, out: ShapeId[] = []): ShapeId[] {
+    return listShapes(this.#scene, this.#find(body), out);
+  }
+
+  /** What it touched at the end of the last step, whether or not that makes events. */
+  contacts(body: BodyId, out: Contact[] = []): Contact[] {
+    return listContacts(this.#scene, this.#find(body), out);
   }
 
   /** Its mass in kilograms, up to the greatest fixed-point number. 0 unless it is dynamic. */
@@ -111,8 +124,8 @@ export class Bodies {
     return (inverse === 0 ? 0 : toWord(UNIT / unpack(inverse))) as Fixed;
   }
 
-  /** Writes where its origin is to `out`. */
-  position(body: BodyId, out: Vector): Vector {
+  /** Where its origin is. */
+  position(body: BodyId, out: Vector = vector()): Vector {
     const words = this.#words, row = this.#find(body);
     return set(out, words[row + BODY.X] as Fixed, words[row + BODY.Y] as Fixed);
   }
@@ -121,10 +134,7 @@ export class Bodies {
   setPosition(body: BodyId, position: Readonly<Vector>): void {
     const row = this.#find(body);
     checkVector("A body's position", position, WORLD_EDGE);
-    this.#words[row + BODY.X] = position.x;
-    this.#words[row + BODY.Y] = position.y;
-    this.#scene.bodies.touch(row);
-    wakeAffected(this.#scene, row);
+    edits.setPosition(this.#scene, row, position.x, position.y);
   }
 
   /** Its angle, from -π to π. */
@@ -136,19 +146,19 @@ export class Bodies {
   /** Turns it about its origin to `angle`. */
   setAngle(body: BodyId, angle: Fixed): void {
     const row = this.#find(body);
-    writeAngle(this.#words, row, checkFixed("A body's angle", angle));
-    this.#scene.bodies.touch(row);
-    wakeAffected(this.#scene, row);
+    // An angle that is read and written back would otherwise turn it by the rounding.
+    if (checkFixed("A body's angle", angle) === this.angle(body)) return;
+    edits.setAngle(this.#scene, row, angle);
   }
 
-  /** Writes to `out` where `point`, given in the body's local space, lies in the world. */
-  worldPoint(body: BodyId, point: Readonly<Vector>, out: Vector): Vector {
+  /** Where `point`, given in the body's local space, lies in the world. */
+  worldPoint(body: BodyId, point: Readonly<Vector>, out: Vector = vector()): Vector {
     const words = this.#words, row = this.#find(body), { x, y } = point;
     return set(out, worldX(words, row, x, y) as Fixed, worldY(words, row, x, y) as Fixed);
   }
 
-  /** Writes the velocity of its centre of mass to `out`. */
-  velocity(body: BodyId, out: Vector): Vector {
+  /** The velocity of its centre of mass. */
+  velocity(body: BodyId, out: Vector = vector()): Vector {
     const words = this.#words, row = this.#find(body);
     return set(out, words[row + BODY.VELOCITY_X] as Fixed, words[row + BODY.VELOCITY_Y] as Fixed);
   }
@@ -157,9 +167,8 @@ export class Bodies {
   setVelocity(body: BodyId, velocity: Readonly<Vector>): void {
     const row = this.#find(body);
     checkVector("A body's velocity", velocity, SPEED_CAP);
-    if (!this.#wakeIfType(row, BODY_IS.MOVABLE, velocity.x | velocity.y)) return;
-    this.#words[row + BODY.VELOCITY_X] = velocity.x;
-    this.#words[row + BODY.VELOCITY_Y] = velocity.y;
+    edits.setSpeed(this.#scene, row, BODY.VELOCITY_X, velocity.x);
+    edits.setSpeed(this.#scene, row, BODY.VELOCITY_Y, velocity.y);
   }
 
   /** How fast it turns anticlockwise, in rad/s. */
@@ -170,44 +179,92 @@ export class Bodies {
   /** Sets how fast it turns, in rad/s anticlockwise. A static or locked body ignores this. */
   setAngularVelocity(body: BodyId, spin: Fixed): void {
     const row = this.#find(body);
-    checkAngularVelocity(spin);
-    if (this.#words[row + BODY.FLAGS] & BODY_IS.FIXED_ROTATION) return;
-    if (this.#wakeIfType(row, BODY_IS.MOVABLE, spin)) {
-      this.#words[row + BODY.ANGULAR_VELOCITY] = spin;
-    }
+    edits.setSpeed(this.#scene, row, BODY.ANGULAR_VELOCITY, checkAngularVelocity(spin));
   }
 
-  /** Changes how much of gravity it feels, within ±100, and wakes it if that is a change. */
+  /** How much of gravity it feels while it is dynamic. */
+  gravityScale(body: BodyId): Fixed {
+    return this.#read(body, BODY.GRAVITY_SCALE) as Fixed;
+  }
+
+  /** Changes that, within ±100. */
   setGravityScale(body: BodyId, scale: Fixed): void {
-    const row = this.#find(body), at = row + BODY.GRAVITY_SCALE;
-    if (checkGravityScale(scale) !== this.#words[at]) wake(this.#scene, row);
-    this.#scene.bodies.touch(row);
-    this.#words[at] = scale;
+    this.#set(body, BODY.GRAVITY_SCALE, checkGravityScale(scale));
+  }
+
+  /** The rate at which its velocity decays while it is dynamic, in 1/s. */
+  linearDamping(body: BodyId): Fixed {
+    return this.#read(body, BODY.LINEAR_DAMPING) as Fixed;
+  }
+
+  /** Changes that, from 0 to 1,000. */
+  setLinearDamping(body: BodyId, damping: Fixed): void {
+    this.#set(body, BODY.LINEAR_DAMPING, checkDamping("A body's linearDamping", damping));
+  }
+
+  /** The rate at which its spin decays while it is dynamic, in 1/s. */
+  angularDamping(body: BodyId): Fixed {
+    return this.#read(body, BODY.ANGULAR_DAMPING) as Fixed;
+  }
+
+  /** Changes that, from 0 to 1,000. */
+  setAngularDamping(body: BodyId, damping: Fixed): void {
+    this.#set(body, BODY.ANGULAR_DAMPING, checkDamping("A body's angularDamping", damping));
+  }
+
+  /** Whether it never turns. */
+  isRotationLocked(body: BodyId): boolean {
+    return this.#is(body, BODY_IS.FIXED_ROTATION);
+  }
+
+  /** Stops it turning, at the angle that it has, or lets it turn again. */
+  setRotationLocked(body: BodyId, locked: boolean): void {
+    this.#setFlag(body, BODY_IS.FIXED_ROTATION, checkBoolean("A body's rotation lock", locked));
+  }
+
+  /** Whether it is kept from passing through moving bodies while it is dynamic. */
+  isBullet(body: BodyId): boolean {
+    return this.#is(body, BODY_IS.BULLET);
+  }
+
+  /** Makes it a bullet, or an ordinary body. */
+  setBullet(body: BodyId, bullet: boolean): void {
+    this.#setFlag(body, BODY_IS.BULLET, checkBoolean("A body's bullet", bullet));
+  }
+
+  /** Whether it may fall asleep. */
+  canSleep(body: BodyId): boolean {
+    return !this.#is(body, BODY_IS.NEVER_SLEEPS);
+  }
+
+  /** Lets it fall asleep, or keeps it awake. */
+  setCanSleep(body: BodyId, canSleep: boolean): void {
+    this.#setFlag(body, BODY_IS.NEVER_SLEEPS, !checkBoolean("A body's canSleep", canSleep));
   }
 
   /** Strikes a dynamic body with an impulse in N·s, at a point in the world or at its centre. */
   applyImpulse(body: BodyId, impulse: Readonly<Vector>, point?: Readonly<Vector>): void {
-    this.#applyLinear(body, impulse, point, BODY.VELOCITY_X, SPEED_CAP);
+    this.#pushLinear(body, IMPULSE, impulse, point);
   }
 
   /** Pushes a dynamic body for the next tick with a force in N, at a point or at its centre. */
   applyForce(body: BodyId, force: Readonly<Vector>, point?: Readonly<Vector>): void {
-    this.#applyLinear(body, force, point, BODY.ACCELERATION_X, Q30);
+    this.#pushLinear(body, FORCE, force, point);
   }
 
   /** Spins a dynamic body with an angular impulse in N·m·s. */
   applyAngularImpulse(body: BodyId, impulse: Fixed): void {
-    this.#applyAngular(body, impulse, BODY.ANGULAR_VELOCITY, CIRCLE_ANGULAR_SPEED_CAP);
+    pushAngular(this.#scene, this.#find(body), IMPULSE, checkFixed("An impulse", impulse));
   }
 
   /** Applies a torque in N·m to a dynamic body for the next tick. */
   applyTorque(body: BodyId, torque: Fixed): void {
-    this.#applyAngular(body, torque, BODY.ANGULAR_ACCELERATION, Q30);
+    pushAngular(this.#scene, this.#find(body), FORCE, checkFixed("A torque", torque));
   }
 
-  /** Whether a step moves it. A static body is never awake. */
+  /** Whether a step moves it. One that is static or switched off is never awake. */
   isAwake(body: BodyId): boolean {
-    return (this.#read(body, BODY.FLAGS) & BODY_IS.AWAKE) !== 0;
+    return this.#is(body, BODY_IS.AWAKE);
   }
 
   /** Wakes it, with all that sleeps against it. Whatever moves or touches a body does so too. */
@@ -228,47 +285,24 @@ export class Bodies {
     return this.#words[this.#find(body) + field];
   }
 
-  /** Whether a body is of one of these types. If so, any `amount` but 0 wakes it. */
-  #wakeIfType(row: number, types: number, amount: number): boolean {
-    if ((this.#words[row + BODY.FLAGS] & types) === 0) return false;
-    this.#scene.bodies.touch(row);
-    if (amount !== 0) wake(this.#scene, row);
-    return true;
+  #set(body: BodyId, field: number, value: number): void {
+    edits.setDynamicSetting(this.#scene, this.#find(body), field, value);
   }
 
-  /** Adds push / mass and (r × push) / inertia to the x, y and angular words from `field`. */
-  #applyLinear(
-    body: BodyId,
-    amount: Readonly<Vector>,
-    point: Readonly<Vector> | undefined,
-    field: number,
-    cap: number,
-  ): void {
-    const words = this.#words, row = this.#find(body), at = row + field;
+  #is(body: BodyId, flag: number): boolean {
+    return (this.#read(body, BODY.FLAGS) & flag) !== 0;
+  }
+
+  #setFlag(body: BodyId, flag: number, on: boolean): void {
+    edits.setFlag(this.#scene, this.#find(body), flag, on);
+  }
+
+  #pushLinear(body: BodyId, push: Push, amount: Readonly<Vector>, point?: Readonly<Vector>): void {
+    const words = this.#words, row = this.#find(body);
     checkVector("A force or impulse", amount);
     if (point !== undefined) checkVector("The point of a force or impulse", point, WORLD_EDGE);
-    if (!this.#wakeIfType(row, BODY_IS.DYNAMIC, amount.x | amount.y)) return;
-    const inverseMass = unpack(words[row + BODY.INVERSE_MASS]);
-    words[at] = clamp(round(words[at] + amount.x * inverseMass), -cap, cap);
-    words[at + 1] = clamp(round(words[at + 1] + amount.y * inverseMass), -cap, cap);
-    if (point === undefined) return;
-    const torque = (point.x - centerX(words, row)) * amount.y -
-      (point.y - centerY(words, row)) * amount.x;
-    const angular = torque / UNIT * unpack(words[row + BODY.INVERSE_INERTIA]);
-    words[at + 2] = clamp(round(words[at + 2] + angular), -cap, cap);
+    const armX = point ? point.x - centerX(words, row) : 0;
+    const armY = point ? point.y - centerY(words, row) : 0;
+    pushLinear(this.#scene, row, push, amount.x, amount.y, armX, armY);
   }
-
-  #applyAngular(body: BodyId, amount: Fixed, field: number, cap: number): void {
-    const words = this.#words, row = this.#find(body);
-    if (!this.#wakeIfType(row, BODY_IS.DYNAMIC, checkFixed("A torque or impulse", amount))) return;
-    const angular = amount * unpack(words[row + BODY.INVERSE_INERTIA]);
-    words[row + field] = clamp(round(words[row + field] + angular), -cap, cap);
-  }
-}
-
-function countRows(definition: BodyDefinition, rows: (shape: ShapeDefinition) => number): number {
-  const shapes = definition.shapes ?? NO_SHAPES;
-  let sum = 0;
-  for (let i = 0; i < shapes.length; i++) sum += rows(shapes[i]);
-  return sum;
 }

@@ -41,7 +41,10 @@ export interface PhysicsOptions {
 /** A static body never moves, a kinematic one moves only as told, and a dynamic one is pushed. */
 export type BodyType = "static" | "kinematic" | "dynamic";
 
-/** What `bodies.create` takes. With nothing set, it is a dynamic body of 1 kg at the origin. */
+/**
+ * What `bodies.create` takes. With nothing set, it is a dynamic body of 1 kg at the origin. Damping,
+ * `gravityScale` and `bullet` are kept by a body of any type, and act while it is dynamic.
+ */
 export interface BodyDefinition {
   /** How it moves. `"dynamic"` by default. */
   type?: BodyType;
@@ -67,6 +70,8 @@ export interface BodyDefinition {
   bullet?: boolean;
   /** Whether it may fall asleep. True by default. */
   canSleep?: boolean;
+  /** True by default. While it is switched off it stays where it is, and meets nothing. */
+  enabled?: boolean;
   /** Any 32-bit integer, such as the handle of the game's row. Events and queries report it. */
   user?: number;
 }
@@ -89,6 +94,10 @@ export interface ShapeOptions extends Filter {
   friction?: Fixed;
   /** From 0, the default, to 1. A contact uses the greater of its two shapes'. */
   restitution?: Fixed;
+  /** For a conveyor: how fast its surface runs clockwise, in m/s. Its top then carries toward +x. */
+  surfaceSpeed?: Fixed;
+  /** True by default. While it is switched off it meets nothing, and weighs nothing. */
+  enabled?: boolean;
   /** Whether it only reports what overlaps it, and stops nothing. */
   sensor?: boolean;
   /** Whether its contacts make events. One of the two shapes is enough. Sensors always do. */

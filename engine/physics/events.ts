@@ -2,7 +2,7 @@ import type { Fixed } from "../math/fixed.ts";
 import { set, type Vector, vector } from "../math/vector.ts";
 import type { BodyId, ShapeId } from "./definitions.ts";
 import type { Scene } from "./storage/scene.ts";
-import { EVENT } from "./storage/tables.ts";
+import { EVENT, HEADER, OVERFLOW } from "./storage/tables.ts";
 import { checkInteger } from "./storage/validation.ts";
 
 /** Something that happened between two shapes. Either may be A. */
@@ -47,6 +47,12 @@ export class Events {
   /** How many there are. Destroying bodies changes neither this nor any event. */
   get count(): number {
     return this.#scene.words[this.#scene.layout.events.countAt];
+  }
+
+  /** Whether the step had more than fit, and left the last ones out. Raise `events` in the options. */
+  get overflowed(): boolean {
+    const { words, layout } = this.#scene;
+    return (words[layout.header.base + HEADER.OVERFLOW] & OVERFLOW.EVENTS) !== 0;
   }
 
   /** One event, in an object that the next call uses again. Throws past the last. */

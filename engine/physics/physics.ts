@@ -3,6 +3,7 @@
  *
  * @module
  */
+import type { Fixed } from "../math/fixed.ts";
 import type { Vector } from "../math/vector.ts";
 import { Block } from "../state/block.ts";
 import { Layout } from "../state/layout.ts";
@@ -10,15 +11,7 @@ import { Bodies } from "./bodies.ts";
 import type { PhysicsOptions, ShapeId } from "./definitions.ts";
 import { Events } from "./events.ts";
 import { Joints } from "./joints.ts";
-import {
-  castRay,
-  castShape,
-  type Hit,
-  overlapPoint,
-  overlapShape,
-  type QueryFilter,
-  type ShapeQuery,
-} from "./queries.ts";
+import { type Hit, type Nearest, Queries, type QueryFilter, type ShapeQuery } from "./queries.ts";
 import { Shapes } from "./shapes.ts";
 import { blockOf, type PhysicsSnapshot, saveBlock } from "./snapshot.ts";
 import { tick } from "./step.ts";
@@ -29,9 +22,11 @@ import { HEADER, OVERFLOW } from "./storage/tables.ts";
 export type * from "./definitions.ts";
 export type * from "./joint_definitions.ts";
 export type { Bodies } from "./bodies.ts";
+export type { Contact } from "./body_lists.ts";
 export type { ContactEvent, Events } from "./events.ts";
 export type { JointDescription, Joints } from "./joints.ts";
-export type { Hit, QueryFilter, ShapeQuery } from "./queries.ts";
+export type { Hit, Nearest, QueryFilter, ShapeQuery } from "./queries.ts";
+export type { ShapePoint } from "./shape_point.ts";
 export type { ShapeDescription, Shapes } from "./shapes.ts";
 export { layOutPhysics, type PhysicsLayout, type PhysicsSnapshot };
 
@@ -40,15 +35,16 @@ export let sceneOf: (physics: Physics) => Scene;
 
 /** A world of rigid bodies. A game's is `world.physics`, and `createPhysics` makes one alone. */
 export class Physics {
-  /** Makes, finds, moves and destroys bodies. */
+  /** Makes, reads, moves, changes and destroys bodies. */
   readonly bodies: Bodies;
-  /** Adds shapes to bodies, changes their filters and destroys them. */
+  /** Adds shapes to bodies, changes them and destroys them. */
   readonly shapes: Shapes;
   /** Makes, drives and destroys the joints between bodies. */
   readonly joints: Joints;
   /** What began, ended and hit in the last step. */
   readonly events: Events;
   readonly #scene: Scene;
+  #lazyQueries: Queries | undefined;
 
   static {
     sceneOf = (physics) => physics.#scene;
@@ -70,7 +66,8 @@ export class Physics {
 
   /**
    * The table that the last step filled, if any. The contacts or events that did not fit were left
-   * out, the same ones on every machine. Raise that capacity in the options.
+   * out, the same ones on every machine. Raise that capacity in the options. If it filled both, this
+   * is `"contacts"`, and `events.overflowed` tells of the other.
    */
   get overflowed(): "contacts" | "events" | undefined {
     const { words, layout } = this.#scene, bits = words[layout.header.base + HEADER.OVERFLOW];
@@ -79,29 +76,59 @@ export class Physics {
 
   /**
    * The first shape on the way from `origin` to `origin + translation`, leaving out any that it
-   * starts in. The next cast in any world uses the same object again.
+   * starts in. This world's next cast uses the same object again.
    */
   castRay(
     origin: Readonly<Vector>,
     translation: Readonly<Vector>,
     filter?: QueryFilter,
   ): Readonly<Hit> | undefined {
-    return castRay(this.#scene, origin, translation, filter);
+    return this.#queries.castRay(origin, translation, filter);
+  }
+
+  /**
+   * Writes a hit for each shape that the ray enters to the start of `out`, nearest first, and returns
+   * how many. It fills the objects that `out` already holds.
+   */
+  castRayAll(
+    origin: Readonly<Vector>,
+    translation: Readonly<Vector>,
+    out: Hit[],
+    filter?: QueryFilter,
+  ): number {
+    return this.#queries.castRayAll(origin, translation, out, filter);
   }
 
   /** Like `castRay`, for a shape. One that it starts in counts only if it is going deeper. */
   castShape(query: ShapeQuery, translation: Readonly<Vector>): Readonly<Hit> | undefined {
-    return castShape(this.#scene, query, translation);
+    return this.#queries.castShape(query, translation);
   }
 
-  /** Writes the shapes that overlap a shape to the start of `out`, and returns how many. */
-  overlap(query: ShapeQuery, out: ShapeId[]): number {
-    return overlapShape(this.#scene, query, out);
+  /** How many shapes overlap a shape. It writes them to the start of `out`. */
+  overlap(query: ShapeQuery, out?: ShapeId[]): number {
+    return this.#queries.overlap(query, out);
   }
 
-  /** Writes the shapes that hold a point to the start of `out`, and returns how many. */
-  overlapPoint(point: Readonly<Vector>, out: ShapeId[], filter?: QueryFilter): number {
-    return overlapPoint(this.#scene, point, out, filter);
+  /** How many shapes hold a point. It writes them to the start of `out`. */
+  overlapPoint(point: Readonly<Vector>, out?: ShapeId[], filter?: QueryFilter): number {
+    return this.#queries.overlapPoint(point, out, filter);
+  }
+
+  /**
+   * The shape that is nearest to a point, within `maxDistance`, or that the point lies deepest in.
+   * This world's next search uses the same object again.
+   */
+  nearest(
+    point: Readonly<Vector>,
+    maxDistance: Fixed,
+    filter?: QueryFilter,
+  ): Readonly<Nearest> | undefined {
+    return this.#queries.nearest(point, maxDistance, filter);
+  }
+
+  /** Made on first use, since most worlds are only copied into. */
+  get #queries(): Queries {
+    return this.#lazyQueries ??= new Queries(this.#scene);
   }
 }
 

@@ -1,28 +1,25 @@
 /**
- * Casts and overlap tests as a game asks for them: checks their arguments, and reports in handles.
+ * Casts, overlap tests and searches as a game asks for them: checks their arguments, and reports in handles.
  *
  * @module
  */
 import type { Fixed } from "../math/fixed.ts";
-import { set, type Vector, vector } from "../math/vector.ts";
+import type { Vector } from "../math/vector.ts";
 import { loadLocalHull, SCRATCH_HULL, setCircle, transformHull } from "./collision/hull.ts";
-import {
-  CAST_TOLERANCE,
-  castQueryHull,
-  castResult,
-  findOverlaps,
-  manifold,
-  type QueryCallbacks,
-} from "./collision/shape_cast.ts";
-import { SWEEP_END } from "./collision/time_of_impact.ts";
+import { ShapeCast } from "./collision/hull_cast.ts";
+import { type ShapeFilter, SurfacePoint } from "./collision/outline.ts";
+import { findNearest, findOverlaps } from "./collision/proximity.ts";
+import { RayCast } from "./collision/ray_cast.ts";
+import { NO_IMPACT, SWEEP_END } from "./collision/time_of_impact.ts";
 import type { BodyId, ConvexDefinition, ShapeId } from "./definitions.ts";
+import { blankPoint, report, type ShapePoint } from "./shape_point.ts";
 import { draft, draftConvex } from "./storage/geometry.ts";
 import { MAX_POSITION, WORLD_EDGE } from "./storage/limits.ts";
 import { round, UNIT } from "./storage/numbers.ts";
 import type { Scene } from "./storage/scene.ts";
 import { SHAPE, SHAPE_IS } from "./storage/tables.ts";
 import { Transform } from "./storage/transform.ts";
-import { checkFixed, checkVector } from "./storage/validation.ts";
+import { checkFixed, checkObject, checkVector } from "./storage/validation.ts";
 
 /** Which shapes a query sees. */
 export interface QueryFilter {
@@ -44,143 +41,151 @@ export interface ShapeQuery extends QueryFilter {
   angle?: Fixed;
 }
 
-/** The first thing that a cast met. */
-export interface Hit {
-  /** The shape that stopped the cast. Of two equally near, it is the same one on every machine. */
-  shape: ShapeId;
-  /** The body that the shape is on. */
-  body: BodyId;
-  /** Its user word, or else its body's. */
-  user: number;
-  /** Where they touch, in the world. */
-  point: Vector;
-  /** The unit vector out of the shape there. */
-  normal: Vector;
+/** Where a cast met a shape. */
+export interface Hit extends ShapePoint {
   /** How much of the translation was free, from 0 to 1. */
   fraction: Fixed;
 }
 
-class FilterCallbacks implements QueryCallbacks {
-  mask = 0;
-  ignore = 0;
-  sensors = false;
-  /** A ray does not meet a shape that it starts in. */
-  ray = false;
+/** The shape that is nearest to a point, and the place on it that is. */
+export interface Nearest extends ShapePoint {
+  /** How far that is from the point. It is negative if the point lies inside the shape. */
+  distance: Fixed;
+}
 
-  use(filter: QueryFilter | undefined, ray: boolean): this {
-    this.mask = filter?.mask ?? 0xffff;
-    this.ignore = filter?.ignore ?? 0;
-    this.sensors = filter?.sensors ?? false;
-    this.ray = ray;
-    return this;
+/** A `QueryFilter`, with its defaults filled in. */
+class Sight implements ShapeFilter {
+  #mask = 0;
+  #ignore = 0;
+  #hiddenFlags = 0;
+
+  set(filter: QueryFilter | undefined): void {
+    this.#mask = (filter?.mask ?? -1) & 0xffff;
+    this.#ignore = filter?.ignore ?? 0;
+    this.#hiddenFlags = filter?.sensors ? 0 : SHAPE_IS.SENSOR;
   }
 
-  acceptsShape(scene: Scene, shape: number): boolean {
+  accepts(scene: Scene, shape: number): boolean {
     const words = scene.words;
-    return (words[shape + SHAPE.FILTER] & this.mask & 0xffff) !== 0 &&
-      (this.sensors || (words[shape + SHAPE.FLAGS] & SHAPE_IS.SENSOR) === 0) &&
-      words[scene.bodyOf(shape)] !== this.ignore;
-  }
-
-  acceptsHit(_scene: Scene, _shape: number, startSeparation: number): boolean {
-    return !this.ray || startSeparation >= 0;
+    return (words[shape + SHAPE.FILTER] & this.#mask) !== 0 &&
+      (words[shape + SHAPE.FLAGS] & this.#hiddenFlags) === 0 &&
+      words[scene.bodyOf(shape)] !== this.#ignore;
   }
 }
 
-const callbacks = new FilterCallbacks(), transform = new Transform();
-const hit: Hit = {
-  shape: 0 as ShapeId,
-  body: 0 as BodyId,
-  user: 0,
-  point: vector(),
-  normal: vector(),
-  fraction: 0 as Fixed,
-};
+/** A fraction is rounded down, but not for what is lost in doubles. */
+const NOISE = 1e-6;
 
-/** Casts a point, which ignores any shape that it starts in. */
-export function castRay(
-  scene: Scene,
-  origin: Readonly<Vector>,
-  translation: Readonly<Vector>,
-  filter: QueryFilter | undefined,
-): Readonly<Hit> | undefined {
-  loadQueryPoint(scene, origin);
-  return cast(scene, translation, callbacks.use(filter, true));
-}
+const transform = new Transform();
 
-/** Casts a shape. One that it starts in stops it only if it is going deeper. */
-export function castShape(
-  scene: Scene,
-  query: ShapeQuery,
-  translation: Readonly<Vector>,
-): Readonly<Hit> | undefined {
-  loadQueryShape(scene, query);
-  return cast(scene, translation, callbacks.use(query, false));
-}
+/** One world's queries, and the records in which it answers. `Physics` says what each does. */
+export class Queries {
+  readonly #scene: Scene;
+  readonly #sight = new Sight();
+  readonly #ray: RayCast;
+  readonly #shapeCast: ShapeCast;
+  readonly #found = new SurfacePoint();
+  readonly #hit = blankHit();
+  readonly #nearest: Nearest = blankPoint({ distance: 0 as Fixed });
 
-/** Lists the shapes that overlap a shape. */
-export function overlapShape(scene: Scene, query: ShapeQuery, out: ShapeId[]): number {
-  loadQueryShape(scene, query);
-  return listOverlaps(scene, callbacks.use(query, false), out);
-}
-
-/** Lists the shapes that hold a point. */
-export function overlapPoint(
-  scene: Scene,
-  point: Readonly<Vector>,
-  out: ShapeId[],
-  filter: QueryFilter | undefined,
-): number {
-  loadQueryPoint(scene, point);
-  return listOverlaps(scene, callbacks.use(filter, false), out);
-}
-
-function loadQueryPoint(scene: Scene, point: Readonly<Vector>): void {
-  checkVector("A query's position", point, WORLD_EDGE);
-  setCircle(scene.broadPhase.hulls, SCRATCH_HULL.QUERY, point.x, point.y, 0);
-}
-
-function loadQueryShape(scene: Scene, query: ShapeQuery): void {
-  const hulls = scene.broadPhase.hulls;
-  checkVector("A query's position", query.position, WORLD_EDGE);
-  draftConvex(query.shape, MAX_POSITION);
-  loadLocalHull(hulls, SCRATCH_HULL.QUERY, draft, 0);
-  transform.setRotationQ16(checkFixed("A query's angle", query.angle ?? 0));
-  transform.x = query.position.x;
-  transform.y = query.position.y;
-  transformHull(hulls, SCRATCH_HULL.QUERY, SCRATCH_HULL.QUERY, transform);
-}
-
-function cast(
-  scene: Scene,
-  translation: Readonly<Vector>,
-  callbacks: QueryCallbacks,
-): Readonly<Hit> | undefined {
-  checkVector("A cast's translation", translation, WORLD_EDGE);
-  if (!castQueryHull(scene, translation.x, translation.y, CAST_TOLERANCE, callbacks)) {
-    return undefined;
+  constructor(scene: Scene) {
+    this.#scene = scene;
+    this.#ray = new RayCast(scene, this.#sight);
+    this.#shapeCast = new ShapeCast(scene, this.#sight);
   }
-  const shape = scene.shapes.at(castResult.index);
-  const first = manifold.count < 2 || manifold.separation1 <= manifold.separation2;
-  hit.shape = scene.words[shape] as ShapeId;
-  hit.body = scene.words[scene.bodyOf(shape)] as BodyId;
-  hit.user = scene.userOf(shape);
-  hit.fraction = (castResult.time / (SWEEP_END / UNIT) | 0) as Fixed;
-  set(
-    hit.normal,
-    (round(-manifold.normalX * UNIT) | 0) as Fixed,
-    (round(-manifold.normalY * UNIT) | 0) as Fixed,
-  );
-  set(
-    hit.point,
-    ((first ? manifold.x1 : manifold.x2) | 0) as Fixed,
-    ((first ? manifold.y1 : manifold.y2) | 0) as Fixed,
-  );
-  return hit;
+
+  castRay(from: Readonly<Vector>, by: Readonly<Vector>, filter?: QueryFilter): Hit | undefined {
+    this.#beginRay(from, by, filter);
+    if (!this.#ray.cast(this.#found, from.x, from.y, by.x, by.y)) return undefined;
+    return this.#reportRay(this.#hit);
+  }
+
+  castRayAll(
+    from: Readonly<Vector>,
+    by: Readonly<Vector>,
+    out: Hit[],
+    filter?: QueryFilter,
+  ): number {
+    this.#beginRay(from, by, filter);
+    checkArray(out);
+    const count = this.#ray.castThrough(from.x, from.y, by.x, by.y);
+    for (let i = 0; i < count; i++) {
+      this.#ray.entryAt(this.#found, i);
+      this.#reportRay(out[i] ??= blankHit());
+    }
+    return count;
+  }
+
+  castShape(query: ShapeQuery, by: Readonly<Vector>): Hit | undefined {
+    this.#loadShape(query);
+    checkVector("A cast's translation", by, WORLD_EDGE);
+    const time = this.#shapeCast.cast(this.#found, by.x, by.y), hit = this.#hit;
+    if (time === NO_IMPACT) return undefined;
+    report(hit, this.#scene, this.#found);
+    hit.fraction = (time / (SWEEP_END / UNIT) | 0) as Fixed;
+    return hit;
+  }
+
+  overlap(query: ShapeQuery, out?: ShapeId[]): number {
+    this.#loadShape(query);
+    if (out !== undefined) checkArray(out);
+    return findOverlaps(out, this.#scene, this.#sight);
+  }
+
+  overlapPoint(point: Readonly<Vector>, out?: ShapeId[], filter?: QueryFilter): number {
+    this.#loadPoint(point, filter);
+    if (out !== undefined) checkArray(out);
+    return findOverlaps(out, this.#scene, this.#sight);
+  }
+
+  nearest(point: Readonly<Vector>, maxDistance: Fixed, filter?: QueryFilter): Nearest | undefined {
+    this.#loadPoint(point, filter);
+    checkFixed("A query's maxDistance", maxDistance, 0, WORLD_EDGE);
+    if (!findNearest(this.#found, this.#scene, maxDistance, this.#sight)) return undefined;
+    report(this.#nearest, this.#scene, this.#found);
+    this.#nearest.distance = (round(this.#found.distance) | 0) as Fixed;
+    return this.#nearest;
+  }
+
+  #beginRay(from: Readonly<Vector>, by: Readonly<Vector>, filter: QueryFilter | undefined): void {
+    checkVector("A query's position", from, WORLD_EDGE);
+    checkVector("A cast's translation", by, WORLD_EDGE);
+    this.#sight.set(filter);
+  }
+
+  #reportRay(hit: Hit): Hit {
+    report(hit, this.#scene, this.#found);
+    hit.fraction = (this.#found.distance / this.#ray.length * UNIT + NOISE | 0) as Fixed;
+    return hit;
+  }
+
+  #loadPoint(point: Readonly<Vector>, filter: QueryFilter | undefined): void {
+    checkVector("A query's position", point, WORLD_EDGE);
+    setCircle(this.#scene.broadPhase.hulls, SCRATCH_HULL.QUERY, point.x, point.y, 0);
+    this.#sight.set(filter);
+  }
+
+  #loadShape(query: ShapeQuery): void {
+    const hulls = this.#scene.broadPhase.hulls;
+    checkObject("A query", query);
+    checkObject("A query's shape", query.shape);
+    checkVector("A query's position", query.position, WORLD_EDGE);
+    draftConvex(query.shape, MAX_POSITION);
+    loadLocalHull(hulls, SCRATCH_HULL.QUERY, draft, 0);
+    transform.setRotationQ16(checkFixed("A query's angle", query.angle ?? 0));
+    transform.x = query.position.x;
+    transform.y = query.position.y;
+    transformHull(hulls, SCRATCH_HULL.QUERY, SCRATCH_HULL.QUERY, transform);
+    this.#sight.set(query);
+  }
 }
 
-function listOverlaps(scene: Scene, callbacks: QueryCallbacks, out: ShapeId[]): number {
-  const count = findOverlaps(scene, 0, callbacks), found = scene.broadPhase.grid.found;
-  for (let i = 0; i < count; i++) out[i] = scene.words[scene.shapes.at(found[i])] as ShapeId;
-  return count;
+function blankHit(): Hit {
+  return blankPoint({ fraction: 0 as Fixed });
+}
+
+/** A filter given in its place would be written to, and not obeyed. */
+function checkArray(out: readonly unknown[]): void {
+  if (typeof out?.length === "number") return;
+  throw new TypeError("A query's out must be an array to write to. The filter comes after it.");
 }

@@ -2,19 +2,19 @@ import type { Fixed } from "../math/fixed.ts";
 import type { Vector } from "../math/vector.ts";
 import { HULL, loadLocalHull, VERTEX } from "./collision/hull.ts";
 import type { BodyId, Filter, ShapeDefinition, ShapeId } from "./definitions.ts";
-import { updateMass } from "./solver/mass.ts";
-import { wakeAffected } from "./solver/wake.ts";
+import * as edits from "./editing/shape_edits.ts";
+import { UNIT } from "./storage/numbers.ts";
 import type { Scene } from "./storage/scene.ts";
 import {
-  attachShape,
+  checkDensity,
   checkFilter,
-  checkShape,
-  detachShape,
-  polygonRows,
-  shapeRows,
-  writeFilter,
-} from "./storage/shape_rows.ts";
-import { BODY, SHAPE, SHAPE_IS } from "./storage/tables.ts";
+  checkFriction,
+  checkRestitution,
+  checkSurfaceSpeed,
+} from "./storage/shape_checks.ts";
+import { kindOf } from "./storage/shape_rows.ts";
+import { MATERIAL_ONE, SHAPE, SHAPE_IS, SHAPE_KIND } from "./storage/tables.ts";
+import { checkBoolean } from "./storage/validation.ts";
 
 /** A shape as a drawing needs it: everything within `radius` of the outline through `points`. */
 export interface ShapeDescription {
@@ -33,7 +33,13 @@ export interface ShapeDescription {
 }
 
 const TYPES = ["circle", "capsule", "segment", "chain", "polygon", "polygon"] as const;
-/** A world's shapes. A method that is given a stale handle throws, unless it says otherwise. */
+/** The shifts of the halves of a word that holds two numbers. */
+const LOWER = 0, UPPER = 16;
+
+/**
+ * A world's shapes. A method that is given a stale handle throws, unless it says otherwise. A change
+ * to one edge of a chain is made to the whole chain.
+ */
 export class Shapes {
   readonly #scene: Scene;
 
@@ -54,27 +60,14 @@ export class Shapes {
 
   /** Adds a shape to a body, whose mass follows. For a chain, returns the first edge. */
   add(body: BodyId, definition: ShapeDefinition): ShapeId {
-    const scene = this.#scene, row = scene.bodies.find(body);
-    checkShape(definition, scene.words[row + BODY.FLAGS]);
-    scene.shapes.require(shapeRows(definition));
-    scene.polygons.require(polygonRows(definition));
-    const shape = attachShape(scene, row, definition);
-    updateMass(scene, row);
-    wakeAffected(scene, row);
-    return scene.words[shape] as ShapeId;
+    const scene = this.#scene;
+    return scene.words[edits.addShape(scene, scene.bodies.find(body), definition)] as ShapeId;
   }
 
   /** Destroys a shape, or the whole chain that it is an edge of. False if it was already gone. */
   destroy(shape: ShapeId): boolean {
     if (!this.exists(shape)) return false;
-    const scene = this.#scene, { words, shapes } = scene, body = scene.bodyOf(shapes.find(shape));
-    wakeAffected(scene, body);
-    const link = this.#linkToFirstEdge(shape);
-    for (let more = true; more;) {
-      more = (words[shapes.at(words[link]) + SHAPE.FLAGS] & SHAPE_IS.CONTINUED) !== 0;
-      detachShape(scene, link);
-    }
-    updateMass(scene, body);
+    edits.destroyShape(this.#scene, this.#find(shape));
     return true;
   }
 
@@ -94,19 +87,85 @@ export class Shapes {
     return this.#scene.userOf(this.#scene.shapes.find(shape));
   }
 
-  /** Changes what a shape or a whole chain meets. What `filter` leaves out stays as it was. */
+  /** Whether it is switched on. Its body may be off all the same. */
+  isEnabled(shape: ShapeId): boolean {
+    return (this.#read(shape, SHAPE.FLAGS) & SHAPE_IS.DISABLED) === 0;
+  }
+
+  /** Switches it on or off. While off it meets nothing, weighs nothing, and no query sees it. */
+  setEnabled(shape: ShapeId, enabled: boolean): void {
+    edits.setEnabled(this.#scene, this.#find(shape), checkBoolean("A shape's enabled", enabled));
+  }
+
+  /**
+   * Gives it another size or outline, and its body's mass follows. It keeps its handle and all that
+   * is not geometry: the rest of the definition is not read. A chain keeps its number of edges.
+   */
+  setGeometry(shape: ShapeId, geometry: ShapeDefinition): void {
+    edits.setGeometry(this.#scene, this.#find(shape), geometry);
+  }
+
+  /** What it is and what it meets, written to `out` or to a new object. */
+  filter(shape: ShapeId, out: Filter = {}): Required<Filter> {
+    out.category = this.#read(shape, SHAPE.FILTER) & 0xffff;
+    out.mask = this.#read(shape, SHAPE.FILTER) >>> UPPER;
+    out.group = this.#read(shape, SHAPE.FLAGS) >>> UPPER;
+    return out as Required<Filter>;
+  }
+
+  /** Changes what it meets. What `filter` leaves out stays as it was. */
   setFilter(shape: ShapeId, filter: Filter): void {
-    const scene = this.#scene, { words, shapes } = scene;
+    const scene = this.#scene, row = this.#find(shape);
     checkFilter(filter);
-    wakeAffected(scene, scene.bodyOf(shapes.find(shape)));
-    for (
-      let row = shapes.at(words[this.#linkToFirstEdge(shape)]);;
-      row = shapes.at(words[row + SHAPE.NEXT])
-    ) {
-      shapes.touch(row);
-      writeFilter(words, row, filter);
-      if ((words[row + SHAPE.FLAGS] & SHAPE_IS.CONTINUED) === 0) return;
+    const { category, mask, group } = filter;
+    if (typeof category === "number") edits.setHalfWord(scene, row, SHAPE.FILTER, LOWER, category);
+    if (typeof mask === "number") edits.setHalfWord(scene, row, SHAPE.FILTER, UPPER, mask);
+    if (typeof group === "number") edits.setHalfWord(scene, row, SHAPE.FLAGS, UPPER, group);
+  }
+
+  /** Its friction, which is kept to the nearest 1/4,096. */
+  friction(shape: ShapeId): Fixed {
+    return (this.#read(shape, SHAPE.MATERIAL) & 0xffff) * (UNIT / MATERIAL_ONE) as Fixed;
+  }
+
+  /** Changes its friction, from 0 to 15, in the contacts that it has too. */
+  setFriction(shape: ShapeId, friction: Fixed): void {
+    const row = this.#find(shape);
+    edits.setHalfWord(this.#scene, row, SHAPE.MATERIAL, LOWER, checkFriction(friction));
+  }
+
+  /** Its restitution, which is kept to the nearest 1/4,096. */
+  restitution(shape: ShapeId): Fixed {
+    return (this.#read(shape, SHAPE.MATERIAL) >>> UPPER) * (UNIT / MATERIAL_ONE) as Fixed;
+  }
+
+  /** Changes its restitution, from 0 to 1. */
+  setRestitution(shape: ShapeId, restitution: Fixed): void {
+    const row = this.#find(shape);
+    edits.setHalfWord(this.#scene, row, SHAPE.MATERIAL, UPPER, checkRestitution(restitution));
+  }
+
+  /** Its density in kg/m². 0 for a chain. */
+  density(shape: ShapeId): Fixed {
+    return (this.#isChain(shape) ? 0 : this.#read(shape, SHAPE.DENSITY)) as Fixed;
+  }
+
+  /** Changes its density, and its body's mass follows. A chain has none, and ignores this. */
+  setDensity(shape: ShapeId, density: Fixed): void {
+    checkDensity(density);
+    if (!this.#isChain(shape)) {
+      edits.setWord(this.#scene, this.#find(shape), SHAPE.DENSITY, density);
     }
+  }
+
+  /** How fast its surface runs clockwise, in m/s. */
+  surfaceSpeed(shape: ShapeId): Fixed {
+    return this.#read(shape, SHAPE.SURFACE_SPEED) as Fixed;
+  }
+
+  /** Makes it a conveyor, whose top carries toward +x at `speed`, within ±256 m/s. */
+  setSurfaceSpeed(shape: ShapeId, speed: Fixed): void {
+    edits.setWord(this.#scene, this.#find(shape), SHAPE.SURFACE_SPEED, checkSurfaceSpeed(speed));
   }
 
   /** Its geometry, in a new object, for a drawing. */
@@ -133,17 +192,15 @@ export class Shapes {
     return this.#scene.shapes.handles() as Iterator<ShapeId>;
   }
 
-  /** The address of the word that points to this shape, or to the first edge of its chain. */
-  #linkToFirstEdge(shape: ShapeId): number {
-    const scene = this.#scene, { words, shapes } = scene, wanted = shapes.find(shape);
-    let link = scene.bodyOf(wanted) + BODY.FIRST_SHAPE;
-    for (
-      let row = shapes.at(words[link]);
-      row !== wanted;
-      row = shapes.at(words[row + SHAPE.NEXT])
-    ) {
-      if ((words[row + SHAPE.FLAGS] & SHAPE_IS.CONTINUED) === 0) link = row + SHAPE.NEXT;
-    }
-    return link;
+  #find(shape: ShapeId): number {
+    return this.#scene.shapes.find(shape);
+  }
+
+  #read(shape: ShapeId, field: number): number {
+    return this.#scene.words[this.#find(shape) + field];
+  }
+
+  #isChain(shape: ShapeId): boolean {
+    return kindOf(this.#scene.words, this.#find(shape)) === SHAPE_KIND.CHAIN;
   }
 }

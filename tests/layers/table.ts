@@ -34,6 +34,7 @@ export const LAYERS: readonly Layer[] = ([
   ["engine/state/",             "exact", ["engine/math/"]],
   ["engine/physics/",           "exact", [...BASICS, "engine/version.ts", "engine/physics/*"]],
   ["engine/physics/character/", "exact", [...BASICS, "engine/physics/*"]],
+  ["engine/physics/editing/",   "exact", BENEATH_PHYSICS_API],
   ["engine/physics/collision/", "exact", BENEATH_PHYSICS_API],
   ["engine/physics/solver/",    "exact", BENEATH_PHYSICS_API],
   ["engine/physics/joints/",    "exact", BENEATH_PHYSICS_API],

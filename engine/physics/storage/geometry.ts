@@ -9,8 +9,9 @@ import type {
   ChainDefinition,
   ConvexDefinition,
   PolygonDefinition,
+  ShapeDefinition,
 } from "../definitions.ts";
-import { MAX_VERTICES, MIN_SIZE } from "./limits.ts";
+import { MAX_POSITION, MAX_VERTICES, MIN_SIZE } from "./limits.ts";
 import { round, squareRoot } from "./numbers.ts";
 import { COSINE_ONE, POLYGON, SHAPE, SHAPE_KIND } from "./tables.ts";
 import { Transform } from "./transform.ts";
@@ -22,6 +23,12 @@ const VERTICES = SHAPE.STRIDE + POLYGON.VERTICES;
 
 const ORIGIN = { x: 0, y: 0 } as Readonly<Vector>;
 const rotation = new Transform();
+
+/** Drafts a shape, or if it is a chain one of its edges. */
+export function draftShape(shape: ShapeDefinition, edge: number, extent = MAX_POSITION): void {
+  if (shape.type === "chain") draftEdge(shape, edge, extent);
+  else draftConvex(shape, extent);
+}
 
 /** Drafts a shape whose points lie within ±`extent`. */
 export function draftConvex(shape: ConvexDefinition, extent: number): void {
@@ -63,7 +70,7 @@ export function countEdges(chain: ChainDefinition): number {
 }
 
 /** Drafts one edge of a chain, with the turns that join it to its neighbours. */
-export function draftEdge(chain: ChainDefinition, edge: number, extent: number): void {
+function draftEdge(chain: ChainDefinition, edge: number, extent: number): void {
   const { points, loop } = chain, count = points.length;
   const from = points[edge], to = points[(edge + 1) % count];
   draftLine(SHAPE_KIND.CHAIN, from, to, 0, extent);

@@ -41,6 +41,18 @@ export function checkInteger(name: string, value: number, low: number, high: num
   return value;
 }
 
+/** Throws unless `definition` is an object, as it is not if a handle or nothing was given for it. */
+export function checkObject(name: string, definition: object): void {
+  if (typeof definition === "object" && definition !== null) return;
+  throw new TypeError(`${name} is ${definition}, but must be an object with its fields.`);
+}
+
+/** Returns `value` if it is true or false, and throws if not. */
+export function checkBoolean(name: string, value: boolean): boolean {
+  if (typeof value === "boolean") return value;
+  throw new TypeError(`${name} is ${value}, but must be true or false.`);
+}
+
 /** Returns a game's own word, which may be signed or not. */
 export function checkUser(user = 0): number {
   return (user | 0) === user ? user : checkInteger("user", user, -0x80000000, 0xffffffff) | 0;
