@@ -7,10 +7,12 @@ import { breadth } from "./sweep.ts";
 const CONSTANTS = [];
 
 const api = await loadExposed("mod.ts");
-const { createPlayground, playTick } = await loadExposed("tools/determinism/playground.ts");
+const { createPlayground, emptyPlayground, playTick } = await loadExposed(
+  "tools/determinism/playground.ts",
+);
 const scribbler = new Scribbler(bindings, CONSTANTS), sample = api.createPhysics();
-const parts = Object.keys(sample).filter((key) => !key.startsWith("$")).map((key) => sample[key]);
-for (const object of [sample, ...parts]) scribbler.watchClassOf(object);
+const parts = Object.keys(sample).filter((key) => !key.startsWith("$"));
+for (const object of [sample, ...parts.map((key) => sample[key])]) scribbler.watchClassOf(object);
 for (const { name, get, set } of bindings) {
   if (set && Object.values(api).includes(get())) {
     set(api[get().name] = scribbler.watch(name, get()));
@@ -46,6 +48,32 @@ Deno.test("no call in a random or a grid-aligned scene depends on what scratch h
   }
   scribbler.assertConstantsKept();
   assertEquals([...scribbler.unused].join(), "", "The playground should make these calls.");
+});
+
+/** Keeps a world's state, and swaps all else that it holds for a new world's. */
+function renew(physics, seed) {
+  const fresh = emptyPlayground(seed);
+  fresh.restore({ words: physics.save().words });
+  for (const key of Object.keys(fresh)) {
+    if (parts.includes(key)) Object.assign(physics[key], fresh[key]);
+    else physics[key] = fresh[key];
+  }
+}
+
+Deno.test("no call depends on the scratch and caches that its own world holds", () => {
+  const works = /^Physics|\.set|\.apply|\.contacts|create$|destroy$|add$|Character/;
+  for (let seed = 0; seed < 2 * breadth.times; seed++) {
+    const [used, renewed] = [false, true].map((renewing) => {
+      const physics = createPlayground(seed);
+      if (renewing) scribbler.beforeEach = (name) => works.test(name) && renew(physics, seed);
+      const transcript = scribbler.play(() => {
+        for (let tick = 0; tick < 60; tick++) playTick(physics, seed, tick);
+      }, []);
+      scribbler.beforeEach = undefined;
+      return transcript.slice();
+    });
+    used.forEach((call, i) => assertEquals(renewed[i], call));
+  }
 });
 
 Deno.test("no cast or step depends on scratch where shapes meet exactly", () => {

@@ -17,6 +17,8 @@ export class Scribbler {
   #seen = new Set();
   #turn = 0;
   #inCall = false;
+  /** Is called before each call, as a part of it. */
+  beforeEach;
 
   /** Takes everything to be scratch, unless its name is in capitals or among `constants`. */
   constructor(bindings, constants) {
@@ -62,6 +64,7 @@ export class Scribbler {
       this.unused.delete(name);
       this.#inCall = true;
       try {
+        this.beforeEach?.(name);
         const result = call.apply(self, args);
         this.#transcript.push(`${name} ${JSON.stringify([result, args], plain)}`);
         return result;

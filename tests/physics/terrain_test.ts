@@ -34,6 +34,28 @@ function addTile(lab, ground, [x, y], wedge) {
   else lab.fix(shape, [x, y]);
 }
 
+function editsOf({ bodies, shapes }, shape, oneBody, here, elsewhere) {
+  const body = shapes.body(shape), center = oneBody ? here : [0, 0];
+  const edits = [
+    () => shapes.destroy(shape),
+    () => shapes.setEnabled(shape, false),
+    () => shapes.setFilter(shape, { category: 2, mask: here[0] & 1 }),
+    () => shapes.setGeometry(shape, inFixed(box(0.9, 0.9, { center, angle: here[0] & 1 }))),
+    () => shapes.setFriction(shape, fixed(0.1)),
+    () => shapes.setRestitution(shape, fixed(0.8)),
+    () => shapes.setSurfaceSpeed(shape, fixed(2)),
+  ];
+  if (oneBody) return [...edits, () => bodies.setPosition(body, vector(0, elsewhere[1] / 50))];
+  return [
+    ...edits,
+    () => bodies.destroy(body),
+    () => bodies.setEnabled(body, false),
+    () => bodies.setType(body, "dynamic"),
+    () => bodies.setPosition(body, vector(...elsewhere)),
+    () => bodies.setAngle(body, fixed(elsewhere[0] % 3)),
+  ];
+}
+
 /** Changes the terrain, steps, and gives all that can be seen. It remembers nothing. */
 function playTick(lab, { seed, tiles, oneBody }, { ground, balls }, tick) {
   const { physics } = lab, { bodies, shapes } = physics, random = new Random(seed * 1000 + tick);
@@ -47,18 +69,13 @@ function playTick(lab, { seed, tiles, oneBody }, { ground, balls }, tick) {
     const found = [], [x, y] = cell();
     physics.overlapPoint(vector(x + 0.3, y - 0.3), found);
     const shape = found.find((shape) => bodies.type(shapes.body(shape)) === "static");
-    const body = shape && shapes.body(shape), edit = random.int(0, 5);
-    if (!shape) addTile(lab, oneBody && ground, [x, y], edit < 2);
-    else if (edit === 0) shapes.setFilter(shape, { category: 2, mask: random.int(0, 1) });
-    else if (edit === 1) bodies.setPosition(body, oneBody ? vector(0, y / 50) : vector(...cell()));
-    else if (edit === 2 && !oneBody) bodies.setAngle(body, fixed(random.int(1, 6) / 4));
-    else if (edit === 3 || oneBody) shapes.destroy(shape);
-    else bodies.destroy(body);
+    if (!shape) addTile(lab, oneBody && ground, [x, y], random.int(0, 2) === 0);
+    else draw(random, editsOf(physics, shape, oneBody, [x, y], cell()))();
   }
   // Not on every tick, since asking brings the caches up to date.
   if (random.int(0, 1) === 0) {
     const [x] = cell(), found = [];
-    seen.push({ ...structuredClone(physics.castRay(vector(x + 0.2, 3), vector(2, -12))) });
+    seen.push(structuredClone(physics.castRay(vector(x + 0.2, 3), vector(2, -12))));
     physics.overlap({ shape: inFixed(box(9, 4)), position: vector(...cell()) }, found);
     seen.push(found);
   }

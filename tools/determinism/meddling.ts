@@ -33,6 +33,20 @@ export function meddle(physics: Physics, dice: Dice, all: readonly BodyId[], tur
     () => bodies.applyForce(body, dice.spread(50)),
     () => bodies.applyTorque(body, amount),
     () => bodies.wake(body),
+    () => bodies.setType(body, dice.pick(["static", "kinematic", "dynamic", "dynamic"])),
+    () => bodies.setEnabled(body, !bodies.isEnabled(body)),
+    () => loose.forEach((body) => bodies.setEnabled(body, true)),
+    () => bodies.setLinearDamping(body, dice.between(0, 2)),
+    () => bodies.setAngularDamping(body, dice.between(1, 3)),
+    () => bodies.setRotationLocked(body, !bodies.isRotationLocked(body)),
+    () => bodies.setBullet(body, !bodies.isBullet(body)),
+    () => bodies.setCanSleep(body, dice.chance(2)),
+    () => shape && shapes.setEnabled(shape, !shapes.isEnabled(shape)),
+    () => shape && shapes.setGeometry(shape, dice.shape()),
+    () => shape && shapes.setFriction(shape, dice.between(0, 2)),
+    () => shape && shapes.setRestitution(shape, dice.between(0, 1)),
+    () => shape && shapes.setDensity(shape, dice.between(0.5, 9)),
+    () => shapes.setSurfaceSpeed(dice.pick(bodies.shapes(dice.pick(all.slice(0, 2)))), amount),
   ];
   changes[turn % changes.length]();
 }
@@ -59,6 +73,7 @@ export function addBody(physics: Physics, dice: Dice): void {
       restitution: dice.between(0, dice.chance(3) ? 0.9 : 0),
       events: dice.chance(2),
       sensor: dice.chance(12),
+      surfaceSpeed: dice.chance(8) ? dice.between(-3, 3) : fx.ZERO,
       oneWay: still && dice.chance(3),
       mask: dice.chance(8) ? 1 : 3,
       category: dice.chance(4) ? 2 : 1,

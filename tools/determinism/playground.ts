@@ -29,7 +29,7 @@ export function emptyPlayground(seed: number): StandalonePhysics {
   // Some seeds have tables so small that they overflow.
   const tight = seed % 7 === 6 ? { contacts: 8, events: 4 } : {};
   const tickRate = TICK_RATES[seed % TICK_RATES.length];
-  return createPhysics({ bodies: 48, shapes: 128, tickRate, ...tight });
+  return createPhysics({ bodies: 48, shapes: 128, polygons: 128, tickRate, ...tight });
 }
 
 /** The world of a seed at tick 0. Its first four bodies stay, and have no user word. */
@@ -73,7 +73,7 @@ export function playTick(physics: StandalonePhysics, seed: number, tick: number)
   const dice = diceFor(seed, tick), all = [...physics.bodies], told: number[] = [];
   // Every other spell is calm, so that bodies fall asleep.
   if (tick % 400 < 150) {
-    if (tick % 2 === 0) meddle(physics, dice, all, tick / 2 + seed);
+    meddle(physics, dice, all, tick + seed);
     physics.bodies.setVelocity(all[1], vector(0, tick % 50 < 25 ? 1.5 : -1.5));
     told.push(...walk(physics, dice, all[2], tick), ...walk(physics, dice, all[3], tick + 400));
   } else for (const body of all.slice(1, 4)) physics.bodies.setVelocity(body, vector());

@@ -1,6 +1,6 @@
 // Everything that a game can ask of a world.
-import { vec, vector } from "../../mod.ts";
-import type { BodyId, Physics, ShapeId } from "../../mod.ts";
+import { fixed, vec, vector } from "../../mod.ts";
+import type { BodyId, Hit, Physics, ShapeId } from "../../mod.ts";
 import type { Dice } from "./dice.ts";
 
 /** Makes each kind of query, asks about one body, joint and event, and gives all the answers. */
@@ -11,10 +11,13 @@ export function ask(physics: Physics, dice: Dice, all: readonly BodyId[]): numbe
 function askSpace(physics: Physics, dice: Dice): number[] {
   const shape = dice.shape(), angle = dice.disorder(-3, 3), sensors = dice.chance(2);
   const query = { shape, position: dice.place(), angle, sensors };
-  const found: ShapeId[] = [], held: ShapeId[] = [];
+  const found: ShapeId[] = [], held: ShapeId[] = [], hits: Hit[] = [];
   physics.overlap(query, found);
   physics.overlapPoint(dice.place(), held);
+  physics.castRayAll(dice.place(), dice.spread(16), hits, { sensors });
   return [
+    ...numbersOf(hits),
+    ...numbersOf(physics.nearest(dice.place(), fixed(3))),
     ...found,
     ...held,
     ...numbersOf(physics.castRay(dice.place(), dice.spread(16))),
@@ -29,12 +32,19 @@ function askAbout(physics: Physics, dice: Dice, body: BodyId): number[] {
   const shape = bodies.shape(body), joint = joints.count > 0 && dice.pick([...joints]);
   return numbersOf([
     [bodies.count, shapes.count, physics.overflowed !== undefined],
+    [events.overflowed, bodies.canSleep(body), bodies.gravityScale(body)],
+    [bodies.linearDamping(body), bodies.angularDamping(body)],
+    bodies.contacts(body),
     bodies.mass(body),
     bodies.angle(body),
     bodies.angularVelocity(body),
     bodies.isAwake(body),
     bodies.worldPoint(body, dice.spread(1), vector()),
-    shapes.exists(shape) && [shapes.describe(shape), shapes.user(shape), shapes.body(shape)],
+    shapes.exists(shape) && [
+      [shapes.describe(shape), shapes.user(shape), shapes.body(shape), shapes.filter(shape)],
+      [shapes.friction(shape), shapes.restitution(shape)],
+      [shapes.density(shape), shapes.surfaceSpeed(shape)],
+    ],
     joint && joints.exists(joint) && [joints.describe(joint), joints.position(joint)],
     events.count > 0 && events.at(dice.int(0, events.count - 1)),
   ]);
