@@ -8,6 +8,7 @@ import { hullAt } from "./collision/hull.ts";
 import { findOnOutline, type ShapeFilter, SurfacePoint } from "./collision/outline.ts";
 import type { ShapeId } from "./definitions.ts";
 import { blankPoint, report, type ShapePoint } from "./shape_point.ts";
+import { LINEAR_SLOP } from "./storage/limits.ts";
 import type { Scene } from "./storage/scene.ts";
 import { firstShape, kindOf, nextEdge, nextShape } from "./storage/shape_rows.ts";
 import {
@@ -93,7 +94,9 @@ function describeContact(out: Contact, scene: Scene, own: number, other: number)
   const isGround = mobility(scene, own) < mobility(scene, other);
   const ground = isGround ? own : other, visitor = partners.shape = isGround ? other : own;
   scene.broadPhase.refresh();
-  findOnOutline(touch, scene, shapes.indexAt(ground), hullAt(shapes.indexAt(visitor)), partners);
+  const hull = hullAt(shapes.indexAt(visitor));
+  // With less tolerance, the point of a crate at rest would jump from corner to corner.
+  findOnOutline(touch, scene, shapes.indexAt(ground), hull, partners, LINEAR_SLOP);
   if (isGround) {
     touch.index = shapes.indexAt(other);
     touch.x += touch.normalX * touch.distance;

@@ -25,6 +25,10 @@ Deno.test("a definition outside the limits names the limit, and changes nothing"
     [{ position: { x: 0, y: NaN } }, "position is NaN"],
     [{ position: vector(3000, 0) }, "limits of -2048 to 2048"],
     [{ velocity: vector(300, 0) }, "limits of -256 to 256"],
+    [shaped(box(1, 1, { surfaceSpeed: 300 })), "surfaceSpeed is 300"],
+    [shaped(undefined), "A shape is undefined"],
+    [{ enabled: 0 }, "enabled is 0, but must be true or false"],
+    [undefined, "A body is undefined"],
     [{ type: "wobbly" }, "static, kinematic or dynamic"],
   ];
   for (const [definition, message] of cases) {
@@ -68,6 +72,17 @@ Deno.test("a step that runs out of contacts says so, and fixed geometry still ho
   lab.bodies.destroy(crates[2]);
   lab.physics.step();
   assertEquals(lab.physics.overflowed, undefined);
+});
+
+Deno.test("a step that fills both tables tells of both", () => {
+  for (const [contacts, events] of [[2, 1], [2, 9], [9, 1], [9, 9]]) {
+    const lab = new Lab({ contacts, events }), { physics } = lab;
+    lab.floor(100, { events: true });
+    for (const x of [0, 2, 4]) lab.add(box(1), [x, 0.5]);
+    physics.step();
+    const first = contacts === 2 ? "contacts" : events === 1 ? "events" : undefined;
+    assertEquals([physics.overflowed, physics.events.overflowed], [first, events === 1]);
+  }
 });
 
 Deno.test("a stale handle is noticed, even after its row has been used again", () => {

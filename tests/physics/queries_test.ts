@@ -1,4 +1,4 @@
-import { assert, assertEquals } from "@std/assert";
+import { assert, assertEquals, assertThrows } from "@std/assert";
 import { fixed, fx, Random, vector } from "../../mod.ts";
 import { atEachExtreme, box, capsule, chain, circle, inFixed, Lab, near, segment } from "./lab.ts";
 
@@ -76,4 +76,62 @@ Deno.test("an overlap lists shapes by their true outline, where they are now", (
   assertEquals(found(physics.overlap(query, out)), [crate]);
   lab.run(1);
   assertEquals(found(physics.overlapPoint(vector(50, -5), out)), [disc]);
+});
+
+Deno.test("all hits along a ray come in order through any number of tiles, in the caller's records", () => {
+  const lab = new Lab({ shapes: 600 }), { physics } = lab, out = [];
+  const tile = (_, i) => box(1, 1, { center: [0, i * 7 % 600], user: i * 7 % 600 + 1 });
+  lab.fix(Array.from({ length: 600 }, tile));
+  assertEquals(physics.castRayAll(vector(0, -1), vector(0, 1000), out), 600);
+  assert(out.every(({ user, point }, i) => user === i + 1 && point.y === fixed(i - 0.5)));
+  const [first] = out;
+  assertEquals(physics.castRayAll(vector(0, 599), vector(0, -2), out), 2);
+  assert(out[0] === first && first.user === 599);
+  assertEquals(physics.castRayAll(vector(0, -1), vector(0, 9), out, { mask: 2 }), 0);
+});
+
+Deno.test("a ray that starts on a surface meets it only by going in, and one of no length meets nothing", () => {
+  const line = [[-2, 0], [2, 0]], below = { center: [0, -1] };
+  for (const shape of [box(2, 2, below), circle(1, below), chain(line), segment(...line)]) {
+    const lab = new Lab();
+    lab.fix(shape);
+    const fraction = (from, x, y) => lab.physics.castRay(vector(0, from), vector(x, y))?.fraction;
+    assertEquals(fraction(0, 0, -1), shape.type === "segment" ? undefined : 0, shape.type);
+    assertEquals(
+      [fraction(0, 0, 1), fraction(0, 1, 0), fraction(0, 0, 0)],
+      Array(3).fill(undefined),
+    );
+    assertEquals(fraction(1, 0, -1), fixed(1));
+  }
+});
+
+Deno.test("the nearest shape obeys the filter and the distance, and is negative from inside", () => {
+  const lab = new Lab(), { physics } = lab;
+  const own = lab.add(circle(1), [0.25, 0]), coin = lab.fix(circle(1, { sensor: true }), [0, 3]);
+  const wall = lab.fix(box(2, 2, { category: 2 }), [-900, 0], { user: 4 });
+  const nearest = (reach, filter) => physics.nearest(vector(), fixed(reach), filter);
+  assertEquals([nearest(0).body, nearest(0).distance], [own, fixed(-0.75)]);
+  assertEquals(nearest(2, { ignore: own, sensors: true }).body, coin);
+  assertEquals(nearest(898.9, { mask: 2 }), undefined);
+  assertEquals(nearest(4096, { ignore: own }), {
+    shape: lab.bodies.shape(wall),
+    body: wall,
+    user: 4,
+    point: vector(-899, 0),
+    normal: vector(1, 0),
+    distance: fixed(899),
+  });
+});
+
+Deno.test("a query with a bad argument names it", () => {
+  const { physics } = new Lab(), here = vector();
+  const cases = [
+    [() => physics.nearest(here), "maxDistance is undefined"],
+    [() => physics.nearest(here, fixed(-1)), "limits of 0 to 4096"],
+    [() => physics.castRay(here, vector(5000, 0)), "translation is 5000"],
+    [() => physics.castRayAll(here, here, { mask: 1 }), "The filter comes after it"],
+    [() => physics.overlapPoint(here, { mask: 1 }), "The filter comes after it"],
+    [() => physics.castShape({ position: here }, here), "A query's shape is undefined"],
+  ];
+  for (const [query, message] of cases) assertThrows(query, Error, message);
 });

@@ -72,7 +72,7 @@ export class ShapeCast extends Path {
     const time = Math.max(impact, earliest), touch = this.#touch;
     if ((time - this.#firstTime || index - this.#first.index) > 0) return;
     const moved = sweep.hullAtTime(hulls, QUERY, time, SWEPT_B);
-    if (!findOnOutline(touch, scene, index, moved, this.#filter)) return;
+    if (!findOnOutline(touch, scene, index, moved, this.#filter, GAP)) return;
     if (touch.normalX * this.dx + touch.normalY * this.dy >= -LEAST_APPROACH) return;
     this.#firstTime = time;
     this.#first.copyFrom(touch);

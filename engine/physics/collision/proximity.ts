@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { FAR, LINEAR_SLOP, MAX_SHAPES } from "../storage/limits.ts";
+import { FAR, MAX_SHAPES } from "../storage/limits.ts";
 import { UNIT } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
 import { NONE } from "../storage/tables.ts";
@@ -11,12 +11,14 @@ import { AABB, computeAabb } from "./aabb.ts";
 import { collide, NO_POINTS } from "./collide.ts";
 import { hullAt, SCRATCH_HULL } from "./hull.ts";
 import { Manifold } from "./manifold.ts";
-import { closeSeam, type ShapeFilter, type SurfacePoint } from "./outline.ts";
+import { type ShapeFilter, type SurfacePoint, takeOutlineNormal } from "./outline.ts";
 import { sortStart } from "./sort.ts";
 
 const { QUERY } = SCRATCH_HULL;
 /** The search for the nearest shape begins with this radius, and doubles it. */
 const FIRST_RADIUS = UNIT;
+/** From a point this near, the direction to a shape is all rounding. */
+const ON_SURFACE = 4;
 
 const manifold = new Manifold(), box = new Int32Array(AABB.STRIDE);
 const indices = new Float64Array(MAX_SHAPES);
@@ -63,12 +65,12 @@ export function findNearest(
       const order = manifold.separation - out.distance;
       if (order > 0 || order === 0 && out.index !== NONE && out.index < index) continue;
       out.index = index;
-      out.setFrom(manifold);
+      out.setFrom(manifold, 0);
     }
     if (out.distance <= radius) break;
     radius = Math.min(2 * radius, Math.ceil(out.distance) | 0);
   }
   if (out.index === NONE) return false;
-  if (out.distance <= LINEAR_SLOP) closeSeam(out, scene, filter);
+  if (out.distance <= ON_SURFACE) takeOutlineNormal(out, scene, filter);
   return true;
 }

@@ -9,7 +9,7 @@ import * as numbers from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
 import { AABB } from "./aabb.ts";
 import * as hullRows from "./hull.ts";
-import { closeSeam, type ShapeFilter, SurfacePoint } from "./outline.ts";
+import { type ShapeFilter, SurfacePoint, takeOutlineNormal } from "./outline.ts";
 import { Path } from "./path.ts";
 import { sortStart } from "./sort.ts";
 
@@ -20,8 +20,10 @@ const { HULL, hullAt, VERTEX } = hullRows;
 const { END, RADIUS, ONE_SIDED, VERTICES } = HULL;
 const { X, Y, NORMAL_X, NORMAL_Y, STRIDE: VERTEX_STRIDE } = VERTEX;
 
-/** A face reaches half a unit past its ends, which closes the cracks that rounding leaves. */
-const SLACK = 0.5;
+/** A ray that passes this near to a face's end meets it, so none gets through a crack of rounding. */
+const SLACK = 1.5;
+/** A ray that starts no deeper in a shape than this starts on its surface. */
+const SKIN = 0.5;
 /** Lengths that differ by less than this part of a unit are the same. */
 const EPSILON = 1 / 16;
 /** So is a ray parallel to a face that it nears by less than this for each unit that it goes. */
@@ -104,8 +106,11 @@ export class RayCast extends Path {
     this.#directionY = dy / length;
     this.#firstRank = Infinity;
     this.#goesThrough = goesThrough;
-    box[AABB.LEFT] = box[AABB.RIGHT] = x;
-    box[AABB.BOTTOM] = box[AABB.TOP] = y;
+    // Wide enough for the slack.
+    box[AABB.LEFT] = x - 2;
+    box[AABB.BOTTOM] = y - 2;
+    box[AABB.RIGHT] = x + 2;
+    box[AABB.TOP] = y + 2;
     this.begin(box, dx, dy);
     broadPhase.grid.walk(this);
     return this.#count;
@@ -121,7 +126,7 @@ export class RayCast extends Path {
     this.#isAtCorner = false;
     const meetsFace = end > VERTICES + VERTEX_STRIDE && this.#entersFace(hull);
     if (!meetsFace && !(isRound && this.#entersRoundVertex(hull))) return false;
-    if (entry.distance < -SLACK || entry.distance > this.length + EPSILON) return false;
+    if (entry.distance < -SKIN || entry.distance > this.length + EPSILON) return false;
     // A ray that starts on a segment is leaving it, or none could bounce off one.
     if (!isRound && end === VERTICES + 2 * VERTEX_STRIDE && hulls[hull + ONE_SIDED] === 0) {
       const height = entry.normalX * (this.x - entry.x) + entry.normalY * (this.y - entry.y);
@@ -190,8 +195,8 @@ export class RayCast extends Path {
   #isOnOutline(): boolean {
     if (!this.#isAtCorner) return true;
     const entry = this.#entry, { normalX, normalY } = entry;
-    closeSeam(entry, this.#scene, this.#filter);
+    takeOutlineNormal(entry, this.#scene, this.#filter);
     if (entry.normalX === normalX && entry.normalY === normalY) return true;
-    return entry.normalX * this.dx + entry.normalY * this.dy < -SLACK;
+    return entry.normalX * this.dx + entry.normalY * this.dy < -SKIN;
   }
 }
