@@ -3,7 +3,7 @@ import { CarryError } from "../state/carry.ts";
 import { type Physics, sceneOf } from "./physics.ts";
 import { POOLS } from "./storage/layout.ts";
 import type { Scene } from "./storage/scene.ts";
-import { ACTIVITY, BODY, BODY_IS, JOINT, SHAPE, SHAPE_IS, SHAPE_KIND } from "./storage/tables.ts";
+import { BODY, BODY_IS, JOINT, SHAPE, SHAPE_IS, SHAPE_KIND } from "./storage/tables.ts";
 
 const TABLES = ["header", ...POOLS, "contacts"] as const;
 
@@ -49,7 +49,7 @@ export function carryPhysics(worlds: CarriedPhysics): void {
   copyTables(from, to);
   // Asleep, a body would not notice that the ground has moved or that gravity has changed.
   for (const body of worlds.to.bodies) worlds.to.bodies.wake(body);
-  to.raiseActivity(ACTIVITY.STATIC_CHANGED);
+  to.markEdited();
   applyEdits(to, oldStart, newStart);
   for (const [name, word] of [["bodies", BODY.USER], ["shapes", SHAPE.USER]] as const) {
     const read = (scene: Scene, i: number, at: number): number | undefined =>

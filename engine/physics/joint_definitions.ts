@@ -23,6 +23,10 @@ export interface JointOptions {
   bodyB: BodyId;
   /** Whether the two still collide with each other. False by default. */
   collide?: boolean;
+  /** It breaks in a step in which its force is over this many newtons. By default it never does. */
+  breakForce?: Fixed;
+  /** The same for its torque about the anchor, in newton-metres. */
+  breakTorque?: Fixed;
 }
 
 /** What may act on the one way in which a joint moves: metres along it, or radians about it. */
@@ -75,9 +79,35 @@ export interface WeldJointDefinition extends JointOptions {
   spring?: Spring;
 }
 
+/** A wheel on its suspension. `bodyB` spins freely, and slides along an axis of `bodyA`. */
+export interface WheelJointDefinition extends JointOptions, JointDrive {
+  /** Selects a joint whose position, limit and spring are along the axis, and whose motor turns. */
+  type: "wheel";
+  /** The axle, in the world. */
+  anchor: Readonly<Vector>;
+  /** The suspension's direction, which turns with `bodyA`. Any length but zero. */
+  axis: Readonly<Vector>;
+}
+
+/** Drags a point of `bodyB` to a target, as a mouse or a hand does. The two bodies still collide. */
+export interface DragJointDefinition extends JointOptions {
+  /** Selects a joint whose position is the distance left to the target, in metres. */
+  type: "drag";
+  /** The point by which `bodyB` is held, in the world. */
+  anchor: Readonly<Vector>;
+  /** Where it is dragged to, which moves with `bodyA`. By default the anchor. See `setTarget`. */
+  target?: Readonly<Vector>;
+  /** How it pulls. By default at 5 Hz, with no overshoot. */
+  spring?: Spring;
+  /** The most that it pulls with, in newtons. By default there is no bound. */
+  maxForce?: Fixed;
+}
+
 /** What `joints.create` takes. */
 export type JointDefinition =
   | DistanceJointDefinition
   | RevoluteJointDefinition
   | PrismaticJointDefinition
-  | WeldJointDefinition;
+  | WeldJointDefinition
+  | WheelJointDefinition
+  | DragJointDefinition;

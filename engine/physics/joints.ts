@@ -1,15 +1,23 @@
 import type { Fixed } from "../math/fixed.ts";
-import type { Vector } from "../math/vector.ts";
+import { set, type Vector, vector } from "../math/vector.ts";
 import type { BodyId, JointId } from "./definitions.ts";
 import type { JointDefinition } from "./joint_definitions.ts";
-import { Jacobian, JointPose } from "./joints/jacobian.ts";
-import { addJoint, removeJoint, wakeBoth, writeLimit, writeMotor } from "./joints/joint_rows.ts";
+import {
+  addJoint,
+  removeJoint,
+  wakeBoth,
+  writeLimit,
+  writeMotor,
+  writeStrength,
+} from "./joints/joint_rows.ts";
 import { KIND_NAMES, KINDS } from "./joints/kinds.ts";
-import { MAX_POSITION } from "./storage/limits.ts";
+import { COORDINATE, JointPose, wrappedAngle } from "./joints/pose.ts";
+import { MAX_POSITION, WORLD_EDGE } from "./storage/limits.ts";
+import { toWord } from "./storage/numbers.ts";
 import type { Scene } from "./storage/scene.ts";
-import { BODY, BODY_IS, JOINT, JOINT_IS } from "./storage/tables.ts";
-import { worldX, worldY } from "./storage/transform.ts";
-import { checkFixed } from "./storage/validation.ts";
+import { BODY, BODY_IS, HEADER, JOINT, JOINT_IS } from "./storage/tables.ts";
+import { localX, localY, worldX, worldY } from "./storage/transform.ts";
+import { checkFixed, checkVector } from "./storage/validation.ts";
 
 /** A joint as a drawing needs it. */
 export interface JointDescription {
@@ -25,7 +33,7 @@ export interface JointDescription {
   anchorB: Vector;
 }
 
-const pose = new JointPose(), jacobian = new Jacobian();
+const pose = new JointPose();
 
 /** A world's joints. A method that is given a stale handle throws, unless it says otherwise. */
 export class Joints {
@@ -71,9 +79,69 @@ export class Joints {
   /** Its length, its angle from -π to π, or its travel. */
   position(joint: JointId): Fixed {
     const scene = this.#scene, row = scene.joints.find(joint);
+    const { coordinate } = KINDS[scene.words[row + JOINT.FLAGS] & JOINT_IS.KIND];
+    if (coordinate === COORDINATE.ANGLE) return wrappedAngle(scene, row) as Fixed;
     pose.load(scene, row);
-    KINDS[scene.words[row + JOINT.FLAGS] & JOINT_IS.KIND].freeAxis(pose, jacobian);
-    return (jacobian.position | 0) as Fixed;
+    const { dx, dy, axisX, axisY } = pose;
+    return toWord(
+      coordinate === COORDINATE.LENGTH ? Math.sqrt(dx * dx + dy * dy) : dx * axisX + dy * axisY,
+    ) as Fixed;
+  }
+
+  /** The force that it put on `bodyB` over its last step, in newtons. `bodyA` had the opposite. */
+  force(joint: JointId, out: Vector = vector()): Vector {
+    const { words, joints } = this.#scene, row = joints.find(joint);
+    return set(out, words[row + JOINT.FORCE_X] as Fixed, words[row + JOINT.FORCE_Y] as Fixed);
+  }
+
+  /** The torque that it put on `bodyB` about the anchor over its last step, in newton-metres. */
+  torque(joint: JointId): Fixed {
+    return this.#scene.words[this.#scene.joints.find(joint) + JOINT.TORQUE] as Fixed;
+  }
+
+  /** Changes its `breakForce` and `breakTorque`. One that is left out is no longer a bound. */
+  setStrength(joint: JointId, breakForce?: Fixed, breakTorque?: Fixed): void {
+    const scene = this.#scene, words = scene.words, row = scene.joints.find(joint);
+    if (
+      words[row + JOINT.BREAK_FORCE] === (breakForce ?? 0) &&
+      words[row + JOINT.BREAK_TORQUE] === (breakTorque ?? 0)
+    ) return;
+    writeStrength(words, row, breakForce, breakTorque);
+    wakeBoth(scene, row);
+  }
+
+  /** Whether it broke in the last tick. It then holds nothing, and the next step destroys it. */
+  isBroken(joint: JointId): boolean {
+    return (this.#scene.words[this.#scene.joints.find(joint) + JOINT.FLAGS] & JOINT_IS.BROKEN) !==
+      0;
+  }
+
+  /** Writes the joints that broke in the last tick to the start of `out`, and returns how many. */
+  broken(out: JointId[]): number {
+    const { words, joints, layout } = this.#scene;
+    if (words[layout.header.base + HEADER.BROKEN_JOINTS] === 0) return 0;
+    let count = 0;
+    for (let i = 0; i < joints.length; i++) {
+      const row = joints.at(i);
+      if (words[row + JOINT.FLAGS] & JOINT_IS.BROKEN) out[count++] = words[row] as JointId;
+    }
+    return count;
+  }
+
+  /** Moves the target of a drag joint to a point in the world. Throws for any other kind. */
+  setTarget(joint: JointId, target: Readonly<Vector>): void {
+    const scene = this.#scene, words = scene.words, row = scene.joints.find(joint);
+    const type = KIND_NAMES[words[row + JOINT.FLAGS] & JOINT_IS.KIND];
+    if (type !== "drag") {
+      throw new TypeError(`Only a drag joint has a target, and this is a ${type} joint.`);
+    }
+    checkVector("A drag joint's target", target, WORLD_EDGE);
+    const a = scene.bodies.at(words[row + JOINT.BODY_A]);
+    const x = localX(words, a, target.x, target.y), y = localY(words, a, target.x, target.y);
+    if (words[row + JOINT.ANCHOR_A_X] === x && words[row + JOINT.ANCHOR_A_Y] === y) return;
+    words[row + JOINT.ANCHOR_A_X] = x;
+    words[row + JOINT.ANCHOR_A_Y] = y;
+    wakeBoth(scene, row);
   }
 
   /** Starts or changes its motor. A `maxForce` of 0 lets it run free. A rigid joint stays rigid. */

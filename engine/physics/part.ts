@@ -3,7 +3,7 @@ import type { PhysicsOptions } from "./definitions.ts";
 import { createPhysics, layOutPhysics, Physics } from "./physics.ts";
 
 /** Rises with every change to the physics that alters a world's bits. */
-export const PHYSICS_VERSION = 1;
+export const PHYSICS_VERSION = 2;
 
 /** What a game without physics has: room for nothing, so it can lie outside the block. */
 const NO_PHYSICS: WorldPart<Physics> = {

@@ -4,91 +4,82 @@
  * @module
  */
 import { invariants } from "../state/invariant.ts";
-import { reportContacts } from "./collision/contact_events.ts";
-import { findContacts, savePreviousContacts } from "./collision/contacts.ts";
+import { storeContacts } from "./collision/contacts.ts";
 import { solveContinuous } from "./collision/continuous.ts";
-import { buildJointFilter } from "./joints/collision_filter.ts";
-import { loadJoints, storeJoints } from "./joints/constraints.ts";
-import { prepareJoints } from "./joints/prepare.ts";
-import { solveJoints } from "./joints/solver.ts";
-import { storeImpulses } from "./solver/contact_constraints.ts";
-import { relaxContacts, solveContacts, solveFriction } from "./solver/contact_solver.ts";
-import {
-  clampDeltas,
-  integrateFreeBodies,
-  integratePositions,
-  integrateVelocities,
-  loadMotions,
-  storeMotions,
-} from "./solver/integrator.ts";
+import { assertProxies } from "./collision/invariants.ts";
+import { findTouches } from "./collision/narrow_phase.ts";
+import { findPairs, sweepProxies } from "./collision/pairs.ts";
+import { savePreviousContacts } from "./collision/previous.ts";
+import { claimBodies, dropHiddenTouches } from "./collision/touches.ts";
+import { claimJoints, linkJoints } from "./joints/joint_lists.ts";
+import { removeBrokenJoints } from "./joints/joint_rows.ts";
 import { assertWorkspace } from "./solver/invariants.ts";
-import { applyRestitution } from "./solver/restitution.ts";
-import { scheduleConstraints } from "./solver/schedule.ts";
+import { loadMotions, storeMotions } from "./solver/motions.ts";
+import { findHasty, swapWaiting } from "./solver/pace.ts";
 import { updateSleep } from "./solver/sleep.ts";
-import { adaptSubsteps, chooseSubsteps } from "./solver/substeps.ts";
+import { solve } from "./solver/solver.ts";
+import { adaptLevels } from "./solver/substeps.ts";
 import { workspace } from "./solver/workspace.ts";
 import { assertTables } from "./storage/invariants.ts";
 import type { Scene } from "./storage/scene.ts";
-import { ACTIVITY, HEADER } from "./storage/tables.ts";
+import { HEADER } from "./storage/tables.ts";
 
 /** Advances a world by one tick. */
 export function tick(scene: Scene): void {
-  const { words, layout: { header, events } } = scene;
+  const { words, broadPhase, layout: { header, events } } = scene;
   if (invariants.enabled) assertTables(scene);
   words[events.countAt] = 0;
   words[header.base + HEADER.OVERFLOW] = 0;
-  for (let left = scene.stepsPerTick; left > 0; left--) {
-    if (words[header.base + HEADER.ACTIVITY] === ACTIVITY.ASLEEP) return;
-    step(scene, left === 1);
-    words[header.base + HEADER.ACTIVITY] = workspace.awakeCount > 0
-      ? ACTIVITY.AWAKE
-      : ACTIVITY.ASLEEP;
-  }
+  removeBrokenJoints(scene);
+  broadPhase.refresh();
+  if (words[header.base + HEADER.EDITED] === 0 && !broadPhase.anyAwake()) return;
+  words[header.base + HEADER.EDITED] = 0;
+  workspace.anyWaiting = false;
+  if (scene.stepsPerTick === 1) step(scene, scene.tickRate, true);
+  else takeLongTick(scene);
 }
 
-function step(scene: Scene, endOfTick: boolean): void {
-  chooseSubsteps(scene);
-  buildJointFilter(scene);
-  collide(scene);
-  loadJoints(scene);
-  integrateFreeBodies(scene);
-  if (workspace.constrainedCount > 0) solve(scene);
-  adaptSubsteps(scene);
-  reportContacts(scene);
-  solveContinuous(scene);
+/** The hasty take a tick under 50 Hz in several steps, and then the calm take it in one. */
+function takeLongTick(scene: Scene): void {
+  workspace.stepRate = scene.tickRate;
+  loadMotions(scene);
+  linkJoints(scene);
+  const hasty = findHasty(scene), calm = workspace.activeCount - hasty;
+  if (hasty > 0) {
+    workspace.anyWaiting = calm > 0;
+    for (let left = scene.stepsPerTick; left > 0; left--) step(scene, scene.stepRate, left === 1);
+    if (calm === 0) return;
+    scene.broadPhase.refresh();
+    swapWaiting(scene);
+  }
+  step(scene, scene.tickRate, true);
+}
+
+/** Moves the bodies that are awake, and not waiting, for 1 / `rate` of a second. */
+function step(scene: Scene, rate: number, endOfTick: boolean): void {
+  workspace.stepRate = rate;
+  linkJoints(scene);
+  savePreviousContacts(scene);
+  const pairsEnd = collide(scene);
+  solve(scene);
+  storeContacts(scene, solveContinuous(scene, pairsEnd));
   if (invariants.enabled) assertWorkspace();
   storeMotions(scene, endOfTick);
+  adaptLevels(scene);
   if (scene.layout.sleeping) updateSleep(scene);
 }
 
-/** Finds the contacts, and starts again for as long as finding them wakes more bodies. */
-function collide(scene: Scene): void {
-  const { words, layout: { header, events } } = scene;
-  const staticChanged = words[header.base + HEADER.ACTIVITY] === ACTIVITY.STATIC_CHANGED;
-  const earlierEvents = words[events.countAt];
-  savePreviousContacts(scene);
-  do {
-    words[events.countAt] = earlierEvents;
+/** Finds the constraints, and starts again while they wake more bodies. Returns the pairs' end. */
+function collide(scene: Scene): number {
+  for (;;) {
     scene.broadPhase.refresh();
+    if (invariants.enabled) assertProxies(scene);
     loadMotions(scene);
-  } while (!findContacts(scene, staticChanged));
-}
-
-function solve(scene: Scene): void {
-  const substepRate = scene.stepRate * scene.substeps;
-  scheduleConstraints();
-  for (let i = 0; i < scene.substeps; i++) {
-    applyRestitution(substepRate, scene.layout.bounceSpeed);
-    prepareJoints(scene);
-    integrateVelocities();
-    solveJoints(true);
-    solveContacts(substepRate);
-    integratePositions(substepRate);
-    solveJoints(false);
-    relaxContacts(substepRate);
-    solveFriction();
+    if (claimJoints(scene)) continue;
+    sweepProxies(scene);
+    const pairsEnd = findPairs(scene);
+    findTouches(scene, pairsEnd);
+    dropHiddenTouches(scene);
+    if (!claimBodies(scene)) return pairsEnd;
   }
-  clampDeltas(scene);
-  storeImpulses(scene.words);
-  storeJoints(scene.words);
 }

@@ -1,61 +1,71 @@
-import { NONE } from "../storage/tables.ts";
-import { PROXY } from "./proxy.ts";
+/** Shell's sort takes these gaps (Ciura's, and on by 2.25 times). */
+const GAPS = [44842, 19930, 8858, 3937, 1750, 701, 301, 132, 57, 23, 10, 4, 1];
+/** Flipping this bit makes signed keys sort as their unsigned halves do. */
+const SIGN = 1 << 31;
 
-/** A node of a list: the other shape's index, and the address of the next node or `NONE`. */
-export const CANDIDATE = { OTHER: 0, NEXT: 1, STRIDE: 2 } as const;
+/**
+ * A sorted set of pairs of shapes, in one flat array. A key is the greater index over the lesser.
+ * New pairs wait at the end, unsorted, so that a step's worth costs one merge.
+ */
+export class Candidates {
+  /** The keys. Adding a pair may replace the array. */
+  keys: Int32Array;
+  /** How many are sorted. Whoever walks them may close up those that are no longer wanted. */
+  count = 0;
+  readonly #added: Int32Array;
+  #addedCount = 0;
 
-const { OTHER, NEXT, STRIDE } = CANDIDATE;
-
-/** For each shape, a sorted list of those of lower index whose fat AABBs may overlap its own. */
-export class CandidateLists {
-  /** Rows of `CANDIDATE`. An insertion may replace the array. */
-  nodes = new Int32Array(0);
-  /** Rows of `PROXY`, which hold the lists' heads. */
-  readonly #proxies: Int32Array;
-  #free = NONE;
-
-  constructor(proxies: Int32Array, shapes: number) {
-    this.#proxies = proxies;
-    for (let i = 0; i < shapes; i++) proxies[headOf(i)] = NONE;
-    this.#grow(2 * shapes + 16);
+  constructor(shapes: number) {
+    this.#added = new Int32Array(shapes + 64);
+    this.keys = new Int32Array(2 * this.#added.length);
   }
 
-  /** Puts `b` in `a`'s list, unless it is there. */
-  insert(a: number, b: number): void {
-    if (this.#free === NONE) this.#grow(this.nodes.length / STRIDE);
-    const nodes = this.nodes;
-    let before = NONE, at = this.#proxies[headOf(a)];
-    for (; at !== NONE && nodes[at + OTHER] < b; at = nodes[at + NEXT]) before = at;
-    if (at !== NONE && nodes[at + OTHER] === b) return;
-    const added = this.#free;
-    this.#free = nodes[added + NEXT];
-    nodes[added + OTHER] = b;
-    nodes[added + NEXT] = at;
-    if (before === NONE) this.#proxies[headOf(a)] = added;
-    else nodes[before + NEXT] = added;
+  /** The greater index of the pair at a place. */
+  first(at: number): number {
+    return (this.keys[at] ^ SIGN) >>> 16;
   }
 
-  /** Takes the node `at` out of `a`'s list, in which it follows `before` or `NONE`. */
-  remove(a: number, before: number, at: number): void {
-    const nodes = this.nodes;
-    if (before === NONE) this.#proxies[headOf(a)] = nodes[at + NEXT];
-    else nodes[before + NEXT] = nodes[at + NEXT];
-    nodes[at + NEXT] = this.#free;
-    this.#free = at;
+  /** The lesser. */
+  second(at: number): number {
+    return this.keys[at] & 0xffff;
   }
 
-  /** Dropping a candidate would let the cache change a result, so the array doubles instead. */
-  #grow(more: number): void {
-    const old = this.nodes, grown = new Int32Array(old.length + more * STRIDE);
-    grown.set(old);
-    for (let at = grown.length - STRIDE; at >= old.length; at -= STRIDE) {
-      grown[at + NEXT] = this.#free;
-      this.#free = at;
+  /** Adds a pair, which may be there already. Returns true if `merge` must come before the next. */
+  add(a: number, b: number): boolean {
+    this.#added[this.#addedCount++] = (Math.max(a, b) << 16 | Math.min(a, b)) ^ SIGN;
+    return this.#addedCount === this.#added.length;
+  }
+
+  /** Sorts the new pairs in, from the back. A pair that was there already is then there twice. */
+  merge(): void {
+    const added = this.#added, total = this.count + this.#addedCount;
+    if (this.#addedCount === 0) return;
+    sort(added, this.#addedCount);
+    if (total > this.keys.length) {
+      // Dropping a candidate would let the cache change a result, so the array doubles instead.
+      const grown = new Int32Array(2 * total);
+      grown.set(this.keys);
+      this.keys = grown;
     }
-    this.nodes = grown;
+    const keys = this.keys;
+    for (let from = this.count - 1, next = this.#addedCount - 1; next >= 0; next--) {
+      for (; from >= 0 && keys[from] > added[next]; from--) keys[from + next + 1] = keys[from];
+      keys[from + next + 1] = added[next];
+    }
+    this.count = total;
+    this.#addedCount = 0;
   }
 }
 
-function headOf(index: number): number {
-  return index * PROXY.STRIDE + PROXY.CANDIDATES;
+/** Sorts the start of an array. The built-in sort would need a view, which is garbage. */
+function sort(keys: Int32Array, count: number): void {
+  for (let g = 0; g < GAPS.length; g++) {
+    const gap = GAPS[g];
+    for (let i = gap; i < count; i++) {
+      const key = keys[i];
+      let at = i;
+      for (; at >= gap && keys[at - gap] > key; at -= gap) keys[at] = keys[at - gap];
+      keys[at] = key;
+    }
+  }
 }

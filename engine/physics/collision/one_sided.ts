@@ -8,7 +8,7 @@ import { Q30 } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
 import { BODY, COSINE_ONE, SHAPE, SHAPE_IS } from "../storage/tables.ts";
 import { collide, collideWithFace } from "./collide.ts";
-import { HULL, VERTEX } from "./hull.ts";
+import { HULL, hullAt, VERTEX } from "./hull.ts";
 import type { Manifold } from "./manifold.ts";
 
 const { X, Y, NORMAL_X, NORMAL_Y } = VERTEX;
@@ -72,6 +72,27 @@ export function isOnTop(manifold: Manifold, scene: Scene, platform: number, sign
   const words = scene.words, body = scene.bodyOf(platform);
   const up = manifold.normalY * words[body + BODY.COS] - manifold.normalX * words[body + BODY.SIN];
   return sign * up > Q30 / 2;
+}
+
+/** Whether all of a hull is above the one-way platform with an index, or sunk in it by a little. */
+export function isAbove(
+  scene: Scene,
+  hulls: Float64Array,
+  hull: number,
+  platform: number,
+): boolean {
+  const words = scene.words, body = scene.bodyOf(scene.shapes.at(platform));
+  const upX = -words[body + BODY.SIN] / Q30, upY = words[body + BODY.COS] / Q30;
+  const top = hullAt(platform),
+    gap = hulls[hull + HULL.RADIUS] + hulls[top + HULL.RADIUS] - SPECULATIVE_DISTANCE;
+  for (let p = hull + HULL.VERTICES; p < hull + hulls[hull + HULL.END]; p += VERTEX.STRIDE) {
+    for (let q = top + HULL.VERTICES; q < top + hulls[top + HULL.END]; q += VERTEX.STRIDE) {
+      if (upX * (hulls[p + X] - hulls[q + X]) + upY * (hulls[p + Y] - hulls[q + Y]) < gap) {
+        return false;
+      }
+    }
+  }
+  return true;
 }
 
 /** Whether a one-way platform holds the other shape: from above, and not from partway through. */

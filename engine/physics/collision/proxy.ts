@@ -4,26 +4,46 @@
  * @module
  */
 
-/** What the broad phase knows of a shape, after the four words of its tight `AABB`. */
+/** What the broad phase knows of a shape. */
 export const PROXY = {
+  /** The `AABB` of all that it may touch in this step. */
+  REACH: 0,
+  /** The `AABB` of the shape itself. */
+  BOUNDS: 4,
   /** Bits of `PROXY_IS`. */
-  FLAGS: 4,
-  /** How far outside the shape its tight AABB lies. */
-  MARGIN: 5,
-  /** The head of its list of candidate pairs, with shapes of lower index. */
-  CANDIDATES: 6,
-  /** Set during `findPairs` if an awake shape may be among them. */
-  NEAR_AWAKE: 7,
-  STRIDE: 8,
+  FLAGS: 8,
+  /** Its body's index, and that body's motion in this step. */
+  BODY: 9,
+  MOTION: 10,
+  /** The radius of a circle within it. */
+  INNER_RADIUS: 11,
+  /** At most how far a point of it would go in this step, and how much of that is by rotation. */
+  TRAVEL: 12,
+  ANGULAR_TRAVEL: 13,
+  /** If it is moving, the head of its list in `pairs.ts`. */
+  NEIGHBOURS: 14,
+  STRIDE: 16,
 } as const;
 
-/** Bits of a proxy's flags. */
+/** Bits of a proxy's flags. A shape that is gone or switched off has none. */
 export const PROXY_IS = {
-  /** Its body was not awake at its last update, so it needs no other until that changes. */
-  INACTIVE: 1,
+  PRESENT: 1,
   STATIC: 2,
-  /** It may pass through something in this step. */
-  FAST: 4,
-  /** An awake, solid circle about its centre of mass, which makes no events. */
-  SIMPLE_CIRCLE: 8,
+  DYNAMIC: 4,
+  SENSOR: 8,
+  REPORTING: 16,
+  ONE_WAY: 32,
+  /** A circle about its body's centre of mass, so that r × n is 0 at every contact. */
+  DISC: 64,
+  /** This step moves its body. */
+  MOVING: 128,
+  /** It moves so far in this step that it might pass through something. */
+  FAST: 256,
+  /** It is a character that a dynamic body carries in this step. */
+  RIDING: 512,
 } as const;
+
+/** The address of the proxy of the shape with an index. */
+export function proxyAt(index: number): number {
+  return index * 16;
+}

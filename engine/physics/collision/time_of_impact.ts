@@ -85,11 +85,12 @@ export function timeOfImpact(
   sweepB: Readonly<Sweep>,
   target: number,
   tolerance: number,
+  iterations = MAX_ITERATIONS,
 ): number {
   const angularTravel = sweepA.angularTravel(hulls, a) + sweepB.angularTravel(hulls, b);
   const dx = sweepA.dx - sweepB.dx, dy = sweepA.dy - sweepB.dy;
   let time = 0;
-  for (let i = 0; i < MAX_ITERATIONS; i++) {
+  for (let i = 0; i < iterations; i++) {
     const approach = manifold.normalX * dx + manifold.normalY * dy + angularTravel;
     const distance = manifold.separation - target;
     // Less than half a unit is what rounding leaves of a movement along a face.

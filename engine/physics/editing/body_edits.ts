@@ -5,7 +5,7 @@
  * @module
  */
 import type { BodyDefinition, ShapeDefinition } from "../definitions.ts";
-import { detachJoints, wakeBoth } from "../joints/joint_rows.ts";
+import { detachJoints, rewindJoints, wakeBoth } from "../joints/joint_rows.ts";
 import { updateMass } from "../solver/mass.ts";
 import { wake, wakeAffected } from "../solver/wake.ts";
 import { checkBody, writeBody } from "../storage/body_rows.ts";
@@ -14,7 +14,7 @@ import { clamp, Q30, round, UNIT } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
 import { checkShape, polygonRows, shapeRows } from "../storage/shape_checks.ts";
 import { attachShape, detachShape, firstShape } from "../storage/shape_rows.ts";
-import { ACTIVITY, BODY, BODY_IS, JOINT, NONE } from "../storage/tables.ts";
+import { BODY, BODY_IS, JOINT, NONE } from "../storage/tables.ts";
 import { centerX, centerY, Transform } from "../storage/transform.ts";
 
 const NO_SHAPES: readonly ShapeDefinition[] = [];
@@ -40,8 +40,8 @@ export function createBody(scene: Scene, definition: BodyDefinition): number {
   writeBody(scene.words, body, flags, definition);
   for (let i = 0; i < shapes.length; i++) attachShape(scene, body, shapes[i]);
   updateMass(scene, body);
-  if (flags & BODY_IS.DISABLED) return body;
-  scene.raiseActivity(flags & BODY_IS.MOVABLE ? ACTIVITY.AWAKE : ACTIVITY.STATIC_CHANGED);
+  // What moves finds the sleepers that it touches by itself.
+  if ((flags & BODY_IS.MOVABLE) === 0) disturb(scene, body);
   return body;
 }
 
@@ -64,6 +64,7 @@ export function setPosition(scene: Scene, body: number, x: number, y: number): v
 export function setAngle(scene: Scene, body: number, angle: number): void {
   rotation.setRotationQ16(angle);
   setPose(scene, body, BODY.COS, round(rotation.cos * Q30) | 0, round(rotation.sin * Q30) | 0);
+  rewindJoints(scene, body);
 }
 
 /** Sets one word of a body's velocity. A game that keeps a body moving also keeps it awake. */
@@ -141,6 +142,7 @@ export function disturb(scene: Scene, body: number): void {
 function setPose(scene: Scene, body: number, field: number, first: number, second: number): void {
   const words = scene.words, at = body + field;
   if (words[at] === first && words[at + 1] === second) return;
+  disturb(scene, body);
   scene.bodies.touch(body);
   words[at] = first;
   words[at + 1] = second;
@@ -154,7 +156,7 @@ function restart(scene: Scene, body: number, flags: number): void {
   scene.bodies.touch(body);
   words[body + BODY.FLAGS] = flags;
   words[body + BODY.SLEEP_STEPS] = words[body + BODY.SLEEP_SPEED] = 0;
-  words[body + BODY.SUBSTEP_DOUBLINGS] = 0;
+  words[body + BODY.SUBSTEP_LEVEL] = 0;
   words.fill(0, body + BODY.ACCELERATION_X, body + BODY.ANGULAR_ACCELERATION + 1);
   if (flags & BODY_IS.DISABLED) return;
   if (flags & BODY_IS.MOVABLE) words[body + BODY.FLAGS] |= BODY_IS.AWAKE;

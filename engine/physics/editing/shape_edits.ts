@@ -7,7 +7,7 @@
  */
 import { HULL, loadLocalHull, nextVertex, VERTEX } from "../collision/hull.ts";
 import type { ShapeDefinition } from "../definitions.ts";
-import { wake } from "../solver/wake.ts";
+import { wakeAffectedByShape } from "../solver/wake.ts";
 import { draftShape } from "../storage/geometry.ts";
 import { MAX_EXTENT } from "../storage/limits.ts";
 import type { Scene } from "../storage/scene.ts";
@@ -29,18 +29,9 @@ import {
   nextEdge,
   nextShape,
 } from "../storage/shape_rows.ts";
-import {
-  ACTIVITY,
-  BODY,
-  BODY_IS,
-  CONTACT,
-  NONE,
-  SHAPE,
-  SHAPE_IS,
-  SHAPE_KIND,
-} from "../storage/tables.ts";
+import { BODY, BODY_IS, NONE, SHAPE, SHAPE_IS, SHAPE_KIND } from "../storage/tables.ts";
 import { decimal } from "../storage/validation.ts";
-import { disturb, reweigh } from "./body_edits.ts";
+import { reweigh } from "./body_edits.ts";
 
 const hull = new Float64Array(HULL.STRIDE);
 
@@ -103,6 +94,8 @@ export function setGeometry(scene: Scene, shape: number, definition: ShapeDefini
   for (let edge = first, i = 0; edge !== NONE; edge = nextEdge(scene, edge), i++) {
     draftShape(definition, i);
     if (isLikeDraft(words, edge)) continue;
+    // Where it was, as well as where it will be.
+    if (!changed) wakeAround(scene, shape);
     copyDraft(scene, edge);
     changed = true;
   }
@@ -176,17 +169,9 @@ function massChanged(scene: Scene, body: number): void {
 
 /** Wakes whatever a change to a shape could set moving, which is nothing while it is switched off. */
 function wakeAround(scene: Scene, shape: number): void {
-  const { words, shapes, layout: { contacts } } = scene, body = scene.bodyOf(shape);
-  if (words[shape + SHAPE.FLAGS] & SHAPE_IS.DISABLED) return;
-  const isTile = (words[body + BODY.FLAGS] & (BODY_IS.MOVABLE | BODY_IS.DISABLED)) === 0 &&
-    kindOf(words, shape) !== SHAPE_KIND.CHAIN;
-  if (!isTile) return disturb(scene, body);
-  // One static body may be a whole level, and what rests on its other shapes can sleep on.
-  scene.raiseActivity(ACTIVITY.STATIC_CHANGED);
-  const handle = words[shape + SHAPE.HANDLE];
-  for (let at = contacts.base, end = scene.block.end(contacts); at < end; at += CONTACT.STRIDE) {
-    const a = words[at + CONTACT.SHAPE_A], b = words[at + CONTACT.SHAPE_B];
-    const other = a === handle ? b : b === handle ? a : 0;
-    if (other !== 0 && shapes.has(other)) wake(scene, scene.bodyOf(shapes.find(other)));
+  const { words } = scene, bodyFlags = words[scene.bodyOf(shape) + BODY.FLAGS];
+  if (words[shape + SHAPE.FLAGS] & SHAPE_IS.DISABLED || bodyFlags & BODY_IS.DISABLED) return;
+  for (let edge = firstEdge(scene, shape); edge !== NONE; edge = nextEdge(scene, edge)) {
+    wakeAffectedByShape(scene, edge);
   }
 }

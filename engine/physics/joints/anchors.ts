@@ -1,8 +1,8 @@
 import type { Vector } from "../../math/vector.ts";
 import { WORLD_EDGE } from "../storage/limits.ts";
+import { Q30, round } from "../storage/numbers.ts";
 import { JOINT } from "../storage/tables.ts";
 import { checkVector } from "../storage/validation.ts";
-import type { Jacobian, JointPose } from "./jacobian.ts";
 
 /** Checks two anchors, and writes them to a joint's row. */
 export function setAnchors(row: Int32Array, a: Readonly<Vector>, b: Readonly<Vector>): void {
@@ -14,10 +14,11 @@ export function setAnchors(row: Int32Array, a: Readonly<Vector>, b: Readonly<Vec
   row[JOINT.ANCHOR_B_Y] = b.y;
 }
 
-/** Holds the two anchors together. */
-export function pinAnchors(pose: JointPose, first: Jacobian, second: Jacobian): void {
-  first.x = second.y = 1;
-  first.y = second.x = 0;
-  first.setLinear(pose);
-  second.setLinear(pose);
+/** Checks a direction, and writes it to a joint's row as its axis. */
+export function setAxis(row: Int32Array, axis: Readonly<Vector>): void {
+  checkVector("A joint's axis", axis);
+  const { x, y } = axis, length = Math.sqrt(x * x + y * y);
+  if (length === 0) throw new RangeError("A joint's axis is zero: give it a direction.");
+  row[JOINT.AXIS_X] = round(x / length * Q30);
+  row[JOINT.AXIS_Y] = round(y / length * Q30);
 }

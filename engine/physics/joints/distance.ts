@@ -1,15 +1,16 @@
 import { distance as distanceBetween } from "../../math/vector.ts";
 import type { DistanceJointDefinition } from "../joint_definitions.ts";
 import { MAX_POSITION, MIN_SIZE } from "../storage/limits.ts";
-import { normalized } from "../storage/numbers.ts";
 import { JOINT, JOINT_IS } from "../storage/tables.ts";
 import { checkFixed } from "../storage/validation.ts";
 import { setAnchors } from "./anchors.ts";
 import type { JointKind } from "./kind.ts";
+import { COORDINATE } from "./pose.ts";
 
 /** Nothing is locked, and the distance between the anchors is rigid unless something drives it. */
 export const distance: JointKind<DistanceJointDefinition> = {
   range: [0, MAX_POSITION],
+  coordinate: COORDINATE.LENGTH,
   define(joint, row) {
     setAnchors(row, joint.anchorA, joint.anchorB);
     const rigid = !joint.limit && !joint.motor && !joint.spring;
@@ -22,10 +23,7 @@ export const distance: JointKind<DistanceJointDefinition> = {
     );
     if (rigid) row[JOINT.FLAGS] |= JOINT_IS.RIGID;
   },
-  freeAxis(pose, out) {
-    normalized.set(pose.dx | 0, pose.dy | 0);
-    out.x = normalized.x;
-    out.y = normalized.y;
-    out.setLinear(pose);
+  constrain(joint, flags) {
+    joint.drive(COORDINATE.LENGTH, flags);
   },
 };

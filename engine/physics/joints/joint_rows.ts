@@ -8,8 +8,8 @@ import { wake } from "../solver/wake.ts";
 import { MAX_SPEED } from "../storage/limits.ts";
 import { Q30, round, UNIT } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
-import { BODY, JOINT, JOINT_IS } from "../storage/tables.ts";
-import { localX, localY } from "../storage/transform.ts";
+import { BODY, HEADER, JOINT, JOINT_IS } from "../storage/tables.ts";
+import { centerX, centerY, localX, localY } from "../storage/transform.ts";
 import { checkFixed } from "../storage/validation.ts";
 import { KIND_NAMES, KINDS } from "./kinds.ts";
 
@@ -24,9 +24,9 @@ export function addJoint(scene: Scene, a: number, b: number, definition: JointDe
   for (let i: number = JOINT.FLAGS; i < JOINT.STRIDE; i++) words[row + i] = draft[i];
   words[row + JOINT.BODY_A] = bodies.indexAt(a);
   words[row + JOINT.BODY_B] = bodies.indexAt(b);
+  if ((words[row + JOINT.AXIS_X] | words[row + JOINT.AXIS_Y]) === 0) aimAxis(words, row, a, b);
   localizeJoint(words, row, a, b);
   wakeBoth(scene, row);
-
   return row;
 }
 
@@ -39,6 +39,27 @@ export function detachJoints(scene: Scene, body: number): void {
     if (words[row + JOINT.BODY_A] === index || words[row + JOINT.BODY_B] === index) {
       removeJoint(scene, row);
     }
+  }
+}
+
+/** Forgets the turns that the joints of the body at an address had counted, as it is put elsewhere. */
+export function rewindJoints(scene: Scene, body: number): void {
+  const { words, joints } = scene, index = scene.bodies.indexAt(body);
+  for (let i = 0; i < joints.length; i++) {
+    const row = joints.at(i);
+    if (words[row + JOINT.BODY_A] === index || words[row + JOINT.BODY_B] === index) {
+      words[row + JOINT.ANGLE] = 0;
+    }
+  }
+}
+
+/** Destroys the joints that the last tick broke. */
+export function removeBrokenJoints(scene: Scene): void {
+  const { words, joints } = scene, countAt = scene.layout.header.base + HEADER.BROKEN_JOINTS;
+  if (words[countAt] === 0) return;
+  words[countAt] = 0;
+  for (let i = 0; i < joints.length; i++) {
+    if (words[joints.at(i) + JOINT.FLAGS] & JOINT_IS.BROKEN) removeJoint(scene, joints.at(i));
   }
 }
 
@@ -65,6 +86,7 @@ function draftJoint(definition: JointDefinition): void {
   draft.fill(0);
   draft[JOINT.FLAGS] = kind | (definition.collide ? JOINT_IS.COLLIDING : 0);
   KINDS[kind].define(definition, draft);
+  writeStrength(draft, 0, definition.breakForce, definition.breakTorque);
   if (limit) writeLimit(draft, 0, limit.lower, limit.upper);
   if (motor) writeMotor(draft, 0, motor.speed, motor.maxForce);
   if (!spring) return;
@@ -93,6 +115,27 @@ export function writeMotor(words: Int32Array, row: number, speed: number, maxFor
   words[row + JOINT.MOTOR_FORCE] = checkFixed("A motor's maxForce", maxForce, 0);
   words[row + JOINT.MOTOR_SPEED] = speed;
   words[row + JOINT.FLAGS] |= JOINT_IS.MOTORIZED;
+}
+
+/** Checks the force and the torque that break a joint, of which either may be none. */
+export function writeStrength(
+  words: Int32Array,
+  row: number,
+  force?: number,
+  torque?: number,
+): void {
+  if (force !== undefined) checkFixed("A joint's breakForce", force, 1);
+  if (torque !== undefined) checkFixed("A joint's breakTorque", torque, 1);
+  words[row + JOINT.BREAK_FORCE] = force ?? 0;
+  words[row + JOINT.BREAK_TORQUE] = torque ?? 0;
+}
+
+/** Gives a joint that has no axis of its own the line from A's centre of mass to B's. */
+function aimAxis(words: Int32Array, row: number, a: number, b: number): void {
+  const x = centerX(words, b) - centerX(words, a), y = centerY(words, b) - centerY(words, a);
+  const length = Math.sqrt(x * x + y * y);
+  words[row + JOINT.AXIS_X] = length > 0 ? round(x / length * Q30) : Q30;
+  words[row + JOINT.AXIS_Y] = length > 0 ? round(y / length * Q30) : 0;
 }
 
 /** Takes a new joint's anchors and axis from world space into its bodies' local spaces. */

@@ -1,232 +1,236 @@
 /**
- * Prepares a constraint for each solid contact, and stores its impulses afterwards. The notation is
+ * Prepares a constraint for each touch, and gives the touch its results afterwards. The notation is
  * that of `contact_solver.ts`.
- *
- * A constraint measures mass in units of the pair's reduced mass, so that mA + mB = 1. Its impulses
- * are then changes of velocity, and have the same precision for a pebble as for a ship.
  *
  * @module
  */
-import { integerRoot } from "../../math/fixed.ts";
-import * as manifolds from "../collision/narrow_phase.ts";
-import { SMALL_RADIUS, SPECULATIVE_DISTANCE } from "../storage/limits.ts";
+import * as proxyRows from "../collision/proxy.ts";
+import * as limits from "../storage/limits.ts";
 import * as numbers from "../storage/numbers.ts";
 import { unpack } from "../storage/packed_float.ts";
 import type { Scene } from "../storage/scene.ts";
-import { BODY, CONTACT, MATERIAL_ONE } from "../storage/tables.ts";
+import * as tables from "../storage/tables.ts";
+import * as rows from "./contact_rows.ts";
+import * as schedules from "./schedule.ts";
+import * as substeps from "./substeps.ts";
 import * as scratch from "./workspace.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
-const { manifold } = manifolds;
-const { Q16_TO_Q24, round, roundQ30, toWord, UNIT } = numbers;
-const { CONSTRAINT, CONSTRAINT_INFO, ELASTIC, MOTION, MOTION_STATUS, POINT } = scratch;
-const { STATIC_MOTION, workspace } = scratch;
+const { PROXY, PROXY_IS, proxyAt } = proxyRows;
+const { LINEAR_SLOP, MAX_EXTENT, SPECULATIVE_DISTANCE } = limits;
+const { toWord, UNIT } = numbers;
+const { BODY, CONTACT, MATERIAL_ONE, NONE, SHAPE, STORED_IMPULSE_UNIT } = tables;
+const { CONSTRAINT, contactRows, ELASTIC, POINT, SLOT } = rows;
+const { schedule } = schedules;
+const { levelOf, noteStrain, STRAIN_LIMIT } = substeps;
+const { GEOMETRY, keepAwake, MOTION, TOUCH, workspace } = scratch;
 
-const { motions, constraints, infos, elastic } = workspace;
-const {
-  FREE_VELOCITY_X,
-  FREE_VELOCITY_Y,
-  FREE_ANGULAR_VELOCITY,
-  INVERSE_MASS,
-  INVERSE_INERTIA,
-  CENTER_X,
-  CENTER_Y,
-} = MOTION;
-const {
-  NORMAL_X,
-  NORMAL_Y,
-  INVERSE_MASS_A,
-  INVERSE_MASS_B,
-  INVERSE_INERTIA_A,
-  INVERSE_INERTIA_B,
-  MASS_SCALE,
-  POINTS,
-} = CONSTRAINT;
-const { RT_A, RT_B, TANGENT_MASS, TANGENT_IMPULSE } = CONSTRAINT;
-const {
-  RN_A,
-  RN_B,
-  NORMAL_MASS,
-  NORMAL_IMPULSE,
-  SEPARATION,
-  BASE_SEPARATION,
-  STRIDE: POINT_STRIDE,
-} = POINT;
+const { motions, touches, geometries, previous } = workspace;
+const { constraints, slots, sources, elastic } = contactRows;
+const { FREE_VELOCITY_X, FREE_VELOCITY_Y, FREE_ANGULAR_VELOCITY } = MOTION;
+const { NORMAL_X, NORMAL_Y, INVERSE_MASS_A, INVERSE_MASS_B, POINTS } = CONSTRAINT;
+const { INVERSE_INERTIA_A, INVERSE_INERTIA_B, RT_A, RT_B, TANGENT_IMPULSE } = CONSTRAINT;
+const { RN_A, RN_B, NORMAL_IMPULSE, SEPARATION, BASE_SEPARATION, STRIDE: POINT_STRIDE } = POINT;
 
-/**
- * massScale = 1 / (1 + softness). Softness grows with the inner radius, to 1/16 at half a metre.
- */
+/** The kinds of constraint, in the order in which they are solved. */
+const CENTRAL = 0, ONE_POINT = 1, TWO_POINTS = 2, BOTH_POINTS = 3;
+
+/** massScale = 1 / (1 + softness). Softness grows with the inner radius, to 1/16 at half a metre. */
 const SOFTEST_RADIUS = UNIT / 2, SOFTNESS = 1 / 16 / SOFTEST_RADIUS;
-/** What is static takes the weight of all above it, so its contacts are this much stiffer. */
-const STATIC_STIFFENING = 4;
-/** mA this far from 1/2, or masses of 9 to 1, is as hard to solve as a small body is. */
-const HIGH_MASS_RATIO = 0.4;
+/** What is fixed takes the weight of all above it, so its contacts are this much stiffer. */
+const FIXED_STIFFENING = 4;
+/** A contact is strained when, without it, one substep would take a body this part of its size. */
+const MAX_TRAVEL = 1 / 32;
+/** mA this far from 1/2, or masses of 9 to 1, is as hard to solve as a body of this radius is. */
+const HIGH_MASS_RATIO = 0.4, HIGH_MASS_RATIO_RADIUS = UNIT / 8;
+
+/** Makes the constraints of the islands at one level. */
+export function prepareContacts(scene: Scene, level: number): void {
+  schedule.clear();
+  for (let touch = 0; touch < workspace.touchesEnd; touch += TOUCH.STRIDE) {
+    const a = touches[touch + TOUCH.A],
+      b = touches[touch + TOUCH.B],
+      points = touches[touch + TOUCH.POINTS];
+    if (levelOf(a, b) !== level) continue;
+    const isCentral = points === 1 && geometries[touch + GEOMETRY.RN_A] === 0 &&
+      geometries[touch + GEOMETRY.RN_B] === 0;
+    schedule.add(
+      touch,
+      isCentral ? CENTRAL : points === BOTH_POINTS ? TWO_POINTS : ONE_POINT,
+      a,
+      b,
+    );
+  }
+  schedule.sort();
+  contactRows.centralEnd = schedule.endOf(CENTRAL) * SLOT.STRIDE;
+  contactRows.slotsEnd = schedule.count * SLOT.STRIDE;
+  contactRows.elasticEnd = 0;
+  for (let i = 0, c = 0; i < schedule.count; i++) {
+    const touch = sources[i] = schedule.order[i], slot = i * SLOT.STRIDE;
+    slots[slot + SLOT.START] = c;
+    c = slots[slot + SLOT.END] = prepareConstraint(touch, slot, c);
+    prepareSurfaces(scene, touch, slot);
+  }
+}
 
 /**
- * Adds a constraint for the manifold between two motions, and returns the address of its info.
- * `innerRadius` is the lesser of the dynamic shapes'.
- *
- * The warm start takes the contact's stored impulses out of each body's free velocity, and
- * `integrateVelocities` then applies the difference.
+ * Fills the constraint at `c`, and returns where it ends. The warm start takes the contact's stored
+ * impulses out of each body's free velocity, and `integrateVelocities` then applies the difference.
  */
-export function addConstraint(
-  words: Int32Array,
-  contact: number,
-  a: number,
-  b: number,
-  innerRadius: number,
-): number {
-  const info = workspace.infosEnd,
-    c = beginConstraint(contact, a, b, innerRadius, manifold.count);
-  const nx = manifold.normalX, ny = manifold.normalY, scale = workspace.impulseUnit;
-  const iA = constraints[c + INVERSE_INERTIA_A], iB = constraints[c + INVERSE_INERTIA_B];
-  const ax = motions[a + CENTER_X], ay = motions[a + CENTER_Y];
-  const bx = motions[b + CENTER_X], by = motions[b + CENTER_Y];
-  let normalImpulse = 0, angularImpulseA = 0, angularImpulseB = 0;
-  for (let i = 0, point = c + POINTS; i < manifold.count; i++, point += POINT_STRIDE) {
-    const x = i === 0 ? manifold.x1 : manifold.x2, y = i === 0 ? manifold.y1 : manifold.y2;
-    const separation = i === 0 ? manifold.separation1 : manifold.separation2;
-    const crossA = (x - ax) * ny - (y - ay) * nx, crossB = (x - bx) * ny - (y - by) * nx;
-    // A circle's r × n is 0, though the rounding of its point leaves a little.
-    const rnA = a === STATIC_MOTION || Math.abs(crossA) < 1 ? 0 : toMetres(crossA);
-    const rnB = b === STATIC_MOTION || Math.abs(crossB) < 1 ? 0 : toMetres(crossB);
-    const impulse = separation > SPECULATIVE_DISTANCE
-      ? 0
-      : words[contact + CONTACT.NORMAL_IMPULSE_1 + i] * scale;
-    constraints[point + RN_A] = rnA;
-    constraints[point + RN_B] = rnB;
-    constraints[point + NORMAL_MASS] = roundQ30(1 / (1 + iA * rnA * rnA + iB * rnB * rnB));
-    constraints[point + NORMAL_IMPULSE] = impulse;
-    constraints[point + SEPARATION] = constraints[point + BASE_SEPARATION] = separation *
-      Q16_TO_Q24;
+function prepareConstraint(touch: number, slot: number, c: number): number {
+  const a = slots[slot + SLOT.A] = touches[touch + TOUCH.A],
+    b = slots[slot + SLOT.B] = touches[touch + TOUCH.B];
+  const old = touches[touch + TOUCH.OLD], perStored = STORED_IMPULSE_UNIT / workspace.substepRate;
+  const reducedMass = 1 / (motions[a + MOTION.INVERSE_MASS] + motions[b + MOTION.INVERSE_MASS]);
+  const mA = constraints[c + INVERSE_MASS_A] = motions[a + MOTION.INVERSE_MASS] * reducedMass;
+  const mB = constraints[c + INVERSE_MASS_B] = motions[b + MOTION.INVERSE_MASS] * reducedMass;
+  const iA = constraints[c + INVERSE_INERTIA_A] = motions[a + MOTION.INVERSE_INERTIA] * reducedMass;
+  const iB = constraints[c + INVERSE_INERTIA_B] = motions[b + MOTION.INVERSE_INERTIA] * reducedMass;
+  const nx = constraints[c + NORMAL_X] = geometries[touch + GEOMETRY.NORMAL_X];
+  const ny = constraints[c + NORMAL_Y] = geometries[touch + GEOMETRY.NORMAL_Y];
+  let point = c + POINTS, normalImpulse = 0, torqueA = 0, torqueB = 0;
+  for (let i = 0, left = touches[touch + TOUCH.POINTS]; left !== 0; i++, left >>= 1) {
+    if ((left & 1) === 0) continue;
+    const from = touch + i * GEOMETRY.POINT_STRIDE,
+      separation = geometries[from + GEOMETRY.SEPARATION];
+    const rnA = constraints[point + RN_A] = geometries[from + GEOMETRY.RN_A];
+    const rnB = constraints[point + RN_B] = geometries[from + GEOMETRY.RN_B];
+    const impulse = constraints[point + NORMAL_IMPULSE] =
+      old === NONE || separation > SPECULATIVE_DISTANCE
+        ? 0
+        : previous[old + CONTACT.NORMAL_IMPULSE_1 + i] * perStored;
+    constraints[point + POINT.NORMAL_MASS] = 1 / (1 + iA * rnA * rnA + iB * rnB * rnB);
+    constraints[point + SEPARATION] = constraints[point + BASE_SEPARATION] = separation;
     normalImpulse += impulse;
-    angularImpulseA += impulse * rnA;
-    angularImpulseB += impulse * rnB;
-    if (manifold.count === 1 && rnA === 0 && rnB === 0) markCentral(info);
+    torqueA += impulse * rnA;
+    torqueB += impulse * rnB;
+    point += POINT_STRIDE;
   }
-
-  const first = manifold.count === 1 || manifold.separation1 < manifold.separation2;
-  const x = first ? manifold.x1 : manifold.x2, y = first ? manifold.y1 : manifold.y2;
-  const rtA = toMetres((x - ax) * nx + (y - ay) * ny),
-    rtB = toMetres((x - bx) * nx + (y - by) * ny);
-  const tangentImpulse = normalImpulse === 0 ? 0 : words[contact + CONTACT.TANGENT_IMPULSE] * scale;
-  constraints[c + RT_A] = rtA;
-  constraints[c + RT_B] = rtB;
-  constraints[c + TANGENT_MASS] = roundQ30(1 / (1 + iA * rtA * rtA + iB * rtB * rtB));
-  constraints[c + TANGENT_IMPULSE] = tangentImpulse;
-
-  const impulseX = normalImpulse * nx - tangentImpulse * ny,
-    impulseY = normalImpulse * ny + tangentImpulse * nx;
-  const mA = constraints[c + INVERSE_MASS_A], mB = constraints[c + INVERSE_MASS_B];
-  motions[a + FREE_VELOCITY_X] += round(mA * impulseX);
-  motions[a + FREE_VELOCITY_Y] += round(mA * impulseY);
-  motions[a + FREE_ANGULAR_VELOCITY] += round(iA * (angularImpulseA + tangentImpulse * rtA));
-  motions[b + FREE_VELOCITY_X] -= round(mB * impulseX);
-  motions[b + FREE_VELOCITY_Y] -= round(mB * impulseY);
-  motions[b + FREE_ANGULAR_VELOCITY] -= round(iB * (angularImpulseB + tangentImpulse * rtB));
-  // A quarter of its inner radius deep in something static, it might be pressed through.
-  if ((a === STATIC_MOTION || b === STATIC_MOTION) && 4 * manifold.separation < -innerRadius) {
-    motions[a + MOTION.STATUS] = motions[b + MOTION.STATUS] = MOTION_STATUS.MUST_SWEEP;
-  }
-  return info;
-}
-
-/** `addConstraint` for two circles about their centres of mass, which needs no manifold points. */
-export function addCircleConstraint(
-  words: Int32Array,
-  contact: number,
-  a: number,
-  b: number,
-  radiusA: number,
-  radiusB: number,
-): number {
-  const info = workspace.infosEnd,
-    c = beginConstraint(contact, a, b, Math.min(radiusA, radiusB), 1);
-  const { normalX: nx, normalY: ny, separation } = manifold, scale = workspace.impulseUnit;
-  const normalImpulse = separation > SPECULATIVE_DISTANCE
+  const rtA = constraints[c + RT_A] = geometries[touch + GEOMETRY.RT_A];
+  const rtB = constraints[c + RT_B] = geometries[touch + GEOMETRY.RT_B];
+  const tangentImpulse = constraints[c + TANGENT_IMPULSE] = normalImpulse === 0
     ? 0
-    : words[contact + CONTACT.NORMAL_IMPULSE_1] * scale;
-  const tangentImpulse = normalImpulse === 0 ? 0 : words[contact + CONTACT.TANGENT_IMPULSE] * scale;
-  const rtA = radiusA * (1 / UNIT), rtB = radiusB * (-1 / UNIT);
-  const dwA = constraints[c + INVERSE_INERTIA_A] * rtA,
-    dwB = constraints[c + INVERSE_INERTIA_B] * rtB;
-  markCentral(info);
-  constraints[c + POINTS + RN_A] = constraints[c + POINTS + RN_B] = 0;
-  constraints[c + POINTS + NORMAL_IMPULSE] = normalImpulse;
-  constraints[c + POINTS + SEPARATION] = constraints[c + POINTS + BASE_SEPARATION] = separation *
-    Q16_TO_Q24;
-  constraints[c + RT_A] = rtA;
-  constraints[c + RT_B] = rtB;
-  constraints[c + TANGENT_MASS] = roundQ30(1 / (1 + dwA * rtA + dwB * rtB));
-  constraints[c + TANGENT_IMPULSE] = tangentImpulse;
-
-  const impulseX = normalImpulse * nx - tangentImpulse * ny,
-    impulseY = normalImpulse * ny + tangentImpulse * nx;
-  const mA = constraints[c + INVERSE_MASS_A], mB = constraints[c + INVERSE_MASS_B];
-  motions[a + FREE_VELOCITY_X] += round(mA * impulseX);
-  motions[a + FREE_VELOCITY_Y] += round(mA * impulseY);
-  motions[a + FREE_ANGULAR_VELOCITY] += round(dwA * tangentImpulse);
-  motions[b + FREE_VELOCITY_X] -= round(mB * impulseX);
-  motions[b + FREE_VELOCITY_Y] -= round(mB * impulseY);
-  motions[b + FREE_ANGULAR_VELOCITY] -= round(dwB * tangentImpulse);
-  return info;
+    : previous[old + CONTACT.TANGENT_IMPULSE] * perStored;
+  constraints[c + CONSTRAINT.TANGENT_MASS] = 1 / (1 + iA * rtA * rtA + iB * rtB * rtB);
+  const x = normalImpulse * nx - tangentImpulse * ny, y = normalImpulse * ny + tangentImpulse * nx;
+  motions[a + FREE_VELOCITY_X] += mA * x;
+  motions[a + FREE_VELOCITY_Y] += mA * y;
+  motions[a + FREE_ANGULAR_VELOCITY] += iA * (torqueA + tangentImpulse * rtA);
+  motions[b + FREE_VELOCITY_X] -= mB * x;
+  motions[b + FREE_VELOCITY_Y] -= mB * y;
+  motions[b + FREE_ANGULAR_VELOCITY] -= iB * (torqueB + tangentImpulse * rtB);
+  return point;
 }
 
-/**
- * Takes a constraint and its info, fills in what does not depend on the points, and returns the
- * constraint's address.
- */
-function beginConstraint(
-  contact: number,
-  a: number,
-  b: number,
-  innerRadius: number,
-  points: number,
-): number {
-  const { constraintsEnd: c, infosEnd: info } = workspace;
-  const inverseMassA = motions[a + INVERSE_MASS], inverseMassB = motions[b + INVERSE_MASS];
-  const reducedMass = 1 / (inverseMassA + inverseMassB), mA = roundQ30(inverseMassA * reducedMass);
-  const softness = Math.min(innerRadius, SOFTEST_RADIUS) *
-    (a === STATIC_MOTION || b === STATIC_MOTION ? SOFTNESS / STATIC_STIFFENING : SOFTNESS);
-  workspace.infosEnd = info + CONSTRAINT_INFO.STRIDE;
-  infos[info + CONSTRAINT_INFO.A] = a;
-  infos[info + CONSTRAINT_INFO.B] = b;
-  infos[info + CONSTRAINT_INFO.START] = c;
-  infos[info + CONSTRAINT_INFO.END] = workspace.constraintsEnd = c + POINTS +
-    points * POINT_STRIDE;
-  infos[info + CONSTRAINT_INFO.CONTACT] = contact;
-  infos[info + CONSTRAINT_INFO.CENTRAL] = infos[info + CONSTRAINT_INFO.BOUNCED] = 0;
-  const highMassRatio = Math.abs(mA - 0.5) > HIGH_MASS_RATIO;
-  const loadRadius = highMassRatio ? Math.min(innerRadius, SMALL_RADIUS >> 1) : innerRadius;
-  infos[info + CONSTRAINT_INFO.LOAD_RADIUS] =
-    loadRadius < SMALL_RADIUS && inverseMassA > 0 && inverseMassB > 0 ? loadRadius : 0;
-  constraints[c + NORMAL_X] = manifold.normalX;
-  constraints[c + NORMAL_Y] = manifold.normalY;
-  constraints[c + INVERSE_MASS_A] = mA;
-  constraints[c + INVERSE_MASS_B] = 1 - mA;
-  constraints[c + INVERSE_INERTIA_A] = roundQ30(motions[a + INVERSE_INERTIA] * reducedMass);
-  constraints[c + INVERSE_INERTIA_B] = roundQ30(motions[b + INVERSE_INERTIA] * reducedMass);
-  constraints[c + MASS_SCALE] = roundQ30(1 / (1 + softness));
-  if (motions[a + MOTION.STATUS] === MOTION_STATUS.FREE) {
-    motions[a + MOTION.STATUS] = MOTION_STATUS.CONSTRAINED;
+/** What follows from the two shapes: softness, μ = √(μA μB), and e = max(eA, eB). */
+function prepareSurfaces(scene: Scene, touch: number, slot: number): void {
+  const { words, shapes, broadPhase: { proxies } } = scene, c = slots[slot + SLOT.START];
+  const indexA = touches[touch + TOUCH.SHAPE_A], indexB = touches[touch + TOUCH.SHAPE_B];
+  const flagsA = proxies[proxyAt(indexA) + PROXY.FLAGS],
+    flagsB = proxies[proxyAt(indexB) + PROXY.FLAGS];
+  // What is not dynamic counts as large, so that the other shape sets the softness.
+  const radius = touches[touch + TOUCH.RADIUS] = Math.min(
+    flagsA & PROXY_IS.DYNAMIC ? proxies[proxyAt(indexA) + PROXY.INNER_RADIUS] : MAX_EXTENT,
+    flagsB & PROXY_IS.DYNAMIC ? proxies[proxyAt(indexB) + PROXY.INNER_RADIUS] : MAX_EXTENT,
+  );
+  const softness = Math.min(radius, SOFTEST_RADIUS) *
+    (flagsA & flagsB & PROXY_IS.DYNAMIC ? SOFTNESS : SOFTNESS / FIXED_STIFFENING);
+  constraints[c + CONSTRAINT.MASS_SCALE] = 1 / (1 + softness);
+
+  const shapeA = shapes.at(indexA), shapeB = shapes.at(indexB);
+  const materialA = words[shapeA + SHAPE.MATERIAL], materialB = words[shapeB + SHAPE.MATERIAL];
+  const frictionA = materialA & 0xffff, frictionB = materialB & 0xffff;
+  const surfaceSpeed = words[shapeA + SHAPE.SURFACE_SPEED] + words[shapeB + SHAPE.SURFACE_SPEED];
+  constraints[c + CONSTRAINT.FRICTION] =
+    (frictionA === frictionB ? frictionA : Math.sqrt(frictionA * frictionB)) * (1 / MATERIAL_ONE);
+  constraints[c + CONSTRAINT.SURFACE_SPEED] = surfaceSpeed;
+  if (surfaceSpeed !== 0) {
+    keepAwake(slots[slot + SLOT.A], slots[slot + SLOT.B]);
   }
-  if (motions[b + MOTION.STATUS] === MOTION_STATUS.FREE) {
-    motions[b + MOTION.STATUS] = MOTION_STATUS.CONSTRAINED;
+  touches[touch + TOUCH.TOUCHED] =
+    touches[touch + TOUCH.SPEED_1] =
+    touches[touch + TOUCH.SPEED_2] =
+      0;
+  if ((flagsA | flagsB) & PROXY_IS.REPORTING) {
+    touches[touch + TOUCH.SPEED_1] = approachSpeed(slot, 0);
+    touches[touch + TOUCH.SPEED_2] = approachSpeed(slot, 1);
   }
-  return c;
+  if ((materialA | materialB) >> 16 === 0) return;
+  const at = contactRows.elasticEnd;
+  elastic[at + ELASTIC.SLOT] = slot;
+  elastic[at + ELASTIC.TOUCH] = touch;
+  elastic[at + ELASTIC.RESTITUTION] = Math.max(materialA >> 16, materialB >> 16);
+  contactRows.elasticEnd = at + ELASTIC.STRIDE;
 }
 
-function markCentral(info: number): void {
-  infos[info + CONSTRAINT_INFO.CENTRAL] = 1;
-  workspace.centralCount++;
+/** How fast a constraint's first or second point is closing, or 0 if it has no such point. */
+function approachSpeed(slot: number, index: number): number {
+  const a = slots[slot + SLOT.A], b = slots[slot + SLOT.B], c = slots[slot + SLOT.START];
+  const point = c + POINTS + index * POINT_STRIDE;
+  if (point === slots[slot + SLOT.END]) return 0;
+  return toWord(
+    constraints[c + NORMAL_X] * (motions[a + MOTION.VELOCITY_X] - motions[b + MOTION.VELOCITY_X]) +
+      constraints[c + NORMAL_Y] *
+        (motions[a + MOTION.VELOCITY_Y] - motions[b + MOTION.VELOCITY_Y]) +
+      constraints[point + RN_A] * motions[a + MOTION.ANGULAR_VELOCITY] -
+      constraints[point + RN_B] * motions[b + MOTION.ANGULAR_VELOCITY],
+  );
 }
 
-/** A Q16 length as a coefficient. */
-function toMetres(length: number): number {
-  return round(length) / UNIT;
+/** Tells each touch whether it touched, and the impulses for the next step to start from. */
+export function finishContacts(): void {
+  const toStored = workspace.substepRate / STORED_IMPULSE_UNIT;
+  const toStrain = STORED_IMPULSE_UNIT / workspace.substepRate / workspace.substepRate *
+    (STRAIN_LIMIT / MAX_TRAVEL);
+  for (let slot = 0, i = 0; slot < contactRows.slotsEnd; slot += SLOT.STRIDE, i++) {
+    const touch = sources[i], c = slots[slot + SLOT.START], old = touches[touch + TOUCH.OLD];
+    const first = c + POINTS,
+      last = slots[slot + SLOT.END] - POINT_STRIDE,
+      points = touches[touch + TOUCH.POINTS];
+    const impulse1 = touches[touch + TOUCH.NORMAL_IMPULSE_1] = points & 1
+      ? toWord(constraints[first + NORMAL_IMPULSE] * toStored)
+      : 0;
+    const impulse2 = touches[touch + TOUCH.NORMAL_IMPULSE_2] = points & 2
+      ? toWord(constraints[last + NORMAL_IMPULSE] * toStored)
+      : 0;
+    touches[touch + TOUCH.TANGENT_IMPULSE] = toWord(constraints[c + TANGENT_IMPULSE] * toStored);
+    if (
+      constraints[first + SEPARATION] <= LINEAR_SLOP ||
+      constraints[last + SEPARATION] <= LINEAR_SLOP ||
+      constraints[first + BASE_SEPARATION] <= LINEAR_SLOP ||
+      constraints[last + BASE_SEPARATION] <= LINEAR_SLOP
+    ) touches[touch + TOUCH.TOUCHED] = 1;
+    touches[touch + TOUCH.IMPACT_SPEED] =
+      (touches[touch + TOUCH.SPEED_1] | touches[touch + TOUCH.SPEED_2]) === 0
+        ? 0
+        : impactSpeed(touch, slot);
+
+    const mA = constraints[c + INVERSE_MASS_A];
+    if (old === NONE || mA === 0 || constraints[c + INVERSE_MASS_B] === 0) continue;
+    // A load is what lasts from one step to the next. A blow is over before finer substeps could come.
+    const load = Math.min(
+      impulse1 + impulse2,
+      previous[old + CONTACT.NORMAL_IMPULSE_1] + previous[old + CONTACT.NORMAL_IMPULSE_2],
+    );
+    const radius = Math.min(
+      touches[touch + TOUCH.RADIUS],
+      Math.abs(mA - 0.5) > HIGH_MASS_RATIO ? HIGH_MASS_RATIO_RADIUS : MAX_EXTENT,
+    );
+    noteStrain(slots[slot + SLOT.A], slots[slot + SLOT.B], load * toStrain / radius | 0);
+  }
 }
 
-/** The force along a contact's normal in the last step, in Q16 newtons. */
+/** The greatest approach speed of which this step took more than half, so an impact counts once. */
+function impactSpeed(touch: number, slot: number): number {
+  let fastest = 0;
+  for (let i = 0; i < 2; i++) {
+    const speed = touches[touch + TOUCH.SPEED_1 + i];
+    if (speed > fastest && approachSpeed(slot, i) < speed >> 1) fastest = speed;
+  }
+  return fastest;
+}
+
+/** The force along the normal of the contact at an address, in the last step, in Q16 newtons. */
 export function contactForce(scene: Scene, contact: number): number {
   const { words, shapes } = scene;
   const a = scene.bodyOf(shapes.find(words[contact + CONTACT.SHAPE_A]));
@@ -234,44 +238,5 @@ export function contactForce(scene: Scene, contact: number): number {
   const inverseMass = unpack(words[a + BODY.INVERSE_MASS]) + unpack(words[b + BODY.INVERSE_MASS]);
   const stored = words[contact + CONTACT.NORMAL_IMPULSE_1] +
     words[contact + CONTACT.NORMAL_IMPULSE_2];
-  return stored === 0 ? 0 : toWord(stored / 16 * scene.stepRate * scene.baseSubsteps / inverseMass);
-}
-
-/** Mixes two shapes' materials for a constraint: μ = √(μA μB), and e = max(eA, eB). */
-export function setMaterial(info: number, materialA: number, materialB: number): void {
-  const a = materialA & 0xffff, b = materialB & 0xffff;
-  const friction = a === b ? a : integerRoot(a * b) | 0;
-  constraints[infos[info + CONSTRAINT_INFO.START] + CONSTRAINT.FRICTION] = friction *
-    (1 / MATERIAL_ONE);
-  if ((materialA | materialB) >> 16 === 0) return;
-  elastic[workspace.elasticEnd + ELASTIC.INFO] = info;
-  elastic[workspace.elasticEnd + ELASTIC.RESTITUTION] = Math.max(materialA >> 16, materialB >> 16);
-  workspace.elasticEnd += ELASTIC.STRIDE;
-}
-
-/** Keeps each constraint's impulses in its contact, for the next step to start from. */
-export function storeImpulses(words: Int32Array): void {
-  const { infosEnd } = workspace, scale = 1 / workspace.impulseUnit;
-  let peakLoad = workspace.peakLoad;
-  for (let info = 0; info < infosEnd; info += CONSTRAINT_INFO.STRIDE) {
-    const c = infos[info + CONSTRAINT_INFO.START],
-      contact = infos[info + CONSTRAINT_INFO.CONTACT];
-    const second = c + POINTS + POINT_STRIDE,
-      loadRadius = infos[info + CONSTRAINT_INFO.LOAD_RADIUS] * Q16_TO_Q24;
-    const impulse = second < infos[info + CONSTRAINT_INFO.END]
-      ? constraints[second + NORMAL_IMPULSE]
-      : 0;
-    words[contact + CONTACT.NORMAL_IMPULSE_1] = toWord(
-      constraints[c + POINTS + NORMAL_IMPULSE] * scale,
-    );
-    words[contact + CONTACT.NORMAL_IMPULSE_2] = toWord(impulse * scale);
-    words[contact + CONTACT.TANGENT_IMPULSE] = toWord(constraints[c + TANGENT_IMPULSE] * scale);
-    if (
-      loadRadius > 0 &&
-      constraints[c + CONSTRAINT.TOTAL_NORMAL_IMPULSE] > (peakLoad + 1) * loadRadius
-    ) {
-      peakLoad = toWord(constraints[c + CONSTRAINT.TOTAL_NORMAL_IMPULSE] / loadRadius);
-    }
-  }
-  workspace.peakLoad = peakLoad;
+  return inverseMass === 0 ? 0 : toWord(stored * STORED_IMPULSE_UNIT / inverseMass);
 }

@@ -18,29 +18,30 @@
  *
  * Each loop's body is one long chain of arithmetic, so its speed is set by how many constraints the
  * processor can work on at once. That is why the loops are short, and why neighbours in the
- * schedule are far apart in the world. They call nothing, since a compiler that saw a loop idle
- * would not inline the calls: `x + MAGIC - MAGIC` is `round(x)`, and `(x + |x|) / 2` is max(x, 0)
- * with no branch to mispredict.
+ * schedule share no body. They call nothing, since a compiler that saw a loop idle
+ * would not inline the calls, and `(x + |x|) / 2` is max(x, 0) with no branch to mispredict.
  *
  * @module
  */
-import { Q24, round, ROUNDING_MAGIC } from "../storage/numbers.ts";
-import { CONSTRAINT, MOTION, POINT, SLOT, workspace } from "./workspace.ts";
+import { UNIT } from "../storage/numbers.ts";
+import * as rows from "./contact_rows.ts";
+import * as scratch from "./workspace.ts";
 
-const MAGIC = ROUNDING_MAGIC;
-const { motions, constraints, schedule } = workspace;
+// V8 reads an import anew at each use, but folds a module's own constant into the code.
+const { CONSTRAINT, contactRows, POINT, SLOT } = rows;
+const { MOTION, workspace } = scratch;
+
+const { motions } = workspace, { constraints, slots } = contactRows;
 const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_ANGLE } = MOTION;
 const { NORMAL_X, NORMAL_Y, INVERSE_MASS_A, INVERSE_MASS_B, INVERSE_INERTIA_A } = CONSTRAINT;
-const { INVERSE_INERTIA_B, MASS_SCALE, FRICTION, POINTS } = CONSTRAINT;
+const { INVERSE_INERTIA_B, MASS_SCALE, FRICTION, SURFACE_SPEED, POINTS } = CONSTRAINT;
 const { RT_A, RT_B, TANGENT_MASS, TANGENT_IMPULSE, TOTAL_NORMAL_IMPULSE } = CONSTRAINT;
 const { RN_A, RN_B, NORMAL_MASS, NORMAL_IMPULSE, SEPARATION, BASE_SEPARATION } = POINT;
 const { STRIDE: POINT_STRIDE } = POINT;
 const { A, B, START, END, STRIDE: SLOT_STRIDE } = SLOT;
 
-/** Overlap is undone at this many times its depth each second. */
-const BIAS_RATE = 9;
-/** The separation at which the bias reaches its cap of 3 m/s. */
-const DEEPEST = round(-3 * Q24 / BIAS_RATE);
+/** Each substep undoes this part of an overlap, at no more than 3 m/s. */
+const BIAS_FACTOR = 9 / 240, MAX_PUSH_SPEED = 3 * UNIT;
 /** Masking an address tells the compiler that adding an offset to it cannot overflow. */
 const ADDRESS_MASK = (1 << 28) - 1;
 
@@ -53,12 +54,13 @@ const ADDRESS_MASK = (1 << 28) - 1;
  * The second is Box2D's, with its impulseScale written as 1 − massScale.
  */
 export function solveContacts(substepRate: number): void {
-  const { centralEnd, scheduleEnd } = workspace;
+  const { centralEnd, slotsEnd } = contactRows;
+  const biasRate = BIAS_FACTOR * substepRate, deepest = -MAX_PUSH_SPEED / biasRate;
   solveCentral(centralEnd, substepRate);
-  for (let next = centralEnd; next < scheduleEnd; next += SLOT_STRIDE) {
-    const slot = next & ADDRESS_MASK, a = schedule[slot + A] & ADDRESS_MASK;
-    const b = schedule[slot + B] & ADDRESS_MASK;
-    const c = schedule[slot + START] & ADDRESS_MASK, end = schedule[slot + END];
+  for (let next = centralEnd; next < slotsEnd; next += SLOT_STRIDE) {
+    const slot = next & ADDRESS_MASK, a = slots[slot + A] & ADDRESS_MASK;
+    const b = slots[slot + B] & ADDRESS_MASK;
+    const c = slots[slot + START] & ADDRESS_MASK, end = slots[slot + END];
     const nx = constraints[c + NORMAL_X],
       ny = constraints[c + NORMAL_Y],
       massScale = constraints[c + MASS_SCALE];
@@ -77,8 +79,8 @@ export function solveContacts(substepRate: number): void {
       const vn = linearVn + totalDelta + (rnB * wB - rnA * wA);
       const unclamped = s > 0 ? old - normalMass * (vn + s * substepRate) : massScale *
         (old -
-          normalMass * (vn + BIAS_RATE * (s < DEEPEST ? DEEPEST : s)));
-      const impulse = (unclamped + Math.abs(unclamped)) * 0.5 + MAGIC - MAGIC,
+          normalMass * (vn + biasRate * (s < deepest ? deepest : s)));
+      const impulse = (unclamped + Math.abs(unclamped)) * 0.5,
         delta = impulse - old;
       constraints[point + NORMAL_IMPULSE] = impulse;
       totalDelta += delta;
@@ -86,36 +88,37 @@ export function solveContacts(substepRate: number): void {
       wB += iB * rnB * delta;
     }
     const mA = constraints[c + INVERSE_MASS_A], mB = constraints[c + INVERSE_MASS_B];
-    motions[a + VELOCITY_X] = vax - mA * nx * totalDelta + MAGIC - MAGIC;
-    motions[a + VELOCITY_Y] = vay - mA * ny * totalDelta + MAGIC - MAGIC;
-    motions[a + ANGULAR_VELOCITY] = wA + MAGIC - MAGIC;
-    motions[b + VELOCITY_X] = vbx + mB * nx * totalDelta + MAGIC - MAGIC;
-    motions[b + VELOCITY_Y] = vby + mB * ny * totalDelta + MAGIC - MAGIC;
-    motions[b + ANGULAR_VELOCITY] = wB + MAGIC - MAGIC;
+    motions[a + VELOCITY_X] = vax - mA * nx * totalDelta;
+    motions[a + VELOCITY_Y] = vay - mA * ny * totalDelta;
+    motions[a + ANGULAR_VELOCITY] = wA;
+    motions[b + VELOCITY_X] = vbx + mB * nx * totalDelta;
+    motions[b + VELOCITY_Y] = vby + mB * ny * totalDelta;
+    motions[b + ANGULAR_VELOCITY] = wB;
   }
 }
 
 /** `solveContacts` for central contacts, where rn = 0 and so normalMass = 1. */
 function solveCentral(end: number, substepRate: number): void {
+  const biasRate = BIAS_FACTOR * substepRate, deepest = -MAX_PUSH_SPEED / biasRate;
   for (let next = 0; next < end; next += SLOT_STRIDE) {
-    const slot = next & ADDRESS_MASK, a = schedule[slot + A] & ADDRESS_MASK;
-    const b = schedule[slot + B] & ADDRESS_MASK;
-    const c = schedule[slot + START] & ADDRESS_MASK;
+    const slot = next & ADDRESS_MASK, a = slots[slot + A] & ADDRESS_MASK;
+    const b = slots[slot + B] & ADDRESS_MASK;
+    const c = slots[slot + START] & ADDRESS_MASK;
     const nx = constraints[c + NORMAL_X], ny = constraints[c + NORMAL_Y];
     const s = constraints[c + POINTS + SEPARATION], old = constraints[c + POINTS + NORMAL_IMPULSE];
     const vax = motions[a + VELOCITY_X], vay = motions[a + VELOCITY_Y];
     const vbx = motions[b + VELOCITY_X], vby = motions[b + VELOCITY_Y];
     const vn = nx * (vbx - vax) + ny * (vby - vay);
     const unclamped = s > 0 ? old - s * substepRate - vn : constraints[c + MASS_SCALE] *
-      (old - BIAS_RATE * (s < DEEPEST ? DEEPEST : s) - vn);
-    const impulse = (unclamped + Math.abs(unclamped)) * 0.5 + MAGIC - MAGIC, delta = impulse - old;
+      (old - biasRate * (s < deepest ? deepest : s) - vn);
+    const impulse = (unclamped + Math.abs(unclamped)) * 0.5, delta = impulse - old;
     const deltaA = constraints[c + INVERSE_MASS_A] * delta,
       deltaB = constraints[c + INVERSE_MASS_B] * delta;
     constraints[c + POINTS + NORMAL_IMPULSE] = impulse;
-    motions[a + VELOCITY_X] = vax - deltaA * nx + MAGIC - MAGIC;
-    motions[a + VELOCITY_Y] = vay - deltaA * ny + MAGIC - MAGIC;
-    motions[b + VELOCITY_X] = vbx + deltaB * nx + MAGIC - MAGIC;
-    motions[b + VELOCITY_Y] = vby + deltaB * ny + MAGIC - MAGIC;
+    motions[a + VELOCITY_X] = vax - deltaA * nx;
+    motions[a + VELOCITY_Y] = vay - deltaA * ny;
+    motions[b + VELOCITY_X] = vbx + deltaB * nx;
+    motions[b + VELOCITY_Y] = vby + deltaB * ny;
   }
 }
 
@@ -126,12 +129,12 @@ function solveCentral(end: number, substepRate: number): void {
  *   λ′ = max(0, λ − normalMass (vn + max(s, 0) / h))
  */
 export function relaxContacts(substepRate: number): void {
-  const { centralEnd, scheduleEnd } = workspace;
+  const { centralEnd, slotsEnd } = contactRows;
   relaxCentral(centralEnd, substepRate);
-  for (let next = centralEnd; next < scheduleEnd; next += SLOT_STRIDE) {
-    const slot = next & ADDRESS_MASK, a = schedule[slot + A] & ADDRESS_MASK;
-    const b = schedule[slot + B] & ADDRESS_MASK;
-    const c = schedule[slot + START] & ADDRESS_MASK, end = schedule[slot + END];
+  for (let next = centralEnd; next < slotsEnd; next += SLOT_STRIDE) {
+    const slot = next & ADDRESS_MASK, a = slots[slot + A] & ADDRESS_MASK;
+    const b = slots[slot + B] & ADDRESS_MASK;
+    const c = slots[slot + START] & ADDRESS_MASK, end = slots[slot + END];
     const nx = constraints[c + NORMAL_X], ny = constraints[c + NORMAL_Y];
     const iA = constraints[c + INVERSE_INERTIA_A], iB = constraints[c + INVERSE_INERTIA_B];
     const angleA = motions[a + DELTA_ANGLE], angleB = motions[b + DELTA_ANGLE];
@@ -149,7 +152,7 @@ export function relaxContacts(substepRate: number): void {
         rnA = constraints[point + RN_A],
         rnB = constraints[point + RN_B];
       const s = constraints[point + BASE_SEPARATION] + linearSeparation + rnB * angleB -
-        rnA * angleA + MAGIC - MAGIC;
+        rnA * angleA;
       const old = constraints[point + NORMAL_IMPULSE];
       constraints[point + SEPARATION] = s;
       // A point that has not met yet keeps its velocity, so that it has all of it to bounce with.
@@ -157,7 +160,7 @@ export function relaxContacts(substepRate: number): void {
       const vn = linearVn + (s > 0 ? s * substepRate : 0) + totalDelta +
         (rnB * wB - rnA * wA);
       const unclamped = old - constraints[point + NORMAL_MASS] * vn;
-      const impulse = (unclamped + Math.abs(unclamped)) * 0.5 + MAGIC - MAGIC,
+      const impulse = (unclamped + Math.abs(unclamped)) * 0.5,
         delta = impulse - old;
       constraints[point + NORMAL_IMPULSE] = impulse;
       totalDelta += delta;
@@ -167,28 +170,28 @@ export function relaxContacts(substepRate: number): void {
     }
     const mA = constraints[c + INVERSE_MASS_A], mB = constraints[c + INVERSE_MASS_B];
     constraints[c + TOTAL_NORMAL_IMPULSE] = totalImpulse;
-    motions[a + VELOCITY_X] = vax - mA * nx * totalDelta + MAGIC - MAGIC;
-    motions[a + VELOCITY_Y] = vay - mA * ny * totalDelta + MAGIC - MAGIC;
-    motions[a + ANGULAR_VELOCITY] = wA + MAGIC - MAGIC;
-    motions[b + VELOCITY_X] = vbx + mB * nx * totalDelta + MAGIC - MAGIC;
-    motions[b + VELOCITY_Y] = vby + mB * ny * totalDelta + MAGIC - MAGIC;
-    motions[b + ANGULAR_VELOCITY] = wB + MAGIC - MAGIC;
+    motions[a + VELOCITY_X] = vax - mA * nx * totalDelta;
+    motions[a + VELOCITY_Y] = vay - mA * ny * totalDelta;
+    motions[a + ANGULAR_VELOCITY] = wA;
+    motions[b + VELOCITY_X] = vbx + mB * nx * totalDelta;
+    motions[b + VELOCITY_Y] = vby + mB * ny * totalDelta;
+    motions[b + ANGULAR_VELOCITY] = wB;
   }
 }
 
 /** `relaxContacts` for central contacts. */
 function relaxCentral(end: number, substepRate: number): void {
   for (let next = 0; next < end; next += SLOT_STRIDE) {
-    const slot = next & ADDRESS_MASK, a = schedule[slot + A] & ADDRESS_MASK;
-    const b = schedule[slot + B] & ADDRESS_MASK;
-    const c = schedule[slot + START] & ADDRESS_MASK;
+    const slot = next & ADDRESS_MASK, a = slots[slot + A] & ADDRESS_MASK;
+    const b = slots[slot + B] & ADDRESS_MASK;
+    const c = slots[slot + START] & ADDRESS_MASK;
     const nx = constraints[c + NORMAL_X],
       ny = constraints[c + NORMAL_Y],
       old = constraints[c + POINTS + NORMAL_IMPULSE];
     const linearSeparation = nx * (motions[b + DELTA_X] - motions[a + DELTA_X]) +
       ny * (motions[b + DELTA_Y] - motions[a + DELTA_Y]);
     const s = constraints[c + POINTS + SEPARATION] = constraints[c + POINTS + BASE_SEPARATION] +
-      linearSeparation + MAGIC - MAGIC;
+      linearSeparation;
     if (old === 0 && s > 0) {
       constraints[c + TOTAL_NORMAL_IMPULSE] = 0;
       continue;
@@ -197,30 +200,30 @@ function relaxCentral(end: number, substepRate: number): void {
     const vbx = motions[b + VELOCITY_X], vby = motions[b + VELOCITY_Y];
     const vn = nx * (vbx - vax) + ny * (vby - vay);
     const unclamped = (s > 0 ? old - s * substepRate : old) - vn;
-    const impulse = (unclamped + Math.abs(unclamped)) * 0.5 + MAGIC - MAGIC, delta = impulse - old;
+    const impulse = (unclamped + Math.abs(unclamped)) * 0.5, delta = impulse - old;
     const deltaA = constraints[c + INVERSE_MASS_A] * delta,
       deltaB = constraints[c + INVERSE_MASS_B] * delta;
     constraints[c + POINTS + NORMAL_IMPULSE] = constraints[c + TOTAL_NORMAL_IMPULSE] = impulse;
-    motions[a + VELOCITY_X] = vax - deltaA * nx + MAGIC - MAGIC;
-    motions[a + VELOCITY_Y] = vay - deltaA * ny + MAGIC - MAGIC;
-    motions[b + VELOCITY_X] = vbx + deltaB * nx + MAGIC - MAGIC;
-    motions[b + VELOCITY_Y] = vby + deltaB * ny + MAGIC - MAGIC;
+    motions[a + VELOCITY_X] = vax - deltaA * nx;
+    motions[a + VELOCITY_Y] = vay - deltaA * ny;
+    motions[b + VELOCITY_X] = vbx + deltaB * nx;
+    motions[b + VELOCITY_Y] = vby + deltaB * ny;
   }
 }
 
 /**
  * Coulomb friction, with one tangent impulse for each contact:
  *
- *   vt = t · (vB − vA) + rtB wB − rtA wA
+ *   vt = t · (vB − vA) + rtB wB − rtA wA + surfaceSpeed
  *   λt′ = clamp(λt − tangentMass vt, ±μ Σλ)
  */
 export function solveFriction(): void {
-  for (let next = 0, end = workspace.scheduleEnd; next < end; next += SLOT_STRIDE) {
-    const slot = next & ADDRESS_MASK, c = schedule[slot + START] & ADDRESS_MASK;
+  for (let next = 0, end = contactRows.slotsEnd; next < end; next += SLOT_STRIDE) {
+    const slot = next & ADDRESS_MASK, c = slots[slot + START] & ADDRESS_MASK;
     const old = constraints[c + TANGENT_IMPULSE];
     const maxFriction = constraints[c + FRICTION] * constraints[c + TOTAL_NORMAL_IMPULSE];
     if (maxFriction === 0 && old === 0) continue;
-    const a = schedule[slot + A] & ADDRESS_MASK, b = schedule[slot + B] & ADDRESS_MASK;
+    const a = slots[slot + A] & ADDRESS_MASK, b = slots[slot + B] & ADDRESS_MASK;
     const nx = constraints[c + NORMAL_X], ny = constraints[c + NORMAL_Y];
     const rtA = constraints[c + RT_A], rtB = constraints[c + RT_B];
     const vax = motions[a + VELOCITY_X],
@@ -229,23 +232,21 @@ export function solveFriction(): void {
     const vbx = motions[b + VELOCITY_X],
       vby = motions[b + VELOCITY_Y],
       wB = motions[b + ANGULAR_VELOCITY];
-    const vt = nx * (vby - vay) - ny * (vbx - vax) + (rtB * wB - rtA * wA);
+    const vt = nx * (vby - vay) - ny * (vbx - vax) + (rtB * wB - rtA * wA) +
+      constraints[c + SURFACE_SPEED];
     // (|x + f| − |x − f|) / 2 clamps x to ±f with no branch.
     const unclamped = old - constraints[c + TANGENT_MASS] * vt;
-    const impulse = (Math.abs(unclamped + maxFriction) - Math.abs(unclamped - maxFriction)) * 0.5 +
-      MAGIC - MAGIC;
+    const impulse = (Math.abs(unclamped + maxFriction) - Math.abs(unclamped - maxFriction)) * 0.5;
     const delta = impulse - old;
     const deltaA = constraints[c + INVERSE_MASS_A] * delta,
       deltaB = constraints[c + INVERSE_MASS_B] * delta;
     const iA = constraints[c + INVERSE_INERTIA_A], iB = constraints[c + INVERSE_INERTIA_B];
     constraints[c + TANGENT_IMPULSE] = impulse;
-    motions[a + VELOCITY_X] = vax + deltaA * ny + MAGIC - MAGIC;
-    motions[a + VELOCITY_Y] = vay - deltaA * nx + MAGIC - MAGIC;
-    motions[a + ANGULAR_VELOCITY] = wA - iA * rtA * delta + MAGIC -
-      MAGIC;
-    motions[b + VELOCITY_X] = vbx - deltaB * ny + MAGIC - MAGIC;
-    motions[b + VELOCITY_Y] = vby + deltaB * nx + MAGIC - MAGIC;
-    motions[b + ANGULAR_VELOCITY] = wB + iB * rtB * delta + MAGIC -
-      MAGIC;
+    motions[a + VELOCITY_X] = vax + deltaA * ny;
+    motions[a + VELOCITY_Y] = vay - deltaA * nx;
+    motions[a + ANGULAR_VELOCITY] = wA - iA * rtA * delta;
+    motions[b + VELOCITY_X] = vbx - deltaB * ny;
+    motions[b + VELOCITY_Y] = vby + deltaB * nx;
+    motions[b + ANGULAR_VELOCITY] = wB + iB * rtB * delta;
   }
 }

@@ -4,24 +4,22 @@
  * @module
  */
 import { invariant } from "../../state/invariant.ts";
-import { MOTION, motionAt, STATIC_MOTION, workspace } from "./workspace.ts";
+import { FIRST_MOTION, MOTION, workspace } from "./workspace.ts";
 
-const { motions } = workspace;
-/** The words of a motion that the solver changes all come before this one. */
-const SOLVED = MOTION.EXTERNAL_DV_X;
+const { motions, active } = workspace;
+/** The words of a motion that go into the block all come before this one. */
+const SOLVED = MOTION.FREE_VELOCITY_X;
 
-/**
- * Asserts that the solver gave numbers. A word of the block would take NaN as 0 with no complaint,
- * and whatever is left in the static motion would reach the next world that takes a step.
- */
+/** Asserts that the solver gave numbers. A word of the block would take NaN as 0 with no complaint. */
 export function assertWorkspace(): void {
-  const { awake, awakeCount } = workspace;
-  for (let at = 0; at < SOLVED; at++) {
-    invariant(motions[STATIC_MOTION + at] === 0, "the static motion is at rest");
-  }
-  for (let i = 0; i < awakeCount; i++) {
-    for (let at = motionAt(awake[i]), end = at + SOLVED; at < end; at++) {
+  for (let i = 0; i < workspace.activeCount; i++) {
+    for (let at = active[i]; at < active[i] + SOLVED; at++) {
       invariant(Number.isFinite(motions[at]), "a motion is finite");
+    }
+  }
+  for (let m = 0; m < FIRST_MOTION; m += MOTION.STRIDE) {
+    for (let at = m; at < m + SOLVED; at++) {
+      invariant(motions[at] === 0, "what is static stays at rest");
     }
   }
 }

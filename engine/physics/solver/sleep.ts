@@ -1,116 +1,109 @@
 /**
- * Sleep. Bodies that are joined by contacts and joints form an island, which sleeps once all of it
- * has rested for half a second, and wakes as one. Islands are found by union-find when a body is
- * ready to sleep. A sleeping one is a ring through its bodies' rows, so it is part of the state.
+ * Sleep. An island sleeps once all of it has rested for half a second, and wakes as one. A sleeping
+ * one is a ring through its bodies' rows, so it is part of the state.
+ *
+ * To be slow is not to rest: a ball that has just begun to roll down a gentle slope is slow, and so
+ * is the hand of a clock. A body rests if it is all but still, or else coasts with no force on it.
  *
  * @module
  */
-import { Q24 } from "../storage/numbers.ts";
+import { ACTIVE_JOINT, activeJoints } from "../joints/joint_lists.ts";
+import { UNIT } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
-import { BODY, BODY_IS, JOINT } from "../storage/tables.ts";
-import {
-  bodyIndexOf,
-  CONSTRAINT_INFO,
-  MOTION,
-  motionAt,
-  STATIC_MOTION,
-  workspace,
-} from "./workspace.ts";
+import * as tables from "../storage/tables.ts";
+import { findIslands } from "./islands.ts";
+import { hasWeight } from "./substeps.ts";
+import * as scratch from "./workspace.ts";
 
-const { motions, infos } = workspace;
+// V8 reads an import anew at each use, but folds a module's own constant into the code.
+const { BODY, BODY_IS, HEADER } = tables;
+const { FIRST_MOTION, MARK, MOTION, MOTION_IS, TOUCH, workspace } = scratch;
 
-/** A body is resting while its edges move slower than this: 5 cm/s. */
-const SLEEP_SPEED = 0.05 * Q24;
+const { motions, marks, active, touches } = workspace;
+const { FLAGS, PARENT } = MARK;
+const { DYNAMIC, RESTLESS } = MOTION_IS;
 
-/** Counts each awake body's rest, and puts to sleep the islands that have all had enough. */
+/** A body whose edges move faster than 5 cm/s is not resting. */
+const SLOW = UNIT / 20 | 0;
+/** Nor is one whose speed changes by 4 mm/s in the half second, or that is driven at that speed. */
+const STILL = UNIT / 250 | 0;
+
+/** Counts each active body's rest, and puts to sleep the islands that have all had enough. */
 export function updateSleep(scene: Scene): void {
-  const { words, layout } = scene, { awake, awakeCount } = workspace;
-  const stepsToSleep = scene.stepRate >> 1;
+  const { words, stepRate } = scene, { activeCount } = workspace;
+  const stepsToSleep = stepRate >> 1, elapsed = stepRate / workspace.stepRate | 0;
   let anySleepy = false;
-  for (let i = 0; i < awakeCount; i++) {
-    const body = layout.bodies.base + awake[i] * BODY.STRIDE;
-    const resting = isResting(words[body + BODY.FLAGS], motionAt(awake[i]), scene.stepRate);
-    const steps = words[body + BODY.SLEEP_STEPS] = resting
-      ? Math.min(words[body + BODY.SLEEP_STEPS] + 1, stepsToSleep)
-      : 0;
-    if (steps === stepsToSleep) anySleepy = true;
+  for (let i = 0; i < activeCount; i++) {
+    const m = active[i], at = marks[m + MARK.BODY] + BODY.SLEEP_STEPS;
+    words[at] = isResting(scene, m) ? Math.min(words[at] + elapsed, stepsToSleep) : 0;
+    if (words[at] < stepsToSleep) marks[m + FLAGS] |= RESTLESS;
+    else anySleepy = true;
   }
   if (!anySleepy) return;
-  findIslands(scene, stepsToSleep);
-  for (let i = 0; i < awakeCount; i++) {
-    const root = findRoot(awake[i]);
-    if (workspace.parents[root] === SLEEPY) putToSleep(scene, awake[i], root);
+  findIslands();
+  for (let at = 0; at < workspace.touchesEnd; at += TOUCH.STRIDE) {
+    heedKinematic(touches[at + TOUCH.A], touches[at + TOUCH.B]);
+  }
+  for (let at = 0, { rows, end } = activeJoints; at < end; at += ACTIVE_JOINT.STRIDE) {
+    heedKinematic(rows[at + ACTIVE_JOINT.A], rows[at + ACTIVE_JOINT.B]);
+  }
+  for (let i = 0; i < activeCount; i++) {
+    marks[marks[active[i] + PARENT] + FLAGS] |= marks[active[i] + FLAGS] & RESTLESS;
+  }
+  for (let i = 0; i < activeCount; i++) {
+    const root = marks[active[i] + PARENT];
+    if ((marks[root + FLAGS] & RESTLESS) === 0) {
+      putToSleep(scene, marks[active[i] + MARK.BODY], marks[root + MARK.BODY]);
+    }
   }
 }
 
 /** It looks at movement as well as velocity, since a body being pushed out of another has none. */
-function isResting(flags: number, m: number, stepRate: number): boolean {
-  if (flags & BODY_IS.NEVER_SLEEPS) return false;
-  const vx = Math.abs(motions[m + MOTION.VELOCITY_X]) +
-    Math.abs(motions[m + MOTION.DELTA_X]) * stepRate;
-  const vy = Math.abs(motions[m + MOTION.VELOCITY_Y]) +
-    Math.abs(motions[m + MOTION.DELTA_Y]) * stepRate;
-  const w = Math.abs(motions[m + MOTION.ANGULAR_VELOCITY]) +
-    Math.abs(motions[m + MOTION.DELTA_ANGLE]) * stepRate;
-  if (flags & BODY_IS.KINEMATIC) return vx + vy + w === 0;
+function isResting(scene: Scene, m: number): boolean {
+  const { words, layout } = scene,
+    body = marks[m + MARK.BODY],
+    flags = marks[m + FLAGS],
+    rate = workspace.stepRate;
+  if (words[body + BODY.FLAGS] & BODY_IS.NEVER_SLEEPS) return false;
+  const vx =
+    (Math.abs(motions[m + MOTION.VELOCITY_X]) + Math.abs(motions[m + MOTION.DELTA_X]) * rate) / 2;
+  const vy =
+    (Math.abs(motions[m + MOTION.VELOCITY_Y]) + Math.abs(motions[m + MOTION.DELTA_Y]) * rate) / 2;
+  const w = (Math.abs(motions[m + MOTION.ANGULAR_VELOCITY]) +
+    Math.abs(motions[m + MOTION.DELTA_ANGLE]) * rate) / 2;
+  if ((flags & DYNAMIC) === 0) return vx + vy + w === 0;
   // The square of a box's half diagonal is three times its inertia over its mass.
-  const extentSquared = w === 0
+  const inverseInertia = motions[m + MOTION.INVERSE_INERTIA];
+  const extentSquared = inverseInertia === 0
     ? 0
-    : 3 * motions[m + MOTION.INVERSE_MASS] / motions[m + MOTION.INVERSE_INERTIA];
-  // Each speed above is a sum of two, so the limit is doubled.
-  return vx * vx + vy * vy + w * w * extentSquared < 4 * SLEEP_SPEED * SLEEP_SPEED;
+    : 3 * motions[m + MOTION.INVERSE_MASS] / inverseInertia;
+  const speed = Math.min(Math.sqrt(vx * vx + vy * vy + w * w * extentSquared), SLOW) | 0;
+  if (speed === SLOW || Math.abs(speed - words[body + BODY.SLEEP_SPEED]) > STILL) {
+    words[body + BODY.SLEEP_SPEED] = speed;
+    return false;
+  }
+  if (!hasWeight(scene, m)) return speed <= STILL || (flags & MOTION_IS.JOINTED) === 0;
+  if ((flags & MOTION_IS.CONSTRAINED) === 0) return false;
+  const { gravityX: gx, gravityY: gy } = layout;
+  const fall = motions[m + MOTION.VELOCITY_X] * gx + motions[m + MOTION.VELOCITY_Y] * gy;
+  return speed <= STILL ||
+    (flags & MOTION_IS.JOINTED) === 0 && fall * fall <= STILL * STILL * (gx * gx + gy * gy);
 }
 
-/** A body's parent is the index of another in its island, or one of these if it is the root. */
-const SLEEPY = -1, ACTIVE = -2;
-
-function findIslands(scene: Scene, stepsToSleep: number): void {
-  const { words, bodies, joints } = scene, { awake, awakeCount, infosEnd, parents } = workspace;
-  for (let i = 0; i < awakeCount; i++) {
-    parents[awake[i]] = words[bodies.at(awake[i]) + BODY.SLEEP_STEPS] === stepsToSleep
-      ? SLEEPY
-      : ACTIVE;
-  }
-  for (let info = 0; info < infosEnd; info += CONSTRAINT_INFO.STRIDE) {
-    const a = infos[info + CONSTRAINT_INFO.A], b = infos[info + CONSTRAINT_INFO.B];
-    if (a !== STATIC_MOTION && b !== STATIC_MOTION) union(bodyIndexOf(a), bodyIndexOf(b));
-  }
-  for (let i = 0; i < joints.length; i++) {
-    const joint = joints.at(i), a = words[joint + JOINT.BODY_A], b = words[joint + JOINT.BODY_B];
-    const flags = words[bodies.at(a) + BODY.FLAGS] & words[bodies.at(b) + BODY.FLAGS];
-    if (words[joint + JOINT.HANDLE] !== 0 && flags & BODY_IS.AWAKE) union(a, b);
-  }
+/** A kinematic body is an island to itself, but what leans on it sleeps only when it does. */
+function heedKinematic(a: number, b: number): void {
+  if (a < FIRST_MOTION || b < FIRST_MOTION) return;
+  if ((marks[a + FLAGS] & (DYNAMIC | RESTLESS)) === RESTLESS) marks[b + FLAGS] |= RESTLESS;
+  if ((marks[b + FLAGS] & (DYNAMIC | RESTLESS)) === RESTLESS) marks[a + FLAGS] |= RESTLESS;
 }
 
-function findRoot(index: number): number {
-  const parents = workspace.parents;
-  let root = index;
-  while (parents[root] >= 0) root = parents[root];
-  for (let at = index; at !== root;) {
-    const next = parents[at];
-    parents[at] = root;
-    at = next;
-  }
-  return root;
-}
-
-/** The lowest index is the root, so a root is put to sleep before the rest of its island. */
-function union(a: number, b: number): void {
-  const parents = workspace.parents, rootA = findRoot(a), rootB = findRoot(b);
-  if (rootA === rootB) return;
-  const low = Math.min(rootA, rootB), high = Math.max(rootA, rootB);
-  if (parents[high] === ACTIVE) parents[low] = ACTIVE;
-  parents[high] = low;
-}
-
-function putToSleep(scene: Scene, index: number, root: number): void {
-  const words = scene.words, body = scene.bodies.at(index);
-  const ring = scene.bodies.at(root) + BODY.NEXT_IN_ISLAND;
+/** A root is put to sleep before the rest of its island, and starts the ring. */
+function putToSleep(scene: Scene, body: number, root: number): void {
+  const words = scene.words;
+  words[scene.layout.header.base + HEADER.HAS_SLEPT] = 1;
   words[body + BODY.FLAGS] &= ~BODY_IS.AWAKE;
-  words[body + BODY.VELOCITY_X] =
-    words[body + BODY.VELOCITY_Y] =
-    words[body + BODY.ANGULAR_VELOCITY] =
-      0;
-  words[body + BODY.NEXT_IN_ISLAND] = words[ring];
-  words[ring] = index;
+  words[body + BODY.VELOCITY_X] = words[body + BODY.VELOCITY_Y] = 0;
+  words[body + BODY.ANGULAR_VELOCITY] = words[body + BODY.SLEEP_SPEED] = 0;
+  words[body + BODY.NEXT_IN_ISLAND] = words[root + BODY.NEXT_IN_ISLAND];
+  words[root + BODY.NEXT_IN_ISLAND] = scene.bodies.indexAt(body);
 }

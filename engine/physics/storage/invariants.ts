@@ -7,19 +7,7 @@ import { mix } from "../../state/block.ts";
 import { invariant } from "../../state/invariant.ts";
 import type { Pool } from "./pool.ts";
 import type { Scene } from "./scene.ts";
-import {
-  ACTIVITY,
-  BODY,
-  BODY_IS,
-  CONTACT,
-  HEADER,
-  isAsleep,
-  JOINT,
-  NONE,
-  SHAPE,
-  SHAPE_IS,
-  SHAPE_KIND,
-} from "./tables.ts";
+import { BODY, CONTACT, isAsleep, JOINT, NONE, SHAPE, SHAPE_IS, SHAPE_KIND } from "./tables.ts";
 
 /** Asserts that the tables agree with themselves and with each other. */
 export function assertTables(scene: Scene): void {
@@ -53,14 +41,12 @@ function assertShapeLists(scene: Scene): void {
   invariant(polygons === scene.polygons.live, "every polygon's row belongs to one shape");
 }
 
-/** A broken ring would wake part of an island, and a wrong activity would skip the step. */
+/** A broken ring would wake part of an island. */
 function assertSleep(scene: Scene): void {
-  const { words, bodies, layout } = scene;
-  const skipped = words[layout.header.base + HEADER.ACTIVITY] === ACTIVITY.ASLEEP;
+  const { words, bodies } = scene;
   let balance = 0;
   for (let i = 0; i < bodies.length; i++) {
     const flags = words[bodies.at(i) + BODY.FLAGS];
-    if (flags & BODY_IS.AWAKE) invariant(!skipped, "a world with an awake body takes steps");
     if (!isAsleep(flags)) continue;
     const next = words[bodies.at(i) + BODY.NEXT_IN_ISLAND];
     const sleeps = isInUse(scene, bodies, next) && isAsleep(words[bodies.at(next) + BODY.FLAGS]);

@@ -5,10 +5,8 @@ import { Pool } from "./pool.ts";
 import { BODY, HEADER, SHAPE } from "./tables.ts";
 import { checkInteger } from "./validation.ts";
 
-/** A longer tick is cut into steps, so that bodies behave alike at every tick rate. */
+/** A longer tick is cut into steps for what moves fast, so that it behaves alike at every rate. */
 const MIN_STEP_RATE = 50;
-/** The solver cuts a step into substeps, at least this many a second. */
-const MIN_SUBSTEP_RATE = 240;
 
 /**
  * One world's physics as the engine's own modules see it: the words, and the ways into them.
@@ -26,13 +24,9 @@ export class Scene {
   readonly polygons: Pool;
   readonly joints: Pool;
   readonly tickRate: number;
+  /** The steps that a hasty body takes in a tick, and in a second. */
   readonly stepsPerTick: number;
-  /** Steps in a second. */
   readonly stepRate: number;
-  /** Substeps in a step that is under no heavy load. */
-  readonly baseSubsteps: number;
-  /** Substeps in the step that is being taken. */
-  substeps = 0;
   #broadPhase: BroadPhase | undefined;
 
   constructor(block: Block, layout: PhysicsLayout, tickRate: number) {
@@ -48,7 +42,6 @@ export class Scene {
     this.tickRate = checkInteger("The tick rate", tickRate, 10, 120);
     this.stepsPerTick = Math.ceil(MIN_STEP_RATE / tickRate);
     this.stepRate = tickRate * this.stepsPerTick;
-    this.baseSubsteps = Math.ceil(MIN_SUBSTEP_RATE / this.stepRate);
   }
 
   /** The world's only cache. It is made on first use, since most worlds are only copied into. */
@@ -56,10 +49,14 @@ export class Scene {
     return this.#broadPhase ??= new BroadPhase(this);
   }
 
-  /** Makes the next step look at no fewer pairs than this level of `ACTIVITY` says. */
-  raiseActivity(activity: number): void {
-    const at = this.layout.header.base + HEADER.ACTIVITY;
-    if (this.words[at] < activity) this.words[at] = activity;
+  /** Makes sure that the next tick looks at the contacts, though nothing may be awake. */
+  markEdited(): void {
+    this.words[this.layout.header.base + HEADER.EDITED] = 1;
+  }
+
+  /** Notes that this tick has filled a table, by its bit of `OVERFLOW`. */
+  overflow(table: number): void {
+    this.words[this.layout.header.base + HEADER.OVERFLOW] |= table;
   }
 
   /** The address of the body of the shape at an address. */

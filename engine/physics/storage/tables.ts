@@ -6,25 +6,15 @@
 
 /** The words that belong to the whole world. */
 export const HEADER = {
-  /** One of `ACTIVITY`. */
-  ACTIVITY: 0,
+  /** Whether an edit may have ended a contact, so that a step is due even if all are asleep. */
+  EDITED: 0,
   /** Bits of `OVERFLOW`, for the last tick. */
   OVERFLOW: 1,
-  /** How many times the next step doubles its substeps. */
-  SUBSTEP_DOUBLINGS: 2,
-  /** For how many steps fewer would have done. */
-  LOW_LOAD_STEPS: 3,
+  /** Whether any body has ever slept. Until one has, building a level need not look for sleepers. */
+  HAS_SLEPT: 2,
+  /** How many joints broke in the last tick. */
+  BROKEN_JOINTS: 3,
   STRIDE: 4,
-} as const;
-
-/** Which pairs the next step has to look at. Each level takes in the one before. */
-export const ACTIVITY = {
-  /** None: every body is asleep or static. */
-  ASLEEP: 0,
-  /** Those with a body that is awake. */
-  AWAKE: 1,
-  /** Those of sleeping bodies too, since something static has changed. */
-  STATIC_CHANGED: 2,
 } as const;
 
 /** A bit for each table that a step can fill. */
@@ -72,8 +62,8 @@ export const BODY = {
   USER: 21,
   /** Its speed when `SLEEP_STEPS` began to count. */
   SLEEP_SPEED: 22,
-  /** How many times its island's substeps are doubled for its sake, and for how many more steps. */
-  SUBSTEP_DOUBLINGS: 23,
+  /** How fine it needs its island's substeps to be, and for how many more steps. */
+  SUBSTEP_LEVEL: 23,
   STRIDE: 24,
 } as const;
 
@@ -178,21 +168,18 @@ export const CONTACT = {
   SHAPE_A: 0,
   SHAPE_B: 1,
   FLAGS: 2,
-  /**
-   * Accumulated impulses for the warm start, as the change that they make in relative velocity, in
-   * Q20.
-   */
+  /** Impulses for the warm start, as the relative acceleration that they make, in Q12. */
   NORMAL_IMPULSE_1: 3,
   NORMAL_IMPULSE_2: 4,
   TANGENT_IMPULSE: 5,
   STRIDE: 6,
 } as const;
 
-/** The solver's Q24 units in one Q20 unit of a stored impulse. */
+/** Q16 units in one Q12 unit of a stored impulse. */
 export const STORED_IMPULSE_UNIT = 16;
 
-/** Bits of the flags of a contact that makes events. */
-export const CONTACT_IS = { TOUCHING: 1, SENSOR: 2 } as const;
+/** Bits of a contact's flags. One that is not touching is speculative. */
+export const CONTACT_IS = { TOUCHING: 1, SENSOR: 2, REPORTING: 4 } as const;
 
 /** A joint's row. */
 export const JOINT = {
@@ -220,27 +207,37 @@ export const JOINT = {
   MOTOR_FORCE: 16,
   HERTZ: 17,
   DAMPING_RATIO: 18,
-  /** One impulse for each row that a joint can give the solver, scaled like a contact's. */
-  IMPULSE_LOCK_1: 19,
-  IMPULSE_LOCK_2: 20,
-  IMPULSE_REST: 21,
-  IMPULSE_MOTOR: 22,
-  IMPULSE_LOWER: 23,
-  IMPULSE_UPPER: 24,
-  STRIDE: 25,
+  /** The force and the torque past which it breaks, or 0 for none. */
+  BREAK_FORCE: 19,
+  BREAK_TORQUE: 20,
+  /** From here on the step writes. One impulse for each constraint, scaled like a contact's. */
+  IMPULSE_LOCK_1: 21,
+  IMPULSE_LOCK_2: 22,
+  IMPULSE_REST: 23,
+  IMPULSE_MOTOR: 24,
+  IMPULSE_LIMIT: 25,
+  /** Its angle with whole turns counted, if a limit or a spring acts on that. */
+  ANGLE: 26,
+  /** What it did to B over the last step, in newtons, and in newton-metres about the anchor. */
+  FORCE_X: 27,
+  FORCE_Y: 28,
+  TORQUE: 29,
+  STRIDE: 30,
 } as const;
 
 /** Bits of a joint's flags. */
 export const JOINT_IS = {
   /** The mask of its kind's index in `KINDS`. */
-  KIND: 3,
+  KIND: 7,
   /** Its two bodies still collide with each other. */
-  COLLIDING: 4,
-  LIMITED: 8,
-  MOTORIZED: 16,
-  SPRING: 32,
+  COLLIDING: 8,
+  LIMITED: 16,
+  MOTORIZED: 32,
+  SPRING: 64,
   /** Its free coordinate is held at `REST`, as in a rod or a weld. */
-  RIGID: 64,
+  RIGID: 128,
+  /** It broke in the last tick, does nothing, and is destroyed by the next. */
+  BROKEN: 256,
 } as const;
 
 /** An event's row. It holds copies, since a game destroys bodies as it reads. */
