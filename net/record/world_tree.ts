@@ -1,5 +1,5 @@
 // Reads a world's values in real units. The world may be of another copy of the engine, as old as
-// release 1, so this uses no class or constant of ours, and only members that every release has.
+// release 1, so this uses no class or constant of ours, and needs only members that every release has.
 import type { World } from "../../engine/game/contract.ts";
 import type { GameEvent } from "../../engine/game/events.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
@@ -125,10 +125,12 @@ export class WorldReader {
         mass: decimal(bodies.mass(id)),
         awake: bodies.isAwake(id),
         user: user(bodies.user(id)),
+        ...switchedOff(bodies, id),
       }]),
       shapes: branch(shapes, (id) => {
         const shape = shapes.describe(id), described = plain(shape, true) as Branch;
-        return [id, { ...described, body: body(shape.body), user: user(shapes.user(id)) }];
+        const owners = { body: body(shape.body), user: user(shapes.user(id)) };
+        return [id, { ...described, ...owners, ...switchedOff(shapes, id) }];
       }),
       joints: branch(joints, (id) => {
         const joint = joints.describe(id), described = plain(joint, true) as Branch;
@@ -142,6 +144,11 @@ export class WorldReader {
       }),
     };
   }
+}
+
+/** Only what is off is marked, so a world reads the same in a release that cannot switch things off. */
+function switchedOff<Id>(pool: { isEnabled?(id: Id): boolean }, id: Id): Branch {
+  return pool.isEnabled?.(id) === false ? { enabled: false } : {};
 }
 
 /** Any value that a field can give, however nested. `isFixed` says how to read its numbers. */

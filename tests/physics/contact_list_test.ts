@@ -54,8 +54,8 @@ Deno.test("the contacts are those that have begun and not ended", () => {
     velocity: [3, 0],
   });
   lab.run(5, () => {
-    for (const { type, shapeA, shapeB, bodyA } of lab.events()) {
-      if (type !== "hit") {
+    for (const { type, shapeA, shapeB, bodyA, bodyB } of lab.events()) {
+      if (type !== "hit" && (bodyA === ball || bodyB === ball)) {
         begun[type === "begin" ? "add" : "delete"](bodyA === ball ? shapeB : shapeA);
       }
     }

@@ -38,7 +38,7 @@ Deno.test("a body that crouches keeps its contact with the floor, and what slept
 });
 
 Deno.test("a fixed shape that grows into a sleeping body, or is added there, pushes it out", () => {
-  const grow = (shapes, wall, shape) => shapes.setGeometry(shape, inFixed(box(3)));
+  const grow = (shapes, _wall, shape) => shapes.setGeometry(shape, inFixed(box(3)));
   const add = (shapes, wall) => shapes.add(wall, inFixed(box(3)));
   for (const change of [grow, add]) {
     const lab = new Lab({ gravity: [0, 0] }), wall = lab.fix(box(1));

@@ -69,9 +69,9 @@ export function guessEntities({ schema }: Game): EntityLister<Schema, unknown> {
 export function guessArea(): (scene: Scene<Schema, unknown>) => Area {
   let area: Area | undefined;
   return ({ world: { physics }, entities }) => {
-    const isFirst = !area;
-    area ??= physics.shapes.count > 0 ? undefined : { x: -5, y: -5, width: 10, height: 10 };
-    for (const point of [...extremes(physics), ...entities.values()]) {
+    const isFirst = !area, corners = [...extremes(physics)];
+    area ??= corners.length > 0 ? undefined : { x: -5, y: -5, width: 10, height: 10 };
+    for (const point of [...corners, ...entities.values()]) {
       const grown = including(area ?? { x: point.x, y: point.y, width: 0, height: 0 }, point);
       if (isFirst || Math.max(grown.width, grown.height) <= MAX_EXTENT) area = grown;
     }
@@ -79,10 +79,11 @@ export function guessArea(): (scene: Scene<Schema, unknown>) => Area {
   };
 }
 
-/** Points that span a world's shapes. */
+/** Points that span a world's shapes, but for those that are switched off, which may be anywhere. */
 function* extremes({ shapes, bodies }: Physics): Generator<Point> {
   for (const id of shapes) {
     const { body, points, radius } = shapes.describe(id), reach = toFloat(radius);
+    if (!shapes.isEnabled(id) || !bodies.isEnabled(body)) continue;
     for (const point of points) {
       const { x, y } = bodies.worldPoint(body, point, vector());
       yield { x: toFloat(x) - reach, y: toFloat(y) - reach };

@@ -11,6 +11,7 @@ const COLORS = {
   asleep: "#47708c",
   sensor: "#ffd166",
   joint: "#7ee787",
+  off: "#3d4658",
 };
 
 /** How {@linkcode drawPhysics} draws. */
@@ -26,7 +27,7 @@ export interface DebugDrawOptions {
 /**
  * Draws every shape and joint of a world, on a context whose units are metres, with its present
  * line width. Static bodies are grey, kinematic ones violet, dynamic ones blue and dim when asleep,
- * sensors yellow and joints green.
+ * sensors yellow and joints green. What is switched off is a faint outline, as are its joints.
  */
 export function drawPhysics(
   context: CanvasRenderingContext2D,
@@ -36,17 +37,19 @@ export function drawPhysics(
   const { bodies, shapes, joints } = physics;
   for (const id of shapes) {
     const shape = shapes.describe(id), type = bodies.type(shape.body);
-    if (ghost && type === "static") continue;
+    const isOn = shapes.isEnabled(id) && bodies.isEnabled(shape.body);
+    if (ghost && (type === "static" || !isOn)) continue;
     const to = poseOf(physics, shape.body);
     const from = previous?.bodies.exists(shape.body) ? poseOf(previous, shape.body) : to;
     const isAsleep = type === "dynamic" && !bodies.isAwake(shape.body);
-    const color = ghost ? "#ffffff" : COLORS[shape.sensor ? "sensor" : isAsleep ? "asleep" : type];
+    const look = !isOn ? "off" : shape.sensor ? "sensor" : isAsleep ? "asleep" : type;
+    const color = ghost ? "#ffffff" : COLORS[look];
     context.save();
     context.translate(from.x + (to.x - from.x) * fraction, from.y + (to.y - from.y) * fraction);
     context.rotate(from.angle + shortestTurn(to.angle - from.angle) * fraction);
     trace(context, shape);
     context.fillStyle = `${color}28`;
-    context.fill();
+    if (isOn) context.fill();
     // A spoke, so that a circle is seen to turn.
     if (shape.type === "circle" && !ghost) context.lineTo(...coordinates(shape.points[0]));
     if (shape.oneWay || shape.sensor) context.setLineDash([3 * context.lineWidth]);
@@ -55,9 +58,10 @@ export function drawPhysics(
     context.restore();
   }
   if (ghost) return;
-  context.strokeStyle = COLORS.joint;
   for (const id of joints) {
-    const { anchorA, anchorB } = joints.describe(id);
+    const { bodyA, bodyB, anchorA, anchorB } = joints.describe(id);
+    const isIdle = [bodyA, bodyB].some((body) => bodies.exists(body) && !bodies.isEnabled(body));
+    context.strokeStyle = COLORS[isIdle ? "off" : "joint"];
     context.beginPath();
     context.arc(...coordinates(anchorA), 2 * context.lineWidth, 0, 2 * Math.PI);
     context.arc(...coordinates(anchorB), 2 * context.lineWidth, 0, 2 * Math.PI);

@@ -49,6 +49,20 @@ Deno.test("a tick is described in real units, as plain JSON", () => {
   assertEquals(describeTick(match, field).changes, [{ path: "state.notes[0]", before: note }]);
 });
 
+Deno.test("a body or a shape is marked only while it is switched off", () => {
+  const { world } = start().match, { bodies, shapes } = world.physics;
+  const body = world.state.cartBody, shape = bodies.shape(body);
+  const marks = () => {
+    const { physics } = describeWorld(world, field);
+    return [physics.bodies[body].enabled, physics.shapes[shape].enabled];
+  };
+  assertEquals(marks(), [undefined, undefined]);
+  bodies.setEnabled(body, false);
+  assertEquals(marks(), [false, undefined]);
+  shapes.setEnabled(shape, false);
+  assertEquals(marks(), [false, false]);
+});
+
 Deno.test("every fixed-point number is shown as a decimal that gives it back", () => {
   const game = defineGame({
     ...{ name: "one", version: 1, maxPlayers: 1, input: { act: input.button() }, step() {} },
