@@ -25,9 +25,9 @@ const FINEST_SHIFT = 15;
  * that overlap a box or lie along a path. Each lies in one cell, that of its lower left corner, in
  * the finest level whose rows are as tall as it is large. So moving a box costs the same at any size.
  *
- * Only rows are hashed. The cells of one take successive buckets, and a bit for each bucket says
- * whether it is occupied, so 32 empty cells are passed in one read. That makes columns cheap, and
- * a cell is half as wide as it is tall.
+ * Only rows are hashed. The cells of one take successive bits of a sparse bitmap, which says where
+ * there may be items, so 32 empty cells are passed in one read. That makes columns cheap, and a cell
+ * is half as wide as it is tall. A cell's bucket is the low bits of its place in the bitmap.
  */
 export class Grid {
   /** Each item's box, at `Grid.boxOf(item)`. An absent item's overlaps nothing. */
@@ -44,10 +44,10 @@ export class Grid {
   constructor(capacity: number) {
     this.boxes = new Int32Array(capacity * ITEM_STRIDE);
     this.found = new Int32Array(capacity);
-    // Eight buckets or more for each item.
-    this.#hashShift = Math.clz32(Math.max(capacity, 128) - 1) - 3;
-    this.#buckets = new Int32Array(1 << 32 - this.#hashShift).fill(NONE);
-    this.#occupied = new Int32Array(this.#buckets.length >> 5);
+    // For each item, 4 buckets and 128 bits or more.
+    this.#hashShift = Math.clz32(Math.max(capacity, 128) - 1) - 7;
+    this.#occupied = new Int32Array(1 << 32 - this.#hashShift - 5);
+    this.#buckets = new Int32Array(this.#occupied.length).fill(NONE);
     for (let item = 0; item < capacity; item++) this.#empty(item * ITEM_STRIDE);
   }
 
@@ -70,11 +70,11 @@ export class Grid {
         if (oldRow !== ABSENT) this.#leaveLevel(at);
         this.#joinLevel(at, depth, y);
       }
-      const bucket = this.#bucketOf(row, left >> shift - 1);
+      const bit = this.#bitOf(row, left >> shift - 1), bucket = bit & this.#buckets.length - 1;
       items[at + ROW] = row;
       items[at + NEXT_IN_BUCKET] = this.#buckets[bucket];
       this.#buckets[bucket] = at;
-      this.#occupied[bucket >> 5] |= 1 << bucket;
+      this.#occupied[bit >> 5] |= 1 << bit;
       if (y < levels[level + LOWEST]) levels[level + LOWEST] = y;
       if (y > levels[level + HIGHEST]) levels[level + HIGHEST] = y;
     }
@@ -98,7 +98,8 @@ export class Grid {
   /** Fills `found` with the items that overlap a box, and returns how many. */
   query(boxes: Int32Array, box: number): number {
     const levels = this.#levels, items = this.boxes, buckets = this.#buckets, found = this.found;
-    const occupied = this.#occupied, wordMask = occupied.length - 1;
+    // There are as many buckets as words of the bitmap.
+    const occupied = this.#occupied, wrap = occupied.length - 1;
     const left = boxes[box + LEFT], bottom = boxes[box + BOTTOM];
     const right = boxes[box + RIGHT], top = boxes[box + TOP];
     let count = 0;
@@ -109,7 +110,7 @@ export class Grid {
       const high = Math.min(top >> shift, levels[level + HIGHEST]);
       const columns = (right >> shift - 1) - first, words = (columns >> 5) + 2;
       // A row that wraps round the buckets would find its items twice.
-      if (words > wordMask || (high - low + 1) * words >= levels[level + COUNT]) {
+      if (columns >= wrap || (high - low + 1) * words >= levels[level + COUNT]) {
         for (let at = levels[level + HEAD]; at !== NONE; at = items[at + NEXT_IN_LEVEL]) {
           // Negative if they are apart. Writing the item anyway saves a branch.
           const apart = items[at + RIGHT] - left | right - items[at + LEFT] |
@@ -120,11 +121,11 @@ export class Grid {
         continue;
       }
       for (let y = low; y <= high; y++) {
-        const row = rowKey(depth, y), from = this.#bucketOf(row, first), to = from + columns;
+        const row = rowKey(depth, y), from = this.#bitOf(row, first), to = from + columns;
         for (let word = from >> 5, mask = -1 << from; word <= to >> 5; word++, mask = -1) {
           if (word === to >> 5) mask &= ~(-2 << to);
-          for (let bits = occupied[word & wordMask] & mask; bits !== 0; bits &= bits - 1) {
-            const bucket = (word & wordMask) << 5 | lowestBit(bits);
+          for (let bits = occupied[word & wrap] & mask; bits !== 0; bits &= bits - 1) {
+            const bucket = (word << 5 | lowestBit(bits)) & wrap;
             for (let at = buckets[bucket]; at !== NONE; at = items[at + NEXT_IN_BUCKET]) {
               if (items[at + ROW] !== row) continue;
               const apart = items[at + RIGHT] - left | right - items[at + LEFT] |
@@ -156,67 +157,89 @@ export class Grid {
         for (let at = levels[level + HEAD]; at !== NONE; at = items[at + NEXT_IN_LEVEL]) {
           if (path.crosses(items, at)) path.visit(at >> ITEM_SHIFT);
         }
-      } else if (path.dy >= 0) {
-        for (let y = low; y <= high && y <= path.top >> shift; y++) this.#walkRow(path, depth, y);
-      } else {
-        for (let y = high; y >= low && y >= path.bottom - height >> shift; y--) {
-          this.#walkRow(path, depth, y);
-        }
-      }
+      } else if (low <= high) this.#walkRows(path, depth, low, high);
     }
   }
 
-  #walkRow(path: Path, depth: number, y: number): void {
-    const items = this.boxes, buckets = this.#buckets, occupied = this.#occupied;
-    const level = depth * LEVEL_STRIDE, shift = FINEST_SHIFT + 2 * depth, row = rowKey(depth, y);
+  /** Most rows are empty where a path crosses them, and this loop is all that those cost. */
+  #walkRows(path: Path, depth: number, low: number, high: number): void {
+    const occupied = this.#occupied, level = depth * LEVEL_STRIDE, shift = FINEST_SHIFT + 2 * depth;
     const width = this.#levels[level + WIDTH], height = this.#levels[level + HEIGHT];
-    // Where the path's centre is as it comes level with the row's items, and as it leaves them.
-    const slope = path.dx / (path.dy || 1), below = (y << shift) - path.halfHeight - path.y;
-    const xA = path.x + slope * below;
-    const xB = xA + slope * ((1 << shift - 1) * 2 + height + 2 * path.halfHeight);
-    const left = (xA < xB ? xA : xB) - path.halfWidth, right = (xA < xB ? xB : xA) + path.halfWidth;
-    if (left > path.right || right < path.left) return;
-    let first = (left > path.left ? left | 0 : path.left) - width >> shift - 1;
-    let last = (right < path.right ? right | 0 : path.right) >> shift - 1;
-    const forward = path.dx >= 0;
+    const step = path.dy >= 0 ? 1 : -1, perColumn = 1 / (1 << shift - 1);
+    const slope = path.dx / (path.dy || 1) * perColumn, rowHeight = 2 / perColumn;
+    // The columns in which an item of row y can meet the path are from `left` to `left + span`,
+    // where left = leftAtZero + y × perRow.
+    const across = slope * (rowHeight + height + 2 * path.halfHeight), perRow = slope * rowHeight;
+    const leftAtZero = (path.x - path.halfWidth - width) * perColumn -
+      slope * (path.y + path.halfHeight) + Math.min(across, 0);
+    const span = Math.abs(across) + (width + 2 * path.halfWidth) * perColumn;
+    let least = path.left - width >> shift - 1, most = path.right >> shift - 1;
+    for (let y = step > 0 ? low : high; y >= low && y <= high; y += step) {
+      const left = leftAtZero + y * perRow, right = left + span;
+      if (left >= most + 1 || right < least) continue;
+      const first = left > least ? least + (left - least | 0) : least;
+      const last = right < most ? least + (right - least | 0) : most;
+      const bit = this.#bitOf(rowKey(depth, y), first), columns = last - first;
+      const isInOneWord = (bit & 31) + columns < 32;
+      if (isInOneWord && occupied[bit >> 5] >> bit << ~columns === 0) continue;
+      this.#walkCells(path, rowKey(depth, y), first, last);
+      least = path.left - width >> shift - 1;
+      most = path.right >> shift - 1;
+      low = Math.max(low, path.bottom - height >> shift);
+      high = Math.min(high, path.top >> shift);
+    }
+  }
+
+  #walkCells(path: Path, row: number, first: number, last: number): void {
+    const items = this.boxes, buckets = this.#buckets, occupied = this.#occupied;
+    const shift = FINEST_SHIFT + 2 * (row & DEPTH) - 1, forward = path.dx >= 0;
+    const width = this.#levels[(row & DEPTH) * LEVEL_STRIDE + WIDTH];
     while (first <= last) {
-      const bucket = this.#bucketOf(row, forward ? first : last), word = occupied[bucket >> 5];
-      const ahead = forward ? word >> bucket : word << ~bucket;
+      const bit = this.#bitOf(row, forward ? first : last), word = occupied[bit >> 5];
+      const ahead = forward ? word >> bit : word << ~bit;
       // How many cells are empty, up to the next item or the end of the word.
       const empty = forward
-        ? ahead === 0 ? 31 - (bucket & 31) : lowestBit(ahead)
+        ? ahead === 0 ? 31 - (bit & 31) : lowestBit(ahead)
         : ahead === 0
-        ? bucket & 31
+        ? bit & 31
         : Math.clz32(ahead);
       const column = forward ? first + empty : last - empty;
       if (column < first || column > last) return;
-      let at = ahead === 0 ? NONE : buckets[forward ? bucket + empty : bucket - empty];
+      let at = ahead === 0
+        ? NONE
+        : buckets[(forward ? bit + empty : bit - empty) & buckets.length - 1];
       for (; at !== NONE; at = items[at + NEXT_IN_BUCKET]) {
-        if (items[at + ROW] !== row || items[at + LEFT] >> shift - 1 !== column) continue;
+        if (items[at + ROW] !== row || items[at + LEFT] >> shift !== column) continue;
         if (path.crosses(items, at)) path.visit(at >> ITEM_SHIFT);
       }
-      first = Math.max(forward ? column + 1 : first, path.left - width >> shift - 1);
-      last = Math.min(forward ? last : column - 1, path.right >> shift - 1);
+      first = Math.max(forward ? column + 1 : first, path.left - width >> shift);
+      last = Math.min(forward ? last : column - 1, path.right >> shift);
     }
   }
 
-  /** Fibonacci hashing finds the row's place. */
-  #bucketOf(row: number, column: number): number {
-    return (Math.imul(row, ROW_HASH) >>> this.#hashShift) + column & this.#buckets.length - 1;
+  /** A cell's place in the bitmap. Fibonacci hashing finds its row's. */
+  #bitOf(row: number, column: number): number {
+    return (Math.imul(row, ROW_HASH) >>> this.#hashShift) + column & -1 >>> this.#hashShift;
+  }
+
+  #bitOfItem(at: number): number {
+    const row = this.boxes[at + ROW];
+    return this.#bitOf(row, this.boxes[at + LEFT] >> FINEST_SHIFT + 2 * (row & DEPTH) - 1);
   }
 
   #leaveBucket(at: number): void {
-    const items = this.boxes, buckets = this.#buckets, row = items[at + ROW];
-    const bucket = this.#bucketOf(row, items[at + LEFT] >> FINEST_SHIFT + 2 * (row & DEPTH) - 1);
-    const next = items[at + NEXT_IN_BUCKET];
+    const items = this.boxes, buckets = this.#buckets;
+    const bit = this.#bitOfItem(at), bucket = bit & buckets.length - 1;
     let before = buckets[bucket];
-    if (before === at) {
-      buckets[bucket] = next;
-      if (next === NONE) this.#occupied[bucket >> 5] &= ~(1 << bucket);
-      return;
+    if (before === at) buckets[bucket] = items[at + NEXT_IN_BUCKET];
+    else {
+      while (items[before + NEXT_IN_BUCKET] !== at) before = items[before + NEXT_IN_BUCKET];
+      items[before + NEXT_IN_BUCKET] = items[at + NEXT_IN_BUCKET];
     }
-    while (items[before + NEXT_IN_BUCKET] !== at) before = items[before + NEXT_IN_BUCKET];
-    items[before + NEXT_IN_BUCKET] = next;
+    for (let other = buckets[bucket]; other !== NONE; other = items[other + NEXT_IN_BUCKET]) {
+      if (this.#bitOfItem(other) === bit) return;
+    }
+    this.#occupied[bit >> 5] &= ~(1 << bit);
   }
 
   #joinLevel(at: number, depth: number, y: number): void {
