@@ -3,11 +3,13 @@
  *
  * @module
  */
+import type { Fixed } from "../math/fixed.ts";
 import { shouldCollide } from "./collision/filter.ts";
 import { hullAt } from "./collision/hull.ts";
 import { findOnOutline, type ShapeFilter, SurfacePoint } from "./collision/outline.ts";
 import type { ShapeId } from "./definitions.ts";
 import { blankPoint, report, type ShapePoint } from "./shape_point.ts";
+import { contactForce } from "./solver/contact_constraints.ts";
 import { LINEAR_SLOP } from "./storage/limits.ts";
 import type { Scene } from "./storage/scene.ts";
 import { firstShape, kindOf, nextEdge, nextShape } from "./storage/shape_rows.ts";
@@ -31,6 +33,8 @@ export interface Contact extends ShapePoint {
   ownShape: ShapeId;
   /** Whether one of the two is a sensor, in which case they overlap and do not push. */
   sensor: boolean;
+  /** How hard they pressed along the normal, in newtons, up to the greatest fixed-point number. */
+  force: Fixed;
 }
 
 /** Sees what one shape can meet. */
@@ -73,11 +77,16 @@ export function listContacts(scene: Scene, body: number, out: Contact[]): Contac
     if (!isA && words[owners + (b & mask) * SHAPE.STRIDE] !== index) continue;
     if ((words[at + CONTACT.FLAGS] & CONTACT_IS.TOUCHING) === 0) continue;
     if (!isPresent(scene, a) || !isPresent(scene, b)) continue;
-    const contact = out[count++] ??= blankPoint({ ownShape: 0 as ShapeId, sensor: false });
+    const contact = out[count++] ??= blankContact();
+    contact.force = contactForce(scene, at) as Fixed;
     describeContact(contact, scene, shapes.find(isA ? a : b), shapes.find(isA ? b : a));
   }
   out.length = count;
   return out;
+}
+
+function blankContact(): Contact {
+  return blankPoint({ ownShape: 0 as ShapeId, sensor: false, force: 0 as Fixed });
 }
 
 /** A contact outlasts its shape until the next step. */

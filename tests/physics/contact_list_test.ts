@@ -27,7 +27,9 @@ sweep("a body at rest and its ground each list the other, awake and asleep", {
   assertEquals([below.body, below.user, below.sensor, more], [ground, 1, false, []]);
   assertEquals([above.body, above.user], [body, 2]);
   assertEquals([below.ownShape, above.ownShape], [above.shape, below.shape]);
-  for (const [{ point, normal }, up] of [[below, 1], [above, -1]]) {
+  const weight = 10 * float(bodies.mass(body));
+  for (const [{ point, normal, force }, up] of [[below, 1], [above, -1]]) {
+    near(float(force), weight, 0.01 * weight, "the force");
     near(float(normal.y), up, 0.0001, "the normal");
     near(float(point.y), 0, 0.01, "the point's height");
     near(float(point.x), 4, 0.02, "the point");

@@ -29,3 +29,14 @@ Deno.test("what is switched off is drawn as a faint outline, with its joints, an
   assertEquals(new Set([solid, faint, joint]).size, 3);
   assertEquals(draw(physics, { ghost: true }).strokes.length, 1);
 });
+
+Deno.test("a joint of every kind is drawn", () => {
+  const lab = new Lab(), anchor = [1, 0], axis = [0, 1];
+  const kinds = ["distance", "revolute", "prismatic", "weld", "wheel", "drag"];
+  for (const kind of kinds) {
+    const ends = kind === "distance" ? { anchorA: [0, 0], anchorB: anchor } : { anchor, axis };
+    lab.join(kind, lab.fix([]), lab.add([], anchor), ends);
+  }
+  lab.run(0.1);
+  assertEquals(draw(lab.physics).strokes.length, kinds.length);
+});

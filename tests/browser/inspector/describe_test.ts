@@ -1,7 +1,7 @@
 // A tick as plain data, and the outline that the inspector makes of it.
 import { assert, assertEquals } from "@std/assert";
 import fc from "fast-check";
-import { defineGame, field, fixed, input, OfflineMatch, table } from "../../../mod.ts";
+import { defineGame, field, fixed, input, OfflineMatch, table, vector } from "../../../mod.ts";
 import { describeTick, describeWorld } from "../../../net/record/inspect.ts";
 import { areEqual, compareTrees } from "../../../net/record/tree.ts";
 import { outline, summarize } from "../../../ui/inspector/outline.ts";
@@ -61,6 +61,19 @@ Deno.test("a body or a shape is marked only while it is switched off", () => {
   assertEquals(marks(), [false, undefined]);
   shapes.setEnabled(shape, false);
   assertEquals(marks(), [false, false]);
+});
+
+Deno.test("a wheel and a drag are described as other joints are", () => {
+  const { world } = start().match, { bodies, joints } = world.physics;
+  const ends = { bodyA: bodies.create({ type: "static" }), bodyB: world.state.cartBody };
+  const anchor = vector(1, 2);
+  for (const [type, position] of [["drag", 5], ["wheel", 0]]) {
+    const joint = joints.create({ type, ...ends, anchor, target: vector(4, 6), axis: anchor });
+    const described = describeWorld(world, field).physics.joints[joint];
+    assertEquals([described.type, described.position], [type, position]);
+    assertEquals(described.anchorB, { x: 1, y: 2 });
+    joints.destroy(joint);
+  }
 });
 
 Deno.test("every fixed-point number is shown as a decimal that gives it back", () => {
