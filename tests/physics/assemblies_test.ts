@@ -49,7 +49,7 @@ sweep("blades that are welded to a hub gain no energy, and with damping come to 
   cases: 25,
   over: {
     tickRate: RATES,
-    blades: [1, 2, 3, 4, 6],
+    blades: [1, 2, 3, 4, 6, 12],
     length: scaled(1, 12),
     width: scaled(0.2, 1.5),
     hub: scaled(0.4, 2),
@@ -58,7 +58,7 @@ sweep("blades that are welded to a hub gain no energy, and with damping come to 
     pinned: EITHER,
     weldAtRim: EITHER,
   },
-  always: EITHER.flatMap((pinned) => EITHER.map((weldAtRim) => ({ ...FAN, pinned, weldAtRim }))),
+  always: [3, 4].map((blades) => ({ ...FAN, blades, pinned: false, weldAtRim: true })),
 }, ({ tickRate, blades, length, width, hub, nudge, damping, pinned, weldAtRim }) => {
   const fan = new Assembly(tickRate, damping), { lab } = fan, middle = fan.add(circle(hub), [0, 0]);
   if (pinned) lab.join("revolute", lab.fix([]), middle, { anchor: [0, 0] });

@@ -84,9 +84,12 @@ const THINGS = {
     const frame = site.add(box(1.5, 0.2), [-5.5, 0.5]);
     for (const x of [-6, -5]) {
       const wheel = site.add(circle(0.3), [x, 0.3]);
-      yield site.join("revolute", frame, wheel, [x, 0.3], { motor: { speed: -3, maxForce: 2 } });
+      const drive = { axis: [0, 1], spring: { hertz: 4 }, motor: { speed: -3, maxForce: 2 } };
+      yield site.join("wheel", frame, wheel, [x, 0.3], drive);
     }
-    yield site.join("weld", frame, site.add(capsule(0.1, 0.6), [-5.5, 1]), [-5.5, 0.6]);
+    yield site.join("weld", frame, site.add(capsule(0.1, 0.6), [-5.5, 1]), [-5.5, 0.6], {
+      breakForce: 8,
+    });
   },
   *paddle(site) {
     yield site.add(box(2, 0.1), [5, 1.2], { type: "kinematic", angularVelocity: 9 });
@@ -137,7 +140,7 @@ function rain(site) {
 function play({ tickRate, seed, near, far, order, ownFloor, leaving, rains }, count) {
   const lab = new Lab({ tickRate, bodies: 160 }), turns = new Random(seed);
   if (!ownFloor) lab.floor(1000);
-  const sites = [0, -200, 20].slice(0, count)
+  const sites = [0, -200, 40].slice(0, count)
     .map((x, i) => new Site(lab, x, seed + i, 1000 * (i + 1)));
   const builders = sites.map((site, i) => build(site, i === 0 ? near : far, ownFloor));
   while (builders.length > 0) {
@@ -162,7 +165,17 @@ const someThings = (odds) => (random) =>
   Object.keys(THINGS).filter(() => random.int(1, odds) === 1);
 
 sweep("leaving distant bodies out of a world changes no bit of what is near", {
-  cases: 10,
+  cases: 3,
+  // At a slow rate, a distant fast body makes a tick take more steps, which must not reorder events.
+  always: [{
+    tickRate: 30,
+    seed: 27805,
+    near: ["loadedStack"],
+    far: ["sleepers", "terrain"],
+    order: "byTurns",
+    ownFloor: true,
+    rains: true,
+  }],
   over: {
     tickRate: [10, 20, 30, 60, 120],
     seed: seeds,

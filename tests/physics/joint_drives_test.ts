@@ -57,7 +57,9 @@ sweep("a spring brings a slider or a tether to rest at any length", {
   });
   lab.physics.joints.setRest(joint, fixed(rest));
   lab.run(6);
-  near(lab.speed(body), 0, 0.01, "its speed");
+  // Nothing stops a tether from going round, so only its speed outward counts.
+  const { x, y } = lab.read(body);
+  near(lab.read(body, Math.atan2(y, x)).vx, 0, 0.01, "its speed");
   near(lab.travel(joint), rest, 0.02, "its length");
 });
 

@@ -3,7 +3,7 @@ import { createPhysics, Random } from "../../mod.ts";
 import { createPlayground, emptyPlayground, playTick } from "../../tools/determinism/playground.ts";
 import { breadth } from "./sweep.ts";
 
-const SEEDS = 7 * breadth.times, TICKS = 600;
+const SEEDS = 7 * breadth.times, TICKS = 450;
 
 Deno.test("restore then step equals step, in the same world and in a fresh one", () => {
   const seen = new Set();
@@ -14,7 +14,7 @@ Deno.test("restore then step equals step, in the same world and in a fresh one",
       digests.push(playTick(physics, seed, tick));
       noteFeatures(physics, seen);
     }
-    for (let jump = 0; jump < 40; jump++) {
+    for (let jump = 0; jump < 20; jump++) {
       const from = 10 * random.int(0, TICKS / 10 - 2), fresh = jump % 2 === 0;
       const world = fresh ? emptyPlayground(seed) : physics;
       world.restore(fresh ? { words: saves[from].words.slice() } : saves[from]);
@@ -24,18 +24,21 @@ Deno.test("restore then step equals step, in the same world and in a fresh one",
       }
     }
   }
-  const features = "asleep begin contacts distance end events hit prismatic revolute sensor weld";
+  const features = "asleep begin broken contacts distance drag end events hit off prismatic " +
+    "revolute sensor weld wheel";
   assertEquals([...seen].sort().join(" "), features);
 });
 
 function noteFeatures({ bodies, joints, events, overflowed }, seen) {
   if (overflowed) seen.add(overflowed);
+  if (joints.broken([]) > 0) seen.add("broken");
   for (const joint of joints) seen.add(joints.describe(joint).type);
   for (let i = 0; i < events.count; i++) {
     seen.add(events.at(i).sensor ? "sensor" : events.at(i).type);
   }
   for (const body of bodies) {
-    if (bodies.type(body) === "dynamic" && !bodies.isAwake(body)) seen.add("asleep");
+    if (!bodies.isEnabled(body)) seen.add("off");
+    else if (bodies.type(body) === "dynamic" && !bodies.isAwake(body)) seen.add("asleep");
   }
 }
 

@@ -28,7 +28,8 @@ sweep("a slow motor keeps going", {
   lab.physics.joints.setMotor(joint, fixed(way * speed), fixed(1000));
   const start = lab.travel(joint);
   lab.run(4);
-  near(lab.travel(joint) - start, 4 * way * speed, 0.4 * speed, "its travel");
+  const rounding = 4 * Math.max(tickRate, 60) / 2 / 65_536;
+  near(lab.travel(joint) - start, 4 * way * speed, 0.1 * speed + rounding, "its travel");
 });
 
 /** Scenes in which something gains speed at about `rate` m/s², and the body to watch. */
@@ -179,6 +180,7 @@ sweep("what is really at rest falls asleep", {
     gravity: [3, 10, 10, 20],
     x: between(-2000, 2000),
   },
+  always: [0.06, 0.1].map((size) => ({ tickRate: 60, scene: "stack", size, gravity: 10, x: 0 })),
 }, ({ tickRate, scene, size, gravity, x }) => {
   const lab = new Lab({ tickRate, gravity: [0, -gravity], origin: [x, 0], bodies: 16 });
   RESTS[scene](lab, size);

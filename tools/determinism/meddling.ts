@@ -33,6 +33,12 @@ export function meddle(physics: Physics, dice: Dice, all: readonly BodyId[], tur
     () => bodies.applyForce(body, dice.spread(50)),
     () => bodies.applyTorque(body, amount),
     () => bodies.wake(body),
+    () => replaceRamp(physics, dice, all),
+    () => joint && joints.setStrength(joint, dice.between(1, 30), dice.between(1, 30)),
+    () =>
+      [...joints].filter((one) => joints.describe(one).type === "drag").forEach((drag) =>
+        joints.setTarget(drag, dice.place())
+      ),
     () => bodies.setType(body, dice.pick(["static", "kinematic", "dynamic", "dynamic"])),
     () => bodies.setEnabled(body, !bodies.isEnabled(body)),
     () => loose.forEach((body) => bodies.setEnabled(body, true)),
@@ -82,6 +88,19 @@ export function addBody(physics: Physics, dice: Dice): void {
   if (physics.bodies.hasRoomFor(definition)) physics.bodies.create(definition);
 }
 
+/** Makes a chain in rows that other shapes have had, and takes the last one away. */
+function replaceRamp({ bodies }: Physics, dice: Dice, all: readonly BodyId[]): void {
+  for (const body of all.slice(4)) if (bodies.user(body) === 0) bodies.destroy(body);
+  const points = [vector(-3, 1), vector(-1), vector(), vector(2), vector(3, -1)];
+  const ramp = {
+    type: dice.pick(["static", "kinematic"] as const),
+    position: dice.place(),
+    velocity: dice.spread(0.5),
+    shapes: [{ type: "chain", points } as const],
+  };
+  if (bodies.hasRoomFor(ramp)) bodies.create(ramp);
+}
+
 function addJoint({ bodies, joints }: Physics, dice: Dice, bodyA: BodyId, bodyB: BodyId): void {
   if (bodyA === bodyB || bodies.type(bodyA) !== "dynamic" || joints.room === 0) return;
   const anchor = bodies.position(bodyA, vector()), anchorB = bodies.position(bodyB, vector());
@@ -92,15 +111,18 @@ function addJoint({ bodies, joints }: Physics, dice: Dice, bodyA: BodyId, bodyB:
     { limit: { lower: fx.ZERO, upper: fixed(2) } },
     { motor: { speed: fx.ZERO, maxForce: fixed(5) } },
   ]);
-  const common = { bodyA, bodyB, collide: dice.chance(2) };
+  const breakForce = dice.chance(4) ? dice.between(1, 200) : undefined;
+  const common = { bodyA, bodyB, collide: dice.chance(2), breakForce };
   joints.create(dice.pick<JointDefinition>([
     { type: "distance", ...common, anchorA: anchor, anchorB, length: fixed(2), ...drive },
     { type: "revolute", ...common, anchor, ...drive },
     { type: "prismatic", ...common, anchor, axis: vector(1, 2), ...drive },
+    { type: "wheel", ...common, anchor: anchorB, axis: vector(0, 1), spring, ...drive },
+    { type: "drag", bodyA: bodyB, bodyB: bodyA, anchor, target: dice.place(), maxForce: fixed(40) },
     { type: "weld", ...common, anchor, spring: dice.chance(2) ? spring : undefined },
   ]));
 }
 
 function hasLimit({ joints }: Physics, joint: JointId): boolean {
-  return joints.describe(joint).type !== "weld";
+  return !["weld", "drag"].includes(joints.describe(joint).type);
 }

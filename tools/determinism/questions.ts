@@ -1,6 +1,6 @@
 // Everything that a game can ask of a world.
 import { fixed, vec, vector } from "../../mod.ts";
-import type { BodyId, Hit, Physics, ShapeId } from "../../mod.ts";
+import type { BodyId, Hit, JointId, Physics, ShapeId } from "../../mod.ts";
 import type { Dice } from "./dice.ts";
 
 /** Makes each kind of query, asks about one body, joint and event, and gives all the answers. */
@@ -29,11 +29,13 @@ function askSpace(physics: Physics, dice: Dice): number[] {
 function askAbout(physics: Physics, dice: Dice, body: BodyId): number[] {
   const { bodies, shapes, joints, events } = physics;
   if (!bodies.exists(body)) return [];
+  const broken: JointId[] = [];
   const shape = bodies.shape(body), joint = joints.count > 0 && dice.pick([...joints]);
   return numbersOf([
     [bodies.count, shapes.count, physics.overflowed !== undefined],
     [events.overflowed, bodies.canSleep(body), bodies.gravityScale(body)],
     [bodies.linearDamping(body), bodies.angularDamping(body)],
+    [joints.broken(broken), broken],
     bodies.contacts(body),
     bodies.mass(body),
     bodies.angle(body),
@@ -45,7 +47,10 @@ function askAbout(physics: Physics, dice: Dice, body: BodyId): number[] {
       [shapes.friction(shape), shapes.restitution(shape)],
       [shapes.density(shape), shapes.surfaceSpeed(shape)],
     ],
-    joint && joints.exists(joint) && [joints.describe(joint), joints.position(joint)],
+    joint && joints.exists(joint) && [
+      [joints.describe(joint), joints.position(joint), joints.isBroken(joint)],
+      [joints.force(joint), joints.torque(joint)],
+    ],
     events.count > 0 && events.at(dice.int(0, events.count - 1)),
   ]);
 }
