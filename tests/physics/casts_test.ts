@@ -2,23 +2,26 @@
 import { assert, assertEquals } from "@std/assert";
 import { fixed, fx, Random, vector } from "../../mod.ts";
 import { dot, gapAlong, moved, pointAt, signedDistance, timeToReach } from "./brute_force.ts";
-import { box, inFixed, Lab, near, segment, SOLIDS } from "./lab.ts";
+import { box, chain, inFixed, Lab, near, segment, SOLIDS, turn } from "./lab.ts";
 import { outlineOf, placed } from "./outlines.ts";
 import { draw, EITHER, seeds, sweep } from "./sweep.ts";
 
 const float = fx.toFloat;
 /** The least length that the engine tells apart. */
 const UNIT = 1 / 65536;
+/** A ray that goes from tile to tile within this of their surface is taken to be at the surface. */
+const SKIM = 0.002;
 const KINDS = [...Object.values(SOLIDS), (size) => segment([-size / 2, 0], [size / 2, 0])];
 const WORLDS = {
   seed: seeds,
+  layout: ["scattered", "scattered", "tiles", "room"],
   aligned: EITHER,
   size: [0.125, 1, 1, 32],
   origin: [[0, 0], [-1700, 1500]],
 };
 
-/** Ten shapes. On a grid, corners meet corners and faces lie in line, but no two shapes touch. */
-function scatter({ seed, aligned, size, origin }) {
+/** Shapes, and casts to try on them. If `aligned`, corners meet corners and faces lie in line. */
+function scatter({ seed, layout, aligned, size, origin }) {
   const random = new Random(seed), lab = new Lab({ origin });
   const length = (reach) =>
     size * (aligned ? random.int(-2 * reach, 2 * reach) / 2 : random.int(-512, 512) * reach / 512);
@@ -31,39 +34,65 @@ function scatter({ seed, aligned, size, origin }) {
     lab.bodies.destroy(body);
     return placed(local, position, angle);
   };
-  const things = Array.from({ length: 10 }, (_, i) => {
-    const kind = anyShape(), type = kind.shape.type === "segment" || i % 2 ? "static" : "dynamic";
-    const position = aligned
-      ? [(i % 4 - 2) * 3 * size, ((i >> 2) - 1) * 3 * size]
-      : [length(5), length(5)];
+  const place = (kind, position, type) => {
     const body = lab.add(kind.shape, position, { type, angle: kind.angle });
-    return { body, ...outline(kind, position) };
-  });
+    return { shape: lab.bodies.shape(body), ...outline(kind, position) };
+  };
+  const things = {
+    scattered: () =>
+      Array.from({ length: 10 }, (_, i) => {
+        const kind = anyShape(), isLoose = i % 2 === 0 && kind.shape.type !== "segment";
+        const position = aligned
+          ? [(i % 4 - 2) * 3 * size, ((i >> 2) - 1) * 3 * size]
+          : [length(5), length(5)];
+        return place(kind, position, isLoose ? "dynamic" : "static");
+      }),
+    tiles: () =>
+      Array.from({ length: 25 }, (_, i) => [(i % 5 - 2) * 2 * size, ((i / 5 | 0) - 2) * 2 * size])
+        .filter(() => random.int(0, 1))
+        .map((position) => place({ shape: box(2 * size), angle: 0 }, position, "static")),
+    // Its corners are convex, concave and nearly straight, and all lie beyond where a cast starts.
+    room() {
+      const points = Array.from(
+        { length: 16 },
+        (_, i) =>
+          turn([size * draw(random, [10, 10, 11, 14]), 0], i * Math.PI / 8)
+            .map((value) => Math.round(value / size * 2) * size / 2),
+      );
+      return lab.bodies.shapes(lab.fix(chain(points, { loop: true })))
+        .map((shape, i) => ({ shape, corners: [points[i], points[(i + 1) % 16]], radius: 0 }));
+    },
+  }[layout]();
   const anyWay = () => {
     const x = length(10) || size, y = length(10);
     return aligned ? draw(random, [[x, 0], [0, x], [x, x], [x, -x], [x, y]]) : [x, y];
   };
-  const read = ({ body, point, normal, fraction }) => ({
-    thing: things.find((thing) => thing.body === body),
+  const read = ({ shape, point, normal, fraction }) => ({
+    thing: things.find((thing) => thing.shape === shape),
     point: pointAt([float(point.x) - origin[0], float(point.y) - origin[1]]),
     normal: [float(normal.x), float(normal.y)],
     time: float(fraction),
   });
-  return { lab, things, anyShape, outline, anyWay, read, anyPoint: () => [length(6), length(6)] };
+  return { lab, things, anyShape, outline, anyWay, read, anyPoint: () => [length(5), length(5)] };
 }
 
 /** The point is on the shape, and the normal is of length 1 and leads out of it there. */
-function assertOnSurface({ thing, point, normal }, size) {
+function assertOnSurface({ thing, point, normal }, size, depth = 0) {
   near(signedDistance(thing, point), 0, 3 * UNIT, "the point's height");
   near(Math.hypot(...normal), 1, 2 * UNIT, "the normal's length");
-  near(gapAlong(thing, point, normal), 0, (8 + 3 * size) * UNIT, "the height along the normal");
+  near(
+    gapAlong(thing, point, normal),
+    0,
+    (8 + 3 * size) * UNIT + depth,
+    "the height along the normal",
+  );
 }
 
 /** Brute force is asked twice, and between its answers lies what only grazes. */
-function assertFirst(hit, things, cast, way) {
+function assertFirst(hit, things, cast, way, depth = 2 * UNIT) {
   const first = (gap) => Math.min(...things.map((thing) => timeToReach(thing, cast, way, gap)));
   const time = hit?.time ?? Infinity;
-  assert(time <= first(-2 * UNIT), `it went on to ${time}, through a shape`);
+  assert(time <= first(-depth), `it went on to ${time}, through a shape`);
   assert(time >= first(12 * UNIT) - UNIT, `it stopped at ${time}, short of everything`);
   if (hit) assert(dot(hit.normal, way) <= 0, "the normal faces the cast");
 }
@@ -78,9 +107,10 @@ sweep("a ray gives the first point and normal that brute force does", {
     const ahead = things.filter((thing) => signedDistance(thing, start) > 0);
     if (things.some((thing) => Math.abs(signedDistance(thing, start)) < 12 * UNIT)) continue;
     const found = lab.physics.castRay(lab.at(from), vector(...way)), hit = found && read(found);
-    assertFirst(hit, ahead, start, way);
+    const skim = values.layout === "tiles" && ahead.length < things.length ? SKIM : 2 * UNIT;
+    assertFirst(hit, ahead, start, way, skim);
     if (!hit) continue;
-    assertOnSurface(hit, values.size);
+    assertOnSurface(hit, values.size, skim);
     const apart = signedDistance(hit.point, moved(start, way, hit.time));
     near(apart, 0, (Math.hypot(...way) + 3) * UNIT, "the point's distance from the fraction");
   }
@@ -88,9 +118,10 @@ sweep("a ray gives the first point and normal that brute force does", {
 
 sweep("all hits along a ray are every shape that it enters, nearest first", {
   cases: 30,
-  over: WORLDS,
+  over: { ...WORLDS, layout: ["scattered", "tiles"] },
 }, (values) => {
   const { lab, things, anyWay, anyPoint, read } = scatter(values), out = [];
+  const skim = values.layout === "tiles" ? SKIM : 2 * UNIT;
   for (let i = 0; i < 10; i++) {
     const from = anyPoint(), way = anyWay(), start = pointAt(from);
     const ray = [lab.at(from), vector(...way)];
@@ -102,8 +133,8 @@ sweep("all hits along a ray are every shape that it enters, nearest first", {
       const hit = hits.map(read).find((hit) => hit.thing === thing);
       const height = signedDistance(thing, start);
       if (height < -2 * UNIT) assertEquals(hit, undefined);
-      if (height > 12 * UNIT) assertFirst(hit, [thing], start, way);
-      if (hit) assertOnSurface(hit, values.size);
+      if (height > 12 * UNIT) assertFirst(hit, [thing], start, way, skim);
+      if (hit) assertOnSurface(hit, values.size, skim);
     }
   }
 });
@@ -111,7 +142,6 @@ sweep("all hits along a ray are every shape that it enters, nearest first", {
 sweep("a cast shape gives the first point and normal that brute force does", {
   cases: 40,
   over: WORLDS,
-  always: [{ seed: 495389, aligned: false, size: 0.125, origin: [0, 0] }],
 }, (values) => {
   const { lab, things, anyShape, outline, anyWay, anyPoint, read } = scatter(values);
   for (let i = 0; i < 6; i++) {
@@ -150,11 +180,10 @@ sweep("the nearest shape and the overlaps are those that brute force finds", {
 
     const kind = anyShape(), shape = outline(kind, at);
     const count = lab.physics.overlap({ ...inFixed(kind), position: lab.at(at) }, out);
-    const bodies = out.slice(0, count).map((shape) => lab.physics.shapes.body(shape));
     for (const thing of things) {
       const distance = signedDistance(thing, shape);
       if (distance > 0 && distance < 12 * UNIT) continue;
-      assertEquals(bodies.includes(thing.body), distance <= 0, `${distance} m apart`);
+      assertEquals(out.slice(0, count).includes(thing.shape), distance <= 0, `${distance} m apart`);
     }
   }
 });

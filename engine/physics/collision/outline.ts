@@ -87,12 +87,9 @@ export function findOnOutline(
   if (manifold.count === 2 && hulls[hull + HULL.RADIUS] > 0) settle(out, hulls, hull);
   if (hulls[hull + HULL.ONE_SIDED] !== 0) collideChainEdge(manifold, hulls, hull, other, FAR);
   else if (!hideSeam(scene, index, other, filter)) return true;
-  if (manifold.count > 0) {
-    out.setFrom(manifold, flatness);
-    return true;
-  }
-  // The hull is not yet over the open face, if there is one, so the point stays at the corner.
-  const hasOpenFace = manifold.normalX !== out.normalX || manifold.normalY !== out.normalY;
+  // With no points but another normal, there is an open face that the hull is not yet over.
+  const hasOpenFace = manifold.count > 0 || manifold.normalX !== out.normalX ||
+    manifold.normalY !== out.normalY;
   out.normalX = manifold.normalX;
   out.normalY = manifold.normalY;
   return hasOpenFace;
