@@ -50,6 +50,7 @@ export class ShapeCast extends Path {
     computeAabb(start, 0, broadPhase.hulls, QUERY, 2 * GAP);
     sweep.dx = dx;
     sweep.dy = dy;
+    sweep.angle = sweep.pivotX = sweep.pivotY = 0;
     this.#firstTime = NO_IMPACT;
     this.#first.index = NONE;
     this.begin(start, dx, dy);
