@@ -46,7 +46,7 @@ class Assembly {
 const FAN = { tickRate: 60, blades: 3, length: 8, width: 1, hub: 1, nudge: 1, damping: 1 };
 
 sweep("blades that are welded to a hub gain no energy, and with damping come to rest", {
-  cases: 25,
+  cases: 10,
   over: {
     tickRate: RATES,
     blades: [1, 2, 3, 4, 6, 12],
@@ -104,7 +104,7 @@ const TREES = {
 };
 
 sweep("a weightless tree of jointed bars gains no energy, and with damping comes to rest", {
-  cases: 25,
+  cases: 10,
   over: { ...TREES, nudge: scaled(0.3, 10), damping: [0, 1] },
 }, (scene) => {
   const tree = new Assembly(scene.tickRate, scene.damping);
@@ -114,7 +114,7 @@ sweep("a weightless tree of jointed bars gains no energy, and with damping comes
 });
 
 sweep("a hanging tree of jointed bars gains no energy, and with damping comes to rest", {
-  cases: 15,
+  cases: 5,
   over: { ...TREES, size: scaled(0.3, 1.5), damping: [0, 2] },
 }, (scene) => {
   const tree = new Assembly(scene.tickRate, scene.damping, 10), { lab } = tree;

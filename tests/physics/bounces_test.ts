@@ -37,13 +37,13 @@ const DROP = {
 
 // A bounce can be lost in a band of heights under a millimetre wide, so one scene gets many.
 sweep("an elastic ball bounces from every height", {
-  cases: 300,
+  cases: 75,
   over: { height: between(0.5, 3) },
   always: [{ height: 1.876 }],
 }, ({ height }) => near(rebound({ ...DROP, height }), height, height / 50, "the rebound"));
 
 sweep("what is dropped flat on any surface comes back to e² of its height", {
-  cases: 200,
+  cases: 50,
   over: {
     tickRate: RATES,
     height: scaled(0.15, 20),
@@ -62,7 +62,7 @@ sweep("what is dropped flat on any surface comes back to e² of its height", {
 });
 
 sweep("a smooth ball leaves a wall, still or moving, as its mirror image would", {
-  cases: 300,
+  cases: 75,
   over: {
     tickRate: RATES,
     speed: scaled(1, 170),
@@ -106,7 +106,7 @@ const POSTS = {
 };
 
 sweep("a smooth ball glances off a curve or a corner about the normal where they meet", {
-  cases: 200,
+  cases: 50,
   over: {
     tickRate: RATES,
     speed: scaled(1, 200),
@@ -118,6 +118,16 @@ sweep("a smooth ball glances off a curve or a corner about the normal where they
     frame: directions,
     reversed: EITHER,
   },
+  always: [{
+    tickRate: 60,
+    speed: 10.54,
+    slant: 0.8613,
+    moment: 1.827,
+    radius: 0.1728,
+    post: "corner",
+    postRadius: 0.4511,
+    frame: 0,
+  }],
 }, ({ tickRate, speed, slant, moment, radius, post, postRadius, frame, reversed }) => {
   const lab = new Lab({ tickRate, gravity: [0, 0], bodies: 4 }), time = moment / tickRate;
   const [top, shape] = POSTS[post](postRadius), [vx, vy] = turn([0, -speed], slant);
@@ -137,7 +147,7 @@ sweep("a smooth ball glances off a curve or a corner about the normal where they
 });
 
 sweep("an elastic ball neither gains nor loses height over ten bounces", {
-  cases: 20,
+  cases: 5,
   over: { tickRate: RATES, height: scaled(0.3, 5), radius: scaled(0.025, 1), surface: surfaces },
 }, ({ tickRate, height, radius, surface }) => {
   const lab = new Lab({ tickRate, bodies: 4 });
@@ -149,7 +159,7 @@ sweep("an elastic ball neither gains nor loses height over ten bounces", {
 });
 
 sweep("a ball that loses speed at each bounce ends asleep on the floor", {
-  cases: 20,
+  cases: 5,
   over: {
     tickRate: RATES,
     height: scaled(0.01, 3),

@@ -1,4 +1,4 @@
 // The sweeps of what meets what, taken further than the suite has time for.
 import { widen } from "./sweep.ts";
 
-await widen(25, "bounces", "sensors", "kinematic", "near_misses", "tiles");
+await widen(100, "bounces", "sensors", "kinematic", "near_misses", "tiles");

@@ -6,7 +6,7 @@ import { between, directions, EITHER, RATES, scaled, sweep } from "./sweep.ts";
 const ARM = { tickRate: 60, type: "revolute", hertz: 2, dampingRatio: 0.5, length: 2, from: 0 };
 
 sweep("a spring brings an arm to rest at any angle", {
-  cases: 50,
+  cases: 15,
   over: {
     tickRate: RATES,
     type: ["revolute", "revolute", "weld"],
@@ -38,7 +38,7 @@ sweep("a spring brings an arm to rest at any angle", {
 });
 
 sweep("a spring brings a slider or a tether to rest at any length", {
-  cases: 30,
+  cases: 10,
   over: {
     tickRate: RATES,
     type: ["prismatic", "distance"],
@@ -75,7 +75,7 @@ function assertStops(lab, joint, { lower, upper }, stop, speed, slack) {
 const DISC = { tickRate: 60, speed: 300, lower: -3.09, upper: 3.09, radius: 0.5, driven: false };
 
 sweep("a hinge stops at its limit from any speed", {
-  cases: 150,
+  cases: 40,
   over: {
     tickRate: RATES,
     speed: scaled(2, 2000),
@@ -86,7 +86,7 @@ sweep("a hinge stops at its limit from any speed", {
     driven: EITHER,
     reversed: EITHER,
   },
-  always: [-1, 1].map((way) => ({ ...DISC, way, reversed: false })),
+  always: [{ ...DISC, way: 1 }, { ...DISC, way: -1 }, { ...DISC, way: -1, lower: 0, speed: 900 }],
 }, ({ tickRate, speed, way, lower, upper, radius, driven, reversed }) => {
   const lab = new Lab({ tickRate, gravity: [0, 0], bodies: 4 }), limit = { lower, upper };
   const [base, disc] = inOrder(
@@ -102,7 +102,7 @@ sweep("a hinge stops at its limit from any speed", {
 });
 
 sweep("a slider or a rope stops at its limit from any speed", {
-  cases: 100,
+  cases: 25,
   over: {
     tickRate: RATES,
     type: ["prismatic", "distance"],

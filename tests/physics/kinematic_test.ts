@@ -16,7 +16,7 @@ const PUSHES = {
 };
 
 sweep("only its velocity moves a kinematic body, and nothing moves a static one", {
-  cases: 80,
+  cases: 20,
   over: {
     tickRate: RATES,
     type: ["kinematic", "kinematic", "static"],
@@ -52,7 +52,7 @@ function leave(lab, body, target) {
 }
 
 sweep("a fast thin paddle hits a bullet, asleep, waking or awake", {
-  cases: 200,
+  cases: 50,
   over: {
     tickRate: RATES,
     speed: scaled(2, 200),
@@ -94,7 +94,7 @@ sweep("a fast thin paddle hits a bullet, asleep, waking or awake", {
 });
 
 sweep("a turning flipper hits a bullet, asleep, waking or awake", {
-  cases: 200,
+  cases: 50,
   over: {
     tickRate: RATES,
     spin: scaled(3, 44),
@@ -129,8 +129,9 @@ sweep("a turning flipper hits a bullet, asleep, waking or awake", {
 });
 
 sweep("a blow passes down a row of sleeping bullets", {
-  cases: 40,
+  cases: 10,
   over: { tickRate: RATES, speed: scaled(5, 100), spacing: between(0.3, 2), reversed: EITHER },
+  always: [{ tickRate: 60, speed: 18.23, spacing: 1.618, reversed: true }],
 }, ({ tickRate, speed, spacing, reversed }) => {
   const lab = new Lab({ tickRate, gravity: [0, 0], bodies: 8 });
   const row = inOrder(

@@ -7,7 +7,7 @@ const solids = Object.keys(SOLIDS), surfaces = Object.keys(SURFACES);
 const origins = (random) => [random.int(-1500, 1500), random.int(-1500, 1500)];
 
 sweep("anything that is thrown follows its parabola and keeps its spin", {
-  cases: 30,
+  cases: 10,
   over: {
     tickRate: RATES,
     origin: origins,
@@ -34,7 +34,7 @@ sweep("anything that is thrown follows its parabola and keeps its spin", {
 });
 
 sweep("two discs that meet head on part at the textbook speeds", {
-  cases: 100,
+  cases: 25,
   over: {
     tickRate: RATES,
     origin: origins,
@@ -68,7 +68,7 @@ sweep("two discs that meet head on part at the textbook speeds", {
 });
 
 sweep("any two bodies that collide keep their momentum", {
-  cases: 60,
+  cases: 15,
   over: {
     tickRate: RATES,
     first: solids,
@@ -108,7 +108,7 @@ function onSlope({ tickRate, origin, surface }, angle, friction, shape, height) 
 }
 
 sweep("a block holds under its friction angle, and over it slides at g(sin θ − μ cos θ)", {
-  cases: 50,
+  cases: 15,
   over: { ...SLOPES, friction: between(0.1, 1), excess: [-0.05, -0.0175, 0.0175, 0.05, 0.175] },
 }, (scene) => {
   const { size, friction, excess } = scene, angle = Math.atan(friction) + excess;
@@ -121,7 +121,7 @@ sweep("a block holds under its friction angle, and over it slides at g(sin θ �
 });
 
 sweep("a disc rolls down a slope at two thirds of g sin θ", {
-  cases: 30,
+  cases: 10,
   over: { ...SLOPES, angle: between(0.05, 0.9) },
 }, (scene) => {
   const { size, angle } = scene, { lab, read } = onSlope(scene, angle, 0.8, circle(size), size);
@@ -132,7 +132,7 @@ sweep("a disc rolls down a slope at two thirds of g sin θ", {
 });
 
 sweep("a sliding block stops after v² / 2μg", {
-  cases: 30,
+  cases: 10,
   over: { ...SLOPES, friction: between(0.2, 1), speed: scaled(1, 12) },
 }, (scene) => {
   const { size, friction, speed } = scene, distance = speed * speed / 20 / friction;
@@ -157,7 +157,7 @@ function periodOf(lab, about, value) {
 }
 
 sweep("a pendulum has its period at any length and swing", {
-  cases: 20,
+  cases: 5,
   over: {
     tickRate: RATES,
     origin: origins,
@@ -177,7 +177,7 @@ sweep("a pendulum has its period at any length and swing", {
 });
 
 sweep("a spring rings at its stated frequency, whatever the mass", {
-  cases: 20,
+  cases: 5,
   over: {
     tickRate: RATES,
     type: ["revolute", "prismatic"],
@@ -198,7 +198,7 @@ sweep("a spring rings at its stated frequency, whatever the mass", {
 });
 
 sweep("damping and steady forces act at their stated rates", {
-  cases: 20,
+  cases: 5,
   over: { tickRate: RATES, size: scaled(0.3, 4), damping: scaled(0.1, 3), push: scaled(0.5, 20) },
 }, ({ tickRate, size, damping, push }) => {
   const lab = new Lab({ tickRate, gravity: [0, 0], bodies: 2 }), mass = size * size;

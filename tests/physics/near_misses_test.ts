@@ -14,7 +14,7 @@ function assertUntouched(lab, body, [vx, vy], spin, frame = 0) {
 }
 
 sweep("a box that clears another's corner by 4.8 cm flies on", {
-  cases: 30,
+  cases: 10,
   over: { tickRate: RATES, earlier: between(0, 0.1) },
   always: [{ tickRate: 60, earlier: 0 }],
 }, ({ tickRate, earlier }) => {
@@ -39,7 +39,7 @@ function clearance(outline, obstacle, { speed, spin, angle }, reach) {
 }
 
 sweep("a body that misses another by 5 mm or more is not deflected, spinning or not", {
-  cases: 150,
+  cases: 40,
   over: {
     tickRate: RATES,
     gap: [0.0052, 0.0052, 0.01, 0.02, 0.05],
@@ -89,7 +89,7 @@ sweep("a body that misses another by 5 mm or more is not deflected, spinning or 
 });
 
 sweep("a body falls down a shaft that is 5 mm wider on each side, and touches nothing", {
-  cases: 40,
+  cases: 10,
   over: {
     tickRate: RATES,
     solid: ["circle", "box"],
@@ -97,6 +97,7 @@ sweep("a body falls down a shaft that is 5 mm wider on each side, and touches no
     height: scaled(0.1, 30),
     walls: ["boxes", "chain"],
   },
+  always: [{ tickRate: 60, solid: "box", size: 1.187, height: 0.2732, walls: "boxes" }],
 }, ({ tickRate, solid, size, height, walls }) => {
   const lab = new Lab({ tickRate, bodies: 8 }), half = size / 2 + 0.0052;
   for (const side of [-1, 1]) {

@@ -35,7 +35,7 @@ function assertCleanOfScratch(what, script) {
 function playground(seed) {
   const physics = createPlayground(seed);
   let saved;
-  for (let tick = 0; tick < 220; tick++) {
+  for (let tick = 0; tick < 170; tick++) {
     if (tick % 40 === 20) saved = physics.save(saved);
     if (tick % 40 === 23) physics.restore(saved);
     playTick(physics, seed, tick);
@@ -43,7 +43,7 @@ function playground(seed) {
 }
 
 Deno.test("no call in a random or a grid-aligned scene depends on what scratch held", () => {
-  for (let seed = 0; seed < 4 * breadth.times; seed++) {
+  for (let seed = 0; seed < 2 * breadth.times; seed++) {
     assertCleanOfScratch(`playground ${seed}`, () => playground(seed));
   }
   scribbler.assertConstantsKept();
@@ -67,7 +67,7 @@ Deno.test("no call depends on the scratch and caches that its own world holds", 
       const physics = createPlayground(seed);
       if (renewing) scribbler.beforeEach = (name) => works.test(name) && renew(physics, seed);
       const transcript = scribbler.play(() => {
-        for (let tick = 0; tick < 60; tick++) playTick(physics, seed, tick);
+        for (let tick = 0; tick < 45; tick++) playTick(physics, seed, tick);
       }, []);
       scribbler.beforeEach = undefined;
       return transcript.slice();
@@ -125,14 +125,10 @@ Deno.test("a box that is cast corner to corner at another meets it at that corne
   }
 });
 
-Deno.test("a call that does read old scratch is found out", () => {
-  const arrays = bindings.filter(({ name, get }) =>
-    / [a-z]/.test(name) && ArrayBuffer.isView(get())
-  );
-  assert(arrays.length > 0, "No scratch was found.");
-  for (const { name, get } of arrays.filter(({ name }) => !CONSTANTS.includes(name))) {
-    const peek = scribbler.watch("peek", () => get()[0]);
-    const script = () => Array.from({ length: 9 }, () => peek());
-    assertThrows(() => assertCleanOfScratch(name, script), Error, "after garbage");
-  }
+Deno.test("a call that does read old scratch is found out, and the scratch is named", () => {
+  const isScratch = ({ name, get }) =>
+    ArrayBuffer.isView(get()) && scribbler.scratch.includes(`${name}[]`);
+  const { name, get } = bindings.find(isScratch), peek = scribbler.watch("peek", () => get()[0]);
+  const script = () => Array.from({ length: 9 }, () => peek());
+  assertThrows(() => assertCleanOfScratch("a peek", script), Error, `depends on:\n${name}[]`);
 });

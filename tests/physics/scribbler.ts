@@ -2,7 +2,7 @@
 import { assert } from "@std/assert";
 
 /** Of a larger array, the small worlds of a test use only the start. */
-const MOST_ENTRIES = 8192;
+const MOST_ENTRIES = 4096;
 /** What goes into a double and into an integer, in turn. */
 const GARBAGE = [[NaN, -1], [1e300, 0x3fffffff], [-0.3, 1], [0, 0], [-7e9, -70_000], [4e4, 40]];
 

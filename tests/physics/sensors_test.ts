@@ -23,7 +23,7 @@ function watch(lab, seconds, users) {
 }
 
 sweep("a bullet crosses a row of thin sensors at full speed, and each reports it once", {
-  cases: 100,
+  cases: 25,
   over: {
     tickRate: RATES,
     speed: scaled(10, 250),
@@ -65,7 +65,7 @@ sweep("a bullet crosses a row of thin sensors at full speed, and each reports it
 });
 
 sweep("a bullet is noticed by a sensor that it grazes, and not by one that it just misses", {
-  cases: 100,
+  cases: 25,
   over: {
     tickRate: RATES,
     speed: scaled(5, 250),
@@ -86,7 +86,7 @@ sweep("a bullet is noticed by a sensor that it grazes, and not by one that it ju
 });
 
 sweep("a bullet that bounces is noticed along its real path, and not behind the wall", {
-  cases: 150,
+  cases: 40,
   over: {
     tickRate: RATES,
     speed: scaled(10, 250),
@@ -115,7 +115,7 @@ sweep("a bullet that bounces is noticed along its real path, and not behind the 
 });
 
 sweep("a bullet and a sensor notice each other whichever of them moves", {
-  cases: 100,
+  cases: 25,
   over: {
     tickRate: RATES,
     speed: scaled(10, 120),
@@ -145,7 +145,7 @@ sweep("a bullet and a sensor notice each other whichever of them moves", {
 });
 
 sweep("sensors change nothing in the flight of what crosses them", {
-  cases: 30,
+  cases: 10,
   over: {
     tickRate: RATES,
     speed: scaled(2, 200),

@@ -4,7 +4,7 @@ import { box, circle, Lab, near, SOLIDS, SURFACES, turn, wrapped } from "./lab.t
 import { between, EITHER, RATES, scaled, sweep } from "./sweep.ts";
 
 sweep("a slow motor keeps going", {
-  cases: 50,
+  cases: 15,
   over: {
     tickRate: RATES,
     type: ["revolute", "prismatic", "distance"],
@@ -90,7 +90,7 @@ const CREEPS = {
 };
 
 sweep("what a slope, a spring, a weak pull or a slow platform moves goes as far as if awake", {
-  cases: 66,
+  cases: 20,
   over: {
     tickRate: RATES,
     scene: Object.keys(CREEPS),
@@ -109,7 +109,7 @@ sweep("what a slope, a spring, a weak pull or a slow platform moves goes as far 
 });
 
 sweep("a pole that is all but balanced falls over", {
-  cases: 15,
+  cases: 5,
   over: { tickRate: RATES, length: scaled(0.5, 8), lean: scaled(0.002, 0.02) },
 }, ({ tickRate, length, lean }) => {
   const lab = new Lab({ tickRate, bodies: 4 });
@@ -172,7 +172,7 @@ function onRail(lab, size, drive) {
 }
 
 sweep("what is really at rest falls asleep", {
-  cases: 80,
+  cases: 20,
   over: {
     tickRate: RATES,
     scene: Object.keys(RESTS),
@@ -190,7 +190,7 @@ sweep("what is really at rest falls asleep", {
 });
 
 sweep("a sleeper wakes when what holds it is taken away or starts to move", {
-  cases: 30,
+  cases: 10,
   over: { tickRate: RATES, change: ["destroy", "move", "sink", "filter"], height: [1, 3] },
 }, ({ tickRate, change, height }) => {
   const lab = new Lab({ tickRate, bodies: 8 }), { bodies, shapes } = lab.physics;

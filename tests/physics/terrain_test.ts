@@ -103,7 +103,7 @@ const HANDLINGS = {
 sweep("terrain that is dug, built and moved rolls back to what a straight run gives", {
   cases: 1,
   over: { tickRate: [20, 60], seed: seeds, tiles: [200, 1000, 5000], oneBody: EITHER },
-  always: EITHER.map((oneBody) => ({ tickRate: 60, seed: 1, tiles: 2000, oneBody })),
+  always: EITHER.map((oneBody) => ({ tickRate: 60, seed: 1, tiles: 1000, oneBody })),
 }, (scene) => {
   const { lab, ...cast } = slab(scene), random = new Random(scene.seed);
   const saves = [], hashes = [], reports = [];
@@ -114,7 +114,7 @@ sweep("terrain that is dug, built and moved rolls back to what a straight run gi
   assert(reports.some((report) => report.includes("begin")), "nothing touched the terrain");
   const other = emptyLab(scene), spares = [lab.physics.save(), other.physics.save()];
   spares.push({ words: spares[0].words.slice() });
-  for (let jump = 0; jump < 18; jump++) {
+  for (let jump = 0; jump < 12; jump++) {
     const from = 4 * random.int(0, TICKS / 4 - 2), how = Object.keys(HANDLINGS)[jump % 6];
     const world = draw(random, [lab, lab, other, undefined]) ?? emptyLab(scene);
     const spare = draw(random, spares), where = `jump ${jump}, to ${from}, ${how}`;

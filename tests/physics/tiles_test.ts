@@ -71,7 +71,7 @@ const PLAIN = { tickRate: 60, floor: "separate", tile: 1, frame: 0, reversed: fa
 const GLIDE = { ...PLAIN, radius: 0.5, speed: 5, start: 0.3, friction: 0, slope: 0 };
 
 sweep("a body slides over tiles as over one long box, be they floor, wall or slope", {
-  cases: 80,
+  cases: 20,
   over: {
     ...LEVEL,
     reversed: EITHER,
@@ -97,7 +97,7 @@ sweep("a body slides over tiles as over one long box, be they floor, wall or slo
 });
 
 sweep("a body bounces off a seam as off one long box", {
-  cases: 150,
+  cases: 40,
   over: {
     ...LEVEL,
     reversed: EITHER,
@@ -126,7 +126,7 @@ sweep("a body bounces off a seam as off one long box", {
 });
 
 sweep("a tile that stands proud of a floor still stops what slides into it", {
-  cases: 40,
+  cases: 10,
   over: { ...LEVEL, ledge: scaled(0.02, 1), radius: scaled(0.1, 1), speed: scaled(1, 40) },
 }, ({ tickRate, floor, tile, frame, ledge, radius, speed }) => {
   const lab = new Lab({ tickRate, gravity: turn([0, -10], frame), bodies: 160 });
@@ -142,7 +142,7 @@ sweep("a tile that stands proud of a floor still stops what slides into it", {
 });
 
 sweep("a ball that is shot into the corner of a tiled room stays in the room", {
-  cases: 60,
+  cases: 15,
   over: {
     tickRate: RATES,
     radius: scaled(0.025, 0.5),
