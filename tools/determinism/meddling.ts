@@ -35,10 +35,7 @@ export function meddle(physics: Physics, dice: Dice, all: readonly BodyId[], tur
     () => bodies.wake(body),
     () => replaceRamp(physics, dice, all),
     () => joint && joints.setStrength(joint, dice.between(1, 30), dice.between(1, 30)),
-    () =>
-      [...joints].filter((one) => joints.describe(one).type === "drag").forEach((drag) =>
-        joints.setTarget(drag, dice.place())
-      ),
+    () => drag(physics, dice, all[0], body),
     () => bodies.setType(body, dice.pick(["static", "kinematic", "dynamic", "dynamic"])),
     () => bodies.setEnabled(body, !bodies.isEnabled(body)),
     () => loose.forEach((body) => bodies.setEnabled(body, true)),
@@ -101,6 +98,16 @@ function replaceRamp({ bodies }: Physics, dice: Dice, all: readonly BodyId[]): v
   if (bodies.hasRoomFor(ramp)) bodies.create(ramp);
 }
 
+/** Moves the target of the one drag joint, which is first made if there is none. */
+function drag({ bodies, joints }: Physics, dice: Dice, ground: BodyId, body: BodyId): void {
+  let joint = [...joints].find((joint) => joints.describe(joint).type === "drag");
+  if (!joint && joints.room > 0 && bodies.type(body) === "dynamic") {
+    const anchor = bodies.position(body), maxForce = fixed(40);
+    joint = joints.create({ type: "drag", bodyA: ground, bodyB: body, anchor, maxForce });
+  }
+  if (joint) joints.setTarget(joint, dice.place());
+}
+
 function addJoint({ bodies, joints }: Physics, dice: Dice, bodyA: BodyId, bodyB: BodyId): void {
   if (bodyA === bodyB || bodies.type(bodyA) !== "dynamic" || joints.room === 0) return;
   const anchor = bodies.position(bodyA, vector()), anchorB = bodies.position(bodyB, vector());
@@ -118,7 +125,6 @@ function addJoint({ bodies, joints }: Physics, dice: Dice, bodyA: BodyId, bodyB:
     { type: "revolute", ...common, anchor, ...drive },
     { type: "prismatic", ...common, anchor, axis: vector(1, 2), ...drive },
     { type: "wheel", ...common, anchor: anchorB, axis: vector(0, 1), spring, ...drive },
-    { type: "drag", bodyA: bodyB, bodyB: bodyA, anchor, target: dice.place(), maxForce: fixed(40) },
     { type: "weld", ...common, anchor, spring: dice.chance(2) ? spring : undefined },
   ]));
 }
