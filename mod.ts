@@ -81,7 +81,6 @@ export {
   type PhysicsSnapshot,
   type QueryFilter,
   type ShapeDescription,
-  type ShapePoint,
   type ShapeQuery,
   type Shapes,
   type StandalonePhysics,

@@ -8,7 +8,7 @@ import { shouldCollide } from "./collision/filter.ts";
 import { hullAt } from "./collision/hull.ts";
 import { findOnOutline, type ShapeFilter, SurfacePoint } from "./collision/outline.ts";
 import type { ShapeId } from "./definitions.ts";
-import { blankPoint, report, type ShapePoint } from "./shape_point.ts";
+import { blankPoint, type Hit, report } from "./hit.ts";
 import { contactForce } from "./solver/contact_constraints.ts";
 import { LINEAR_SLOP } from "./storage/limits.ts";
 import type { Scene } from "./storage/scene.ts";
@@ -28,7 +28,7 @@ import {
  * Something that a body touches. The shape, the body and the user word are the other's, and the
  * normal points out of it: up, for the ground that the body stands on.
  */
-export interface Contact extends ShapePoint {
+export interface Contact extends Omit<Hit, "fraction"> {
   /** Which of the body's own shapes touches it. */
   ownShape: ShapeId;
   /** Whether one of the two is a sensor, in which case they overlap and do not push. */

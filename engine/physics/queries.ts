@@ -12,7 +12,7 @@ import { findNearest, findOverlaps } from "./collision/proximity.ts";
 import { RayCast } from "./collision/ray_cast.ts";
 import { NO_IMPACT, SWEEP_END } from "./collision/time_of_impact.ts";
 import type { BodyId, ConvexDefinition, ShapeId } from "./definitions.ts";
-import { blankPoint, report, type ShapePoint } from "./shape_point.ts";
+import { blankPoint, type Hit, report } from "./hit.ts";
 import { draft, draftConvex } from "./storage/geometry.ts";
 import { MAX_POSITION, WORLD_EDGE } from "./storage/limits.ts";
 import { round, UNIT } from "./storage/numbers.ts";
@@ -41,14 +41,8 @@ export interface ShapeQuery extends QueryFilter {
   angle?: Fixed;
 }
 
-/** Where a cast met a shape. */
-export interface Hit extends ShapePoint {
-  /** How much of the translation was free, from 0 to 1. */
-  fraction: Fixed;
-}
-
 /** The shape that is nearest to a point, and the place on it that is. */
-export interface Nearest extends ShapePoint {
+export interface Nearest extends Omit<Hit, "fraction"> {
   /** How far that is from the point. It is negative if the point lies inside the shape. */
   distance: Fixed;
 }

@@ -5,19 +5,24 @@ import type { BodyId, ShapeId } from "./definitions.ts";
 import { round, UNIT } from "./storage/numbers.ts";
 import type { Scene } from "./storage/scene.ts";
 
-/** A point on a shape that a query or a contact has found. */
-export interface ShapePoint {
+/** Where a cast met a shape. */
+export interface Hit {
   /** The shape. Of two that are equally near, it is the same one on every machine. */
   shape: ShapeId;
   /** The body that the shape is on. */
   body: BodyId;
   /** Its user word, or else its body's. */
   user: number;
-  /** The point, in the world. It is on the shape's surface, and never inside. */
+  /** The point on the shape's surface, in the world. */
   point: Vector;
   /** The unit vector out of the shape there. */
   normal: Vector;
+  /** How much of the translation was free, from 0 to 1. */
+  fraction: Fixed;
 }
+
+/** What a hit, a nearest shape and a contact all have. */
+type ShapePoint = Omit<Hit, "fraction">;
 
 /** What is lost in doubles must not carry a whole number on to the next. */
 const NOISE = 1 / 256;
