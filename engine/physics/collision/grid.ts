@@ -153,7 +153,7 @@ export class Grid {
       depths ^= 1 << depth;
       const low = Math.max(path.bottom - height >> shift, levels[level + LOWEST]);
       const high = Math.min(path.top >> shift, levels[level + HIGHEST]);
-      if (2 * (high - low + 1) >= levels[level + COUNT]) {
+      if (high - low + 3 >= levels[level + COUNT]) {
         for (let at = levels[level + HEAD]; at !== NONE; at = items[at + NEXT_IN_LEVEL]) {
           if (path.crosses(items, at)) path.visit(at >> ITEM_SHIFT);
         }
@@ -180,8 +180,9 @@ export class Grid {
       const first = left > least ? least + (left - least | 0) : least;
       const last = right < most ? least + (right - least | 0) : most;
       const bit = this.#bitOf(rowKey(depth, y), first), columns = last - first;
-      const isInOneWord = (bit & 31) + columns < 32;
-      if (isInOneWord && occupied[bit >> 5] >> bit << ~columns === 0) continue;
+      const next = occupied[(bit >> 5) + 1 & occupied.length - 1];
+      const ahead = occupied[bit >> 5] >>> bit | next << 1 << ~bit;
+      if (columns < 32 && ahead << ~columns === 0) continue;
       this.#walkCells(path, rowKey(depth, y), first, last);
       least = path.left - width >> shift - 1;
       most = path.right >> shift - 1;
