@@ -179,7 +179,10 @@ export function transformHull(hulls: Float64Array, to: number, from: number, by:
   hulls[to + END] = end;
   hulls[to + RADIUS] = hulls[from + RADIUS];
   hulls[to + INNER_RADIUS] = hulls[from + INNER_RADIUS];
-  hulls[to + ONE_SIDED] = hulls[from + ONE_SIDED];
+  if ((hulls[to + ONE_SIDED] = hulls[from + ONE_SIDED]) !== 0) {
+    hulls[to + HULL.ADJACENT_COS_1] = hulls[from + HULL.ADJACENT_COS_1];
+    hulls[to + HULL.ADJACENT_COS_2] = hulls[from + HULL.ADJACENT_COS_2];
+  }
   hulls[to + CENTROID_X] = x + cos * centroidX - sin * centroidY;
   hulls[to + CENTROID_Y] = y + sin * centroidX + cos * centroidY;
   for (let at = VERTICES; at < end; at += VERTEX_STRIDE) {

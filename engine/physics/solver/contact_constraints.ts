@@ -133,8 +133,7 @@ function prepareSurfaces(scene: Scene, touch: number, slot: number): void {
     flagsA & PROXY_IS.DYNAMIC ? proxies[proxyAt(indexA) + PROXY.INNER_RADIUS] : MAX_EXTENT,
     flagsB & PROXY_IS.DYNAMIC ? proxies[proxyAt(indexB) + PROXY.INNER_RADIUS] : MAX_EXTENT,
   );
-  const softness = Math.min(radius, SOFTEST_RADIUS) *
-    (flagsA & flagsB & PROXY_IS.DYNAMIC ? SOFTNESS : SOFTNESS / FIXED_STIFFENING);
+  const softness = globalThis.T.soft(radius / UNIT, (flagsA & flagsB & PROXY_IS.DYNAMIC) !== 0, workspace.substepRate, (workspace.marks[slots[slot]] | workspace.marks[slots[slot+1]]) & 4);
   constraints[c + CONSTRAINT.MASS_SCALE] = 1 / (1 + softness);
 
   const shapeA = shapes.at(indexA), shapeB = shapes.at(indexB);

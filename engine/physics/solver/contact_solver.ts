@@ -55,7 +55,7 @@ const ADDRESS_MASK = (1 << 28) - 1;
  */
 export function solveContacts(substepRate: number): void {
   const { centralEnd, slotsEnd } = contactRows;
-  const biasRate = BIAS_FACTOR * substepRate, deepest = -MAX_PUSH_SPEED / biasRate;
+  const biasRate = globalThis.T.rate(substepRate), deepest = -MAX_PUSH_SPEED / biasRate;
   solveCentral(centralEnd, substepRate);
   for (let next = centralEnd; next < slotsEnd; next += SLOT_STRIDE) {
     const slot = next & ADDRESS_MASK, a = slots[slot + A] & ADDRESS_MASK;
@@ -99,7 +99,7 @@ export function solveContacts(substepRate: number): void {
 
 /** `solveContacts` for central contacts, where rn = 0 and so normalMass = 1. */
 function solveCentral(end: number, substepRate: number): void {
-  const biasRate = BIAS_FACTOR * substepRate, deepest = -MAX_PUSH_SPEED / biasRate;
+  const biasRate = globalThis.T.rate(substepRate), deepest = -MAX_PUSH_SPEED / biasRate;
   for (let next = 0; next < end; next += SLOT_STRIDE) {
     const slot = next & ADDRESS_MASK, a = slots[slot + A] & ADDRESS_MASK;
     const b = slots[slot + B] & ADDRESS_MASK;

@@ -31,6 +31,12 @@ const USUAL_RATE = 240, LIGHT_SUBSTEPS = 4;
 export const STRAIN_LIMIT = 64;
 /** A level is kept until half a second has passed with the strain under this. */
 const LOW_STRAIN = STRAIN_LIMIT / 6;
+/**
+ * A few bodies on top of each other buckle long before they sink in, and finer substeps cost them
+ * little. A heap braces itself, and they cost it much. So the strain that an island puts up with
+ * grows with its number of bodies, from this many on.
+ */
+const SMALL_ISLAND = 16;
 /** A body's `SUBSTEP_LEVEL` has the steps for which it is kept above these bits. */
 const LEVEL_BITS = 2, LEVEL_MASK = (1 << LEVEL_BITS) - 1;
 
@@ -91,19 +97,31 @@ export function noteStrain(a: number, b: number, strain: number): void {
 /** Decides what each body asks for in the next step. */
 export function adaptLevels(scene: Scene): void {
   const { words, stepRate } = scene, elapsed = stepRate / workspace.stepRate | 0;
+  let counted = false;
   for (let i = 0; i < workspace.activeCount; i++) {
-    const m = active[i],
-      at = marks[m + MARK.BODY] + BODY.SUBSTEP_LEVEL,
-      strain = marks[m + MARK.STRAIN];
+    const m = active[i], at = marks[m + MARK.BODY] + BODY.SUBSTEP_LEVEL;
+    let strain = marks[m + MARK.STRAIN];
     if (strain === 0 && words[at] === 0 || (marks[m + FLAGS] & MOTION_IS.DYNAMIC) === 0) continue;
-    let level = words[at] & LEVEL_MASK, steps = (words[at] >> LEVEL_BITS) - elapsed;
     if (strain > 0) {
-      level = Math.min(
-        marks[m + LEVEL] + (strain > 4 * STRAIN_LIMIT ? 2 : strain > STRAIN_LIMIT ? 1 : 0),
-        MAX_LEVEL,
-      );
+      if (!counted) countIslands();
+      counted = true;
+      const size = marks[marks[m + PARENT] + MARK.ISLAND_SIZE];
+      strain = strain * SMALL_ISLAND / Math.max(size, SMALL_ISLAND) | 0;
+    }
+    let level = words[at] & LEVEL_MASK, steps = (words[at] >> LEVEL_BITS) - elapsed;
+    if (strain >= LOW_STRAIN) {
+      level = Math.min(marks[m + LEVEL] + (strain > 4 * STRAIN_LIMIT ? 2 : strain > STRAIN_LIMIT ? 1 : 0), MAX_LEVEL);
     } else if (steps <= 0) level--;
-    if (strain > 0 || steps <= 0) steps = stepRate >> 1;
-    words[at] = level === LIGHT ? 0 : steps << LEVEL_BITS | level;
+    if (strain >= LOW_STRAIN || steps <= 0) steps = stepRate >> 1;
+    words[at] = level <= LIGHT ? 0 : steps << LEVEL_BITS | level;
+  }
+}
+
+function countIslands(): void {
+  findIslands();
+  // A root comes first of its island.
+  for (let i = 0; i < workspace.activeCount; i++) {
+    marks[active[i] + MARK.ISLAND_SIZE] = 0;
+    marks[marks[active[i] + PARENT] + MARK.ISLAND_SIZE]++;
   }
 }

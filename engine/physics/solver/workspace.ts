@@ -67,6 +67,8 @@ export const MARK = {
   HIT_MOTION: 8,
   /** When in this substep it first bounces, in the same units. */
   BOUNCE_TIME: 9,
+  /** For a root, the number of bodies in its island. */
+  ISLAND_SIZE: 10,
 } as const;
 
 /** Bits of a motion's flags. */
