@@ -9,7 +9,10 @@ const TABLES = ["header", ...POOLS, "contacts"] as const;
 
 /** For each table, the words of a row that say what it is and what it belongs to, and their bits. */
 const STRUCTURE = {
-  bodies: [[BODY.HANDLE, -1], [BODY.FLAGS, BODY_IS.MOVABLE], [BODY.FIRST_SHAPE, -1]],
+  bodies: [[BODY.HANDLE, -1], [BODY.FLAGS, BODY_IS.MOVABLE | BODY_IS.DISABLED], [
+    BODY.FIRST_SHAPE,
+    -1,
+  ]],
   shapes: [[SHAPE.HANDLE, -1], [SHAPE.FLAGS, SHAPE_IS.KIND], [SHAPE.BODY, -1], [SHAPE.NEXT, -1]],
   polygons: [[0, -1]],
   joints: [[JOINT.HANDLE, -1], [JOINT.BODY_A, -1], [JOINT.BODY_B, -1]],

@@ -4,7 +4,7 @@
  * @module
  */
 import { invariants } from "../state/invariant.ts";
-import { storeContacts } from "./collision/contacts.ts";
+import { endDeadContacts, storeContacts } from "./collision/contacts.ts";
 import { solveContinuous } from "./collision/continuous.ts";
 import { assertProxies } from "./collision/invariants.ts";
 import { findTouches } from "./collision/narrow_phase.ts";
@@ -18,7 +18,7 @@ import { loadMotions, storeMotions } from "./solver/motions.ts";
 import { findHasty, swapWaiting } from "./solver/pace.ts";
 import { updateSleep } from "./solver/sleep.ts";
 import { solve } from "./solver/solver.ts";
-import { adaptLevels } from "./solver/substeps.ts";
+import { storeStrains } from "./solver/substeps.ts";
 import { workspace } from "./solver/workspace.ts";
 import { assertTables } from "./storage/invariants.ts";
 import type { Scene } from "./storage/scene.ts";
@@ -32,8 +32,9 @@ export function tick(scene: Scene): void {
   words[header.base + HEADER.OVERFLOW] = 0;
   removeBrokenJoints(scene);
   broadPhase.refresh();
-  if (words[header.base + HEADER.EDITED] === 0 && !broadPhase.anyAwake()) return;
+  if (words[header.base + HEADER.EDITED] !== 0) endDeadContacts(scene);
   words[header.base + HEADER.EDITED] = 0;
+  if (!broadPhase.anyAwake()) return;
   workspace.anyWaiting = false;
   if (scene.stepsPerTick === 1) step(scene, scene.tickRate, true);
   else takeLongTick(scene);
@@ -65,7 +66,7 @@ function step(scene: Scene, rate: number, endOfTick: boolean): void {
   storeContacts(scene, solveContinuous(scene, pairsEnd));
   if (invariants.enabled) assertWorkspace();
   storeMotions(scene, endOfTick);
-  adaptLevels(scene);
+  storeStrains(scene.words);
   if (scene.layout.sleeping) updateSleep(scene);
 }
 

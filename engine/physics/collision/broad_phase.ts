@@ -30,7 +30,7 @@ const PREDICTED_STEPS = 6, MAX_PREDICTION = 4 << 16;
 
 /** The words of a body's row from which its proxies were made: the first six, and its centre. */
 const POSE_STRIDE = 8, POSE_CENTER = 6;
-const POSE_FLAGS = BODY_IS.MOVABLE | BODY_IS.DISABLED;
+const POSE_FLAGS = BODY_IS.MOVABLE | BODY_IS.DISABLED | BODY_IS.BULLET;
 
 const transform = new Transform(), oldFat = new Int32Array(AABB.STRIDE);
 
@@ -62,6 +62,8 @@ export class BroadPhase {
   /** The indices of the shapes that are `MOVING`. */
   readonly moving: Int32Array;
   movingCount = 0;
+  /** How many of those are `FAST`. */
+  fastCount = 0;
   /** Two indices for each pair that `findPairs` found. */
   pairs: Int32Array = new Int32Array(64);
   readonly #scene: ShapeSource;
@@ -120,7 +122,7 @@ export class BroadPhase {
     for (let i = 0; i < this.movingCount; i++) {
       if (this.proxies[proxyAt(this.moving[i]) + FLAGS] & MOVING) this.#stop(this.moving[i]);
     }
-    this.movingCount = 0;
+    this.movingCount = this.fastCount = 0;
   }
 
   /** Makes a shape one that this step moves. */
@@ -231,6 +233,7 @@ export class BroadPhase {
       words[shape + SHAPE.Y1] === words[body + BODY.CENTER_Y];
     const flags = PRESENT | (isDisc ? DISC : 0) |
       (bodyFlags & BODY_IS.DYNAMIC ? DYNAMIC : bodyFlags & BODY_IS.KINEMATIC ? 0 : STATIC) |
+      (bodyFlags & BODY_IS.DYNAMIC && bodyFlags & BODY_IS.BULLET ? PROXY_IS.BULLET : 0) |
       (shapeFlags & SHAPE_IS.SENSOR ? PROXY_IS.SENSOR : 0) |
       (shapeFlags & SHAPE_IS.REPORTING ? PROXY_IS.REPORTING : 0) |
       (shapeFlags & SHAPE_IS.ONE_WAY ? PROXY_IS.ONE_WAY : 0);

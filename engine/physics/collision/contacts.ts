@@ -23,7 +23,9 @@ const { previous, touches, geometries } = workspace;
 const { SHAPE_A, SHAPE_B, FLAGS, STRIDE } = CONTACT;
 const { NORMAL_IMPULSE_1, NORMAL_IMPULSE_2, TANGENT_IMPULSE } = CONTACT;
 const { TOUCHING } = CONTACT_IS;
-const { DYNAMIC, SENSOR, REPORTING, MOVING, RIDING } = PROXY_IS;
+/** The flags of a contact whose `begin` has been reported. */
+const REPORTED = TOUCHING | CONTACT_IS.REPORTING;
+const { PRESENT, STATIC, DYNAMIC, SENSOR, REPORTING, MOVING, RIDING } = PROXY_IS;
 
 const manifold = new Manifold();
 
@@ -100,7 +102,7 @@ function storeOverlap(
   if (!overlaps(manifold, scene, a, b, wasTouching)) return false;
   const words = scene.words, contact = addContact(scene, a, b);
   if (contact === NONE) return false;
-  words[contact + FLAGS] = TOUCHING | CONTACT_IS.REPORTING |
+  words[contact + FLAGS] = REPORTED |
     (proxyFlags & SENSOR ? CONTACT_IS.SENSOR : 0);
   words[contact + NORMAL_IMPULSE_1] =
     words[contact + NORMAL_IMPULSE_2] =
@@ -126,17 +128,14 @@ function addContact(scene: Scene, a: number, b: number): number {
 
 /** Deals with a run of old contacts that this step has not made again. */
 function keepOrEnd(scene: Scene, start: number, end: number): void {
-  const { words, contactWords, shapes, layout: { contacts: { countAt } } } = scene;
+  const { words, contactWords, shapes: { indexMask }, layout: { contacts: { countAt } } } = scene;
   const { proxies } = scene.broadPhase;
   let to = words[countAt] * STRIDE;
   for (let old = start; old < end; old += STRIDE) {
     const handleA = previous[old + SHAPE_A], handleB = previous[old + SHAPE_B];
-    const a = handleA & shapes.indexMask, b = handleB & shapes.indexMask;
-    const flagsA = proxies[proxyAt(a) + PROXY.FLAGS], flagsB = proxies[proxyAt(b) + PROXY.FLAGS];
-    const canMeet = (flagsA & flagsB & (PROXY_IS.PRESENT | PROXY_IS.STATIC)) === PROXY_IS.PRESENT &&
-      words[shapes.at(a)] === handleA && words[shapes.at(b)] === handleB;
-    const stands = canMeet && (((flagsA | flagsB) & MOVING) === 0 ||
-      isWaiting(proxies[proxyAt(a) + PROXY.BODY]) || isWaiting(proxies[proxyAt(b) + PROXY.BODY]));
+    const a = proxyAt(handleA & indexMask), b = proxyAt(handleB & indexMask);
+    const stands = ((proxies[a + PROXY.FLAGS] | proxies[b + PROXY.FLAGS]) & MOVING) === 0 ||
+      isWaiting(proxies[a + PROXY.BODY]) || isWaiting(proxies[b + PROXY.BODY]);
     if (stands && to < contactWords.length) {
       // A sleeping world spends its step here, so the row is copied with no call and no loop.
       contactWords[to++] = handleA;
@@ -148,8 +147,28 @@ function keepOrEnd(scene: Scene, start: number, end: number): void {
       continue;
     }
     if (stands) scene.overflow(OVERFLOW.CONTACTS);
-    if (previous[old + FLAGS] & TOUCHING && previous[old + FLAGS] & CONTACT_IS.REPORTING) {
-      reportEnd(scene, previous, old);
+    if ((previous[old + FLAGS] & REPORTED) === REPORTED) reportEnd(scene, previous, old);
+  }
+  words[countAt] = to / STRIDE;
+}
+
+/** Ends the contacts whose shapes an edit has destroyed, switched off, or left both static. */
+export function endDeadContacts(scene: Scene): void {
+  const { words, contactWords, shapes, layout: { contacts: { countAt } } } = scene;
+  const { proxies } = scene.broadPhase;
+  let to = 0;
+  for (let at = 0, end = words[countAt] * STRIDE; at < end; at += STRIDE) {
+    const handleA = contactWords[at + SHAPE_A], handleB = contactWords[at + SHAPE_B];
+    const a = handleA & shapes.indexMask, b = handleB & shapes.indexMask;
+    const both = proxies[proxyAt(a) + PROXY.FLAGS] & proxies[proxyAt(b) + PROXY.FLAGS];
+    if (
+      (both & (PRESENT | STATIC)) === PRESENT && words[shapes.at(a)] === handleA &&
+      words[shapes.at(b)] === handleB
+    ) {
+      for (let i = 0; i < STRIDE && to < at; i++) contactWords[to + i] = contactWords[at + i];
+      to += STRIDE;
+    } else if ((contactWords[at + FLAGS] & REPORTED) === REPORTED) {
+      reportEnd(scene, contactWords, at);
     }
   }
   words[countAt] = to / STRIDE;

@@ -9,7 +9,6 @@ import * as scratch from "../solver/workspace.ts";
 import { LINEAR_SLOP, SPECULATIVE_DISTANCE } from "../storage/limits.ts";
 import { clamp } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
-import { BODY, BODY_IS } from "../storage/tables.ts";
 import { collide, NO_POINTS } from "./collide.ts";
 import { HULL, hullAt, SCRATCH_HULL, setCircle } from "./hull.ts";
 import { Manifold } from "./manifold.ts";
@@ -25,7 +24,9 @@ const { PROXY, PROXY_IS, proxyAt } = proxyRows;
 const { motions, marks, active } = workspace;
 const { DELTA_X, DELTA_Y, DELTA_ANGLE, CENTER_X, CENTER_Y } = MOTION;
 const { TIME_OF_IMPACT, HIT_MOTION } = MARK;
-const { STATIC, DYNAMIC, SENSOR, MOVING, FAST } = PROXY_IS;
+const { STATIC, DYNAMIC, SENSOR, MOVING, FAST, BULLET } = PROXY_IS;
+/** The bits of a proxy's flags that tell its body's type. A kinematic one has neither. */
+const TYPE = STATIC | DYNAMIC, KINEMATIC = 0;
 const manifold = new Manifold(), sweep = new Sweep(), targetSweep = new Sweep();
 
 /**
@@ -34,38 +35,42 @@ const manifold = new Manifold(), sweep = new Sweep(), targetSweep = new Sweep();
  */
 export function solveContinuous(scene: Scene, pairsEnd: number): number {
   let end = sweepFastProxies(scene, pairsEnd);
-  sweepPairs(scene, end, false);
-  if (!sweepPairs(scene, end, true)) return end;
-  // A bullet that was carried off by its target has a new path, which may lead into a wall.
-  end = sweepFastProxies(scene, end);
-  sweepPairs(scene, end, false);
+  // What cannot be pushed has the last word: a paddle over a bullet, and a wall over a paddle.
+  sweepPairs(scene, end, STATIC);
+  let redirected = sweepPairs(scene, end, DYNAMIC);
+  if (redirected) end = sweepFastProxies(scene, end);
+  if (sweepPairs(scene, end, KINEMATIC)) {
+    end = sweepFastProxies(scene, end);
+    redirected = true;
+  }
+  if (redirected) sweepPairs(scene, end, STATIC);
   return end;
 }
 
 /**
- * Sweeps dynamic bodies against static ones, or else bullets against all that can move. Returns
- * whether that gave any body a new direction.
+ * Sweeps dynamic bodies against static ones, or else bullets against one of the other two types.
+ * Returns whether that gave any body a new direction.
  */
-function sweepPairs(scene: Scene, end: number, bullets: boolean): boolean {
-  const { pairs, proxies } = scene.broadPhase;
+function sweepPairs(scene: Scene, end: number, type: number): boolean {
+  const { pairs, proxies, fastCount } = scene.broadPhase,
+    wanted = type === STATIC ? DYNAMIC : BULLET;
   let hit = false;
-  for (let i = 0; i < end; i += 2) {
+  for (let i = 0; i < end && fastCount > 0; i += 2) {
     const a = pairs[i], b = pairs[i + 1];
-    const flags = proxies[proxyAt(a) + PROXY.FLAGS] | proxies[proxyAt(b) + PROXY.FLAGS];
-    if ((flags & (FAST | SENSOR | STATIC)) !== (bullets ? FAST : FAST | STATIC)) continue;
-    if (sweepShape(scene, a, b, bullets)) hit = true;
-    if (sweepShape(scene, b, a, bullets)) hit = true;
+    const flagsA = proxies[proxyAt(a) + PROXY.FLAGS], flagsB = proxies[proxyAt(b) + PROXY.FLAGS];
+    if (((flagsA | flagsB) & (FAST | SENSOR | wanted)) !== (FAST | wanted)) continue;
+    if (flagsA & wanted && (flagsB & TYPE) === type && sweepShape(scene, a, b)) hit = true;
+    if (flagsB & wanted && (flagsA & TYPE) === type && sweepShape(scene, b, a)) hit = true;
   }
   return hit && stopAtImpacts();
 }
 
 /** Notes when the shape with one index would hit another, if that is its body's earliest impact. */
-function sweepShape(scene: Scene, index: number, target: number, bullets: boolean): boolean {
+function sweepShape(scene: Scene, index: number, target: number): boolean {
   const { hulls, proxies } = scene.broadPhase, own = proxyAt(index), other = proxyAt(target);
-  if ((proxies[own + PROXY.FLAGS] & (DYNAMIC | MOVING)) !== (DYNAMIC | MOVING)) return false;
-  if (bullets && !isBullet(scene, own) || isBehind(hulls, hullAt(target), hullAt(index))) {
-    return false;
-  }
+  if (
+    (proxies[own + PROXY.FLAGS] & MOVING) === 0 || isBehind(hulls, hullAt(target), hullAt(index))
+  ) return false;
   const m = proxies[own + PROXY.MOTION], targetMotion = proxies[other + PROXY.MOTION];
   loadSweep(sweep, m);
   loadSweep(targetSweep, targetMotion);
@@ -77,14 +82,10 @@ function sweepShape(scene: Scene, index: number, target: number, bullets: boolea
   if (isOneWay && !isOnTop(manifold, scene, scene.shapes.at(target), -1)) return false;
   marks[m + TIME_OF_IMPACT] = time;
   // Two bullets both stop. Any other target goes on, and takes the bullet with it.
-  marks[m + HIT_MOTION] = bullets && !isBullet(scene, other) ? targetMotion : STATIC_MOTION;
+  marks[m + HIT_MOTION] = proxies[other + PROXY.FLAGS] & (STATIC | BULLET)
+    ? STATIC_MOTION
+    : targetMotion;
   return true;
-}
-
-function isBullet(scene: Scene, proxy: number): boolean {
-  const flags =
-    scene.words[scene.bodies.at(scene.broadPhase.proxies[proxy + PROXY.BODY]) + BODY.FLAGS];
-  return (flags & BODY_IS.BULLET) !== 0 && (flags & BODY_IS.DYNAMIC) !== 0;
 }
 
 /**

@@ -137,7 +137,7 @@ function touchHulls(scene: Scene, touch: number): boolean {
   collide(manifold, hulls, hullA, hullB, margin);
   if (manifold.count === 0) return false;
   const gap = manifold.separation | 0;
-  measure(proxies, touch, 0, -FAR);
+  measure(proxies, touch, 0);
   // A fast turn takes a shape well off the straight line that `measure` follows.
   const crosses = touches[touch + TOUCH.CLOSING] > 0 ||
     turn > SPECULATIVE_DISTANCE && turn + manifold.normalX * dx + manifold.normalY * dy > gap;
@@ -162,7 +162,7 @@ function touchHulls(scene: Scene, touch: number): boolean {
     hullA = sweepA.hullAtTime(hulls, hullA, time, SCRATCH_HULL.SWEPT_A);
     hullB = sweepB.hullAtTime(hulls, hullB, time, SCRATCH_HULL.SWEPT_B);
     collide(manifold, hulls, hullA, hullB, FAR);
-    measure(proxies, touch, time, gap);
+    measure(proxies, touch, time);
   }
   if (touches[touch + TOUCH.POINTS] === 0) return false;
   const flagsA = proxies[proxyAt(indexA) + FLAGS], flagsB = proxies[proxyAt(indexB) + FLAGS];
@@ -177,7 +177,7 @@ function touchHulls(scene: Scene, touch: number): boolean {
     if ((flagsA | flagsB) & PROXY_IS.RIDING && (isFixedA ? -1 : 1) * manifold.normalY > 0.5) {
       return false;
     }
-    if (changed) measure(proxies, touch, time, time > 0 ? gap : -FAR);
+    if (changed) measure(proxies, touch, time);
     // A quarter of its inner radius deep in something fixed, it might be pressed through.
     if (4 * manifold.separation < -proxies[proxyAt(own) + PROXY.INNER_RADIUS]) mustSweep(a, b);
   }
@@ -214,12 +214,11 @@ function keepToOutline(
 
 /**
  * Gives a touch the manifold, which is that of its shapes at `time`, and finds which points will
- * close. Each separation is taken back to the step's start along the solver's own straight line,
- * though to no less than the true `gap` there:
+ * close. Each separation is taken back to the step's start along the solver's own straight line:
  *
  *   closing = n · (ΔxA − ΔxB) + rnA ΔθA − rnB ΔθB,  s₀ = s + time × closing
  */
-function measure(proxies: Int32Array, touch: number, time: number, gap: number): void {
+function measure(proxies: Int32Array, touch: number, time: number): void {
   const a = touches[touch + TOUCH.A], b = touches[touch + TOUCH.B], t = time * (1 / SWEEP_END);
   const { normalX: nx, normalY: ny, x1, y1, x2, y2 } = manifold;
   const dxA = motions[a + DELTA_X], dyA = motions[a + DELTA_Y], angleA = motions[a + DELTA_ANGLE];
@@ -239,19 +238,20 @@ function measure(proxies: Int32Array, touch: number, time: number, gap: number):
   const closing1 = linear + rnA1 * angleA - rnB1 * angleB,
     closing2 = linear + rnA2 * angleA - rnB2 * angleB;
   const back1 = manifold.separation1 + t * closing1, back2 = manifold.separation2 + t * closing2;
-  const s1 = back1 < gap ? gap : back1, s2 = back2 < gap ? gap : back2;
+  // By that line a point that is swinging away would start in an overlap which was never there.
+  const s1 = time > 0 && back1 < 0 ? 0 : back1, s2 = time > 0 && back2 < 0 ? 0 : back2;
   const first = s1 - closing1 <= s2 - closing2,
     s = first ? s1 : s2,
     closing = first ? closing1 : closing2;
   // An impact on one point throws the other down, perhaps twice as fast.
   const reach = SPECULATIVE_DISTANCE + closing + Math.abs(closing),
-    closes = closing > s && closing > 0;
+    closes = closing + LINEAR_SLOP > s && closing > 0;
   const isNear = s <= SPECULATIVE_DISTANCE + (closing > 0 ? closing : 0) ||
     manifold.separation <= SPECULATIVE_DISTANCE;
   touches[touch + TOUCH.POINTS] = isNear
     ? (s1 <= reach ? 1 : 0) | (s2 <= reach && manifold.count === 2 ? 2 : 0)
     : 0;
-  touches[touch + TOUCH.TIME] = closes && s > 0 ? s / closing * SWEEP_END : 0;
+  touches[touch + TOUCH.TIME] = closes && s > 0 ? (s < closing ? s / closing : 1) * SWEEP_END : 0;
   touches[touch + TOUCH.CLOSING] = closes ? closing + 1 : 0;
   const x = geometries[touch + GEOMETRY.X] = manifold.pointX,
     y = geometries[touch + GEOMETRY.Y] = manifold.pointY;

@@ -71,6 +71,7 @@ export function sweepFastProxies(scene: Scene, pairsEnd: number): number {
       (flags & MOTION_IS.MUST_SWEEP) === 0
     ) continue;
     proxies[at + FLAGS] |= FAST;
+    scene.broadPhase.fastCount++;
     if (widen(scene, moving[i])) strayed = true;
   }
   return strayed ? findPairs(scene) : pairsEnd;

@@ -41,6 +41,8 @@ export const PROXY_IS = {
   FAST: 256,
   /** It is a character that a dynamic body carries in this step. */
   RIDING: 512,
+  /** Its body is dynamic, and a bullet. */
+  BULLET: 1024,
 } as const;
 
 /** The address of the proxy of the shape with an index. */

@@ -3,6 +3,7 @@
  *
  * @module
  */
+import * as crowding from "../solver/crowding.ts";
 import { wake } from "../solver/wake.ts";
 import * as scratch from "../solver/workspace.ts";
 import type { Scene } from "../storage/scene.ts";
@@ -10,6 +11,7 @@ import * as proxyRows from "./proxy.ts";
 import { NO_IMPACT, SWEEP_END } from "./time_of_impact.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
+const { crowdByContact } = crowding;
 const { MARK, MOTION, MOTION_IS, TOUCH, workspace } = scratch;
 const { PROXY, PROXY_IS, proxyAt } = proxyRows;
 
@@ -81,6 +83,7 @@ export function claimBodies(scene: Scene): boolean {
   for (let touch = 0; touch < workspace.touchesEnd; touch += STRIDE) {
     marks[touches[touch + A] + MARK.FLAGS] |= MOTION_IS.CONSTRAINED;
     marks[touches[touch + B] + MARK.FLAGS] |= MOTION_IS.CONSTRAINED;
+    crowdByContact(touches[touch + A], touches[touch + B]);
     for (let side: number = SHAPE_A; side <= SHAPE_B; side++) {
       const at = proxyAt(touches[touch + side]);
       if ((proxies[at + PROXY.FLAGS] & (DYNAMIC | MOVING)) !== DYNAMIC) continue;

@@ -94,7 +94,7 @@ export function startAxis(at: number): void {
   const iA = frameRows[f + INVERSE_INERTIA_A], iB = frameRows[f + INVERSE_INERTIA_B];
   const impulse = rows[at + REST_IMPULSE] + rows[at + MOTOR_IMPULSE] + rows[at + LIMIT_IMPULSE];
   // Between bodies that cannot turn, an angle has nothing to act on.
-  rows[at + MASS] = iA + iB > 0 ? 1 / (iA + iB) : 0;
+  rows[at + MASS] = iA + iB > 0 ? frameRows[f + FRAME.RELAXATION] / (iA + iB) : 0;
   motions[motionsOf[f] + FREE_ANGULAR_VELOCITY] += iA * impulse;
   motions[motionsOf[f + 1] + FREE_ANGULAR_VELOCITY] -= iB * impulse;
 }
@@ -163,7 +163,7 @@ function updateLinear(at: number, f: number): void {
   rows[at + Y] = y;
   rows[at + ARM_A] = armA;
   rows[at + ARM_B] = armB;
-  rows[at + MASS] = 1 / (1 + iA * armA * armA + iB * armB * armB);
+  rows[at + MASS] = frameRows[f + FRAME.RELAXATION] / (1 + iA * armA * armA + iB * armB * armB);
   rows[at + POSITION] = x * dx + y * dy;
 }
 
@@ -211,12 +211,14 @@ export function solveAxes(useBias: boolean): void {
       // Short of a stop the constraint is speculative, and lets the joint close the gap and no more.
       const old = rows[at + LIMIT_IMPULSE], free = old - speed;
       const above = position - rows[at + LOWER], below = rows[at + UPPER] - position;
+      // Past one it gives up part of its impulse, but lets none of the speed through.
+      const soft = rigidScale * old - speed;
       const lower = above > 0
         ? free - mass * above * rate
-        : rigidScale * (free - mass * clamp(above * rigidRate, -maxBias, 0));
+        : soft - mass * clamp(above * rigidRate, -maxBias, 0);
       const upper = below > 0
         ? free + mass * below * rate
-        : rigidScale * (free + mass * clamp(below * rigidRate, -maxBias, 0));
+        : soft + mass * clamp(below * rigidRate, -maxBias, 0);
       speed += (rows[at + LIMIT_IMPULSE] = lower > 0 ? lower : upper < 0 ? upper : 0) - old;
     }
     if (parts & RIGID) {

@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { writeRelaxation } from "../solver/crowding.ts";
 import { schedule } from "../solver/schedule.ts";
 import { levelOf, noteStrain, STRAIN_LIMIT } from "../solver/substeps.ts";
 import * as scratch from "../solver/workspace.ts";
@@ -81,6 +82,7 @@ function loadFrame(scene: Scene, f: number, joint: number, a: number, b: number)
   frameRows[f + FRAME.AXIS_X] = pose.axisX;
   frameRows[f + FRAME.AXIS_Y] = pose.axisY;
   for (let at = f + FRAME.ANGLE; at < f + FRAME.STRIDE; at++) frameRows[at] = 0;
+  writeRelaxation(frameRows, f + FRAME.RELAXATION, a, b);
 }
 
 /** Adds one joint's constraints to the lists. */

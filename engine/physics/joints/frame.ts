@@ -24,7 +24,9 @@ export const FRAME = {
   TOTAL_Y: 15,
   TOTAL_ANGULAR: 16,
   GAP: 17,
-  STRIDE: 18,
+  /** The part of their effective masses that its constraints use. See `crowding.ts`. */
+  RELAXATION: 18,
+  STRIDE: 19,
 } as const;
 
 /** The frames of the joints that are being solved, in the order of the schedule. */

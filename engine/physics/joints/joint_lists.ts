@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { crowdByJoint } from "../solver/crowding.ts";
 import { wake } from "../solver/wake.ts";
 import * as scratch from "../solver/workspace.ts";
 import { MAX_BODIES, MAX_JOINTS } from "../storage/limits.ts";
@@ -117,6 +118,7 @@ export function claimJoints(scene: Scene): boolean {
     rows[end + ACTIVE_JOINT.JOINT] = joint;
     rows[end + ACTIVE_JOINT.A] = claim(indexA, flagsA);
     rows[end + ACTIVE_JOINT.B] = claim(indexB, flagsB);
+    crowdByJoint(rows[end + ACTIVE_JOINT.A], rows[end + ACTIVE_JOINT.B]);
     end += ACTIVE_JOINT.STRIDE;
   }
   lists.end = end;

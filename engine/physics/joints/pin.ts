@@ -105,7 +105,8 @@ export function updatePins(): void {
     rows[p + ERROR_Y] = frameRows[f + FRAME.CENTERS_Y] +
       (motions[b + DELTA_Y] - motions[a + DELTA_Y]) + (rBy - rAy);
     const kxx = 1 + iA * rAy * rAy + iB * rBy * rBy, kyy = 1 + iA * rAx * rAx + iB * rBx * rBx;
-    const kxy = iA * rAx * rAy + iB * rBx * rBy, scale = 1 / (kxx * kyy - kxy * kxy);
+    const kxy = iA * rAx * rAy + iB * rBx * rBy,
+      scale = frameRows[f + FRAME.RELAXATION] / (kxx * kyy - kxy * kxy);
     rows[p + MASS_XX] = kyy * scale;
     rows[p + MASS_XY] = kxy * scale;
     rows[p + MASS_YY] = kxx * scale;

@@ -22,8 +22,9 @@ export class Softness {
 
 /**
  * What is meant to be rigid mends this part of its error in each substep, and gives up this part of
- * its impulse. Their ratio is its stiffness.
+ * its impulse. Their ratio is its stiffness. Much over 2, an error that the solver is slow to
+ * spread, as along a chain, swings ever wider.
  */
-export const RIGID_BIAS_FACTOR = 0.28, RIGID_IMPULSE_SCALE = 0.1;
+export const RIGID_BIAS_FACTOR = 0.3, RIGID_IMPULSE_SCALE = 0.14;
 /** A great error, as a teleport leaves, is mended no faster than this, in m/s or rad/s. */
 export const MAX_MENDING_SPEED = 8;

@@ -11,6 +11,7 @@ import { unpack } from "../storage/packed_float.ts";
 import type { Scene } from "../storage/scene.ts";
 import * as tables from "../storage/tables.ts";
 import * as rows from "./contact_rows.ts";
+import * as crowding from "./crowding.ts";
 import * as schedules from "./schedule.ts";
 import * as substeps from "./substeps.ts";
 import * as scratch from "./workspace.ts";
@@ -20,16 +21,18 @@ const { PROXY, PROXY_IS, proxyAt } = proxyRows;
 const { LINEAR_SLOP, MAX_EXTENT, SPECULATIVE_DISTANCE } = limits;
 const { toWord, UNIT } = numbers;
 const { BODY, CONTACT, MATERIAL_ONE, NONE, SHAPE, STORED_IMPULSE_UNIT } = tables;
-const { CONSTRAINT, contactRows, ELASTIC, POINT, SLOT } = rows;
+const { isCrowded, writeRelaxation } = crowding;
+const { BIAS_RATE, CONSTRAINT, contactRows, MAX_BIAS_FACTOR, ELASTIC, POINT, SLOT } = rows;
 const { schedule } = schedules;
 const { levelOf, noteStrain, STRAIN_LIMIT } = substeps;
-const { GEOMETRY, keepAwake, MOTION, TOUCH, workspace } = scratch;
+const { GEOMETRY, keepAwake, MARK, MOTION, MOTION_IS, TOUCH, workspace } = scratch;
 
-const { motions, touches, geometries, previous } = workspace;
+const { motions, marks, touches, geometries, previous } = workspace;
 const { constraints, slots, sources, elastic } = contactRows;
 const { FREE_VELOCITY_X, FREE_VELOCITY_Y, FREE_ANGULAR_VELOCITY } = MOTION;
 const { NORMAL_X, NORMAL_Y, INVERSE_MASS_A, INVERSE_MASS_B, POINTS } = CONSTRAINT;
-const { INVERSE_INERTIA_A, INVERSE_INERTIA_B, RT_A, RT_B, TANGENT_IMPULSE } = CONSTRAINT;
+const { INVERSE_INERTIA_A, INVERSE_INERTIA_B, RT_A, RT_B, TANGENT_MASS, TANGENT_IMPULSE } =
+  CONSTRAINT;
 const { RN_A, RN_B, NORMAL_IMPULSE, SEPARATION, BASE_SEPARATION, STRIDE: POINT_STRIDE } = POINT;
 
 /** The kinds of constraint, in the order in which they are solved. */
@@ -37,6 +40,11 @@ const CENTRAL = 0, ONE_POINT = 1, TWO_POINTS = 2, BOTH_POINTS = 3;
 
 /** massScale = 1 / (1 + softness). Softness grows with the inner radius, to 1/16 at half a metre. */
 const SOFTEST_RADIUS = UNIT / 2, SOFTNESS = 1 / 16 / SOFTEST_RADIUS;
+/**
+ * Stiffness is the bias factor over the softness. Past the first, a stack rocks for ever. Past the
+ * second, a limb that is caught in another tears its joint open.
+ */
+const MAX_STIFFNESS = 2, MAX_JOINTED_STIFFNESS = 1;
 /** What is fixed takes the weight of all above it, so its contacts are this much stiffer. */
 const FIXED_STIFFENING = 4;
 /** A contact is strained when, without it, one substep would take a body this part of its size. */
@@ -52,7 +60,7 @@ export function prepareContacts(scene: Scene, level: number): void {
       b = touches[touch + TOUCH.B],
       points = touches[touch + TOUCH.POINTS];
     if (levelOf(a, b) !== level) continue;
-    const isCentral = points === 1 && geometries[touch + GEOMETRY.RN_A] === 0 &&
+    const isCentral = points === 1 && !isCrowded(a, b) && geometries[touch + GEOMETRY.RN_A] === 0 &&
       geometries[touch + GEOMETRY.RN_B] === 0;
     schedule.add(
       touch,
@@ -88,6 +96,8 @@ function prepareConstraint(touch: number, slot: number, c: number): number {
   const iB = constraints[c + INVERSE_INERTIA_B] = motions[b + MOTION.INVERSE_INERTIA] * reducedMass;
   const nx = constraints[c + NORMAL_X] = geometries[touch + GEOMETRY.NORMAL_X];
   const ny = constraints[c + NORMAL_Y] = geometries[touch + GEOMETRY.NORMAL_Y];
+  writeRelaxation(constraints, c + TANGENT_MASS, a, b);
+  const relaxation = constraints[c + TANGENT_MASS];
   let point = c + POINTS, normalImpulse = 0, torqueA = 0, torqueB = 0;
   for (let i = 0, left = touches[touch + TOUCH.POINTS]; left !== 0; i++, left >>= 1) {
     if ((left & 1) === 0) continue;
@@ -99,7 +109,7 @@ function prepareConstraint(touch: number, slot: number, c: number): number {
       old === NONE || separation > SPECULATIVE_DISTANCE
         ? 0
         : previous[old + CONTACT.NORMAL_IMPULSE_1 + i] * perStored;
-    constraints[point + POINT.NORMAL_MASS] = 1 / (1 + iA * rnA * rnA + iB * rnB * rnB);
+    constraints[point + POINT.NORMAL_MASS] = relaxation / (1 + iA * rnA * rnA + iB * rnB * rnB);
     constraints[point + SEPARATION] = constraints[point + BASE_SEPARATION] = separation;
     normalImpulse += impulse;
     torqueA += impulse * rnA;
@@ -111,7 +121,7 @@ function prepareConstraint(touch: number, slot: number, c: number): number {
   const tangentImpulse = constraints[c + TANGENT_IMPULSE] = normalImpulse === 0
     ? 0
     : previous[old + CONTACT.TANGENT_IMPULSE] * perStored;
-  constraints[c + CONSTRAINT.TANGENT_MASS] = 1 / (1 + iA * rtA * rtA + iB * rtB * rtB);
+  constraints[c + TANGENT_MASS] = relaxation / (1 + iA * rtA * rtA + iB * rtB * rtB);
   const x = normalImpulse * nx - tangentImpulse * ny, y = normalImpulse * ny + tangentImpulse * nx;
   motions[a + FREE_VELOCITY_X] += mA * x;
   motions[a + FREE_VELOCITY_Y] += mA * y;
@@ -133,7 +143,14 @@ function prepareSurfaces(scene: Scene, touch: number, slot: number): void {
     flagsA & PROXY_IS.DYNAMIC ? proxies[proxyAt(indexA) + PROXY.INNER_RADIUS] : MAX_EXTENT,
     flagsB & PROXY_IS.DYNAMIC ? proxies[proxyAt(indexB) + PROXY.INNER_RADIUS] : MAX_EXTENT,
   );
-  const softness = globalThis.T.soft(radius / UNIT, (flagsA & flagsB & PROXY_IS.DYNAMIC) !== 0, workspace.substepRate, (workspace.marks[slots[slot]] | workspace.marks[slots[slot+1]]) & 4);
+  const isJointed =
+    ((marks[slots[slot + SLOT.A] + MARK.FLAGS] | marks[slots[slot + SLOT.B] + MARK.FLAGS]) &
+      MOTION_IS.JOINTED) !== 0;
+  const softness = Math.max(
+    Math.min(radius, SOFTEST_RADIUS) * SOFTNESS,
+    Math.min(BIAS_RATE / workspace.substepRate, MAX_BIAS_FACTOR) *
+      (isJointed ? 1 / MAX_JOINTED_STIFFNESS : 1 / MAX_STIFFNESS),
+  ) * (flagsA & flagsB & PROXY_IS.DYNAMIC ? 1 : 1 / FIXED_STIFFENING);
   constraints[c + CONSTRAINT.MASS_SCALE] = 1 / (1 + softness);
 
   const shapeA = shapes.at(indexA), shapeB = shapes.at(indexB);
@@ -215,7 +232,11 @@ export function finishContacts(): void {
       touches[touch + TOUCH.RADIUS],
       Math.abs(mA - 0.5) > HIGH_MASS_RATIO ? HIGH_MASS_RATIO_RADIUS : MAX_EXTENT,
     );
-    noteStrain(slots[slot + SLOT.A], slots[slot + SLOT.B], load * toStrain / radius | 0);
+    noteStrain(
+      slots[slot + SLOT.A],
+      slots[slot + SLOT.B],
+      Math.min(load * toStrain / radius, 1 << 24) | 0,
+    );
   }
 }
 

@@ -8,6 +8,9 @@
  */
 import { MAX_CONTACTS } from "../storage/limits.ts";
 
+/** Overlap is undone at this many times its depth each second, and this part of it in a substep. */
+export const BIAS_RATE = 9, MAX_BIAS_FACTOR = 9 / 240;
+
 /** A contact constraint, followed by its one or two `POINT`s. */
 export const CONSTRAINT = {
   NORMAL_X: 0,

@@ -28,7 +28,7 @@ import * as rows from "./contact_rows.ts";
 import * as scratch from "./workspace.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
-const { CONSTRAINT, contactRows, POINT, SLOT } = rows;
+const { BIAS_RATE, CONSTRAINT, contactRows, MAX_BIAS_FACTOR, POINT, SLOT } = rows;
 const { MOTION, workspace } = scratch;
 
 const { motions } = workspace, { constraints, slots } = contactRows;
@@ -40,8 +40,8 @@ const { RN_A, RN_B, NORMAL_MASS, NORMAL_IMPULSE, SEPARATION, BASE_SEPARATION } =
 const { STRIDE: POINT_STRIDE } = POINT;
 const { A, B, START, END, STRIDE: SLOT_STRIDE } = SLOT;
 
-/** Each substep undoes this part of an overlap, at no more than 3 m/s. */
-const BIAS_FACTOR = 9 / 240, MAX_PUSH_SPEED = 3 * UNIT;
+/** Overlap is undone no faster than this. */
+const MAX_PUSH_SPEED = 3 * UNIT;
 /** Masking an address tells the compiler that adding an offset to it cannot overflow. */
 const ADDRESS_MASK = (1 << 28) - 1;
 
@@ -55,7 +55,8 @@ const ADDRESS_MASK = (1 << 28) - 1;
  */
 export function solveContacts(substepRate: number): void {
   const { centralEnd, slotsEnd } = contactRows;
-  const biasRate = globalThis.T.rate(substepRate), deepest = -MAX_PUSH_SPEED / biasRate;
+  const biasRate = Math.min(BIAS_RATE, MAX_BIAS_FACTOR * substepRate),
+    deepest = -MAX_PUSH_SPEED / biasRate;
   solveCentral(centralEnd, substepRate);
   for (let next = centralEnd; next < slotsEnd; next += SLOT_STRIDE) {
     const slot = next & ADDRESS_MASK, a = slots[slot + A] & ADDRESS_MASK;
@@ -99,7 +100,8 @@ export function solveContacts(substepRate: number): void {
 
 /** `solveContacts` for central contacts, where rn = 0 and so normalMass = 1. */
 function solveCentral(end: number, substepRate: number): void {
-  const biasRate = globalThis.T.rate(substepRate), deepest = -MAX_PUSH_SPEED / biasRate;
+  const biasRate = Math.min(BIAS_RATE, MAX_BIAS_FACTOR * substepRate),
+    deepest = -MAX_PUSH_SPEED / biasRate;
   for (let next = 0; next < end; next += SLOT_STRIDE) {
     const slot = next & ADDRESS_MASK, a = slots[slot + A] & ADDRESS_MASK;
     const b = slots[slot + B] & ADDRESS_MASK;

@@ -10,6 +10,7 @@ import { unpack } from "../storage/packed_float.ts";
 import type { Scene } from "../storage/scene.ts";
 import * as tables from "../storage/tables.ts";
 import { Transform } from "../storage/transform.ts";
+import { SAFE_CROWDING } from "./crowding.ts";
 import * as scratch from "./workspace.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
@@ -21,7 +22,7 @@ const { FIRST_MOTION, MARK, MOTION, MOTION_IS, motionAt, workspace } = scratch;
 const { motions, marks, active, waiting } = workspace;
 const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_ANGLE } = MOTION;
 const { FREE_VELOCITY_X, KICK_X, KICK_Y, ANGULAR_KICK, CENTER_X, CENTER_Y } = MOTION;
-const NEVER = NO_IMPACT;
+const NEVER = NO_IMPACT, SAFE = SAFE_CROWDING;
 const transform = new Transform();
 
 /** Lists the bodies that this step moves, and works out where each would go if left alone. */
@@ -43,6 +44,7 @@ export function loadMotions(scene: Scene): void {
 function loadStaticMotion(m: number): void {
   for (let at = m; at < m + MOTION.STRIDE; at++) motions[at] = 0;
   motions[m + MOTION.DELTA_COS] = 1;
+  motions[m + MOTION.CROWDING] = -SAFE;
   marks[m + MARK.FLAGS] = marks[m + MARK.LEVEL] = 0;
   marks[m + MARK.BLOCK_TIME] = NEVER;
 }
@@ -62,6 +64,7 @@ function loadMotion(scene: Scene, body: number, m: number): void {
     (1 / UNIT / UNIT);
   motions[m + MOTION.BEND_X] = motions[m + MOTION.BEND_Y] = 0;
   marks[m + MARK.FLAGS] = flags & BODY_IS.DYNAMIC ? MOTION_IS.DYNAMIC : 0;
+  motions[m + MOTION.CROWDING] = -SAFE;
   marks[m + MARK.BODY] = body;
   marks[m + MARK.STRAIN] = 0;
   marks[m + MARK.BLOCK_TIME] = marks[m + MARK.TIME_OF_IMPACT] = NEVER;

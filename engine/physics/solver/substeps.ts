@@ -1,9 +1,9 @@
 /**
  * How many substeps each island takes.
  *
- * A constraint can be only as stiff as its substeps are short. So a body that one of its contacts
- * or joints shows to be under strain, as a pebble is under a boulder, asks for finer ones, and its
- * island takes the finest that any of its bodies asks for.
+ * A constraint can be only as stiff as its substeps are short. So each body remembers the strain
+ * that its contacts and joints have lately shown, as a pebble's do under a boulder, and its island
+ * takes substeps fine enough for the worst.
  *
  * @module
  */
@@ -17,7 +17,7 @@ const { BODY } = tables;
 const { MARK, MOTION_IS, workspace } = scratch;
 
 const { marks, active } = workspace;
-const { FLAGS, LEVEL, PARENT } = MARK;
+const { FLAGS, LEVEL, PARENT, STRAIN, ISLAND_SIZE } = MARK;
 const SOLVED = MOTION_IS.DYNAMIC | MOTION_IS.CONSTRAINED;
 
 /**
@@ -27,18 +27,21 @@ const SOLVED = MOTION_IS.DYNAMIC | MOTION_IS.CONSTRAINED;
 const LIGHT = 0, USUAL = 1, MAX_LEVEL = 3;
 const USUAL_RATE = 240, LIGHT_SUBSTEPS = 4;
 
-/** The strain at which a constraint needs the next level. That level quarters it. */
-export const STRAIN_LIMIT = 64;
-/** A level is kept until half a second has passed with the strain under this. */
-const LOW_STRAIN = STRAIN_LIMIT / 6;
+/** The strain at which a constraint needs the next level. */
+export const STRAIN_LIMIT = 1024;
+/** A jam shows a strain that no level relieves, so none counts for more than this at `USUAL`. */
+const MAX_STRAIN = 32 * STRAIN_LIMIT;
 /**
  * A few bodies on top of each other buckle long before they sink in, and finer substeps cost them
  * little. A heap braces itself, and they cost it much. So the strain that an island puts up with
  * grows with its number of bodies, from this many on.
  */
-const SMALL_ISLAND = 16;
-/** A body's `SUBSTEP_LEVEL` has the steps for which it is kept above these bits. */
-const LEVEL_BITS = 2, LEVEL_MASK = (1 << LEVEL_BITS) - 1;
+const SMALL_ISLAND = 12;
+/** A body forgets its strain at this rate, in 1/s. */
+const FORGETTING = 4;
+
+/** For each level, what its strain counts for at `USUAL`, in 1/256ths. */
+const weights = new Int32Array(MAX_LEVEL + 1);
 
 /** The substeps that a level takes in this step. */
 export function substepsAt(level: number): number {
@@ -52,26 +55,61 @@ export function chooseLevels(scene: Scene): number {
   const { words } = scene,
     { activeCount } = workspace,
     isLong = workspace.stepRate < scene.stepRate;
+  weighLevels();
   let levels = 0;
   for (let i = 0; i < activeCount; i++) {
     const m = active[i], flags = marks[m + FLAGS];
+    marks[m + LEVEL] = LIGHT;
+    if ((flags & SOLVED) !== SOLVED) continue;
     const isLight = isLong && (flags & MOTION_IS.JOINTED) === 0 && !hasWeight(scene, m);
-    const level = marks[m + LEVEL] = (flags & SOLVED) !== SOLVED ? LIGHT : Math.max(
-      words[marks[m + MARK.BODY] + BODY.SUBSTEP_LEVEL] & LEVEL_MASK,
-      isLight ? LIGHT : USUAL,
-    );
-    if ((flags & SOLVED) === SOLVED) levels |= 1 << level;
+    marks[m + LEVEL] = isLight ? LIGHT : USUAL;
+    levels |= 1 << marks[m + LEVEL] |
+      1 << levelFor(words[marks[m + MARK.BODY] + BODY.STRAIN], marks[m + LEVEL]);
   }
-  if ((levels & levels - 1) === 0) return levels;
+  return (levels & levels - 1) === 0 ? levels : chooseByIsland(words);
+}
+
+/**
+ * Strain goes as the square of a substep's length. Each level counts it half as much again, so that
+ * an island at the edge of one does not go back and forth.
+ */
+function weighLevels(): void {
+  for (let level = LIGHT, hysteresis = 256 / 1.5; level <= MAX_LEVEL; level++, hysteresis *= 1.5) {
+    const ratio = substepsAt(level) / substepsAt(USUAL);
+    weights[level] = ratio * ratio * hysteresis;
+  }
+}
+
+/** The lowest level from `level` on that is fine enough for a strain. */
+function levelFor(strain: number, level: number): number {
+  while (level < MAX_LEVEL && strain > weights[level] * (STRAIN_LIMIT / 256)) level++;
+  return level;
+}
+
+function chooseByIsland(words: Int32Array): number {
+  const { activeCount } = workspace;
   findIslands();
+  // A root comes first of its island.
   for (let i = 0; i < activeCount; i++) {
-    const root = marks[active[i] + PARENT];
-    marks[root + LEVEL] = Math.max(marks[root + LEVEL], marks[active[i] + LEVEL]);
+    const m = active[i], root = marks[m + PARENT];
+    marks[m + ISLAND_SIZE] = 0;
+    marks[root + ISLAND_SIZE]++;
+    marks[root + LEVEL] = Math.max(marks[root + LEVEL], marks[m + LEVEL]);
+    marks[root + STRAIN] = Math.max(
+      marks[root + STRAIN],
+      words[marks[m + MARK.BODY] + BODY.STRAIN],
+    );
   }
-  levels = 0;
+  let levels = 0;
   for (let i = 0; i < activeCount; i++) {
-    const m = active[i], level = marks[m + LEVEL] = marks[marks[m + PARENT] + LEVEL];
-    if ((marks[m + FLAGS] & SOLVED) === SOLVED) levels |= 1 << level;
+    const m = active[i], root = marks[m + PARENT];
+    if (m === root && (marks[m + FLAGS] & SOLVED) === SOLVED) {
+      const strain =
+        marks[m + STRAIN] * SMALL_ISLAND / Math.max(marks[m + ISLAND_SIZE], SMALL_ISLAND) | 0;
+      levels |= 1 << (marks[m + LEVEL] = levelFor(strain, marks[m + LEVEL]));
+    }
+    marks[m + LEVEL] = marks[root + LEVEL];
+    marks[m + STRAIN] = 0;
   }
   return levels;
 }
@@ -87,41 +125,18 @@ export function levelOf(a: number, b: number): number {
   return Math.max(marks[a + LEVEL], marks[b + LEVEL]);
 }
 
-/** Notes the strain on a constraint between two motions. */
+/** Notes the strain on a constraint between two dynamic bodies' motions. */
 export function noteStrain(a: number, b: number, strain: number): void {
-  if (strain < LOW_STRAIN) return;
-  marks[a + MARK.STRAIN] = Math.max(marks[a + MARK.STRAIN], strain);
-  marks[b + MARK.STRAIN] = Math.max(marks[b + MARK.STRAIN], strain);
+  marks[a + STRAIN] = Math.max(marks[a + STRAIN], strain);
+  marks[b + STRAIN] = Math.max(marks[b + STRAIN], strain);
 }
 
-/** Decides what each body asks for in the next step. */
-export function adaptLevels(scene: Scene): void {
-  const { words, stepRate } = scene, elapsed = stepRate / workspace.stepRate | 0;
-  let counted = false;
+/** Gives each body this step's strain, unless it remembers a worse. */
+export function storeStrains(words: Int32Array): void {
+  const kept = 1 - FORGETTING / workspace.stepRate;
   for (let i = 0; i < workspace.activeCount; i++) {
-    const m = active[i], at = marks[m + MARK.BODY] + BODY.SUBSTEP_LEVEL;
-    let strain = marks[m + MARK.STRAIN];
-    if (strain === 0 && words[at] === 0 || (marks[m + FLAGS] & MOTION_IS.DYNAMIC) === 0) continue;
-    if (strain > 0) {
-      if (!counted) countIslands();
-      counted = true;
-      const size = marks[marks[m + PARENT] + MARK.ISLAND_SIZE];
-      strain = strain * SMALL_ISLAND / Math.max(size, SMALL_ISLAND) | 0;
-    }
-    let level = words[at] & LEVEL_MASK, steps = (words[at] >> LEVEL_BITS) - elapsed;
-    if (strain >= LOW_STRAIN) {
-      level = Math.min(marks[m + LEVEL] + (strain > 4 * STRAIN_LIMIT ? 2 : strain > STRAIN_LIMIT ? 1 : 0), MAX_LEVEL);
-    } else if (steps <= 0) level--;
-    if (strain >= LOW_STRAIN || steps <= 0) steps = stepRate >> 1;
-    words[at] = level <= LIGHT ? 0 : steps << LEVEL_BITS | level;
-  }
-}
-
-function countIslands(): void {
-  findIslands();
-  // A root comes first of its island.
-  for (let i = 0; i < workspace.activeCount; i++) {
-    marks[active[i] + MARK.ISLAND_SIZE] = 0;
-    marks[marks[active[i] + PARENT] + MARK.ISLAND_SIZE]++;
+    const m = active[i], at = marks[m + MARK.BODY] + BODY.STRAIN;
+    const strain = Math.min(marks[m + STRAIN] * (weights[marks[m + LEVEL]] / 256), MAX_STRAIN);
+    words[at] = Math.max(strain | 0, words[at] * kept | 0);
   }
 }

@@ -43,7 +43,9 @@ export const MOTION = {
   /** How far it has gone by its `BLOCK_TIME`, where its path bends. */
   BEND_X: 20,
   BEND_Y: 21,
-  STRIDE: 22,
+  /** How many more constraints lean on it than is safe. See `crowding.ts`. */
+  CROWDING: 22,
+  STRIDE: 24,
 } as const;
 
 /** The integers that go with a motion, at the same address in `marks`. */

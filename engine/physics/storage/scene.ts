@@ -49,7 +49,7 @@ export class Scene {
     return this.#broadPhase ??= new BroadPhase(this);
   }
 
-  /** Makes sure that the next tick looks at the contacts, though nothing may be awake. */
+  /** Makes the next tick look for contacts that have lost a shape. */
   markEdited(): void {
     this.words[this.layout.header.base + HEADER.EDITED] = 1;
   }

@@ -6,7 +6,7 @@
 
 /** The words that belong to the whole world. */
 export const HEADER = {
-  /** Whether an edit may have ended a contact, so that a step is due even if all are asleep. */
+  /** Whether an edit since the last tick may have taken a shape from a contact. */
   EDITED: 0,
   /** Bits of `OVERFLOW`, for the last tick. */
   OVERFLOW: 1,
@@ -62,8 +62,8 @@ export const BODY = {
   USER: 21,
   /** Its speed when `SLEEP_STEPS` began to count. */
   SLEEP_SPEED: 22,
-  /** How fine it needs its island's substeps to be, and for how many more steps. */
-  SUBSTEP_LEVEL: 23,
+  /** The strain that it has lately been under, from which its island's substeps follow. */
+  STRAIN: 23,
   STRIDE: 24,
 } as const;
 
