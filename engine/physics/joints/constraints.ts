@@ -91,13 +91,12 @@ const parts = new class implements JointParts {
   #frame = 0;
   #joint = 0;
   #locks = 0;
-  #angleLocked = 0;
 
   begin(scene: Scene, frame: number, joint: number): void {
     this.#scene = scene;
     this.#frame = frame;
     this.#joint = joint;
-    this.#locks = this.#angleLocked = 0;
+    this.#locks = 0;
   }
 
   /** Lets go of the world, so that the last one stepped can be collected. */
@@ -136,20 +135,13 @@ const parts = new class implements JointParts {
     axes.rows[at + AXIS.REST] = 0;
   }
 
-  lockAngle(atRest: boolean): void {
-    this.#angleLocked = 1;
-    if (!atRest) return this.lock(COORDINATE.ANGLE);
-    frameRows[this.#frame + FRAME.LOCKED_ANGLE] = this.#scene!.words[this.#joint + JOINT.REST] /
-      UNIT;
-    this.drive(COORDINATE.ANGLE, RIGID);
-  }
-
   drive(coordinate: number, flags: number): void {
     if ((flags & DRIVES) === 0) return;
     const words = this.#scene!.words, joint = this.#joint, f = this.#frame, { rows } = axes;
     const at = this.#addAxis(coordinate, flags & DRIVES, JOINT.IMPULSE_REST);
     const isAngle = coordinate === COORDINATE.ANGLE, scale = isAngle ? 1 / UNIT : 1;
     rows[at + AXIS.REST] = words[joint + JOINT.REST] * scale;
+    if (isAngle && flags & RIGID) frameRows[f + FRAME.LOCKED_ANGLE] = rows[at + AXIS.REST];
     rows[at + AXIS.LOWER] = words[joint + JOINT.LOWER] * scale;
     rows[at + AXIS.UPPER] = words[joint + JOINT.UPPER] * scale;
     if (flags & SPRING) {
@@ -176,7 +168,7 @@ const parts = new class implements JointParts {
     infos[at + AXIS_INFO.FRAME] = this.#frame;
     infos[at + AXIS_INFO.COORDINATE] = coordinate;
     infos[at + AXIS_INFO.PARTS] = constraints;
-    infos[at + AXIS_INFO.ANGLE_LOCKED] = this.#angleLocked;
+    infos[at + AXIS_INFO.ANGLE_LOCKED] = words[joint + JOINT.FLAGS] & JOINT_IS.ANGLE_LOCKED;
     infos[at + AXIS_INFO.REST_WORD] = restWord;
     rows[at + AXIS.REST_IMPULSE] = constraints & (SPRING | RIGID)
       ? words[joint + restWord] * perStored

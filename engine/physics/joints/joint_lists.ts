@@ -118,7 +118,11 @@ export function claimJoints(scene: Scene): boolean {
     rows[end + ACTIVE_JOINT.JOINT] = joint;
     rows[end + ACTIVE_JOINT.A] = claim(indexA, flagsA);
     rows[end + ACTIVE_JOINT.B] = claim(indexB, flagsB);
-    crowdByJoint(rows[end + ACTIVE_JOINT.A], rows[end + ACTIVE_JOINT.B]);
+    crowdByJoint(
+      rows[end + ACTIVE_JOINT.A],
+      rows[end + ACTIVE_JOINT.B],
+      (words[joint + JOINT.FLAGS] & JOINT_IS.ANGLE_LOCKED) !== 0,
+    );
     end += ACTIVE_JOINT.STRIDE;
   }
   lists.end = end;

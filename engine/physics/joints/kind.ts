@@ -20,6 +20,4 @@ export interface JointParts {
   lock(coordinate: number): void;
   /** Puts on a coordinate those of the joint's limit, motor and spring, or rest, that `flags` has. */
   drive(coordinate: number, flags: number): void;
-  /** Comes first in a joint whose angle is locked: at 0, or at its rest if `atRest`. */
-  lockAngle(atRest: boolean): void;
 }

@@ -1,5 +1,6 @@
 import type { PrismaticJointDefinition } from "../joint_definitions.ts";
 import { MAX_POSITION } from "../storage/limits.ts";
+import { JOINT, JOINT_IS } from "../storage/tables.ts";
 import { setAnchors, setAxis } from "./anchors.ts";
 import type { JointKind } from "./kind.ts";
 import { COORDINATE } from "./pose.ts";
@@ -11,9 +12,10 @@ export const prismatic: JointKind<PrismaticJointDefinition> = {
   define(joint, row) {
     setAnchors(row, joint.anchor, joint.anchor);
     setAxis(row, joint.axis);
+    row[JOINT.FLAGS] |= JOINT_IS.ANGLE_LOCKED;
   },
   constrain(joint, flags) {
-    joint.lockAngle(false);
+    joint.lock(COORDINATE.ANGLE);
     joint.drive(COORDINATE.ALONG, flags);
     joint.lock(COORDINATE.ACROSS);
   },

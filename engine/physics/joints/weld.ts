@@ -13,11 +13,11 @@ export const weld: JointKind<WeldJointDefinition> = {
   coordinate: COORDINATE.ANGLE,
   define(joint, row) {
     setAnchors(row, joint.anchor, joint.anchor);
-    if (joint.spring === undefined) row[JOINT.FLAGS] |= JOINT_IS.RIGID;
+    if (joint.spring === undefined) row[JOINT.FLAGS] |= JOINT_IS.RIGID | JOINT_IS.ANGLE_LOCKED;
   },
   constrain(joint, flags) {
     if (flags & JOINT_IS.RIGID) {
-      joint.lockAngle(true);
+      joint.drive(COORDINATE.ANGLE, JOINT_IS.RIGID);
       joint.lock(COORDINATE.ALONG);
       joint.lock(COORDINATE.ACROSS);
     } else {

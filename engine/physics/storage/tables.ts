@@ -238,6 +238,8 @@ export const JOINT_IS = {
   RIGID: 128,
   /** It broke in the last tick, does nothing, and is destroyed by the next. */
   BROKEN: 256,
+  /** Its bodies turn as one. */
+  ANGLE_LOCKED: 512,
 } as const;
 
 /** An event's row. It holds copies, since a game destroys bodies as it reads. */
