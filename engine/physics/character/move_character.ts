@@ -6,18 +6,19 @@
  */
 import { type Fixed, fixed } from "../../math/fixed.ts";
 import { set, type Vector, vector } from "../../math/vector.ts";
-import { isOneWay } from "../collision/one_sided.ts";
 import type { BodyId } from "../definitions.ts";
 import { type Physics, sceneOf } from "../physics.ts";
-import { wake } from "../solver/wake.ts";
 import { MAX_EXTENT, MAX_SPEED, SPEED_CAP } from "../storage/limits.ts";
-import { clamp, round, UNIT } from "../storage/numbers.ts";
+import { round, UNIT } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
 import { BODY, BODY_IS, NONE, SHAPE, SHAPE_IS, SHAPE_KIND } from "../storage/tables.ts";
-import { centerX, centerY } from "../storage/transform.ts";
 import { checkFixed, checkInteger, checkVector } from "../storage/validation.ts";
-import { CharacterController } from "./controller.ts";
-import { ShapeCaster } from "./shape_caster.ts";
+import { Controller } from "./controller.ts";
+import { commit } from "./crowd.ts";
+import { weigh } from "./forces.ts";
+import { carrierOf, CHARACTER, CRUSHED, MASK } from "./memory.ts";
+import { isInsideSolid } from "./recovery.ts";
+import { canCarry } from "./surroundings.ts";
 
 /** How a character gets about. Up is +y. */
 export interface MoveOptions {
@@ -31,6 +32,10 @@ export interface MoveOptions {
   topDown?: boolean;
   /** The categories that stop it: all by default. It shoves other dynamic bodies aside. */
   mask?: number;
+  /** In kilograms, what it weighs on a dynamic body that it stands on. 0 by default. */
+  mass?: Fixed;
+  /** In newtons, the most with which it pushes dynamic bodies that stop it. 0 by default. */
+  pushForce?: Fixed;
 }
 
 /** How a character's next tick goes. */
@@ -45,10 +50,14 @@ export interface Movement {
   ground: BodyId;
   /** The direction out of the ground, or zero. */
   groundNormal: Vector;
+  /** How fast the ground carries it, or zero. Add it to a jump that should keep its momentum. */
+  groundVelocity: Vector;
   /** 1 if a wall stopped it going right, -1 if going left, and otherwise 0. */
   wall: number;
   /** Whether it hit its head. */
   ceiling: boolean;
+  /** Whether it has no room, and is left inside something. It never gives way into what is static. */
+  crushed: boolean;
 }
 
 const DEFAULT_MAX_SLOPE = /* @__PURE__ */ fixed(50 * Math.PI / 180);
@@ -59,15 +68,16 @@ const SLOPE_TOLERANCE = UNIT >> 10;
 const DEFAULT_STEP_HEIGHT = /* @__PURE__ */ fixed(0.35);
 const NO_OPTIONS: MoveOptions = {};
 
-const caster = /* @__PURE__ */ new ShapeCaster();
-const controller = /* @__PURE__ */ new CharacterController(caster);
+const controller = /* @__PURE__ */ new Controller();
 const movement: Movement = {
   velocity: /* @__PURE__ */ vector(),
   grounded: false,
   ground: 0 as BodyId,
   groundNormal: /* @__PURE__ */ vector(),
+  groundVelocity: /* @__PURE__ */ vector(),
   wall: 0,
   ceiling: false,
+  crushed: false,
 };
 
 /**
@@ -98,41 +108,68 @@ export function moveCharacter(
   velocity: Readonly<Vector>,
   options: MoveOptions = NO_OPTIONS,
 ): Readonly<Movement> {
-  const scene = sceneOf(physics), { words, tickRate } = scene, body = scene.bodies.edit(character);
-  start(scene, body, velocity, options);
-  const free = caster.depenetrate(velocity.y > 0), { x, y } = caster;
-  if (options.topDown) {
-    controller.slide(round(velocity.x / tickRate) | 0, round(velocity.y / tickRate) | 0, true);
-  } else {
-    controller.findGround();
-    if (options.dropThrough) dropThrough(scene);
-    for (let i = 0; i < scene.stepsPerTick; i++) controller.move(scene.stepRate);
+  const scene = sceneOf(physics), { words } = scene, body = scene.bodies.find(character);
+  const index = solidShapeOf(scene, body), { mass = 0 as Fixed, mask = MASK } = options;
+  checkVector("A character's velocity", velocity, MAX_SPEED);
+  checkInteger("A character's mask", mask, -0x10000, MASK);
+  checkFixed("A character's mass", mass, 0);
+  configure(scene, options);
+  if (words[body + BODY.FLAGS] & BODY_IS.DISABLED) return standStill();
+  scene.broadPhase.refresh();
+
+  const wasCrushed = (words[body + CHARACTER.STATE] & CRUSHED) !== 0;
+  const before = carrierOf(scene, body), { caster, footing, pushes } = controller;
+  move(scene, index, velocity, options, true);
+  let crushed = isInsideSolid(caster) && (wasCrushed || caster.solver.squeezed);
+  const hasRiders = caster.surroundings.hasRiders(), { innerRadius } = caster.surroundings;
+  let forced = caster.solver.forced;
+  let madeWay = commit(caster, hasRiders);
+  if (!madeWay && hasRiders) {
+    // Its riders have met a ceiling, and so are one to it.
+    move(scene, index, velocity, options, false);
+    forced = caster.solver.forced;
+    madeWay = commit(caster, false);
   }
-  // Keeping its distance from each side in turn would work it ever deeper into a narrowing crack.
-  if (free && !caster.depenetrate(true)) controller.revertTo(x, y);
-  if (controller.ground !== NONE) followPlatform(scene, scene.bodyOf(controller.ground));
-  words[body + BODY.VELOCITY_X] = clamp(caster.x * tickRate, -SPEED_CAP, SPEED_CAP);
-  words[body + BODY.VELOCITY_Y] = clamp(caster.y * tickRate, -SPEED_CAP, SPEED_CAP);
-  if ((caster.x | caster.y) !== 0) wake(scene, body);
-  return report(scene);
+  crushed ||= forced && !madeWay;
+
+  const ground = footing.shape === NONE ? NONE : scene.bodyOf(footing.shape);
+  const onLoose = ground !== NONE && (words[ground + BODY.FLAGS] & BODY_IS.DYNAMIC) !== 0;
+  const rides = onLoose && canCarry(scene, footing.shape, innerRadius);
+  remember(scene, body, rides, mask & MASK | (crushed ? CRUSHED : 0));
+  pushes.apply(physics.bodies);
+  if (onLoose && mass > 0) {
+    weigh(physics.bodies, scene, body, footing, mass, ground === before ? undefined : -velocity.y);
+  }
+  return report(scene, crushed);
 }
 
-function start(scene: Scene, body: number, velocity: Readonly<Vector>, options: MoveOptions): void {
-  const { maxSlope = DEFAULT_MAX_SLOPE, stepHeight = DEFAULT_STEP_HEIGHT, mask = 0xffff } = options;
-  checkVector("A character's velocity", velocity, MAX_SPEED);
-
-  controller.maxSlope.setRotationQ16(
+function configure(scene: Scene, options: MoveOptions): void {
+  const { maxSlope = DEFAULT_MAX_SLOPE, stepHeight = DEFAULT_STEP_HEIGHT } = options;
+  const { footing, pushes } = controller;
+  footing.maxSlope.setRotationQ16(
     checkFixed("A character's maxSlope", maxSlope, 0, STEEPEST_SLOPE) + SLOPE_TOLERANCE,
   );
-  controller.stepHeight = checkFixed("A character's stepHeight", stepHeight, 0, MAX_EXTENT);
-  controller.velocityX = velocity.x;
-  controller.velocityY = velocity.y;
-  controller.ground = NONE;
-  controller.wall = 0;
-  controller.ceiling = false;
-  caster.mask = checkInteger("A character's mask", mask, -0x10000, 0xffff);
-  caster.droppingThrough = false;
-  caster.start(scene, solidShapeOf(scene, body));
+  footing.stepHeight = checkFixed("A character's stepHeight", stepHeight, 0, MAX_EXTENT);
+  pushes.force = checkFixed("A character's pushForce", options.pushForce ?? 0 as Fixed, 0);
+  pushes.scene = scene;
+}
+
+function move(
+  scene: Scene,
+  index: number,
+  velocity: Readonly<Vector>,
+  { topDown = false, dropThrough = false, mask = MASK }: MoveOptions,
+  carriesRiders: boolean,
+): void {
+  const { caster, footing, pushes } = controller, { tickRate } = scene;
+  const dx = controller.wishX = velocity.x / tickRate;
+  const dy = controller.wishY = velocity.y / tickRate;
+  caster.start(scene, index, mask & MASK, topDown ? 0 : footing.stepHeight, dx | 0, dy | 0);
+  caster.carriesRiders = carriesRiders;
+  controller.move(topDown, dropThrough);
+  pushes.velocityX = velocity.x + caster.surroundings.carryX * tickRate;
+  pushes.velocityY = (footing.shape === NONE ? velocity.y : 0) +
+    caster.surroundings.carryY * tickRate;
 }
 
 /** The index of a character's one solid shape. */
@@ -141,7 +178,7 @@ function solidShapeOf(scene: Scene, body: number): number {
   let solids = 0, found = NONE;
   for (let i = words[body + BODY.FIRST_SHAPE]; i !== NONE; i = words[shapes.at(i) + SHAPE.NEXT]) {
     const flags = words[shapes.at(i) + SHAPE.FLAGS], kind = flags & SHAPE_IS.KIND;
-    if (flags & SHAPE_IS.SENSOR) continue;
+    if (flags & (SHAPE_IS.SENSOR | SHAPE_IS.DISABLED)) continue;
     solids++;
     if (kind !== SHAPE_KIND.SEGMENT && kind !== SHAPE_KIND.CHAIN) found = i;
   }
@@ -151,39 +188,42 @@ function solidShapeOf(scene: Scene, body: number): number {
   );
 }
 
-function dropThrough(scene: Scene): void {
-  caster.droppingThrough = true;
-  if (controller.ground === NONE || !isOneWay(scene.words, controller.ground)) return;
-  controller.drop();
-  controller.findGround();
+function remember(scene: Scene, body: number, rides: boolean, state: number): void {
+  const words = scene.words, shape = controller.footing.shape;
+  scene.bodies.touch(body);
+  words[body + BODY.FLAGS] = words[body + BODY.FLAGS] & ~BODY_IS.RIDING | BODY_IS.CHARACTER |
+    (rides ? BODY_IS.RIDING : 0);
+  words[body + CHARACTER.GROUND] = shape === NONE ? 0 : words[shape];
+  words[body + CHARACTER.STATE] = state;
 }
 
-/** Goes where the point that it stands on is about to go, unless something else is in the way. */
-function followPlatform(scene: Scene, platform: number): void {
-  const { words, tickRate } = scene, w = words[platform + BODY.ANGULAR_VELOCITY] / UNIT;
-  const vx = words[platform + BODY.VELOCITY_X] -
-    w * (controller.groundY - centerY(words, platform));
-  const vy = words[platform + BODY.VELOCITY_Y] +
-    w * (controller.groundX - centerX(words, platform));
-  if (vx === 0 && vy === 0) return;
-  caster.ignored = platform;
-  controller.slide(
-    round(clamp(vx, -SPEED_CAP, SPEED_CAP) / tickRate) | 0,
-    round(clamp(vy, -SPEED_CAP, SPEED_CAP) / tickRate) | 0,
-    false,
-  );
-}
-
-function report(scene: Scene): Readonly<Movement> {
-  const grounded = movement.grounded = controller.ground !== NONE, size = grounded ? UNIT : 0;
-  set(movement.velocity, controller.velocityX as Fixed, controller.velocityY as Fixed);
-  movement.ground = (grounded ? scene.words[scene.bodyOf(controller.ground)] : 0) as BodyId;
-  set(
-    movement.groundNormal,
-    (round(controller.groundNormalX * size) | 0) as Fixed,
-    (round(controller.groundNormalY * size) | 0) as Fixed,
-  );
+function report(scene: Scene, crushed: boolean): Readonly<Movement> {
+  const { footing } = controller, { tickRate } = scene, grounded = footing.shape !== NONE;
+  const unit = grounded ? UNIT : 0, rate = grounded ? tickRate : 0;
+  movement.velocity.x = (round(controller.velocityX * tickRate) | 0) as Fixed;
+  movement.velocity.y = (round(controller.velocityY * tickRate) | 0) as Fixed;
+  movement.grounded = grounded;
+  movement.ground = (grounded ? scene.words[scene.bodyOf(footing.shape)] : 0) as BodyId;
+  movement.groundNormal.x = (round(footing.normalX * unit) | 0) as Fixed;
+  movement.groundNormal.y = (round(footing.normalY * unit) | 0) as Fixed;
+  const carriedX = Math.min(Math.max(footing.velocityX * rate, -SPEED_CAP), SPEED_CAP);
+  const carriedY = Math.min(Math.max(footing.velocityY * rate, -SPEED_CAP), SPEED_CAP);
+  movement.groundVelocity.x = (round(carriedX) | 0) as Fixed;
+  movement.groundVelocity.y = (round(carriedY) | 0) as Fixed;
   movement.wall = controller.wall;
   movement.ceiling = controller.ceiling;
+  movement.crushed = crushed;
+  return movement;
+}
+
+/** The movement of a character that is switched off. It gathers no speed while it waits. */
+function standStill(): Readonly<Movement> {
+  const zero = 0 as Fixed;
+  set(movement.velocity, zero, zero);
+  set(movement.groundNormal, zero, zero);
+  set(movement.groundVelocity, zero, zero);
+  movement.grounded = movement.ceiling = movement.crushed = false;
+  movement.ground = 0 as BodyId;
+  movement.wall = 0;
   return movement;
 }

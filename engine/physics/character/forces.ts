@@ -1,0 +1,145 @@
+/**
+ * What a character does to loose bodies. To the step it is immovable, so it keeps clear of them,
+ * and acts on them only by forces that have a bound.
+ *
+ * @module
+ */
+import type { Fixed } from "../../math/fixed.ts";
+import { set, vector } from "../../math/vector.ts";
+import type { Bodies } from "../bodies.ts";
+import type { BodyId } from "../definitions.ts";
+import { MAX_SPEED } from "../storage/limits.ts";
+import { clamp, round, UNIT } from "../storage/numbers.ts";
+import { unpack } from "../storage/packed_float.ts";
+import type { Scene } from "../storage/scene.ts";
+import { BODY, NONE } from "../storage/tables.ts";
+import { centerX, centerY } from "../storage/transform.ts";
+import type { Footing } from "./footing.ts";
+import { CHARACTER } from "./memory.ts";
+import { type Obstacle, RANK } from "./obstacle.ts";
+
+/** The most bodies that are pushed in a tick. */
+const MAX_PUSHES = 4;
+/** A character weighs at most this many times what it stands on, as a stack is stable to. */
+const MAX_MASS_RATIO = 100;
+/** In Q16 newtons, the greatest force that a body can be given. */
+const MAX_FORCE = 0x7fffffff;
+
+const amount = /* @__PURE__ */ vector(), point = /* @__PURE__ */ vector();
+
+/** A line along which a body is pushed, and how the body answers to that. */
+class Push {
+  body = NONE;
+  x = 0;
+  y = 0;
+  directionX = 0;
+  directionY = 0;
+  /** The point's speed along the line, and what a unit of impulse adds to it. */
+  speed = 0;
+  inverseMass = 0;
+  /** The argument of `apply`, in Q16 N·s. */
+  impulse = 0;
+
+  /** Finds `speed` and `inverseMass`: v · n + ω (r × n), and 1/m + (r × n)² / I. */
+  measure(words: Int32Array): void {
+    const { body, directionX, directionY } = this;
+    const arm = ((this.x - centerX(words, body)) * directionY -
+      (this.y - centerY(words, body)) * directionX) / UNIT;
+    this.speed = words[body + BODY.VELOCITY_X] * directionX +
+      words[body + BODY.VELOCITY_Y] * directionY + words[body + BODY.ANGULAR_VELOCITY] * arm;
+    this.inverseMass = unpack(words[body + BODY.INVERSE_MASS]) +
+      arm * arm * unpack(words[body + BODY.INVERSE_INERTIA]);
+  }
+
+  /** Gives the impulse at once, or else as a force through the tick, which friction can hold. */
+  apply(bodies: Bodies, scene: Scene, atOnce: boolean): void {
+    const size = Math.min(this.impulse * (atOnce ? 1 : scene.tickRate), MAX_FORCE);
+    const handle = scene.words[this.body] as BodyId;
+    amount.x = (round(size * this.directionX) | 0) as Fixed;
+    amount.y = (round(size * this.directionY) | 0) as Fixed;
+    set(point, (this.x | 0) as Fixed, (this.y | 0) as Fixed);
+    if (atOnce) bodies.applyImpulse(handle, amount, point);
+    else bodies.applyForce(handle, amount, point);
+  }
+}
+
+/** The loose bodies that have stood in a character's way in this tick. */
+export class Pushes {
+  /** The most that it pushes with, in Q16 newtons. */
+  force = 0;
+  /** The velocity that it would like them to have, in Q16 m/s. */
+  velocityX = 0;
+  velocityY = 0;
+  count = 0;
+  scene!: Scene;
+  readonly #pushes = Array.from({ length: MAX_PUSHES }, () => new Push());
+
+  /** Whether an obstacle is one that the character pushes. */
+  moves(obstacle: Obstacle): boolean {
+    return this.force > 0 && obstacle.rank === RANK.LOOSE;
+  }
+
+  /** Notes an obstacle that is in the way, if it is one to push. */
+  add(obstacle: Obstacle): void {
+    if (!this.moves(obstacle) || this.count === MAX_PUSHES) return;
+    const { body, x1, y1, x2, y2, time, sweep } = obstacle, words = this.scene.words;
+    for (let i = 0; i < this.count; i++) if (this.#pushes[i].body === body) return;
+    const push = this.#pushes[this.count++], x = x1 - sweep.dx * time, y = y1 - sweep.dy * time;
+    // Along a flat side, as nearly in line with the centre as it can, so as not to tip it over.
+    const dx = x2 - x1, dy = y2 - y1, square = dx * dx + dy * dy;
+    const toCenter = (centerX(words, body) - x) * dx + (centerY(words, body) - y) * dy;
+    const along = square > 0 ? clamp(toCenter / square, 0, 1) : 0;
+    push.body = body;
+    push.x = x + along * dx;
+    push.y = y + along * dy;
+    push.directionX = -obstacle.normalX;
+    push.directionY = -obstacle.normalY;
+  }
+
+  /** Brings each up to the character's speed, as far as its share of the force will. */
+  apply(bodies: Bodies): void {
+    const { scene, count } = this, most = this.force / (scene.tickRate * count);
+    for (let i = 0; i < count; i++) {
+      const push = this.#pushes[i];
+      push.measure(scene.words);
+      const speed = this.velocityX * push.directionX + this.velocityY * push.directionY;
+      if (speed <= push.speed || push.inverseMass === 0) continue;
+      push.impulse = Math.min((speed - push.speed) / push.inverseMass, most);
+      push.apply(bodies, scene, push.impulse < most);
+    }
+  }
+}
+
+const weight = /* @__PURE__ */ new Push();
+
+/**
+ * Weighs on a loose ground, with a `mass` in Q16. The whole weight at once would shoot a light
+ * plank away, faster than anyone can fall. So the mass falls by itself, and collides with the
+ * ground in each tick, with no bounce. If the ground holds, the impulses grow until they are the
+ * weight; if it gives way, the two fall together. `arrival` is the speed of the fall that has
+ * just brought it here, if one has.
+ */
+export function weigh(
+  bodies: Bodies,
+  scene: Scene,
+  character: number,
+  footing: Footing,
+  mass: number,
+  arrival: number | undefined,
+): void {
+  const words = scene.words, at = character + CHARACTER.FALL_VELOCITY;
+  weight.body = scene.bodyOf(footing.shape);
+  // The footing is that of the end of the tick, and the body is still at its start.
+  weight.x = footing.x - footing.velocityX;
+  weight.y = footing.height;
+  weight.directionX = 0;
+  weight.directionY = -1;
+  weight.measure(words);
+  if (weight.inverseMass === 0) return;
+  const inverseMass = Math.max(UNIT / mass, weight.inverseMass / MAX_MASS_RATIO);
+  const before = arrival === undefined ? words[at] : Math.max(arrival, weight.speed);
+  const fall = before + Math.max(-scene.layout.gravityY, 0) / scene.tickRate;
+  weight.impulse = Math.max(fall - weight.speed, 0) / (inverseMass + weight.inverseMass);
+  words[at] = round(Math.min(fall - weight.impulse * inverseMass, MAX_SPEED));
+  weight.apply(bodies, scene, false);
+}

@@ -1,0 +1,9 @@
+import { LEVEL_KINDS, playLevel } from "./mover_levels.ts";
+import { seeds, sweep } from "./sweep.ts";
+
+for (const [name, kind] of Object.entries(LEVEL_KINDS)) {
+  sweep(`on random levels with ${name}, a character never sinks, sticks, shivers or is flung`, {
+    cases: kind.count === 1 ? 4 : 2,
+    over: { seed: seeds },
+  }, ({ seed }) => playLevel(seed, kind, 8));
+}
