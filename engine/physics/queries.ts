@@ -6,10 +6,10 @@
 import type { Fixed } from "../math/fixed.ts";
 import type { Vector } from "../math/vector.ts";
 import { loadLocalHull, SCRATCH_HULL, setCircle, transformHull } from "./collision/hull.ts";
-import { ShapeCast } from "./collision/hull_cast.ts";
 import { type ShapeFilter, SurfacePoint } from "./collision/outline.ts";
 import { findNearest, findOverlaps } from "./collision/proximity.ts";
 import { RayCast } from "./collision/ray_cast.ts";
+import { ShapeCast } from "./collision/shape_cast.ts";
 import { NO_IMPACT, SWEEP_END } from "./collision/time_of_impact.ts";
 import type { BodyId, ConvexDefinition, ShapeId } from "./definitions.ts";
 import { blankPoint, type Hit, report } from "./hit.ts";
