@@ -1,22 +1,22 @@
 import { PAGE_SHIFT, Stamps } from "../../state/pages.ts";
-import { staticMotionAt } from "../solver/workspace.ts";
+import * as scratch from "../solver/workspace.ts";
 import type { PhysicsLayout } from "../storage/layout.ts";
 import * as limits from "../storage/limits.ts";
-import { clamp } from "../storage/numbers.ts";
+import * as numbers from "../storage/numbers.ts";
 import type { Pool } from "../storage/pool.ts";
 import * as tables from "../storage/tables.ts";
 import { Transform } from "../storage/transform.ts";
 import * as boxes from "./aabb.ts";
-import { Candidates } from "./candidates.ts";
-import { Grid } from "./grid.ts";
+import { FatBoxes } from "./fat_boxes.ts";
+import type { Grid } from "./grid.ts";
 import * as hullRows from "./hull.ts";
 import * as proxyRows from "./proxy.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
-const { SPECULATIVE_DISTANCE } = limits;
+const { SPECULATIVE_DISTANCE } = limits, { Q30 } = numbers, { staticMotionAt } = scratch;
 const { BODY, BODY_IS, NONE, SHAPE, SHAPE_IS, SHAPE_KIND } = tables;
 const { AABB, aabbsOverlap, clearAabb, computeAabb } = boxes;
-const { HULL, hullAt, loadLocalHull, transformHull } = hullRows;
+const { boundingRadius, HULL, hullAt, loadLocalHull, transformHull } = hullRows;
 const { PROXY, PROXY_IS, proxyAt } = proxyRows;
 
 const { LEFT, BOTTOM, RIGHT, TOP } = AABB;
@@ -25,14 +25,24 @@ const { PRESENT, STATIC, DYNAMIC, DISC, MOVING, FAST, RIDING } = PROXY_IS;
 
 /** Each of two shapes reaches half of the way to the other. */
 const MARGIN = SPECULATIVE_DISTANCE / 2;
-/** A fat AABB reaches this many steps ahead of a moving shape, and at most 4 m. */
-const PREDICTED_STEPS = 6, MAX_PREDICTION = 4 << 16;
 
-/** The words of a body's row from which its proxies were made: the first six, and its centre. */
-const POSE_STRIDE = 8, POSE_CENTER = 6;
+const GROUP_BITS = 0xffff << 16;
+
+/** The words of a body's row from which its proxies were made. */
+const POSE = {
+  HANDLE: 0,
+  FLAGS: 1,
+  X: 2,
+  Y: 3,
+  COS: 4,
+  SIN: 5,
+  CENTER_X: 6,
+  CENTER_Y: 7,
+  STRIDE: 8,
+} as const;
 const POSE_FLAGS = BODY_IS.MOVABLE | BODY_IS.DISABLED | BODY_IS.BULLET;
 
-const transform = new Transform(), oldFat = new Int32Array(AABB.STRIDE);
+const transform = new Transform();
 
 /** What the broad phase reads of the world that owns it. */
 interface ShapeSource {
@@ -43,19 +53,18 @@ interface ShapeSource {
 }
 
 /**
- * Keeps each shape's hull and AABB, and finds the pairs that may touch.
+ * Keeps each shape's hull and proxy where the block has it, and knows which bodies are awake.
  *
- * This is a cache, and its history cannot show in a result. Hulls and tight AABBs follow from the
- * block alone. Round each tight AABB lies a fat one, which stays put for several steps, and every
- * two fat AABBs that overlap are listed as candidates. That holds whichever tick the fat AABBs
- * were made for. So a step, an edit and a restore are all alike to it: some pages have new stamps.
+ * This is the world's only cache, and follows from the block alone. A step, an edit and a restore
+ * are all alike to it: some pages have new stamps, and only their rows are looked at.
  */
 export class BroadPhase {
   /** Each shape's hull in the world, at `hullAt(index)`, and after all those in its body's space. */
   readonly hulls: Float64Array;
   /** Rows of `PROXY`. */
   readonly proxies: Int32Array;
-  /** The fat AABBs. */
+  readonly fatBoxes: FatBoxes;
+  /** Where those lie. */
   readonly grid: Grid;
   /** A bit for each body that is awake. */
   readonly awake: Int32Array;
@@ -64,10 +73,7 @@ export class BroadPhase {
   movingCount = 0;
   /** How many of those are `FAST`. */
   fastCount = 0;
-  /** Two indices for each pair that `findPairs` found. */
-  pairs: Int32Array = new Int32Array(64);
   readonly #scene: ShapeSource;
-  readonly #candidates: Candidates;
   readonly #poses: Int32Array;
   readonly #bodyStamps: Stamps;
   readonly #shapeStamps: Stamps;
@@ -77,11 +83,11 @@ export class BroadPhase {
     this.#scene = scene;
     this.hulls = new Float64Array(hullAt(2 * shapes));
     this.proxies = new Int32Array(proxyAt(shapes));
-    this.grid = new Grid(shapes);
+    this.fatBoxes = new FatBoxes(this.proxies, shapes);
+    this.grid = this.fatBoxes.grid;
     this.awake = new Int32Array(bodies + 31 >> 5);
     this.moving = new Int32Array(shapes);
-    this.#candidates = new Candidates(shapes);
-    this.#poses = new Int32Array(bodies * POSE_STRIDE);
+    this.#poses = new Int32Array(bodies * POSE.STRIDE);
     this.#bodyStamps = new Stamps(bodies);
     this.#shapeStamps = new Stamps(shapes);
   }
@@ -96,8 +102,7 @@ export class BroadPhase {
     }
     for (let i = 0, pages = this.#bodyStamps.catchUp(bodies.stamps!); i < pages; i++) {
       const first = this.#bodyStamps.changed[i] << PAGE_SHIFT;
-      const end = Math.min(first + (1 << PAGE_SHIFT), layout.bodies.capacity);
-      for (let index = first; index < end; index++) this.#refreshBody(index);
+      this.#refreshBodies(first, Math.min(first + (1 << PAGE_SHIFT), layout.bodies.capacity));
     }
   }
 
@@ -125,10 +130,12 @@ export class BroadPhase {
     this.movingCount = this.fastCount = 0;
   }
 
-  /** Makes a shape one that this step moves. */
-  startMoving(index: number, motion: number): void {
-    this.proxies[proxyAt(index) + FLAGS] |= MOVING;
-    this.proxies[proxyAt(index) + PROXY.MOTION] = motion;
+  /** Makes a shape one that this step moves, with any other `flags` that last as long. */
+  startMoving(index: number, motion: number, flags: number): void {
+    const proxies = this.proxies, at = proxyAt(index);
+    proxies[at + FLAGS] |= MOVING | flags;
+    proxies[at + PROXY.MOTION] = motion;
+    proxies[at + PROXY.NEIGHBOURS] = NONE;
     this.moving[this.movingCount++] = index;
   }
 
@@ -149,37 +156,8 @@ export class BroadPhase {
     proxies[at + BOTTOM] = Math.min(proxies[at + BOTTOM], bottom);
     proxies[at + RIGHT] = Math.max(proxies[at + RIGHT], right);
     proxies[at + TOP] = Math.max(proxies[at + TOP], top);
-    // A box made at speed is far too large for a shape that has since slowed down.
-    const slack = right - left + top - bottom + 4 * PREDICTED_STEPS * (Math.abs(dx) + Math.abs(dy));
-    const room = this.#roomInFatAabb(index);
-    if (room < 0 || room > slack + 8 * SPECULATIVE_DISTANCE) this.#refit(index, dx, dy, false);
+    this.fatBoxes.fit(index, dx, dy);
     return true;
-  }
-
-  /**
-   * Fills `pairs` with the shapes whose reaches overlap, and of which one is moving, and returns
-   * how many words it filled. They are sorted, with the greater index first.
-   */
-  findPairs(): number {
-    const { proxies } = this, candidates = this.#candidates, fat = this.grid.boxes;
-    candidates.merge();
-    const { keys, count } = candidates;
-    if (this.pairs.length < 2 * count) this.pairs = new Int32Array(2 * keys.length);
-    const pairs = this.pairs;
-    let end = 0, kept = 0;
-    for (let i = 0; i < count; i++) {
-      const a = candidates.first(i), b = candidates.second(i), own = proxyAt(a), other = proxyAt(b);
-      if (kept > 0 && keys[kept - 1] === keys[i]) continue;
-      keys[kept++] = keys[i];
-      if (((proxies[own + FLAGS] | proxies[other + FLAGS]) & MOVING) === 0) continue;
-      // No processor could predict these tests, so their results are counted and not branched on.
-      pairs[end] = a;
-      pairs[end + 1] = b;
-      end += aabbsOverlap(proxies, own, proxies, other) ? 2 : 0;
-      kept -= aabbsOverlap(fat, Grid.boxOf(a), fat, Grid.boxOf(b)) ? 0 : 1;
-    }
-    candidates.count = kept;
-    return end;
   }
 
   #refreshShape(index: number): void {
@@ -191,34 +169,49 @@ export class BroadPhase {
     this.#describe(index, body);
   }
 
-  #refreshBody(index: number): void {
-    const { words, bodies, shapes } = this.#scene, body = bodies.at(index);
-    const poses = this.#poses, pose = index * POSE_STRIDE;
-    const flags = index < bodies.length ? words[body + BODY.FLAGS] : 0;
-    if (flags & BODY_IS.AWAKE) this.awake[index >> 5] |= 1 << index;
-    else this.awake[index >> 5] &= ~(1 << index);
-    if (index >= bodies.length || words[body + BODY.HANDLE] === 0) {
-      poses[pose + BODY.HANDLE] = 0;
-      return;
-    }
-    const changed = poses[pose + BODY.HANDLE] ^ words[body + BODY.HANDLE] |
-      poses[pose + BODY.FLAGS] ^ flags & POSE_FLAGS |
-      poses[pose + POSE_CENTER] ^ words[body + BODY.CENTER_X] |
-      poses[pose + POSE_CENTER + 1] ^ words[body + BODY.CENTER_Y];
-    let moved = 0;
-    for (let i: number = BODY.X; i <= BODY.SIN; i++) {
-      moved |= poses[pose + i] ^ words[body + i];
-      poses[pose + i] = words[body + i];
-    }
-    if ((changed | moved) === 0) return;
-    poses[pose + BODY.HANDLE] = words[body + BODY.HANDLE];
-    poses[pose + BODY.FLAGS] = flags & POSE_FLAGS;
-    poses[pose + POSE_CENTER] = words[body + BODY.CENTER_X];
-    poses[pose + POSE_CENTER + 1] = words[body + BODY.CENTER_Y];
-    transform.load(words, body);
-    for (let i = words[body + BODY.FIRST_SHAPE]; i !== NONE; i = words[shapes.at(i) + SHAPE.NEXT]) {
-      if (changed !== 0) this.#describe(i, body);
-      else if (this.proxies[proxyAt(i) + FLAGS] & PRESENT) this.#place(i, false);
+  #refreshBodies(first: number, end: number): void {
+    const { words, layout, bodies: { length } } = this.#scene,
+      { awake, proxies } = this,
+      poses = this.#poses;
+    const bodies = layout.bodies.base, nextShapes = layout.shapes.base + SHAPE.NEXT;
+    for (let index = first; index < end; index++) {
+      const body = bodies + index * BODY.STRIDE, pose = index * POSE.STRIDE;
+      const handle = index < length ? words[body + BODY.HANDLE] : 0,
+        flags = handle === 0 ? 0 : words[body + BODY.FLAGS];
+      awake[index >> 5] = flags & BODY_IS.AWAKE
+        ? awake[index >> 5] | 1 << index
+        : awake[index >> 5] & ~(1 << index);
+      if (handle === 0) {
+        poses[pose + POSE.HANDLE] = 0;
+        continue;
+      }
+      const x = words[body + BODY.X],
+        y = words[body + BODY.Y],
+        cos = words[body + BODY.COS],
+        sin = words[body + BODY.SIN];
+      const centerX = words[body + BODY.CENTER_X], centerY = words[body + BODY.CENTER_Y];
+      const changed = poses[pose + POSE.HANDLE] ^ handle |
+        poses[pose + POSE.FLAGS] ^ flags & POSE_FLAGS |
+        poses[pose + POSE.CENTER_X] ^ centerX | poses[pose + POSE.CENTER_Y] ^ centerY;
+      const moved = poses[pose + POSE.X] ^ x | poses[pose + POSE.Y] ^ y |
+        poses[pose + POSE.COS] ^ cos | poses[pose + POSE.SIN] ^ sin;
+      if ((changed | moved) === 0) continue;
+      poses[pose + POSE.HANDLE] = handle;
+      poses[pose + POSE.FLAGS] = flags & POSE_FLAGS;
+      poses[pose + POSE.CENTER_X] = centerX;
+      poses[pose + POSE.CENTER_Y] = centerY;
+      transform.x = poses[pose + POSE.X] = x;
+      transform.y = poses[pose + POSE.Y] = y;
+      transform.cos = (poses[pose + POSE.COS] = cos) * (1 / Q30);
+      transform.sin = (poses[pose + POSE.SIN] = sin) * (1 / Q30);
+      for (
+        let i = words[body + BODY.FIRST_SHAPE];
+        i !== NONE;
+        i = words[nextShapes + i * SHAPE.STRIDE]
+      ) {
+        if (changed !== 0) this.#describe(i, body);
+        else if (proxies[proxyAt(i) + FLAGS] !== 0) this.#place(i, false);
+      }
     }
   }
 
@@ -231,7 +224,7 @@ export class BroadPhase {
     const isDisc = (shapeFlags & SHAPE_IS.KIND) === SHAPE_KIND.CIRCLE &&
       words[shape + SHAPE.X1] === words[body + BODY.CENTER_X] &&
       words[shape + SHAPE.Y1] === words[body + BODY.CENTER_Y];
-    const flags = PRESENT | (isDisc ? DISC : 0) |
+    const flags = PRESENT | shapeFlags & GROUP_BITS | (isDisc ? DISC : 0) |
       (bodyFlags & BODY_IS.DYNAMIC ? DYNAMIC : bodyFlags & BODY_IS.KINEMATIC ? 0 : STATIC) |
       (bodyFlags & BODY_IS.DYNAMIC && bodyFlags & BODY_IS.BULLET ? PROXY_IS.BULLET : 0) |
       (shapeFlags & SHAPE_IS.SENSOR ? PROXY_IS.SENSOR : 0) |
@@ -241,7 +234,18 @@ export class BroadPhase {
     const isNew = ((flags ^ proxies[at + FLAGS]) & (PRESENT | STATIC)) !== 0;
     proxies[at + FLAGS] = flags;
     proxies[at + PROXY.BODY] = words[shape + SHAPE.BODY];
-    proxies[at + PROXY.INNER_RADIUS] = this.hulls[this.#localHullAt(index) + HULL.INNER_RADIUS];
+    proxies[at + PROXY.FILTER] = words[shape + SHAPE.FILTER];
+    proxies[at + PROXY.HANDLE] = words[shape + SHAPE.HANDLE];
+    proxies[at + PROXY.MATERIAL] = words[shape + SHAPE.MATERIAL];
+    proxies[at + PROXY.SURFACE_SPEED] = words[shape + SHAPE.SURFACE_SPEED];
+    const local = this.#localHullAt(index);
+    proxies[at + PROXY.INNER_RADIUS] = this.hulls[local + HULL.INNER_RADIUS];
+    proxies[at + PROXY.EXTENT] = boundingRadius(
+      this.hulls,
+      local,
+      words[body + BODY.CENTER_X],
+      words[body + BODY.CENTER_Y],
+    );
     this.#place(index, isNew);
   }
 
@@ -250,7 +254,7 @@ export class BroadPhase {
     transformHull(this.hulls, hullAt(index), this.#localHullAt(index), transform);
     computeAabb(this.proxies, proxyAt(index) + BOUNDS, this.hulls, hullAt(index), 1);
     this.#stop(index);
-    if (isNew || this.#roomInFatAabb(index) < 0) this.#refit(index, 0, 0, isNew);
+    if (isNew || !this.fatBoxes.holds(index)) this.fatBoxes.refit(index, 0, 0, isNew);
   }
 
   #stop(index: number): void {
@@ -267,62 +271,11 @@ export class BroadPhase {
   #remove(index: number): void {
     if (this.proxies[proxyAt(index) + FLAGS] === 0) return;
     clearAabb(this.proxies, proxyAt(index));
-    this.proxies[proxyAt(index) + FLAGS] = 0;
+    this.proxies[proxyAt(index) + FLAGS] = this.proxies[proxyAt(index) + PROXY.HANDLE] = 0;
     this.grid.remove(index);
   }
 
   #localHullAt(index: number): number {
     return hullAt(this.moving.length + index);
-  }
-
-  /** The sum of the gaps between a shape's reach and its fat AABB. Negative if it sticks out. */
-  #roomInFatAabb(index: number): number {
-    const proxies = this.proxies,
-      fat = this.grid.boxes,
-      at = proxyAt(index),
-      box = Grid.boxOf(index);
-    const left = proxies[at + LEFT] - fat[box + LEFT],
-      right = fat[box + RIGHT] - proxies[at + RIGHT];
-    const bottom = proxies[at + BOTTOM] - fat[box + BOTTOM],
-      top = fat[box + TOP] - proxies[at + TOP];
-    return (left | right | bottom | top) < 0 ? -1 : left + right + bottom + top;
-  }
-
-  /** Gives a shape that moves (dx, dy) a step a new fat AABB, and lists what that newly overlaps. */
-  #refit(index: number, dx: number, dy: number, isNew: boolean): void {
-    const { proxies, grid } = this, at = proxyAt(index), isStatic = proxies[at + FLAGS] & STATIC;
-    const fat = grid.boxes, box = Grid.boxOf(index);
-    const pad = isStatic ? 0 : SPECULATIVE_DISTANCE + (proxies[at + PROXY.INNER_RADIUS] >> 2);
-    const aheadX = clamp(dx * PREDICTED_STEPS, -MAX_PREDICTION, MAX_PREDICTION);
-    const aheadY = clamp(dy * PREDICTED_STEPS, -MAX_PREDICTION, MAX_PREDICTION);
-    if (isNew) clearAabb(oldFat, 0);
-    else for (let i = 0; i < AABB.STRIDE; i++) oldFat[i] = fat[box + i];
-    grid.put(
-      index,
-      proxies[at + LEFT] - pad + Math.min(aheadX, 0),
-      proxies[at + BOTTOM] - pad + Math.min(aheadY, 0),
-      proxies[at + RIGHT] + pad + Math.max(aheadX, 0),
-      proxies[at + TOP] + pad + Math.max(aheadY, 0),
-    );
-    for (let i = grid.query(fat, box) - 1; i >= 0; i--) {
-      const other = grid.found[i];
-      if (aabbsOverlap(oldFat, 0, fat, Grid.boxOf(other)) || other === index) continue;
-      if (proxies[proxyAt(other) + FLAGS] & isStatic) continue;
-      if (this.#candidates.add(index, other)) this.#prune();
-    }
-  }
-
-  /** Keeps the candidates bounded in a world that is restored and edited, but takes no step. */
-  #prune(): void {
-    const candidates = this.#candidates, fat = this.grid.boxes;
-    candidates.merge();
-    const { keys, count } = candidates;
-    let kept = 0;
-    for (let i = 0; i < count; i++) {
-      const a = Grid.boxOf(candidates.first(i)), b = Grid.boxOf(candidates.second(i));
-      if (kept > 0 && keys[kept - 1] === keys[i]) continue;
-      if (aabbsOverlap(fat, a, fat, b)) keys[kept++] = keys[i];
-    }
-    candidates.count = kept;
   }
 }

@@ -21,13 +21,13 @@ export class Candidates {
   }
 
   /** The greater index of the pair at a place. */
-  first(at: number): number {
-    return (this.keys[at] ^ SIGN) >>> 16;
+  static firstOf(keys: Int32Array, at: number): number {
+    return keys[at] >>> 16 ^ 0x8000;
   }
 
   /** The lesser. */
-  second(at: number): number {
-    return this.keys[at] & 0xffff;
+  static secondOf(keys: Int32Array, at: number): number {
+    return keys[at] & 0xffff;
   }
 
   /** Adds a pair, which may be there already. Returns true if `merge` must come before the next. */
@@ -36,11 +36,9 @@ export class Candidates {
     return this.#addedCount === this.#added.length;
   }
 
-  /** Sorts the new pairs in, from the back. A pair that was there already is then there twice. */
+  /** Sorts the new pairs in, from the back. */
   merge(): void {
-    const added = this.#added, total = this.count + this.#addedCount;
-    if (this.#addedCount === 0) return;
-    sort(added, this.#addedCount);
+    const added = this.#added, count = this.#dropKnown(), total = this.count + count;
     if (total > this.keys.length) {
       // Dropping a candidate would let the cache change a result, so the array doubles instead.
       const grown = new Int32Array(2 * total);
@@ -48,12 +46,27 @@ export class Candidates {
       this.keys = grown;
     }
     const keys = this.keys;
-    for (let from = this.count - 1, next = this.#addedCount - 1; next >= 0; next--) {
-      for (; from >= 0 && keys[from] > added[next]; from--) keys[from + next + 1] = keys[from];
-      keys[from + next + 1] = added[next];
+    for (let from = this.count - 1, next = count - 1; next >= 0; next--) {
+      const key = added[next];
+      for (; from >= 0 && keys[from] > key; from--) keys[from + next + 1] = keys[from];
+      keys[from + next + 1] = key;
     }
     this.count = total;
     this.#addedCount = 0;
+  }
+
+  /** Leaves the new pairs sorted, once each and only if they are new, and returns how many. */
+  #dropKnown(): number {
+    const added = this.#added, { keys, count } = this;
+    let kept = 0;
+    sort(added, this.#addedCount);
+    for (let i = 0, at = 0; i < this.#addedCount; i++) {
+      const key = added[i];
+      while (at < count && keys[at] < key) at++;
+      if (at < count && keys[at] === key || kept > 0 && added[kept - 1] === key) continue;
+      added[kept++] = key;
+    }
+    return kept;
   }
 }
 

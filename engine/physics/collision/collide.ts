@@ -13,12 +13,13 @@ import type { Manifold } from "./manifold.ts";
 const { FAR, LINEAR_SLOP } = limits;
 const { HULL, isCircle, nextVertex, VERTEX } = hullRows;
 
-const { END, RADIUS, VERTICES } = HULL;
+const { END, RADIUS, INNER_RADIUS, CENTROID_X, CENTROID_Y, VERTICES } = HULL;
 const { X, Y, NORMAL_X, NORMAL_Y, STRIDE: VERTEX_STRIDE } = VERTEX;
 
 /** A margin for when only the separation and the normal are wanted. */
 export const NO_POINTS = -FAR;
 
+const NO_FACE = -1;
 /** Separations that differ by less than this, 0.1 mm, may differ by rounding alone. */
 const FACE_TOLERANCE = LINEAR_SLOP / 16;
 /** A face that runs on into the next reaches this far past its ends, so that the two overlap. */
@@ -129,25 +130,45 @@ function collideFaceAndCircle(
 }
 
 /**
- * Returns the face of A that B's core is farthest outside, and leaves how far in `out`:
+ * Looks for a face of A that B's core is farther outside than `out.separation`. Returns the best,
+ * and leaves how far in `out`, or returns `NO_FACE`:
  *
  *   max over A's faces i of min over B's vertices j of nᵢ · (bⱼ − aᵢ)
+ *
+ * B reaches at least its inner radius toward a face from its centroid. So the face that the
+ * centroid is farthest outside is tried first, and that bound then rules out nearly all the rest.
  */
 function findMaxSeparation(out: Manifold, hulls: Float64Array, a: number, b: number): number {
   const endA = a + (hulls[a + END] | 0), endB = b + (hulls[b + END] | 0);
-  let best = 0, maxSeparation = -Infinity;
-  for (let face = a + VERTICES; face < endA; face += VERTEX_STRIDE) {
+  const x = hulls[b + CENTROID_X], y = hulls[b + CENTROID_Y];
+  const reach = hulls[b + INNER_RADIUS] - hulls[b + RADIUS];
+  let face = a + VERTICES, farthest = -Infinity, next = -Infinity;
+  for (let at = a + VERTICES; at < endA; at += VERTEX_STRIDE) {
+    const distance = hulls[at + NORMAL_X] * (x - hulls[at + X]) +
+      hulls[at + NORMAL_Y] * (y - hulls[at + Y]);
+    if (distance > farthest) {
+      next = farthest;
+      farthest = distance;
+      face = at;
+    } else if (distance > next) next = distance;
+  }
+  let best = NO_FACE, maxSeparation = out.separation;
+  for (let first = face, bound = farthest - reach; bound > maxSeparation; bound = next - reach) {
     const nx = hulls[face + NORMAL_X], ny = hulls[face + NORMAL_Y];
-    const x = hulls[face + X], y = hulls[face + Y];
-    let separation = Infinity;
-    for (let at = b + VERTICES; at < endB && separation > maxSeparation; at += VERTEX_STRIDE) {
-      const distance = nx * (hulls[at + X] - x) + ny * (hulls[at + Y] - y);
-      if (distance < separation) separation = distance;
+    const faceX = hulls[face + X], faceY = hulls[face + Y];
+    if (nx * (x - faceX) + ny * (y - faceY) - reach > maxSeparation) {
+      let separation = Infinity;
+      for (let at = b + VERTICES; at < endB; at += VERTEX_STRIDE) {
+        const distance = nx * (hulls[at + X] - faceX) + ny * (hulls[at + Y] - faceY);
+        if (distance < separation) separation = distance;
+      }
+      if (separation > maxSeparation) {
+        maxSeparation = separation;
+        best = face;
+      }
     }
-    if (separation > maxSeparation) {
-      maxSeparation = separation;
-      best = face;
-    }
+    face = face + VERTEX_STRIDE < endA ? face + VERTEX_STRIDE : a + VERTICES;
+    if (face === first) break;
   }
   out.separation = maxSeparation;
   return best;
@@ -163,9 +184,19 @@ function collidePolygons(
   b: number,
   margin: number,
 ): void {
+  out.separation = -Infinity;
   const faceA = findMaxSeparation(out, hulls, a, b), separationA = out.separation;
+  const radii = hulls[a + RADIUS] + hulls[b + RADIUS];
+  if (margin !== NO_POINTS && separationA - radii > margin) {
+    out.separation = separationA - radii;
+    out.normalX = hulls[faceA + NORMAL_X];
+    out.normalY = hulls[faceA + NORMAL_Y];
+    out.count = 0;
+    return;
+  }
+  out.separation = separationA + FACE_TOLERANCE;
   const faceB = findMaxSeparation(out, hulls, b, a);
-  if (out.separation > separationA + FACE_TOLERANCE) {
+  if (faceB !== NO_FACE) {
     collideReferenceFace(out, hulls, b, faceB, a, margin);
     out.flip();
   } else {

@@ -15,7 +15,7 @@ import * as proxyRows from "./proxy.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const { GEOMETRY, isWaiting, TOUCH, workspace } = scratch;
-const { CONTACT, CONTACT_IS, EVENT_TYPE, NONE, OVERFLOW } = tables;
+const { CONTACT, CONTACT_IS, EVENT_TYPE, OVERFLOW } = tables;
 const { isContactOf, seekContact } = previousContacts;
 const { PROXY, PROXY_IS, proxyAt } = proxyRows;
 
@@ -31,55 +31,55 @@ const manifold = new Manifold();
 
 /** Writes the contacts of this step's pairs, and keeps those of the pairs that it did not look at. */
 export function storeContacts(scene: Scene, pairsEnd: number): void {
-  const { words, layout, broadPhase: { pairs, proxies } } = scene, { touchesEnd } = workspace;
-  words[layout.contacts.countAt] = 0;
-  let old = 0;
-  for (let i = 0, touch = 0; i < pairsEnd; i += 2) {
-    const a = pairs[i], b = pairs[i + 1];
-    const flags = proxies[proxyAt(a) + PROXY.FLAGS] | proxies[proxyAt(b) + PROXY.FLAGS];
+  const { words, contactWords, layout, shapes: { indexMask } } = scene, { touchesEnd } = workspace;
+  const { fatBoxes: { pairs }, proxies } = scene.broadPhase;
+  let old = 0, to = 0;
+  for (let i = 0, next = 0; i < pairsEnd; i += 2) {
+    const a = pairs[i], b = pairs[i + 1], touch = next;
     const isTouch = touch < touchesEnd && touches[touch + TOUCH.SHAPE_B] === b &&
       touches[touch + TOUCH.SHAPE_A] === a;
-    if (
-      !isTouch && ((flags & REPORTING) === 0 || (flags & (DYNAMIC | SENSOR | RIDING)) === DYNAMIC)
-    ) {
+    const flags = proxies[proxyAt(a) + PROXY.FLAGS] | proxies[proxyAt(b) + PROXY.FLAGS];
+    if (isTouch) next += TOUCH.STRIDE;
+    else if ((flags & REPORTING) === 0 || (flags & (DYNAMIC | SENSOR | RIDING)) === DYNAMIC) {
       continue;
     }
-    const known = isTouch ? touches[touch + TOUCH.OLD] : NONE;
-    const next = known === NONE ? seekContact(scene, old, a, b) : known;
-    if (next > old) keepOrEnd(scene, old, next);
-    old = next;
-    const existed = known !== NONE || isContactOf(scene, old, a, b);
+    let existed = isTouch && touches[touch + TOUCH.OLD] === old;
+    if (!existed) {
+      const passed = old;
+      old = seekContact(old, indexMask, a, b);
+      existed = isContactOf(old, indexMask, a, b);
+      if (old > passed) to = keepOrEnd(scene, passed, old, to);
+    }
     const wasTouching = existed && (previous[old + FLAGS] & TOUCHING) !== 0;
-    const stored = isTouch
-      ? storeTouch(scene, touch, flags, wasTouching)
-      : storeOverlap(scene, a, b, flags, wasTouching);
-    if (isTouch) touch += TOUCH.STRIDE;
-    if (existed && stored) old += STRIDE;
+    if (!isTouch && !overlaps(manifold, scene, a, b, wasTouching)) continue;
+    if (to === contactWords.length) {
+      scene.overflow(OVERFLOW.CONTACTS);
+      continue;
+    }
+    contactWords[to + SHAPE_A] = proxies[proxyAt(a) + PROXY.HANDLE];
+    contactWords[to + SHAPE_B] = proxies[proxyAt(b) + PROXY.HANDLE];
+    contactWords[to + FLAGS] = (!isTouch || touches[touch + TOUCH.TOUCHED] !== 0 ? TOUCHING : 0) |
+      (flags & REPORTING ? CONTACT_IS.REPORTING : 0) | (flags & SENSOR ? CONTACT_IS.SENSOR : 0);
+    contactWords[to + NORMAL_IMPULSE_1] = isTouch ? touches[touch + TOUCH.NORMAL_IMPULSE_1] : 0;
+    contactWords[to + NORMAL_IMPULSE_2] = isTouch ? touches[touch + TOUCH.NORMAL_IMPULSE_2] : 0;
+    contactWords[to + TANGENT_IMPULSE] = isTouch ? touches[touch + TOUCH.TANGENT_IMPULSE] : 0;
+    if (flags & REPORTING) {
+      if (isTouch) reportSolid(scene, layout.contacts.base + to, touch, wasTouching);
+      else if (!wasTouching) {
+        reportTouch(scene, EVENT_TYPE.BEGIN, layout.contacts.base + to, manifold, 0);
+      }
+    }
+    to += STRIDE;
+    if (existed) old += STRIDE;
   }
-  keepOrEnd(scene, old, workspace.previousEnd);
-}
-
-function storeTouch(
-  scene: Scene,
-  touch: number,
-  proxyFlags: number,
-  wasTouching: boolean,
-): boolean {
-  const words = scene.words, touched = touches[touch + TOUCH.TOUCHED] !== 0;
-  const contact = addContact(scene, touches[touch + TOUCH.SHAPE_A], touches[touch + TOUCH.SHAPE_B]);
-  if (contact === NONE) return false;
-  words[contact + FLAGS] = (touched ? TOUCHING : 0) |
-    (proxyFlags & REPORTING ? CONTACT_IS.REPORTING : 0);
-  words[contact + NORMAL_IMPULSE_1] = touches[touch + TOUCH.NORMAL_IMPULSE_1];
-  words[contact + NORMAL_IMPULSE_2] = touches[touch + TOUCH.NORMAL_IMPULSE_2];
-  words[contact + TANGENT_IMPULSE] = touches[touch + TOUCH.TANGENT_IMPULSE];
-  if ((proxyFlags & REPORTING) === 0) return true;
-  if (touched) reportSolid(scene, contact, touch, wasTouching);
-  else if (wasTouching) reportEnd(scene, words, contact);
-  return true;
+  words[layout.contacts.countAt] = keepOrEnd(scene, old, workspace.previousEnd, to) / STRIDE;
 }
 
 function reportSolid(scene: Scene, contact: number, touch: number, wasTouching: boolean): void {
+  if (touches[touch + TOUCH.TOUCHED] === 0) {
+    if (wasTouching) reportEnd(scene, scene.words, contact);
+    return;
+  }
   const impact = touches[touch + TOUCH.IMPACT_SPEED];
   const approach = Math.max(touches[touch + TOUCH.SPEED_1], touches[touch + TOUCH.SPEED_2], 0);
   manifold.normalX = geometries[touch + GEOMETRY.NORMAL_X];
@@ -92,45 +92,9 @@ function reportSolid(scene: Scene, contact: number, touch: number, wasTouching: 
   if (impact > scene.layout.hitSpeed) reportTouch(scene, EVENT_TYPE.HIT, contact, manifold, impact);
 }
 
-function storeOverlap(
-  scene: Scene,
-  a: number,
-  b: number,
-  proxyFlags: number,
-  wasTouching: boolean,
-): boolean {
-  if (!overlaps(manifold, scene, a, b, wasTouching)) return false;
-  const words = scene.words, contact = addContact(scene, a, b);
-  if (contact === NONE) return false;
-  words[contact + FLAGS] = REPORTED |
-    (proxyFlags & SENSOR ? CONTACT_IS.SENSOR : 0);
-  words[contact + NORMAL_IMPULSE_1] =
-    words[contact + NORMAL_IMPULSE_2] =
-    words[contact + TANGENT_IMPULSE] =
-      0;
-  if (!wasTouching) reportTouch(scene, EVENT_TYPE.BEGIN, contact, manifold, 0);
-  return true;
-}
-
-/** The address of a new contact between the shapes with two indices, or `NONE` if none is left. */
-function addContact(scene: Scene, a: number, b: number): number {
-  const { words, shapes, layout: { contacts } } = scene, count = words[contacts.countAt];
-  if (count === contacts.capacity) {
-    scene.overflow(OVERFLOW.CONTACTS);
-    return NONE;
-  }
-  const contact = contacts.base + count * STRIDE;
-  words[contacts.countAt] = count + 1;
-  words[contact + SHAPE_A] = words[shapes.at(a)];
-  words[contact + SHAPE_B] = words[shapes.at(b)];
-  return contact;
-}
-
-/** Deals with a run of old contacts that this step has not made again. */
-function keepOrEnd(scene: Scene, start: number, end: number): void {
-  const { words, contactWords, shapes: { indexMask }, layout: { contacts: { countAt } } } = scene;
-  const { proxies } = scene.broadPhase;
-  let to = words[countAt] * STRIDE;
+/** Deals with a run of old contacts that this step has not made again, and returns the new `to`. */
+function keepOrEnd(scene: Scene, start: number, end: number, to: number): number {
+  const { contactWords, shapes: { indexMask }, broadPhase: { proxies } } = scene;
   for (let old = start; old < end; old += STRIDE) {
     const handleA = previous[old + SHAPE_A], handleB = previous[old + SHAPE_B];
     const a = proxyAt(handleA & indexMask), b = proxyAt(handleB & indexMask);
@@ -149,7 +113,7 @@ function keepOrEnd(scene: Scene, start: number, end: number): void {
     if (stands) scene.overflow(OVERFLOW.CONTACTS);
     if ((previous[old + FLAGS] & REPORTED) === REPORTED) reportEnd(scene, previous, old);
   }
-  words[countAt] = to / STRIDE;
+  return to;
 }
 
 /** Ends the contacts whose shapes an edit has destroyed, switched off, or left both static. */
@@ -162,8 +126,8 @@ export function endDeadContacts(scene: Scene): void {
     const a = handleA & shapes.indexMask, b = handleB & shapes.indexMask;
     const both = proxies[proxyAt(a) + PROXY.FLAGS] & proxies[proxyAt(b) + PROXY.FLAGS];
     if (
-      (both & (PRESENT | STATIC)) === PRESENT && words[shapes.at(a)] === handleA &&
-      words[shapes.at(b)] === handleB
+      (both & (PRESENT | STATIC)) === PRESENT && proxies[proxyAt(a) + PROXY.HANDLE] === handleA &&
+      proxies[proxyAt(b) + PROXY.HANDLE] === handleB
     ) {
       for (let i = 0; i < STRIDE && to < at; i++) contactWords[to + i] = contactWords[at + i];
       to += STRIDE;

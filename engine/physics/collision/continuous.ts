@@ -52,7 +52,7 @@ export function solveContinuous(scene: Scene, pairsEnd: number): number {
  * Returns whether that gave any body a new direction.
  */
 function sweepPairs(scene: Scene, end: number, type: number): boolean {
-  const { pairs, proxies, fastCount } = scene.broadPhase,
+  const { fatBoxes: { pairs }, proxies, fastCount } = scene.broadPhase,
     wanted = type === STATIC ? DYNAMIC : BULLET;
   let hit = false;
   for (let i = 0; i < end && fastCount > 0; i += 2) {

@@ -56,7 +56,7 @@ export function assertProxies(scene: Scene): void {
 
 /** Asserts that the `end` words that `findPairs` filled are what testing every pair would give. */
 export function assertPairs(scene: Scene, end: number): void {
-  const { shapes: { length }, broadPhase: { pairs, proxies } } = scene;
+  const { shapes: { length }, broadPhase: { fatBoxes: { pairs }, proxies } } = scene;
   const stride = (length / SAMPLE | 0) + 1, rule = "the pairs are those whose reaches overlap";
   pairTurn = (pairTurn + 1) % MAX_SHAPES;
   for (let a = pairTurn % stride, at = 0; a < length; a += stride) {

@@ -51,7 +51,8 @@ const sweepA = new Sweep(), sweepB = new Sweep();
 
 /** Fills the workspace's touches from the pairs. */
 export function findTouches(scene: Scene, pairsEnd: number): void {
-  const { pairs, proxies } = scene.broadPhase;
+  const { fatBoxes: { pairs }, proxies } = scene.broadPhase;
+  const { indexMask } = scene.shapes;
   listNeighbours(scene, pairsEnd);
   let touch = 0;
   for (let i = 0, old = 0; i < pairsEnd; i += 2) {
@@ -67,8 +68,8 @@ export function findTouches(scene: Scene, pairsEnd: number): void {
     touches[touch + TOUCH.SHAPE_B] = b;
     touches[touch + TOUCH.A] = proxies[proxyA + PROXY.MOTION];
     touches[touch + TOUCH.B] = proxies[proxyB + PROXY.MOTION];
-    old = seekContact(scene, old, a, b);
-    touches[touch + TOUCH.OLD] = isContactOf(scene, old, a, b) ? old : NONE;
+    old = seekContact(old, indexMask, a, b);
+    touches[touch + TOUCH.OLD] = isContactOf(old, indexMask, a, b) ? old : NONE;
     const both = proxies[proxyA + FLAGS] & proxies[proxyB + FLAGS];
     const areDiscs = (both & (DISC | MOVING)) === (DISC | MOVING) && (either & ONE_WAY) === 0;
     if (areDiscs ? touchDiscs(proxies, touch) : touchHulls(scene, touch)) touch += TOUCH.STRIDE;

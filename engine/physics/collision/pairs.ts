@@ -7,50 +7,54 @@
 import { invariants } from "../../state/invariant.ts";
 import * as jointLists from "../joints/joint_lists.ts";
 import * as scratch from "../solver/workspace.ts";
+import { MAX_CONTACTS } from "../storage/limits.ts";
 import * as numbers from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
 import * as tables from "../storage/tables.ts";
-import { AABB } from "./aabb.ts";
 import * as filters from "./filter.ts";
 import { hullAt } from "./hull.ts";
 import { assertPairs } from "./invariants.ts";
 import { isAbove } from "./one_sided.ts";
 import * as proxyRows from "./proxy.ts";
 import type { Neighbours } from "./seams.ts";
-import type { Sweep } from "./time_of_impact.ts";
-import { MAX_CONTACTS } from "../storage/limits.ts";
+import { NO_IMPACT, type Sweep } from "./time_of_impact.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const { jointPreventsCollision } = jointLists;
 const { isWaiting, MARK, MOTION, MOTION_IS, workspace } = scratch;
 const { lengthBound } = numbers;
 const { BODY, BODY_IS, NONE, SHAPE } = tables;
-const { shouldCollide } = filters;
+const { masksMeet, shareGroup } = filters;
 const { PROXY, PROXY_IS, proxyAt } = proxyRows;
 
 const { motions, marks, active } = workspace;
 const { DELTA_X, DELTA_Y, DELTA_ANGLE, CENTER_X, CENTER_Y } = MOTION;
-const { BOUNDS, FLAGS, TRAVEL, ANGULAR_TRAVEL, NEIGHBOURS } = PROXY;
-const { DYNAMIC, SENSOR, DISC, MOVING, FAST } = PROXY_IS;
-const { LEFT, BOTTOM, RIGHT, TOP } = AABB;
+const { FLAGS, FILTER, TRAVEL, ANGULAR_TRAVEL, NEIGHBOURS } = PROXY;
+const { DYNAMIC, SENSOR, MOVING, FAST } = PROXY_IS;
+const NEVER = NO_IMPACT;
 
 /** For each dynamic shape, a list of the solids near it that are not: a shape's index, and a link. */
 const neighbourNodes = new Int32Array(2 * MAX_CONTACTS);
 
 /** Makes the shapes of the active bodies reach as far as those would go if left alone. */
 export function sweepProxies(scene: Scene): void {
-  const { words, shapes, broadPhase } = scene, { proxies } = broadPhase;
+  const { words, layout, broadPhase } = scene, { proxies } = broadPhase;
+  const nextShapes = layout.shapes.base + SHAPE.NEXT;
   broadPhase.stopAll();
-  for (let i = 0; i < workspace.activeCount; i++) {
-    const m = active[i], first = words[marks[m + MARK.BODY] + BODY.FIRST_SHAPE];
-    for (let index = first; index !== NONE; index = words[shapes.at(index) + SHAPE.NEXT]) {
-      if (proxies[proxyAt(index) + FLAGS] === 0) continue;
-      broadPhase.startMoving(index, m);
-      if (words[marks[m + MARK.BODY] + BODY.FLAGS] & BODY_IS.RIDING) {
-        proxies[proxyAt(index) + FLAGS] |= PROXY_IS.RIDING;
-      }
-      measureTravel(proxies, proxyAt(index), m);
-      widen(scene, index);
+  for (let i = 0, count = workspace.activeCount; i < count; i++) {
+    const m = active[i], body = marks[m + MARK.BODY];
+    const dx = motions[m + DELTA_X] | 0, dy = motions[m + DELTA_Y] | 0;
+    const flags = words[body + BODY.FLAGS] & BODY_IS.RIDING ? PROXY_IS.RIDING : 0;
+    for (
+      let index = words[body + BODY.FIRST_SHAPE];
+      index !== NONE;
+      index = words[nextShapes + index * SHAPE.STRIDE]
+    ) {
+      const at = proxyAt(index);
+      if (proxies[at + FLAGS] === 0) continue;
+      broadPhase.startMoving(index, m, flags);
+      measureTravel(proxies, at, m);
+      broadPhase.widen(index, dx, dy, proxies[at + ANGULAR_TRAVEL]);
     }
   }
 }
@@ -60,48 +64,38 @@ export function sweepProxies(scene: Scene): void {
  * paths that they really take. Returns how many words of pairs there are then, given how many were.
  */
 export function sweepFastProxies(scene: Scene, pairsEnd: number): number {
-  const { proxies, moving, movingCount } = scene.broadPhase;
+  const { broadPhase } = scene, { proxies, moving, movingCount } = broadPhase;
   let strayed = false;
   for (let i = 0; i < movingCount; i++) {
-    const at = proxyAt(moving[i]), m = proxies[at + PROXY.MOTION], flags = marks[m + MARK.FLAGS];
-    if (flags & MOTION_IS.CONSTRAINED) measureTravel(proxies, at, m);
-    const bends = (motions[m + MOTION.BEND_X] !== 0) || (motions[m + MOTION.BEND_Y] !== 0);
+    const at = proxyAt(moving[i]), m = proxies[at + PROXY.MOTION];
+    measureTravel(proxies, at, m);
+    const isSlow = 2 * proxies[at + TRAVEL] <= proxies[at + PROXY.INNER_RADIUS];
+    // What has bounced may have gone far, and come back.
     if (
-      2 * proxies[at + TRAVEL] <= proxies[at + PROXY.INNER_RADIUS] && !bends &&
-      (flags & MOTION_IS.MUST_SWEEP) === 0
+      isSlow && marks[m + MARK.BLOCK_TIME] === NEVER &&
+      (marks[m + MARK.FLAGS] & MOTION_IS.MUST_SWEEP) === 0
     ) continue;
     proxies[at + FLAGS] |= FAST;
-    scene.broadPhase.fastCount++;
-    if (widen(scene, moving[i])) strayed = true;
+    broadPhase.fastCount++;
+    if (
+      broadPhase.widen(
+        moving[i],
+        motions[m + DELTA_X] | 0,
+        motions[m + DELTA_Y] | 0,
+        proxies[at + ANGULAR_TRAVEL],
+      )
+    ) strayed = true;
   }
   return strayed ? findPairs(scene) : pairsEnd;
 }
 
 /** Sets a proxy's `TRAVEL` and `ANGULAR_TRAVEL` from a motion's deltas. */
 export function measureTravel(proxies: Int32Array, at: number, m: number): void {
-  let angular = 0;
-  if ((proxies[at + FLAGS] & DISC) === 0 && motions[m + DELTA_ANGLE] !== 0) {
-    const x = motions[m + CENTER_X] | 0, y = motions[m + CENTER_Y] | 0, box = at + BOUNDS;
-    const radius = lengthBound(
-      Math.max(x - proxies[box + LEFT], proxies[box + RIGHT] - x),
-      Math.max(y - proxies[box + BOTTOM], proxies[box + TOP] - y),
-    );
-    // No chord is longer than the diameter, and no path matters beyond the world's edge.
-    angular = Math.min(Math.min(Math.abs(motions[m + DELTA_ANGLE]), 2) * radius, 1 << 27) | 0;
-  }
-  proxies[at + ANGULAR_TRAVEL] = angular;
+  // No chord is longer than the diameter.
+  const angle = Math.abs(motions[m + DELTA_ANGLE]);
+  const angular = proxies[at + ANGULAR_TRAVEL] =
+    (angle < 2 ? angle : 2) * proxies[at + PROXY.EXTENT] | 0;
   proxies[at + TRAVEL] = lengthBound(motions[m + DELTA_X] | 0, motions[m + DELTA_Y] | 0) + angular;
-}
-
-function widen(scene: Scene, index: number): boolean {
-  const { broadPhase } = scene, { proxies } = broadPhase, at = proxyAt(index);
-  const m = proxies[at + PROXY.MOTION];
-  return broadPhase.widen(
-    index,
-    motions[m + DELTA_X] | 0,
-    motions[m + DELTA_Y] | 0,
-    proxies[at + ANGULAR_TRAVEL],
-  );
 }
 
 /** Makes `out` the movement of a motion over this step. */
@@ -115,14 +109,16 @@ export function loadSweep(out: Sweep, m: number): void {
 
 /** Leaves the pairs that may meet in the broad phase's `pairs`, and returns how many words. */
 export function findPairs(scene: Scene): number {
-  const { words, shapes, broadPhase } = scene, found = broadPhase.findPairs();
-  const { pairs, proxies } = broadPhase;
+  const { fatBoxes, proxies } = scene.broadPhase,
+    found = fatBoxes.findPairs(),
+    { pairs } = fatBoxes;
   if (invariants.enabled) assertPairs(scene, found);
   let end = 0;
   for (let i = 0; i < found; i += 2) {
-    const a = pairs[i], b = pairs[i + 1];
-    const bodyA = proxies[proxyAt(a) + PROXY.BODY], bodyB = proxies[proxyAt(b) + PROXY.BODY];
-    if (!shouldCollide(words, shapes.at(a), shapes.at(b))) continue;
+    const a = pairs[i], b = pairs[i + 1], own = proxyAt(a), other = proxyAt(b);
+    const bodyA = proxies[own + PROXY.BODY], bodyB = proxies[other + PROXY.BODY];
+    if (bodyA === bodyB || !masksMeet(proxies[own + FILTER], proxies[other + FILTER])) continue;
+    if (shareGroup(proxies[own + FLAGS], proxies[other + FLAGS])) continue;
     if (jointPreventsCollision(bodyA, bodyB) || isWaiting(bodyA) || isWaiting(bodyB)) continue;
     pairs[end++] = a;
     pairs[end++] = b;
@@ -132,8 +128,7 @@ export function findPairs(scene: Scene): number {
 
 /** Lists, for each dynamic shape that is moving, the solids in its pairs that it cannot push. */
 export function listNeighbours(scene: Scene, pairsEnd: number): void {
-  const { pairs, proxies, moving, movingCount, hulls } = scene.broadPhase;
-  for (let i = 0; i < movingCount; i++) proxies[proxyAt(moving[i]) + NEIGHBOURS] = NONE;
+  const { fatBoxes: { pairs }, proxies, hulls } = scene.broadPhase;
   for (let i = 0, node = 0; i < pairsEnd && node < neighbourNodes.length; i += 2) {
     const flagsA = proxies[proxyAt(pairs[i]) + FLAGS],
       flagsB = proxies[proxyAt(pairs[i + 1]) + FLAGS];

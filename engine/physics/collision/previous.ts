@@ -19,20 +19,20 @@ export function savePreviousContacts(scene: Scene): void {
   else for (let i = 0; i < end; i++) previous[i] = contactWords[i];
 }
 
-/** The first contact from `old` on that does not come before the shapes with two indices. */
-export function seekContact(scene: Scene, old: number, a: number, b: number): number {
-  const mask = scene.shapes.indexMask, end = workspace.previousEnd;
+/**
+ * The first contact from `old` on that does not come before the shapes with two indices. `mask` is
+ * the bits of a handle that are its index.
+ */
+export function seekContact(old: number, mask: number, a: number, b: number): number {
+  const end = workspace.previousEnd;
   while (
     old < end && ((previous[old + SHAPE_A] & mask) - a || (previous[old + SHAPE_B] & mask) - b) < 0
-  ) {
-    old += STRIDE;
-  }
+  ) old += STRIDE;
   return old;
 }
 
-/** Whether what `seekContact` found is between the shapes that now have those indices. */
-export function isContactOf(scene: Scene, old: number, a: number, b: number): boolean {
-  const { words, shapes } = scene;
-  return old < workspace.previousEnd && previous[old + SHAPE_A] === words[shapes.at(a)] &&
-    previous[old + SHAPE_B] === words[shapes.at(b)];
+/** Whether what `seekContact` found is theirs. No contact outlasts its shapes, so indices tell. */
+export function isContactOf(old: number, mask: number, a: number, b: number): boolean {
+  return old < workspace.previousEnd && (previous[old + SHAPE_A] & mask) === a &&
+    (previous[old + SHAPE_B] & mask) === b;
 }

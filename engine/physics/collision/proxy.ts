@@ -8,21 +8,28 @@
 export const PROXY = {
   /** The `AABB` of all that it may touch in this step. */
   REACH: 0,
-  /** The `AABB` of the shape itself. */
-  BOUNDS: 4,
-  /** Bits of `PROXY_IS`. */
-  FLAGS: 8,
+  /** Bits of `PROXY_IS`, under the shape's group in the upper half. */
+  FLAGS: 4,
   /** Its body's index, and that body's motion in this step. */
-  BODY: 9,
-  MOTION: 10,
+  BODY: 5,
+  MOTION: 6,
+  /** As the shape's row has them, so that a step need not read that too. */
+  FILTER: 7,
+  HANDLE: 8,
+  MATERIAL: 9,
+  SURFACE_SPEED: 10,
+  /** How far its core reaches from its body's centre of mass. */
+  EXTENT: 11,
   /** The radius of a circle within it. */
-  INNER_RADIUS: 11,
+  INNER_RADIUS: 12,
   /** At most how far a point of it would go in this step, and how much of that is by rotation. */
-  TRAVEL: 12,
-  ANGULAR_TRAVEL: 13,
+  TRAVEL: 13,
+  ANGULAR_TRAVEL: 14,
   /** If it is moving, the head of its list in `pairs.ts`. */
-  NEIGHBOURS: 14,
-  STRIDE: 16,
+  NEIGHBOURS: 15,
+  /** The `AABB` of the shape itself. */
+  BOUNDS: 16,
+  STRIDE: 20,
 } as const;
 
 /** Bits of a proxy's flags. A shape that is gone or switched off has none. */
@@ -47,5 +54,5 @@ export const PROXY_IS = {
 
 /** The address of the proxy of the shape with an index. */
 export function proxyAt(index: number): number {
-  return index * 16;
+  return index * 20;
 }

@@ -12,7 +12,7 @@ import { NO_IMPACT, SWEEP_END } from "./time_of_impact.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const { crowdByContact } = crowding;
-const { MARK, MOTION, MOTION_IS, TOUCH, workspace } = scratch;
+const { FIRST_MOTION, MARK, MOTION, MOTION_IS, TOUCH, workspace } = scratch;
 const { PROXY, PROXY_IS, proxyAt } = proxyRows;
 
 const { motions, marks, touches, geometries } = workspace;
@@ -81,9 +81,13 @@ export function claimBodies(scene: Scene): boolean {
   const { proxies } = scene.broadPhase;
   let woke = false;
   for (let touch = 0; touch < workspace.touchesEnd; touch += STRIDE) {
-    marks[touches[touch + A] + MARK.FLAGS] |= MOTION_IS.CONSTRAINED;
-    marks[touches[touch + B] + MARK.FLAGS] |= MOTION_IS.CONSTRAINED;
-    crowdByContact(touches[touch + A], touches[touch + B]);
+    const a = touches[touch + A], b = touches[touch + B];
+    marks[a + MARK.FLAGS] |= MOTION_IS.CONSTRAINED;
+    marks[b + MARK.FLAGS] |= MOTION_IS.CONSTRAINED;
+    if (a >= FIRST_MOTION && b >= FIRST_MOTION) {
+      crowdByContact(a, b);
+      continue;
+    }
     for (let side: number = SHAPE_A; side <= SHAPE_B; side++) {
       const at = proxyAt(touches[touch + side]);
       if ((proxies[at + PROXY.FLAGS] & (DYNAMIC | MOVING)) !== DYNAMIC) continue;

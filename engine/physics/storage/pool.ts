@@ -18,12 +18,16 @@ export class Pool {
   readonly stamps: Stamps | undefined;
   readonly #words: Int32Array;
   readonly #region: Region;
+  readonly #base: number;
+  readonly #stride: number;
   readonly #headerAt: number;
 
   constructor(block: Block, layout: PhysicsLayout, name: typeof POOLS[number]) {
     this.#words = block.words;
     this.stamps = block.stampsOf(layout[name]);
     this.#region = layout[name];
+    this.#base = layout[name].base;
+    this.#stride = layout[name].stride;
     this.#headerAt = layout.header.base + HEADER.STRIDE + POOLS.indexOf(name) * POOL_HEADER.STRIDE;
     this.indexMask = -1 >>> Math.clz32(Math.max(1, this.#region.capacity - 1)) | 0;
   }
@@ -45,7 +49,7 @@ export class Pool {
 
   /** The address of a row. */
   at(index: number): number {
-    return this.#region.base + index * this.#region.stride;
+    return this.#base + index * this.#stride;
   }
 
   /** The index of the row at an address. */
