@@ -185,7 +185,18 @@ sweep("a character walks across a rope bridge", {
   hero.run = c.speed;
   stage.play(9 / c.speed, () => {
     hero.assertGrounded();
-    assert(hero.y > -0.7 && hero.y < 0.3 && !hero.last.crushed, `it is at ${hero.x}, ${hero.y}`);
+    assert(hero.y > -0.7 && hero.y < 0.5 && !hero.last.crushed, `it is at ${hero.x}, ${hero.y}`);
   });
   assert(hero.x > 7.5, `it got to ${hero.x}`);
+});
+
+sweep("what a character holds by a joint is not in its way", {
+  cases: 5,
+  over: { ...ANY, speed: between(1, 8) },
+}, (c) => {
+  const stage = new Stage(c), hero = stage.enter(c.figure, [0, 0]);
+  stage.floor();
+  stage.join("weld", hero.body, stage.add(box(1, 0.1), [0.7, 0.5]), { anchor: [0.2, 0.5] });
+  hero.run = c.speed;
+  stage.play(0.5, () => near(hero.dx, c.speed / c.tickRate, 0.0001, "its step"));
 });

@@ -1,6 +1,6 @@
 // Random levels, played at random, with what must hold of a character after every tick.
 import { assert } from "@std/assert";
-import { Random, vector } from "../../mod.ts";
+import { fixed, Random, vector } from "../../mod.ts";
 import { box, capsule, chain, circle, inFixed, near, polygon, segment } from "./lab.ts";
 import { FIGURES, figures, ORDERS, ORIGINS, Stage } from "./mover_hero.ts";
 import { between, draw, RATES } from "./sweep.ts";
@@ -82,8 +82,10 @@ function build(stage, random, { moving, loose }) {
 }
 
 /** Whether a character, made smaller by `inset`, overlaps anything of some categories. */
-function overlaps(hero, mask, inset) {
+function overlaps(hero, mask, inset, [dx, dy] = [0, 0]) {
   const { physics, bodies } = hero.lab, position = bodies.position(hero.body, vector());
+  position.x += fixed(dx);
+  position.y += fixed(dy);
   hero.outlines ??= {};
   const shape = hero.outlines[inset] ??= inFixed(FIGURES[hero.figure](inset));
   return physics.overlap({ shape, position, mask, ignore: hero.body }, []) > 0;
@@ -107,9 +109,9 @@ function check(hero, { moving, loose, count }, anyCrushed) {
   }
   const own = Math.hypot(...hero.heading ?? [run, hero.asked]);
   const carried = (moving ? 4 * PLATFORM_SPEED : 0) + (alone ? 0 : 10);
-  // A slope may add as much again, and steps their height.
-  const most = (2 * own + carried) / tickRate +
-    (hero.heading ? 0.001 : 0.4 * Math.ceil(51 / tickRate));
+  const { maxSlope = fixed(0.88), stepHeight = fixed(0.35) } = hero.options;
+  const steps = hero.heading ? 0.001 : (stepHeight / 65536 + 0.05) * Math.ceil(51 / tickRate);
+  const most = (own * 2 / Math.cos(maxSlope / 65536) + carried) / tickRate + steps;
   assert(loose || Math.hypot(dx, dy) <= most, `it was flung by ${dx}, ${dy}`);
   if (!calm) return;
   if (hero.heading) {
@@ -123,11 +125,17 @@ function check(hero, { moving, loose, count }, anyCrushed) {
   }
   if (!before.grounded || !last.grounded || hero.asked > 0 || hero.dropped) return;
   if (run === 0) return assert(Math.hypot(dx, dy) < 0.0003, `it crept by ${dx}, ${dy}`);
-  assert(dx * Math.sign(run) > -0.0003, `it was turned back by ${dx}`);
+  // Meeting a wall as it climbs a step, it may settle back by a hair, once.
+  const settles = last.wall !== 0 && before.wall === 0;
+  assert(dx * Math.sign(run) > (settles ? -0.02 : -0.0003), `it was turned back by ${dx}`);
   // A one-way shelf puts a character whose feet are just in it back on top.
   if (last.wall === 0 && !overlaps(hero, ONE_WAY, -0.003)) {
     assert(Math.abs(dx) > 0.9 * Math.abs(run) / tickRate - 0.0003, `it stuck, and went ${dx}`);
-  } else if (dx === 0) near(dy, 0, 0.0003, "against a wall, its shiver");
+  } else if (dx === 0 && last.wall !== 0) {
+    near(dy, 0, 0.0003, "against a wall, its shiver");
+    const meets = (offset) => overlaps(hero, FIXED | ONE_WAY, 0, offset);
+    assert(meets([0.02 * last.wall, 0]) || meets([0, 0.004]), "it is stopped by nothing");
+  }
   assert(bodies.exists(last.ground) && last.groundNormal.y > 0, "its ground is none");
 }
 
@@ -140,8 +148,11 @@ export function playLevel(seed, kind, seconds, trace) {
   const drive = build(stage, random, kind);
   for (let i = 0; i < kind.count; i++) {
     const strength = random.int(0, 1) ? { mass: any(1, 80), pushForce: any(10, 900) } : {};
+    const legs = random.int(0, 2)
+      ? {}
+      : { maxSlope: any(0.2, 1.4), stepHeight: draw(random, [0, any(0, 0.7)]) };
     const feet = [any(-0.1, 0.1) + (i % 3) * 1.1, 9.5 + Math.floor(i / 3) * 2];
-    stage.enter(draw(random, figures), feet, { shape: { category: HERO }, ...strength });
+    stage.enter(draw(random, figures), feet, { shape: { category: HERO }, ...strength, ...legs });
   }
   while (stage.ticks < seconds * stage.tickRate) {
     for (const hero of stage.heroes) {

@@ -13,10 +13,10 @@ import { isBehind, isOnTop } from "../collision/one_sided.ts";
 import { STATIONARY, Sweep, SWEEP_END, timeOfImpact } from "../collision/time_of_impact.ts";
 import { FAR, LINEAR_SLOP } from "../storage/limits.ts";
 import type { Scene } from "../storage/scene.ts";
-import { BODY, BODY_IS, NONE } from "../storage/tables.ts";
+import { NONE } from "../storage/tables.ts";
 import { Transform } from "../storage/transform.ts";
 import { hideObstacles } from "./hiding.ts";
-import { carrierOf } from "./memory.ts";
+import { carrierOf, isLoose } from "./memory.ts";
 import { type Obstacle, ObstacleList, RANK } from "./obstacle.ts";
 import { PlaneSolver } from "./plane_solver.ts";
 import { Surroundings } from "./surroundings.ts";
@@ -224,9 +224,10 @@ export class Caster {
   /** Whether `probe` has it on a one-way platform, to within what could not be foreseen of that. */
   #isHeldBy(platform: Obstacle): boolean {
     const { scene, body, innerRadius, outerRadius } = this.surroundings;
-    const isLoose = (scene.words[platform.body + BODY.FLAGS] & BODY_IS.DYNAMIC) !== 0;
+    const isGuessed = isLoose(scene.words, platform.body) &&
+      carrierOf(scene, body) === platform.body;
     const depth = ONE_WAY_DEPTH + 2 * Math.abs(platform.sweep.angle) * this.slice * outerRadius +
-      (isLoose && carrierOf(scene, body) === platform.body ? innerRadius : 0);
+      (isGuessed ? innerRadius : 0);
     return platform.separation >= -depth && isOnTop(probe, scene, platform.shape, 1);
   }
 

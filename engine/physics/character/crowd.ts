@@ -13,7 +13,7 @@ import type { Scene } from "../storage/scene.ts";
 import { BODY, BODY_IS, NONE } from "../storage/tables.ts";
 import type { Caster } from "./caster.ts";
 import { forecast } from "./forecast.ts";
-import { carrierOf, CHARACTER, isPlanned, MASK } from "./memory.ts";
+import { carrierOf, CHARACTER, isPlanned, isRiding, MASK } from "./memory.ts";
 import { RANK } from "./obstacle.ts";
 import { recover } from "./recovery.ts";
 import { SKIN, SKIN_TOLERANCE } from "./tolerances.ts";
@@ -123,7 +123,7 @@ function shove(caster: Caster, scene: Scene, at: number): boolean {
   const dx = expected.dx | 0, dy = expected.dy | 0;
   caster.start(scene, index, scene.words[body + CHARACTER.STATE] & MASK, 0, dx, dy);
   surroundings.carrier = carrierOf(scene, body);
-  surroundings.riding = (scene.words[body + BODY.FLAGS] & BODY_IS.RIDING) !== 0;
+  surroundings.riding = isRiding(scene.words, body);
   surroundings.carryX = dx;
   surroundings.carryY = dy;
   surroundings.believe();

@@ -3,9 +3,17 @@ import type { Sweep } from "../collision/time_of_impact.ts";
 import { ANGULAR_SPEED_CAP } from "../storage/limits.ts";
 import { clamp, round, UNIT } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
-import { BODY, BODY_IS, NONE, SHAPE } from "../storage/tables.ts";
+import { BODY, NONE, SHAPE } from "../storage/tables.ts";
 import { centerX, centerY } from "../storage/transform.ts";
-import { groundOf, isCharacter, isPlanned, MAX_STACK, travel } from "./memory.ts";
+import {
+  groundOf,
+  isCharacter,
+  isLoose,
+  isPlanned,
+  isRiding,
+  MAX_STACK,
+  travel,
+} from "./memory.ts";
 import { Support } from "./support.ts";
 
 const feet = /* @__PURE__ */ new Support();
@@ -27,8 +35,8 @@ export function forecast(out: Sweep, scene: Scene, index: number): void {
   for (let i = 0; isCharacter(words, body) && !isPlanned(words, body); i++) {
     const ground = groundOf(scene, body);
     if (ground === NONE || i === MAX_STACK) return;
-    const carrier = scene.bodyOf(ground), isLoose = words[carrier + BODY.FLAGS] & BODY_IS.DYNAMIC;
-    if (isLoose && (words[body + BODY.FLAGS] & BODY_IS.RIDING) === 0) return;
+    const carrier = scene.bodyOf(ground);
+    if (isLoose(words, carrier) && !isRiding(words, body)) return;
     if (isCharacter(words, carrier)) index = scene.shapes.indexAt(ground);
     belt += travel(scene, ground + SHAPE.SURFACE_SPEED);
     body = carrier;

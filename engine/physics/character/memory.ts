@@ -29,6 +29,16 @@ export function isCharacter(words: Int32Array, body: number): boolean {
   return (words[body + BODY.FLAGS] & BODY_IS.CHARACTER) !== 0;
 }
 
+/** Whether the body at an address is dynamic, so that its next move can only be guessed. */
+export function isLoose(words: Int32Array, body: number): boolean {
+  return (words[body + BODY.FLAGS] & BODY_IS.DYNAMIC) !== 0;
+}
+
+/** Whether a character is carried by a loose body. */
+export function isRiding(words: Int32Array, body: number): boolean {
+  return (words[body + BODY.FLAGS] & BODY_IS.RIDING) !== 0;
+}
+
 /** Whether a character's velocity is already that of the coming tick. A sleeper has no plan. */
 export function isPlanned(words: Int32Array, body: number): boolean {
   return (~words[body + BODY.FLAGS] & (BODY_IS.PLANNED | BODY_IS.AWAKE)) === 0;

@@ -16,7 +16,7 @@ import { checkFixed, checkInteger, checkVector } from "../storage/validation.ts"
 import { Controller } from "./controller.ts";
 import { commit } from "./crowd.ts";
 import { weigh } from "./forces.ts";
-import { carrierOf, CHARACTER, CRUSHED, MASK } from "./memory.ts";
+import { carrierOf, CHARACTER, CRUSHED, isLoose, MASK } from "./memory.ts";
 import { isInsideSolid } from "./recovery.ts";
 import { canCarry } from "./surroundings.ts";
 
@@ -67,6 +67,9 @@ const STEEPEST_SLOPE = /* @__PURE__ */ fixed(1.4);
 const SLOPE_TOLERANCE = UNIT >> 10;
 const DEFAULT_STEP_HEIGHT = /* @__PURE__ */ fixed(0.35);
 const NO_OPTIONS: MoveOptions = {};
+const ZERO = 0 as Fixed;
+/** The outcomes of a turn. */
+const MOVED = 0, NO_ROOM = 1, RIDERS_STUCK = 2;
 
 const controller = /* @__PURE__ */ new Controller();
 const movement: Movement = {
@@ -109,7 +112,7 @@ export function moveCharacter(
   options: MoveOptions = NO_OPTIONS,
 ): Readonly<Movement> {
   const scene = sceneOf(physics), { words } = scene, body = scene.bodies.find(character);
-  const index = solidShapeOf(scene, body), { mass = 0 as Fixed, mask = MASK } = options;
+  const index = solidShapeOf(scene, body), { mass = ZERO, mask = MASK } = options;
   checkVector("A character's velocity", velocity, MAX_SPEED);
   checkInteger("A character's mask", mask, -0x10000, MASK);
   checkFixed("A character's mass", mass, 0);
@@ -117,59 +120,55 @@ export function moveCharacter(
   if (words[body + BODY.FLAGS] & BODY_IS.DISABLED) return standStill();
   scene.broadPhase.refresh();
 
-  const wasCrushed = (words[body + CHARACTER.STATE] & CRUSHED) !== 0;
-  const before = carrierOf(scene, body), { caster, footing, pushes } = controller;
-  move(scene, index, velocity, options, true);
-  let crushed = isInsideSolid(caster) && (wasCrushed || caster.solver.squeezed);
-  const hasRiders = caster.surroundings.hasRiders(), { innerRadius } = caster.surroundings;
-  let forced = caster.solver.forced;
-  let madeWay = commit(caster, hasRiders);
-  if (!madeWay && hasRiders) {
-    // Its riders have met a ceiling, and so are one to it.
-    move(scene, index, velocity, options, false);
-    forced = caster.solver.forced;
-    madeWay = commit(caster, false);
-  }
-  crushed ||= forced && !madeWay;
+  const { footing, pushes } = controller, before = carrierOf(scene, body);
+  // If its riders meet a ceiling, it moves again with them as one.
+  let outcome = takeTurn(scene, index, velocity, options, true);
+  if (outcome === RIDERS_STUCK) outcome = takeTurn(scene, index, velocity, options, false);
+  remember(scene, body, index, mask & MASK | (outcome === NO_ROOM ? CRUSHED : 0));
 
-  const ground = footing.shape === NONE ? NONE : scene.bodyOf(footing.shape);
-  const onLoose = ground !== NONE && (words[ground + BODY.FLAGS] & BODY_IS.DYNAMIC) !== 0;
-  const rides = onLoose && canCarry(scene, footing.shape, innerRadius);
-  remember(scene, body, rides, mask & MASK | (crushed ? CRUSHED : 0));
+  const ground = carrierOf(scene, body);
   pushes.apply(physics.bodies);
-  if (onLoose && mass > 0) {
+  if (mass > 0 && ground !== NONE && isLoose(words, ground)) {
     weigh(physics.bodies, scene, body, footing, mass, ground === before ? undefined : -velocity.y);
   }
-  return report(scene, crushed);
+  return report(scene, outcome === NO_ROOM);
 }
 
 function configure(scene: Scene, options: MoveOptions): void {
   const { maxSlope = DEFAULT_MAX_SLOPE, stepHeight = DEFAULT_STEP_HEIGHT } = options;
-  const { footing, pushes } = controller;
+  const { pushForce = ZERO, topDown = false } = options, { footing, pushes } = controller;
   footing.maxSlope.setRotationQ16(
     checkFixed("A character's maxSlope", maxSlope, 0, STEEPEST_SLOPE) + SLOPE_TOLERANCE,
   );
   footing.stepHeight = checkFixed("A character's stepHeight", stepHeight, 0, MAX_EXTENT);
-  pushes.force = checkFixed("A character's pushForce", options.pushForce ?? 0 as Fixed, 0);
+  pushes.force = checkFixed("A character's pushForce", pushForce, 0);
   pushes.scene = scene;
+  controller.topDown = topDown;
 }
 
-function move(
+/** Finds the character's way and gives it the velocity, unless the outcome is `RIDERS_STUCK`. */
+function takeTurn(
   scene: Scene,
   index: number,
   velocity: Readonly<Vector>,
-  { topDown = false, dropThrough = false, mask = MASK }: MoveOptions,
+  { dropThrough = false, mask = MASK }: MoveOptions,
   carriesRiders: boolean,
-): void {
-  const { caster, footing, pushes } = controller, { tickRate } = scene;
+): number {
+  const { caster, footing, pushes, topDown } = controller, { surroundings, solver } = caster;
+  const { tickRate, words } = scene;
   const dx = controller.wishX = velocity.x / tickRate;
   const dy = controller.wishY = velocity.y / tickRate;
   caster.start(scene, index, mask & MASK, topDown ? 0 : footing.stepHeight, dx | 0, dy | 0);
   caster.carriesRiders = carriesRiders;
-  controller.move(topDown, dropThrough);
-  pushes.velocityX = velocity.x + caster.surroundings.carryX * tickRate;
-  pushes.velocityY = (footing.shape === NONE ? velocity.y : 0) +
-    caster.surroundings.carryY * tickRate;
+  controller.move(dropThrough);
+  pushes.velocityX = velocity.x + surroundings.carryX * tickRate;
+  pushes.velocityY = (footing.shape === NONE ? velocity.y : 0) + surroundings.carryY * tickRate;
+
+  const wasCrushed = (words[surroundings.body + CHARACTER.STATE] & CRUSHED) !== 0;
+  const inSolid = (solver.squeezed || wasCrushed) && isInsideSolid(caster), { forced } = solver;
+  const mayRetry = carriesRiders && surroundings.hasRiders(), madeWay = commit(caster, mayRetry);
+  if (mayRetry && !madeWay) return RIDERS_STUCK;
+  return inSolid || forced && !madeWay ? NO_ROOM : MOVED;
 }
 
 /** The index of a character's one solid shape. */
@@ -188,8 +187,10 @@ function solidShapeOf(scene: Scene, body: number): number {
   );
 }
 
-function remember(scene: Scene, body: number, rides: boolean, state: number): void {
+function remember(scene: Scene, body: number, index: number, state: number): void {
   const words = scene.words, shape = controller.footing.shape;
+  const rides = shape !== NONE && isLoose(words, scene.bodyOf(shape)) &&
+    canCarry(scene, shape, index);
   scene.bodies.touch(body);
   words[body + BODY.FLAGS] = words[body + BODY.FLAGS] & ~BODY_IS.RIDING | BODY_IS.CHARACTER |
     (rides ? BODY_IS.RIDING : 0);
@@ -218,10 +219,9 @@ function report(scene: Scene, crushed: boolean): Readonly<Movement> {
 
 /** The movement of a character that is switched off. It gathers no speed while it waits. */
 function standStill(): Readonly<Movement> {
-  const zero = 0 as Fixed;
-  set(movement.velocity, zero, zero);
-  set(movement.groundNormal, zero, zero);
-  set(movement.groundVelocity, zero, zero);
+  set(movement.velocity, ZERO, ZERO);
+  set(movement.groundNormal, ZERO, ZERO);
+  set(movement.groundVelocity, ZERO, ZERO);
   movement.grounded = movement.ceiling = movement.crushed = false;
   movement.ground = 0 as BodyId;
   movement.wall = 0;

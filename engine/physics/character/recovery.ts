@@ -10,8 +10,8 @@ import { Manifold } from "../collision/manifold.ts";
 import { collideChainEdge } from "../collision/one_sided.ts";
 import { Neighbours, smoothSeam } from "../collision/seams.ts";
 import { FAR } from "../storage/limits.ts";
-import { BODY, BODY_IS } from "../storage/tables.ts";
 import type { Caster } from "./caster.ts";
+import { isLoose } from "./memory.ts";
 import { type Obstacle, RANK } from "./obstacle.ts";
 import { UNDERFOOT } from "./surroundings.ts";
 import { CRUSH_DEPTH, SKIN, SKIN_TOLERANCE } from "./tolerances.ts";
@@ -82,8 +82,8 @@ function isTangled({ surroundings: { items, count } }: Caster): boolean {
 function isTooNear(caster: Caster, plane: Obstacle): boolean {
   if (plane.rank === RANK.CHARACTER) return plane.separation < SKIN / 2;
   // It is for the step to move a loose body out of a character, unless that is standing on it.
-  const isLoose = caster.surroundings.scene.words[plane.body + BODY.FLAGS] & BODY_IS.DYNAMIC;
-  if (isLoose && (plane.rank === RANK.LOOSE || plane.normalY <= UNDERFOOT)) return false;
+  const loose = isLoose(caster.surroundings.scene.words, plane.body);
+  if (loose && (plane.rank === RANK.LOOSE || plane.normalY <= UNDERFOOT)) return false;
   return plane.separation < SKIN - SKIN_TOLERANCE;
 }
 

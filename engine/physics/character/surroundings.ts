@@ -17,9 +17,9 @@ import { Manifold } from "../collision/manifold.ts";
 import { isOneWay } from "../collision/one_sided.ts";
 import { UNIT } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
-import { BODY, BODY_IS, NONE, SHAPE, SHAPE_IS } from "../storage/tables.ts";
+import { BODY, BODY_IS, JOINT, JOINT_IS, NONE, SHAPE, SHAPE_IS } from "../storage/tables.ts";
 import { forecast } from "./forecast.ts";
-import { isCharacter, isPlanned, ridesOn } from "./memory.ts";
+import { isCharacter, isLoose, isPlanned, ridesOn } from "./memory.ts";
 import { Obstacle, ObstacleList, RANK } from "./obstacle.ts";
 
 /** What comes from afar faster than this, 40 m/s, is seen only once it has arrived. */
@@ -81,7 +81,7 @@ export class Surroundings extends ObstacleList {
       if (this.count === items.length) items.push(new Obstacle());
       const obstacle = items[this.count];
       obstacle.index = found[i];
-      if (!this.#entersRegion(obstacle)) continue;
+      if (!this.#entersRegion(obstacle) || this.#isJoinedTo(obstacle)) continue;
       let at = this.count++;
       for (; at > 0 && items[at - 1].index > obstacle.index; at--) items[at] = items[at - 1];
       items[at] = obstacle;
@@ -116,11 +116,26 @@ export class Surroundings extends ObstacleList {
     return aabbsOverlap(box, 0, this.region, 0);
   }
 
+  /** Whether a joint keeps a loose body, such as one that the character holds, from meeting it. */
+  #isJoinedTo({ index }: Obstacle): boolean {
+    const { words, joints, bodies, shapes } = this.scene, own = bodies.indexAt(this.body);
+    const other = words[shapes.at(index) + SHAPE.BODY];
+    if (!isLoose(words, bodies.at(other))) return false;
+    for (let i = 0, length = joints.length; i < length; i++) {
+      const joint = joints.at(i), a = words[joint + JOINT.BODY_A], b = words[joint + JOINT.BODY_B];
+      const joins = a === own && b === other || a === other && b === own;
+      if (joins && (words[joint + JOINT.FLAGS] & (JOINT_IS.COLLIDING | JOINT_IS.BROKEN)) === 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   #describe(obstacle: Obstacle): void {
     const scene = this.scene, words = scene.words;
     const shape = obstacle.shape = scene.shapes.at(obstacle.index);
     const body = obstacle.body = scene.bodyOf(shape);
-    if (words[body + BODY.FLAGS] & BODY_IS.DYNAMIC) obstacle.rank = RANK.LOOSE;
+    if (isLoose(words, body)) obstacle.rank = RANK.LOOSE;
     else if (isCharacter(words, body)) obstacle.rank = RANK.CHARACTER;
     else if (words[body + BODY.FLAGS] & BODY_IS.KINEMATIC) obstacle.rank = RANK.PLATFORM;
     else obstacle.rank = RANK.FIXED;
@@ -142,7 +157,7 @@ export class Surroundings extends ObstacleList {
   #believeLoose(obstacle: Obstacle): void {
     const { sweep } = obstacle, isGround = obstacle.body === this.carrier;
     if (
-      !(this.airborne || this.riding) || !canCarry(this.scene, obstacle.shape, this.innerRadius)
+      !(this.airborne || this.riding) || !canCarry(this.scene, obstacle.shape, this.index)
     ) {
       return this.#keepPace(obstacle);
     }
@@ -182,10 +197,10 @@ export class Surroundings extends ObstacleList {
   }
 }
 
-/** Whether the loose shape at an address is large enough to carry a character, and no pebble. */
-export function canCarry(scene: Scene, shape: number, innerRadius: number): boolean {
-  const hull = hullAt(scene.shapes.indexAt(shape));
-  return outerRadiusOf(scene.broadPhase.hulls, hull) >= 3 * innerRadius >> 2;
+/** Whether the loose shape at an address is no pebble to the character with a shape's index. */
+export function canCarry(scene: Scene, shape: number, character: number): boolean {
+  const hulls = scene.broadPhase.hulls, size = hulls[hullAt(character) + HULL.INNER_RADIUS];
+  return 4 * outerRadiusOf(hulls, hullAt(scene.shapes.indexAt(shape))) >= 3 * size;
 }
 
 function outerRadiusOf(hulls: Float64Array, hull: number): number {
