@@ -71,6 +71,29 @@ const CREEPS = {
     lab.add(SURFACES.box(20), [0, 0], { type: "kinematic", velocity: [rate, 0] });
     return lab.add(box(size), [0, size / 2]);
   },
+  conveyor(lab, rate, size) {
+    lab.floor(20, { surfaceSpeed: rate });
+    return lab.add(box(size), [0, size / 2]);
+  },
+  cart(lab, rate, size) {
+    lab.floor();
+    const frame = lab.add(box(3 * size, size / 2), [0, size]);
+    for (const anchor of [[-size, size / 2], [size, size / 2]]) {
+      lab.join("wheel", frame, lab.add(circle(size / 2), anchor), {
+        anchor,
+        axis: [0, 1],
+        spring: { hertz: 8, dampingRatio: 1 },
+        motor: { speed: -2 * rate / size, maxForce: 100 },
+      });
+    }
+    return frame;
+  },
+  weakDrag(lab, rate, size) {
+    const body = lab.add(box(size, size, { density: 10 / size ** 2 }), [0, 0], { gravityScale: 0 });
+    lab.join("drag", lab.fix([]), body, { anchor: [0, 0], target: [9, 0], maxForce: 10 * rate });
+    return body;
+  },
+  syrup: (lab, rate, size) => lab.add(box(size), [0, 0], { gravityScale: rate, linearDamping: 10 }),
   sinkingLift(lab, rate, size) {
     lab.add(SURFACES.box(20), [0, 0], { type: "kinematic", velocity: [0, -rate] });
     return lab.add(box(size), [0, size / 2]);
