@@ -122,7 +122,7 @@ sweep("what a slope, a spring, a weak pull or a slow platform moves goes as far 
   },
 }, ({ tickRate, scene, rate, size }) => {
   const [sleepy, awake] = [true, false].map((sleeping) => {
-    const lab = new Lab({ tickRate, sleeping, bodies: 4 }), body = CREEPS[scene](lab, rate, size);
+    const lab = new Lab({ tickRate, sleeping, bodies: 8 }), body = CREEPS[scene](lab, rate, size);
     const start = lab.read(body);
     lab.run(5);
     return Math.hypot(lab.read(body).x - start.x, lab.read(body).y - start.y);
