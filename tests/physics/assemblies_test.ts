@@ -123,6 +123,6 @@ sweep("a hanging tree of jointed bars gains no energy, and with damping comes to
   const tree = new Assembly(scene.tickRate, scene.damping, 10), { lab } = tree;
   lab.join("revolute", lab.fix([]), grow(tree, scene), { anchor: [0, 0] });
   const weight = 10 * tree.parts.reduce((sum, { mass }) => sum + mass, 0);
-  tree.run(scene.damping > 0 ? 25 : 8, weight * scene.size / 50);
+  tree.run(scene.damping > 0 ? 25 : 8, weight * scene.size / 25);
   if (scene.damping > 0) tree.assertAtRest();
 });

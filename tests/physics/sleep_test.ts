@@ -159,6 +159,21 @@ const RESTS = {
     lab.floor();
     [1, 30].forEach((density, i) => lab.add(box(size, size, { density }), [0, (i + 0.5) * size]));
   },
+  loadedTray(lab, size) {
+    lab.floor();
+    lab.add(box(10 * size, size / 2), [0, size / 4]);
+    for (let i = 0; i < 8; i++) {
+      lab.add(box(size, size, { density: 10 }), [1.2 * (i - 3.5) * size, size]);
+    }
+  },
+  weldedTable(lab, size) {
+    lab.floor();
+    const top = lab.add(box(6 * size, size / 2), [0, 2.25 * size]);
+    for (const x of [-2.5, -1, 1, 2.5].map((x) => x * size)) {
+      lab.join("weld", top, lab.add(box(size / 2, 2 * size), [x, size]), { anchor: [x, 2 * size] });
+    }
+    lab.add(box(size, size, { density: 10 }), [0, 3 * size]);
+  },
   heldByFriction(lab, size) {
     lab.fix(SURFACES.box(20), [0, 0], { angle: 0.45 });
     lab.add(box(2 * size, size), turn([0, size / 2], 0.45), { angle: 0.45 });
