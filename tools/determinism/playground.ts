@@ -91,6 +91,11 @@ function walk(physics: StandalonePhysics, dice: Dice, hero: BodyId, tick: number
     physics.bodies.setPosition(hero, dice.place());
     velocity = dice.spread(60);
   }
-  const options = { dropThrough: tick % 50 === 0, topDown: tick % 400 > 130 };
+  const options = {
+    dropThrough: tick % 50 === 0,
+    topDown: tick % 400 > 130,
+    mass: fixed(3),
+    pushForce: fixed(tick % 2 === 0 ? 40 : 0),
+  };
   return numbersOf(moveCharacter(physics, hero, velocity, options));
 }

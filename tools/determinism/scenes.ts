@@ -21,7 +21,7 @@ function benchmark(scene: Scene, ticks: number): number {
 
 function playground(seed: number): number {
   const physics = createPlayground(seed);
-  return digestOf(400, (tick) => playTick(physics, seed, tick));
+  return digestOf(240, (tick) => playTick(physics, seed, tick));
 }
 
 function arenaMatch(): number {
