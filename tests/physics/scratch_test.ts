@@ -3,14 +3,11 @@ import { bindings, loadExposed } from "./exposed_engine.ts";
 import { Scribbler } from "./scribbler.ts";
 import { breadth } from "./sweep.ts";
 
-/** What is never written, though its name is not in capitals. That is checked, too. */
-const CONSTANTS = [];
-
 const api = await loadExposed("mod.ts");
 const { createPlayground, emptyPlayground, playTick } = await loadExposed(
   "tools/determinism/playground.ts",
 );
-const scribbler = new Scribbler(bindings, CONSTANTS), sample = api.createPhysics();
+const scribbler = new Scribbler(bindings), sample = api.createPhysics();
 const parts = Object.keys(sample).filter((key) => !key.startsWith("$"));
 for (const object of [sample, ...parts.map((key) => sample[key])]) scribbler.watchClassOf(object);
 for (const { name, get, set } of bindings) {

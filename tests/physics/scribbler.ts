@@ -20,9 +20,9 @@ export class Scribbler {
   /** Is called before each call, as a part of it. */
   beforeEach;
 
-  /** Takes everything to be scratch, unless its name is in capitals or among `constants`. */
-  constructor(bindings, constants) {
-    const isConstant = ({ name }) => / [A-Z][A-Z\d_]*$/.test(name) || constants.includes(name);
+  /** Takes everything to be scratch, unless its name is in capitals. */
+  constructor(bindings) {
+    const isConstant = ({ name }) => / [A-Z][A-Z\d_]*$/.test(name);
     for (const { name, get } of bindings.filter(isConstant)) {
       this.#constants.push({ name, get, was: JSON.stringify(get()) });
       this.#spare(get());
