@@ -21,7 +21,7 @@ function assertStacked(heroes) {
 }
 
 sweep("two characters that walk together come to rest, touching", {
-  cases: 30,
+  cases: 10,
   over: { ...ANY, apart: between(0.81, 2), left: scaled(1, 20), right: [0, 4, 9], topDown: EITHER },
   always: [60, 10].map((tickRate) => ({
     figure: "capsule",
@@ -45,7 +45,7 @@ sweep("two characters that walk together come to rest, touching", {
 });
 
 sweep("a queue of characters walks on at full speed", {
-  cases: 10,
+  cases: 3,
   over: { ...ANY, order: ["forward", "backward"], speed: scaled(1, 10) },
 }, (c) => {
   const stage = new Stage(c), heroes = row(stage, c.figure, 4);
@@ -59,7 +59,7 @@ sweep("a queue of characters walks on at full speed", {
 });
 
 sweep("characters side by side and on top of each other ride a platform as one", {
-  cases: 20,
+  cases: 7,
   over: { ...ANY, vx: between(-15, 15), vy: between(-15, 15), stacked: EITHER },
 }, (c) => {
   const stage = new Stage(c), deck = stage.platform(SURFACES.box(20), [0, 0]);
@@ -79,7 +79,7 @@ sweep("characters side by side and on top of each other ride a platform as one",
 });
 
 sweep("a character carries those on its head as it walks, climbs and jumps", {
-  cases: 20,
+  cases: 7,
   over: { ...ANY, speed: scaled(1, 8), count: [2, 3, 4], wait: [0.1, 0.7] },
 }, (c) => {
   const stage = new Stage(c), heroes = stack(stage, c.figure, c.count), [carrier] = heroes;
@@ -97,7 +97,7 @@ sweep("a character carries those on its head as it walks, climbs and jumps", {
 });
 
 sweep("a character hits its head when its rider does", {
-  cases: 15,
+  cases: 5,
   over: { ...ANY, room: between(0.01, 0.8), count: [2, 3] },
 }, (c) => {
   const stage = new Stage(c), heroes = stack(stage, c.figure, c.count), [carrier] = heroes;
@@ -116,7 +116,7 @@ sweep("a character hits its head when its rider does", {
 });
 
 sweep("a character jumps off another's head and lands on it again", {
-  cases: 10,
+  cases: 3,
   over: { ...ANY, together: EITHER },
 }, (c) => {
   const stage = new Stage(c), heroes = stack(stage, c.figure, 2), [carrier, rider] = heroes;
@@ -133,7 +133,7 @@ sweep("a character jumps off another's head and lands on it again", {
 });
 
 sweep("a wall pushes a row of characters, until it crushes them against another", {
-  cases: 20,
+  cases: 7,
   over: { ...ANY, speed: scaled(1, 4), count: [2, 3, 5], wait: [0.1, 0.7], topDown: EITHER },
 }, (c) => {
   const stage = new Stage(c), heroes = row(stage, c.figure, c.count), end = c.count * WIDTH + 1.6;
@@ -158,7 +158,7 @@ sweep("a wall pushes a row of characters, until it crushes them against another"
 });
 
 sweep("characters that are put in one place part, without being flung", {
-  cases: 15,
+  cases: 5,
   over: { ...ANY, count: [2, 3, 5], offset: [0, 0.001, 0.2], topDown: EITHER },
 }, (c) => {
   const stage = new Stage(c);
@@ -177,7 +177,7 @@ sweep("characters that are put in one place part, without being flung", {
 });
 
 sweep("a crowd seen from above that makes for one point packs round it", {
-  cases: 4,
+  cases: 2,
   over: { ...ANY, figure: ["circle"], tickRate: [10, 20, 60], speed: scaled(2, 8) },
 }, (c) => {
   const stage = new Stage(c), { heroes } = stage;

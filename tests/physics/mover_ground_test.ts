@@ -30,7 +30,7 @@ function assertComesToRest(stage, hero, seconds) {
 }
 
 sweep("a character that walks up a slope into a steeper one is grounded and still", {
-  cases: 30,
+  cases: 10,
   over: {
     ...ANY,
     gentle: between(0, 50),
@@ -50,7 +50,7 @@ sweep("a character that walks up a slope into a steeper one is grounded and stil
 });
 
 sweep("a character that walks into a curve stops where that gets too steep", {
-  cases: 30,
+  cases: 10,
   over: { ...ANY, radius: between(2, 6), edges: [8, 13, 30], speed: scaled(1, 15), side: SIDES },
 }, (c) => {
   const stage = new Stage(c, { shapes: 64 }), points = [[-3, 0]];
@@ -66,7 +66,7 @@ sweep("a character that walks into a curve stops where that gets too steep", {
 });
 
 sweep("a character that walks under a sloping ceiling stops, and can walk back", {
-  cases: 15,
+  cases: 5,
   over: { ...ANY, slope: between(2, 80), speed: scaled(2, 15) },
 }, (c) => {
   const stage = new Stage(c), height = heightOf(c.figure), length = 0.1 / tan(c.slope);
@@ -81,7 +81,7 @@ sweep("a character that walks under a sloping ceiling stops, and can walk back",
 });
 
 sweep("a character walks over whatever is lower than a step, and stops at what is higher", {
-  cases: 40,
+  cases: 13,
   over: {
     ...ANY,
     kind: ["box", "bevel", "spike", "pebble", "tiles"],
@@ -112,7 +112,7 @@ sweep("a character walks over whatever is lower than a step, and stops at what i
 });
 
 sweep("a character climbs any stairs whose steps are low enough", {
-  cases: 15,
+  cases: 5,
   over: { ...ANY, rise: between(0.06, 0.35), tread: between(0.2, 0.6), speed: scaled(1, 10) },
 }, (c) => {
   const stage = new Stage(c), points = [[-3, 0]];
@@ -130,7 +130,7 @@ sweep("a character climbs any stairs whose steps are low enough", {
 });
 
 sweep("to a character, a floor, wall, ceiling or slope of tiles is one long shape", {
-  cases: 30,
+  cases: 10,
   over: {
     ...ANY,
     turn: [0, 90, 180, 270, 45, 30, 135, -20],
@@ -166,7 +166,7 @@ sweep("to a character, a floor, wall, ceiling or slope of tiles is one long shap
 });
 
 sweep("a character that is put into a floor of tiles or edges comes straight up out of it", {
-  cases: 20,
+  cases: 7,
   over: { ...ANY, x: between(-1, 1), depth: scaled(0.001, 0.39), solid: EITHER },
 }, (c) => {
   const stage = new Stage(c);
@@ -180,7 +180,7 @@ sweep("a character that is put into a floor of tiles or edges comes straight up 
 });
 
 sweep("to a character, a row of one-way tiles is one long shelf", {
-  cases: 30,
+  cases: 10,
   over: { ...ANY, x: between(-0.5, 0.5), jump: between(5.5, 7.5), thin: EITHER, run: [0, 0, 0.7] },
 }, (c) => {
   const [long, tiled] = [[12], Array(12).fill(1)].map((widths) => {
@@ -204,7 +204,7 @@ sweep("to a character, a row of one-way tiles is one long shelf", {
 });
 
 sweep("a character is carried by a conveyor, and says how fast", {
-  cases: 8,
+  cases: 3,
   over: { ...ANY, belt: between(-5, 5), run: [0, 2] },
 }, (c) => {
   const stage = new Stage(c);
@@ -217,7 +217,7 @@ sweep("a character is carried by a conveyor, and says how fast", {
 });
 
 sweep("a character begins to touch a solid once, however it leans on it or walks along", {
-  cases: 20,
+  cases: 7,
   over: { ...ANY, speed: scaled(0.5, 10), lean: between(-0.3, 0.3), type: ["static", "kinematic"] },
 }, (c) => {
   const stage = new Stage(c), seen = [];

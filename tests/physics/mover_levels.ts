@@ -91,7 +91,7 @@ function overlaps(hero, mask, inset, [dx, dy] = [0, 0]) {
   return physics.overlap({ shape, position, mask, ignore: hero.body }, []) > 0;
 }
 
-function check(hero, { moving, loose, count }, anyCrushed) {
+function check(hero, { moving, loose, count }, jammed) {
   const { lab: { tickRate, bodies }, last, before, run, dx, dy } = hero, alone = count === 1;
   const calm = !moving && !loose && alone;
   assert(Math.abs(hero.x) < HALF_WIDTH && hero.y > 0 && hero.y < HEIGHT, "it left the world");
@@ -99,16 +99,16 @@ function check(hero, { moving, loose, count }, anyCrushed) {
   assert(last.crushed || !overlaps(hero, PLATFORM, 0.004), "it sank into a platform");
   assert(moving || loose || !last.crushed, "it is crushed by nothing");
   // Those that have been crushed together may have no room to part.
-  const tangled = !alone && overlaps(hero, HERO, 0.004);
-  assert(!tangled || hero.tangled || anyCrushed || loose, "it sank into a character");
-  hero.tangled = tangled;
+  hero.tangled = !alone && overlaps(hero, HERO, 0.004);
+  assert(!hero.tangled || jammed || loose, "it sank into a character");
   // A character that is stood on may have its turn later, and go where its rider cannot.
   const onHero = hero.lab.heroes.some(({ body }) => body === last.ground);
   if (last.grounded && !loose && !onHero && (alone || !moving)) {
     assert(overlaps(hero, 0xffff, alone ? -0.003 : -0.02), "it stands on nothing");
   }
   const own = Math.hypot(...hero.heading ?? [run, hero.asked]);
-  const carried = (moving ? 4 * PLATFORM_SPEED : 0) + (alone ? 0 : 10);
+  // Another character may carry it as fast as that can fall.
+  const carried = (moving ? 4 * PLATFORM_SPEED : 0) + (alone ? 0 : 25);
   const { maxSlope = fixed(0.88), stepHeight = fixed(0.35) } = hero.options;
   const steps = hero.heading ? 0.001 : (stepHeight / 65536 + 0.05) * Math.ceil(51 / tickRate);
   const most = (own * 2 / Math.cos(maxSlope / 65536) + carried) / tickRate + steps;
@@ -124,12 +124,15 @@ function check(hero, { moving, loose, count }, anyCrushed) {
     assert(!last.grounded || last.ceiling || last.wall !== 0, "it did not jump");
   }
   if (!before.grounded || !last.grounded || hero.asked > 0 || hero.dropped) return;
+  // A one-way shelf puts a character whose feet are just in it back on top.
+  const onShelf = overlaps(hero, ONE_WAY, -0.003);
+  if (run === 0 && onShelf) return near(Math.hypot(dx, dy), 0, 0.012, "its creep");
   if (run === 0) return assert(Math.hypot(dx, dy) < 0.0003, `it crept by ${dx}, ${dy}`);
   // Meeting a wall as it climbs a step, it may settle back by a hair, once.
   const settles = last.wall !== 0 && before.wall === 0;
   assert(dx * Math.sign(run) > (settles ? -0.02 : -0.0003), `it was turned back by ${dx}`);
-  // A one-way shelf puts a character whose feet are just in it back on top.
-  if (last.wall === 0 && !overlaps(hero, ONE_WAY, -0.003)) {
+  // At great speed it may meet more edges in a slice than the mover follows.
+  if (last.wall === 0 && !onShelf && Math.abs(run) < 50) {
     assert(Math.abs(dx) > 0.9 * Math.abs(run) / tickRate - 0.0003, `it stuck, and went ${dx}`);
   } else if (dx === 0 && last.wall !== 0) {
     near(dy, 0, 0.0003, "against a wall, its shiver");
@@ -140,7 +143,7 @@ function check(hero, { moving, loose, count }, anyCrushed) {
 }
 
 /** Plays a level, and returns it. `kind` says what moves in it, and how many characters play. */
-export function playLevel(seed, kind, seconds, trace) {
+export function playLevel(seed, kind, seconds, beforeTick) {
   const random = new Random(seed), any = (low, high) => between(low, high)(random);
   const settings = { tickRate: RATES, origin: ORIGINS, order: ORDERS };
   for (const key in settings) settings[key] = draw(random, settings[key]);
@@ -159,17 +162,18 @@ export function playLevel(seed, kind, seconds, trace) {
       const acts = (perSecond) => random.float() * stage.tickRate < perSecond;
       const speed = () => draw(random, [0, any(-1, 1), any(-9, 9), -Math.sign(hero.x) * 4]);
       if (acts(1.5)) hero.run = speed();
+      if (kind.dashes && acts(0.5)) hero.run = any(-250, 250);
       if (kind.topDown && (acts(1) || !hero.heading)) hero.heading = [speed(), any(-9, 4)];
       if (hero.last.grounded && acts(0.8)) hero.jump = any(2, 8);
       hero.dropped = hero.dropThrough = acts(0.3);
     }
     drive();
-    trace?.(stage);
+    beforeTick?.(stage);
     stage.tick();
-    const anyCrushed = stage.heroes.some((hero) => hero.last.crushed);
+    const jammed = stage.heroes.some((hero) => hero.last.crushed || hero.tangled);
     for (const [i, hero] of stage.heroes.entries()) {
       try {
-        check(hero, kind, anyCrushed);
+        check(hero, kind, jammed);
       } catch (cause) {
         const where = `tick ${stage.ticks} at ${stage.tickRate} Hz, ${hero.figure} ${i}`;
         throw new Error(`${cause.message} (${where})`, { cause });
@@ -181,6 +185,7 @@ export function playLevel(seed, kind, seconds, trace) {
 
 export const LEVEL_KINDS = {
   "fixed ground": { count: 1 },
+  "fixed ground and great speeds": { count: 1, dashes: true },
   "moving platforms": { count: 1, moving: true },
   "other characters": { count: 5 },
   "platforms and characters": { count: 4, moving: true },

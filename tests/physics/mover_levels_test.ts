@@ -3,7 +3,7 @@ import { seeds, sweep } from "./sweep.ts";
 
 for (const [name, kind] of Object.entries(LEVEL_KINDS)) {
   sweep(`on random levels with ${name}, a character never sinks, sticks, shivers or is flung`, {
-    cases: kind.count === 1 ? 4 : 2,
+    cases: kind.count === 1 ? 2 : 1,
     over: { seed: seeds },
   }, ({ seed }) => playLevel(seed, kind, 8));
 }

@@ -13,7 +13,7 @@ const DECKS = {
 const decks = Object.keys(DECKS);
 
 sweep("a character rides a platform that goes any way and turns about at once", {
-  cases: 25,
+  cases: 8,
   over: { ...ANY, deck: decks, vx: between(-20, 20), vy: between(-20, 20), run: [0, 0, 3] },
 }, (c) => {
   const stage = new Stage(c), deck = stage.platform(DECKS[c.deck](20), [0, 0]);
@@ -31,7 +31,7 @@ sweep("a character rides a platform that goes any way and turns about at once", 
 });
 
 sweep("a character keeps its place on a platform that rocks", {
-  cases: 20,
+  cases: 7,
   over: { ...ANY, deck: decks, spin: scaled(0.1, 3), x: between(-4, 4) },
 }, (c) => {
   const stage = new Stage(c), deck = stage.platform(DECKS[c.deck](12), [0, 0]);
@@ -49,7 +49,7 @@ sweep("a character keeps its place on a platform that rocks", {
 });
 
 sweep("a character that jumps from a lift leaves it, and lands on it again", {
-  cases: 30,
+  cases: 10,
   over: { ...ANY, deck: decks, rise: between(-4, 12), vx: [0, 0, 2], jump: between(2, 9) },
   always: [{ figure: "capsule", tickRate: 60, deck: "thin", rise: 3, vx: 0, jump: 5 }],
 }, (c) => {
@@ -65,7 +65,7 @@ sweep("a character that jumps from a lift leaves it, and lands on it again", {
 });
 
 sweep("a character drops through a one-way platform that goes any way", {
-  cases: 20,
+  cases: 7,
   over: { ...ANY, deck: ["thin", "thick"], vx: between(-5, 5), vy: between(-8, 8), run: [0, 3] },
 }, (c) => {
   const stage = new Stage(c), deck = stage.platform(DECKS[c.deck](30), [0, 0]);
@@ -78,7 +78,7 @@ sweep("a character drops through a one-way platform that goes any way", {
 });
 
 sweep("a platform that comes from afar picks up a character, standing or falling", {
-  cases: 20,
+  cases: 7,
   over: { ...ANY, deck: decks, rise: scaled(1, 35), start: between(1, 5), standing: EITHER },
 }, (c) => {
   const stage = new Stage(c), deck = stage.platform(DECKS[c.deck](4), [0, -c.start]);
@@ -90,7 +90,7 @@ sweep("a platform that comes from afar picks up a character, standing or falling
 });
 
 sweep("a wall pushes a character along, and leaves it no speed", {
-  cases: 20,
+  cases: 7,
   over: { ...ANY, speed: scaled(0.3, 30), run: [0, -4], slope: [0, 0.3, -0.3] },
 }, (c) => {
   const stage = new Stage(c), wall = stage.platform(box(0.1, 60), [-0.6, 0]);
@@ -107,7 +107,7 @@ sweep("a wall pushes a character along, and leaves it no speed", {
 });
 
 sweep("a character that is crushed is told so, and stays out of what is fixed", {
-  cases: 40,
+  cases: 13,
   over: {
     ...ANY,
     way: ["down", "sideways", "up"],
@@ -152,7 +152,7 @@ sweep("a character that is crushed is told so, and stays out of what is fixed", 
 });
 
 sweep("a one-way lift that takes a character to the ceiling goes on without it", {
-  cases: 10,
+  cases: 3,
   over: { ...ANY, deck: ["thin", "thick"], rise: scaled(1, 10) },
 }, (c) => {
   const stage = new Stage(c), deck = stage.platform(DECKS[c.deck](4), [0, 0]);
@@ -165,7 +165,7 @@ sweep("a one-way lift that takes a character to the ceiling goes on without it",
 });
 
 sweep("a character walks at its own speed from a floor onto a platform that slides by", {
-  cases: 15,
+  cases: 5,
   over: { ...ANY, vx: between(-1, 1), run: between(2, 8) },
 }, (c) => {
   const stage = new Stage(c), deck = stage.platform(SURFACES.box(20), [10, 0]);

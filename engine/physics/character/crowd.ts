@@ -20,6 +20,8 @@ import { SKIN, SKIN_TOLERANCE } from "./tolerances.ts";
 
 /** The most others that one character's turn moves. */
 const MAX_SHOVES = 64;
+/** How much nearer two characters can come by the rounding of their places alone. */
+const ROUNDING = 2;
 /** A shove's row. The first is the turn itself. */
 const SHOVE = {
   /** The address of the shape to move, and that of the body that moves it. */
@@ -86,7 +88,7 @@ function plan(caster: Caster, at: number, end: number): number {
       other.separation < Math.min(other.startSeparation - SKIN_TOLERANCE, 0);
     if (!pressed && !(carried && (carryX | carryY) !== 0)) continue;
     shoves[end + SHOVE.TRAVEL] = lengthBound(dx, dy);
-    shoves[end + SHOVE.CLEARANCE] = Math.min(other.startSeparation, SKIN) - SKIN / 2;
+    shoves[end + SHOVE.CLEARANCE] = Math.min(other.startSeparation - ROUNDING, SKIN / 2);
     shoves[end + TARGET] = other.shape;
     shoves[end + SOURCE] = body;
     shoves[end + CARRY_X] = carried ? carryX : 0;
