@@ -94,7 +94,7 @@ function touchDiscs(proxies: Int32Array, touch: number): boolean {
     dy = motions[b + DELTA_Y] - motions[a + DELTA_Y];
   const square = x * x + y * y, along = x * dx + y * dy;
   // To first order, the square of the distance falls by 2 d · Δ.
-  if (square + 2 * Math.min(along, 0) > near * near) return false;
+  if (square + (along - Math.abs(along)) > near * near) return false;
   const distance = Math.sqrt(square), scale = 1 / distance;
   let nx = distance > 0 ? x * scale : 0, ny = distance > 0 ? y * scale : 1;
   let separation = distance - radii, closing = 0 - (nx * dx + ny * dy), time = 0;
@@ -109,7 +109,7 @@ function touchDiscs(proxies: Int32Array, touch: number): boolean {
     separation = time * closing;
   }
   touches[touch + TOUCH.POINTS] = 1;
-  touches[touch + TOUCH.TIME] = Math.min(time, 1) * SWEEP_END;
+  touches[touch + TOUCH.TIME] = (time < 1 ? time : 1) * SWEEP_END;
   touches[touch + TOUCH.CLOSING] = closing > separation ? closing : 0;
   geometries[touch + NORMAL_X] = nx;
   geometries[touch + NORMAL_Y] = ny;

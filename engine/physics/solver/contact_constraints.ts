@@ -19,8 +19,8 @@ import * as scratch from "./workspace.ts";
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const { PROXY, PROXY_IS, proxyAt } = proxyRows;
 const { LINEAR_SLOP, MAX_EXTENT, SPECULATIVE_DISTANCE } = limits;
-const { toWord, UNIT } = numbers;
-const { BODY, CONTACT, MATERIAL_ONE, NONE, SHAPE, STORED_IMPULSE_UNIT } = tables;
+const { clamp, toWord, UNIT } = numbers;
+const { BODY, CONTACT, MATERIAL_ONE, NONE, STORED_IMPULSE_UNIT } = tables;
 const { isCrowded, writeRelaxation } = crowding;
 const { BIAS_RATE, CONSTRAINT, contactRows, MAX_BIAS_FACTOR, ELASTIC, POINT, SLOT } = rows;
 const { schedule } = schedules;
@@ -28,13 +28,15 @@ const { levelOf, noteStrain, STRAIN_LIMIT } = substeps;
 const { GEOMETRY, keepAwake, MARK, MOTION, MOTION_IS, TOUCH, workspace } = scratch;
 
 const { motions, marks, touches, geometries, previous } = workspace;
-const { constraints, slots, sources, elastic } = contactRows;
+const { constraints, slots, sources, elastic } = contactRows, { order } = schedule;
 const { FREE_VELOCITY_X, FREE_VELOCITY_Y, FREE_ANGULAR_VELOCITY } = MOTION;
 const { NORMAL_X, NORMAL_Y, INVERSE_MASS_A, INVERSE_MASS_B, POINTS } = CONSTRAINT;
 const { INVERSE_INERTIA_A, INVERSE_INERTIA_B, RT_A, RT_B, TANGENT_MASS, TANGENT_IMPULSE } =
   CONSTRAINT;
 const { RN_A, RN_B, NORMAL_IMPULSE, SEPARATION, BASE_SEPARATION, STRIDE: POINT_STRIDE } = POINT;
 
+/** Masking an address tells the compiler that adding an offset to it cannot overflow. */
+const ADDRESS_MASK = (1 << 28) - 1;
 /** The kinds of constraint, in the order in which they are solved. */
 const CENTRAL = 0, ONE_POINT = 1, TWO_POINTS = 2, BOTH_POINTS = 3;
 
@@ -52,16 +54,45 @@ const MAX_TRAVEL = 1 / 32;
 /** mA this far from 1/2, or masses of 9 to 1, is as hard to solve as a body of this radius is. */
 const HIGH_MASS_RATIO = 0.4, HIGH_MASS_RATIO_RADIUS = UNIT / 8;
 
+/** A stored impulse saturates here, so that two can be added as small integers. */
+const MAX_STORED = (1 << 29) - 1;
+
+/** What is the same for all the constraints of a level. */
+const shared = new class {
+  /** The impulse in a substep, for each unit that a contact stores. */
+  perStored = 0.5;
+  /** The least softness, and that of a jointed body's contacts. */
+  minSoftness = 0.5;
+  minJointedSoftness = 0.5;
+}();
+
 /** Makes the constraints of the islands at one level. */
 export function prepareContacts(scene: Scene, level: number): void {
+  const { proxies } = scene.broadPhase, { substepRate, touchesEnd } = workspace;
+  const biasFactor = Math.min(BIAS_RATE / substepRate, MAX_BIAS_FACTOR);
+  shared.perStored = STORED_IMPULSE_UNIT / substepRate;
+  shared.minSoftness = biasFactor / MAX_STIFFNESS;
+  shared.minJointedSoftness = biasFactor / MAX_JOINTED_STIFFNESS;
+  scheduleTouches(level, touchesEnd);
+  contactRows.centralEnd = schedule.endOf(CENTRAL) * SLOT.STRIDE;
+  contactRows.slotsEnd = schedule.count * SLOT.STRIDE;
+  contactRows.elasticEnd = 0;
+  for (let i = 0, c = 0, { count } = schedule; i < count; i++) {
+    const touch = (sources[i] = order[i]) & ADDRESS_MASK, slot = i * SLOT.STRIDE & ADDRESS_MASK;
+    const end = prepareConstraint(touch, slot, c & ADDRESS_MASK);
+    prepareSurfaces(proxies, touch, slot, c & ADDRESS_MASK);
+    c = end;
+  }
+}
+
+function scheduleTouches(level: number, end: number): void {
   schedule.clear();
-  for (let touch = 0; touch < workspace.touchesEnd; touch += TOUCH.STRIDE) {
-    const a = touches[touch + TOUCH.A],
-      b = touches[touch + TOUCH.B],
-      points = touches[touch + TOUCH.POINTS];
+  for (let next = 0; next < end; next += TOUCH.STRIDE) {
+    const touch = next & ADDRESS_MASK, a = touches[touch + TOUCH.A], b = touches[touch + TOUCH.B];
     if (levelOf(a, b) !== level) continue;
-    const isCentral = points === 1 && !isCrowded(a, b) && geometries[touch + GEOMETRY.RN_A] === 0 &&
-      geometries[touch + GEOMETRY.RN_B] === 0;
+    const points = touches[touch + TOUCH.POINTS];
+    const isCentral = points === 1 && geometries[touch + GEOMETRY.RN_A] === 0 &&
+      geometries[touch + GEOMETRY.RN_B] === 0 && !isCrowded(a, b);
     schedule.add(
       touch,
       isCentral ? CENTRAL : points === BOTH_POINTS ? TWO_POINTS : ONE_POINT,
@@ -70,15 +101,6 @@ export function prepareContacts(scene: Scene, level: number): void {
     );
   }
   schedule.sort();
-  contactRows.centralEnd = schedule.endOf(CENTRAL) * SLOT.STRIDE;
-  contactRows.slotsEnd = schedule.count * SLOT.STRIDE;
-  contactRows.elasticEnd = 0;
-  for (let i = 0, c = 0; i < schedule.count; i++) {
-    const touch = sources[i] = schedule.order[i], slot = i * SLOT.STRIDE;
-    slots[slot + SLOT.START] = c;
-    c = slots[slot + SLOT.END] = prepareConstraint(touch, slot, c);
-    prepareSurfaces(scene, touch, slot);
-  }
 }
 
 /**
@@ -86,9 +108,9 @@ export function prepareContacts(scene: Scene, level: number): void {
  * impulses out of each body's free velocity, and `integrateVelocities` then applies the difference.
  */
 function prepareConstraint(touch: number, slot: number, c: number): number {
-  const a = slots[slot + SLOT.A] = touches[touch + TOUCH.A],
-    b = slots[slot + SLOT.B] = touches[touch + TOUCH.B];
-  const old = touches[touch + TOUCH.OLD], perStored = STORED_IMPULSE_UNIT / workspace.substepRate;
+  const a = (slots[slot + SLOT.A] = touches[touch + TOUCH.A]) & ADDRESS_MASK;
+  const b = (slots[slot + SLOT.B] = touches[touch + TOUCH.B]) & ADDRESS_MASK;
+  const old = touches[touch + TOUCH.OLD], { perStored } = shared;
   const reducedMass = 1 / (motions[a + MOTION.INVERSE_MASS] + motions[b + MOTION.INVERSE_MASS]);
   const mA = constraints[c + INVERSE_MASS_A] = motions[a + MOTION.INVERSE_MASS] * reducedMass;
   const mB = constraints[c + INVERSE_MASS_B] = motions[b + MOTION.INVERSE_MASS] * reducedMass;
@@ -96,8 +118,11 @@ function prepareConstraint(touch: number, slot: number, c: number): number {
   const iB = constraints[c + INVERSE_INERTIA_B] = motions[b + MOTION.INVERSE_INERTIA] * reducedMass;
   const nx = constraints[c + NORMAL_X] = geometries[touch + GEOMETRY.NORMAL_X];
   const ny = constraints[c + NORMAL_Y] = geometries[touch + GEOMETRY.NORMAL_Y];
-  writeRelaxation(constraints, c + TANGENT_MASS, a, b);
-  const relaxation = constraints[c + TANGENT_MASS];
+  let relaxation = 1;
+  if (isCrowded(a, b)) {
+    writeRelaxation(constraints, c + TANGENT_MASS, a, b);
+    relaxation = constraints[c + TANGENT_MASS];
+  }
   let point = c + POINTS, normalImpulse = 0, torqueA = 0, torqueB = 0;
   for (let i = 0, left = touches[touch + TOUCH.POINTS]; left !== 0; i++, left >>= 1) {
     if ((left & 1) === 0) continue;
@@ -129,48 +154,40 @@ function prepareConstraint(touch: number, slot: number, c: number): number {
   motions[b + FREE_VELOCITY_X] -= mB * x;
   motions[b + FREE_VELOCITY_Y] -= mB * y;
   motions[b + FREE_ANGULAR_VELOCITY] -= iB * (torqueB + tangentImpulse * rtB);
-  return point;
+  slots[slot + SLOT.START] = c;
+  return slots[slot + SLOT.END] = point;
 }
 
 /** What follows from the two shapes: softness, μ = √(μA μB), and e = max(eA, eB). */
-function prepareSurfaces(scene: Scene, touch: number, slot: number): void {
-  const { words, shapes, broadPhase: { proxies } } = scene, c = slots[slot + SLOT.START];
-  const indexA = touches[touch + TOUCH.SHAPE_A], indexB = touches[touch + TOUCH.SHAPE_B];
-  const flagsA = proxies[proxyAt(indexA) + PROXY.FLAGS],
-    flagsB = proxies[proxyAt(indexB) + PROXY.FLAGS];
+function prepareSurfaces(proxies: Int32Array, touch: number, slot: number, c: number): void {
+  const proxyA = proxyAt(touches[touch + TOUCH.SHAPE_A]),
+    proxyB = proxyAt(touches[touch + TOUCH.SHAPE_B]);
+  const flagsA = proxies[proxyA + PROXY.FLAGS], flagsB = proxies[proxyB + PROXY.FLAGS];
+  const a = touches[touch + TOUCH.A], b = touches[touch + TOUCH.B];
   // What is not dynamic counts as large, so that the other shape sets the softness.
   const radius = touches[touch + TOUCH.RADIUS] = Math.min(
-    flagsA & PROXY_IS.DYNAMIC ? proxies[proxyAt(indexA) + PROXY.INNER_RADIUS] : MAX_EXTENT,
-    flagsB & PROXY_IS.DYNAMIC ? proxies[proxyAt(indexB) + PROXY.INNER_RADIUS] : MAX_EXTENT,
+    flagsA & PROXY_IS.DYNAMIC ? proxies[proxyA + PROXY.INNER_RADIUS] : MAX_EXTENT,
+    flagsB & PROXY_IS.DYNAMIC ? proxies[proxyB + PROXY.INNER_RADIUS] : MAX_EXTENT,
   );
-  const isJointed =
-    ((marks[slots[slot + SLOT.A] + MARK.FLAGS] | marks[slots[slot + SLOT.B] + MARK.FLAGS]) &
-      MOTION_IS.JOINTED) !== 0;
-  const softness = Math.max(
-    Math.min(radius, SOFTEST_RADIUS) * SOFTNESS,
-    Math.min(BIAS_RATE / workspace.substepRate, MAX_BIAS_FACTOR) *
-      (isJointed ? 1 / MAX_JOINTED_STIFFNESS : 1 / MAX_STIFFNESS),
-  ) * (flagsA & flagsB & PROXY_IS.DYNAMIC ? 1 : 1 / FIXED_STIFFENING);
-  constraints[c + CONSTRAINT.MASS_SCALE] = 1 / (1 + softness);
+  const isJointed = ((marks[a + MARK.FLAGS] | marks[b + MARK.FLAGS]) & MOTION_IS.JOINTED) !== 0;
+  const least = isJointed ? shared.minJointedSoftness : shared.minSoftness;
+  const bySize = Math.min(radius, SOFTEST_RADIUS) * SOFTNESS,
+    softness = bySize > least ? bySize : least;
+  constraints[c + CONSTRAINT.MASS_SCALE] = 1 /
+    (1 + (flagsA & flagsB & PROXY_IS.DYNAMIC ? softness : softness * (1 / FIXED_STIFFENING)));
 
-  const shapeA = shapes.at(indexA), shapeB = shapes.at(indexB);
-  const materialA = words[shapeA + SHAPE.MATERIAL], materialB = words[shapeB + SHAPE.MATERIAL];
+  const materialA = proxies[proxyA + PROXY.MATERIAL], materialB = proxies[proxyB + PROXY.MATERIAL];
   const frictionA = materialA & 0xffff, frictionB = materialB & 0xffff;
-  const surfaceSpeed = words[shapeA + SHAPE.SURFACE_SPEED] + words[shapeB + SHAPE.SURFACE_SPEED];
+  const surfaceSpeed = proxies[proxyA + PROXY.SURFACE_SPEED] +
+    proxies[proxyB + PROXY.SURFACE_SPEED];
   constraints[c + CONSTRAINT.FRICTION] =
     (frictionA === frictionB ? frictionA : Math.sqrt(frictionA * frictionB)) * (1 / MATERIAL_ONE);
   constraints[c + CONSTRAINT.SURFACE_SPEED] = surfaceSpeed;
-  if (surfaceSpeed !== 0) {
-    keepAwake(slots[slot + SLOT.A], slots[slot + SLOT.B]);
-  }
-  touches[touch + TOUCH.TOUCHED] =
-    touches[touch + TOUCH.SPEED_1] =
-    touches[touch + TOUCH.SPEED_2] =
-      0;
-  if ((flagsA | flagsB) & PROXY_IS.REPORTING) {
-    touches[touch + TOUCH.SPEED_1] = approachSpeed(slot, 0);
-    touches[touch + TOUCH.SPEED_2] = approachSpeed(slot, 1);
-  }
+  if (surfaceSpeed !== 0) keepAwake(a, b);
+  const reports = ((flagsA | flagsB) & PROXY_IS.REPORTING) !== 0;
+  touches[touch + TOUCH.TOUCHED] = 0;
+  touches[touch + TOUCH.SPEED_1] = reports ? approachSpeed(slot, 0) : 0;
+  touches[touch + TOUCH.SPEED_2] = reports ? approachSpeed(slot, 1) : 0;
   if ((materialA | materialB) >> 16 === 0) return;
   const at = contactRows.elasticEnd;
   elastic[at + ELASTIC.SLOT] = slot;
@@ -196,34 +213,38 @@ function approachSpeed(slot: number, index: number): number {
 /** Tells each touch whether it touched, and the impulses for the next step to start from. */
 export function finishContacts(): void {
   const toStored = workspace.substepRate / STORED_IMPULSE_UNIT;
-  const toStrain = STORED_IMPULSE_UNIT / workspace.substepRate / workspace.substepRate *
-    (STRAIN_LIMIT / MAX_TRAVEL);
-  for (let slot = 0, i = 0; slot < contactRows.slotsEnd; slot += SLOT.STRIDE, i++) {
-    const touch = sources[i], c = slots[slot + SLOT.START], old = touches[touch + TOUCH.OLD];
-    const first = c + POINTS,
-      last = slots[slot + SLOT.END] - POINT_STRIDE,
-      points = touches[touch + TOUCH.POINTS];
-    const impulse1 = touches[touch + TOUCH.NORMAL_IMPULSE_1] = points & 1
-      ? toWord(constraints[first + NORMAL_IMPULSE] * toStored)
+  const toStrain = STRAIN_LIMIT / MAX_TRAVEL / toStored / workspace.substepRate;
+  for (let i = 0, count = contactRows.slotsEnd / SLOT.STRIDE; i < count; i++) {
+    const slot = i * SLOT.STRIDE & ADDRESS_MASK,
+      touch = sources[i] & ADDRESS_MASK,
+      c = slots[slot + SLOT.START] & ADDRESS_MASK;
+    const first = c + POINTS, last = slots[slot + SLOT.END] - POINT_STRIDE & ADDRESS_MASK;
+    const points = touches[touch + TOUCH.POINTS], old = touches[touch + TOUCH.OLD];
+    const impulse1 = points & 1
+      ? clamp(constraints[first + NORMAL_IMPULSE] * toStored, 0, MAX_STORED) | 0
       : 0;
-    const impulse2 = touches[touch + TOUCH.NORMAL_IMPULSE_2] = points & 2
-      ? toWord(constraints[last + NORMAL_IMPULSE] * toStored)
+    const impulse2 = points & 2
+      ? clamp(constraints[last + NORMAL_IMPULSE] * toStored, 0, MAX_STORED) | 0
       : 0;
-    touches[touch + TOUCH.TANGENT_IMPULSE] = toWord(constraints[c + TANGENT_IMPULSE] * toStored);
+    touches[touch + TOUCH.NORMAL_IMPULSE_1] = impulse1;
+    touches[touch + TOUCH.NORMAL_IMPULSE_2] = impulse2;
+    touches[touch + TOUCH.TANGENT_IMPULSE] = clamp(
+      constraints[c + TANGENT_IMPULSE] * toStored,
+      -MAX_STORED,
+      MAX_STORED,
+    );
     if (
       constraints[first + SEPARATION] <= LINEAR_SLOP ||
       constraints[last + SEPARATION] <= LINEAR_SLOP ||
       constraints[first + BASE_SEPARATION] <= LINEAR_SLOP ||
       constraints[last + BASE_SEPARATION] <= LINEAR_SLOP
     ) touches[touch + TOUCH.TOUCHED] = 1;
-    touches[touch + TOUCH.IMPACT_SPEED] =
-      (touches[touch + TOUCH.SPEED_1] | touches[touch + TOUCH.SPEED_2]) === 0
-        ? 0
-        : impactSpeed(touch, slot);
+    const isClosing = (touches[touch + TOUCH.SPEED_1] | touches[touch + TOUCH.SPEED_2]) !== 0;
+    touches[touch + TOUCH.IMPACT_SPEED] = isClosing ? impactSpeed(touch, slot) : 0;
 
     const mA = constraints[c + INVERSE_MASS_A];
     if (old === NONE || mA === 0 || constraints[c + INVERSE_MASS_B] === 0) continue;
-    // A load is what lasts from one step to the next. A blow is over before finer substeps could come.
+    // A load lasts from one step to the next. A blow is over before finer substeps could come.
     const load = Math.min(
       impulse1 + impulse2,
       previous[old + CONTACT.NORMAL_IMPULSE_1] + previous[old + CONTACT.NORMAL_IMPULSE_2],
@@ -235,7 +256,7 @@ export function finishContacts(): void {
     noteStrain(
       slots[slot + SLOT.A],
       slots[slot + SLOT.B],
-      Math.min(load * toStrain / radius, 1 << 24) | 0,
+      clamp(load * toStrain / radius, 0, MAX_STORED) | 0,
     );
   }
 }

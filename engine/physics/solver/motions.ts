@@ -6,7 +6,7 @@
 import { NO_IMPACT } from "../collision/time_of_impact.ts";
 import * as limits from "../storage/limits.ts";
 import * as numbers from "../storage/numbers.ts";
-import { unpack } from "../storage/packed_float.ts";
+import * as packedFloats from "../storage/packed_float.ts";
 import type { Scene } from "../storage/scene.ts";
 import * as tables from "../storage/tables.ts";
 import { Transform } from "../storage/transform.ts";
@@ -16,29 +16,37 @@ import * as scratch from "./workspace.ts";
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const { ANGULAR_SPEED_CAP, CIRCLE_ANGULAR_SPEED_CAP, SPEED_CAP, WORLD_EDGE } = limits;
 const { clamp, Q30, round, UNIT } = numbers;
-const { BODY, BODY_IS } = tables;
+const { BODY, BODY_IS } = tables, { unpack } = packedFloats;
 const { FIRST_MOTION, MARK, MOTION, MOTION_IS, motionAt, workspace } = scratch;
 
 const { motions, marks, active, waiting } = workspace;
 const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_ANGLE } = MOTION;
-const { FREE_VELOCITY_X, KICK_X, KICK_Y, ANGULAR_KICK, CENTER_X, CENTER_Y } = MOTION;
+const { FREE_VELOCITY_X, FREE_VELOCITY_Y, FREE_ANGULAR_VELOCITY } = MOTION;
+const { KICK_X, KICK_Y, ANGULAR_KICK, CENTER_X, CENTER_Y } = MOTION;
 const NEVER = NO_IMPACT, SAFE = SAFE_CROWDING;
+/** Masking an address tells the compiler that adding an offset to it cannot overflow. */
+const ADDRESS_MASK = (1 << 28) - 1;
 const transform = new Transform();
 
 /** Lists the bodies that this step moves, and works out where each would go if left alone. */
 export function loadMotions(scene: Scene): void {
-  const { bodies, broadPhase: { awake } } = scene;
+  const { words, layout, bodies, broadPhase: { awake } } = scene;
   for (let m = 0; m < FIRST_MOTION; m += MOTION.STRIDE) loadStaticMotion(m);
   let count = 0;
   for (let word = 0, end = bodies.length + 31 >> 5; word < end; word++) {
     let bits = workspace.anyWaiting ? awake[word] & ~waiting[word] : awake[word];
     for (; bits !== 0; bits &= bits - 1) {
       const index = word << 5 | 31 - Math.clz32(bits & -bits);
-      loadMotion(scene, bodies.at(index), active[count++] = motionAt(index));
+      loadMotion(
+        words,
+        layout.bodies.base + index * BODY.STRIDE & ADDRESS_MASK,
+        (active[count++] = motionAt(index)) & ADDRESS_MASK,
+      );
     }
   }
   workspace.activeCount = count;
   workspace.hasIslands = false;
+  predictMotions(scene);
 }
 
 function loadStaticMotion(m: number): void {
@@ -49,8 +57,8 @@ function loadStaticMotion(m: number): void {
   marks[m + MARK.BLOCK_TIME] = NEVER;
 }
 
-function loadMotion(scene: Scene, body: number, m: number): void {
-  const words = scene.words, flags = words[body + BODY.FLAGS], maxW = angularSpeedCapOf(flags);
+function loadMotion(words: Int32Array, body: number, m: number): void {
+  const flags = words[body + BODY.FLAGS], maxW = angularSpeedCapOf(flags);
   const x = words[body + BODY.CENTER_X] * (1 / Q30), y = words[body + BODY.CENTER_Y] * (1 / Q30);
   const cos = words[body + BODY.COS], sin = words[body + BODY.SIN];
   motions[m + CENTER_X] = words[body + BODY.X] + (cos * x - sin * y);
@@ -62,45 +70,62 @@ function loadMotion(scene: Scene, body: number, m: number): void {
   motions[m + MOTION.INVERSE_MASS] = unpack(words[body + BODY.INVERSE_MASS]);
   motions[m + MOTION.INVERSE_INERTIA] = unpack(words[body + BODY.INVERSE_INERTIA]) *
     (1 / UNIT / UNIT);
-  motions[m + MOTION.BEND_X] = motions[m + MOTION.BEND_Y] = 0;
-  marks[m + MARK.FLAGS] = flags & BODY_IS.DYNAMIC ? MOTION_IS.DYNAMIC : 0;
   motions[m + MOTION.CROWDING] = -SAFE;
+  marks[m + MARK.FLAGS] = flags & BODY_IS.DYNAMIC ? MOTION_IS.DYNAMIC : 0;
   marks[m + MARK.BODY] = body;
   marks[m + MARK.STRAIN] = 0;
   marks[m + MARK.BLOCK_TIME] = marks[m + MARK.TIME_OF_IMPACT] = NEVER;
-  loadAccelerations(scene, m);
-  const isDynamic = (flags & BODY_IS.DYNAMIC) !== 0;
-  predict(m, 0, 2, isDynamic ? words[body + BODY.LINEAR_DAMPING] : 0);
-  predict(m, 2, 3, isDynamic ? words[body + BODY.ANGULAR_DAMPING] : 0);
-}
-
-/** Sets a motion's kicks to what gravity and forces add in a whole second. */
-function loadAccelerations(scene: Scene, m: number): void {
-  const { words, layout } = scene, body = marks[m + MARK.BODY];
-  // Those words of a kinematic body are a character's memory.
-  const felt = marks[m + MARK.FLAGS] & MOTION_IS.DYNAMIC ? 1 : 0;
-  const scale = words[body + BODY.GRAVITY_SCALE] * (1 / UNIT);
-  motions[m + KICK_X] = felt * (scale * layout.gravityX + words[body + BODY.ACCELERATION_X]);
-  motions[m + KICK_Y] = felt * (scale * layout.gravityY + words[body + BODY.ACCELERATION_Y]);
-  motions[m + ANGULAR_KICK] = felt * words[body + BODY.ANGULAR_ACCELERATION] * (1 / UNIT);
 }
 
 /**
- * Free flight along some of a motion's three axes, in closed form. For dv/dt = a − c v over a step
- * of T seconds, with k = (1 − e^(−cT)) / c:
+ * Works out each body's free flight, and leaves in its kicks what gravity and forces add in a whole
+ * second. Those words of a kinematic body's row are a character's memory.
+ */
+function predictMotions({ words, layout: { gravityX, gravityY } }: Scene): void {
+  const time = 1 / workspace.stepRate, fall = time * time / 2;
+  for (let i = 0, count = workspace.activeCount; i < count; i++) {
+    const m = active[i] & ADDRESS_MASK, body = marks[m + MARK.BODY] & ADDRESS_MASK;
+    const felt = marks[m + MARK.FLAGS] & MOTION_IS.DYNAMIC,
+      scale = words[body + BODY.GRAVITY_SCALE] * (1 / UNIT);
+    const ax = motions[m + KICK_X] = felt
+      ? scale * gravityX + words[body + BODY.ACCELERATION_X]
+      : 0;
+    const ay = motions[m + KICK_Y] = felt
+      ? scale * gravityY + words[body + BODY.ACCELERATION_Y]
+      : 0;
+    const aw = motions[m + ANGULAR_KICK] = felt
+      ? words[body + BODY.ANGULAR_ACCELERATION] * (1 / UNIT)
+      : 0;
+    const vx = motions[m + VELOCITY_X],
+      vy = motions[m + VELOCITY_Y],
+      w = motions[m + ANGULAR_VELOCITY];
+    motions[m + FREE_VELOCITY_X] = vx + ax * time;
+    motions[m + FREE_VELOCITY_Y] = vy + ay * time;
+    motions[m + FREE_ANGULAR_VELOCITY] = w + aw * time;
+    motions[m + DELTA_X] = vx * time + ax * fall;
+    motions[m + DELTA_Y] = vy * time + ay * fall;
+    motions[m + DELTA_ANGLE] = w * time + aw * fall;
+    if (felt && words[body + BODY.LINEAR_DAMPING] !== 0) {
+      predictDamped(m, m + 2, words[body + BODY.LINEAR_DAMPING]);
+    }
+    if (felt && words[body + BODY.ANGULAR_DAMPING] !== 0) {
+      predictDamped(m + 2, m + 3, words[body + BODY.ANGULAR_DAMPING]);
+    }
+  }
+}
+
+/**
+ * The same with damping, for some of a motion's three axes. For dv/dt = a − c v over a step of T
+ * seconds, with k = (1 − e^(−cT)) / c:
  *
  *   v′ = v + (a − c v) k,  Δx = v k + a (T − k) / c
  */
-function predict(m: number, fromAxis: number, toAxis: number, damping: number): void {
+function predictDamped(start: number, end: number, damping: number): void {
   const time = 1 / workspace.stepRate, c = damping * (1 / UNIT);
-  let k = time, fall = time * time / 2;
-  if (damping !== 0) {
-    // The series for e^(x/4), raised to the fourth power.
-    const x = c * time / 4, root = 1 + x * (1 + x * (1 / 2 + x * (1 / 6)));
-    k = (1 - 1 / (root * root * root * root)) / c;
-    fall = (time - k) / c;
-  }
-  for (let at = m + fromAxis; at < m + toAxis; at++) {
+  // The series for e^(cT/4), raised to the fourth power.
+  const x = c * time / 4, root = 1 + x * (1 + x * (1 / 2 + x * (1 / 6)));
+  const k = (1 - 1 / (root * root * root * root)) / c, fall = (time - k) / c;
+  for (let at = start; at < end; at++) {
     const v = motions[at + VELOCITY_X], a = motions[at + KICK_X];
     motions[at + FREE_VELOCITY_X] = v + (a - c * v) * k;
     motions[at + DELTA_X] = v * k + a * fall;

@@ -136,7 +136,7 @@ export function storeStrains(words: Int32Array): void {
   const kept = 1 - FORGETTING / workspace.stepRate;
   for (let i = 0; i < workspace.activeCount; i++) {
     const m = active[i], at = marks[m + MARK.BODY] + BODY.STRAIN;
-    const strain = Math.min(marks[m + STRAIN] * (weights[marks[m + LEVEL]] / 256), MAX_STRAIN);
-    words[at] = Math.max(strain | 0, words[at] * kept | 0);
+    const strain = marks[m + STRAIN] * (weights[marks[m + LEVEL]] * (1 / 256));
+    words[at] = Math.max(strain < MAX_STRAIN ? strain | 0 : MAX_STRAIN, words[at] * kept | 0);
   }
 }

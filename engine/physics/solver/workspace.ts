@@ -40,7 +40,7 @@ export const MOTION = {
   /** The cosine and sine of `DELTA_ANGLE`, if it has a joint. */
   DELTA_COS: 18,
   DELTA_SIN: 19,
-  /** How far it has gone by its `BLOCK_TIME`, where its path bends. */
+  /** If it has a `BLOCK_TIME`, how far it has gone by then, where its path bends. */
   BEND_X: 20,
   BEND_Y: 21,
   /** How many more constraints lean on it than is safe. See `crowding.ts`. */
