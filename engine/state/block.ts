@@ -47,6 +47,13 @@ export class Block {
     return region.base + this.words[region.countAt] * region.stride;
   }
 
+  /** Copies a region's count to the start of `to`, and after it its rows in use and perhaps more. */
+  copyRegion(region: Region, to: Int32Array): void {
+    const words = this.words, start = region.countAt, length = this.end(region) - start;
+    if (length >= SHORT_COPY) to.set(this.#view(this.layout.regions.indexOf(region), length));
+    else for (let i = 0; i < length; i++) to[i] = words[start + i];
+  }
+
   /** The stamps of a paged region, which whoever writes one of its rows must touch. */
   stampsOf(region: Region): Stamps {
     return this.#stamps[this.layout.regions.indexOf(region)]!;

@@ -27,12 +27,14 @@ export const HULL = {
   /** The mean of its vertices. */
   CENTROID_X: 4,
   CENTROID_Y: 5,
+  /** The radius of a circle about its centroid that holds it. */
+  OUTER_RADIUS: 6,
   /** The offset of its first `VERTEX`. */
-  VERTICES: 6,
+  VERTICES: 7,
   /** A chain's turns, as cosines, lie where a third vertex would. */
-  ADJACENT_COS_1: 6 + 2 * VERTEX.STRIDE,
-  ADJACENT_COS_2: 7 + 2 * VERTEX.STRIDE,
-  STRIDE: 6 + MAX_VERTICES * VERTEX.STRIDE,
+  ADJACENT_COS_1: 7 + 2 * VERTEX.STRIDE,
+  ADJACENT_COS_2: 8 + 2 * VERTEX.STRIDE,
+  STRIDE: 7 + MAX_VERTICES * VERTEX.STRIDE,
 } as const;
 
 /** Scratch: a query, two hulls moved along a sweep, and a point. A world's shapes' come after. */
@@ -44,7 +46,8 @@ export const SCRATCH_HULL = {
   END: 4 * HULL.STRIDE,
 } as const;
 
-const { END, RADIUS, INNER_RADIUS, ONE_SIDED, CENTROID_X, CENTROID_Y, VERTICES } = HULL;
+const { END, RADIUS, INNER_RADIUS, OUTER_RADIUS, ONE_SIDED, CENTROID_X, CENTROID_Y, VERTICES } =
+  HULL;
 const { STRIDE: HULL_STRIDE } = HULL;
 const FIRST_HULL = SCRATCH_HULL.END;
 const { X, Y, NORMAL_X, NORMAL_Y, STRIDE: VERTEX_STRIDE } = VERTEX;
@@ -58,6 +61,14 @@ export function hullAt(index: number): number {
 /** Whether a hull's core is one point. */
 export function isCircle(hulls: Float64Array, hull: number): boolean {
   return hulls[hull + END] === VERTICES + VERTEX_STRIDE;
+}
+
+/** Whether the circles round two hulls are more than `margin` apart. */
+export function areFarApart(hulls: Float64Array, a: number, b: number, margin: number): boolean {
+  const x = hulls[b + CENTROID_X] - hulls[a + CENTROID_X],
+    y = hulls[b + CENTROID_Y] - hulls[a + CENTROID_Y];
+  const reach = hulls[a + OUTER_RADIUS] + hulls[b + OUTER_RADIUS] + margin;
+  return x * x + y * y > reach * reach;
 }
 
 /** The address of the vertex after one, anticlockwise. */
@@ -76,7 +87,7 @@ export function setCircle(
   radius: number,
 ): void {
   hulls[hull + END] = VERTICES + VERTEX_STRIDE;
-  hulls[hull + RADIUS] = hulls[hull + INNER_RADIUS] = radius;
+  hulls[hull + RADIUS] = hulls[hull + INNER_RADIUS] = hulls[hull + OUTER_RADIUS] = radius;
   hulls[hull + ONE_SIDED] = 0;
   hulls[hull + CENTROID_X] = hulls[hull + VERTICES + X] = x;
   hulls[hull + CENTROID_Y] = hulls[hull + VERTICES + Y] = y;
@@ -124,8 +135,10 @@ function loadBox(
 ): void {
   hulls[hull + END] = VERTICES + 4 * VERTEX_STRIDE;
   hulls[hull + INNER_RADIUS] = Math.min(right - left, top - bottom) >> 1;
-  hulls[hull + CENTROID_X] = left + right >> 1;
-  hulls[hull + CENTROID_Y] = bottom + top >> 1;
+  hulls[hull + OUTER_RADIUS] =
+    Math.sqrt((right - left) * (right - left) + (top - bottom) * (top - bottom)) / 2;
+  hulls[hull + CENTROID_X] = (left + right) / 2;
+  hulls[hull + CENTROID_Y] = (bottom + top) / 2;
   for (let i = 0, at = hull + VERTICES; i < 4; i++, at += VERTEX_STRIDE) {
     hulls[at + X] = i === 1 || i === 2 ? right : left;
     hulls[at + Y] = i < 2 ? bottom : top;
@@ -137,7 +150,7 @@ function loadBox(
 /** Works out the normals, the centroid and the inner radius from the vertices. */
 function finishHull(hulls: Float64Array, hull: number, count: number): void {
   const first = hull + VERTICES, end = first + count * VERTEX_STRIDE;
-  let sumX = 0, sumY = 0, innerRadius = Infinity;
+  let sumX = 0, sumY = 0, innerRadius = Infinity, outerSquare = 0;
   for (let at = first; at < end; at += VERTEX_STRIDE) {
     sumX += hulls[at + X];
     sumY += hulls[at + Y];
@@ -148,12 +161,12 @@ function finishHull(hulls: Float64Array, hull: number, count: number): void {
     const dx = hulls[next + X] - hulls[at + X], dy = hulls[next + Y] - hulls[at + Y];
     const length = Math.sqrt(dx * dx + dy * dy);
     const nx = hulls[at + NORMAL_X] = dy / length, ny = hulls[at + NORMAL_Y] = 0 - dx / length;
-    innerRadius = Math.min(
-      innerRadius,
-      nx * (hulls[at + X] - centroidX) + ny * (hulls[at + Y] - centroidY),
-    );
+    const x = hulls[at + X] - centroidX, y = hulls[at + Y] - centroidY;
+    innerRadius = Math.min(innerRadius, nx * x + ny * y);
+    outerSquare = Math.max(outerSquare, x * x + y * y);
   }
   hulls[hull + END] = end - hull;
+  hulls[hull + OUTER_RADIUS] = Math.sqrt(outerSquare) + hulls[hull + RADIUS];
   hulls[hull + INNER_RADIUS] = Math.max(innerRadius, 0) + hulls[hull + RADIUS];
   hulls[hull + CENTROID_X] = centroidX;
   hulls[hull + CENTROID_Y] = centroidY;
@@ -179,6 +192,7 @@ export function transformHull(hulls: Float64Array, to: number, from: number, by:
   hulls[to + END] = end;
   hulls[to + RADIUS] = hulls[from + RADIUS];
   hulls[to + INNER_RADIUS] = hulls[from + INNER_RADIUS];
+  hulls[to + OUTER_RADIUS] = hulls[from + OUTER_RADIUS];
   if ((hulls[to + ONE_SIDED] = hulls[from + ONE_SIDED]) !== 0) {
     hulls[to + HULL.ADJACENT_COS_1] = hulls[from + HULL.ADJACENT_COS_1];
     hulls[to + HULL.ADJACENT_COS_2] = hulls[from + HULL.ADJACENT_COS_2];

@@ -28,7 +28,7 @@ const { FIRST_MOTION, GEOMETRY, MARK, MOTION, MOTION_IS, TOUCH, workspace } = sc
 const { FAR, LINEAR_SLOP, SPECULATIVE_DISTANCE } = limits;
 const { lengthBound } = numbers;
 const { NONE, OVERFLOW } = tables;
-const { HULL, hullAt, SCRATCH_HULL } = hullRows;
+const { areFarApart, HULL, hullAt, SCRATCH_HULL } = hullRows;
 const { isContactOf, seekContact } = previousContacts;
 const { PROXY, PROXY_IS, proxyAt } = proxyRows;
 const { NO_IMPACT, Sweep, SWEEP_END, timeOfImpact } = sweeps;
@@ -135,6 +135,7 @@ function touchHulls(scene: Scene, touch: number): boolean {
   const turn = proxies[proxyAt(indexA) + ANGULAR_TRAVEL] +
     proxies[proxyAt(indexB) + ANGULAR_TRAVEL];
   const margin = SPECULATIVE_DISTANCE + lengthBound(dx | 0, dy | 0) + turn;
+  if (areFarApart(hulls, hullA, hullB, margin)) return false;
   collide(manifold, hulls, hullA, hullB, margin);
   if (manifold.count === 0) return false;
   const gap = manifold.separation | 0;

@@ -12,11 +12,8 @@ const { SHAPE_A, SHAPE_B, STRIDE } = CONTACT;
 
 /** Sets the last step's contacts aside, so that this step's can be written in their place. */
 export function savePreviousContacts(scene: Scene): void {
-  const { words, layout, contactWords } = scene;
-  const end = workspace.previousEnd = words[layout.contacts.countAt] * STRIDE;
-  // One call copies the whole table in the time that a loop takes for a sixteenth of it.
-  if (16 * end > contactWords.length) previous.set(contactWords);
-  else for (let i = 0; i < end; i++) previous[i] = contactWords[i];
+  scene.block.copyRegion(scene.layout.contacts, workspace.previousRegion);
+  workspace.previousEnd = workspace.previousRegion[0] * STRIDE;
 }
 
 /**

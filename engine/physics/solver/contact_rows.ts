@@ -11,28 +11,28 @@ import { MAX_CONTACTS } from "../storage/limits.ts";
 /** Overlap is undone at this many times its depth each second, and this part of it in a substep. */
 export const BIAS_RATE = 9, MAX_BIAS_FACTOR = 9 / 240;
 
-/** A contact constraint, followed by its one or two `POINT`s. */
+/**
+ * A contact constraint, followed by its one or two `POINT`s. What only friction needs comes first.
+ */
 export const CONSTRAINT = {
-  NORMAL_X: 0,
-  NORMAL_Y: 1,
-  /** Inverse masses and inertias, over the sum of the two inverse masses. */
-  INVERSE_MASS_A: 2,
-  INVERSE_MASS_B: 3,
-  INVERSE_INERTIA_A: 4,
-  INVERSE_INERTIA_B: 5,
-  /** The soft constraint's mass scale, which is 1 less its impulse scale. 1 would be rigid. */
-  MASS_SCALE: 6,
-  FRICTION: 7,
+  FRICTION: 0,
   /** How fast the two surfaces run along the tangent, as a conveyor's does. */
-  SURFACE_SPEED: 8,
-  RT_A: 9,
-  RT_B: 10,
+  SURFACE_SPEED: 1,
+  RT_A: 2,
+  RT_B: 3,
   /** 1 / (mA + mB + iA rtA² + iB rtB²). */
-  TANGENT_MASS: 11,
-  TANGENT_IMPULSE: 12,
-  /** The sum of its points' impulses. */
-  TOTAL_NORMAL_IMPULSE: 13,
-  POINTS: 14,
+  TANGENT_MASS: 4,
+  TANGENT_IMPULSE: 5,
+  /** Inverse inertias and masses, over the sum of the two inverse masses. */
+  INVERSE_INERTIA_A: 6,
+  INVERSE_INERTIA_B: 7,
+  INVERSE_MASS_A: 8,
+  INVERSE_MASS_B: 9,
+  NORMAL_X: 10,
+  NORMAL_Y: 11,
+  /** The soft constraint's mass scale, which is 1 less its impulse scale. 1 would be rigid. */
+  MASS_SCALE: 12,
+  POINTS: 13,
 } as const;
 
 /** A point of a contact constraint. */

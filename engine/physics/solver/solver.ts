@@ -9,7 +9,7 @@ import { solvePins, updatePins } from "../joints/pin.ts";
 import type { Scene } from "../storage/scene.ts";
 import { finishContacts, prepareContacts } from "./contact_constraints.ts";
 import { contactRows } from "./contact_rows.ts";
-import { relaxContacts, solveContacts, solveFriction } from "./contact_solver.ts";
+import { relaxContacts, solveContacts } from "./contact_solver.ts";
 import {
   beginSubsteps,
   integratePositions,
@@ -51,7 +51,6 @@ function solveLevel(scene: Scene, level: number): void {
       solvePins(false);
     }
     relaxContacts(rate);
-    solveFriction();
   }
   finishContacts();
   if (hasJoints) finishJoints(scene);

@@ -166,8 +166,9 @@ class Workspace {
   /** Those that the solver is moving now. */
   readonly solving = new Int32Array(MAX_BODIES);
   solvingCount = 0;
-  /** The contacts of the last step. */
-  readonly previous = new Int32Array(MAX_CONTACTS * CONTACT.STRIDE);
+  /** The contacts of the last step: their count, and their rows. */
+  readonly previousRegion = new Int32Array(1 + MAX_CONTACTS * CONTACT.STRIDE);
+  readonly previous = this.previousRegion.subarray(1);
   previousEnd = 0;
   readonly touches = new Int32Array(MAX_CONTACTS * TOUCH.STRIDE);
   readonly geometries = new Float64Array(MAX_CONTACTS * TOUCH.STRIDE);
