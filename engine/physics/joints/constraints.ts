@@ -7,7 +7,7 @@ import { writeRelaxation } from "../solver/crowding.ts";
 import { schedule } from "../solver/schedule.ts";
 import { levelOf, noteStrain, STRAIN_LIMIT } from "../solver/substeps.ts";
 import * as scratch from "../solver/workspace.ts";
-import { LINEAR_SLOP } from "../storage/limits.ts";
+import { LINEAR_SLOP, MAX_JOINTS } from "../storage/limits.ts";
 import * as numbers from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
 import * as tables from "../storage/tables.ts";
@@ -35,6 +35,7 @@ const DRIVES = LIMITED | MOTORIZED | SPRING | RIGID;
 /** A joint is strained when its gap is this part of its size. */
 const MAX_GAP = 1 / 10;
 
+const order = new Int32Array(MAX_JOINTS);
 const pose = new JointPose(), softness = new Softness();
 
 /** Makes the constraints of the islands at one level, and returns whether there are any. */
@@ -49,8 +50,9 @@ export function prepareJoints(scene: Scene, level: number): boolean {
   schedule.sort();
   pins.count = axes.end = 0;
   jointFrames.end = schedule.count * FRAME.STRIDE;
+  for (let i = 0; i < schedule.count; i++) order[schedule.places[i]] = schedule.items[i];
   for (let i = 0; i < schedule.count; i++) {
-    const at = schedule.order[i],
+    const at = order[i],
       joint = rows[at + ACTIVE_JOINT.JOINT],
       flags = scene.words[joint + JOINT.FLAGS];
     loadFrame(scene, i * FRAME.STRIDE, joint, rows[at + ACTIVE_JOINT.A], rows[at + ACTIVE_JOINT.B]);

@@ -28,7 +28,7 @@ const { levelOf, noteStrain, STRAIN_LIMIT } = substeps;
 const { GEOMETRY, keepAwake, MARK, MOTION, MOTION_IS, TOUCH, workspace } = scratch;
 
 const { motions, marks, touches, geometries, previous } = workspace;
-const { constraints, slots, sources, elastic } = contactRows, { order } = schedule;
+const { constraints, slots, elastic } = contactRows, { items, places } = schedule;
 const { FREE_VELOCITY_X, FREE_VELOCITY_Y, FREE_ANGULAR_VELOCITY } = MOTION;
 const { NORMAL_X, NORMAL_Y, INVERSE_MASS_A, INVERSE_MASS_B, POINTS } = CONSTRAINT;
 const { INVERSE_INERTIA_A, INVERSE_INERTIA_B, RT_A, RT_B, TANGENT_MASS, TANGENT_IMPULSE } =
@@ -77,11 +77,16 @@ export function prepareContacts(scene: Scene, level: number): void {
   contactRows.centralEnd = schedule.endOf(CENTRAL) * SLOT.STRIDE;
   contactRows.slotsEnd = schedule.count * SLOT.STRIDE;
   contactRows.elasticEnd = 0;
-  for (let i = 0, c = 0, { count } = schedule; i < count; i++) {
-    const touch = (sources[i] = order[i]) & ADDRESS_MASK, slot = i * SLOT.STRIDE & ADDRESS_MASK;
-    const end = prepareConstraint(touch, slot, c & ADDRESS_MASK);
-    prepareSurfaces(proxies, touch, slot, c & ADDRESS_MASK);
-    c = end;
+  // In the order of the touches, which reads memory in a line and scatters only its writes.
+  for (let i = 0, { count } = schedule, single = schedule.endOf(ONE_POINT); i < count; i++) {
+    const touch = items[i] & ADDRESS_MASK,
+      place = places[i],
+      slot = place * SLOT.STRIDE & ADDRESS_MASK;
+    const c = place * (POINTS + POINT_STRIDE) + Math.max(place - single, 0) * POINT_STRIDE &
+      ADDRESS_MASK;
+    touches[touch + TOUCH.SLOT] = slot;
+    prepareConstraint(touch, slot, c);
+    prepareSurfaces(proxies, touch, slot, c);
   }
 }
 
@@ -104,10 +109,10 @@ function scheduleTouches(level: number, end: number): void {
 }
 
 /**
- * Fills the constraint at `c`, and returns where it ends. The warm start takes the contact's stored
+ * Fills the constraint at `c`. The warm start takes the contact's stored
  * impulses out of each body's free velocity, and `integrateVelocities` then applies the difference.
  */
-function prepareConstraint(touch: number, slot: number, c: number): number {
+function prepareConstraint(touch: number, slot: number, c: number): void {
   const a = (slots[slot + SLOT.A] = touches[touch + TOUCH.A]) & ADDRESS_MASK;
   const b = (slots[slot + SLOT.B] = touches[touch + TOUCH.B]) & ADDRESS_MASK;
   const old = touches[touch + TOUCH.OLD], { perStored } = shared;
@@ -155,7 +160,7 @@ function prepareConstraint(touch: number, slot: number, c: number): number {
   motions[b + FREE_VELOCITY_Y] -= mB * y;
   motions[b + FREE_ANGULAR_VELOCITY] -= iB * (torqueB + tangentImpulse * rtB);
   slots[slot + SLOT.START] = c;
-  return slots[slot + SLOT.END] = point;
+  slots[slot + SLOT.END] = point;
 }
 
 /** What follows from the two shapes: softness, μ = √(μA μB), and e = max(eA, eB). */
@@ -211,12 +216,13 @@ function approachSpeed(slot: number, index: number): number {
 }
 
 /** Tells each touch whether it touched, and the impulses for the next step to start from. */
-export function finishContacts(): void {
+export function finishContacts(level: number): void {
   const toStored = workspace.substepRate / STORED_IMPULSE_UNIT;
   const toStrain = STRAIN_LIMIT / MAX_TRAVEL / toStored / workspace.substepRate;
-  for (let i = 0, count = contactRows.slotsEnd / SLOT.STRIDE; i < count; i++) {
-    const slot = i * SLOT.STRIDE & ADDRESS_MASK,
-      touch = sources[i] & ADDRESS_MASK,
+  for (let next = 0, end = workspace.touchesEnd; next < end; next += TOUCH.STRIDE) {
+    const touch = next & ADDRESS_MASK;
+    if (levelOf(touches[touch + TOUCH.A], touches[touch + TOUCH.B]) !== level) continue;
+    const slot = touches[touch + TOUCH.SLOT] & ADDRESS_MASK,
       c = slots[slot + SLOT.START] & ADDRESS_MASK;
     const first = c + POINTS, last = slots[slot + SLOT.END] - POINT_STRIDE & ADDRESS_MASK;
     const points = touches[touch + TOUCH.POINTS], old = touches[touch + TOUCH.OLD];

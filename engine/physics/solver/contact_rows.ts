@@ -58,8 +58,6 @@ export const ELASTIC = { SLOT: 0, TOUCH: 1, RESTITUTION: 2, STRIDE: 3 } as const
 export const contactRows = new class {
   readonly constraints = new Float64Array(MAX_CONTACTS * (CONSTRAINT.POINTS + 2 * POINT.STRIDE));
   readonly slots = new Int32Array(MAX_CONTACTS * SLOT.STRIDE);
-  /** The touch that each slot's constraint was made from. */
-  readonly sources = new Int32Array(MAX_CONTACTS);
   readonly elastic = new Int32Array(MAX_CONTACTS * ELASTIC.STRIDE);
   /** The first slots are central: one point, whose normal passes through both centres of mass. */
   centralEnd = 0;

@@ -18,13 +18,14 @@ const { marks, solving } = workspace;
 /** The last colour takes all that the others have no room for. */
 const COLOURS = 8, MAX_KINDS = 3;
 
-const items = new Int32Array(MAX_CONTACTS), runs = new Uint8Array(MAX_CONTACTS);
+const runs = new Uint8Array(MAX_CONTACTS);
 const starts = new Int32Array(MAX_KINDS * COLOURS + 1);
 
 /** The constraints of one kind come together, and within a kind those of one colour. */
 export const schedule = new class {
-  /** What was added, in order, once `sort` has run. */
-  readonly order = new Int32Array(MAX_CONTACTS);
+  /** What was added, in the order of adding, and once `sort` has run the place of each. */
+  readonly items = new Int32Array(MAX_CONTACTS);
+  readonly places = new Int32Array(MAX_CONTACTS);
   count = 0;
 
   /** Starts again, for constraints among the bodies that the solver is moving. */
@@ -43,14 +44,14 @@ export const schedule = new class {
     marks[a + MARK.COLOURS] = takenA | colour;
     marks[b + MARK.COLOURS] = takenB | colour;
     const run = runs[this.count] = kind * COLOURS + 31 - Math.clz32(colour);
-    items[this.count++] = item;
+    this.items[this.count++] = item;
     starts[run + 1]++;
   }
 
-  /** Fills `order`, by a counting sort. */
+  /** Fills `places`, by a counting sort. */
   sort(): void {
     for (let run = 1; run < starts.length; run++) starts[run] += starts[run - 1];
-    for (let i = 0; i < this.count; i++) this.order[starts[runs[i]]++] = items[i];
+    for (let i = 0; i < this.count; i++) this.places[i] = starts[runs[i]]++;
   }
 
   /** After `sort`, how many are of this kind or an earlier one. */

@@ -52,6 +52,6 @@ function solveLevel(scene: Scene, level: number): void {
     }
     relaxContacts(rate);
   }
-  finishContacts();
+  finishContacts(level);
   if (hasJoints) finishJoints(scene);
 }

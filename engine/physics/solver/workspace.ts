@@ -120,6 +120,8 @@ export const TOUCH = {
   /** When they would meet, as a sweep's time, and how far they would close in the whole step. */
   TIME: 6,
   CLOSING: 7,
+  /** Once the solver has it, the first of those is the address of its `SLOT`. */
+  SLOT: 6,
   /** From the solver: whether they touched, and their impulses as a `CONTACT` stores them. */
   TOUCHED: 8,
   NORMAL_IMPULSE_1: 9,
