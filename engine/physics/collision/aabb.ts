@@ -4,7 +4,11 @@
  * @module
  */
 import { FAR } from "../storage/limits.ts";
+import * as numbers from "../storage/numbers.ts";
 import { HULL, VERTEX } from "./hull.ts";
+
+// V8 reads an import anew at each use, but folds a module's own constant into the code.
+const { ADDRESS_MASK } = numbers;
 
 /** A box's row. */
 export const AABB = { LEFT: 0, BOTTOM: 1, RIGHT: 2, TOP: 3, STRIDE: 4 } as const;
@@ -20,7 +24,9 @@ export function computeAabb(
   hull: number,
   margin: number,
 ): void {
-  const first = hull + VERTICES, end = hull + (hulls[hull + END] | 0);
+  box &= ADDRESS_MASK;
+  hull &= ADDRESS_MASK;
+  const first = hull + VERTICES, end = hull + (hulls[hull + END] & ADDRESS_MASK);
   let left = hulls[first + X] | 0, bottom = hulls[first + Y] | 0, right = left, top = bottom;
   for (let at = first + VERTEX_STRIDE; at < end; at += VERTEX_STRIDE) {
     const x = hulls[at + X] | 0, y = hulls[at + Y] | 0;

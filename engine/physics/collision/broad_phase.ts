@@ -13,7 +13,9 @@ import * as hullRows from "./hull.ts";
 import * as proxyRows from "./proxy.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
-const { SPECULATIVE_DISTANCE } = limits, { Q30 } = numbers, { staticMotionAt } = scratch;
+const { SPECULATIVE_DISTANCE } = limits,
+  { ADDRESS_MASK, Q30 } = numbers,
+  { staticMotionAt } = scratch;
 const { BODY, BODY_IS, NONE, SHAPE, SHAPE_IS, SHAPE_KIND } = tables;
 const { AABB, aabbsOverlap, clearAabb, computeAabb } = boxes;
 const { boundingRadius, HULL, hullAt, loadLocalHull, transformHull } = hullRows;
@@ -175,7 +177,8 @@ export class BroadPhase {
       poses = this.#poses;
     const bodies = layout.bodies.base, nextShapes = layout.shapes.base + SHAPE.NEXT;
     for (let index = first; index < end; index++) {
-      const body = bodies + index * BODY.STRIDE, pose = index * POSE.STRIDE;
+      const body = bodies + index * BODY.STRIDE & ADDRESS_MASK,
+        pose = index * POSE.STRIDE & ADDRESS_MASK;
       const handle = index < length ? words[body + BODY.HANDLE] : 0,
         flags = handle === 0 ? 0 : words[body + BODY.FLAGS];
       awake[index >> 5] = flags & BODY_IS.AWAKE

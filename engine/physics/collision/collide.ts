@@ -6,10 +6,12 @@
  * @module
  */
 import * as limits from "../storage/limits.ts";
+import * as numbers from "../storage/numbers.ts";
 import * as hullRows from "./hull.ts";
 import type { Manifold } from "./manifold.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
+const { ADDRESS_MASK } = numbers;
 const { FAR, LINEAR_SLOP } = limits;
 const { HULL, isCircle, nextVertex, VERTEX } = hullRows;
 
@@ -55,6 +57,10 @@ function collideVertices(
   q: number,
   margin: number,
 ): void {
+  a &= ADDRESS_MASK;
+  p &= ADDRESS_MASK;
+  b &= ADDRESS_MASK;
+  q &= ADDRESS_MASK;
   const dx = hulls[q + X] - hulls[p + X], dy = hulls[q + Y] - hulls[p + Y];
   const distance = Math.sqrt(dx * dx + dy * dy), radiusA = hulls[a + RADIUS];
   const nx = out.normalX = distance > 0 ? dx / distance : 0;
@@ -79,8 +85,10 @@ function collideCircle(
   circle: number,
   margin: number,
 ): void {
+  a &= ADDRESS_MASK;
+  circle &= ADDRESS_MASK;
   const center = circle + VERTICES, x = hulls[center + X], y = hulls[center + Y];
-  const end = a + (hulls[a + END] | 0);
+  const end = a + (hulls[a + END] & ADDRESS_MASK);
   let face = 0, separation = -Infinity;
   for (let at = a + VERTICES; at < end; at += VERTEX_STRIDE) {
     const distance = hulls[at + NORMAL_X] * (x - hulls[at + X]) +
@@ -139,7 +147,9 @@ function collideFaceAndCircle(
  * centroid is farthest outside is tried first, and that bound then rules out nearly all the rest.
  */
 function findMaxSeparation(out: Manifold, hulls: Float64Array, a: number, b: number): number {
-  const endA = a + (hulls[a + END] | 0), endB = b + (hulls[b + END] | 0);
+  a &= ADDRESS_MASK;
+  b &= ADDRESS_MASK;
+  const endA = a + (hulls[a + END] & ADDRESS_MASK), endB = b + (hulls[b + END] & ADDRESS_MASK);
   const x = hulls[b + CENTROID_X], y = hulls[b + CENTROID_Y];
   const reach = hulls[b + INNER_RADIUS] - hulls[b + RADIUS];
   let face = a + VERTICES, farthest = -Infinity, next = -Infinity;
@@ -154,6 +164,7 @@ function findMaxSeparation(out: Manifold, hulls: Float64Array, a: number, b: num
   }
   let best = NO_FACE, maxSeparation = out.separation;
   for (let first = face, bound = farthest - reach; bound > maxSeparation; bound = next - reach) {
+    face &= ADDRESS_MASK;
     const nx = hulls[face + NORMAL_X], ny = hulls[face + NORMAL_Y];
     const faceX = hulls[face + X], faceY = hulls[face + Y];
     if (nx * (x - faceX) + ny * (y - faceY) - reach > maxSeparation) {
@@ -214,6 +225,9 @@ function collideReferenceFace(
   b: number,
   margin: number,
 ): void {
+  a &= ADDRESS_MASK;
+  face &= ADDRESS_MASK;
+  b &= ADDRESS_MASK;
   const radii = hulls[a + RADIUS] + hulls[b + RADIUS], coreSeparation = out.separation;
   const incident = findIncidentFace(hulls, face, b);
   // The test has no axis for a rounded vertex, nor for two segments that lie end to end.
@@ -241,9 +255,15 @@ function collideReferenceFace(
 
 /** The face of B whose normal is most opposed to that of the reference `face`. */
 function findIncidentFace(hulls: Float64Array, face: number, b: number): number {
+  face &= ADDRESS_MASK;
+  b &= ADDRESS_MASK;
   const nx = hulls[face + NORMAL_X], ny = hulls[face + NORMAL_Y];
   let best = 0, minCosine = 2;
-  for (let at = b + VERTICES, end = b + (hulls[b + END] | 0); at < end; at += VERTEX_STRIDE) {
+  for (
+    let at = b + VERTICES, end = b + (hulls[b + END] & ADDRESS_MASK);
+    at < end;
+    at += VERTEX_STRIDE
+  ) {
     const cosine = nx * hulls[at + NORMAL_X] + ny * hulls[at + NORMAL_Y];
     if (cosine < minCosine) {
       minCosine = cosine;
@@ -265,6 +285,8 @@ function collideEndVertices(
   faceB: number,
   margin: number,
 ): boolean {
+  faceA &= ADDRESS_MASK;
+  faceB &= ADDRESS_MASK;
   const nextA = nextVertex(hulls, a, faceA), nextB = nextVertex(hulls, b, faceB);
   for (let ends = 0; ends < 4; ends++) {
     const p = ends & 1 ? nextA : faceA, otherP = faceA + nextA - p;
@@ -299,6 +321,10 @@ function clipIncidentFace(
   incident: number,
   overhang: number,
 ): boolean {
+  a &= ADDRESS_MASK;
+  face &= ADDRESS_MASK;
+  b &= ADDRESS_MASK;
+  incident &= ADDRESS_MASK;
   const nx = hulls[face + NORMAL_X], ny = hulls[face + NORMAL_Y];
   const x = hulls[face + X], y = hulls[face + Y];
   const nextA = nextVertex(hulls, a, face), nextB = nextVertex(hulls, b, incident);

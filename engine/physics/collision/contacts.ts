@@ -5,6 +5,7 @@
  * @module
  */
 import * as scratch from "../solver/workspace.ts";
+import * as numbers from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
 import * as tables from "../storage/tables.ts";
 import { reportEnd, reportTouch } from "./contact_events.ts";
@@ -14,6 +15,7 @@ import * as previousContacts from "./previous.ts";
 import * as proxyRows from "./proxy.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
+const { ADDRESS_MASK } = numbers;
 const { GEOMETRY, isWaiting, TOUCH, workspace } = scratch;
 const { CONTACT, CONTACT_IS, EVENT_TYPE, OVERFLOW } = tables;
 const { isContactOf, seekContact } = previousContacts;
@@ -35,7 +37,7 @@ export function storeContacts(scene: Scene, pairsEnd: number): void {
   const { fatBoxes: { pairs }, proxies } = scene.broadPhase;
   let old = 0, to = 0;
   for (let i = 0, next = 0; i < pairsEnd; i += 2) {
-    const a = pairs[i], b = pairs[i + 1], touch = next;
+    const a = pairs[i], b = pairs[i + 1], touch = next & ADDRESS_MASK;
     const isTouch = touch < touchesEnd && touches[touch + TOUCH.SHAPE_B] === b &&
       touches[touch + TOUCH.SHAPE_A] === a;
     const flags = proxies[proxyAt(a) + PROXY.FLAGS] | proxies[proxyAt(b) + PROXY.FLAGS];
@@ -56,6 +58,7 @@ export function storeContacts(scene: Scene, pairsEnd: number): void {
       scene.overflow(OVERFLOW.CONTACTS);
       continue;
     }
+    to &= ADDRESS_MASK;
     contactWords[to + SHAPE_A] = proxies[proxyAt(a) + PROXY.HANDLE];
     contactWords[to + SHAPE_B] = proxies[proxyAt(b) + PROXY.HANDLE];
     contactWords[to + FLAGS] = (!isTouch || touches[touch + TOUCH.TOUCHED] !== 0 ? TOUCHING : 0) |

@@ -53,7 +53,7 @@ export class Grid {
 
   /** The address of an item's box. */
   static boxOf(item: number): number {
-    return item * ITEM_STRIDE;
+    return (item & 0xffff) * ITEM_STRIDE;
   }
 
   /** Adds an item, or moves it. */

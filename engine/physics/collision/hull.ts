@@ -10,7 +10,7 @@ import { COSINE_ONE, POLYGON, SHAPE, SHAPE_IS, SHAPE_KIND } from "../storage/tab
 import { Transform } from "../storage/transform.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
-const { lengthBound } = numbers;
+const { ADDRESS_MASK, lengthBound } = numbers;
 
 /** A vertex of a hull, with the outward normal of the face that runs anticlockwise from it. */
 export const VERTEX = { X: 0, Y: 1, NORMAL_X: 2, NORMAL_Y: 3, STRIDE: 4 } as const;
@@ -55,7 +55,7 @@ const transform = new Transform();
 
 /** The address of the hull of the shape with an index. */
 export function hullAt(index: number): number {
-  return FIRST_HULL + index * HULL_STRIDE;
+  return FIRST_HULL + (index & 0x1ffff) * HULL_STRIDE;
 }
 
 /** Whether a hull's core is one point. */
@@ -187,7 +187,9 @@ export function loadWorldHull(
 
 /** Makes hull `to` a copy of hull `from`, rotated and then translated. They may be the same. */
 export function transformHull(hulls: Float64Array, to: number, from: number, by: Transform): void {
-  const { cos, sin, x, y } = by, end = hulls[from + END] | 0;
+  to &= ADDRESS_MASK;
+  from &= ADDRESS_MASK;
+  const { cos, sin, x, y } = by, end = hulls[from + END] & ADDRESS_MASK;
   const centroidX = hulls[from + CENTROID_X], centroidY = hulls[from + CENTROID_Y];
   hulls[to + END] = end;
   hulls[to + RADIUS] = hulls[from + RADIUS];

@@ -26,7 +26,7 @@ import * as sweeps from "./time_of_impact.ts";
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const { FIRST_MOTION, GEOMETRY, MARK, MOTION, MOTION_IS, TOUCH, workspace } = scratch;
 const { FAR, LINEAR_SLOP, SPECULATIVE_DISTANCE } = limits;
-const { lengthBound } = numbers;
+const { ADDRESS_MASK, lengthBound } = numbers;
 const { NONE, OVERFLOW } = tables;
 const { areFarApart, HULL, hullAt, SCRATCH_HULL } = hullRows;
 const { isContactOf, seekContact } = previousContacts;
@@ -59,7 +59,7 @@ export function findTouches(scene: Scene, pairsEnd: number): void {
     const a = pairs[i], b = pairs[i + 1], proxyA = proxyAt(a), proxyB = proxyAt(b);
     const either = proxies[proxyA + FLAGS] | proxies[proxyB + FLAGS];
     if ((either & (DYNAMIC | SENSOR)) !== DYNAMIC) continue;
-    if (touch === touches.length) {
+    if ((touch &= ADDRESS_MASK) === touches.length) {
       scene.overflow(OVERFLOW.CONTACTS);
       mustSweep(proxies[proxyA + PROXY.MOTION], proxies[proxyB + PROXY.MOTION]);
       continue;
@@ -84,7 +84,8 @@ function mustSweep(a: number, b: number): void {
 
 /** `touchHulls` for the commonest pair, for which the sweep is a quadratic: |d + t Δ| = r. */
 function touchDiscs(proxies: Int32Array, touch: number): boolean {
-  const a = touches[touch + TOUCH.A], b = touches[touch + TOUCH.B];
+  touch &= ADDRESS_MASK;
+  const a = touches[touch + TOUCH.A] & ADDRESS_MASK, b = touches[touch + TOUCH.B] & ADDRESS_MASK;
   const radiusA = proxies[proxyAt(touches[touch + TOUCH.SHAPE_A]) + PROXY.INNER_RADIUS];
   const radiusB = proxies[proxyAt(touches[touch + TOUCH.SHAPE_B]) + PROXY.INNER_RADIUS];
   const radii = radiusA + radiusB, near = radii + SPECULATIVE_DISTANCE;
@@ -126,9 +127,10 @@ function touchDiscs(proxies: Int32Array, touch: number): boolean {
 
 /** Fills in a touch whose shapes and motions are set, or returns false if they need no contact. */
 function touchHulls(scene: Scene, touch: number): boolean {
+  touch &= ADDRESS_MASK;
   const { hulls, proxies } = scene.broadPhase;
   const indexA = touches[touch + TOUCH.SHAPE_A], indexB = touches[touch + TOUCH.SHAPE_B];
-  const a = touches[touch + TOUCH.A], b = touches[touch + TOUCH.B];
+  const a = touches[touch + TOUCH.A] & ADDRESS_MASK, b = touches[touch + TOUCH.B] & ADDRESS_MASK;
   let hullA = hullAt(indexA), hullB = hullAt(indexB), time = 0;
   const dx = motions[a + DELTA_X] - motions[b + DELTA_X],
     dy = motions[a + DELTA_Y] - motions[b + DELTA_Y];
@@ -221,7 +223,10 @@ function keepToOutline(
  *   closing = n · (ΔxA − ΔxB) + rnA ΔθA − rnB ΔθB,  s₀ = s + time × closing
  */
 function measure(proxies: Int32Array, touch: number, time: number): void {
-  const a = touches[touch + TOUCH.A], b = touches[touch + TOUCH.B], t = time * (1 / SWEEP_END);
+  touch &= ADDRESS_MASK;
+  const a = touches[touch + TOUCH.A] & ADDRESS_MASK,
+    b = touches[touch + TOUCH.B] & ADDRESS_MASK,
+    t = time * (1 / SWEEP_END);
   const { normalX: nx, normalY: ny, x1, y1, x2, y2 } = manifold;
   const dxA = motions[a + DELTA_X], dyA = motions[a + DELTA_Y], angleA = motions[a + DELTA_ANGLE];
   const dxB = motions[b + DELTA_X], dyB = motions[b + DELTA_Y], angleB = motions[b + DELTA_ANGLE];

@@ -22,7 +22,7 @@ import { NO_IMPACT, type Sweep } from "./time_of_impact.ts";
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const { jointPreventsCollision } = jointLists;
 const { isWaiting, MARK, MOTION, MOTION_IS, workspace } = scratch;
-const { lengthBound } = numbers;
+const { ADDRESS_MASK, lengthBound } = numbers;
 const { BODY, BODY_IS, NONE, SHAPE } = tables;
 const { masksMeet, shareGroup } = filters;
 const { PROXY, PROXY_IS, proxyAt } = proxyRows;
@@ -42,7 +42,7 @@ export function sweepProxies(scene: Scene): void {
   const nextShapes = layout.shapes.base + SHAPE.NEXT;
   broadPhase.stopAll();
   for (let i = 0, count = workspace.activeCount; i < count; i++) {
-    const m = active[i], body = marks[m + MARK.BODY];
+    const m = active[i] & ADDRESS_MASK, body = marks[m + MARK.BODY];
     const dx = motions[m + DELTA_X] | 0, dy = motions[m + DELTA_Y] | 0;
     const flags = words[body + BODY.FLAGS] & BODY_IS.RIDING ? PROXY_IS.RIDING : 0;
     for (
@@ -67,7 +67,7 @@ export function sweepFastProxies(scene: Scene, pairsEnd: number): number {
   const { broadPhase } = scene, { proxies, moving, movingCount } = broadPhase;
   let strayed = false;
   for (let i = 0; i < movingCount; i++) {
-    const at = proxyAt(moving[i]), m = proxies[at + PROXY.MOTION];
+    const at = proxyAt(moving[i]), m = proxies[at + PROXY.MOTION] & ADDRESS_MASK;
     measureTravel(proxies, at, m);
     const isSlow = 2 * proxies[at + TRAVEL] <= proxies[at + PROXY.INNER_RADIUS];
     // What has bounced may have gone far, and come back.

@@ -54,5 +54,5 @@ export const PROXY_IS = {
 
 /** The address of the proxy of the shape with an index. */
 export function proxyAt(index: number): number {
-  return index * 20;
+  return (index & 0xffff) * 20;
 }

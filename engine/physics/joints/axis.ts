@@ -16,7 +16,7 @@ import * as softness from "./softness.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const { MOTION, workspace } = scratch;
-const { clamp, UNIT } = numbers;
+const { ADDRESS_MASK, clamp, UNIT } = numbers;
 const { FRAME, jointFrames } = frames;
 const { MAX_MENDING_SPEED, RIGID_BIAS_FACTOR, RIGID_IMPULSE_SCALE } = softness;
 
@@ -26,8 +26,6 @@ const { FREE_VELOCITY_X, FREE_VELOCITY_Y, FREE_ANGULAR_VELOCITY, DELTA_COS, DELT
 const { INVERSE_MASS_A, INVERSE_MASS_B, INVERSE_INERTIA_A, INVERSE_INERTIA_B } = FRAME;
 const { LIMITED, MOTORIZED, SPRING, RIGID } = JOINT_IS;
 const { ANGLE, LENGTH, ALONG } = COORDINATE;
-/** Masking an address tells the compiler that adding an offset to it cannot overflow. */
-const ADDRESS_MASK = (1 << 28) - 1;
 
 /** An axis's row. An angle is in radians. */
 export const AXIS = {
@@ -119,6 +117,8 @@ export function updateAxes(): void {
  * constraints are then as exact one after the other as they would be solved in a block.
  */
 function updateLinear(at: number, f: number): void {
+  at &= ADDRESS_MASK;
+  f &= ADDRESS_MASK;
   const a = motionsOf[f], b = motionsOf[f + 1], coordinate = infos[at + AXIS_INFO.COORDINATE];
   const cosA = motions[a + DELTA_COS], sinA = motions[a + DELTA_SIN];
   const cosB = motions[b + DELTA_COS], sinB = motions[b + DELTA_SIN];

@@ -22,7 +22,7 @@ import { Softness } from "./softness.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const { keepAwake, MOTION, workspace } = scratch;
-const { toWord, UNIT } = numbers;
+const { ADDRESS_MASK, toWord, UNIT } = numbers;
 const { HEADER, JOINT, JOINT_IS, STORED_IMPULSE_UNIT } = tables;
 const { axes, AXIS, AXIS_INFO, startAxis, updateAxes } = axisRows;
 const { FRAME, jointFrames } = frames;
@@ -66,6 +66,9 @@ export function prepareJoints(scene: Scene, level: number): boolean {
 }
 
 function loadFrame(scene: Scene, f: number, joint: number, a: number, b: number): void {
+  f &= ADDRESS_MASK;
+  a &= ADDRESS_MASK;
+  b &= ADDRESS_MASK;
   const reducedMass = 1 / (motions[a + MOTION.INVERSE_MASS] + motions[b + MOTION.INVERSE_MASS]);
   pose.load(scene, joint);
   motionsOf[f] = a;
@@ -212,6 +215,7 @@ function finishPin(words: Int32Array, index: number): void {
 }
 
 function finishAxis(words: Int32Array, at: number): void {
+  at &= ADDRESS_MASK;
   const { rows, infos } = axes, f = infos[at + AXIS_INFO.FRAME], joint = motionsOf[f + 2];
   const constraints = infos[at + AXIS_INFO.PARTS],
     isAngle = infos[at + AXIS_INFO.COORDINATE] === COORDINATE.ANGLE;
@@ -261,6 +265,7 @@ function isMotorRunning(at: number, isAngle: boolean): boolean {
 }
 
 function storeForce(scene: Scene, f: number): void {
+  f &= ADDRESS_MASK;
   const words = scene.words, joint = motionsOf[f + 2];
   const toForce = workspace.stepRate /
     (motions[motionsOf[f] + MOTION.INVERSE_MASS] + motions[motionsOf[f + 1] + MOTION.INVERSE_MASS]);
@@ -284,6 +289,7 @@ function storeForce(scene: Scene, f: number): void {
  * of gyration. One body alone on a joint is solved exactly, and needs no finer substeps.
  */
 function judgeStrain(f: number): void {
+  f &= ADDRESS_MASK;
   const mA = frameRows[f + FRAME.INVERSE_MASS_A], mB = frameRows[f + FRAME.INVERSE_MASS_B];
   const iA = frameRows[f + FRAME.INVERSE_INERTIA_A], iB = frameRows[f + FRAME.INVERSE_INERTIA_B];
   if (mA === 0 || mB === 0) return;

@@ -8,11 +8,12 @@
  */
 import * as scratch from "../solver/workspace.ts";
 import { MAX_JOINTS } from "../storage/limits.ts";
-import { UNIT } from "../storage/numbers.ts";
+import * as numbers from "../storage/numbers.ts";
 import * as frames from "./frame.ts";
 import * as softness from "./softness.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
+const { ADDRESS_MASK, UNIT } = numbers;
 const { MOTION, workspace } = scratch;
 const { FRAME, jointFrames } = frames;
 const { MAX_MENDING_SPEED, RIGID_BIAS_FACTOR, RIGID_IMPULSE_SCALE } = softness;
@@ -22,8 +23,6 @@ const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_COS, D
 const { FREE_VELOCITY_X, FREE_VELOCITY_Y, FREE_ANGULAR_VELOCITY } = MOTION;
 const { INVERSE_MASS_A, INVERSE_MASS_B, INVERSE_INERTIA_A, INVERSE_INERTIA_B } = FRAME;
 const MAX_BIAS = MAX_MENDING_SPEED * UNIT;
-/** Masking an address tells the compiler that adding an offset to it cannot overflow. */
-const ADDRESS_MASK = (1 << 28) - 1;
 
 /** A pin's row. */
 export const PIN = {

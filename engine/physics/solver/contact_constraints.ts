@@ -19,7 +19,7 @@ import * as scratch from "./workspace.ts";
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const { PROXY, PROXY_IS, proxyAt } = proxyRows;
 const { LINEAR_SLOP, MAX_EXTENT, SPECULATIVE_DISTANCE } = limits;
-const { clamp, toWord, UNIT } = numbers;
+const { ADDRESS_MASK, clamp, toWord, UNIT } = numbers;
 const { BODY, CONTACT, MATERIAL_ONE, NONE, STORED_IMPULSE_UNIT } = tables;
 const { isCrowded, writeRelaxation } = crowding;
 const { BIAS_RATE, CONSTRAINT, contactRows, MAX_BIAS_FACTOR, ELASTIC, POINT, SLOT } = rows;
@@ -35,8 +35,6 @@ const { INVERSE_INERTIA_A, INVERSE_INERTIA_B, RT_A, RT_B, TANGENT_MASS, TANGENT_
   CONSTRAINT;
 const { RN_A, RN_B, NORMAL_IMPULSE, SEPARATION, BASE_SEPARATION, STRIDE: POINT_STRIDE } = POINT;
 
-/** Masking an address tells the compiler that adding an offset to it cannot overflow. */
-const ADDRESS_MASK = (1 << 28) - 1;
 /** The kinds of constraint, in the order in which they are solved. */
 const CENTRAL = 0, ONE_POINT = 1, TWO_POINTS = 2, BOTH_POINTS = 3;
 
@@ -79,11 +77,10 @@ export function prepareContacts(scene: Scene, level: number): void {
   contactRows.elasticEnd = 0;
   // In the order of the touches, which reads memory in a line and scatters only its writes.
   for (let i = 0, { count } = schedule, single = schedule.endOf(ONE_POINT); i < count; i++) {
-    const touch = items[i] & ADDRESS_MASK,
+    const touch = items[i],
       place = places[i],
-      slot = place * SLOT.STRIDE & ADDRESS_MASK;
-    const c = place * (POINTS + POINT_STRIDE) + Math.max(place - single, 0) * POINT_STRIDE &
-      ADDRESS_MASK;
+      slot = place * SLOT.STRIDE;
+    const c = place * (POINTS + POINT_STRIDE) + Math.max(place - single, 0) * POINT_STRIDE;
     touches[touch + TOUCH.SLOT] = slot;
     prepareConstraint(touch, slot, c);
     prepareSurfaces(proxies, touch, slot, c);
@@ -113,6 +110,9 @@ function scheduleTouches(level: number, end: number): void {
  * impulses out of each body's free velocity, and `integrateVelocities` then applies the difference.
  */
 function prepareConstraint(touch: number, slot: number, c: number): void {
+  touch &= ADDRESS_MASK;
+  slot &= ADDRESS_MASK;
+  c &= ADDRESS_MASK;
   const a = (slots[slot + SLOT.A] = touches[touch + TOUCH.A]) & ADDRESS_MASK;
   const b = (slots[slot + SLOT.B] = touches[touch + TOUCH.B]) & ADDRESS_MASK;
   const old = touches[touch + TOUCH.OLD], { perStored } = shared;
@@ -131,7 +131,8 @@ function prepareConstraint(touch: number, slot: number, c: number): void {
   let point = c + POINTS, normalImpulse = 0, torqueA = 0, torqueB = 0;
   for (let i = 0, left = touches[touch + TOUCH.POINTS]; left !== 0; i++, left >>= 1) {
     if ((left & 1) === 0) continue;
-    const from = touch + i * GEOMETRY.POINT_STRIDE,
+    point &= ADDRESS_MASK;
+    const from = touch + (i & 1) * GEOMETRY.POINT_STRIDE,
       separation = geometries[from + GEOMETRY.SEPARATION];
     const rnA = constraints[point + RN_A] = geometries[from + GEOMETRY.RN_A];
     const rnB = constraints[point + RN_B] = geometries[from + GEOMETRY.RN_B];
@@ -165,6 +166,8 @@ function prepareConstraint(touch: number, slot: number, c: number): void {
 
 /** What follows from the two shapes: softness, μ = √(μA μB), and e = max(eA, eB). */
 function prepareSurfaces(proxies: Int32Array, touch: number, slot: number, c: number): void {
+  touch &= ADDRESS_MASK;
+  c &= ADDRESS_MASK;
   const proxyA = proxyAt(touches[touch + TOUCH.SHAPE_A]),
     proxyB = proxyAt(touches[touch + TOUCH.SHAPE_B]);
   const flagsA = proxies[proxyA + PROXY.FLAGS], flagsB = proxies[proxyB + PROXY.FLAGS];

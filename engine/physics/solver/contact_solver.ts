@@ -23,11 +23,12 @@
  *
  * @module
  */
-import { UNIT } from "../storage/numbers.ts";
+import * as numbers from "../storage/numbers.ts";
 import * as rows from "./contact_rows.ts";
 import * as scratch from "./workspace.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
+const { ADDRESS_MASK, UNIT } = numbers;
 const { BIAS_RATE, CONSTRAINT, contactRows, MAX_BIAS_FACTOR, POINT, SLOT } = rows;
 const { MOTION, workspace } = scratch;
 
@@ -42,8 +43,6 @@ const { A, B, START, END, STRIDE: SLOT_STRIDE } = SLOT;
 
 /** Overlap is undone no faster than this. */
 const MAX_PUSH_SPEED = 3 * UNIT;
-/** Masking an address tells the compiler that adding an offset to it cannot overflow. */
-const ADDRESS_MASK = (1 << 28) - 1;
 
 /**
  * The biased pass. A speculative contact may close its separation and no more, and overlap is soft:

@@ -3,12 +3,13 @@
  *
  * @module
  */
-import { UNIT } from "../storage/numbers.ts";
+import * as numbers from "../storage/numbers.ts";
 import * as tables from "../storage/tables.ts";
 import { Transform } from "../storage/transform.ts";
 import * as scratch from "./workspace.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
+const { ADDRESS_MASK, UNIT } = numbers;
 const { BODY } = tables;
 const { MARK, MOTION, MOTION_IS, workspace } = scratch;
 
@@ -16,8 +17,6 @@ const { motions, marks, active, solving } = workspace;
 const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_ANGLE } = MOTION;
 const { FREE_VELOCITY_X, FREE_VELOCITY_Y, FREE_ANGULAR_VELOCITY } = MOTION;
 const { KICK_X, KICK_Y, ANGULAR_KICK, LINEAR_DECAY, ANGULAR_DECAY, DELTA_COS, DELTA_SIN } = MOTION;
-/** Masking an address tells the compiler that adding an offset to it cannot overflow. */
-const ADDRESS_MASK = (1 << 28) - 1;
 const transform = new Transform();
 
 /**
@@ -30,7 +29,7 @@ export function beginSubsteps(words: Int32Array, level: number): void {
   const h = 1 / workspace.substepRate, perDamping = h / UNIT;
   let count = 0;
   for (let i = 0; i < workspace.activeCount; i++) {
-    const m = active[i], flags = marks[m + MARK.FLAGS], body = marks[m + MARK.BODY];
+    const m = active[i] & ADDRESS_MASK, flags = marks[m + MARK.FLAGS], body = marks[m + MARK.BODY];
     const isDynamic = (flags & MOTION_IS.DYNAMIC) !== 0;
     if ((flags & MOTION_IS.CONSTRAINED) === 0 || isDynamic && marks[m + MARK.LEVEL] !== level) {
       continue;

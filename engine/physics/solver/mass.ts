@@ -1,7 +1,7 @@
 import type { Fixed } from "../../math/fixed.ts";
 import { atan2 } from "../../math/trig.ts";
 import { HULL, loadLocalHull, VERTEX } from "../collision/hull.ts";
-import { Q30, round, squareRoot, toWord, UNIT } from "../storage/numbers.ts";
+import { Q30, round, toWord, UNIT } from "../storage/numbers.ts";
 import { pack } from "../storage/packed_float.ts";
 import type { Scene } from "../storage/scene.ts";
 import { BODY, BODY_IS, NONE, SHAPE, SHAPE_IS, SHAPE_KIND } from "../storage/tables.ts";
@@ -88,7 +88,7 @@ function addStrip(a: number, b: number, density: number): void {
   const radius = hull[HULL.RADIUS], dx = hull[b + X] - hull[a + X], dy = hull[b + Y] - hull[a + Y];
   const x = hull[a + X] + (dx + hull[a + NORMAL_X] * radius) / 2;
   const y = hull[a + Y] + (dy + hull[a + NORMAL_Y] * radius) / 2;
-  const mass = density * radius * squareRoot(dx * dx + dy * dy);
+  const mass = density * radius * Math.sqrt(dx * dx + dy * dy);
   sums[MASS] += mass;
   sums[MOMENT_X] += mass * x;
   sums[MOMENT_Y] += mass * y;

@@ -15,7 +15,7 @@ import * as scratch from "./workspace.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const { ANGULAR_SPEED_CAP, CIRCLE_ANGULAR_SPEED_CAP, SPEED_CAP, WORLD_EDGE } = limits;
-const { clamp, Q30, round, UNIT } = numbers;
+const { ADDRESS_MASK, clamp, Q30, round, UNIT } = numbers;
 const { BODY, BODY_IS } = tables, { unpack } = packedFloats;
 const { FIRST_MOTION, MARK, MOTION, MOTION_IS, motionAt, workspace } = scratch;
 
@@ -24,8 +24,6 @@ const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_ANGLE 
 const { FREE_VELOCITY_X, FREE_VELOCITY_Y, FREE_ANGULAR_VELOCITY } = MOTION;
 const { KICK_X, KICK_Y, ANGULAR_KICK, CENTER_X, CENTER_Y } = MOTION;
 const NEVER = NO_IMPACT, SAFE = SAFE_CROWDING;
-/** Masking an address tells the compiler that adding an offset to it cannot overflow. */
-const ADDRESS_MASK = (1 << 28) - 1;
 const transform = new Transform();
 
 /** Lists the bodies that this step moves, and works out where each would go if left alone. */
@@ -39,8 +37,8 @@ export function loadMotions(scene: Scene): void {
       const index = word << 5 | 31 - Math.clz32(bits & -bits);
       loadMotion(
         words,
-        layout.bodies.base + index * BODY.STRIDE & ADDRESS_MASK,
-        (active[count++] = motionAt(index)) & ADDRESS_MASK,
+        layout.bodies.base + index * BODY.STRIDE,
+        active[count++] = motionAt(index),
       );
     }
   }
@@ -58,6 +56,8 @@ function loadStaticMotion(m: number): void {
 }
 
 function loadMotion(words: Int32Array, body: number, m: number): void {
+  body &= ADDRESS_MASK;
+  m &= ADDRESS_MASK;
   const flags = words[body + BODY.FLAGS], maxW = angularSpeedCapOf(flags);
   const x = words[body + BODY.CENTER_X] * (1 / Q30), y = words[body + BODY.CENTER_Y] * (1 / Q30);
   const cos = words[body + BODY.COS], sin = words[body + BODY.SIN];
@@ -144,7 +144,7 @@ export function finishMotions(): void {
   const time = 1 / workspace.stepRate;
   const maxTranslation = SPEED_CAP * time, maxRotation = CIRCLE_ANGULAR_SPEED_CAP / UNIT * time;
   for (let i = 0; i < workspace.activeCount; i++) {
-    const m = active[i], flags = marks[m + MARK.FLAGS];
+    const m = active[i] & ADDRESS_MASK, flags = marks[m + MARK.FLAGS];
     if ((flags & MOTION_IS.CONSTRAINED) === 0) {
       for (let at = m; at < m + 3; at++) motions[at + VELOCITY_X] = motions[at + FREE_VELOCITY_X];
     } else if ((flags & MOTION_IS.DYNAMIC) === 0) {
@@ -161,7 +161,7 @@ export function finishMotions(): void {
 export function storeMotions(scene: Scene, endOfTick: boolean): void {
   const { words, bodies } = scene;
   for (let i = 0; i < workspace.activeCount; i++) {
-    const m = active[i], body = marks[m + MARK.BODY];
+    const m = active[i] & ADDRESS_MASK, body = marks[m + MARK.BODY] & ADDRESS_MASK;
     const maxW = angularSpeedCapOf(words[body + BODY.FLAGS]);
     bodies.touch(body);
     if (motions[m + DELTA_ANGLE] !== 0) rotateBody(words, body, m);
@@ -201,6 +201,7 @@ function endTick(words: Int32Array, body: number): void {
 
 /** Rotates a body about its centre of mass, as far as its motion says. */
 function rotateBody(words: Int32Array, body: number, m: number): void {
+  body &= ADDRESS_MASK;
   transform.angle = motions[m + DELTA_ANGLE];
   transform.setRotation();
   const oldCos = words[body + BODY.COS], oldSin = words[body + BODY.SIN];

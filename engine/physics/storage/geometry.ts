@@ -12,7 +12,7 @@ import type {
   ShapeDefinition,
 } from "../definitions.ts";
 import { MAX_POSITION, MAX_VERTICES, MIN_SIZE } from "./limits.ts";
-import { round, squareRoot } from "./numbers.ts";
+import { round } from "./numbers.ts";
 import { COSINE_ONE, POLYGON, SHAPE, SHAPE_KIND } from "./tables.ts";
 import { Transform } from "./transform.ts";
 import { checkFixed, checkVector, decimal } from "./validation.ts";
@@ -84,7 +84,7 @@ function draftEdge(chain: ChainDefinition, edge: number, extent: number): void {
 function turnCosine(a: Readonly<Vector>, b: Readonly<Vector>, c: Readonly<Vector>): number {
   const ux = b.x - a.x, uy = b.y - a.y, vx = c.x - b.x, vy = c.y - b.y;
   if (ux * vy - uy * vx > 0) return COSINE_ONE;
-  const lengths = squareRoot(ux * ux + uy * uy) * squareRoot(vx * vx + vy * vy);
+  const lengths = Math.sqrt(ux * ux + uy * uy) * Math.sqrt(vx * vx + vy * vy);
   return round((ux * vx + uy * vy) * COSINE_ONE / lengths) | 0;
 }
 
@@ -118,7 +118,7 @@ function draftLine(
   checkVector("A shape's point", from, extent);
   checkVector("A shape's point", to, extent);
   const dx = to.x - from.x, dy = to.y - from.y;
-  const length = round(squareRoot(dx * dx + dy * dy));
+  const length = round(Math.sqrt(dx * dx + dy * dy));
   if (kind !== SHAPE_KIND.CAPSULE) checkFixed("An edge's length", length, MIN_SIZE);
   setRow(length === 0 ? SHAPE_KIND.CIRCLE : kind, radius, from.x, from.y, to.x, to.y);
 }
@@ -186,7 +186,7 @@ function checkEdge(edge: number, count: number): void {
     }
     farthest = Math.max(farthest, area);
   }
-  const width = round(farthest / squareRoot(dx * dx + dy * dy)) + 2 * draft[SHAPE.RADIUS];
+  const width = round(farthest / Math.sqrt(dx * dx + dy * dy)) + 2 * draft[SHAPE.RADIUS];
   if (width < MIN_SIZE) {
     throw new RangeError(
       `A polygon is ${decimal(width)} m thick, under the limit of ${decimal(MIN_SIZE)} m.`,

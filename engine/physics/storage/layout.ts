@@ -7,7 +7,7 @@ import { vector } from "../../math/vector.ts";
 import type { Layout, Region } from "../../state/layout.ts";
 import type { PhysicsOptions } from "../definitions.ts";
 import { MAX_BODIES, MAX_CONTACTS, MAX_JOINTS, MAX_SHAPES, MAX_VERTICES } from "./limits.ts";
-import { squareRoot, toWord, UNIT } from "./numbers.ts";
+import { toWord, UNIT } from "./numbers.ts";
 import { BODY, CONTACT, EVENT, HEADER, JOINT, POOL_HEADER, SHAPE } from "./tables.ts";
 import { checkFixed, checkInteger, checkVector } from "./validation.ts";
 
@@ -46,7 +46,7 @@ export function layOutPhysics(layout: Layout, options: PhysicsOptions): PhysicsL
   checkVector("physics.gravity", gravity, 1000 * UNIT);
   // What gravity gives in 0.1 s.
   const bounceSpeed = options.bounceSpeed ??
-    toWord(squareRoot(gravity.x * gravity.x + gravity.y * gravity.y) / 10);
+    toWord(Math.sqrt(gravity.x * gravity.x + gravity.y * gravity.y) / 10);
 
   function table(name: PhysicsTable, fallback: number, max: number, fields: string[]): Region {
     const rows = checkInteger(`physics.${name}`, options[name] ?? Math.min(fallback, max), 0, max);

@@ -4,7 +4,11 @@ import { invariant } from "../../state/invariant.ts";
 import type { Region } from "../../state/layout.ts";
 import type { Stamps } from "../../state/pages.ts";
 import { type PhysicsLayout, POOLS } from "./layout.ts";
+import * as numbers from "./numbers.ts";
 import { HEADER, POOL_HEADER } from "./tables.ts";
+
+// V8 reads an import anew at each use, but folds a module's own constant into the code.
+const { ADDRESS_MASK } = numbers;
 
 /**
  * A table whose rows come and go. A row's first word is its handle: its index, under a generation
@@ -49,7 +53,7 @@ export class Pool {
 
   /** The address of a row. */
   at(index: number): number {
-    return this.#base + index * this.#stride;
+    return this.#base + index * this.#stride & ADDRESS_MASK;
   }
 
   /** The index of the row at an address. */

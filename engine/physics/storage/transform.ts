@@ -81,12 +81,6 @@ export class Transform {
     this.setRotation();
   }
 
-  /** Sets the rotation to a Q24 angle. */
-  setRotationQ24(angle: number): void {
-    this.angle = angle / (256 * UNIT);
-    this.setRotation();
-  }
-
   /** Becomes the pose of the body at an address. */
   load(words: Int32Array, body: number): void {
     this.cos = words[body + COS] * (1 / Q30);
