@@ -27,8 +27,8 @@ export class Block {
   readonly #stamps: (Stamps | undefined)[];
   /** For each of those, its pages' hashes. They are made on first use. */
   readonly #pageHashes: (PageHashes | undefined)[];
-  /** For each region, a view of about the part in use, kept so that a copy allocates nothing. */
-  readonly #views: Int32Array[];
+  /** For each region, views of the sizes that it has had, kept so that a copy allocates nothing. */
+  readonly #views: (Int32Array | undefined)[][];
 
   /** A block of zeros, with no rows in use but the single ones. */
   constructor(layout: Layout) {
@@ -38,7 +38,7 @@ export class Block {
       paged ? new Stamps(capacity) : undefined
     );
     this.#pageHashes = layout.regions.map(() => undefined);
-    this.#views = layout.regions.map(() => this.words.subarray(0, 0));
+    this.#views = layout.regions.map(() => []);
     for (const region of layout.regions) if (region.single) this.words[region.countAt] = 1;
   }
 
@@ -115,13 +115,12 @@ export class Block {
     return true;
   }
 
+  /** A view from a region's count on, of at least `length` words and at most a quarter more. */
   #view(r: number, length: number): Int32Array {
-    const view = this.#views[r];
-    if (view.length >= length && view.length <= 2 * length) return view;
     const { countAt, base, capacity, stride } = this.layout.regions[r];
-    // An eighth to spare, so that a table that grows does not need a new view on every tick.
-    const end = Math.min(countAt + length + (length >> 3), base + capacity * stride);
-    return this.#views[r] = this.words.subarray(countAt, end);
+    const shift = 29 - Math.clz32(length), top = (length >> shift) + 1;
+    const end = Math.min(countAt + (top << shift), base + capacity * stride);
+    return this.#views[r][4 * shift + top] ??= this.words.subarray(countAt, end);
   }
 }
 

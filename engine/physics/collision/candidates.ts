@@ -1,5 +1,5 @@
-/** Shell's sort takes these gaps (Ciura's, and on by 2.25 times). */
-const GAPS = [44842, 19930, 8858, 3937, 1750, 701, 301, 132, 57, 23, 10, 4, 1];
+import { sortStart } from "./sort.ts";
+
 /** Flipping this bit makes signed keys sort as their unsigned halves do. */
 const SIGN = 1 << 31;
 
@@ -12,11 +12,11 @@ export class Candidates {
   keys: Int32Array;
   /** How many are sorted. Whoever walks them may close up those that are no longer wanted. */
   count = 0;
-  readonly #added: Int32Array;
+  readonly #added: Float64Array;
   #addedCount = 0;
 
   constructor(shapes: number) {
-    this.#added = new Int32Array(shapes + 64);
+    this.#added = new Float64Array(shapes + 64);
     this.keys = new Int32Array(2 * this.#added.length);
   }
 
@@ -47,7 +47,7 @@ export class Candidates {
     }
     const keys = this.keys;
     for (let from = this.count - 1, next = count - 1; next >= 0; next--) {
-      const key = added[next];
+      const key = added[next] | 0;
       for (; from >= 0 && keys[from] > key; from--) keys[from + next + 1] = keys[from];
       keys[from + next + 1] = key;
     }
@@ -59,26 +59,13 @@ export class Candidates {
   #dropKnown(): number {
     const added = this.#added, { keys, count } = this;
     let kept = 0;
-    sort(added, this.#addedCount);
+    sortStart(added, this.#addedCount);
     for (let i = 0, at = 0; i < this.#addedCount; i++) {
-      const key = added[i];
+      const key = added[i] | 0;
       while (at < count && keys[at] < key) at++;
       if (at < count && keys[at] === key || kept > 0 && added[kept - 1] === key) continue;
       added[kept++] = key;
     }
     return kept;
-  }
-}
-
-/** Sorts the start of an array. The built-in sort would need a view, which is garbage. */
-function sort(keys: Int32Array, count: number): void {
-  for (let g = 0; g < GAPS.length; g++) {
-    const gap = GAPS[g];
-    for (let i = gap; i < count; i++) {
-      const key = keys[i];
-      let at = i;
-      for (; at >= gap && keys[at - gap] > key; at -= gap) keys[at] = keys[at - gap];
-      keys[at] = key;
-    }
   }
 }

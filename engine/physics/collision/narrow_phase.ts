@@ -44,7 +44,7 @@ const MIN_SLANT = 2 * LINEAR_SLOP;
 /** Shapes hit if they would sink this far into each other. Less is a graze. */
 const IMPACT_DEPTH = LINEAR_SLOP / 4;
 /** The shapes make a fair contact wherever the sweep gives up, so it need not try for long. */
-const SWEEP_ITERATIONS = 6;
+const SWEEP_ITERATIONS = 24;
 
 const manifold = new Manifold(), neighbours = new Neighbours();
 const sweepA = new Sweep(), sweepB = new Sweep();

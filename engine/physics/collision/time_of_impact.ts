@@ -32,7 +32,7 @@ export class Sweep {
   /** |θ| r: how far the rotation can carry a vertex of a hull. */
   angularTravel(hulls: Float64Array, hull: number): number {
     if (this.angle === 0) return 0;
-    const radius = boundingRadius(hulls, hull, this.pivotX, this.pivotY);
+    const radius = boundingRadius(hulls, hull, this.pivotX | 0, this.pivotY | 0);
     return Math.min(Math.abs(this.angle) * radius, SWEEP_END) | 0;
   }
 

@@ -85,7 +85,7 @@ export function claimBodies(scene: Scene): boolean {
     marks[a + MARK.FLAGS] |= MOTION_IS.CONSTRAINED;
     marks[b + MARK.FLAGS] |= MOTION_IS.CONSTRAINED;
     if (a >= FIRST_MOTION && b >= FIRST_MOTION) {
-      crowdByContact(a, b);
+      crowdByContact(touch);
       continue;
     }
     for (let side: number = SHAPE_A; side <= SHAPE_B; side++) {

@@ -33,7 +33,7 @@ const { motions } = workspace, { rows: frameRows, motionsOf } = jointFrames;
 const { LIMITED, MOTORIZED, SPRING, RIGID } = JOINT_IS;
 const DRIVES = LIMITED | MOTORIZED | SPRING | RIGID;
 /** A joint is strained when its gap is this part of its size. */
-const MAX_GAP = 1 / 10;
+const MAX_GAP = 1 / 24;
 
 const order = new Int32Array(MAX_JOINTS);
 const pose = new JointPose(), softness = new Softness();
@@ -87,7 +87,7 @@ function loadFrame(scene: Scene, f: number, joint: number, a: number, b: number)
   frameRows[f + FRAME.AXIS_X] = pose.axisX;
   frameRows[f + FRAME.AXIS_Y] = pose.axisY;
   for (let at = f + FRAME.ANGLE; at < f + FRAME.STRIDE; at++) frameRows[at] = 0;
-  writeRelaxation(frameRows, f + FRAME.RELAXATION, a, b);
+  writeRelaxation(frameRows, f + FRAME.RELAXATION, a, b, MOTION.JOINT_CROWDING);
 }
 
 /** Adds one joint's constraints to the lists. */

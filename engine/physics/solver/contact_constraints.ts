@@ -94,7 +94,7 @@ function scheduleTouches(level: number, end: number): void {
     if (levelOf(a, b) !== level) continue;
     const points = touches[touch + TOUCH.POINTS];
     const isCentral = points === 1 && geometries[touch + GEOMETRY.RN_A] === 0 &&
-      geometries[touch + GEOMETRY.RN_B] === 0 && !isCrowded(a, b);
+      geometries[touch + GEOMETRY.RN_B] === 0 && !isCrowded(a, b, MOTION.CROWDING);
     schedule.add(
       touch,
       isCentral ? CENTRAL : points === BOTH_POINTS ? TWO_POINTS : ONE_POINT,
@@ -124,8 +124,8 @@ function prepareConstraint(touch: number, slot: number, c: number): void {
   const nx = constraints[c + NORMAL_X] = geometries[touch + GEOMETRY.NORMAL_X];
   const ny = constraints[c + NORMAL_Y] = geometries[touch + GEOMETRY.NORMAL_Y];
   let relaxation = 1;
-  if (isCrowded(a, b)) {
-    writeRelaxation(constraints, c + TANGENT_MASS, a, b);
+  if (isCrowded(a, b, MOTION.CROWDING)) {
+    writeRelaxation(constraints, c + TANGENT_MASS, a, b, MOTION.CROWDING);
     relaxation = constraints[c + TANGENT_MASS];
   }
   let point = c + POINTS, normalImpulse = 0, torqueA = 0, torqueB = 0;

@@ -50,7 +50,7 @@ export function loadMotions(scene: Scene): void {
 function loadStaticMotion(m: number): void {
   for (let at = m; at < m + MOTION.STRIDE; at++) motions[at] = 0;
   motions[m + MOTION.DELTA_COS] = 1;
-  motions[m + MOTION.CROWDING] = -SAFE;
+  motions[m + MOTION.CROWDING] = motions[m + MOTION.JOINT_CROWDING] = -SAFE;
   marks[m + MARK.FLAGS] = marks[m + MARK.LEVEL] = 0;
   marks[m + MARK.BLOCK_TIME] = NEVER;
 }
@@ -70,7 +70,7 @@ function loadMotion(words: Int32Array, body: number, m: number): void {
   motions[m + MOTION.INVERSE_MASS] = unpack(words[body + BODY.INVERSE_MASS]);
   motions[m + MOTION.INVERSE_INERTIA] = unpack(words[body + BODY.INVERSE_INERTIA]) *
     (1 / UNIT / UNIT);
-  motions[m + MOTION.CROWDING] = -SAFE;
+  motions[m + MOTION.CROWDING] = motions[m + MOTION.JOINT_CROWDING] = -SAFE;
   marks[m + MARK.FLAGS] = flags & BODY_IS.DYNAMIC ? MOTION_IS.DYNAMIC : 0;
   marks[m + MARK.BODY] = body;
   marks[m + MARK.STRAIN] = 0;

@@ -43,8 +43,9 @@ export const MOTION = {
   /** If it has a `BLOCK_TIME`, how far it has gone by then, where its path bends. */
   BEND_X: 20,
   BEND_Y: 21,
-  /** How many more constraints lean on it than is safe. See `crowding.ts`. */
+  /** How many more constraints lean on it than is safe, and how many joints. See `crowding.ts`. */
   CROWDING: 22,
+  JOINT_CROWDING: 23,
   STRIDE: 24,
 } as const;
 
