@@ -8,6 +8,7 @@ import { type Fixed, fixed } from "../../math/fixed.ts";
 import { set, type Vector, vector } from "../../math/vector.ts";
 import type { BodyId } from "../definitions.ts";
 import { type Physics, sceneOf } from "../physics.ts";
+import { wake } from "../solver/wake.ts";
 import { MAX_EXTENT, MAX_SPEED, SPEED_CAP } from "../storage/limits.ts";
 import { round, UNIT } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
@@ -16,7 +17,7 @@ import { checkFixed, checkInteger, checkVector } from "../storage/validation.ts"
 import { Controller } from "./controller.ts";
 import { commit } from "./crowd.ts";
 import { weigh } from "./forces.ts";
-import { carrierOf, CHARACTER, CRUSHED, isLoose, MASK } from "./memory.ts";
+import { carrierOf, CHARACTER, CRUSHED, groundOf, isLoose, MASK } from "./memory.ts";
 import { isInsideSolid } from "./recovery.ts";
 import { canCarry } from "./surroundings.ts";
 
@@ -164,6 +165,8 @@ function takeTurn(
   pushes.velocityX = velocity.x + surroundings.carryX * tickRate;
   pushes.velocityY = (footing.shape === NONE ? velocity.y : 0) + surroundings.carryY * tickRate;
 
+  // A sleeper keeps no plan, so others would expect it to go with its new ground.
+  if (footing.shape !== groundOf(scene, surroundings.body)) wake(scene, surroundings.body);
   const wasCrushed = (words[surroundings.body + CHARACTER.STATE] & CRUSHED) !== 0;
   const inSolid = (solver.squeezed || wasCrushed) && isInsideSolid(caster), { forced } = solver;
   const mayRetry = carriesRiders && surroundings.hasRiders(), madeWay = commit(caster, mayRetry);

@@ -27,6 +27,8 @@ export class Obstacle {
   oneWay = false;
   /** Whether it is a character that stands on this one, and so goes where this one does. */
   rider = false;
+  /** Whether it is a character that has had its turn, and is bound for where this one is. */
+  pushes = false;
   /** For a character, how far it is from this one before either moves. */
   startSeparation = 0;
   /** It is taken to start this far from where it is, and to follow `sweep` from there. */

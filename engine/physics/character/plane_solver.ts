@@ -41,6 +41,10 @@ export class PlaneSolver {
     if (this.#solveBounds()) return;
     for (let i = 0; i < count; i++) items[i].bound = -Infinity;
     for (let rank: number = RANK.FIXED; rank <= RANK.LOOSE; rank++) {
+      // A character that pushes is passed on to those beyond, which can still be shoved.
+      for (let i = 0; i < count; i++) {
+        if (items[i].rank === rank && items[i].pushes) this.#tryBound(items[i], true);
+      }
       // First that it goes no deeper, so that one of a rank cannot push it through another.
       for (let i = 0; i < count; i++) if (items[i].rank === rank) this.#tryBound(items[i], false);
       for (let i = 0; i < count; i++) if (items[i].rank === rank) this.#tryBound(items[i], true);
@@ -66,7 +70,7 @@ export class PlaneSolver {
 
   #tryBound(plane: Obstacle, inFull: boolean): void {
     const before = plane.bound;
-    plane.bound = Math.min(plane.demand, inFull ? Infinity : 0);
+    plane.bound = Math.max(Math.min(plane.demand, inFull ? Infinity : 0), before);
     if (plane.bound === before || this.#solveBounds()) return;
     plane.bound = before;
     if (plane.rank <= RANK.PLATFORM) this.squeezed = true;

@@ -21,6 +21,7 @@ import { BODY, BODY_IS, JOINT, JOINT_IS, NONE, SHAPE, SHAPE_IS } from "../storag
 import { forecast } from "./forecast.ts";
 import { isCharacter, isLoose, isPlanned, ridesOn } from "./memory.ts";
 import { Obstacle, ObstacleList, RANK } from "./obstacle.ts";
+import { CRUSH_DEPTH } from "./tolerances.ts";
 
 /** What comes from afar faster than this, 40 m/s, is seen only once it has arrived. */
 const FASTEST_APPROACH = 40 * UNIT;
@@ -139,6 +140,7 @@ export class Surroundings extends ObstacleList {
     else if (isCharacter(words, body)) obstacle.rank = RANK.CHARACTER;
     else if (words[body + BODY.FLAGS] & BODY_IS.KINEMATIC) obstacle.rank = RANK.PLATFORM;
     else obstacle.rank = RANK.FIXED;
+    obstacle.pushes = false;
     obstacle.oneWay = isOneWay(words, shape);
     obstacle.rider = obstacle.rank === RANK.CHARACTER && ridesOn(scene, body, this.body);
     obstacle.shiftX = obstacle.shiftY = 0;
@@ -149,9 +151,7 @@ export class Surroundings extends ObstacleList {
 
   #believe(obstacle: Obstacle): void {
     if (obstacle.rank === RANK.LOOSE) this.#believeLoose(obstacle);
-    else if (obstacle.rank === RANK.CHARACTER && obstacle.body !== this.carrier) {
-      this.#believeCharacter(obstacle);
-    }
+    else if (obstacle.rank === RANK.CHARACTER) this.#believeCharacter(obstacle);
   }
 
   #believeLoose(obstacle: Obstacle): void {
@@ -172,6 +172,11 @@ export class Surroundings extends ObstacleList {
 
   #believeCharacter(obstacle: Obstacle): void {
     const { hulls } = this, sweep = obstacle.sweep, { dx, dy } = sweep, own = hullAt(this.index);
+    const planned = isPlanned(this.scene.words, obstacle.body);
+    if (obstacle.body === this.carrier) {
+      obstacle.pushes = planned;
+      return;
+    }
     this.#keepPace(obstacle);
     if (sweep.dx === dx && sweep.dy === dy) return;
     obstacle.shiftX = dx - sweep.dx;
@@ -183,7 +188,8 @@ export class Surroundings extends ObstacleList {
     if (obstacle.startSeparation < -this.innerRadius / 2) return;
     // It is bound for this one's place. If it has had its turn, it was forced there, and pushes.
     obstacle.shiftX = obstacle.shiftY = 0;
-    if (!isPlanned(this.scene.words, obstacle.body)) return;
+    if (!planned) return;
+    obstacle.pushes = obstacle.startSeparation >= -CRUSH_DEPTH;
     sweep.dx = dx;
     sweep.dy = dy;
   }
