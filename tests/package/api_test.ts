@@ -9,6 +9,13 @@ Deno.test("the public API is as docs/api.txt lists it", async () => {
   assert(added.length === 0, `If these are for ever, run deno task api:\n${added.join("\n")}`);
 });
 
+Deno.test("a parameter may become optional and a union may grow, but not the other way round", () => {
+  const narrow = "# mod\nfunction roll(cup: Cup): void;\ntype Toy = Cup | Die;";
+  const wide = "# mod\nfunction roll(cup?: Cup): void;\ntype Toy = Cup | Die | Top;";
+  assertEquals(missingFrom(wide, narrow), []);
+  assertEquals(missingFrom(narrow, wide).length, 2);
+});
+
 Deno.test("the listing sees a changed signature, a lost member and a lost export", () => {
   const listing = (declarations: string) => {
     const files = { "mod.d.ts": `export * as kit from "./kit.js";`, "kit.d.ts": declarations };

@@ -3,7 +3,8 @@ import { Guide } from "../docs/guide.ts";
 
 /** What each page's examples print. */
 const PAGES = {
-  "physics.md": ["Hit at 10 m/s", "Back at 5.5 m", "Feet at 0.3 m"],
+  "physics.md": ["Hit at 10 m/s", "Back at 5.5 m", "It bears 20 N", "Broken joints: 1"],
+  "characters.md": ["Feet at 0.3 m", "Stood up at 3.4 m"],
   "physics-api.md": [
     "On 2 at 0.5 m",
     "On 1 at -2.5 m",

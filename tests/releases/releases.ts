@@ -3,9 +3,9 @@
 //   api.txt        the release's docs/api.txt
 //   hosting/       serve.ts from docs/hosting.md, and game.ts from the README
 //   other folders  its samples, with their tests and pages, at their paths in that release
-//   results.json   what the release itself printed, in this folder, for
+//   results*.json  what the release itself printed, in this folder, for
 //                  deno run -A --config RELEASE/deno.json ../play.ts GAME...
-//   SHA256SUMS     what sha256sum printed for all of those
+//   SHA256SUMS     what sha256sum printed for those that were there at first
 //
 // Release 1 is commit ae50128.
 import { ROOT } from "../support/processes.ts";
@@ -24,6 +24,12 @@ export const RELEASES = Array.from(Deno.readDirSync(HERE))
       /** Each file's SHA-256, by its path. */
       sums: Object.fromEntries(lines.map(([, sum, path]) => [path, sum])),
       /** What `play` gave, by the path of each game. */
-      results: JSON.parse(read("results.json")),
+      results: Object.assign(
+        {},
+        ...Array.from(Deno.readDirSync(folder), (entry) => entry.name)
+          .filter((file) => /^results.*\.json$/.test(file)).sort().map((file) =>
+            JSON.parse(read(file))
+          ),
+      ),
     };
   });

@@ -30,8 +30,20 @@ for (const { name, folder, read, sums, results } of RELEASES) {
   });
 
   for (const [path, expected] of Object.entries(results)) {
-    Deno.test(`${name}'s ${path} keeps its identity and plays to the same hashes`, async () => {
-      assertEquals(play(await load(folder + path)), expected);
+    Deno.test(`${name}'s ${path} plays to the same hashes, unless it says that its physics is newer`, async () => {
+      const game = await load(folder + path), played = play(game);
+      const { name, version, simulation } = played.identity;
+      if (!game.schema.physics || simulation === expected.identity.simulation) {
+        return assertEquals(played, expected);
+      }
+      assertGreater(simulation, expected.identity.simulation);
+      assertEquals([name, version, played.desyncs], [
+        expected.identity.name,
+        expected.identity.version,
+        0,
+      ]);
+      // Its world still changes from one look to the next.
+      assertEquals(new Set(played.offlineHashes).size, expected.offlineHashes.length);
     });
   }
 

@@ -34,8 +34,18 @@ function listFlags(help: string): string[] {
 
 /** What `before` promises and `after` does not, each line with its section and its declaration. */
 export function missingFrom(after: string, before: string): string[] {
-  const kept = new Set(facts(after));
+  const kept = new Set(facts(after).flatMap(narrowings));
   return facts(before).filter((fact) => !kept.has(fact));
+}
+
+/** A fact, and those that it implies: with a parameter required, or a union cut short. */
+function narrowings(fact: string): string[] {
+  const members = / type \w+ = \w+( \| \w+)+;$/.test(fact) ? fact.slice(0, -1).split(" | ") : [];
+  return [
+    fact,
+    fact.replace(/(?<=[(,] ?\w+)\?:/, ":"),
+    ...members.map((_, i) => `${members.slice(0, i + 1).join(" | ")};`),
+  ];
 }
 
 function facts(listing: string): string[] {

@@ -13,6 +13,7 @@ import * as limits from "../storage/limits.ts";
 import * as numbers from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
 import * as tables from "../storage/tables.ts";
+import { AABB } from "./aabb.ts";
 import { collide } from "./collide.ts";
 import * as hullRows from "./hull.ts";
 import { Manifold } from "./manifold.ts";
@@ -177,10 +178,10 @@ function touchHulls(scene: Scene, touch: number): boolean {
     const changed = keepToOutline(scene, fixed, hullA + hullB - fixed, own, margin);
     if (!isFixedA) manifold.flip();
     if (manifold.count === 0) return false;
-    // A rider follows what it stands on, which its infinite mass would otherwise hold down.
-    if ((flagsA | flagsB) & PROXY_IS.RIDING && (isFixedA ? -1 : 1) * manifold.normalY > 0.5) {
-      return false;
-    }
+    if (
+      (flagsA | flagsB) & PROXY_IS.RIDING &&
+      isRidden(scene, indexA + indexB - own, hullA + hullB - fixed, isFixedA)
+    ) return false;
     if (changed) measure(proxies, touch, time);
     // A quarter of its inner radius deep in something fixed, it might be pressed through.
     if (4 * manifold.separation < -proxies[proxyAt(own) + PROXY.INNER_RADIUS]) mustSweep(a, b);
@@ -194,6 +195,16 @@ function touchHulls(scene: Scene, touch: number): boolean {
       scene.shapes.at(indexB),
       touches[touch + TOUCH.OLD] !== NONE,
     );
+}
+
+/**
+ * Whether a hull is under the character with an index, which is A in the manifold or else B. A rider
+ * follows what it stands on, which its infinite mass would otherwise hold down.
+ */
+function isRidden(scene: Scene, rider: number, hull: number, isRiderA: boolean): boolean {
+  const { hulls, proxies } = scene.broadPhase, at = proxyAt(rider);
+  return (isRiderA ? -manifold.normalY : manifold.normalY) > 0.5 ||
+    hulls[hull + HULL.CENTROID_Y] < proxies[at + PROXY.BOUNDS + AABB.BOTTOM];
 }
 
 /**

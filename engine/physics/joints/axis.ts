@@ -18,7 +18,7 @@ import * as softness from "./softness.ts";
 const { MOTION, workspace } = scratch;
 const { ADDRESS_MASK, clamp, UNIT } = numbers;
 const { FRAME, jointFrames } = frames;
-const { MAX_MENDING_SPEED, RIGID_BIAS_FACTOR, RIGID_IMPULSE_SCALE } = softness;
+const { MAX_MENDING_SPEED, rigid } = softness;
 
 const { motions } = workspace, { rows: frameRows, motionsOf } = jointFrames;
 const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_ANGLE } = MOTION;
@@ -172,8 +172,8 @@ function updateLinear(at: number, f: number): void {
  * `speed` is mass × Ċ, so each constraint's impulse adds just itself to what the next one sees.
  */
 export function solveAxes(useBias: boolean): void {
-  const rate = workspace.substepRate, rigidRate = useBias ? RIGID_BIAS_FACTOR * rate : 0;
-  const rigidScale = useBias ? 1 - RIGID_IMPULSE_SCALE : 1;
+  const rate = workspace.substepRate, rigidRate = useBias ? rigid.biasRate : 0;
+  const rigidScale = useBias ? rigid.massScale : 1;
   for (let next = 0, end = list.end; next < end; next += STRIDE) {
     const at = next & ADDRESS_MASK, f = infos[at + AXIS_INFO.FRAME] & ADDRESS_MASK;
     const a = motionsOf[f] & ADDRESS_MASK, b = motionsOf[f + 1] & ADDRESS_MASK;

@@ -19,14 +19,13 @@ export const FRAME = {
   /** Its angle, if a constraint needs it, and the angle at which it is locked, if it is. */
   ANGLE: 12,
   LOCKED_ANGLE: 13,
-  /** After the last substep: the sums of its impulses on B, and its greatest error in a length. */
+  /** After the last substep: the sums of its impulses on B. */
   TOTAL_X: 14,
   TOTAL_Y: 15,
   TOTAL_ANGULAR: 16,
-  GAP: 17,
   /** The part of their effective masses that its constraints use. See `crowding.ts`. */
-  RELAXATION: 18,
-  STRIDE: 19,
+  RELAXATION: 17,
+  STRIDE: 18,
 } as const;
 
 /** The frames of the joints that are being solved, in the order of the schedule. */

@@ -16,7 +16,7 @@ import * as softness from "./softness.ts";
 const { ADDRESS_MASK, UNIT } = numbers;
 const { MOTION, workspace } = scratch;
 const { FRAME, jointFrames } = frames;
-const { MAX_MENDING_SPEED, RIGID_BIAS_FACTOR, RIGID_IMPULSE_SCALE } = softness;
+const { MAX_MENDING_SPEED, rigid } = softness;
 
 const { motions } = workspace, { rows: frameRows, motionsOf } = jointFrames;
 const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_COS, DELTA_SIN } = MOTION;
@@ -114,8 +114,8 @@ export function updatePins(): void {
 
 /** Solves every pin once: softly with its error to mend if `useBias`, or else rigidly without. */
 export function solvePins(useBias: boolean): void {
-  const rigidRate = useBias ? RIGID_BIAS_FACTOR * workspace.substepRate : 0;
-  const rigidScale = useBias ? 1 - RIGID_IMPULSE_SCALE : 1;
+  const rigidRate = useBias ? rigid.biasRate : 0;
+  const rigidScale = useBias ? rigid.massScale : 1;
   for (let i = 0, count = list.count; i < count; i++) {
     const p = i * STRIDE & ADDRESS_MASK, f = pinFrames[i] & ADDRESS_MASK;
     const a = motionsOf[f] & ADDRESS_MASK, b = motionsOf[f + 1] & ADDRESS_MASK;

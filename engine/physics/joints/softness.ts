@@ -20,11 +20,17 @@ export class Softness {
   }
 }
 
+/** What is meant to be rigid, in the substeps that are being taken. */
+export const rigid = new Softness();
+
 /**
- * What is meant to be rigid mends this part of its error in each substep, and gives up this part of
- * its impulse. Their ratio is its stiffness. Much over 2, an error that the solver is slow to
- * spread, as along a chain, swings ever wider.
+ * It is a spring of 52 Hz at 240 substeps a second. Any stiffer, and an error that the solver is
+ * slow to spread, as along a chain, swings ever wider. Finer substeps raise it to 60 Hz and no more,
+ * since to stiffen a spring that is stretched gives it energy.
  */
-export const RIGID_BIAS_FACTOR = 0.3, RIGID_IMPULSE_SCALE = 0.14;
+export function setRigidSoftness(): void {
+  rigid.set(Math.min(workspace.substepRate * 52 / 240, 60) * UNIT | 0, 13 / 8 * UNIT);
+}
+
 /** A great error, as a teleport leaves, is mended no faster than this, in m/s or rad/s. */
 export const MAX_MENDING_SPEED = 8;

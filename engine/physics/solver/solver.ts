@@ -4,8 +4,9 @@
  * @module
  */
 import { solveAxes, updateAxes } from "../joints/axis.ts";
-import { finishJoints, prepareJoints } from "../joints/constraints.ts";
+import { prepareJoints } from "../joints/constraints.ts";
 import { solvePins, updatePins } from "../joints/pin.ts";
+import { finishJoints } from "../joints/results.ts";
 import type { Scene } from "../storage/scene.ts";
 import { finishContacts, prepareContacts } from "./contact_constraints.ts";
 import { contactRows } from "./contact_rows.ts";
