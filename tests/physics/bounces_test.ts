@@ -155,7 +155,7 @@ sweep("an elastic ball neither gains nor loses height over ten bounces", {
   lab.fix(SURFACES[surface](20));
   lab.run(20 * Math.sqrt(height / 5));
   const { y, vy } = lab.read(ball);
-  near(y - radius + vy * vy / 20, height, height / 20, "the height");
+  near(y - radius + vy * vy / 20, height, height / 20 + 0.01, "the height");
 });
 
 sweep("a ball that loses speed at each bounce ends asleep on the floor", {

@@ -1,14 +1,15 @@
 import { assertEquals, assertThrows } from "@std/assert";
 import { HULL, hullAt } from "../../engine/physics/collision/hull.ts";
-import { PROXY, PROXY_IS } from "../../engine/physics/collision/proxy.ts";
+import { PROXY, PROXY_IS, proxyAt } from "../../engine/physics/collision/proxy.ts";
 import { sceneOf } from "../../engine/physics/physics.ts";
+import { assertWorkspace } from "../../engine/physics/solver/invariants.ts";
 import { MOTION, STATIC_MOTION, workspace } from "../../engine/physics/solver/workspace.ts";
 import * as tables from "../../engine/physics/storage/tables.ts";
 import { InvariantError, withInvariants } from "../../engine/state/invariant.ts";
 import { createPlayground, playTick } from "../../tools/determinism/playground.ts";
 import { box, circle, Lab } from "./lab.ts";
 
-const { ACTIVITY, BODY, CONTACT, HEADER, JOINT, NONE, POOL_HEADER, SHAPE } = tables;
+const { BODY, CONTACT, HEADER, JOINT, NONE, POOL_HEADER, SHAPE } = tables;
 
 /** By index: a floor, a stack of two asleep, a free row, and a ball that swings on a hinge. */
 function healthy() {
@@ -37,8 +38,6 @@ const BREACHES = {
     words[shapes.at(1) + SHAPE.NEXT] = 1,
   "every shape is on a body": ({ words, bodies }) => words[bodies.at(1) + BODY.FIRST_SHAPE] = NONE,
   "every polygon's row belongs to one shape": ({ polygons }) => polygons.add(),
-  "a world with an awake body takes steps": ({ words, header }) =>
-    words[header + HEADER.ACTIVITY] = ACTIVITY.ASLEEP,
   "a sleeping island holds only sleeping bodies": ({ words, bodies }) =>
     words[bodies.at(1) + BODY.NEXT_IN_ISLAND] = 4,
   "every sleeping island is a ring": ({ words, bodies }) =>
@@ -46,40 +45,46 @@ const BREACHES = {
   "a joint's bodies exist": ({ words, joints }) => words[joints.at(0) + JOINT.BODY_B] = 3,
   "contacts are sorted, with no pair twice": ({ contactWords }) =>
     contactWords.copyWithin(CONTACT.STRIDE, 0, CONTACT.STRIDE),
-  // A restore that the cache is not told of.
-  "a cached hull is where the block has it": ({ lab, block, bodies }) => {
-    const saved = lab.physics.save();
-    saved.words[bodies.at(1) + BODY.X]++;
-    lab.physics.restore(saved);
-    block.restores--;
+  // A write that the cache is not told of.
+  "a cached hull is where the block has it": ({ words, bodies }) => words[bodies.at(1) + BODY.X]++,
+  "a tight AABB is that of its hull": ({ cache }) => cache.proxies[proxyAt(1) + PROXY.BOUNDS]++,
+  "only a shape in play has a proxy": ({ cache }) =>
+    cache.proxies[proxyAt(3) + PROXY.FLAGS] = PROXY_IS.PRESENT,
+  "the cache knows who is awake": ({ cache }) => cache.awake[0] |= 1 << 1,
+  "the pairs are those whose reaches overlap": ({ lab, cache }) => {
+    lab.add(box(1), [-9, 0.5]);
+    cache.fatBoxes.findPairs = () => 0;
   },
-  "a tight AABB is that of its hull": ({ cache }) => cache.proxies[PROXY.STRIDE]++,
-  "a shape that is gone has no AABB": ({ cache }) => cache.proxies[3 * PROXY.STRIDE] = 0,
-  "a proxy is active while its body is awake": ({ cache }) =>
-    cache.proxies[4 * PROXY.STRIDE + PROXY.FLAGS] = PROXY_IS.INACTIVE | PROXY_IS.STATIC,
-  "the pairs are those whose AABBs overlap": ({ cache, scene }) => {
-    cache.proxies[PROXY.STRIDE + PROXY.CANDIDATES] = NONE;
-    scene.raiseActivity(ACTIVITY.STATIC_CHANGED);
-  },
-  "the static motion is at rest": () => workspace.motions[STATIC_MOTION + MOTION.DELTA_X] = 1,
-  // Damping of -1 / h divides by zero.
-  "a motion is finite": ({ lab, words, bodies }) => {
-    lab.add(circle(1), [-9, 9]);
-    words[bodies.at(3) + BODY.LINEAR_DAMPING] = -240 * 65536;
-  },
+  "a motion is finite": ({ layout }) => layout.gravityY = NaN,
 };
 
 for (const [rule, breach] of Object.entries(BREACHES)) {
   Deno.test(`a step notices unless ${rule}`, () => {
     const world = withInvariants(true, healthy), step = () => world.lab.physics.step();
-    try {
-      breach(world);
-      assertThrows(() => withInvariants(true, step), InvariantError, rule);
-    } finally {
-      workspace.motions.fill(0, STATIC_MOTION, STATIC_MOTION + MOTION.STRIDE);
-    }
+    world.cache.refresh();
+    breach(world);
+    assertThrows(() => withInvariants(true, step), InvariantError, rule);
   });
 }
+
+// A step clears that motion first, so the breach has to come after it.
+Deno.test("the workspace's check notices unless what is static stays at rest", () => {
+  healthy();
+  assertWorkspace();
+  workspace.motions[STATIC_MOTION + MOTION.DELTA_X] = 1;
+  assertThrows(assertWorkspace, InvariantError, "what is static stays at rest");
+});
+
+Deno.test("a hash and a save notice unless a row that changes is stamped", () => {
+  for (const call of ["hash", "save"]) {
+    const lab = new Lab({ bodies: 1024 }), { physics } = lab, { words, bodies } = sceneOf(physics);
+    for (let i = 0; i < 1000; i++) lab.fix(box(1), [i, 0]);
+    const saved = physics.save(), check = () => withInvariants(true, () => physics[call](saved));
+    check();
+    words[bodies.at(500) + BODY.USER]++;
+    assertThrows(check, InvariantError, "a row that changes is stamped");
+  }
+});
 
 Deno.test("every shape of a large world has its turn to be checked", () => {
   for (const index of [0, 57, 58, 199]) {

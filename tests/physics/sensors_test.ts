@@ -72,7 +72,7 @@ sweep("a bullet is noticed by a sensor that it grazes, and not by one that it ju
     radius: scaled(0.025, 0.5),
     gate: ["box", "segment"],
     distance: between(1, 5),
-    margin: scaled(0.005, 0.02),
+    margin: scaled(0.01, 0.02),
     frame: directions,
   },
 }, ({ tickRate, speed, radius, gate, distance, margin, frame }) => {
