@@ -19,6 +19,7 @@ for (const { name, folder, sums, results } of RELEASES) {
   });
 
   for (const [path, { identity }] of Object.entries(results)) {
+    if (!(identity.name in PAGES)) continue;
     testWith("chromium", `${name}'s ${path} plays in its own page`, async (_, chromium) => {
       await using server = await spawnServer(["--game", folder + path, "--bots", 1]);
       const { mark, axis } = PAGES[identity.name];

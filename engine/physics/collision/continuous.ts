@@ -35,6 +35,7 @@ const manifold = new Manifold(), sweep = new Sweep(), targetSweep = new Sweep();
  */
 export function solveContinuous(scene: Scene, pairsEnd: number): number {
   let end = sweepFastProxies(scene, pairsEnd);
+  if (scene.broadPhase.fastCount === 0) return end;
   // What cannot be pushed has the last word: a paddle over a bullet, and a wall over a paddle.
   sweepPairs(scene, end, STATIC);
   let redirected = sweepPairs(scene, end, DYNAMIC);
@@ -52,10 +53,10 @@ export function solveContinuous(scene: Scene, pairsEnd: number): number {
  * Returns whether that gave any body a new direction.
  */
 function sweepPairs(scene: Scene, end: number, type: number): boolean {
-  const { fatBoxes: { pairs }, proxies, fastCount } = scene.broadPhase,
+  const { fatBoxes: { pairs }, proxies } = scene.broadPhase,
     wanted = type === STATIC ? DYNAMIC : BULLET;
   let hit = false;
-  for (let i = 0; i < end && fastCount > 0; i += 2) {
+  for (let i = 0; i < end; i += 2) {
     const a = pairs[i], b = pairs[i + 1];
     const flagsA = proxies[proxyAt(a) + PROXY.FLAGS], flagsB = proxies[proxyAt(b) + PROXY.FLAGS];
     if (((flagsA | flagsB) & (FAST | SENSOR | wanted)) !== (FAST | wanted)) continue;

@@ -19,6 +19,10 @@ const HEAD = 0, COUNT = 1, WIDTH = 2, HEIGHT = 3, LOWEST = 4, HIGHEST = 5, LEVEL
 const DEPTH = 15, ABSENT = DEPTH;
 /** The finest rows are 2^15 tall, half a metre, and each level's are four times the last's. */
 const FINEST_SHIFT = 15;
+/** The width and height of a short path sum to under 2 m. */
+const SHORT_PATH = 2 << 16;
+
+const bounds = new Int32Array(AABB.STRIDE);
 
 /**
  * A hierarchical hash grid (Ericson, Real-Time Collision Detection, 7.2), which finds the boxes
@@ -34,6 +38,7 @@ export class Grid {
   readonly boxes: Int32Array;
   /** The items that the last query found, in no particular order. */
   readonly found: Int32Array;
+  readonly #near: Int32Array;
   readonly #buckets: Int32Array;
   readonly #occupied: Int32Array;
   readonly #hashShift: number;
@@ -44,6 +49,7 @@ export class Grid {
   constructor(capacity: number) {
     this.boxes = new Int32Array(capacity * ITEM_STRIDE);
     this.found = new Int32Array(capacity);
+    this.#near = new Int32Array(capacity);
     // For each item, 4 buckets and 128 bits or more.
     this.#hashShift = Math.clz32(Math.max(capacity, 128) - 1) - 7;
     this.#occupied = new Int32Array(1 << 32 - this.#hashShift - 5);
@@ -96,8 +102,8 @@ export class Grid {
   }
 
   /** Fills `found` with the items that overlap a box, and returns how many. */
-  query(boxes: Int32Array, box: number): number {
-    const levels = this.#levels, items = this.boxes, buckets = this.#buckets, found = this.found;
+  query(boxes: Int32Array, box: number, found = this.found): number {
+    const levels = this.#levels, items = this.boxes, buckets = this.#buckets;
     // There are as many buckets as words of the bitmap.
     const occupied = this.#occupied, wrap = occupied.length - 1;
     const left = boxes[box + LEFT], bottom = boxes[box + BOTTOM];
@@ -146,6 +152,7 @@ export class Grid {
    * It does not use `found`, and the path may make queries as it goes.
    */
   walk(path: Path): void {
+    if (path.right - path.left + path.top - path.bottom < SHORT_PATH) return this.#walkBounds(path);
     const levels = this.#levels, items = this.boxes;
     for (let depths = this.#depths; depths !== 0;) {
       const depth = 31 - Math.clz32(depths), level = depth * LEVEL_STRIDE;
@@ -158,6 +165,18 @@ export class Grid {
           if (path.crosses(items, at)) path.visit(at >> ITEM_SHIFT);
         }
       } else if (low <= high) this.#walkRows(path, depth, low, high);
+    }
+  }
+
+  /** A short path fills most of its bounds, which are quicker to search than it is to follow. */
+  #walkBounds(path: Path): void {
+    const near = this.#near;
+    bounds[LEFT] = path.left;
+    bounds[BOTTOM] = path.bottom;
+    bounds[RIGHT] = path.right;
+    bounds[TOP] = path.top;
+    for (let i = this.query(bounds, 0, near) - 1; i >= 0; i--) {
+      if (path.crosses(this.boxes, near[i] * ITEM_STRIDE)) path.visit(near[i]);
     }
   }
 

@@ -183,6 +183,8 @@ function touchHulls(scene: Scene, touch: number): boolean {
       isRidden(scene, indexA + indexB - own, hullA + hullB - fixed, isFixedA)
     ) return false;
     if (changed) measure(proxies, touch, time);
+    // A sweep that ran on under the surface may find the underside of a tile.
+    if (changed && time > 0 && touches[touch + TOUCH.CLOSING] === 0) return false;
     // A quarter of its inner radius deep in something fixed, it might be pressed through.
     if (4 * manifold.separation < -proxies[proxyAt(own) + PROXY.INNER_RADIUS]) mustSweep(a, b);
   }
@@ -263,7 +265,7 @@ function measure(proxies: Int32Array, touch: number, time: number): void {
     closing = first ? closing1 : closing2;
   // An impact on one point throws the other down, perhaps twice as fast.
   const reach = SPECULATIVE_DISTANCE + closing + Math.abs(closing),
-    closes = closing + LINEAR_SLOP > s && closing > 0;
+    closes = closing + 2 * LINEAR_SLOP > s && closing > 0;
   const isNear = s <= SPECULATIVE_DISTANCE + (closing > 0 ? closing : 0) ||
     manifold.separation <= SPECULATIVE_DISTANCE;
   touches[touch + TOUCH.POINTS] = isNear

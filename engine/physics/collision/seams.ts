@@ -69,49 +69,34 @@ function isGhost(
   neighbours: Neighbours,
 ): boolean {
   const { normalX: nx, normalY: ny } = manifold;
-  let vertex = 0, farthest = -Infinity, face = NO_FACE;
-  for (
-    let at = tile + VERTICES, end = tile + (hulls[tile + END] | 0);
-    at < end;
-    at += VERTEX_STRIDE
-  ) {
-    if (nx * hulls[at + NORMAL_X] + ny * hulls[at + NORMAL_Y] > PARALLEL) face = at;
-    const reach = nx * hulls[at + X] + ny * hulls[at + Y];
-    if (reach <= farthest) continue;
-    farthest = reach;
-    vertex = at;
-  }
+  const end = tile + (hulls[tile + END] | 0);
+  // The point of the tile's surface where the two are closest.
+  const depth = Math.min(manifold.separation1, manifold.separation2) / 2;
+  const x = manifold.pointX - nx * depth | 0, y = manifold.pointY - ny * depth | 0;
   for (let i = 0; i < neighbours.count; i++) {
     const neighbour = neighbours.hulls[i];
-    if (!protrudes(manifold, hulls, neighbour, tile, vertex)) continue;
-    if (face !== NO_FACE) {
+    if (neighbour === tile || !protrudes(manifold, hulls, neighbour, x, y)) continue;
+    for (let face = tile + VERTICES; face < end; face += VERTEX_STRIDE) {
+      if (nx * hulls[face + NORMAL_X] + ny * hulls[face + NORMAL_Y] < PARALLEL) continue;
       return isBuried(hulls, tile, face, manifold.x1 | 0, manifold.y1 | 0, neighbours) &&
         isBuried(hulls, tile, face, manifold.x2 | 0, manifold.y2 | 0, neighbours);
     }
-    const radius = hulls[tile + RADIUS];
-    setCircle(
-      hulls,
-      SCRATCH_HULL.PROBE,
-      hulls[vertex + X] + nx * radius | 0,
-      hulls[vertex + Y] + ny * radius | 0,
-      0,
-    );
+    setCircle(hulls, SCRATCH_HULL.PROBE, x, y, 0);
     collide(probed, hulls, neighbour, SCRATCH_HULL.PROBE, NO_POINTS);
     if (probed.separation <= FLUSH) return true;
   }
   return false;
 }
 
-/** Whether a hull reaches farther along the manifold's normal than a tile does at `vertex`. */
+/** Whether a hull reaches farther along the manifold's normal than (x, y). */
 function protrudes(
   manifold: Manifold,
   hulls: Float64Array,
   hull: number,
-  tile: number,
-  vertex: number,
+  x: number,
+  y: number,
 ): boolean {
-  const { normalX: nx, normalY: ny } = manifold, x = hulls[vertex + X], y = hulls[vertex + Y];
-  const limit = hulls[tile + RADIUS] - hulls[hull + RADIUS] + PROTRUSION;
+  const { normalX: nx, normalY: ny } = manifold, limit = PROTRUSION - hulls[hull + RADIUS];
   for (
     let at = hull + VERTICES, end = hull + (hulls[hull + END] | 0);
     at < end;

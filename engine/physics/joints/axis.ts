@@ -172,15 +172,17 @@ function updateLinear(at: number, f: number): void {
  * `speed` is mass × Ċ, so each constraint's impulse adds just itself to what the next one sees.
  */
 export function solveAxes(useBias: boolean): void {
-  const rate = workspace.substepRate, rigidRate = useBias ? rigid.biasRate : 0;
+  const rate = workspace.substepRate;
   const rigidScale = useBias ? rigid.massScale : 1;
   for (let next = 0, end = list.end; next < end; next += STRIDE) {
     const at = next & ADDRESS_MASK, f = infos[at + AXIS_INFO.FRAME] & ADDRESS_MASK;
     const a = motionsOf[f] & ADDRESS_MASK, b = motionsOf[f + 1] & ADDRESS_MASK;
     const parts = infos[at + AXIS_INFO.PARTS], isAngle = infos[at + AXIS_INFO.COORDINATE] === ANGLE;
+    const rigidRate = useBias ? frameRows[f + FRAME.BIAS_RATE] : 0;
     const mass = rows[at + MASS], position = rows[at + POSITION];
     const armA = rows[at + ARM_A], armB = rows[at + ARM_B];
-    const maxBias = isAngle ? MAX_MENDING_SPEED : MAX_MENDING_SPEED * UNIT;
+    // The most that mending may add to the speed, times the mass.
+    const maxPush = mass * (isAngle ? MAX_MENDING_SPEED : MAX_MENDING_SPEED * UNIT);
     const wA = motions[a + ANGULAR_VELOCITY], wB = motions[b + ANGULAR_VELOCITY];
     let velocity = armB * wB - armA * wA;
     if (!isAngle) {
@@ -212,22 +214,23 @@ export function solveAxes(useBias: boolean): void {
       const old = rows[at + LIMIT_IMPULSE], free = old - speed;
       const above = position - rows[at + LOWER], below = rows[at + UPPER] - position;
       // Past one it gives up part of its impulse, but lets none of the speed through.
-      const soft = rigidScale * old - speed;
+      const soft = rigidScale * old - speed, most = maxPush + rigid.softness * Math.abs(old);
       const lower = above > 0
         ? free - mass * above * rate
-        : soft - mass * clamp(above * rigidRate, -maxBias, 0);
+        : soft - clamp(mass * above * rigidRate, -most, 0);
       const upper = below > 0
         ? free + mass * below * rate
-        : soft + mass * clamp(below * rigidRate, -maxBias, 0);
+        : soft + clamp(mass * below * rigidRate, -most, 0);
       speed += (rows[at + LIMIT_IMPULSE] = lower > 0 ? lower : upper < 0 ? upper : 0) - old;
     }
     if (parts & RIGID) {
       const old = rows[at + REST_IMPULSE];
       const turn = frameRows[f + FRAME.ANGLE] + motions[b + DELTA_ANGLE] -
         motions[a + DELTA_ANGLE] - frameRows[f + FRAME.LOCKED_ANGLE];
-      const bias = clamp(rigidRate * (position - rows[at + REST]), -maxBias, maxBias) -
-        rows[at + SHIFT] * clamp(rigidRate * turn, -MAX_MENDING_SPEED, MAX_MENDING_SPEED);
-      speed += (rows[at + REST_IMPULSE] = rigidScale * (old - speed - mass * bias)) - old;
+      const most = maxPush + rigid.softness * Math.abs(old);
+      const push = clamp(mass * rigidRate * (position - rows[at + REST]), -most, most) -
+        mass * rows[at + SHIFT] * clamp(rigidRate * turn, -MAX_MENDING_SPEED, MAX_MENDING_SPEED);
+      speed += (rows[at + REST_IMPULSE] = rigidScale * (old - speed - push)) - old;
     }
     if (!useBias) {
       rows[at + TOTAL] += rows[at + REST_IMPULSE] + rows[at + MOTOR_IMPULSE] +

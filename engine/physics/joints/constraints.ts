@@ -18,7 +18,7 @@ import type { JointParts } from "./kind.ts";
 import { KINDS } from "./kinds.ts";
 import * as pinRows from "./pin.ts";
 import { COORDINATE, JointPose, unwrappedAngle } from "./pose.ts";
-import { setRigidSoftness, Softness } from "./softness.ts";
+import { CROWDED_BIAS, rigid, RIGID_DAMPING_RATIO, RIGID_HERTZ, Softness } from "./softness.ts";
 
 // V8 reads an import anew at each use, but folds a module's own constant into the code.
 const { MOTION, workspace } = scratch;
@@ -46,7 +46,7 @@ export function prepareJoints(scene: Scene, level: number): boolean {
     if (levelOf(a, b) === level) schedule.add(at, 0, a, b);
   }
   schedule.sort();
-  setRigidSoftness();
+  rigid.set(RIGID_HERTZ, RIGID_DAMPING_RATIO);
   pins.count = axes.end = 0;
   jointFrames.end = schedule.count * FRAME.STRIDE;
   for (let i = 0; i < schedule.count; i++) order[schedule.places[i]] = schedule.items[i];
@@ -87,6 +87,8 @@ function loadFrame(scene: Scene, f: number, joint: number, a: number, b: number)
   frameRows[f + FRAME.AXIS_Y] = pose.axisY;
   for (let at = f + FRAME.ANGLE; at < f + FRAME.STRIDE; at++) frameRows[at] = 0;
   writeRelaxation(frameRows, f + FRAME.RELAXATION, a, b, MOTION.JOINT_CROWDING);
+  frameRows[f + FRAME.BIAS_RATE] = rigid.biasRate *
+    (frameRows[f + FRAME.RELAXATION] < 1 ? CROWDED_BIAS : 1);
 }
 
 /** Adds one joint's constraints to the lists. */

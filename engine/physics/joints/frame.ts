@@ -25,7 +25,9 @@ export const FRAME = {
   TOTAL_ANGULAR: 16,
   /** The part of their effective masses that its constraints use. See `crowding.ts`. */
   RELAXATION: 17,
-  STRIDE: 18,
+  /** That of its rigid constraints. */
+  BIAS_RATE: 18,
+  STRIDE: 19,
 } as const;
 
 /** The frames of the joints that are being solved, in the order of the schedule. */

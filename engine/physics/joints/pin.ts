@@ -114,7 +114,6 @@ export function updatePins(): void {
 
 /** Solves every pin once: softly with its error to mend if `useBias`, or else rigidly without. */
 export function solvePins(useBias: boolean): void {
-  const rigidRate = useBias ? rigid.biasRate : 0;
   const rigidScale = useBias ? rigid.massScale : 1;
   for (let i = 0, count = list.count; i < count; i++) {
     const p = i * STRIDE & ADDRESS_MASK, f = pinFrames[i] & ADDRESS_MASK;
@@ -129,12 +128,15 @@ export function solvePins(useBias: boolean): void {
       wB = motions[b + ANGULAR_VELOCITY];
     let errorX = vbx - vax - (wB * rBy - wA * rAy), errorY = vby - vay + (wB * rBx - wA * rAx);
     if (useBias) {
-      const rate = springRate > 0 ? springRate : rigidRate;
+      const rate = springRate > 0 ? springRate : frameRows[f + FRAME.BIAS_RATE];
       const biasX = rate * rows[p + ERROR_X], biasY = rate * rows[p + ERROR_Y];
       const square = biasX * biasX + biasY * biasY;
-      const part = square > MAX_BIAS * MAX_BIAS && springRate === 0
-        ? MAX_BIAS / Math.sqrt(square)
-        : 1;
+      let part = 1;
+      if (square > MAX_BIAS * MAX_BIAS && springRate === 0) {
+        const held = 2 * Math.sqrt(oldX * oldX + oldY * oldY) /
+          (rows[p + MASS_XX] + rows[p + MASS_YY]);
+        part = Math.min((MAX_BIAS + rigid.softness * held) / Math.sqrt(square), 1);
+      }
       errorX += part * biasX;
       errorY += part * biasY;
     }

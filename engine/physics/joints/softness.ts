@@ -10,12 +10,15 @@ import { UNIT } from "../storage/numbers.ts";
 export class Softness {
   biasRate = 0;
   massScale = 0;
+  /** 1 / (hωa): the bias that it takes to hold an impulse, for each unit of that over the mass. */
+  softness = 0;
 
   /** Becomes a spring. Both numbers are Q16. */
   set(hertz: number, dampingRatio: number): void {
     const omega = 2 * Math.PI * hertz / UNIT, hOmega = omega / workspace.substepRate;
     const a = 2 * dampingRatio / UNIT + hOmega;
     this.biasRate = omega / a;
+    this.softness = 1 / (hOmega * a);
     this.massScale = hOmega * a / (1 + hOmega * a);
   }
 }
@@ -24,13 +27,14 @@ export class Softness {
 export const rigid = new Softness();
 
 /**
- * It is a spring of 52 Hz at 240 substeps a second. Any stiffer, and an error that the solver is
- * slow to spread, as along a chain, swings ever wider. Finer substeps raise it to 60 Hz and no more,
- * since to stiffen a spring that is stretched gives it energy.
+ * It is this spring at every level, as in Box2D. To stiffen one that is stretched would give it
+ * energy.
  */
-export function setRigidSoftness(): void {
-  rigid.set(Math.min(workspace.substepRate * 52 / 240, 60) * UNIT | 0, 13 / 8 * UNIT);
-}
-
-/** A great error, as a teleport leaves, is mended no faster than this, in m/s or rad/s. */
+export const RIGID_HERTZ = 60 * UNIT, RIGID_DAMPING_RATIO = 2 * UNIT;
+/** Round a crowded body an error spreads slowly, and would swing ever wider at the full bias. */
+export const CROWDED_BIAS = 0.65;
+/**
+ * A great error, as a teleport leaves, is mended no faster than this, in m/s or rad/s. The bias that
+ * holds a load comes on top, or a joint could bear only so much before it tore open.
+ */
 export const MAX_MENDING_SPEED = 8;

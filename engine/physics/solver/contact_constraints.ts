@@ -44,7 +44,7 @@ const SOFTEST_RADIUS = UNIT / 2, SOFTNESS = 1 / 16 / SOFTEST_RADIUS;
  * Stiffness is the bias factor over the softness. Past the first, a stack rocks for ever. Past the
  * second, a limb that is caught in another tears its joint open.
  */
-const MAX_STIFFNESS = 2, MAX_JOINTED_STIFFNESS = 1;
+const MAX_STIFFNESS = 2, MAX_JOINTED_STIFFNESS = 1.5;
 /** What is fixed takes the weight of all above it, so its contacts are this much stiffer. */
 const FIXED_STIFFENING = 4;
 /** A contact is strained when, without it, one substep would take a body this part of its size. */
@@ -70,7 +70,9 @@ export function prepareContacts(scene: Scene, level: number): void {
   const biasFactor = Math.min(BIAS_RATE / substepRate, MAX_BIAS_FACTOR);
   shared.perStored = STORED_IMPULSE_UNIT / substepRate;
   shared.minSoftness = biasFactor / MAX_STIFFNESS;
-  shared.minJointedSoftness = biasFactor / MAX_JOINTED_STIFFNESS;
+  // Finer substeps make no joint stiffer, and so they must not stiffen what pulls against one.
+  const fineness = MAX_BIAS_FACTOR / biasFactor;
+  shared.minJointedSoftness = MAX_BIAS_FACTOR * fineness / MAX_JOINTED_STIFFNESS;
   scheduleTouches(level, touchesEnd);
   contactRows.centralEnd = schedule.endOf(CENTRAL) * SLOT.STRIDE;
   contactRows.slotsEnd = schedule.count * SLOT.STRIDE;

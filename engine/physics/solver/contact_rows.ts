@@ -23,16 +23,18 @@ export const CONSTRAINT = {
   /** 1 / (mA + mB + iA rtA² + iB rtB²). */
   TANGENT_MASS: 4,
   TANGENT_IMPULSE: 5,
+  /** The friction times the sum of its points' impulses. */
+  MAX_FRICTION: 6,
   /** Inverse inertias and masses, over the sum of the two inverse masses. */
-  INVERSE_INERTIA_A: 6,
-  INVERSE_INERTIA_B: 7,
-  INVERSE_MASS_A: 8,
-  INVERSE_MASS_B: 9,
-  NORMAL_X: 10,
-  NORMAL_Y: 11,
+  INVERSE_INERTIA_A: 7,
+  INVERSE_INERTIA_B: 8,
+  INVERSE_MASS_A: 9,
+  INVERSE_MASS_B: 10,
+  NORMAL_X: 11,
+  NORMAL_Y: 12,
   /** The soft constraint's mass scale, which is 1 less its impulse scale. 1 would be rigid. */
-  MASS_SCALE: 12,
-  POINTS: 13,
+  MASS_SCALE: 13,
+  POINTS: 14,
 } as const;
 
 /** A point of a contact constraint. */

@@ -1,7 +1,7 @@
 /**
  * The contact solver: sequential impulses in Erin Catto's soft step, as in Box2D 3. In each substep
  * of h seconds, `solveContacts` acts as a stiff, heavily damped spring against overlap, the bodies
- * move, and `relaxContacts` takes back the velocity that the spring added, and adds friction.
+ * move, `relaxContacts` takes back the velocity that the spring added, and `solveFriction` follows.
  * Most of a busy step is spent in these loops.
  *
  * The notation is Box2D's. m and i are inverse mass and inertia, w is angular velocity, s
@@ -36,7 +36,7 @@ const { motions } = workspace, { constraints, slots } = contactRows;
 const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_ANGLE } = MOTION;
 const { NORMAL_X, NORMAL_Y, INVERSE_MASS_A, INVERSE_MASS_B, INVERSE_INERTIA_A } = CONSTRAINT;
 const { INVERSE_INERTIA_B, MASS_SCALE, FRICTION, SURFACE_SPEED, POINTS } = CONSTRAINT;
-const { RT_A, RT_B, TANGENT_MASS, TANGENT_IMPULSE } = CONSTRAINT;
+const { RT_A, RT_B, TANGENT_MASS, TANGENT_IMPULSE, MAX_FRICTION } = CONSTRAINT;
 const { RN_A, RN_B, NORMAL_MASS, NORMAL_IMPULSE, SEPARATION, BASE_SEPARATION } = POINT;
 const { STRIDE: POINT_STRIDE } = POINT;
 const { A, B, START, END, STRIDE: SLOT_STRIDE } = SLOT;
@@ -124,81 +124,140 @@ function solveCentral(end: number, substepRate: number): void {
 }
 
 /**
- * Updates each separation from how far the bodies have moved, and solves rigidly, with no bias.
- * Coulomb friction follows, with one tangent impulse for each contact:
+ * Updates each separation from how far the bodies have moved, and solves rigidly, with no bias:
  *
  *   s = s₀ + n · (ΔxB − ΔxA) + rnB ΔθB − rnA ΔθA
  *   λ′ = max(0, λ − normalMass (vn + max(s, 0) / h))
- *   vt = t · (vB − vA) + rtB wB − rtA wA + surfaceSpeed
- *   λt′ = clamp(λt − tangentMass vt, ±μ Σλ′)
  *
  * A point that has not met yet keeps its velocity, so that it has all of it to bounce with.
  */
 export function relaxContacts(substepRate: number): void {
   const { centralEnd, slotsEnd } = contactRows;
-  for (let next = 0; next < slotsEnd; next += SLOT_STRIDE) {
+  relaxCentral(centralEnd, substepRate);
+  for (let next = centralEnd; next < slotsEnd; next += SLOT_STRIDE) {
     const slot = next & ADDRESS_MASK, a = slots[slot + A] & ADDRESS_MASK;
     const b = slots[slot + B] & ADDRESS_MASK, c = slots[slot + START] & ADDRESS_MASK;
     const nx = constraints[c + NORMAL_X], ny = constraints[c + NORMAL_Y];
     const iA = constraints[c + INVERSE_INERTIA_A], iB = constraints[c + INVERSE_INERTIA_B];
+    const angleA = motions[a + DELTA_ANGLE], angleB = motions[b + DELTA_ANGLE];
     const linearSeparation = nx * (motions[b + DELTA_X] - motions[a + DELTA_X]) +
       ny * (motions[b + DELTA_Y] - motions[a + DELTA_Y]);
     const vax = motions[a + VELOCITY_X], vay = motions[a + VELOCITY_Y];
     const vbx = motions[b + VELOCITY_X], vby = motions[b + VELOCITY_Y];
     const linearVn = nx * (vbx - vax) + ny * (vby - vay);
     let wA = motions[a + ANGULAR_VELOCITY], wB = motions[b + ANGULAR_VELOCITY];
-    let normalDelta = 0, normalImpulse = 0;
-    if (next < centralEnd) {
-      const s = constraints[c + POINTS + SEPARATION] = constraints[c + POINTS + BASE_SEPARATION] +
-        linearSeparation;
-      const old = constraints[c + POINTS + NORMAL_IMPULSE];
-      if (old !== 0 || s <= 0) {
-        const unclamped = old - linearVn - (s + Math.abs(s)) * 0.5 * substepRate;
-        normalImpulse =
-          constraints[c + POINTS + NORMAL_IMPULSE] =
-            (unclamped + Math.abs(unclamped)) * 0.5;
-        normalDelta = normalImpulse - old;
-      }
-    } else {
-      const angleA = motions[a + DELTA_ANGLE], angleB = motions[b + DELTA_ANGLE];
-      for (let at = c + POINTS, end = slots[slot + END]; at < end; at += POINT_STRIDE) {
-        const point = at & ADDRESS_MASK,
-          rnA = constraints[point + RN_A],
-          rnB = constraints[point + RN_B];
-        const s = constraints[point + SEPARATION] = constraints[point + BASE_SEPARATION] +
-          linearSeparation + rnB * angleB - rnA * angleA;
-        const old = constraints[point + NORMAL_IMPULSE];
-        if (old === 0 && s > 0) continue;
-        const vn = linearVn + (s + Math.abs(s)) * 0.5 * substepRate + normalDelta +
-          (rnB * wB - rnA * wA);
-        const unclamped = old - constraints[point + NORMAL_MASS] * vn;
-        const impulse = constraints[point + NORMAL_IMPULSE] = (unclamped + Math.abs(unclamped)) *
-          0.5;
-        const delta = impulse - old;
-        normalDelta += delta;
-        normalImpulse += impulse;
-        wA -= iA * rnA * delta;
-        wB += iB * rnB * delta;
-      }
+    let totalDelta = 0, totalImpulse = 0;
+    for (let at = c + POINTS, end = slots[slot + END]; at < end; at += POINT_STRIDE) {
+      const point = at & ADDRESS_MASK,
+        rnA = constraints[point + RN_A],
+        rnB = constraints[point + RN_B];
+      const s = constraints[point + SEPARATION] = constraints[point + BASE_SEPARATION] +
+        linearSeparation + rnB * angleB - rnA * angleA;
+      const old = constraints[point + NORMAL_IMPULSE];
+      if (old === 0 && s > 0) continue;
+      const vn = linearVn + (s + Math.abs(s)) * 0.5 * substepRate + totalDelta +
+        (rnB * wB - rnA * wA);
+      const unclamped = old - constraints[point + NORMAL_MASS] * vn;
+      const impulse = constraints[point + NORMAL_IMPULSE] = (unclamped + Math.abs(unclamped)) * 0.5;
+      const delta = impulse - old;
+      totalDelta += delta;
+      totalImpulse += impulse;
+      wA -= iA * rnA * delta;
+      wB += iB * rnB * delta;
     }
-    const old = constraints[c + TANGENT_IMPULSE],
-      maxFriction = constraints[c + FRICTION] * normalImpulse;
+    constraints[c + MAX_FRICTION] = constraints[c + FRICTION] * totalImpulse;
+    const deltaA = constraints[c + INVERSE_MASS_A] * totalDelta,
+      deltaB = constraints[c + INVERSE_MASS_B] * totalDelta;
+    motions[a + VELOCITY_X] = vax - deltaA * nx;
+    motions[a + VELOCITY_Y] = vay - deltaA * ny;
+    motions[a + ANGULAR_VELOCITY] = wA;
+    motions[b + VELOCITY_X] = vbx + deltaB * nx;
+    motions[b + VELOCITY_Y] = vby + deltaB * ny;
+    motions[b + ANGULAR_VELOCITY] = wB;
+  }
+}
+
+/** `relaxContacts` and `solveFriction` for central contacts, in which neither disturbs the other. */
+function relaxCentral(end: number, substepRate: number): void {
+  for (let next = 0; next < end; next += SLOT_STRIDE) {
+    const slot = next & ADDRESS_MASK, a = slots[slot + A] & ADDRESS_MASK;
+    const b = slots[slot + B] & ADDRESS_MASK, c = slots[slot + START] & ADDRESS_MASK;
+    const nx = constraints[c + NORMAL_X], ny = constraints[c + NORMAL_Y];
+    const s = constraints[c + POINTS + SEPARATION] = constraints[c + POINTS + BASE_SEPARATION] +
+      (nx * (motions[b + DELTA_X] - motions[a + DELTA_X]) +
+        ny * (motions[b + DELTA_Y] - motions[a + DELTA_Y]));
+    const old = constraints[c + POINTS + NORMAL_IMPULSE],
+      oldTangent = constraints[c + TANGENT_IMPULSE];
+    const isApart = old === 0 && s > 0;
+    if (isApart && oldTangent === 0) continue;
+    const vax = motions[a + VELOCITY_X],
+      vay = motions[a + VELOCITY_Y],
+      wA = motions[a + ANGULAR_VELOCITY];
+    const vbx = motions[b + VELOCITY_X],
+      vby = motions[b + VELOCITY_Y],
+      wB = motions[b + ANGULAR_VELOCITY];
+    const rtA = constraints[c + RT_A], rtB = constraints[c + RT_B], vx = vbx - vax, vy = vby - vay;
+    const normal = old - (nx * vx + ny * vy) - (s + Math.abs(s)) * 0.5 * substepRate;
+    const tangent = oldTangent -
+      constraints[c + TANGENT_MASS] *
+        (nx * vy - ny * vx + constraints[c + SURFACE_SPEED] + (rtB * wB - rtA * wA));
+    const impulse = constraints[c + POINTS + NORMAL_IMPULSE] = isApart
+      ? 0
+      : (normal + Math.abs(normal)) * 0.5;
+    const most = constraints[c + FRICTION] * impulse;
+    const friction = constraints[c + TANGENT_IMPULSE] =
+      (Math.abs(tangent + most) - Math.abs(tangent - most)) * 0.5;
+    const push = impulse - old, slide = friction - oldTangent;
+    const x = nx * push - ny * slide, y = ny * push + nx * slide;
+    const mA = constraints[c + INVERSE_MASS_A], mB = constraints[c + INVERSE_MASS_B];
+    motions[a + VELOCITY_X] = vax - mA * x;
+    motions[a + VELOCITY_Y] = vay - mA * y;
+    motions[a + ANGULAR_VELOCITY] = wA - constraints[c + INVERSE_INERTIA_A] * rtA * slide;
+    motions[b + VELOCITY_X] = vbx + mB * x;
+    motions[b + VELOCITY_Y] = vby + mB * y;
+    motions[b + ANGULAR_VELOCITY] = wB + constraints[c + INVERSE_INERTIA_B] * rtB * slide;
+  }
+}
+
+/**
+ * Coulomb friction, with one tangent impulse for each contact. It waits until all are relaxed, or
+ * a block that rests on two would chatter between them and creep.
+ *
+ *   vt = t · (vB − vA) + rtB wB − rtA wA + surfaceSpeed
+ *   λt′ = clamp(λt − tangentMass vt, ±μ Σλ)
+ */
+export function solveFriction(): void {
+  for (
+    let next = contactRows.centralEnd, end = contactRows.slotsEnd;
+    next < end;
+    next += SLOT_STRIDE
+  ) {
+    const slot = next & ADDRESS_MASK, c = slots[slot + START] & ADDRESS_MASK;
+    const old = constraints[c + TANGENT_IMPULSE], most = constraints[c + MAX_FRICTION];
+    if (most === 0 && old === 0) continue;
+    const a = slots[slot + A] & ADDRESS_MASK, b = slots[slot + B] & ADDRESS_MASK;
+    const nx = constraints[c + NORMAL_X], ny = constraints[c + NORMAL_Y];
     const rtA = constraints[c + RT_A], rtB = constraints[c + RT_B];
+    const vax = motions[a + VELOCITY_X],
+      vay = motions[a + VELOCITY_Y],
+      wA = motions[a + ANGULAR_VELOCITY];
+    const vbx = motions[b + VELOCITY_X],
+      vby = motions[b + VELOCITY_Y],
+      wB = motions[b + ANGULAR_VELOCITY];
     const vt = nx * (vby - vay) - ny * (vbx - vax) + constraints[c + SURFACE_SPEED] +
       (rtB * wB - rtA * wA);
     const unclamped = old - constraints[c + TANGENT_MASS] * vt;
     // (|x + f| − |x − f|) / 2 clamps x to ±f with no branch.
     const impulse = constraints[c + TANGENT_IMPULSE] =
-      (Math.abs(unclamped + maxFriction) - Math.abs(unclamped - maxFriction)) * 0.5;
-    const delta = impulse - old,
-      x = nx * normalDelta - ny * delta,
-      y = ny * normalDelta + nx * delta;
-    const mA = constraints[c + INVERSE_MASS_A], mB = constraints[c + INVERSE_MASS_B];
-    motions[a + VELOCITY_X] = vax - mA * x;
-    motions[a + VELOCITY_Y] = vay - mA * y;
-    motions[a + ANGULAR_VELOCITY] = wA - iA * rtA * delta;
-    motions[b + VELOCITY_X] = vbx + mB * x;
-    motions[b + VELOCITY_Y] = vby + mB * y;
-    motions[b + ANGULAR_VELOCITY] = wB + iB * rtB * delta;
+      (Math.abs(unclamped + most) - Math.abs(unclamped - most)) * 0.5;
+    const delta = impulse - old;
+    const deltaA = constraints[c + INVERSE_MASS_A] * delta,
+      deltaB = constraints[c + INVERSE_MASS_B] * delta;
+    motions[a + VELOCITY_X] = vax + deltaA * ny;
+    motions[a + VELOCITY_Y] = vay - deltaA * nx;
+    motions[a + ANGULAR_VELOCITY] = wA - constraints[c + INVERSE_INERTIA_A] * rtA * delta;
+    motions[b + VELOCITY_X] = vbx - deltaB * ny;
+    motions[b + VELOCITY_Y] = vby + deltaB * nx;
+    motions[b + ANGULAR_VELOCITY] = wB + constraints[c + INVERSE_INERTIA_B] * rtB * delta;
   }
 }

@@ -48,7 +48,7 @@ export function loadMotions(scene: Scene): void {
 }
 
 function loadStaticMotion(m: number): void {
-  for (let at = m; at < m + MOTION.STRIDE; at++) motions[at] = 0;
+  for (let at = m; at <= m + MOTION.DELTA_SIN; at++) motions[at] = 0;
   motions[m + MOTION.DELTA_COS] = 1;
   motions[m + MOTION.CROWDING] = motions[m + MOTION.JOINT_CROWDING] = -SAFE;
   marks[m + MARK.FLAGS] = marks[m + MARK.LEVEL] = 0;

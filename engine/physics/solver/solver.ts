@@ -10,7 +10,7 @@ import { finishJoints } from "../joints/results.ts";
 import type { Scene } from "../storage/scene.ts";
 import { finishContacts, prepareContacts } from "./contact_constraints.ts";
 import { contactRows } from "./contact_rows.ts";
-import { relaxContacts, solveContacts } from "./contact_solver.ts";
+import { relaxContacts, solveContacts, solveFriction } from "./contact_solver.ts";
 import {
   beginSubsteps,
   integratePositions,
@@ -52,6 +52,7 @@ function solveLevel(scene: Scene, level: number): void {
       solvePins(false);
     }
     relaxContacts(rate);
+    solveFriction();
   }
   finishContacts(level);
   if (hasJoints) finishJoints(scene);

@@ -34,9 +34,9 @@ const MAX_STRAIN = 32 * STRAIN_LIMIT;
 /**
  * A few bodies on top of each other buckle long before they sink in, and finer substeps cost them
  * little. A heap braces itself, and they cost it much. So the strain that an island puts up with
- * grows with its number of bodies, from this many on.
+ * grows with its number of bodies to the power of 1.5, from this many on.
  */
-const SMALL_ISLAND = 12;
+const SMALL_ISLAND = 14;
 /** A body forgets its strain at this rate, in 1/s. */
 const FORGETTING = 4;
 
@@ -74,9 +74,10 @@ export function chooseLevels(scene: Scene): number {
  * an island at the edge of one does not go back and forth.
  */
 function weighLevels(): void {
-  for (let level = LIGHT, hysteresis = 256 / 1.5; level <= MAX_LEVEL; level++, hysteresis *= 1.5) {
-    const ratio = substepsAt(level) / substepsAt(USUAL);
-    weights[level] = ratio * ratio * hysteresis;
+  const lightness = LIGHT_SUBSTEPS / substepsAt(USUAL);
+  weights[LIGHT] = lightness * lightness * (256 / 1.5);
+  for (let level = USUAL, weight = 256; level <= MAX_LEVEL; level++, weight *= 6) {
+    weights[level] = weight;
   }
 }
 
@@ -104,8 +105,8 @@ function chooseByIsland(words: Int32Array): number {
   for (let i = 0; i < activeCount; i++) {
     const m = active[i], root = marks[m + PARENT];
     if (m === root && (marks[m + FLAGS] & SOLVED) === SOLVED) {
-      const strain =
-        marks[m + STRAIN] * SMALL_ISLAND / Math.max(marks[m + ISLAND_SIZE], SMALL_ISLAND) | 0;
+      const size = Math.max(marks[m + ISLAND_SIZE], SMALL_ISLAND) / SMALL_ISLAND;
+      const strain = marks[m + STRAIN] / (size * Math.sqrt(size)) | 0;
       levels |= 1 << (marks[m + LEVEL] = levelFor(strain, marks[m + LEVEL]));
     }
     marks[m + LEVEL] = marks[root + LEVEL];
