@@ -9,11 +9,9 @@
 import { SPECULATIVE_DISTANCE } from "../storage/limits.ts";
 import { UNIT } from "../storage/numbers.ts";
 import { BODY, NONE } from "../storage/tables.ts";
-import { Caster } from "./caster.ts";
 import { fly } from "./flying.ts";
-import { Footing } from "./footing.ts";
-import { Pushes } from "./forces.ts";
 import { carrierOf, isCharacter, isLoose, travel } from "./memory.ts";
+import type { Mover } from "./mover.ts";
 import { RANK } from "./obstacle.ts";
 import { recover } from "./recovery.ts";
 import { canCarry, MAX_LOOSE_TURN } from "./surroundings.ts";
@@ -28,109 +26,92 @@ const RECOVERY_SPEED = 3 * UNIT;
 /** Far enough into a one-way platform, at its steepest, that the next tick does not catch it. */
 const DROP_DEPTH = 3 * ONE_WAY_DEPTH;
 
-/** The controller, with its arguments and results. Velocities are distances in a tick. */
-export class Controller {
-  readonly caster = new Caster();
-  readonly footing = new Footing(this.caster);
-  readonly pushes = new Pushes();
-  topDown = false;
-  /** The velocity asked for. On the ground it is relative to that. */
-  wishX = 0;
-  wishY = 0;
-  /** The same, less what walls, floors and ceilings have stopped. */
-  velocityX = 0;
-  velocityY = 0;
-  /** 1 if a wall stopped it going right, -1 if going left, or else 0. */
-  wall = 0;
-  ceiling = false;
+/** Takes the caster, which has been started, to the end of the tick. */
+export function move(mover: Mover, dropThrough: boolean): void {
+  const { caster, footing } = mover, { surroundings } = caster;
+  mover.wall = mover.pushes.count = 0;
+  mover.ceiling = false;
+  footing.shape = NONE;
+  const slices = countSlices(mover);
+  caster.slice = 1 / slices;
+  recover(caster, 0, mover.wishY > 0);
+  if (!mover.topDown) findGround(mover, dropThrough);
+  surroundings.believe();
+  caster.invalidate();
+  mover.velocityX = mover.wishX;
+  mover.velocityY = mover.wishY;
+  const allowance = RECOVERY_SPEED / (surroundings.scene.tickRate * slices) | 0;
+  for (let slice = 1; slice <= slices; slice++) {
+    caster.instant = false;
+    caster.remaining = caster.slice;
+    if (footing.shape === NONE) fly(mover);
+    const walks = footing.shape !== NONE, { x, y } = caster;
+    if (walks) walk(mover);
+    caster.time = slice / slices;
+    recover(caster, allowance, !walks && mover.wishY > 0);
+    if (walks) keepToGround(mover, caster.x - x | 0, caster.y - y | 0);
+  }
+  if (footing.shape !== NONE) mover.velocityY = 0;
+  caster.measure();
+}
 
-  /** Takes the caster, which has been started, to the end of the tick. */
-  move(dropThrough: boolean): void {
-    const { caster, footing } = this, { surroundings } = caster;
-    this.wall = this.pushes.count = 0;
-    this.ceiling = false;
+/** Enough that what turns is nearly straight within each, over the character's size. */
+function countSlices(mover: Mover): number {
+  const { items, count, scene, outerRadius, body } = mover.caster.surroundings;
+  let slices = MIN_SLICE_RATE / scene.tickRate;
+  for (let i = 0; i < count; i++) {
+    if (items[i].rank === RANK.LOOSE && items[i].body !== carrierOf(scene, body)) continue;
+    const turn = Math.min(
+      Math.abs(items[i].sweep.angle),
+      items[i].rank === RANK.LOOSE ? MAX_LOOSE_TURN : Infinity,
+    );
+    slices = Math.max(slices, turn * Math.max(outerRadius, UNIT / 2) / SPECULATIVE_DISTANCE);
+  }
+  return Math.min(Math.ceil(slices), MAX_SLICES) | 0;
+}
+
+/** Finds what it starts on, and whether it leaves that by a jump or a drop. */
+function findGround(mover: Mover, dropThrough: boolean): void {
+  const { caster, footing } = mover, { surroundings } = caster, { scene, body } = surroundings;
+  const before = carrierOf(scene, body), wasGrounded = before !== NONE, jumps = mover.wishY > 0;
+  let depth = GROUND_DISTANCE;
+  // Neither a loose body nor a character need have gone where it was expected to.
+  if (wasGrounded && !jumps) {
+    if (isLoose(scene.words, before) || isCharacter(scene.words, before)) {
+      depth += footing.stepHeight + Math.max(-travel(scene, before + BODY.VELOCITY_Y), 0);
+    }
+  }
+  if (wasGrounded || !jumps) snapDown(mover, depth, wasGrounded);
+  if (dropThrough) drop(mover);
+  if (footing.shape !== NONE) board(mover, jumps);
+  surroundings.airborne = footing.shape === NONE;
+}
+
+function drop(mover: Mover): void {
+  const { caster, footing } = mover, wasGrounded = footing.shape !== NONE;
+  caster.droppingThrough = true;
+  caster.invalidate();
+  if (!wasGrounded || mover.wishY > 0) return;
+  const descent = Math.min(footing.velocityY, 0);
+  if (snapDown(mover, DROP_DEPTH, true)) return;
+  caster.beginInstant(0, -DROP_DEPTH);
+  caster.slide();
+  // From rest, it would be left behind by a platform that is going down, and land on it again.
+  mover.wishY += descent;
+}
+
+function board(mover: Mover, jumps: boolean): void {
+  const { caster: { surroundings }, footing } = mover, { scene } = surroundings;
+  const body = surroundings.carrier = scene.bodyOf(footing.shape);
+  const loose = isLoose(scene.words, body);
+  const carries = !loose || canCarry(scene, footing.shape, surroundings.index);
+  if (jumps) {
+    // Ground that rises faster would swallow the jump.
+    if (carries && mover.wishY <= footing.velocityY) mover.wishY += footing.velocityY;
     footing.shape = NONE;
-    const slices = this.#countSlices();
-    caster.slice = 1 / slices;
-    recover(caster, 0, this.wishY > 0);
-    if (!this.topDown) this.#findGround(dropThrough);
-    surroundings.believe();
-    caster.invalidate();
-    this.velocityX = this.wishX;
-    this.velocityY = this.wishY;
-    const allowance = RECOVERY_SPEED / (surroundings.scene.tickRate * slices) | 0;
-    for (let slice = 1; slice <= slices; slice++) {
-      caster.instant = false;
-      caster.remaining = caster.slice;
-      if (footing.shape === NONE) fly(this);
-      const walks = footing.shape !== NONE, { x, y } = caster;
-      if (walks) walk(this);
-      caster.time = slice / slices;
-      recover(caster, allowance, !walks && this.wishY > 0);
-      if (walks) keepToGround(this, caster.x - x | 0, caster.y - y | 0);
-    }
-    if (footing.shape !== NONE) this.velocityY = 0;
-    caster.measure();
-  }
-
-  /** Enough that what turns is nearly straight within each, over the character's size. */
-  #countSlices(): number {
-    const { items, count, scene, outerRadius, body } = this.caster.surroundings;
-    let slices = MIN_SLICE_RATE / scene.tickRate;
-    for (let i = 0; i < count; i++) {
-      if (items[i].rank === RANK.LOOSE && items[i].body !== carrierOf(scene, body)) continue;
-      const turn = Math.min(
-        Math.abs(items[i].sweep.angle),
-        items[i].rank === RANK.LOOSE ? MAX_LOOSE_TURN : Infinity,
-      );
-      slices = Math.max(slices, turn * Math.max(outerRadius, UNIT / 2) / SPECULATIVE_DISTANCE);
-    }
-    return Math.min(Math.ceil(slices), MAX_SLICES) | 0;
-  }
-
-  /** Finds what it starts on, and whether it leaves that by a jump or a drop. */
-  #findGround(dropThrough: boolean): void {
-    const { caster, footing } = this, { surroundings } = caster, { scene, body } = surroundings;
-    const before = carrierOf(scene, body), wasGrounded = before !== NONE, jumps = this.wishY > 0;
-    let depth = GROUND_DISTANCE;
-    // Neither a loose body nor a character need have gone where it was expected to.
-    if (wasGrounded && !jumps) {
-      if (isLoose(scene.words, before) || isCharacter(scene.words, before)) {
-        depth += footing.stepHeight + Math.max(-travel(scene, before + BODY.VELOCITY_Y), 0);
-      }
-    }
-    if (wasGrounded || !jumps) snapDown(this, depth, wasGrounded);
-    if (dropThrough) this.#dropThrough();
-    if (footing.shape !== NONE) this.#board(jumps);
-    surroundings.airborne = footing.shape === NONE;
-  }
-
-  #dropThrough(): void {
-    const { caster, footing } = this, wasGrounded = footing.shape !== NONE;
-    caster.droppingThrough = true;
-    caster.invalidate();
-    if (!wasGrounded || this.wishY > 0) return;
-    const descent = Math.min(footing.velocityY, 0);
-    if (snapDown(this, DROP_DEPTH, true)) return;
-    caster.beginInstant(0, -DROP_DEPTH);
-    caster.slide();
-    // From rest, it would be left behind by a platform that is going down, and land on it again.
-    this.wishY += descent;
-  }
-
-  #board(jumps: boolean): void {
-    const { caster: { surroundings }, footing } = this, { scene } = surroundings;
-    const body = surroundings.carrier = scene.bodyOf(footing.shape);
-    const loose = isLoose(scene.words, body);
-    const carries = !loose || canCarry(scene, footing.shape, surroundings.index);
-    if (jumps) {
-      // Ground that rises faster would swallow the jump.
-      if (carries && this.wishY <= footing.velocityY) this.wishY += footing.velocityY;
-      footing.shape = NONE;
-    } else if (carries) {
-      surroundings.riding = loose;
-      surroundings.carryX = footing.velocityX;
-      surroundings.carryY = footing.velocityY;
-    }
+  } else if (carries) {
+    surroundings.riding = loose;
+    surroundings.carryX = footing.velocityX;
+    surroundings.carryY = footing.velocityY;
   }
 }

@@ -5,77 +5,77 @@
  */
 import { NONE } from "../storage/tables.ts";
 import { MAX_IMPACTS } from "./caster.ts";
-import type { Controller } from "./controller.ts";
+import type { Mover } from "./mover.ts";
 
 /** Goes through the air until the slice ends or it lands. */
-export function fly(controller: Controller): void {
-  const { caster, footing } = controller, { solver } = caster;
+export function fly(mover: Mover): void {
+  const { caster, footing } = mover, { solver } = caster;
   for (let i = 0; i < MAX_IMPACTS; i++) {
     caster.measure();
-    if (!controller.topDown && footing.find(false)) {
-      if (controller.velocityY <= Math.max(footing.velocityY, 0)) {
-        controller.wishY = Math.min(controller.wishY, 0);
+    if (!mover.topDown && footing.find(false)) {
+      if (mover.velocityY <= Math.max(footing.velocityY, 0)) {
+        mover.wishY = Math.min(mover.wishY, 0);
         return;
       }
       footing.shape = NONE;
     }
     if (caster.remaining === 0) return;
-    solver.wishX = controller.wishX;
-    solver.wishY = controller.wishY;
-    const blocked = meetPlanes(controller);
+    solver.wishX = mover.wishX;
+    solver.wishY = mover.wishY;
+    const blocked = meetPlanes(mover);
     solver.solve();
-    if (!controller.topDown && blocked && controller.wishY > 0 && solver.y <= 0) {
-      endJump(controller);
+    if (!mover.topDown && blocked && mover.wishY > 0 && solver.y <= 0) {
+      endJump(mover);
     }
     caster.advance();
-    if (blocked) clipVelocity(controller);
+    if (blocked) clipVelocity(mover);
   }
 }
 
 /** Notes what the wish runs into in the air, and returns whether there is anything. */
-function meetPlanes(controller: Controller): boolean {
-  const { planes, solver } = controller.caster, floorY = controller.footing.maxSlope.cos;
+function meetPlanes(mover: Mover): boolean {
+  const { planes, solver } = mover.caster, floorY = mover.footing.maxSlope.cos;
   let blocked = false;
   for (let i = 0; i < planes.count; i++) {
     const plane = planes.items[i], { normalX, normalY } = plane;
-    if (normalX * controller.wishX + normalY * controller.wishY >= Math.min(plane.demand, 0)) {
+    if (normalX * mover.wishX + normalY * mover.wishY >= Math.min(plane.demand, 0)) {
       continue;
     }
     blocked = true;
-    controller.pushes.add(plane);
-    if (controller.topDown || normalY >= floorY) continue;
-    if (normalY < -floorY) controller.ceiling = true;
-    else if (normalX * controller.wishX < 0) {
-      controller.wall = controller.wishX > 0 ? 1 : -1;
+    mover.pushes.add(plane);
+    if (mover.topDown || normalY >= floorY) continue;
+    if (normalY < -floorY) mover.ceiling = true;
+    else if (normalX * mover.wishX < 0) {
+      mover.wall = mover.wishX > 0 ? 1 : -1;
       if (normalY <= 0) continue;
       // Too steep to climb, so pushing against it must not lift the character.
       const { wishX } = solver;
       solver.wishX = Math.min(Math.max(plane.velocityX, Math.min(wishX, 0)), Math.max(wishX, 0));
-      if (!controller.pushes.moves(plane)) controller.velocityX = solver.wishX;
+      if (!mover.pushes.moves(plane)) mover.velocityX = solver.wishX;
     }
   }
   return blocked;
 }
 
 /** Wedged between a slope and what leans over it, it has hit its head, though on neither alone. */
-function endJump(controller: Controller): void {
-  controller.ceiling = true;
-  controller.velocityY = Math.min(controller.velocityY, 0);
+function endJump(mover: Mover): void {
+  mover.ceiling = true;
+  mover.velocityY = Math.min(mover.velocityY, 0);
 }
 
 /** Takes from the velocity what goes into the planes. What pushes it adds nothing. */
-function clipVelocity(controller: Controller): void {
-  const { planes, solver } = controller.caster, topDown = controller.topDown;
+function clipVelocity(mover: Mover): void {
+  const { planes, solver } = mover.caster, topDown = mover.topDown;
   for (let i = 0; i < planes.count; i++) {
     const plane = planes.items[i];
-    const isCeiling = !topDown && plane.normalY < -controller.footing.maxSlope.cos;
+    const isCeiling = !topDown && plane.normalY < -mover.footing.maxSlope.cos;
     // Sliding down a slope, it goes on gathering speed as if it fell.
-    const keeps = !topDown && plane.normalY > 0 || !isCeiling && controller.pushes.moves(plane);
+    const keeps = !topDown && plane.normalY > 0 || !isCeiling && mover.pushes.moves(plane);
     plane.demand = keeps ? -Infinity : Math.min(plane.demand, 0);
   }
-  solver.wishX = topDown ? controller.wishX : controller.velocityX;
-  solver.wishY = topDown ? controller.wishY : controller.velocityY;
+  solver.wishX = topDown ? mover.wishX : mover.velocityX;
+  solver.wishY = topDown ? mover.wishY : mover.velocityY;
   solver.solve();
-  controller.velocityX = solver.x;
-  controller.velocityY = solver.y;
+  mover.velocityX = solver.x;
+  mover.velocityY = solver.y;
 }

@@ -6,22 +6,30 @@
  * @module
  */
 import { SCRATCH_HULL } from "../collision/hull.ts";
-import type { Caster } from "./caster.ts";
 import { type Obstacle, type ObstacleList, RANK } from "./obstacle.ts";
 import { Support } from "./support.ts";
+import type { Surroundings } from "./surroundings.ts";
 import { FLUSH, SKIN, SKIN_TOLERANCE } from "./tolerances.ts";
 
 /** Stopping after this many leaves a plane too many, never one too few. */
 const MAX_PASSES = 4;
 
+/** What hiding needs to know of the cast that is about to be made. */
+interface Cast {
+  readonly surroundings: Surroundings;
+  readonly contacts: ObstacleList;
+  readonly instant: boolean;
+  readonly remaining: number;
+}
+
 const support = /* @__PURE__ */ new Support();
 
 /** Sets each obstacle's `hiddenBy`, always to a contact that is not hidden itself. */
-export function hideObstacles(caster: Caster): void {
-  const { surroundings, contacts } = caster, { items, count } = contacts;
+export function hideObstacles(cast: Cast): void {
+  const { surroundings, contacts } = cast, { items, count } = contacts;
   for (let i = 0; i < surroundings.count; i++) surroundings.items[i].hiddenBy = undefined;
   for (let pass = 0, settled = count < 2; !settled && pass < MAX_PASSES; pass++) {
-    for (let i = 0; i < count; i++) hideBehind(caster, items[i], contacts);
+    for (let i = 0; i < count; i++) hideBehind(cast, items[i], contacts);
     settled = true;
     for (let i = 0; i < count; i++) {
       if (items[i].hiddenBy?.hiddenBy === undefined) continue;
@@ -29,14 +37,14 @@ export function hideObstacles(caster: Caster): void {
       settled = false;
     }
   }
-  for (let i = 0; i < count; i++) hideBehind(caster, items[i], surroundings);
+  for (let i = 0; i < count; i++) hideBehind(cast, items[i], surroundings);
 }
 
 /** Hides the contacts behind a plane or, given all the obstacles, those that are not contacts. */
-function hideBehind(caster: Caster, plane: Obstacle, others: ObstacleList): void {
+function hideBehind(cast: Cast, plane: Obstacle, others: ObstacleList): void {
   if (plane.hiddenBy !== undefined) return;
-  const { instant, remaining, surroundings: { hulls } } = caster, { normalX, normalY } = plane;
-  const touching = others === caster.contacts;
+  const { instant, remaining, surroundings: { hulls } } = cast, { normalX, normalY } = plane;
+  const touching = others === cast.contacts;
   support.directionX = -normalX;
   support.directionY = -normalY;
   support.find(hulls, SCRATCH_HULL.QUERY);

@@ -14,10 +14,11 @@ import { round, UNIT } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
 import { BODY, BODY_IS, NONE, SHAPE, SHAPE_IS, SHAPE_KIND } from "../storage/tables.ts";
 import { checkFixed, checkInteger, checkVector } from "../storage/validation.ts";
-import { Controller } from "./controller.ts";
+import { move } from "./controller.ts";
 import { commit } from "./crowd.ts";
 import { weigh } from "./forces.ts";
 import { carrierOf, CHARACTER, CRUSHED, groundOf, isLoose, MASK } from "./memory.ts";
+import { Mover } from "./mover.ts";
 import { isInsideSolid } from "./recovery.ts";
 import { canCarry } from "./surroundings.ts";
 
@@ -72,7 +73,7 @@ const ZERO = 0 as Fixed;
 /** The outcomes of a turn. */
 const MOVED = 0, NO_ROOM = 1, RIDERS_STUCK = 2;
 
-const controller = /* @__PURE__ */ new Controller();
+const mover = /* @__PURE__ */ new Mover();
 const movement: Movement = {
   velocity: /* @__PURE__ */ vector(),
   grounded: false,
@@ -121,7 +122,7 @@ export function moveCharacter(
   if (words[body + BODY.FLAGS] & BODY_IS.DISABLED) return standStill();
   scene.broadPhase.refresh();
 
-  const { footing, pushes } = controller, before = carrierOf(scene, body);
+  const { footing, pushes } = mover, before = carrierOf(scene, body);
   // If its riders meet a ceiling, it moves again with them as one.
   let outcome = takeTurn(scene, index, velocity, options, true);
   if (outcome === RIDERS_STUCK) outcome = takeTurn(scene, index, velocity, options, false);
@@ -137,14 +138,14 @@ export function moveCharacter(
 
 function configure(scene: Scene, options: MoveOptions): void {
   const { maxSlope = DEFAULT_MAX_SLOPE, stepHeight = DEFAULT_STEP_HEIGHT } = options;
-  const { pushForce = ZERO, topDown = false } = options, { footing, pushes } = controller;
+  const { pushForce = ZERO, topDown = false } = options, { footing, pushes } = mover;
   footing.maxSlope.setRotationQ16(
     checkFixed("A character's maxSlope", maxSlope, 0, STEEPEST_SLOPE) + SLOPE_TOLERANCE,
   );
   footing.stepHeight = checkFixed("A character's stepHeight", stepHeight, 0, MAX_EXTENT);
   pushes.force = checkFixed("A character's pushForce", pushForce, 0);
   pushes.scene = scene;
-  controller.topDown = topDown;
+  mover.topDown = topDown;
 }
 
 /** Finds the character's way and gives it the velocity, unless the outcome is `RIDERS_STUCK`. */
@@ -155,13 +156,13 @@ function takeTurn(
   { dropThrough = false, mask = MASK }: MoveOptions,
   carriesRiders: boolean,
 ): number {
-  const { caster, footing, pushes, topDown } = controller, { surroundings, solver } = caster;
+  const { caster, footing, pushes, topDown } = mover, { surroundings, solver } = caster;
   const { tickRate, words } = scene;
-  const dx = controller.wishX = velocity.x / tickRate;
-  const dy = controller.wishY = velocity.y / tickRate;
+  const dx = mover.wishX = velocity.x / tickRate;
+  const dy = mover.wishY = velocity.y / tickRate;
   caster.start(scene, index, mask & MASK, topDown ? 0 : footing.stepHeight, dx | 0, dy | 0);
   caster.carriesRiders = carriesRiders;
-  controller.move(dropThrough);
+  move(mover, dropThrough);
   pushes.velocityX = velocity.x + surroundings.carryX * tickRate;
   pushes.velocityY = (footing.shape === NONE ? velocity.y : 0) + surroundings.carryY * tickRate;
 
@@ -191,7 +192,7 @@ function solidShapeOf(scene: Scene, body: number): number {
 }
 
 function remember(scene: Scene, body: number, index: number, state: number): void {
-  const words = scene.words, shape = controller.footing.shape;
+  const words = scene.words, shape = mover.footing.shape;
   const rides = shape !== NONE && isLoose(words, scene.bodyOf(shape)) &&
     canCarry(scene, shape, index);
   scene.bodies.touch(body);
@@ -202,10 +203,10 @@ function remember(scene: Scene, body: number, index: number, state: number): voi
 }
 
 function report(scene: Scene, crushed: boolean): Readonly<Movement> {
-  const { footing } = controller, { tickRate } = scene, grounded = footing.shape !== NONE;
+  const { footing } = mover, { tickRate } = scene, grounded = footing.shape !== NONE;
   const unit = grounded ? UNIT : 0, rate = grounded ? tickRate : 0;
-  movement.velocity.x = (round(controller.velocityX * tickRate) | 0) as Fixed;
-  movement.velocity.y = (round(controller.velocityY * tickRate) | 0) as Fixed;
+  movement.velocity.x = (round(mover.velocityX * tickRate) | 0) as Fixed;
+  movement.velocity.y = (round(mover.velocityY * tickRate) | 0) as Fixed;
   movement.grounded = grounded;
   movement.ground = (grounded ? scene.words[scene.bodyOf(footing.shape)] : 0) as BodyId;
   movement.groundNormal.x = (round(footing.normalX * unit) | 0) as Fixed;
@@ -214,8 +215,8 @@ function report(scene: Scene, crushed: boolean): Readonly<Movement> {
   const carriedY = Math.min(Math.max(footing.velocityY * rate, -SPEED_CAP), SPEED_CAP);
   movement.groundVelocity.x = (round(carriedX) | 0) as Fixed;
   movement.groundVelocity.y = (round(carriedY) | 0) as Fixed;
-  movement.wall = controller.wall;
-  movement.ceiling = controller.ceiling;
+  movement.wall = mover.wall;
+  movement.ceiling = mover.ceiling;
   movement.crushed = crushed;
   return movement;
 }

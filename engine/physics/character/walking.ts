@@ -6,7 +6,7 @@
  */
 import { NONE } from "../storage/tables.ts";
 import { MAX_IMPACTS } from "./caster.ts";
-import type { Controller } from "./controller.ts";
+import type { Mover } from "./mover.ts";
 import { Obstacle, RANK } from "./obstacle.ts";
 import { GROUND_DISTANCE, SKIN, SKIN_TOLERANCE } from "./tolerances.ts";
 
@@ -17,20 +17,20 @@ const MAX_OVERHANG = 1 / 8;
 const level = /* @__PURE__ */ new Obstacle();
 
 /** Follows the ground until the slice ends, and keeps its level speed on slopes. */
-export function walk(controller: Controller): void {
-  const { caster, footing, wishX } = controller, { solver } = caster;
+export function walk(mover: Mover): void {
+  const { caster, footing, wishX } = mover, { solver } = caster;
   for (let i = 0; i < MAX_IMPACTS && caster.remaining > 0; i++) {
     caster.measure();
     footing.find(true);
     solver.wishX = footing.velocityX + wishX;
-    if (!solver.solveAlong(chooseFloor(controller))) solver.solve();
+    if (!solver.solveAlong(chooseFloor(mover))) solver.solve();
     else if (solver.blocker !== undefined && (solver.x - solver.wishX) * wishX < 0) {
       const { blocker, x, y } = solver;
-      if (stepUp(controller, blocker)) continue;
-      controller.wall = wishX > 0 ? 1 : -1;
-      controller.pushes.add(blocker);
-      if (!controller.pushes.moves(blocker)) {
-        controller.velocityX = wishX * Math.max((x - footing.velocityX) / wishX, 0);
+      if (stepUp(mover, blocker)) continue;
+      mover.wall = wishX > 0 ? 1 : -1;
+      mover.pushes.add(blocker);
+      if (!mover.pushes.moves(blocker)) {
+        mover.velocityX = wishX * Math.max((x - footing.velocityX) / wishX, 0);
       }
       solver.x = x;
       solver.y = y;
@@ -40,8 +40,8 @@ export function walk(controller: Controller): void {
 }
 
 /** Of the floors touched, the one that is highest where the wish leads. Puts the wish on it. */
-function chooseFloor(controller: Controller): Obstacle {
-  const { caster: { planes, solver }, footing } = controller;
+function chooseFloor(mover: Mover): Obstacle {
+  const { caster: { planes, solver }, footing } = mover;
   let floor = level, highest = -Infinity;
   for (let i = 0; i < planes.count; i++) {
     const plane = planes.items[i];
@@ -59,8 +59,8 @@ function chooseFloor(controller: Controller): Obstacle {
 }
 
 /** Lifts its feet to the top of what is in the way, if that is a step. Returns whether it rose. */
-function stepUp(controller: Controller, blocker: Obstacle): boolean {
-  const { caster, footing } = controller, { planes, solver, remaining, y } = caster;
+function stepUp(mover: Mover, blocker: Obstacle): boolean {
+  const { caster, footing } = mover, { planes, solver, remaining, y } = caster;
   if (blocker.rank === RANK.CHARACTER || !footing.findLedge(blocker, true)) return false;
   // Well clear of the edge, which would otherwise be as much a wall as a floor.
   const rise = footing.ledgeHeight + 2 * SKIN - footing.bottom;
@@ -87,8 +87,8 @@ function stepUp(controller: Controller, blocker: Obstacle): boolean {
 }
 
 /** After a slice in which it walked by (dx, dy), comes down to the ground or leaves it. */
-export function keepToGround(controller: Controller, dx: number, dy: number): void {
-  const { caster, footing, wishX } = controller, { x, y } = caster;
+export function keepToGround(mover: Mover, dx: number, dy: number): void {
+  const { caster, footing, wishX } = mover, { x, y } = caster;
   const { maxSlope, stepHeight, isSteep } = footing;
   const carriedY = footing.velocityY * caster.slice;
   const walked = Math.abs(dx - footing.velocityX * caster.slice);
@@ -96,10 +96,10 @@ export function keepToGround(controller: Controller, dx: number, dy: number): vo
   // Rolling off a ledge, it is already part of the way down.
   const lowest = isSteep ? footing.height + Math.min(carriedY, 0) - drop : -Infinity;
   if (
-    snapDown(controller, drop + Math.max(dy - carriedY, 0) | 0, true) && footing.height >= lowest
+    snapDown(mover, drop + Math.max(dy - carriedY, 0) | 0, true) && footing.height >= lowest
   ) {
     // It has come down on something steep, and slid back off it.
-    if ((caster.x - x) * Math.sign(wishX) < -SKIN_TOLERANCE) controller.wall = wishX > 0 ? 1 : -1;
+    if ((caster.x - x) * Math.sign(wishX) < -SKIN_TOLERANCE) mover.wall = wishX > 0 ? 1 : -1;
     return;
   }
   footing.shape = NONE;
@@ -108,8 +108,8 @@ export function keepToGround(controller: Controller, dx: number, dy: number): vo
 }
 
 /** Slides down onto ground that is within `depth`, or else stays where it is, in the air. */
-export function snapDown(controller: Controller, depth: number, walking: boolean): boolean {
-  const { caster, footing } = controller, { x, y } = caster;
+export function snapDown(mover: Mover, depth: number, walking: boolean): boolean {
+  const { caster, footing } = mover, { x, y } = caster;
   caster.beginInstant(0, -depth);
   for (let i = 0; i < MAX_IMPACTS; i++) {
     caster.measure();
