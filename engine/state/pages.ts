@@ -24,19 +24,23 @@ export class Stamps {
   readonly #stamps: Float64Array;
   /** The pages' stamps come first, then the chapters', and last the table's. */
   readonly #chaptersAt: number;
+  readonly #tableAt: number;
 
   /** The stamps of a table that has never had a row. */
   constructor(capacity: number) {
     const pages = this.#chaptersAt = Math.ceil(capacity / (1 << PAGE_SHIFT));
     this.changed = new Int32Array(pages);
-    this.#stamps = new Float64Array(pages + Math.ceil(pages / (1 << CHAPTER_SHIFT)) + 1);
+    this.#tableAt = pages + Math.ceil(pages / (1 << CHAPTER_SHIFT));
+    this.#stamps = new Float64Array(this.#tableAt + 1);
   }
 
   /** Notes that a row has been written, or has come into use or gone out of it. */
   touch(row: number): void {
     const stamps = this.#stamps, page = row >> PAGE_SHIFT;
-    stamps[page] = stamps[this.#chaptersAt + (page >> CHAPTER_SHIFT)] = ++clock[0];
-    stamps[stamps.length - 1] = clock[0];
+    stamps[page] =
+      stamps[this.#chaptersAt + (page >> CHAPTER_SHIFT)] =
+      stamps[this.#tableAt] =
+        ++clock[0];
   }
 
   /** Notes that any row may have been written. */
@@ -44,11 +48,16 @@ export class Stamps {
     this.#stamps.fill(++clock[0]);
   }
 
+  /** Whether `catchUp` would have nothing to do. */
+  equals(source: Stamps): boolean {
+    return this.#stamps[this.#tableAt] === source.#stamps[this.#tableAt];
+  }
+
   /** Becomes equal to `source`, and returns how many pages that changed. */
   catchUp(source: Stamps): number {
     const own = this.#stamps, other = source.#stamps, pages = this.#chaptersAt;
-    const table = own.length - 1;
-    if (own[table] === other[table]) return 0;
+    const table = this.#tableAt;
+    if (this.equals(source)) return 0;
     own[table] = other[table];
     let count = 0;
     for (let chapter = pages; chapter < table; chapter++) {

@@ -18,7 +18,8 @@ const { SPECULATIVE_DISTANCE } = limits,
   { staticMotionAt } = scratch;
 const { BODY, BODY_IS, NONE, SHAPE, SHAPE_IS, SHAPE_KIND } = tables;
 const { AABB, aabbsOverlap, clearAabb, computeAabb } = boxes;
-const { boundingRadius, HULL, hullAt, loadLocalHull, transformHull } = hullRows;
+const { boundingRadius, HULL, hullAt, isCircle, loadLocalHull, setCircle, transformHull, VERTEX } =
+  hullRows;
 const { PROXY, PROXY_IS, proxyAt } = proxyRows;
 
 const { LEFT, BOTTOM, RIGHT, TOP } = AABB;
@@ -96,6 +97,13 @@ export class BroadPhase {
 
   /** Catches up with whatever has been written to the bodies and shapes. */
   refresh(): void {
+    const { bodies, shapes } = this.#scene;
+    if (!this.#bodyStamps.equals(bodies.stamps!) || !this.#shapeStamps.equals(shapes.stamps!)) {
+      this.#catchUp();
+    }
+  }
+
+  #catchUp(): void {
     const { bodies, shapes, layout } = this.#scene;
     for (let i = this.#shapeStamps.catchUp(shapes.stamps!) - 1; i >= 0; i--) {
       const first = this.#shapeStamps.changed[i] << PAGE_SHIFT;
@@ -249,13 +257,36 @@ export class BroadPhase {
       words[body + BODY.CENTER_X],
       words[body + BODY.CENTER_Y],
     );
+    if (isCircle(this.hulls, local)) {
+      setCircle(this.hulls, hullAt(index), 0, 0, words[shape + SHAPE.RADIUS]);
+    }
     this.#place(index, isNew);
   }
 
   /** Puts a shape's hull and boxes where `transform` holds it. */
   #place(index: number, isNew: boolean): void {
-    transformHull(this.hulls, hullAt(index), this.#localHullAt(index), transform);
-    computeAabb(this.proxies, proxyAt(index) + BOUNDS, this.hulls, hullAt(index), 1);
+    const { hulls, proxies } = this, hull = hullAt(index), local = this.#localHullAt(index);
+    const bounds = proxyAt(index) + BOUNDS;
+    if (isCircle(hulls, local)) {
+      // What the two calls below come to for the commonest shape.
+      const { cos, sin } = transform,
+        px = hulls[local + HULL.CENTROID_X],
+        py = hulls[local + HULL.CENTROID_Y];
+      const x = hulls[hull + HULL.CENTROID_X] =
+        hulls[hull + HULL.VERTICES + VERTEX.X] =
+          transform.x + cos * px - sin * py;
+      const y = hulls[hull + HULL.CENTROID_Y] =
+        hulls[hull + HULL.VERTICES + VERTEX.Y] =
+          transform.y + sin * px + cos * py;
+      const extent = proxies[proxyAt(index) + PROXY.INNER_RADIUS] + 1;
+      proxies[bounds + LEFT] = (x | 0) - extent;
+      proxies[bounds + BOTTOM] = (y | 0) - extent;
+      proxies[bounds + RIGHT] = (x | 0) + extent;
+      proxies[bounds + TOP] = (y | 0) + extent;
+    } else {
+      transformHull(hulls, hull, local, transform);
+      computeAabb(proxies, bounds, hulls, hull, 1);
+    }
     this.#stop(index);
     if (isNew || !this.fatBoxes.holds(index)) this.fatBoxes.refit(index, 0, 0, isNew);
   }

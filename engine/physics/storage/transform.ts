@@ -77,6 +77,11 @@ export class Transform {
 
   /** Sets the rotation to any Q16 angle. */
   setRotationQ16(angle: number): void {
+    if (angle === 0) {
+      this.angle = this.sin = 0;
+      this.cos = 1;
+      return;
+    }
     this.angle = angle / UNIT - round(angle / UNIT / TWO_PI) * TWO_PI;
     this.setRotation();
   }
