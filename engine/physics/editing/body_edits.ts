@@ -156,7 +156,7 @@ function restart(scene: Scene, body: number, flags: number): void {
   scene.bodies.touch(body);
   words[body + BODY.FLAGS] = flags;
   words[body + BODY.SLEEP_STEPS] = words[body + BODY.SLEEP_SPEED] = 0;
-  words[body + BODY.STRAIN] = 0;
+  words[body + BODY.STRAIN] = words[body + BODY.REMAINDERS] = 0;
   words.fill(0, body + BODY.ACCELERATION_X, body + BODY.ANGULAR_ACCELERATION + 1);
   if (flags & BODY_IS.DISABLED) return;
   if (flags & BODY_IS.MOVABLE) words[body + BODY.FLAGS] |= BODY_IS.AWAKE;

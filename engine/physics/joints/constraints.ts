@@ -133,7 +133,7 @@ const parts = new class implements JointParts {
     pins.rows[p + PIN.MASS_SCALE] = softness.massScale;
     pins.rows[p + PIN.MAX_IMPULSE] = words[joint + JOINT.FLAGS] & MOTORIZED
       ? words[joint + JOINT.MOTOR_FORCE] * inverseMass / workspace.substepRate
-      : Infinity;
+      : Number.MAX_VALUE;
   }
 
   lock(coordinate: number): void {

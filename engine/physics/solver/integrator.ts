@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { ANGULAR_SPEED_CAP, CIRCLE_ANGULAR_SPEED_CAP, SPEED_CAP } from "../storage/limits.ts";
 import * as numbers from "../storage/numbers.ts";
 import * as tables from "../storage/tables.ts";
 import { Transform } from "../storage/transform.ts";
@@ -17,6 +18,9 @@ const { motions, marks, active, solving } = workspace;
 const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_ANGLE } = MOTION;
 const { FREE_VELOCITY_X, FREE_VELOCITY_Y, FREE_ANGULAR_VELOCITY } = MOTION;
 const { KICK_X, KICK_Y, ANGULAR_KICK, LINEAR_DECAY, ANGULAR_DECAY, DELTA_COS, DELTA_SIN } = MOTION;
+/** Within a step, a jointed body may go twice as fast as the block can have it. */
+const MAX_SPEED = 2 * SPEED_CAP, MAX_SPIN = 2 * ANGULAR_SPEED_CAP / UNIT | 0;
+const MAX_ROUND_SPIN = 2 * CIRCLE_ANGULAR_SPEED_CAP / UNIT | 0;
 const transform = new Transform();
 
 /**
@@ -96,14 +100,29 @@ export function integratePositions(): void {
   }
 }
 
-/** A contact follows its bodies along straight lines, but a joint's arms must turn with them. */
+/**
+ * A contact follows its bodies along straight lines, but a joint's arms must turn with them. Where
+ * joints cannot all be satisfied, that can feed back without end, so speeds are capped here too.
+ */
 export function turnJointedBodies(): void {
   for (let i = 0, count = workspace.solvingCount; i < count; i++) {
     const m = solving[i] & ADDRESS_MASK;
     if ((marks[m + MARK.FLAGS] & MOTION_IS.JOINTED) === 0) continue;
+    const maxW = marks[m + MARK.FLAGS] & MOTION_IS.ROUND ? MAX_ROUND_SPIN : MAX_SPIN;
+    if (Math.abs(motions[m + ANGULAR_VELOCITY]) > maxW) slow(m + 2, maxW);
+    if (Math.abs(motions[m + VELOCITY_X]) > MAX_SPEED) slow(m, MAX_SPEED);
+    if (Math.abs(motions[m + VELOCITY_Y]) > MAX_SPEED) slow(m + 1, MAX_SPEED);
     transform.angle = motions[m + DELTA_ANGLE];
     transform.setRotation();
     motions[m + DELTA_COS] = transform.cos;
     motions[m + DELTA_SIN] = transform.sin;
   }
+}
+
+/** Brings one of a motion's three speeds down to `most`, as from the start of this substep. */
+function slow(axis: number, most: number): void {
+  const speed = motions[axis + VELOCITY_X], excess = speed > 0 ? speed - most : speed + most;
+  motions[axis + VELOCITY_X] -= excess;
+  motions[axis + FREE_VELOCITY_X] -= excess;
+  motions[axis + DELTA_X] -= excess / workspace.substepRate;
 }

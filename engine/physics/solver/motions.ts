@@ -24,6 +24,8 @@ const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_ANGLE 
 const { FREE_VELOCITY_X, FREE_VELOCITY_Y, FREE_ANGULAR_VELOCITY } = MOTION;
 const { KICK_X, KICK_Y, ANGULAR_KICK, CENTER_X, CENTER_Y } = MOTION;
 const NEVER = NO_IMPACT, SAFE = SAFE_CROWDING;
+/** One step of a velocity, in its half of `REMAINDERS`. */
+const REMAINDER_ONE = 1 << 15;
 const transform = new Transform();
 
 /** Lists the bodies that this step moves, and works out where each would go if left alone. */
@@ -63,15 +65,19 @@ function loadMotion(words: Int32Array, body: number, m: number): void {
   const cos = words[body + BODY.COS], sin = words[body + BODY.SIN];
   motions[m + CENTER_X] = words[body + BODY.X] + (cos * x - sin * y);
   motions[m + CENTER_Y] = words[body + BODY.Y] + (sin * x + cos * y);
-  motions[m + VELOCITY_X] = words[body + BODY.VELOCITY_X];
-  motions[m + VELOCITY_Y] = words[body + BODY.VELOCITY_Y];
+  const remainders = words[body + BODY.REMAINDERS];
+  motions[m + VELOCITY_X] = words[body + BODY.VELOCITY_X] +
+    (remainders << 16 >> 16) * (1 / REMAINDER_ONE);
+  motions[m + VELOCITY_Y] = words[body + BODY.VELOCITY_Y] +
+    (remainders >> 16) * (1 / REMAINDER_ONE);
   motions[m + ANGULAR_VELOCITY] = clamp(words[body + BODY.ANGULAR_VELOCITY], -maxW, maxW) *
     (1 / UNIT);
   motions[m + MOTION.INVERSE_MASS] = unpack(words[body + BODY.INVERSE_MASS]);
   motions[m + MOTION.INVERSE_INERTIA] = unpack(words[body + BODY.INVERSE_INERTIA]) *
     (1 / UNIT / UNIT);
   motions[m + MOTION.CROWDING] = motions[m + MOTION.JOINT_CROWDING] = -SAFE;
-  marks[m + MARK.FLAGS] = flags & BODY_IS.DYNAMIC ? MOTION_IS.DYNAMIC : 0;
+  marks[m + MARK.FLAGS] = (flags & BODY_IS.DYNAMIC ? MOTION_IS.DYNAMIC : 0) |
+    (flags & BODY_IS.CENTERED_CIRCLE ? MOTION_IS.ROUND : 0);
   marks[m + MARK.BODY] = body;
   marks[m + MARK.STRAIN] = 0;
   marks[m + MARK.BLOCK_TIME] = marks[m + MARK.TIME_OF_IMPACT] = NEVER;
@@ -175,8 +181,13 @@ export function storeMotions(scene: Scene, endOfTick: boolean): void {
       -WORLD_EDGE,
       WORLD_EDGE,
     );
-    words[body + BODY.VELOCITY_X] = clamp(round(motions[m + VELOCITY_X]), -SPEED_CAP, SPEED_CAP);
-    words[body + BODY.VELOCITY_Y] = clamp(round(motions[m + VELOCITY_Y]), -SPEED_CAP, SPEED_CAP);
+    const vx = clamp(motions[m + VELOCITY_X], -SPEED_CAP, SPEED_CAP),
+      vy = clamp(motions[m + VELOCITY_Y], -SPEED_CAP, SPEED_CAP);
+    words[body + BODY.VELOCITY_X] = round(vx);
+    words[body + BODY.VELOCITY_Y] = round(vy);
+    words[body + BODY.REMAINDERS] = marks[m + MARK.FLAGS] & MOTION_IS.CONSTRAINED
+      ? 0
+      : (vy - round(vy)) * REMAINDER_ONE << 16 | (vx - round(vx)) * REMAINDER_ONE & 0xffff;
     words[body + BODY.ANGULAR_VELOCITY] = clamp(
       round(motions[m + ANGULAR_VELOCITY] * UNIT),
       -maxW,

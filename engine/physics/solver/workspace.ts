@@ -84,6 +84,8 @@ export const MOTION_IS = {
   MUST_SWEEP: 8,
   /** Something is driving it, however slowly, so its island may not sleep. */
   RESTLESS: 16,
+  /** Its body is a `CENTERED_CIRCLE`. */
+  ROUND: 32,
 } as const;
 
 const MOTION_STRIDE = MOTION.STRIDE;

@@ -64,7 +64,9 @@ export const BODY = {
   SLEEP_SPEED: 22,
   /** The strain that it has lately been under, from which its island's substeps follow. */
   STRAIN: 23,
-  STRIDE: 24,
+  /** In free flight, what rounding took from its velocity: x under y. It would add up over a fall. */
+  REMAINDERS: 24,
+  STRIDE: 25,
 } as const;
 
 /** Bits of a body's flags. A static body is neither kinematic nor dynamic, and never awake. */
