@@ -129,6 +129,21 @@ sweep("a character climbs any stairs whose steps are low enough", {
   near(hero.y, 6 * c.rise + SKIN, 0.0003, "its height");
 });
 
+sweep(
+  "a character that falls down a wall of tiles lands on no seam, however near one a tick ends",
+  {
+    cases: 6,
+    over: { ...ANY, figure: ["box"], above: between(0.0014, 0.0017), side: SIDES },
+  },
+  (c) => {
+    const stage = new Stage(c);
+    for (const y of [-1.5, -0.5, 0.5, 1.5]) stage.fix(box(1), [c.side * (0.9 + SKIN), y]);
+    const hero = stage.enter(c.figure, [0, c.above - SKIN]);
+    hero.run = c.side;
+    stage.play(0.3, () => assert(!hero.last.grounded, `it stands at ${hero.y}`));
+  },
+);
+
 sweep("to a character, a floor, wall, ceiling or slope of tiles is one long shape", {
   cases: 10,
   over: {

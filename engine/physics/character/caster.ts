@@ -73,7 +73,7 @@ export class Caster {
       this.droppingThrough =
       this.passesCharacters =
         false;
-    this.solver.squeezed = this.solver.forced = false;
+    this.solver.squeezed = false;
     this.carriesRiders = true;
     this.exception = NONE;
     this.#margin = margin + 4 * SKIN;

@@ -63,14 +63,16 @@ export class Footing {
     const middle = hulls[SCRATCH_HULL.QUERY + HULL.CENTROID_X];
     let least = Infinity;
     for (let i = 0; i < contacts.count; i++) {
-      const contact = contacts.items[i], { x1, x2, normalY } = contact;
+      const contact = contacts.items[i], { x1, x2, normalY, hiddenBy } = contact;
       if (normalY <= 0) continue;
       const x = clamp(middle, Math.min(x1, x2), Math.max(x1, x2));
       const isFloor = normalY >= this.maxSlope.cos;
       // A floor before anything steeper, the firm before the loose, and then what is under its middle.
       const cost = Math.abs(x - middle) +
         PREFERENCE * ((isFloor ? 0 : 2) + (contact.rank > RANK.PLATFORM ? 1 : 0));
-      if (cost >= least || !isFloor && contact.hiddenBy !== undefined) continue;
+      if (cost >= least) continue;
+      // The top of a tile that lies behind a wall is only a seam in that wall.
+      if (hiddenBy !== undefined && !(isFloor && hiddenBy.normalY >= this.maxSlope.cos)) continue;
       const isLedge = !isFloor &&
         normalY > (walking ? MIN_WALKING_NORMAL_Y : MIN_LANDING_NORMAL_Y) &&
         this.findLedge(contact, walking);

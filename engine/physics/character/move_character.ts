@@ -169,10 +169,10 @@ function takeTurn(
   // A sleeper keeps no plan, so others would expect it to go with its new ground.
   if (footing.shape !== groundOf(scene, surroundings.body)) wake(scene, surroundings.body);
   const wasCrushed = (words[surroundings.body + CHARACTER.STATE] & CRUSHED) !== 0;
-  const inSolid = (solver.squeezed || wasCrushed) && isInsideSolid(caster), { forced } = solver;
+  const inSolid = (solver.squeezed || wasCrushed) && isInsideSolid(caster);
   const mayRetry = carriesRiders && surroundings.hasRiders(), madeWay = commit(caster, mayRetry);
   if (mayRetry && !madeWay) return RIDERS_STUCK;
-  return inSolid || forced && !madeWay ? NO_ROOM : MOVED;
+  return inSolid || !madeWay ? NO_ROOM : MOVED;
 }
 
 /** The index of a character's one solid shape. */

@@ -25,8 +25,6 @@ export class PlaneSolver {
   blocker: Obstacle | undefined;
   /** Whether, since this was cleared, a solid's demand has had to be refused. */
   squeezed = false;
-  /** Whether, since this was cleared, it has had to go into a character. */
-  forced = false;
   readonly #planes: ObstacleList;
   #speedLimit = 0;
 
@@ -75,7 +73,6 @@ export class PlaneSolver {
     plane.bound = before;
     if (plane.rank <= RANK.PLATFORM) this.squeezed = true;
     if (inFull) return;
-    if (plane.rank === RANK.CHARACTER) this.forced = true;
     // It goes into this one as far as it is pushed, and no farther of its own will.
     const into = Math.min(plane.normalX * this.wishX + plane.normalY * this.wishY, 0);
     this.wishX -= into * plane.normalX;

@@ -6,12 +6,15 @@
  */
 import { NONE } from "../storage/tables.ts";
 import { MAX_IMPACTS } from "./caster.ts";
+import type { Footing } from "./footing.ts";
 import type { Mover } from "./mover.ts";
 import { Obstacle, RANK } from "./obstacle.ts";
 import { GROUND_DISTANCE, SKIN, SKIN_TOLERANCE } from "./tolerances.ts";
 
 /** A step is not taken under anything that leans out more than this: 7°. */
 const MAX_OVERHANG = 1 / 8;
+/** Feet are lifted well clear of a step's edge, which would otherwise be as much a wall as a floor. */
+const STEP_CLEARANCE = 2 * SKIN;
 
 /** The line that is walked along where no floor is touched. */
 const level = /* @__PURE__ */ new Obstacle();
@@ -19,21 +22,23 @@ const level = /* @__PURE__ */ new Obstacle();
 /** Follows the ground until the slice ends, and keeps its level speed on slopes. */
 export function walk(mover: Mover): void {
   const { caster, footing, wishX } = mover, { solver } = caster;
+  let mayStep = true;
   for (let i = 0; i < MAX_IMPACTS && caster.remaining > 0; i++) {
     caster.measure();
     footing.find(true);
     solver.wishX = footing.velocityX + wishX;
     if (!solver.solveAlong(chooseFloor(mover))) solver.solve();
     else if (solver.blocker !== undefined && (solver.x - solver.wishX) * wishX < 0) {
-      const { blocker, x, y } = solver;
-      if (stepUp(mover, blocker)) continue;
+      const { blocker } = solver;
+      if (mayStep && isStep(footing, blocker)) {
+        mayStep = stepUp(mover);
+        continue;
+      }
       mover.wall = wishX > 0 ? 1 : -1;
       mover.pushes.add(blocker);
       if (!mover.pushes.moves(blocker)) {
-        mover.velocityX = wishX * Math.max((x - footing.velocityX) / wishX, 0);
+        mover.velocityX = wishX * Math.max((solver.x - footing.velocityX) / wishX, 0);
       }
-      solver.x = x;
-      solver.y = y;
     }
     caster.advance();
   }
@@ -58,18 +63,20 @@ function chooseFloor(mover: Mover): Obstacle {
   return floor;
 }
 
-/** Lifts its feet to the top of what is in the way, if that is a step. Returns whether it rose. */
-function stepUp(mover: Mover, blocker: Obstacle): boolean {
-  const { caster, footing } = mover, { planes, solver, remaining, y } = caster;
-  if (blocker.rank === RANK.CHARACTER || !footing.findLedge(blocker, true)) return false;
-  // Well clear of the edge, which would otherwise be as much a wall as a floor.
-  const rise = footing.ledgeHeight + 2 * SKIN - footing.bottom;
-  if (footing.ledgeHeight > footing.height + footing.stepHeight + SKIN) return false;
-  if (rise <= SKIN_TOLERANCE) return false;
+/** Whether what is in the way levels out low enough to step on. If so `footing` has that ledge. */
+function isStep(footing: Footing, blocker: Obstacle): boolean {
+  return blocker.rank !== RANK.CHARACTER && footing.findLedge(blocker, true) &&
+    footing.ledgeHeight <= footing.height + footing.stepHeight + SKIN &&
+    footing.ledgeHeight + STEP_CLEARANCE - footing.bottom > SKIN_TOLERANCE;
+}
+
+/** Lifts its feet toward the ledge. If that is of no use it stays as it was, and returns false. */
+function stepUp(mover: Mover): boolean {
+  const { caster, footing } = mover, { planes, solver, remaining, x, y } = caster;
+  const rise = footing.ledgeHeight + STEP_CLEARANCE - footing.bottom;
   caster.beginInstant(0, rise + 1 | 0);
-  let moved = false;
   for (let i = 0; i < MAX_IMPACTS && caster.remaining > 0; i++) {
-    if (moved) caster.measure();
+    if (i > 0) caster.measure();
     let overhung = false;
     for (let j = 0; j < planes.count; j++) {
       overhung ||= planes.items[j].normalY < -MAX_OVERHANG;
@@ -78,12 +85,18 @@ function stepUp(mover: Mover, blocker: Obstacle): boolean {
     if (overhung) break;
     solver.solve();
     caster.advance();
-    moved = true;
   }
-  if (caster.y - y >= rise) footing.height = footing.ledgeHeight;
   caster.instant = false;
   caster.remaining = remaining;
-  return moved;
+  if (caster.y - y >= rise) {
+    footing.height = footing.ledgeHeight;
+    return true;
+  }
+  // Part of the way may be enough for a round foot, but not if it has been turned back for it.
+  if (caster.y > y && (caster.x - x) * Math.sign(mover.wishX) > -SKIN_TOLERANCE) return true;
+  caster.x = x;
+  caster.y = y;
+  return false;
 }
 
 /** After a slice in which it walked by (dx, dy), comes down to the ground or leaves it. */
