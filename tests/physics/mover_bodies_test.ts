@@ -81,6 +81,24 @@ sweep(
   },
 );
 
+sweep("a light crate passes a push on to the heavy ones behind it", {
+  cases: 4,
+  over: { ...ANY, speed: between(1.5, 4), mass: scaled(1, 40), more: [1, 3], strength: [0.7, 3] },
+}, (c) => {
+  const stage = new Stage(c), friction = 0.6 * (1 + c.more * c.mass) * 10;
+  stage.floor();
+  let last = stage.add(box(1), [1, 0.5]);
+  for (let i = 0; i < c.more; i++) last = stage.add(box(1, 1, { density: c.mass }), [2 + i, 0.5]);
+  const hero = stage.enter(c.figure, [0, 0], { pushForce: c.strength * friction });
+  hero.run = c.speed;
+  stage.play(1);
+  const before = stage.read(last).x;
+  stage.play(1, () => assert(stage.read(last).vx < c.speed + 0.05, "the crate is flung"));
+  const travel = stage.read(last).x - before;
+  if (c.strength < 1) near(travel, 0, 0.02, "its travel");
+  else near(travel, c.speed - 3 / c.tickRate, 0.1 + 3 / c.tickRate, "its speed");
+});
+
 sweep("a character that pushes a crate against a wall does not squeeze it", {
   cases: 3,
   over: { ...ANY, speed: between(1, 8), mass: scaled(5, 50) },

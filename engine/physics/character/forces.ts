@@ -7,29 +7,39 @@
 import type { Fixed } from "../../math/fixed.ts";
 import { set, vector } from "../../math/vector.ts";
 import type { Bodies } from "../bodies.ts";
+import { AABB, computeAabb } from "../collision/aabb.ts";
+import { collide } from "../collision/collide.ts";
+import { shouldCollide } from "../collision/filter.ts";
+import { hullAt } from "../collision/hull.ts";
+import { Manifold } from "../collision/manifold.ts";
 import type { BodyId } from "../definitions.ts";
-import { MAX_SPEED } from "../storage/limits.ts";
+import { MAX_SPEED, SPECULATIVE_DISTANCE } from "../storage/limits.ts";
 import { clamp, round, UNIT } from "../storage/numbers.ts";
 import { unpack } from "../storage/packed_float.ts";
 import type { Scene } from "../storage/scene.ts";
-import { BODY, NONE } from "../storage/tables.ts";
+import { BODY, NONE, SHAPE, SHAPE_IS } from "../storage/tables.ts";
 import { centerX, centerY } from "../storage/transform.ts";
 import type { Footing } from "./footing.ts";
-import { CHARACTER } from "./memory.ts";
+import { CHARACTER, isLoose } from "./memory.ts";
 import { type Obstacle, RANK } from "./obstacle.ts";
 
 /** The most bodies that are pushed in a tick. */
-const MAX_PUSHES = 4;
+const MAX_PUSHES = 16;
+/** A push is passed on to a body that is touched within 45° of straight ahead. */
+const MIN_AHEAD_COS = 0.7;
 /** A character weighs at most this many times what it stands on, as a stack is stable to. */
 const MAX_MASS_RATIO = 100;
 /** In Q16 newtons, the greatest force that a body can be given. */
 const MAX_FORCE = 0x7fffffff;
 
 const amount = /* @__PURE__ */ vector(), point = /* @__PURE__ */ vector();
+const box = /* @__PURE__ */ new Int32Array(AABB.STRIDE), side = /* @__PURE__ */ new Manifold();
 
 /** A line along which a body is pushed, and how the body answers to that. */
 class Push {
+  /** The body's address, and the index of its shape that is touched. */
   body = NONE;
+  index = 0;
   x = 0;
   y = 0;
   directionX = 0;
@@ -81,32 +91,88 @@ export class Pushes {
 
   /** Notes an obstacle that is in the way, if it is one to push. */
   add(obstacle: Obstacle): void {
-    if (!this.moves(obstacle) || this.count === MAX_PUSHES) return;
-    const { body, x1, y1, x2, y2, time, sweep } = obstacle, words = this.scene.words;
-    for (let i = 0; i < this.count; i++) if (this.#pushes[i].body === body) return;
-    const push = this.#pushes[this.count++], x = x1 - sweep.dx * time, y = y1 - sweep.dy * time;
-    // Along a flat side, as nearly in line with the centre as it can, so as not to tip it over.
-    const dx = x2 - x1, dy = y2 - y1, square = dx * dx + dy * dy;
-    const toCenter = (centerX(words, body) - x) * dx + (centerY(words, body) - y) * dy;
-    const along = square > 0 ? clamp(toCenter / square, 0, 1) : 0;
-    push.body = body;
-    push.x = x + along * dx;
-    push.y = y + along * dy;
-    push.directionX = -obstacle.normalX;
-    push.directionY = -obstacle.normalY;
+    if (!this.moves(obstacle) || this.count === MAX_PUSHES || this.#has(obstacle.body)) return;
+    const { time, sweep } = obstacle;
+    side.x1 = obstacle.x1 - sweep.dx * time;
+    side.y1 = obstacle.y1 - sweep.dy * time;
+    side.x2 = obstacle.x2 - sweep.dx * time;
+    side.y2 = obstacle.y2 - sweep.dy * time;
+    side.normalX = -obstacle.normalX;
+    side.normalY = -obstacle.normalY;
+    this.#addSide(obstacle.index);
   }
 
-  /** Brings each up to the character's speed, as far as its share of the force will. */
+  /**
+   * Brings each up to the character's speed, as far as the force will, and with them those that lie
+   * ahead. A light crate alone takes only a light push, which would not move a heavy one behind it.
+   */
   apply(bodies: Bodies): void {
-    const { scene, count } = this, most = this.force / (scene.tickRate * count);
-    for (let i = 0; i < count; i++) {
+    const { scene } = this;
+    let needed = 0;
+    for (let i = 0; i < this.count; i++) {
       const push = this.#pushes[i];
+      this.#addThoseAhead(push);
       push.measure(scene.words);
       const speed = this.velocityX * push.directionX + this.velocityY * push.directionY;
-      if (speed <= push.speed || push.inverseMass === 0) continue;
-      push.impulse = Math.min((speed - push.speed) / push.inverseMass, most);
-      push.apply(bodies, scene, push.impulse < most);
+      const lags = speed > push.speed && push.inverseMass > 0;
+      push.impulse = lags ? (speed - push.speed) / push.inverseMass : 0;
+      needed += push.impulse;
     }
+    const most = this.force / scene.tickRate;
+    for (let i = 0; i < this.count; i++) {
+      const push = this.#pushes[i];
+      if (push.impulse === 0) continue;
+      push.impulse *= Math.min(most / needed, 1);
+      push.apply(bodies, scene, needed < most);
+    }
+  }
+
+  #has(body: number): boolean {
+    for (let i = 0; i < this.count; i++) if (this.#pushes[i].body === body) return true;
+    return false;
+  }
+
+  /** Adds a push on `side`, of the shape with an index. */
+  #addSide(index: number): void {
+    const { scene } = this, { words } = scene, { x1, y1 } = side;
+    const push = this.#pushes[this.count++], body = scene.bodyOf(scene.shapes.at(index));
+    // Along a flat side, as nearly in line with the centre as it can, so as not to tip it over.
+    const dx = side.x2 - x1, dy = side.y2 - y1, square = dx * dx + dy * dy;
+    const toCenter = (centerX(words, body) - x1) * dx + (centerY(words, body) - y1) * dy;
+    const along = square > 0 ? clamp(toCenter / square, 0, 1) : 0;
+    push.body = body;
+    push.index = index;
+    push.x = x1 + along * dx;
+    push.y = y1 + along * dy;
+    push.directionX = side.normalX;
+    push.directionY = side.normalY;
+  }
+
+  /** Adds the loose bodies that a pushed one would push, by index: the grid's order is no state. */
+  #addThoseAhead(push: Push): void {
+    const { broadPhase, shapes } = this.scene, { hulls, grid: { found } } = broadPhase;
+    computeAabb(box, 0, hulls, hullAt(push.index), SPECULATIVE_DISTANCE);
+    const near = broadPhase.query(box);
+    while (this.count < MAX_PUSHES) {
+      let first = shapes.length;
+      for (let i = 0; i < near; i++) {
+        if (found[i] < first && this.#isAhead(push, found[i])) first = found[i];
+      }
+      if (first === shapes.length || !this.#isAhead(push, first)) return;
+      this.#addSide(first);
+    }
+  }
+
+  /** Whether the shape with an index is next in a push's way. If so `side` is where they touch. */
+  #isAhead(push: Push, index: number): boolean {
+    const { scene } = this, { words, shapes } = scene, shape = shapes.at(index);
+    const body = scene.bodyOf(shape);
+    if (!isLoose(words, body) || this.#has(body)) return false;
+    if (words[shape + SHAPE.FLAGS] & SHAPE_IS.SENSOR) return false;
+    if (!shouldCollide(words, shape, shapes.at(push.index))) return false;
+    collide(side, scene.broadPhase.hulls, hullAt(push.index), hullAt(index), SPECULATIVE_DISTANCE);
+    return side.count > 0 &&
+      side.normalX * push.directionX + side.normalY * push.directionY > MIN_AHEAD_COS;
   }
 }
 

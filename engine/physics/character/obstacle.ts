@@ -15,8 +15,7 @@ const transform = /* @__PURE__ */ new Transform();
 
 /**
  * A shape near a character: how it moves through the tick, and how it lay when last measured. Times
- * are fractions of the tick, and velocities are
- * distances in a tick.
+ * are fractions of the tick, and velocities are distances in a tick.
  */
 export class Obstacle {
   /** The shape's index and address, and its body's address. */
