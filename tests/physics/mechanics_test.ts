@@ -25,8 +25,8 @@ sweep("anything that is thrown follows its parabola and keeps its spin", {
   const [vx, vy] = turn([speed, 0], aim), velocity = turn([vx, vy], frame);
   const body = lab.add(SOLIDS[solid](size), [0, 0], { velocity, angularVelocity: spin, bullet });
   lab.run(4);
-  // Each step rounds the place and the velocity to 1/65,536, at worst always the same way.
-  const rounding = 0.002 + Math.SQRT2 * (4 + 8) * Math.max(tickRate, 60) / 2 / 65_536;
+  // Each step rounds the place to 1/65,536, at worst always the same way.
+  const rounding = 0.0005 + Math.SQRT2 * 4 * Math.max(tickRate, 100) / 2 / 65_536;
   near(lab.read(body, frame).x, 4 * vx, rounding, "x");
   near(lab.read(body, frame).y, 4 * vy - 8 * gravity, rounding, "y");
   near(lab.read(body).spin, spin, 0.001, "its spin");

@@ -38,13 +38,15 @@ const { RN_A, RN_B, NORMAL_IMPULSE, SEPARATION, BASE_SEPARATION, STRIDE: POINT_S
 /** The kinds of constraint, in the order in which they are solved. */
 const CENTRAL = 0, ONE_POINT = 1, TWO_POINTS = 2, BOTH_POINTS = 3;
 
-/** massScale = 1 / (1 + softness). Softness grows with the inner radius, to 1/16 at half a metre. */
-const SOFTEST_RADIUS = UNIT / 2, SOFTNESS = 1 / 16 / SOFTEST_RADIUS;
+/** massScale = 1 / (1 + softness). Softness grows with the inner radius, to 1/18 at half a metre. */
+const SOFTEST_RADIUS = UNIT / 2, SOFTNESS = 1 / 18 / SOFTEST_RADIUS;
 /**
  * Stiffness is the bias factor over the softness. Past the first, a stack rocks for ever. Past the
  * second, a limb that is caught in another tears its joint open.
  */
 const MAX_STIFFNESS = 2, MAX_JOINTED_STIFFNESS = 1.5;
+/** Round a crowded body an error spreads slowly, and the first of those is twice too much. */
+const CROWDED_SOFTENING = 2;
 /** What is fixed takes the weight of all above it, so its contacts are this much stiffer. */
 const FIXED_STIFFENING = 4;
 /** A contact is strained when, without it, one substep would take a body this part of its size. */
@@ -63,6 +65,9 @@ const shared = new class {
   minSoftness = 0.5;
   minJointedSoftness = 0.5;
 }();
+
+/** The part of its effective mass that the constraint being made may use. */
+const relaxed = new Float64Array(1);
 
 /** Makes the constraints of the islands at one level. */
 export function prepareContacts(scene: Scene, level: number): void {
@@ -125,11 +130,9 @@ function prepareConstraint(touch: number, slot: number, c: number): void {
   const iB = constraints[c + INVERSE_INERTIA_B] = motions[b + MOTION.INVERSE_INERTIA] * reducedMass;
   const nx = constraints[c + NORMAL_X] = geometries[touch + GEOMETRY.NORMAL_X];
   const ny = constraints[c + NORMAL_Y] = geometries[touch + GEOMETRY.NORMAL_Y];
-  let relaxation = 1;
-  if (isCrowded(a, b, MOTION.CROWDING)) {
-    writeRelaxation(constraints, c + TANGENT_MASS, a, b, MOTION.CROWDING);
-    relaxation = constraints[c + TANGENT_MASS];
-  }
+  relaxed[0] = 1;
+  if (isCrowded(a, b, MOTION.CROWDING)) writeRelaxation(relaxed, 0, a, b, MOTION.CROWDING);
+  const relaxation = relaxed[0];
   let point = c + POINTS, normalImpulse = 0, torqueA = 0, torqueB = 0;
   for (let i = 0, left = touches[touch + TOUCH.POINTS]; left !== 0; i++, left >>= 1) {
     if ((left & 1) === 0) continue;
@@ -180,9 +183,11 @@ function prepareSurfaces(proxies: Int32Array, touch: number, slot: number, c: nu
     flagsB & PROXY_IS.DYNAMIC ? proxies[proxyB + PROXY.INNER_RADIUS] : MAX_EXTENT,
   );
   const isJointed = ((marks[a + MARK.FLAGS] | marks[b + MARK.FLAGS]) & MOTION_IS.JOINTED) !== 0;
-  const least = isJointed ? shared.minJointedSoftness : shared.minSoftness;
-  const bySize = Math.min(radius, SOFTEST_RADIUS) * SOFTNESS,
-    softness = bySize > least ? bySize : least;
+  // One that holds back is softer by as much, and makes up for that as far as is safe.
+  const least = (isJointed ? shared.minJointedSoftness : shared.minSoftness) *
+    (relaxed[0] < 1 && !isJointed ? CROWDED_SOFTENING : 1);
+  const bySize = Math.min(radius, SOFTEST_RADIUS) * SOFTNESS * relaxed[0];
+  const softness = bySize > least ? bySize : least;
   constraints[c + CONSTRAINT.MASS_SCALE] = 1 /
     (1 + (flagsA & flagsB & PROXY_IS.DYNAMIC ? softness : softness * (1 / FIXED_STIFFENING)));
 
