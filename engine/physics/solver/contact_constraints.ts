@@ -45,8 +45,8 @@ const SOFTEST_RADIUS = UNIT / 2, SOFTNESS = 1 / 18 / SOFTEST_RADIUS;
  * second, a limb that is caught in another tears its joint open.
  */
 const MAX_STIFFNESS = 2, MAX_JOINTED_STIFFNESS = 1.5;
-/** Round a crowded body an error spreads slowly, and the first of those is twice too much. */
-const CROWDED_SOFTENING = 2;
+/** Where contacts hold back to a fifth, an error spreads so slowly that the first is twice too much. */
+const THRONG = 1 / 5, CROWDED_SOFTENING = 2;
 /** What is fixed takes the weight of all above it, so its contacts are this much stiffer. */
 const FIXED_STIFFENING = 4;
 /** A contact is strained when, without it, one substep would take a body this part of its size. */
@@ -185,7 +185,7 @@ function prepareSurfaces(proxies: Int32Array, touch: number, slot: number, c: nu
   const isJointed = ((marks[a + MARK.FLAGS] | marks[b + MARK.FLAGS]) & MOTION_IS.JOINTED) !== 0;
   // One that holds back is softer by as much, and makes up for that as far as is safe.
   const least = (isJointed ? shared.minJointedSoftness : shared.minSoftness) *
-    (relaxed[0] < 1 && !isJointed ? CROWDED_SOFTENING : 1);
+    (relaxed[0] < THRONG && !isJointed ? CROWDED_SOFTENING : 1);
   const bySize = Math.min(radius, SOFTEST_RADIUS) * SOFTNESS * relaxed[0];
   const softness = bySize > least ? bySize : least;
   constraints[c + CONSTRAINT.MASS_SCALE] = 1 /
