@@ -99,6 +99,22 @@ Deno.test("a column of ten boxes stands", () => {
   });
 });
 
+Deno.test("a crooked column of 20 boxes stands, and sleeps", () => {
+  for (const size of [0.5, 1, 4]) {
+    for (const [tickRate, offset] of [[20, 0.002], [60, 0.01], [60, 0.03]]) {
+      const lab = new Lab({ tickRate });
+      lab.floor();
+      const top = Array.from(
+        { length: 20 },
+        (_, i) => lab.add(box(size), [i % 2 * offset * size, (i + 0.5) * size]),
+      ).at(-1);
+      lab.run(30);
+      near(lab.read(top).y, 19.5 * size, size / 5, `the top of ${size} m boxes at ${tickRate} Hz`);
+      assert(!lab.bodies.isAwake(top));
+    }
+  }
+});
+
 Deno.test("the smallest shape rests on the largest", () => {
   atEachExtreme((size, where) => {
     const lab = new Lab(where);

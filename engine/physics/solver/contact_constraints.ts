@@ -38,19 +38,19 @@ const { RN_A, RN_B, NORMAL_IMPULSE, SEPARATION, BASE_SEPARATION, STRIDE: POINT_S
 /** The kinds of constraint, in the order in which they are solved. */
 const CENTRAL = 0, ONE_POINT = 1, TWO_POINTS = 2, BOTH_POINTS = 3;
 
-/** massScale = 1 / (1 + softness). Softness grows with the inner radius, to 1/18 at half a metre. */
-const SOFTEST_RADIUS = UNIT / 2, SOFTNESS = 1 / 18 / SOFTEST_RADIUS;
 /**
- * Stiffness is the bias factor over the softness. Past the first, a stack rocks for ever. Past the
+ * massScale = 1 / (1 + softness), and stiffness is the bias factor over the softness. Past the first, a stack rocks for ever. Past the
  * second, a limb that is caught in another tears its joint open.
  */
-const MAX_STIFFNESS = 2, MAX_JOINTED_STIFFNESS = 1.5;
+const STIFFNESS = 2, JOINTED_STIFFNESS = 1.5;
 /** Where contacts hold back to a fifth, an error spreads so slowly that the first is twice too much. */
 const THRONG = 1 / 5, CROWDED_SOFTENING = 2;
 /** What is fixed takes the weight of all above it, so its contacts are this much stiffer. */
 const FIXED_STIFFENING = 4;
 /** A contact is strained when, without it, one substep would take a body this part of its size. */
 const MAX_TRAVEL = 1 / 32;
+/** Faces that lie flat may be part of a tower, which buckles long before it sinks in. */
+const FLAT_STRAIN = 4;
 /** mA this far from 1/2, or masses of 9 to 1, is as hard to solve as a body of this radius is. */
 const HIGH_MASS_RATIO = 0.4, HIGH_MASS_RATIO_RADIUS = UNIT / 8;
 
@@ -61,9 +61,9 @@ const MAX_STORED = (1 << 29) - 1;
 const shared = new class {
   /** The impulse in a substep, for each unit that a contact stores. */
   perStored = 0.5;
-  /** The least softness, and that of a jointed body's contacts. */
-  minSoftness = 0.5;
-  minJointedSoftness = 0.5;
+  /** The softness, and that of a jointed body's contacts. */
+  softness = 0.5;
+  jointedSoftness = 0.5;
 }();
 
 /** The part of its effective mass that the constraint being made may use. */
@@ -74,10 +74,10 @@ export function prepareContacts(scene: Scene, level: number): void {
   const { proxies } = scene.broadPhase, { substepRate, touchesEnd } = workspace;
   const biasFactor = Math.min(BIAS_RATE / substepRate, MAX_BIAS_FACTOR);
   shared.perStored = STORED_IMPULSE_UNIT / substepRate;
-  shared.minSoftness = biasFactor / MAX_STIFFNESS;
+  shared.softness = biasFactor / STIFFNESS;
   // Finer substeps make no joint stiffer, and so they must not stiffen what pulls against one.
   const fineness = MAX_BIAS_FACTOR / biasFactor;
-  shared.minJointedSoftness = MAX_BIAS_FACTOR * fineness / MAX_JOINTED_STIFFNESS;
+  shared.jointedSoftness = MAX_BIAS_FACTOR * fineness / JOINTED_STIFFNESS;
   scheduleTouches(level, touchesEnd);
   contactRows.centralEnd = schedule.endOf(CENTRAL) * SLOT.STRIDE;
   contactRows.slotsEnd = schedule.count * SLOT.STRIDE;
@@ -177,17 +177,15 @@ function prepareSurfaces(proxies: Int32Array, touch: number, slot: number, c: nu
     proxyB = proxyAt(touches[touch + TOUCH.SHAPE_B]);
   const flagsA = proxies[proxyA + PROXY.FLAGS], flagsB = proxies[proxyB + PROXY.FLAGS];
   const a = touches[touch + TOUCH.A], b = touches[touch + TOUCH.B];
-  // What is not dynamic counts as large, so that the other shape sets the softness.
-  const radius = touches[touch + TOUCH.RADIUS] = Math.min(
+  // What is not dynamic counts as large, so that the strain is judged by the other shape.
+  touches[touch + TOUCH.RADIUS] = Math.min(
     flagsA & PROXY_IS.DYNAMIC ? proxies[proxyA + PROXY.INNER_RADIUS] : MAX_EXTENT,
     flagsB & PROXY_IS.DYNAMIC ? proxies[proxyB + PROXY.INNER_RADIUS] : MAX_EXTENT,
   );
   const isJointed = ((marks[a + MARK.FLAGS] | marks[b + MARK.FLAGS]) & MOTION_IS.JOINTED) !== 0;
-  // One that holds back is softer by as much, and makes up for that as far as is safe.
-  const least = (isJointed ? shared.minJointedSoftness : shared.minSoftness) *
-    (relaxed[0] < THRONG && !isJointed ? CROWDED_SOFTENING : 1);
-  const bySize = Math.min(radius, SOFTEST_RADIUS) * SOFTNESS * relaxed[0];
-  const softness = bySize > least ? bySize : least;
+  const softness = isJointed
+    ? shared.jointedSoftness
+    : shared.softness * (relaxed[0] < THRONG ? CROWDED_SOFTENING : 1);
   constraints[c + CONSTRAINT.MASS_SCALE] = 1 /
     (1 + (flagsA & flagsB & PROXY_IS.DYNAMIC ? softness : softness * (1 / FIXED_STIFFENING)));
 
@@ -272,7 +270,8 @@ export function finishContacts(level: number): void {
     noteStrain(
       slots[slot + SLOT.A],
       slots[slot + SLOT.B],
-      clamp(load * toStrain / radius, 0, MAX_STORED) | 0,
+      clamp(load * (points === BOTH_POINTS ? FLAT_STRAIN : 1) * toStrain / radius, 0, MAX_STORED) |
+        0,
     );
   }
 }
