@@ -64,6 +64,7 @@ export function collideWithFace(
   out.normalX = hulls[face + NORMAL_X];
   out.normalY = hulls[face + NORMAL_Y];
   const over = clipIncidentFace(out, hulls, a, face, b, findIncidentFace(hulls, face, b), OVERHANG);
-  out.separation = over ? Math.min(out.separation1, out.separation2) : FAR;
+  out.separation = FAR;
+  if (over) out.separation = Math.min(out.separation1, out.separation2);
   if (!over || out.separation > margin) out.count = 0;
 }
