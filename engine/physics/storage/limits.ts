@@ -34,5 +34,3 @@ export const MAX_BODIES = 32768, MAX_SHAPES = 65536, MAX_JOINTS = 8192, MAX_CONT
 export const LINEAR_SLOP = UNIT >> 9;
 /** Shapes this close have a speculative contact, ready for when they touch: 2 cm. */
 export const SPECULATIVE_DISTANCE = 10 * LINEAR_SLOP;
-/** A shape with a lesser inner radius may need finer substeps to bear a load: 0.25 m. */
-export const SMALL_RADIUS = UNIT / 4;
