@@ -39,11 +39,11 @@ const { RN_A, RN_B, NORMAL_IMPULSE, SEPARATION, BASE_SEPARATION, STRIDE: POINT_S
 const CENTRAL = 0, ONE_POINT = 1, TWO_POINTS = 2, BOTH_POINTS = 3;
 
 /**
- * massScale = 1 / (1 + softness), and stiffness is the bias factor over the softness. Past the first, a stack rocks for ever. Past the
- * second, a limb that is caught in another tears its joint open.
+ * massScale = 1 / (1 + softness), and a stiffness is the bias factor over the softness. Any stiffer,
+ * and a stack rocks for ever, or a limb that is caught in another tears its joint open.
  */
 const STIFFNESS = 2, JOINTED_STIFFNESS = 1.5;
-/** Where contacts hold back to a fifth, an error spreads so slowly that the first is twice too much. */
+/** Where contacts hold back to a fifth, an error spreads so slowly that they must be softer. */
 const THRONG = 1 / 5, CROWDED_SOFTENING = 2;
 /** What is fixed takes the weight of all above it, so its contacts are this much stiffer. */
 const FIXED_STIFFENING = 4;
