@@ -15,7 +15,7 @@ import { shouldCollide } from "../collision/filter.ts";
 import { boundingRadius, HULL, hullAt } from "../collision/hull.ts";
 import { Manifold } from "../collision/manifold.ts";
 import { isOneWay } from "../collision/one_sided.ts";
-import { UNIT } from "../storage/numbers.ts";
+import { clamp, UNIT } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
 import { BODY, BODY_IS, JOINT, JOINT_IS, NONE, SHAPE, SHAPE_IS } from "../storage/tables.ts";
 import { forecast } from "./forecast.ts";
@@ -166,7 +166,7 @@ export class Surroundings extends ObstacleList {
     if (!this.airborne) obstacle.rank = RANK.PLATFORM;
     // Should it stop short, the character must not end so deep that the way out is sideways.
     sweep.dy = Math.max(sweep.dy, this.airborne ? 0 : -(this.innerRadius >> 1));
-    sweep.angle = Math.min(Math.max(sweep.angle, -MAX_LOOSE_TURN), MAX_LOOSE_TURN);
+    sweep.angle = clamp(sweep.angle, -MAX_LOOSE_TURN, MAX_LOOSE_TURN);
     if (this.airborne) sweep.angle = 0;
   }
 

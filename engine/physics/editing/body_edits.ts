@@ -14,7 +14,7 @@ import { clamp, Q30, round, UNIT } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
 import { checkShape, polygonRows, shapeRows } from "../storage/shape_checks.ts";
 import { attachShape, detachShape, firstShape } from "../storage/shape_rows.ts";
-import { BODY, BODY_IS, JOINT, NONE } from "../storage/tables.ts";
+import { BODY, BODY_IS, NONE } from "../storage/tables.ts";
 import { centerX, centerY, Transform } from "../storage/transform.ts";
 
 const NO_SHAPES: readonly ShapeDefinition[] = [];
@@ -151,7 +151,7 @@ function setPose(scene: Scene, body: number, field: number, first: number, secon
 
 /** Takes a body out of its island, and brings it back with other flags as if it were new. */
 function restart(scene: Scene, body: number, flags: number): void {
-  const { words, joints } = scene, index = scene.bodies.indexAt(body);
+  const { words } = scene;
   disturb(scene, body);
   scene.bodies.touch(body);
   words[body + BODY.FLAGS] = flags;
@@ -162,12 +162,8 @@ function restart(scene: Scene, body: number, flags: number): void {
   if (flags & BODY_IS.MOVABLE) words[body + BODY.FLAGS] |= BODY_IS.AWAKE;
   disturb(scene, body);
   // What it is joined to may have fallen asleep while the joint was idle.
-  for (let i = 0; i < joints.length; i++) {
-    const joint = joints.at(i);
-    if (words[joint + JOINT.HANDLE] === 0) continue;
-    if (words[joint + JOINT.BODY_A] === index || words[joint + JOINT.BODY_B] === index) {
-      wakeBoth(scene, joint);
-    }
+  for (let row = scene.firstJointOf(body); row !== NONE; row = scene.nextJointOf(body, row)) {
+    wakeBoth(scene, row);
   }
 }
 

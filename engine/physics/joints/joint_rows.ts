@@ -8,7 +8,7 @@ import { wake } from "../solver/wake.ts";
 import { MAX_SPEED } from "../storage/limits.ts";
 import { Q30, round, UNIT } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
-import { BODY, HEADER, JOINT, JOINT_IS } from "../storage/tables.ts";
+import { BODY, HEADER, JOINT, JOINT_IS, NONE } from "../storage/tables.ts";
 import { centerX, centerY, localX, localY } from "../storage/transform.ts";
 import { checkFixed } from "../storage/validation.ts";
 import { KIND_NAMES, KINDS } from "./kinds.ts";
@@ -32,24 +32,15 @@ export function addJoint(scene: Scene, a: number, b: number, definition: JointDe
 
 /** Destroys the joints of the body at an address. */
 export function detachJoints(scene: Scene, body: number): void {
-  const { words, joints } = scene, index = scene.bodies.indexAt(body);
-  for (let i = 0; i < joints.length; i++) {
-    const row = joints.at(i);
-    if (words[row + JOINT.HANDLE] === 0) continue;
-    if (words[row + JOINT.BODY_A] === index || words[row + JOINT.BODY_B] === index) {
-      removeJoint(scene, row);
-    }
+  for (let row = scene.firstJointOf(body); row !== NONE; row = scene.nextJointOf(body, row)) {
+    removeJoint(scene, row);
   }
 }
 
 /** Forgets the turns that the joints of the body at an address had counted, as it is put elsewhere. */
 export function rewindJoints(scene: Scene, body: number): void {
-  const { words, joints } = scene, index = scene.bodies.indexAt(body);
-  for (let i = 0; i < joints.length; i++) {
-    const row = joints.at(i);
-    if (words[row + JOINT.BODY_A] === index || words[row + JOINT.BODY_B] === index) {
-      words[row + JOINT.ANGLE] = 0;
-    }
+  for (let row = scene.firstJointOf(body); row !== NONE; row = scene.nextJointOf(body, row)) {
+    scene.words[row + JOINT.ANGLE] = 0;
   }
 }
 

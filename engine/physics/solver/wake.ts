@@ -34,18 +34,15 @@ export function wake(scene: Scene, body: number): void {
  * this both before and after.
  */
 export function wakeAffected(scene: Scene, body: number): void {
-  const { words, shapes, joints, bodies } = scene, index = bodies.indexAt(body);
+  const { words, shapes, bodies } = scene, index = bodies.indexAt(body);
   scene.markEdited();
   wake(scene, body);
   if (!mayHaveSleepersOn(scene, body)) return;
   for (let i = words[body + BODY.FIRST_SHAPE]; i !== NONE; i = words[shapes.at(i) + SHAPE.NEXT]) {
     wakeNear(scene, i);
   }
-  for (let i = 0; i < joints.length; i++) {
-    const joint = joints.at(i), a = words[joint + JOINT.BODY_A], b = words[joint + JOINT.BODY_B];
-    if (words[joint + JOINT.HANDLE] !== 0 && (a === index || b === index)) {
-      wake(scene, bodies.at(a + b - index));
-    }
+  for (let row = scene.firstJointOf(body); row !== NONE; row = scene.nextJointOf(body, row)) {
+    wake(scene, bodies.at(words[row + JOINT.BODY_A] + words[row + JOINT.BODY_B] - index));
   }
 }
 

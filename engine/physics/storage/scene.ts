@@ -2,7 +2,7 @@ import type { Block } from "../../state/block.ts";
 import { BroadPhase } from "../collision/broad_phase.ts";
 import type { PhysicsLayout } from "./layout.ts";
 import { Pool } from "./pool.ts";
-import { BODY, HEADER, SHAPE } from "./tables.ts";
+import { BODY, HEADER, JOINT, NONE, SHAPE } from "./tables.ts";
 import { checkInteger } from "./validation.ts";
 
 /** A longer tick is cut into steps for what moves fast, so that it behaves alike at every rate. */
@@ -62,6 +62,22 @@ export class Scene {
   /** The address of the body of the shape at an address. */
   bodyOf(shape: number): number {
     return this.layout.bodies.base + this.words[shape + SHAPE.BODY] * BODY.STRIDE;
+  }
+
+  /** The address of the first joint of the body at an address, or `NONE`. */
+  firstJointOf(body: number): number {
+    return this.nextJointOf(body, this.layout.joints.base - JOINT.STRIDE);
+  }
+
+  /** The same for the one after a joint's address. That joint may have been destroyed since. */
+  nextJointOf(body: number, joint: number): number {
+    const { words, joints } = this, index = this.bodies.indexAt(body);
+    const end = joints.at(joints.length);
+    for (let row = joint + JOINT.STRIDE; row < end; row += JOINT.STRIDE) {
+      if (words[row + JOINT.HANDLE] === 0) continue;
+      if (words[row + JOINT.BODY_A] === index || words[row + JOINT.BODY_B] === index) return row;
+    }
+    return NONE;
   }
 
   /** The word that leads from the shape at an address back to the game's row. */
