@@ -76,6 +76,10 @@ export const SERVER_FLAGS = {
   drainSeconds: whole("drainSeconds", "Time to finish matches that no other server can take."),
   workers: whole("workers", "Threads that run rooms."),
   sockets: whole("sockets", "UDP sockets that each worker may open, one for every 64 sessions."),
+  udp: flag.choice(["standard", "batch"], {
+    default: "standard",
+    help: "batch moves many datagrams in one system call. It needs Linux, and uses FFI.",
+  }),
   log: flag.choice(["text", "json"], { default: "text", help: "The log's form." }),
 
   maxRooms: whole("maxRooms", "Rooms at once."),

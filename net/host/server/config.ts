@@ -20,6 +20,7 @@ export interface Config extends Numbers, AccessRules, Pick<ServerOptions, Passed
   readonly players: number;
   readonly settings: Settings;
   readonly redundancy: number | "auto";
+  readonly udp: "standard" | "batch";
   readonly allowOrigins: readonly string[];
   readonly advertise: Address | undefined;
   readonly advertiseWebtransport: Address | undefined;
@@ -59,6 +60,7 @@ export function configure(options: ServerOptions, game: Rules, gameUrl?: string)
     ...numbers,
     ...advertised,
     ...{ game, gameUrl, host, secret, metricsToken, tls, data, redis, webtransport, redundancy },
+    udp: options.udp ?? "standard",
     players: numbers.players ?? game.maxPlayers,
     settings: settingsOf(game, options.settings),
     allowOrigins: (options.allowOrigins ?? []).map((origin) =>
@@ -88,6 +90,10 @@ function conflicts(config: Config): [boolean, string][] {
       `--players is ${players}, but ${game.name} seats ${game.maxPlayers}. Give that or fewer.`,
     ],
     [bots > players, `--bots is ${bots}, but a room seats ${players}. Give that or fewer.`],
+    [
+      config.udp !== "standard" && config.udp !== "batch",
+      `--udp must be standard or batch, not ${JSON.stringify(config.udp)}.`,
+    ],
     [isShort(secret), `The secret ${tooShort}`],
     [isShort(config.metricsToken), `The metrics token ${tooShort}`],
     [

@@ -1,6 +1,7 @@
 import process from "node:process";
 import { AggregatorRegistry } from "prom-client";
 import type { ThreadReport } from "./socket_shard.ts";
+import type { MatchStore } from "../../lobby/store.ts";
 import { TICK_BUCKETS_MS } from "../../lobby/shard/messages.ts";
 
 /** What only the main thread knows. */
@@ -10,6 +11,7 @@ export interface FrontReport {
   readonly tunnelDrops: Readonly<Record<string, number>>;
   /** Joins, by `granted` or the refusal's code. */
   readonly joins: Readonly<Record<string, number>>;
+  readonly store: MatchStore | undefined;
 }
 
 interface MetricSample {

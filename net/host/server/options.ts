@@ -120,6 +120,8 @@ export interface ServerOptions extends ServerHooks, ServerLimits {
   readonly workers?: number;
   /** UDP sockets that each worker may open as its load grows. Default: 8. */
   readonly sockets?: number;
+  /** `batch` moves many datagrams in a system call, on Linux with `--allow-ffi`. Default: `standard`. */
+  readonly udp?: "standard" | "batch";
   /** Takes the log. Default: text on standard output. */
   readonly log?: Log;
 }

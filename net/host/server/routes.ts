@@ -164,13 +164,14 @@ export class Routes implements HttpHandler {
   }
 
   async #metrics(): Promise<Response> {
-    const { lobby, shards, tunnels } = this.#parts;
+    const { lobby, shards, tunnels, store } = this.#parts;
     const { metricsResponse } = await import("./metrics.ts");
     return await metricsResponse(await shards.reports(), {
       sessions: lobby.sessions,
       tunnels: tunnels.size,
       tunnelDrops: tunnels.drops,
       joins: this.#outcomes,
+      store,
     });
   }
 

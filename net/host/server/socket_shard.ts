@@ -14,6 +14,7 @@ const HANDSHAKE_DATAGRAMS = 64;
 export interface SocketShardConfig extends ShardConfig {
   /** The share of a core past which it is overloaded. */
   readonly maxLoad: number;
+  readonly udp: "standard" | "batch";
 }
 
 export interface SocketShardListener extends ShardListener {
