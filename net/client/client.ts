@@ -15,7 +15,7 @@ import { Playout } from "./playout.ts";
 import type { Seated } from "./seated.ts";
 import { Sender } from "./sender.ts";
 import { type ClientSession, networkStatsOf } from "./session.ts";
-import { ClientTotals, type NetworkStats } from "./stats.ts";
+import { ClientTotals, type Download, type NetworkStats } from "./stats.ts";
 import { Timeline } from "./timeline.ts";
 import { Uplink } from "./uplink.ts";
 
@@ -25,6 +25,8 @@ const SILENCE_MS = 1000;
 const REVIVAL_MS = 500;
 /** A new ticket gets this long to show that it works, for two round trips of any length. */
 const TICKET_TRIAL_MS = 3000;
+/** The part of `progress` that a State stands for. The rest is the backlog after it. */
+const DOWNLOAD_SHARE = 0.9;
 /** A hair, so that the clocks have surely passed what they were waiting for. */
 const WAKE_LATE_MS = 0.05;
 
@@ -52,6 +54,8 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   #wasLive = false;
   #isReturning = false;
   #worstBacklogMs = 0;
+  /** Whether it has needed a State since it was last live. */
+  #hasDownloaded = false;
 
   /** `cipher` replaces ChaCha20-Poly1305, for a simulation. */
   constructor(game: Game<T>, options: Partial<ClientOptions> = {}, cipher?: CipherFactory) {
@@ -111,11 +115,20 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   }
 
   get progress(): number {
-    if (this.status !== "catching-up") return this.status === "live" ? 1 : 0;
-    const { timeline, uplink, playout } = this.#session!;
-    if (timeline.confirmed.needsState) return uplink.states.progress;
-    const shareLeft = playout.backlogMs(this.#updatedMs) / (this.#worstBacklogMs || 1);
-    return clamp(1 - shareLeft, 0, 1);
+    if (this.status === "live") return 1;
+    const session = this.#session;
+    if (!session || this.closed) return 0;
+    const { timeline: { confirmed }, playout } = session;
+    if (confirmed.needsState) return DOWNLOAD_SHARE * confirmed.states.progress;
+    if (this.isAway) return 0;
+    const shareLeft = this.#worstBacklogMs
+      ? playout.backlogMs(this.#updatedMs) / this.#worstBacklogMs
+      : 1;
+    return 1 - clamp(shareLeft, 0, 1) * (this.#hasDownloaded ? 1 - DOWNLOAD_SHARE : 1);
+  }
+
+  get download(): Download | undefined {
+    return this.closed ? undefined : this.#session?.timeline.confirmed.states.download;
   }
 
   get network(): NetworkStats {
@@ -267,6 +280,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     const { confirmed } = timeline;
     if (!playout.isReady(this.status === "live", nowMs)) {
       if (this.status !== "catching-up" || confirmed.needsState) this.#worstBacklogMs = 0;
+      this.#hasDownloaded ||= confirmed.needsState;
       this.#setStatus("catching-up");
       if (confirmed.needsState) return;
       this.#worstBacklogMs = Math.max(this.#worstBacklogMs, playout.backlogMs(nowMs));
@@ -276,7 +290,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     if (this.status !== "live") {
       playout.start(nowMs);
       if (this.#isReturning) this.#context.totals.reconnects++;
-      this.#isReturning = false;
+      this.#isReturning = this.#hasDownloaded = false;
       this.#wasLive = true;
       this.#setStatus("live");
     }

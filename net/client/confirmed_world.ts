@@ -6,19 +6,29 @@ import { invariant, InvariantError, invariants } from "../../engine/state/invari
 import { MalformedError } from "../protocol/bits.ts";
 import { MAX_REPORTED_FIELDS } from "../protocol/client_messages.ts";
 import { decodeFrame } from "../protocol/frame_codec.ts";
-import { FRAME_HISTORY_MS, MAX_BACKLOG_MS } from "../protocol/limits.ts";
+import {
+  DOWNLOAD_GRACE_MS,
+  FRAME_HISTORY_MS,
+  MAX_BACKLOG_MS,
+  MAX_DOWNLOAD_MS,
+  MAX_EXTRA_HISTORY_MS,
+} from "../protocol/limits.ts";
 import type { Ack } from "../protocol/server_messages.ts";
 import { decodeState } from "../protocol/state_codec.ts";
 import { TickRing } from "../protocol/tick_ring.ts";
+import { clamp } from "./clamp.ts";
 import type { Emitter } from "./emitter.ts";
 import { FrameStore } from "./frame_store.ts";
 import type { ClientNotices } from "./notices.ts";
+import { StateAssembler } from "./state_assembler.ts";
 import type { ClientTotals } from "./stats.ts";
 
 /** The world as the server has it: advanced by frames, checked by hashes, replaced by States. */
 export class ConfirmedWorld {
   readonly world: Simulation;
   readonly frames: FrameStore;
+  /** It outlasts a session, so a download goes on after a rejoin. */
+  readonly states = new StateAssembler();
   /** The frame that the world took last. */
   readonly frame: FrameData;
   /** The newest tick that the server is known to have sealed. */
@@ -36,6 +46,8 @@ export class ConfirmedWorld {
   #tick = 0;
   /** Whether the world is so wrong that it can take no frame. */
   #isBroken = false;
+  /** How old the last State was when it had come. So long a backlog more is still the quicker way. */
+  #downloadTicks = 0;
 
   constructor(match: Match, totals: ClientTotals, notices: Emitter<ClientNotices>) {
     this.world = match.createWorld();
@@ -48,16 +60,20 @@ export class ConfirmedWorld {
 
   /** Whether frames alone cannot bring it up to date. */
   get needsState(): boolean {
-    const { tickMs } = this.world.match;
-    return this.verifiedTick < 0 || this.#isBroken ||
-      (this.serverTick - this.frames.completeTo) * tickMs > MAX_BACKLOG_MS ||
-      (this.serverTick - this.world.tick) * tickMs >= FRAME_HISTORY_MS;
+    if (this.verifiedTick < 0 || this.#isBroken) return true;
+    const { tickMs } = this.world.match, downloadMs = this.#downloadTicks * tickMs;
+    const missingMs = (this.serverTick - this.frames.completeTo) * tickMs;
+    return missingMs > MAX_BACKLOG_MS + Math.min(downloadMs, MAX_EXTRA_HISTORY_MS) ||
+      (this.serverTick - this.#tick) * tickMs >= FRAME_HISTORY_MS + downloadMs;
   }
 
   acknowledge({ serverTickProcessed, serverStateHash }: Ack): void {
     this.serverTick = Math.max(this.serverTick, serverTickProcessed);
     this.#serverHashes.set(serverTickProcessed, serverStateHash);
     if (this.world.tick !== this.#tick) this.#markBroken();
+    // A State is of use only with all the frames after it.
+    const arrivingTicks = this.#ageOf(this.states.tick ?? this.serverTick);
+    this.frames.extendBy(Math.max(this.#downloadTicks, arrivingTicks));
   }
 
   /** Takes the next frame; false if it is missing, or the world cannot take it. */
@@ -102,9 +118,16 @@ export class ConfirmedWorld {
     this.#tick = tick;
     this.verifiedTick = tick;
     this.serverTick = Math.max(this.serverTick, tick);
+    this.#downloadTicks = this.#ageOf(tick);
     this.frames.continueFrom(tick);
     if (this.#desynced) this.#reportRepair(this.#desynced);
     return true;
+  }
+
+  /** In ticks, and no more than a server lets a State take. */
+  #ageOf(tick: number): number {
+    const mostTicks = (MAX_DOWNLOAD_MS + DOWNLOAD_GRACE_MS) / this.world.match.tickMs;
+    return clamp(this.serverTick - tick, 0, mostTicks);
   }
 
   /** Compares with the server's hash, if an Ack brought one for this tick. */

@@ -142,7 +142,7 @@ export class Playout {
   /** Takes a part of a State. */
   receiveState(part: StatePart, isLive: boolean, nowMs: number): void {
     const timeline = this.#timeline, isWanted = this.#wantsState(part.tick, isLive);
-    const bytes = timeline.assemble(part, this.#uplink.states, isWanted);
+    const bytes = timeline.assemble(part, isWanted);
     if (!bytes) return;
     // The ticks that a State skips have no events, so the frames at hand go first.
     if (isLive) timeline.confirmTo(part.tick, nowMs, false);

@@ -2,7 +2,7 @@ import type { Game, Schema, World } from "../../engine/game/contract.ts";
 import type { Controls } from "../../engine/game/input_schema.ts";
 import type { ClientNotices, ClientStatus, Closed } from "./notices.ts";
 import type { ClientOptions } from "./options.ts";
-import type { ClientTotals, NetworkStats } from "./stats.ts";
+import type { ClientTotals, Download, NetworkStats } from "./stats.ts";
 
 /** What a renderer draws from: two worlds, and how far to go from the first to the second. */
 export interface Shown<T extends Schema = Schema> {
@@ -22,8 +22,10 @@ export interface Seated<T extends Schema = Schema> extends Shown<T> {
   readonly status: ClientStatus;
   /** Why it is `closed`, once it is. */
   readonly closed: Closed | undefined;
-  /** How much of a download or a backlog is done, from 0 to 1. */
+  /** How much of a download and the backlog after it is done, from 0 to 1. */
   readonly progress: number;
+  /** Set while the world is on its way: to join, to return, or in live play to mend a desync. */
+  readonly download?: Download;
   /** Its seat; `undefined` for a spectator, and before it has joined. */
   readonly seat: number | undefined;
   /** The world as the server has it. In lockstep this is the shown one. */

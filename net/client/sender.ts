@@ -1,4 +1,8 @@
-import type { ClientMessage, DesyncMessage } from "../protocol/client_messages.ts";
+import {
+  type ClientMessage,
+  type DesyncMessage,
+  LARGE_STATES,
+} from "../protocol/client_messages.ts";
 import { CommandOutbox } from "./command_outbox.ts";
 import type { InputQueue } from "./input_queue.ts";
 import type { TimeSync } from "./time_sync.ts";
@@ -84,15 +88,15 @@ export class Sender {
     nowMs: number,
   ): void {
     const { confirmed, player } = timeline, { tickMs } = confirmed.world.match;
-    const others: ClientMessage[] = [], stateAck = uplink.states.takeAck();
+    const others: ClientMessage[] = [], stateAck = confirmed.states.takeAck();
     if (stateAck) others.push(stateAck);
     if (confirmed.needsState || confirmed.mismatchTick > 0) {
-      others.push({ type: "stateRequest", mismatchTick: confirmed.mismatchTick });
+      others.push(LARGE_STATES, { type: "stateRequest", mismatchTick: confirmed.mismatchTick });
     }
     // Newer frames than these are still being repeated unasked.
     const lastTick = confirmed.serverTick - (uplink.ack?.frameRedundancy ?? Infinity) + 1;
     // A long download would be out of date on arrival, but for the frames that follow it.
-    const afterTick = confirmed.needsState ? uplink.states.tick : confirmed.frames.completeTo;
+    const afterTick = confirmed.needsState ? confirmed.states.tick : confirmed.frames.completeTo;
     if (afterTick !== undefined) others.push(...confirmed.frames.gaps(afterTick, lastTick));
     if (player) others.push(...this.commands.due(player.commandCount, nowMs));
     if (this.#reportCopies > 0) {

@@ -62,6 +62,14 @@ export interface NetworkStats {
   readonly inputDelayTicks: number;
 }
 
+/** How much has come of the world that a client is fetching. */
+export interface Download {
+  /** What has arrived. */
+  readonly receivedBytes: number;
+  /** The size of the whole, rounded up by under 500. */
+  readonly totalBytes: number;
+}
+
 /** One client's totals at the end of a run, and at the end of its warm-up. */
 export interface ClientRun {
   readonly totals: Readonly<ClientTotals>;

@@ -6,7 +6,6 @@ import type { ClientContext } from "./context.ts";
 import { EventTracker } from "./event_tracker.ts";
 import { Prediction } from "./prediction.ts";
 import { Predictor } from "./predictor.ts";
-import type { StateAssembler } from "./state_assembler.ts";
 
 /** A client's worlds in one epoch of one match, and the record of what they have been through. */
 export class Timeline {
@@ -57,7 +56,8 @@ export class Timeline {
   }
 
   /** Takes a part of a State, and gives the whole if it is new, wanted and now complete. */
-  assemble(part: StatePart, assembler: StateAssembler, isWanted: boolean): Uint8Array | undefined {
+  assemble(part: StatePart, isWanted: boolean): Uint8Array | undefined {
+    const assembler = this.confirmed.states;
     if (isWanted && part.tick > this.confirmed.verifiedTick) return assembler.add(part);
     if (part.part === 0) this.#client.totals.statesDropped++;
     assembler.settle(part);

@@ -10,7 +10,6 @@ import { MAX_PLAIN_BYTES } from "../protocol/encryption.ts";
 import type { Ack } from "../protocol/server_messages.ts";
 import type { Ticket } from "../protocol/ticket.ts";
 import type { InputQueue } from "./input_queue.ts";
-import { StateAssembler } from "./state_assembler.ts";
 
 /** The inputs' share of a datagram. The rest holds a command and the requests. */
 const INPUT_BUDGET_BYTES = 200;
@@ -22,7 +21,6 @@ export class Uplink {
   readonly inputPolicy: Policy;
   /** The client's twin of the server's policy, which gives the jitter buffer its slack. */
   readonly framePolicy: Policy;
-  readonly states = new StateAssembler();
   /** The newest Ack, and when any last came. */
   ack: Ack | undefined;
   heardMs = -Infinity;

@@ -1,7 +1,7 @@
 import { MAX_COMMAND_BYTES } from "../../engine/game/frame.ts";
 import type { InputFormat } from "../../engine/game/input_format.ts";
 import type { Difference } from "../../engine/state/diff.ts";
-import { MalformedError, type Reader, type Writer } from "./bits.ts";
+import { MalformedError, NO_BYTES, type Reader, type Writer } from "./bits.ts";
 import { type Close, readClose, writeClose } from "./close.ts";
 import { readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
 import { MAX_STATE_PARTS, MAX_TICK } from "./limits.ts";
@@ -71,6 +71,17 @@ export type ClientMessage =
   | Challenge
   | Close;
 
+/**
+ * Says that a client takes States of up to `MAX_STATE_PARTS`. No State has this tick, so a server
+ * that knows nothing of those passes over it, as it would not over a new type of message.
+ */
+export const LARGE_STATES: StateAck = {
+  type: "stateAck",
+  tick: MAX_TICK,
+  firstMissing: 0,
+  received: NO_BYTES,
+};
+
 /** Frame requests in one datagram that the server heeds. */
 export const MAX_FRAME_REQUESTS = 4;
 /** Bytes in a StateAck's bitmap, at most. */
@@ -81,8 +92,8 @@ export const MAX_REPORTED_FIELDS = 5;
 const MAX_FIELD_NAME_BYTES = 48;
 /** Bounds the work that one datagram can ask of a server. */
 const MAX_MESSAGES = 24;
-/** Twice a client's store of frames: `FRAME_HISTORY_MS` at 120 Hz, rounded up to 2,048. */
-const MAX_REQUESTED_FRAMES = 4096;
+/** Frames in one request, at most. */
+export const MAX_REQUESTED_FRAMES = 4096;
 /** Enough for seats 0 to 31, and for a count of `MAX_REDUNDANCY` inputs. */
 const SEAT_BITS = 5, INPUT_COUNT_BITS = 6;
 

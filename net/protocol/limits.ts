@@ -12,8 +12,10 @@ export const MAX_DATAGRAM_BYTES = 548;
 export const MAX_FRAME_BYTES = 490;
 /** The size of each part of a State but the last. With its head, one fills a datagram. */
 export const STATE_PART_BYTES = 496;
-/** Parts in a State, at most: about 4 MB. */
-export const MAX_STATE_PARTS = 8192;
+/** Parts in a State, at most. That is enough for 2²⁶ words, the largest world, at five bytes each. */
+export const MAX_STATE_PARTS = 2 ** 20;
+/** The same for a client that has not said that it takes more: about 4 MB. */
+export const MAX_PLAIN_STATE_PARTS = 8192;
 /** The most inputs or frames that are repeated in each datagram. */
 export const MAX_REDUNDANCY = 60;
 /** The last tick: 103 days at 120 Hz. The sum of two still fits a signed 32-bit word. */
@@ -21,7 +23,11 @@ export const MAX_TICK = 2 ** 30 - 1;
 
 /** How far past the newest sealed tick an input may be. */
 export const INPUT_WINDOW_MS = 3000;
-/** A client that lacks more frames than this starts from a State. */
+/** A client that lacks more frames than this starts from a State, if those come quickly. */
 export const MAX_BACKLOG_MS = 10_000;
 /** Both ends keep at least this much of the match as frames. */
 export const FRAME_HISTORY_MS = 15_000;
+/** A room keeps more, by as long as its slowest State has been on its way, up to this. */
+export const MAX_EXTRA_HISTORY_MS = 240_000;
+/** A State must arrive at a pace that takes no longer than this, with the grace to spare. */
+export const MAX_DOWNLOAD_MS = 3_600_000, DOWNLOAD_GRACE_MS = 120_000;

@@ -1,7 +1,10 @@
 // The outside of a replay: a preamble, then records, each under checksums. docs/replays.md has the
 // layout. Nothing here knows what a record means, so a store can cut and join them unread.
+import { finish, type Slices, sliceSize } from "../protocol/slices.ts";
 import { crc32 } from "./crc32.ts";
 import { ReplayError } from "./error.ts";
+
+export { concatBytes } from "../protocol/concat_bytes.ts";
 
 /** The newest format that this release reads, and the one that it writes. */
 const FORMAT_VERSION = 1;
@@ -14,7 +17,12 @@ export const PREAMBLE: Uint8Array = Uint8Array.of(...MAGIC, FORMAT_VERSION, 0, 0
 /** The kind, the payload's length, and a checksum of those. */
 const HEAD_BYTES = 8;
 const CHECKSUM_BYTES = 4;
-const MAX_PAYLOAD_BYTES = 2 ** 24 - 1;
+/** The most that a head's three bytes of length can say. */
+const MAX_SHORT_BYTES = 2 ** 24 - 1;
+/** A reader skips a kind from this one up that it does not know. */
+export const FIRST_OPTIONAL_KIND = 128;
+/** About half a millisecond of copying and checking. */
+const LEAST_SLICE_BYTES = 2 ** 18;
 
 /** A record whose checksums hold. Its payload is a view of the file. */
 export interface RawRecord {
@@ -37,14 +45,27 @@ export interface Chunk {
 
 /** The record of this kind that holds `payload`. */
 export function wrapRecord(kind: number, payload: Uint8Array): Uint8Array {
-  if (payload.length > MAX_PAYLOAD_BYTES) {
-    throw new RangeError(`A record holds ${MAX_PAYLOAD_BYTES} bytes, not ${payload.length}.`);
+  return finish(wrapInSlices(kind, [payload]));
+}
+
+/** The same in slices, for a payload in parts. Only a kind that is not optional may be long. */
+export function* wrapInSlices(kind: number, parts: readonly Uint8Array[]): Slices<Uint8Array> {
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  const isLong = length > MAX_SHORT_BYTES || (length === 0 && kind < FIRST_OPTIONAL_KIND);
+  const start = (isLong ? 2 : 1) * HEAD_BYTES, sliceBytes = sliceSize(length, LEAST_SLICE_BYTES);
+  const bytes = new Uint8Array(start + length + CHECKSUM_BYTES);
+  writeChecked(bytes, 0, isLong ? kind : kind | length << 8);
+  if (isLong) writeChecked(bytes, HEAD_BYTES, length);
+  let at = start;
+  for (const part of parts) {
+    for (let from = 0; from < part.length; from += sliceBytes) {
+      if (part.length > sliceBytes) yield;
+      const slice = part.subarray(from, from + sliceBytes);
+      bytes.set(slice, at);
+      at += slice.length;
+    }
   }
-  const bytes = new Uint8Array(HEAD_BYTES + payload.length + CHECKSUM_BYTES);
-  writeWord(bytes, 0, kind | payload.length << 8);
-  writeWord(bytes, 4, crc32(bytes, 0, 4));
-  bytes.set(payload, HEAD_BYTES);
-  writeWord(bytes, HEAD_BYTES + payload.length, crc32(payload));
+  writeWord(bytes, at, crc32(bytes, start, at));
   return bytes;
 }
 
@@ -72,11 +93,13 @@ export function readFormat(file: Uint8Array): number {
  * a {@linkcode ReplayError} if it is damaged.
  */
 export function recordEnd(bytes: Uint8Array, offset: number): number | undefined {
-  const start = offset + HEAD_BYTES;
-  if (start > bytes.length) return undefined;
-  const end = start + (readWord(bytes, offset) >>> 8);
+  const start = payloadStart(bytes, offset), isLong = start > offset + HEAD_BYTES;
+  if (offset + HEAD_BYTES > bytes.length) return undefined;
+  const lengthAt = start - HEAD_BYTES,
+    end = start + (readWord(bytes, lengthAt) >>> (isLong ? 0 : 8));
   // The head has a checksum of its own, or a damaged length would pass for a file cut short.
-  const isWhole = isChecked(bytes, offset, offset + 4) && isChecked(bytes, start, end);
+  const isWhole = isChecked(bytes, offset, offset + 4) &&
+    (!isLong || isChecked(bytes, lengthAt, lengthAt + 4)) && isChecked(bytes, start, end);
   if (isWhole === false) throw damaged(offset, "the record there fails its checksum");
   return isWhole && end + CHECKSUM_BYTES;
 }
@@ -84,7 +107,7 @@ export function recordEnd(bytes: Uint8Array, offset: number): number | undefined
 /** The whole records in `file`, which must start with a preamble. */
 export function* readRecords(file: Uint8Array): Generator<RawRecord, void> {
   for (let offset = PREAMBLE.length, end; (end = recordEnd(file, offset)); offset = end) {
-    const payload = file.subarray(offset + HEAD_BYTES, end - CHECKSUM_BYTES);
+    const payload = file.subarray(payloadStart(file, offset), end - CHECKSUM_BYTES);
     yield { kind: file[offset], payload, offset, end };
   }
 }
@@ -99,15 +122,9 @@ export function cutBeforeMatch(): ReplayError {
   return new ReplayError("The file was cut short before it said which match it holds.");
 }
 
-/** The parts, one after another. */
-export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
-  const joined = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    joined.set(part, at);
-    at += part.length;
-  }
-  return joined;
+/** No kind that a reader must know is ever empty, so there a length of 0 says that a long one follows. */
+function payloadStart(bytes: Uint8Array, offset: number): number {
+  return offset + (readWord(bytes, offset) < FIRST_OPTIONAL_KIND ? 2 : 1) * HEAD_BYTES;
 }
 
 /** Whether their checksum follows these bytes; `undefined` if it was never written. */
@@ -120,6 +137,11 @@ function isChecked(bytes: Uint8Array, start: number, end: number): boolean | und
 
 function readWord(bytes: Uint8Array, at: number): number {
   return (bytes[at] | bytes[at + 1] << 8 | bytes[at + 2] << 16 | bytes[at + 3] << 24) >>> 0;
+}
+
+function writeChecked(bytes: Uint8Array, at: number, word: number): void {
+  writeWord(bytes, at, word);
+  writeWord(bytes, at + 4, crc32(bytes, at, at + 4));
 }
 
 function writeWord(bytes: Uint8Array, at: number, word: number): void {

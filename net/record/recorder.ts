@@ -1,6 +1,7 @@
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { Writer } from "../protocol/bits.ts";
 import type { CloseReason } from "../protocol/close.ts";
+import { finish, type Slices } from "../protocol/slices.ts";
 import { type Chunk, concatBytes, PREAMBLE, wrapRecord } from "./container.ts";
 import { checkpointRecord, jsonRecord, type JsonRecords, KIND, writeFrame } from "./records.ts";
 
@@ -28,6 +29,8 @@ export class Recorder {
   readonly #frames = new Writer(256);
   /** The frame that is sealed and not yet stepped. */
   #sealed: Uint8Array | undefined;
+  /** A large world's checkpoint, coded a slice on each tick. The frames after it wait for it. */
+  #coding: Slices<Uint8Array> | undefined;
   #hasResult: boolean;
   /** Whether a whole tick has been made since the last checkpoint, and nothing has gone wrong. */
   #wantsCheckpoint = false;
@@ -56,7 +59,7 @@ export class Recorder {
       ...carried,
     });
     recorder.#records.push(PREAMBLE, head);
-    recorder.#checkpoint(world.hash());
+    recorder.#checkpointNow();
     return recorder;
   }
 
@@ -70,8 +73,10 @@ export class Recorder {
     this.#wantsCheckpoint = true;
     // None follows the result, so that a store which keeps only the newest part keeps that too.
     if (world.tick % world.ticks(CHECKPOINT_SECONDS) === 0 && !this.#hasResult) {
-      this.#checkpoint(hash);
+      this.#beginCheckpoint(hash);
     }
+    const slice = this.#coding?.next();
+    if (slice?.done) this.#addCheckpoint(slice.value);
   }
 
   /** A restored room finishes again. The first result stands. */
@@ -89,25 +94,39 @@ export class Recorder {
   /** The last call but for `take`. After `restarting`, the match goes on in another epoch. */
   closed(reason: CloseReason): void {
     // So that the next server has no ticks to play again, which edited code would play otherwise.
-    if (reason === "restarting" && this.#wantsCheckpoint && !this.#hasResult) {
-      this.#checkpoint(this.world.hash());
+    if (reason === "restarting" && (this.#wantsCheckpoint || this.#coding) && !this.#hasResult) {
+      this.#checkpointNow();
     }
     this.#add(jsonRecord("stop", { reason }));
   }
 
   /** What has been recorded since the last call. */
   take(): Chunk[] {
-    this.#endChunk();
+    if (!this.#coding) this.#endChunk();
     return this.#chunks.splice(0);
   }
 
-  #checkpoint(hash: number): void {
+  #beginCheckpoint(hash: number): void {
     this.#wantsCheckpoint = false;
     this.#endChunk();
-    this.#records.push(checkpointRecord(this.world, hash));
+    this.#coding = checkpointRecord(this.world, hash);
   }
 
+  #checkpointNow(): void {
+    this.#beginCheckpoint(this.world.hash());
+    this.#addCheckpoint(finish(this.#coding!));
+  }
+
+  #addCheckpoint(record: Uint8Array): void {
+    this.#coding = undefined;
+    // Joining a large one to the frames that have waited for it would be one more copy of it.
+    if (this.#frames.length > 0) this.#chunks.push({ bytes: record, isCheckpoint: true });
+    else this.#records.push(record);
+  }
+
+  /** What ends a match must not wait, so a checkpoint that is not yet whole is left out. */
   #add(record: Uint8Array): void {
+    this.#coding = undefined;
     this.#endFrames();
     this.#records.push(record);
   }
@@ -115,7 +134,8 @@ export class Recorder {
   #endChunk(): void {
     this.#endFrames();
     if (this.#records.length === 0) return;
-    const bytes = concatBytes(this.#records.splice(0));
+    const records = this.#records.splice(0);
+    const bytes = records.length === 1 ? records[0] : concatBytes(records);
     this.#chunks.push({ bytes, isCheckpoint: bytes[0] === KIND.checkpoint });
   }
 

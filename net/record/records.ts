@@ -9,8 +9,9 @@ import { decodeText, encodeText } from "../../engine/state/text.ts";
 import { MalformedError, Reader, Writer } from "../protocol/bits.ts";
 import { JsonObject } from "../protocol/json_object.ts";
 import { MAX_TICK } from "../protocol/limits.ts";
-import { encodeState } from "../protocol/state_codec.ts";
-import { wrapRecord } from "./container.ts";
+import type { Slices } from "../protocol/slices.ts";
+import { codeState } from "../protocol/state_codec.ts";
+import { wrapInSlices, wrapRecord } from "./container.ts";
 
 /** The first byte of each kind of record. */
 export const KIND = {
@@ -24,8 +25,7 @@ export const KIND = {
   build: 128,
 } as const;
 
-/** A reader skips a kind from this one up that it does not know. */
-export const FIRST_OPTIONAL_KIND = 128;
+export { FIRST_OPTIONAL_KIND } from "./container.ts";
 
 /** One of a game's input fields, as far as a frame's bytes depend on it. */
 export interface InputRange extends Pick<InputField, "kind" | "min" | "max"> {
@@ -168,8 +168,8 @@ export function readFrameRun(payload: Uint8Array): FrameRun {
   return run;
 }
 
-/** A whole checkpoint record. */
-export function checkpointRecord(world: Simulation, hash: number): Uint8Array {
+/** A whole checkpoint record, of the world as it is at the first slice. */
+export function* checkpointRecord(world: Simulation, hash: number): Slices<Uint8Array> {
   const writer = new Writer(), { size } = world.match.rules.input;
   writer.varint(world.tick);
   writer.bits(hash, 32);
@@ -181,8 +181,9 @@ export function checkpointRecord(world: Simulation, hash: number): Uint8Array {
     writer.varint(missedTicks > 0 ? 1 : 0);
     for (let i = 0; i < size; i++) writer.zigzag(world.block.words[world.inputAt(seat) + i]);
   }
-  writer.bytes(encodeState(world));
-  return wrapRecord(KIND.checkpoint, writer.view());
+  const state = yield* codeState(world);
+  writer.varint(state.length);
+  return yield* wrapInSlices(KIND.checkpoint, [writer.view(), state]);
 }
 
 /** What the payload of a checkpoint holds. Throws a {@linkcode MalformedError}. */

@@ -1,6 +1,5 @@
 import type { Writer } from "../protocol/bits.ts";
 import type { FrameRequest, StateAck } from "../protocol/client_messages.ts";
-import { MAX_STATE_PARTS, STATE_PART_BYTES } from "../protocol/limits.ts";
 import type { Link } from "../protocol/link.ts";
 import { Policy } from "../protocol/policy.ts";
 import { Encryption, MAX_PLAIN_BYTES } from "../protocol/encryption.ts";
@@ -9,12 +8,12 @@ import { FrameDownload } from "./frame_download.ts";
 import type { History } from "./history.ts";
 import { Pacer } from "./pacer.ts";
 import type { RoomOptions } from "./room_options.ts";
-import { StateDownload } from "./state_download.ts";
+import { StateFeed } from "./state_feed.ts";
+
+export { STATE_INTERVAL_MS } from "./state_feed.ts";
 
 /** A room so large that k frames do not fit one datagram may use this many. */
 const MAX_DATAGRAMS_PER_SEND = 3;
-/** Coding a State costs the room time, so one client gets a new one at most this often. */
-export const STATE_INTERVAL_MS = 500;
 
 /** What one client is sent: an Ack with the newest frames, and then, paced, its downloads. */
 export class Downlink {
@@ -26,8 +25,7 @@ export class Downlink {
   readonly #send: (written: Writer) => void;
   readonly #pacer: Pacer;
   readonly #frames: FrameDownload;
-  #state: StateDownload | undefined;
-  #stateRequestedMs = -Infinity;
+  readonly #states: StateFeed;
 
   constructor(link: Link, history: History, options: RoomOptions, send: (written: Writer) => void) {
     const { tickMs } = history.world;
@@ -37,30 +35,31 @@ export class Downlink {
     this.#send = send;
     this.#pacer = new Pacer(link, options.downloadBytesPerSecond, tickMs);
     this.#frames = new FrameDownload(history);
+    this.#states = new StateFeed(history, options.keepSeatMs);
+  }
+
+  /** Why this client cannot be given the world, if so. Its session should close with these words. */
+  get failure(): string | undefined {
+    return this.#states.failure;
   }
 
   requestFrames(requests: readonly FrameRequest[]): void {
     this.#frames.requests = requests;
   }
 
-  /** Starts a State, unless one is under way. False if the world is too large for one. */
-  requestState(nowMs: number): boolean {
-    const isTooSoon = nowMs - this.#stateRequestedMs < STATE_INTERVAL_MS;
-    if (this.#state?.requested || isTooSoon) return true;
-    this.#stateRequestedMs = nowMs;
-    this.#state = new StateDownload(this.#history.state(), true);
-    return this.#history.state().bytes.length <= MAX_STATE_PARTS * STATE_PART_BYTES;
+  /** Starts a State, unless one is under way. `mismatchTick` is the request's. */
+  requestState(nowMs: number, mismatchTick = 0): boolean {
+    this.#states.request(mismatchTick > 0, nowMs);
+    return this.failure === undefined;
   }
 
   /** Starts a periodic State, unless that would cut another short. */
   offerState(): void {
-    if (this.#state && (this.#state.requested || !this.#state.sent)) return;
-    this.#state = new StateDownload(this.#history.state(), false);
+    this.#states.offer();
   }
 
   acknowledgeState(ack: StateAck): void {
-    this.#state?.acknowledge(ack);
-    if (this.#state?.done) this.#state = undefined;
+    this.#states.acknowledge(ack);
   }
 
   /** Sends the Ack, and the newest k frames that the client has not acknowledged. */
@@ -90,6 +89,7 @@ export class Downlink {
   /** Sends what the pace allows of the downloads. */
   sendDownloads(nowMs: number): void {
     const { roundTripMs, outbound } = this.#link;
+    this.#states.update();
     // What left before this would have been acknowledged by now.
     const lostBeforeMs = nowMs - roundTripMs - 2 * outbound.jitterMs -
       2 * this.#history.world.tickMs;
@@ -97,9 +97,10 @@ export class Downlink {
       if (!this.#sendPaced(frames, nowMs)) return;
       this.#frames.markSent(frames, nowMs);
     }
-    for (let part; (part = this.#state?.next(lostBeforeMs));) {
+    const { download } = this.#states;
+    for (let part; (part = download?.next(lostBeforeMs));) {
       if (!this.#sendPaced(part, nowMs)) return;
-      this.#state!.markSent(part, nowMs);
+      download!.markSent(part, nowMs);
     }
   }
 

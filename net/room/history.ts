@@ -1,13 +1,8 @@
-import { FRAME_HISTORY_MS } from "../protocol/limits.ts";
+import { FrameRing } from "../protocol/frame_ring.ts";
+import { MAX_EXTRA_HISTORY_MS } from "../protocol/limits.ts";
 import { MAX_FRAMES_PER_MESSAGE } from "../protocol/server_messages.ts";
-import { TickRing } from "../protocol/tick_ring.ts";
 import type { RoomWorld } from "./room_world.ts";
-
-/** A world, coded. */
-export interface CodedState {
-  readonly tick: number;
-  readonly bytes: Uint8Array;
-}
+import { StateShelf } from "./state_shelf.ts";
 
 /** A Frames message's type, first tick and count, at most. */
 const FRAMES_HEADER_BYTES = 7;
@@ -17,25 +12,26 @@ export class History {
   readonly world: RoomWorld;
   /** The hash of the world. */
   hash: number;
-  readonly #frames: TickRing<Uint8Array>;
-  #state: CodedState | undefined;
+  readonly states: StateShelf;
+  readonly #frames: FrameRing;
+  /** The longest that a State has been on its way. Clients count on that many more frames. */
+  #extraTicks = 0;
 
   constructor(world: RoomWorld) {
     this.world = world;
     this.hash = world.hash();
-    this.#frames = new TickRing(FRAME_HISTORY_MS / world.tickMs);
+    this.states = new StateShelf(world);
+    this.#frames = new FrameRing(world.tickMs);
   }
 
   /** Records the frame that the world has just taken. */
   add(frame: Uint8Array): void {
-    this.#frames.set(this.world.tick, frame);
-    this.hash = this.world.hash();
-    this.#state = undefined;
-  }
-
-  /** The world as it is now. */
-  state(): CodedState {
-    return this.#state ??= { tick: this.world.tick, bytes: this.world.snapshot() };
+    const { world, states } = this;
+    const ageTicks = Math.min(world.tick - states.oldestTick, MAX_EXTRA_HISTORY_MS / world.tickMs);
+    if (ageTicks > this.#extraTicks) this.#frames.extendBy(this.#extraTicks = ageTicks);
+    this.#frames.set(world.tick, frame);
+    this.hash = world.hash();
+    states.advance();
   }
 
   /** Whether the frame of `tick` is still held. */

@@ -1,54 +1,68 @@
-import type { StateAck } from "../protocol/client_messages.ts";
+import { MAX_STATE_ACK_BYTES, type StateAck } from "../protocol/client_messages.ts";
 import { STATE_PART_BYTES } from "../protocol/limits.ts";
 import type { StatePart } from "../protocol/server_messages.ts";
-import type { CodedState } from "./history.ts";
+import type { CodedState } from "./state_shelf.ts";
+
+/** What a StateAck can tell of. A part further past the first missing one would seem lost. */
+const WINDOW_PARTS = 8 * MAX_STATE_ACK_BYTES;
 
 /** One State on its way to one client. Only its lost parts are sent again. */
 export class StateDownload {
-  /** Whether the client asked for it. If not, the next periodic State may take its place. */
-  readonly requested: boolean;
-  readonly #state: CodedState;
-  /** When each part was last sent: -∞ for never, and +∞ once it has arrived. */
+  readonly state: CodedState;
+  readonly parts: number;
+  /** All parts before this one have arrived. */
+  #firstMissing = 0;
+  /** No part from this one on has been sent. */
+  #firstUnsent = 0;
+  /** A ring of when each part of the window was last sent: -∞ for never, +∞ once it has arrived. */
   readonly #sentMs: Float64Array;
 
-  constructor(state: CodedState, requested: boolean) {
-    this.requested = requested;
-    this.#state = state;
-    this.#sentMs = new Float64Array(Math.ceil(state.bytes.length / STATE_PART_BYTES)).fill(
-      -Infinity,
-    );
+  constructor(state: CodedState) {
+    this.state = state;
+    this.parts = Math.ceil(state.bytes.length / STATE_PART_BYTES);
+    this.#sentMs = new Float64Array(Math.min(this.parts, WINDOW_PARTS)).fill(-Infinity);
   }
 
   /** Whether every part has been sent at least once. */
   get sent(): boolean {
-    return !this.#sentMs.includes(-Infinity);
+    return this.#firstUnsent === this.parts;
   }
 
-  /** Whether every part has arrived. */
-  get done(): boolean {
-    return this.#sentMs.every((ms) => ms === Infinity);
+  /** The share that has arrived with no part missing. At 1 it is done. */
+  get progress(): number {
+    return this.#firstMissing / this.parts;
   }
 
   acknowledge({ tick, firstMissing, received }: StateAck): void {
-    if (tick !== this.#state.tick) return;
-    this.#sentMs.fill(Infinity, 0, firstMissing);
-    for (let i = 0; i < received.length * 8; i++) {
-      if (received[i >> 3] >> (i & 7) & 1) this.#sentMs[firstMissing + i] = Infinity;
+    if (tick !== this.state.tick) return;
+    const sentMs = this.#sentMs, first = Math.min(firstMissing, this.parts);
+    for (let part = this.#firstMissing; part < Math.min(first, this.#windowEnd); part++) {
+      sentMs[part % sentMs.length] = -Infinity;
+    }
+    this.#firstMissing = Math.max(this.#firstMissing, first);
+    const end = Math.min(first + 8 * received.length, this.#windowEnd);
+    for (let part = this.#firstMissing; part < end; part++) {
+      const bit = part - first;
+      if (received[bit >> 3] >> (bit & 7) & 1) sentMs[part % sentMs.length] = Infinity;
     }
   }
 
   /** The first part that has neither arrived nor been sent since `sinceMs`. */
   next(sinceMs: number): StatePart | undefined {
-    const part = this.#sentMs.findIndex((ms) => ms < sinceMs);
-    if (part < 0) return undefined;
-    const bytes = this.#state.bytes.subarray(
-      part * STATE_PART_BYTES,
-      (part + 1) * STATE_PART_BYTES,
-    );
-    return { type: "state", tick: this.#state.tick, part, parts: this.#sentMs.length, bytes };
+    const { state: { tick, bytes }, parts } = this, sentMs = this.#sentMs;
+    for (let part = this.#firstMissing, end = this.#windowEnd; part < end; part++) {
+      if (sentMs[part % sentMs.length] >= sinceMs) continue;
+      const at = part * STATE_PART_BYTES;
+      return { type: "state", tick, part, parts, bytes: bytes.subarray(at, at + STATE_PART_BYTES) };
+    }
   }
 
   markSent({ part }: StatePart, nowMs: number): void {
-    this.#sentMs[part] = nowMs;
+    this.#sentMs[part % this.#sentMs.length] = nowMs;
+    this.#firstUnsent = Math.max(this.#firstUnsent, part + 1);
+  }
+
+  get #windowEnd(): number {
+    return Math.min(this.#firstMissing + this.#sentMs.length, this.parts);
   }
 }

@@ -1,17 +1,11 @@
-import {
-  assert,
-  assertEquals,
-  assertGreater,
-  assertLess,
-  assertLessOrEqual,
-  assertStringIncludes,
-} from "@std/assert";
-import { defineGame, field, fixed, input, table, vector } from "../../mod.ts";
+import { assert, assertEquals, assertGreater, assertLess, assertLessOrEqual } from "@std/assert";
+import { defineGame, fixed, input, vector } from "../../mod.ts";
 import { MAX_DATAGRAM_BYTES } from "../../net/protocol/limits.ts";
 import type { StatePart } from "../../net/protocol/server_messages.ts";
 import { encodeState } from "../../net/protocol/state_codec.ts";
 import { Simulator } from "../../net/simulator/simulator.ts";
 import type { Desync } from "../../net/room/listener.ts";
+import { bulky } from "./bulky.ts";
 import {
   assertSound,
   runTicks,
@@ -179,23 +173,6 @@ Deno.test("a player joins a world of 1,000 bodies over mobile within 5 s", () =>
   assertSound(match);
 });
 
-/** A game whose State has about 80 bytes for each of `rows`. */
-function bulky(rows: number) {
-  const fields = Object.fromEntries([..."abcdefghijklmnop"].map((name) => [name, field.int]));
-  return defineGame({
-    name: "bulky",
-    version: 1,
-    maxPlayers: 1,
-    input: { move: input.axis() },
-    state: { rows: table(rows, fields) },
-    step({ state: { rows }, random }) {
-      for (let row; rows.size < rows.capacity && (row = rows.spawn());) {
-        for (const name in fields) row[name] = random.bits();
-      }
-    },
-  });
-}
-
 Deno.test("a State that takes over ten seconds on a lossy link is still of use", () => {
   const network = { delayMs: 30, loss: 0.03, bitsPerSecond: 256_000 };
   const match = new Simulator(bulky(2200), {
@@ -205,10 +182,4 @@ Deno.test("a State that takes over ten seconds on a lossy link is still of use",
   });
   assertGreater(secondsUntilLive(match, 0), 10);
   assertEquals(match.clients[0].totals.statesApplied, 1);
-});
-
-Deno.test("a player is told when the world is too large to send", () => {
-  const match = new Simulator(bulky(60_000), { tickRate: 10 });
-  match.run({ seconds: 1 });
-  assertStringIncludes(match.clients[0].closed!.detail, "4 MB");
 });
