@@ -27,7 +27,7 @@ export class Writer {
 
   /** Bytes written, a part of one counting whole. */
   get length(): number {
-    return (this.#bit + 7) >> 3;
+    return (this.#bit + 7) >>> 3;
   }
 
   /** Drops all but the first `length` bytes. */
@@ -44,7 +44,7 @@ export class Writer {
     if (invariants.enabled) assertWritable(value, count);
     this.#reserve(MAX_BYTES_SPANNED);
     while (count > 0) {
-      const at = this.#bit >> 3, shift = this.#bit & 7, taken = Math.min(8 - shift, count);
+      const at = this.#bit >>> 3, shift = this.#bit & 7, taken = Math.min(8 - shift, count);
       // The rest of the byte is cleared: it may hold what was truncated.
       const kept = this.#bytes[at] & lowBits(shift);
       this.#bytes[at] = kept | ((value & lowBits(taken)) << shift);
@@ -85,7 +85,7 @@ export class Writer {
   /** A signed 32-bit integer as a varint, with the sign in its lowest bit. */
   zigzag(value: number): void {
     if (invariants.enabled) invariant(value === (value | 0), "a zigzag is a signed 32-bit integer");
-    this.varint((value << 1) ^ (value >> 31));
+    this.varint((value << 1) ^ (value >>> 31));
   }
 
   /** Fills the last byte with zeros. */
@@ -120,7 +120,7 @@ export class Writer {
 
   /** `bits(value, 8)`, but quicker where it starts on a whole byte, as nearly every varint does. */
   #byte(value: number): void {
-    const at = this.#bit >> 3;
+    const at = this.#bit >>> 3;
     if ((this.#bit & 7) !== 0 || at >= this.#bytes.length) return this.bits(value, 8);
     this.#bytes[at] = value;
     this.#bit += 8;
@@ -145,7 +145,7 @@ export class Reader {
 
   /** Whether less than a whole byte is left. */
   get done(): boolean {
-    return (this.#bit + 7) >> 3 >= this.#bytes.length;
+    return (this.#bit + 7) >>> 3 >= this.#bytes.length;
   }
 
   /** The next `count` bits, up to 32, as an unsigned number. */
@@ -155,7 +155,7 @@ export class Reader {
     let value = 0;
     for (let got = 0; got < count;) {
       const shift = this.#bit & 7, taken = Math.min(8 - shift, count - got);
-      value |= ((this.#bytes[this.#bit >> 3] >> shift) & lowBits(taken)) << got;
+      value |= ((this.#bytes[this.#bit >>> 3] >> shift) & lowBits(taken)) << got;
       got += taken;
       this.#bit += taken;
     }
@@ -186,13 +186,13 @@ export class Reader {
 
   /** Skips to the next whole byte. */
   align(): void {
-    this.#bit = (this.#bit + 7) & ~7;
+    this.#bit += -this.#bit & 7;
   }
 
   /** A view of the source, not a copy. */
   bytes(maxLength: number): Uint8Array {
     this.align();
-    const length = this.varint(maxLength), start = this.#bit >> 3;
+    const length = this.varint(maxLength), start = this.#bit >>> 3;
     if (start + length > this.#bytes.length) throw new MalformedError("It ends too soon.");
     this.#bit += length * 8;
     return length === 0 ? NO_BYTES : this.#bytes.subarray(start, start + length);
@@ -211,7 +211,7 @@ export class Reader {
 
   /** `bits(8)`, but quicker where it starts on a whole byte, as nearly every varint does. */
   #byte(): number {
-    const at = this.#bit >> 3;
+    const at = this.#bit >>> 3;
     if ((this.#bit & 7) !== 0 || at >= this.#bytes.length) return this.bits(8);
     this.#bit += 8;
     return this.#bytes[at];

@@ -6,10 +6,10 @@ import type { CommandMessage, Input } from "../protocol/client_messages.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import { CommandQueue } from "./command_queue.ts";
 import type { RoomContext } from "./context.ts";
-import { STATE_INTERVAL_MS } from "./downlink.ts";
 import { InputBuffer } from "./input_buffer.ts";
 import type { ViolationKind } from "./listener.ts";
 import type { RoomWorld } from "./room_world.ts";
+import { STATE_INTERVAL_MS } from "./state_feed.ts";
 
 /** A player who is silent for this long is lost, and is sent nothing more until heard again. */
 export const LOST_AFTER_MS = 2000;

@@ -121,6 +121,7 @@ export class Session {
     downlink.policy.update(this.link.outbound, nowMs);
     downlink.sendTick(this.seat?.lastInputTick ?? history.world.tick, dueMs);
     downlink.sendDownloads(nowMs);
+    if (downlink.failure) this.close("fault", downlink.failure);
     counters.acks++;
     counters.frameRedundancySum += downlink.policy.k;
   }
@@ -136,9 +137,7 @@ export class Session {
         return;
       case "stateRequest":
         // An overtaken request may be for the State that has just arrived.
-        if (this.link.decryptedNewest && !downlink.requestState(nowMs)) {
-          return this.close("fault", "The world has grown past the 4 MB that a State can hold.");
-        }
+        if (this.link.decryptedNewest) downlink.requestState(nowMs, message.mismatchTick);
         return seat?.receiveMismatch(message.mismatchTick);
       case "stateAck":
         return downlink.acknowledgeState(message);
