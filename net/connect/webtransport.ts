@@ -1,9 +1,22 @@
 import { hexToBytes } from "../../deps.ts";
 import type { Addresses } from "../protocol/join.ts";
+import { DatagramWriter, readAll } from "./datagram_stream.ts";
 import type { Transport, TransportListener } from "./transport.ts";
 
-/** Datagrams that may wait in each direction. More would arrive too late to be of use. */
-const MAX_WAITING = 32;
+/**
+ * The browser's own queues. They hold 1 by default, so while a slow frame is drawn all but one of
+ * those that come would be lost, and each that goes would wait for the one before. What they hold
+ * is bounded by age instead. The standard has renamed the lengths, and a browser has either name.
+ */
+const QUEUE_SETTINGS = {
+  incomingHighWaterMark: 32,
+  incomingMaxBufferedDatagrams: 32,
+  outgoingHighWaterMark: 32,
+  outgoingMaxBufferedDatagrams: 32,
+  // These have crossed the network already, and outlast a slow frame.
+  incomingMaxAge: 500,
+  outgoingMaxAge: 100,
+};
 
 /** Safari makes a writable stream on request, where the others have one ready. */
 type Datagrams = WebTransportDatagramDuplexStream & { createWritable?(): WritableStream };
@@ -30,27 +43,25 @@ export async function openWebTransport(
   }
 
   const datagrams: Datagrams = session.datagrams;
-  try {
-    // Both are 1 by default. While a slow frame is drawn, all but one of those that come would be
-    // lost, and each that goes would wait for the one before.
-    datagrams.incomingHighWaterMark = datagrams.outgoingHighWaterMark = MAX_WAITING;
-  } catch {
-    // Deno 2.9 throws here.
+  for (const [name, value] of Object.entries(QUEUE_SETTINGS)) {
+    try {
+      if (name in datagrams) Object.assign(datagrams, { [name]: value });
+    } catch {
+      // Deno 2.9 throws for some.
+    }
   }
-  const writer = (datagrams.createWritable?.() ?? datagrams.writable).getWriter();
-  let isOpen = true, waiting = 0, written: Promise<unknown> = Promise.resolve();
+  const writer = new DatagramWriter(datagrams.createWritable?.() ?? datagrams.writable);
+  let isOpen = true;
   ended.then(() => isOpen && listener.closed());
   readAll(datagrams.readable, (datagram) => isOpen && listener.receive(datagram));
   return {
     name: "WebTransport",
     send(datagram) {
-      if (!isOpen || waiting >= MAX_WAITING) return;
-      waiting++;
-      written = writer.write(datagram.slice()).then(() => waiting--, () => {});
+      if (isOpen) writer.send(datagram);
     },
     close() {
       isOpen = false;
-      written.then(end).catch(() => {});
+      writer.drained().then(end).catch(() => {});
     },
   };
 }
@@ -60,16 +71,4 @@ function opens(session: WebTransport, signal: AbortSignal): Promise<boolean> {
     signal.addEventListener("abort", () => resolve(false));
     session.ready.then(() => resolve(true), () => resolve(false));
   });
-}
-
-/** Hands over each datagram, until the stream ends or fails. */
-export async function readAll(
-  stream: ReadableStream<Uint8Array>,
-  receive: (datagram: Uint8Array) => void,
-): Promise<void> {
-  for (const reader = stream.getReader();;) {
-    const result = await reader.read().catch(() => undefined);
-    if (!result?.value) return;
-    receive(result.value);
-  }
 }

@@ -42,12 +42,15 @@ export interface Chromium extends AsyncDisposable {
   open(url: string, options?: TabOptions): Promise<Tab>;
 }
 
-export async function launchChromium(executablePath: string): Promise<Chromium> {
+export async function launchChromium(
+  executablePath: string,
+  extraArgs: string[] = [],
+): Promise<Chromium> {
   // No name is looked up, so nothing that a page or the browser does can leave this machine.
   const hosts = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
   const browser = await chromium.launch({
     executablePath,
-    args: [hosts, "--disable-gpu", `--disable-features=${UNWANTED_FEATURES}`],
+    args: [hosts, "--disable-gpu", `--disable-features=${UNWANTED_FEATURES}`, ...extraArgs],
     // Playwright would take these for itself, and the tests could not be stopped.
     ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
   });

@@ -5,7 +5,7 @@ import type { Log } from "../../lobby/log.ts";
 export interface TunnelPeer {
   /** The client's IP address. */
   readonly address: string;
-  /** Sends without waiting, and drops the datagram if too many are queued. It must not throw. */
+  /** Sends without waiting, and drops what grows stale. It may keep the datagram, and never throws. */
   send(datagram: Uint8Array): void;
   /** Ends the connection. It must not throw. */
   close(): void;
@@ -36,5 +36,7 @@ export interface WebTransportListener {
   readonly port: number;
   /** The SHA-256 of the present self-signed certificate, in hex. It is read at each join. */
   readonly certificateHash: string | undefined;
+  /** Shows a certificate to new connections. Open sessions go on. It throws if it is unusable. */
+  present(tls: { readonly cert: string; readonly key: string }): void;
   close(): Promise<void>;
 }

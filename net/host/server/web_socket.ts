@@ -1,11 +1,13 @@
 import type { Buffer } from "node:buffer";
 // @ts-types="@types/ws"
 import { WebSocketServer } from "ws";
+import { DatagramQueue } from "../../connect/datagram_queue.ts";
 import { MAX_DATAGRAM_BYTES } from "../../protocol/limits.ts";
 import type { Upgrade } from "./listener.ts";
+import { PingWindow } from "./ping_window.ts";
 import type { Tunnels } from "./tunnels.ts";
 
-/** What may wait for a slow reader. Past it datagrams are lost, which the protocol is made for. */
+/** The bound on memory, for a peer that does not read and that no pong gives away. */
 const MAX_QUEUED_BYTES = 32_768;
 /** How long a closing connection has for its last messages. */
 const CLOSE_MS = 1000;
@@ -22,18 +24,26 @@ const server = new WebSocketServer({
 export function acceptWebSocket(upgrade: Upgrade, address: string, tunnels: Tunnels): void {
   server.handleUpgrade(...upgrade, (socket) => {
     const hasRoom = (): boolean => socket.bufferedAmount < MAX_QUEUED_BYTES;
+    const pings = new PingWindow((id) => socket.ping(`${id}`));
+    const queue = new DatagramQueue({
+      isReady: (nowMs) => hasRoom() && pings.isOpen(nowMs),
+      write: (datagram) => socket.send(datagram),
+    });
     const tunnel = tunnels.connect({
       address,
-      send(datagram) {
-        if (hasRoom()) socket.send(datagram);
-      },
+      send: (datagram) => queue.send(datagram, performance.now()),
       close() {
+        queue.flush(performance.now(), true);
         const timer = setTimeout(() => socket.terminate(), CLOSE_MS);
         socket.once("close", () => clearTimeout(timer)).close();
       },
     });
     socket.on("message", (data) => tunnel.receive(data as Buffer));
     socket.on("ping", (data) => hasRoom() && socket.pong(data));
+    socket.on("pong", (id) => {
+      pings.pong(Number(`${id}`), performance.now());
+      queue.flush(performance.now());
+    });
     socket.on("error", () => socket.terminate());
     socket.on("close", tunnel.closed);
   });

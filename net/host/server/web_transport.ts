@@ -1,4 +1,4 @@
-import { readAll } from "../../connect/webtransport.ts";
+import { DatagramWriter, readAll } from "../../connect/datagram_stream.ts";
 import { oneLine } from "../errors.ts";
 import type { WebTransportListener, WebTransportOptions } from "./tunnel.ts";
 import type { SelfSigned } from "./certificate.ts";
@@ -6,8 +6,6 @@ import type { SelfSigned } from "./certificate.ts";
 /** Connections that are not yet sessions. Past this, browsers fall back to WebSocket. */
 const MAX_HANDSHAKES = 256;
 const HANDSHAKE_MS = 5000;
-/** Datagrams that may wait to be sent to one session. */
-const MAX_WAITING = 64;
 const QUIC = {
   alpnProtocols: ["h3"],
   maxIdleTimeout: 10_000,
@@ -64,7 +62,7 @@ class QuicServer implements WebTransportListener {
 
   async start(): Promise<void> {
     const { tls, log } = this.#options;
-    if (tls) return this.#present(tls);
+    if (tls) return this.present(tls);
     await this.#renew();
     this.#renewal = setInterval(() =>
       this.#renew().catch((error) => {
@@ -86,12 +84,12 @@ class QuicServer implements WebTransportListener {
     if (old && nowMs < old.renewAtMs) return;
     const certificate = await (await import("./certificate.ts")).selfSign(nowMs);
     if (this.#isClosed || this.#certificate !== old) return;
-    this.#present(certificate);
+    this.present(certificate);
     this.#certificate = certificate;
   }
 
-  /** Shows this certificate to new connections. Open sessions go on. */
-  #present({ cert, key }: { cert: string; key: string }): void {
+  present({ cert, key }: { readonly cert: string; readonly key: string }): void {
+    if (this.#isClosed) return;
     const listener = this.#endpoint.listen({ ...QUIC, cert, key });
     // Every listener reads the endpoint's one queue, so the first does for all.
     if (this.#listeners.push(listener) === 1) this.#acceptAll(listener).catch(() => {});
@@ -125,14 +123,11 @@ class QuicServer implements WebTransportListener {
   }
 
   #serve(session: WebTransport, connection: Deno.QuicConn): void {
-    const { readable, writable } = session.datagrams, writer = writable.getWriter();
+    const { readable, writable } = session.datagrams, writer = new DatagramWriter(writable);
     session.closed.catch(() => {});
     const tunnel = this.#options.connect({
       address: connection.remoteAddr.hostname.replace(/^::ffff:(?=\d+\.)/, ""),
-      send(datagram) {
-        if ((writer.desiredSize ?? -Infinity) <= -MAX_WAITING) return;
-        writer.write(datagram.slice()).catch(() => {});
-      },
+      send: (datagram) => writer.send(datagram),
       close: () => connection.close(),
     });
     if (!tunnel) return connection.close();
