@@ -85,7 +85,7 @@ export class Writer {
   /** A signed 32-bit integer as a varint, with the sign in its lowest bit. */
   zigzag(value: number): void {
     if (invariants.enabled) invariant(value === (value | 0), "a zigzag is a signed 32-bit integer");
-    this.varint((value << 1) ^ (value >>> 31));
+    this.varint((value << 1) ^ (value >> 31));
   }
 
   /** Fills the last byte with zeros. */
