@@ -48,7 +48,7 @@ export type { CloseReason } from "./net/protocol/close.ts";
 export type { Difference } from "./engine/state/diff.ts";
 export type { ClientOptions } from "./net/client/options.ts";
 export type { Seated, Shown } from "./net/client/seated.ts";
-export type { ClientTotals, NetworkStats } from "./net/client/stats.ts";
+export type { ClientTotals, Download, NetworkStats } from "./net/client/stats.ts";
 export { type Entity, type EntityLister, type EntitySource, View } from "./net/client/view.ts";
 export { OfflineMatch, type OfflineOptions } from "./net/simulator/offline.ts";
 export type { LocalPlayer, LocalPlayerOptions } from "./engine/game/local_play.ts";

@@ -35,7 +35,8 @@ await runCommand({
   using files = new GameFiles(gameUrl);
   const first = await firstThatLoads(files, log);
   const server = await DevServer.start({ gameUrl, files, optionsFor, log }, first);
-  // A handler runs on the rooms' thread, so with one an endless `step` would outlast Ctrl-C.
+  // A handler runs on the rooms' thread, so with one an endless loop at the top of a module would
+  // outlast Ctrl-C.
   if (flags.data !== undefined) onStopSignal(() => server.stop());
   addEventListener("unhandledrejection", (event) => {
     event.preventDefault();

@@ -3,6 +3,8 @@ import { builtInGames } from "../../games/built_in.ts";
 import { flag, oneLine, runCommand, UsageError } from "../command/mod.ts";
 import type { FlagValues } from "../command/parse.ts";
 import { loadGame } from "../../net/host/load_game.ts";
+import { VmWatchdog } from "../../net/host/server/vm_watchdog.ts";
+import { DEFAULT_MAX_STEP_MS, TimeLimit } from "../../net/lobby/shard/time_limit.ts";
 import { MAX_TICK } from "../../net/protocol/limits.ts";
 import { ReplayError } from "../../net/record/error.ts";
 import type { ExaminedStint } from "../../net/record/first_difference.ts";
@@ -131,7 +133,10 @@ async function rerunOne(opened: Opened, { flags, cleanup }: ReplayCall): Promise
   const { path, file, recording } = opened, old = { ...flags, game: flags.recordedGame };
   const stints = await reporting(path, () => examined(opened, old, cleanup)) ?? [];
   forgoProcesses();
-  const report = await rerun(file, (await loadGame(flags.game!, builtInGames)).game, stints);
+  const { game } = await loadGame(flags.game!, builtInGames);
+  const report = await rerun(file, game, stints, (step) => {
+    new TimeLimit(new VmWatchdog(), DEFAULT_MAX_STEP_MS).tryFully(step, () => "step");
+  });
   if (report.rerun.fault) status = 1;
   if (flags.json) printJson({ path, match: recording.match.id, ...report });
   else print(rerunLines(report));

@@ -66,7 +66,11 @@ export async function verifyLines(
     lines.push(`  The fault repeats on tick ${lastTick + 1}:`);
     lines.push(...stack.split("\n").map((line) => `    ${line}`));
   } else if (fault) {
-    const why = fault.frame ? "does not repeat" : "came from outside the game's step";
+    const why = fault.overtime
+      ? "is one of time, and is not played again"
+      : fault.frame
+      ? "does not repeat"
+      : "came from outside the game's step";
     lines.push(`  The fault on tick ${fault.tick} ${why}: ${fault.message}`);
   }
   return lines;
@@ -109,7 +113,11 @@ function cutNote({ file, recording }: Opened): string | undefined {
 }
 
 function endNote({ stopReason, fault }: Recording): string {
-  if (fault) return `The game threw on tick ${fault.tick}: ${fault.message}`;
+  if (fault) {
+    return `The game ${
+      fault.overtime ? "failed" : "threw"
+    } on tick ${fault.tick}: ${fault.message}`;
+  }
   return stopReason === "restarting" ? "suspended, for a server to restore" : stopReason!;
 }
 

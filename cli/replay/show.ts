@@ -14,7 +14,7 @@ export function checkTick({ lastTick, gaps, fault }: Recording, tick: number): v
     throw new ReplayError(`Ticks ${gap.firstTick} to ${gap.lastTick} were not recorded.`, { tick });
   }
   if (tick <= lastTick) return;
-  const why = fault?.tick === tick ? ": the game threw on it" : "";
+  const why = fault?.tick === tick ? `: the game ${fault.overtime ? "hung" : "threw"} on it` : "";
   throw new ReplayError(`It has no tick ${tick}${why}. Its ticks are 0 to ${lastTick}.`, { tick });
 }
 

@@ -101,6 +101,7 @@ export const SERVER_FLAGS = {
     "maxLoadPercent",
     "Use of a core past which a worker opens no rooms; 100 for no limit.",
   ),
+  maxStepMs: whole("maxStepMs", "Time after which a step, setup or bot is taken to hang."),
   keepSeatSeconds: whole("keepSeatSeconds", "How long a silent player's seat is kept."),
   ticketSeconds: whole("ticketSeconds", "How long a ticket waits for its first datagram."),
 };

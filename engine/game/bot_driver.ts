@@ -21,7 +21,8 @@ export function driveBot(
   let seenTick = -1;
   return (world) => {
     if (world.tick === seenTick || !world.players.at(seat)) return;
-    seenTick = world.tick;
     think(world);
+    // Afterwards, so that a look which was cut off is taken again.
+    seenTick = world.tick;
   };
 }

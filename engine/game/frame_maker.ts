@@ -53,6 +53,8 @@ export class FrameMaker {
   readonly #world: FrameTarget;
   readonly #holdTicks: number;
   readonly #budget: FrameBudget | undefined;
+  /** The occupants who have a say in the frame that is being made, by seat. */
+  readonly #playing: (Occupant | undefined)[];
   #bytesLeft = 0;
 
   constructor(world: FrameTarget, { holdTicks = DEFAULT_HOLD_TICKS, budget }: FrameOptions = {}) {
@@ -60,10 +62,17 @@ export class FrameMaker {
     this.#world = world;
     this.#holdTicks = holdTicks;
     this.#budget = budget;
+    this.#playing = Array.from({ length: world.seating.inputFormat.seats }, () => undefined);
   }
 
   /** Fills {@linkcode frame} for the world's next tick. The world must then take it. */
   make(occupants: readonly (Occupant | undefined)[]): FrameData {
+    this.draft(occupants);
+    return this.seal();
+  }
+
+  /** The first half of {@linkcode make}: it takes from the occupants, and runs none of the game. */
+  draft(occupants: readonly (Occupant | undefined)[]): void {
     const { tick, seating } = this.#world;
     seating.repeatInto(this.frame);
     this.#bytesLeft = this.#budget?.bytes ?? 0;
@@ -71,13 +80,31 @@ export class FrameMaker {
     const first = this.#budget ? tick : 0;
     for (let i = 0; i < occupants.length; i++) {
       const seat = (first + i) % occupants.length, occupant = occupants[seat];
+      this.#playing[seat] = occupant?.joined ? occupant : undefined;
       if (occupant?.joined) this.#play(seat, occupant);
       else if (seating.players.has(seat)) this.#change({ kind: "left", seat });
       else if (occupant?.connected) {
         occupant.joined = this.#change({ kind: "joined", seat, ...occupant.player });
       }
     }
-    return this.frame;
+  }
+
+  /** The second half: the game checks each input. If that is cut off, it may be called again. */
+  seal(): FrameData {
+    const world = this.#world, { seating } = world, { inputFormat } = seating, { frame } = this;
+    for (let seat = 0; seat < this.#playing.length; seat++) {
+      const occupant = this.#playing[seat];
+      if (!occupant) continue;
+      if (!frame.missed[seat] && !world.acceptsInput(seat, frame)) {
+        seating.repeatInput(seat, frame);
+        frame.missed[seat] = 1;
+        occupant.inputRejected?.();
+      }
+      if (frame.missed[seat] && seating.players.at(seat)!.missedTicks >= this.#holdTicks) {
+        inputFormat.release(frame.inputs, seat * inputFormat.size);
+      }
+    }
+    return frame;
   }
 
   #play(seat: number, occupant: Occupant): void {
@@ -92,16 +119,7 @@ export class FrameMaker {
     }
 
     const at = seat * seating.inputFormat.size;
-    let hasInput = occupant.takeInput(world.tick + 1, frame.inputs, at);
-    if (hasInput && !world.acceptsInput(seat, frame)) {
-      hasInput = false;
-      seating.repeatInput(seat, frame);
-      occupant.inputRejected?.();
-    }
-    frame.missed[seat] = hasInput ? 0 : 1;
-    if (!hasInput && player.missedTicks >= this.#holdTicks) {
-      seating.inputFormat.release(frame.inputs, at);
-    }
+    frame.missed[seat] = occupant.takeInput(world.tick + 1, frame.inputs, at) ? 0 : 1;
   }
 
   #change(change: SeatChange): boolean {

@@ -64,10 +64,15 @@ export class Simulation implements World, FrameBase {
     this.seating = new Seating(block, rules.players, rules.input);
     this.players = this.seating.players;
     this.random = new Random(config.seed, block.words, rules.random.base);
-    for (const { name, attach } of rules.parts) {
-      Reflect.set(this, name, attach(block, this.tickRate));
-    }
+    this.attachParts();
     this.#header = rules.header.type.view(block.words, rules.header.base);
+  }
+
+  /** Makes its parts anew over the block, with none of what they had worked out from it. */
+  attachParts(): void {
+    for (const { name, attach } of this.match.rules.parts) {
+      Reflect.set(this, name, attach(this.block, this.tickRate));
+    }
   }
 
   get tick(): number {

@@ -1,11 +1,72 @@
+import { format as formatValues } from "node:util";
 import type { Log, LogEntry } from "../lobby/log.ts";
+import { Outlet } from "./outlet.ts";
 
 /** What could move a terminal's cursor, start a line, or turn text round. */
 const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]/gu;
 
-/** A log on standard output. */
-export function printLog(format: "text" | "json"): Log {
-  return (entry) => console.log(formatEntry(entry, format, new Date()));
+// `console` writes at once, and so would hold every tick up for as long as a pipe is full.
+const STREAMS = {
+  stdout: new Outlet((bytes) => Deno.stdout.write(bytes)),
+  stderr: new Outlet((bytes) => Deno.stderr.write(bytes)),
+};
+const CONSOLE_STREAMS = {
+  log: "stdout",
+  info: "stdout",
+  debug: "stdout",
+  warn: "stderr",
+  error: "stderr",
+} as const;
+
+let refusedEntries = 0;
+
+/** A log on standard output. After a gap, it says how many lines are missing. */
+export function printLog(format: "text" | "json", outlet: Outlet = STREAMS.stdout): Log {
+  const print = (entry: LogEntry): boolean =>
+    outlet.print(formatEntry(entry, format, new Date()), entry.level === "error");
+  let told = 0;
+  return (entry) => {
+    const lines = outlet.dropped - told;
+    if (!print(entry) || lines === 0) return;
+    const message = `${lines} lines of this log were dropped: its reader or its disk fell behind.`;
+    if (print({ level: "warn", event: "log-dropped", message, fields: { lines } })) told += lines;
+  };
+}
+
+/** An operator's own log, made so that its failure harms nothing. */
+export function harmless(log: Log): Log {
+  const count = (): void => void refusedEntries++;
+  return (entry) => {
+    try {
+      const written: unknown = log(entry);
+      if (written instanceof Promise) written.catch(count);
+    } catch {
+      count();
+    }
+  };
+}
+
+/** The lines that this thread's logs have lost. */
+export function droppedLines(): number {
+  return STREAMS.stdout.dropped + STREAMS.stderr.dropped + refusedEntries;
+}
+
+/** Sends what a game prints on this thread the way of the log. It returns what undoes that. */
+export function divertConsole(): () => void {
+  const before = { ...console };
+  for (const [method, stream] of Object.entries(CONSOLE_STREAMS)) {
+    Reflect.set(
+      console,
+      method,
+      (...values: unknown[]) => void STREAMS[stream].print(formatValues(...values)),
+    );
+  }
+  return () => Object.assign(console, before);
+}
+
+/** Resolves when all that was printed has been written, or soon anyway. */
+export async function flushLog(): Promise<void> {
+  await Promise.all([STREAMS.stdout.flush(), STREAMS.stderr.flush()]);
 }
 
 /** An entry as one JSON object, or as a line for a person, in which users' text stays text. */

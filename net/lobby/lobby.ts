@@ -2,7 +2,7 @@ import type { PlayerIdentity } from "../../engine/game/frame.ts";
 import type { Rules } from "../../engine/game/rules.ts";
 import type { Settings } from "../../engine/game/settings.ts";
 import type { CloseReason } from "../protocol/close.ts";
-import { type JoinRefusal, refusal } from "../protocol/join.ts";
+import { type JoinRefusal, refusal, serverFull } from "../protocol/join.ts";
 import { oneLine } from "../protocol/one_line.ts";
 import type { Desync, Lapse, Violation } from "../room/listener.ts";
 import type { SeatGrant } from "../room/seat.ts";
@@ -15,7 +15,8 @@ import type { MatchResult, MatchStore, SavedMatch, StoreHost } from "./store.ts"
 import { newMatchId, randomName, type System } from "./system.ts";
 
 const STOPPING = refusal("unavailable", "The server is stopping. Try again soon.");
-const SESSIONS_FULL = refusal("full", "The server is full. Try again later.");
+const SESSIONS_FULL = serverFull("The server is full. Try again later.");
+const NO_TIME = refusal("unavailable", "The server is too busy to open a room. Try again later.");
 
 /** What a server's rooms are like, and how much of them it may have. */
 export interface LobbyConfig {
@@ -113,11 +114,11 @@ export class Lobby {
   get refusalToOpen(): JoinRefusal | undefined {
     if (this.#isStopping) return STOPPING;
     if (this.#placed.size >= this.#config.maxRooms) {
-      return refusal("full", "The server has all the rooms that it may have. Try again later.");
+      return serverFull("The server has all the rooms that it may have. Try again later.");
     }
     if (this.sessions >= this.#config.maxSessions) return SESSIONS_FULL;
     if (this.#leastLoaded().isAvailable) return undefined;
-    return refusal("unavailable", "The server is too busy to open a room. Try again later.");
+    return NO_TIME;
   }
 
   /** What the store may ask of this server, which is found at these URLs. */
@@ -159,6 +160,9 @@ export class Lobby {
     this.sessions--;
     if (grant) this.#lapsed(match, grant);
     if (answer === "closed") return refusal("unavailable", `${room} has just closed. Try again.`);
+    if (answer === "busy") {
+      return refusal("unavailable", "The server is too busy. Try again later.");
+    }
     if (answer !== "full") return answer;
     return refusal("full", `The room ${room} has no place for a spectator.`);
   }
@@ -207,7 +211,10 @@ export class Lobby {
       return epoch;
     }
     try {
-      await shard.call("open", { label, epoch, settings, bots });
+      if (!await shard.call("open", { label, epoch, settings, bots })) {
+        this.#closed(label.id, "stopped");
+        return this.#isStopping ? STOPPING : NO_TIME;
+      }
       log({ level: "info", event: "opened", message: `Room ${label.room}: Opened.`, fields });
     } catch (error) {
       const message = `Room ${label.room}: The game failed while setting up: ${oneLine(error)}`;

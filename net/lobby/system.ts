@@ -1,6 +1,7 @@
 import type { Random } from "../../engine/math/random.ts";
 import { KEY_BYTES } from "../protocol/cipher.ts";
 import type { Clock } from "./clock.ts";
+import type { Watchdog } from "./watchdog.ts";
 
 /** Lower case only, for file systems that ignore case; and no letter that looks like a digit. */
 const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
@@ -14,6 +15,13 @@ export interface System {
   isoTime(): string;
   /** No client may be able to work its next number out. */
   readonly random: Random;
+}
+
+/** A thread that runs rooms. */
+export interface Thread extends System {
+  readonly watchdog: Watchdog;
+  /** The CPU time that it has used. */
+  cpuMs(): number;
 }
 
 export function randomKey({ random }: System): Uint8Array {

@@ -118,6 +118,8 @@ export interface JoinRefusal {
   readonly message: string;
   /** Whether the same request may succeed later. */
   readonly retry: boolean;
+  /** With `full`: it is the server that has no place, so another room would do no better. */
+  readonly serverFull?: boolean;
 }
 
 /** The answer to a join. Tell the two apart by `"refused" in reply`. */
@@ -127,6 +129,11 @@ export type JoinReply = JoinGrant | JoinRefusal;
 export function refusal(code: RefusalCode, message: string): JoinRefusal {
   const status = STATUSES[code];
   return { refused: code, message, retry: status === 429 || status === 503 };
+}
+
+/** The refusal of a server that has no place left in any room. A client waits for one. */
+export function serverFull(message: string): JoinRefusal {
+  return { ...refusal("full", message), serverFull: true };
 }
 
 /** The answer to a resume token whose match is over, for no reason that needs telling. */
@@ -189,7 +196,8 @@ export function parseJoinReply(text: string): JoinReply {
     const body = JsonObject.parse(text);
     if (body.ifHas("refused")) {
       const refused = body.text("refused", 32) as RefusalCode;
-      return { refused, message: body.text("message", 8192), retry: body.flag("retry") };
+      const reply = { refused, message: body.text("message", 8192), retry: body.flag("retry") };
+      return body.ifHas("serverFull")?.flag("serverFull") ? { ...reply, serverFull: true } : reply;
     }
     const udp = body.object("udp");
     const webTransport = body.ifHas("webTransport")?.object("webTransport");

@@ -85,10 +85,11 @@ export class Recorder {
     this.#hasResult = true;
   }
 
-  faulted(message: string, tick: number): void {
+  faulted(message: string, tick: number, overtime?: JsonRecords["fault"]["overtime"]): void {
     this.#wantsCheckpoint = false;
     const frame = this.#sealed && [...this.#sealed];
-    this.#add(jsonRecord("fault", { tick, message: message.slice(0, MAX_MESSAGE_LENGTH), frame }));
+    message = message.slice(0, MAX_MESSAGE_LENGTH);
+    this.#add(jsonRecord("fault", { tick, message, frame, overtime }));
   }
 
   /** The last call but for `take`. After `restarting`, the match goes on in another epoch. */

@@ -56,7 +56,13 @@ export interface JsonRecords {
     readonly result: unknown;
   };
   /** The game threw on `tick`, over this frame, or with no frame outside its `step`. */
-  readonly fault: { readonly tick: number; readonly message: string; readonly frame?: number[] };
+  readonly fault: {
+    readonly tick: number;
+    readonly message: string;
+    readonly frame?: number[];
+    /** Set if the game did not throw: a call did not return, or its ticks took too long. */
+    readonly overtime?: "hang" | "overrun";
+  };
   /** The room closed. After `restarting` it may go on, and after any other reason it is over. */
   readonly stop: { readonly reason: string };
 }

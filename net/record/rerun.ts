@@ -41,11 +41,15 @@ export interface RerunReport {
   readonly rerun: RunEnd;
 }
 
-/** `stints` show the recorded worlds. With none, only hashes and checkpoints can be compared. */
+/**
+ * `stints` show the recorded worlds. With none, only hashes and checkpoints can be compared. A frame
+ * on which the game hung is played through `inTime`, which should throw if it hangs again.
+ */
 export async function rerun(
   file: Uint8Array,
   game: Game,
   stints: readonly ExaminedStint[],
+  inTime = (step: () => void): void => step(),
 ): Promise<RerunReport> {
   const recording = new Recording(file), adapted = new AdaptedMatch(recording.match, rulesOf(game));
   const watch = new FirstDifference(recording, stints), { notes } = adapted;
@@ -83,7 +87,9 @@ export async function rerun(
     await watch.see(world, recording.checkpointBy(0)?.hash ?? world.hash());
     for (const frame of readFrames(withFaultyFrame(recording, file))) {
       while (world.tick + 1 < frame.tick) if (!cross(world)) return;
-      if (!play(frame.tick, () => (world.advance(adapted.frameOf(frame)), world))) return;
+      const step = (): void => world.advance(adapted.frameOf(frame));
+      const hung = frame.tick > recording.lastTick && recording.fault?.overtime;
+      if (!play(frame.tick, () => (hung ? inTime(step) : step(), world))) return;
       if (frame.tick <= recording.lastTick) await watch.see(world, frame.hash);
     }
     while (world.tick < recording.lastTick) if (!cross(world)) return;

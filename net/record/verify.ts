@@ -7,7 +7,7 @@ import type { Recording } from "./recording.ts";
 
 /**
  * Plays all of a recording from tick 0, and throws a {@linkcode ReplayError} at the first frame,
- * checkpoint or result that is not what the game makes. Where the match ended in a fault, it plays
+ * checkpoint or result that is not what the game makes. Where the game threw on a frame, it plays
  * that frame too, and gives what the game threw. With `fromTick` it starts at the checkpoint before.
  */
 export function verify(
@@ -38,7 +38,7 @@ export function verify(
   } while (playhead.step());
 
   try {
-    if (fault?.frame) playhead.play(Uint8Array.from(fault.frame));
+    if (fault?.frame && !fault.overtime) playhead.play(Uint8Array.from(fault.frame));
   } catch (error) {
     const { cause } = error as ReplayError;
     if (cause === undefined) throw error;

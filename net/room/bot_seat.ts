@@ -12,11 +12,14 @@ export class BotSeat extends Seat {
     this.connected = this.ready = true;
   }
 
-  /** Throws what the game's bot throws. */
+  /** Shows the game's bot the world, for the next frame. Throws what that throws. */
+  think(): void {
+    this.#bot.joined = this.joined;
+    this.#bot.think();
+  }
+
   override update(nowMs: number): void {
     const bot = this.#bot;
-    bot.joined = this.joined;
-    bot.think();
     while (bot.commands.length > 0 && this.queueCommand(bot.commands[0], nowMs)) {
       bot.commands.shift();
     }

@@ -25,6 +25,8 @@ export class RoomCounters {
   reconnects = 0;
   desyncs = 0;
   violations = 0;
+  /** Rooms whose game threw, never returned, or could not keep its rate. */
+  readonly faults = { error: 0, hang: 0, overrun: 0 };
   readonly drops: Record<DropReason | "rate", number> = {
     size: 0,
     session: 0,

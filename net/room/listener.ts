@@ -51,7 +51,7 @@ export interface Lapse {
 
 /** Every call is made on the tick's path, so none may block or throw. */
 export interface RoomListener {
-  /** Frame `tick` is sealed, and about to be stepped. */
+  /** Frame `tick` is sealed. What became of it follows: `stepped` or `faulted`. */
   sealed?(tick: number, frame: Uint8Array): void;
   /** The world has taken that frame, and has this hash. */
   stepped?(hash: number): void;
@@ -63,7 +63,7 @@ export interface RoomListener {
   desynced?(desync: Desync): void;
   /** The game called `finish`. The room stays open a little longer, for its last frames. */
   finished?(): void;
-  /** The game's code threw on `tick`. The room closes. */
+  /** The game's code failed on `tick`. The room closes. */
   faulted?(error: unknown, tick: number): void;
   /** No more ticks are made. The room is `ended` once its clients have been told. */
   closed?(reason: CloseReason): void;

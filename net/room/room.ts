@@ -1,7 +1,8 @@
-import type { SeatChange } from "../../engine/game/frame.ts";
+import type { PlayerIdentity, SeatChange } from "../../engine/game/frame.ts";
 import { FrameMaker } from "../../engine/game/frame_maker.ts";
 import type { LocalSeat } from "../../engine/game/local_seat.ts";
 import type { Random } from "../../engine/math/random.ts";
+import { NO_BYTES } from "../protocol/bits.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import { sessionOf } from "../protocol/encryption.ts";
 import { DATAGRAM_BUDGET, FrameEncoder } from "../protocol/frame_codec.ts";
@@ -18,9 +19,11 @@ import { Roster } from "./roster.ts";
 import type { SeatGrant } from "./seat.ts";
 
 /** A room that is further behind than this was paused. It skips the time, and does not race. */
-const MAX_LAG_MS = 250;
+export const MAX_LAG_MS = 250;
 /** A finished match keeps ticking this long, so that every client gets its last frames. */
 const FINISH_MS = 3000;
+/** A host that wakes exactly at `wakeAtMs` must find it due, whatever the rounding. */
+const ROUNDING_MS = 1e-6;
 
 /** What a room is opened with. */
 export interface RoomSetup {
@@ -51,7 +54,15 @@ export interface Arrival {
 /** Why a room takes no one: it is `full` of spectators, or it is `closed` or finished. */
 export type Refusal = "full" | "closed";
 
-/** One match on the server. It owns the clock, and never waits for a player. */
+/** The functions of a game that a tick calls, in their order. */
+export type GameCall = "checkInput" | "step" | "bot";
+
+/**
+ * One match on the server. It owns the clock, and never waits for a player.
+ *
+ * A tick has three parts: {@linkcode draft}, {@linkcode play} and {@linkcode commit}. Only the
+ * second runs the game's code, so a host can put a time limit on that and on nothing else.
+ */
 export class Room {
   readonly id: string;
   readonly epoch: number;
@@ -61,11 +72,20 @@ export class Room {
   closedFor: CloseReason | undefined;
   /** When {@linkcode update} next has something to do. */
   wakeAtMs: number;
+  /** The time that it has skipped, for being too far behind. */
+  skippedMs = 0;
+  /** How far {@linkcode play} has got. */
+  calling: GameCall = "checkInput";
   readonly #context: RoomContext;
   readonly #maker: FrameMaker;
   readonly #encoder: FrameEncoder;
   /** The host's time at which the room's is zero. Tick T is due at T ticks of the room's time. */
   #originMs: number;
+  /** The frame that is being played, coded, and whom its changes are about. */
+  #sealed: Uint8Array = NO_BYTES;
+  #changed: Pick<PlayerIdentity, "id" | "name">[] | undefined;
+  /** The world's tick, but for while it plays or after it has failed. */
+  #committedTick: number;
   #flushedMs = 0;
   #finishedTick = Infinity;
   /** Until this time, the room stays open with no person in it. */
@@ -77,6 +97,7 @@ export class Room {
     this.id = setup.id;
     this.epoch = epoch;
     this.world = world;
+    this.#committedTick = world.tick;
     this.#context = { epoch, options, listener, counters, tokens, history: new History(world) };
     this.#originMs = nowMs - this.#dueMs;
     this.roster = new Roster(this.#context, setup.bots ?? [], this.#dueMs);
@@ -129,16 +150,105 @@ export class Room {
     else this.#context.counters.drops[id === undefined ? "size" : "session"]++;
   }
 
-  /** Makes the ticks that are due, and sends what is due. */
+  /** Makes the ticks that are due, with no limit on the game's time, and sends what is due. */
   update(nowMs: number): void {
+    while (this.draft(nowMs)) {
+      try {
+        this.play();
+      } catch (error) {
+        this.fail(error, nowMs);
+        break;
+      }
+      this.commit(nowMs);
+    }
+    this.send(nowMs);
+  }
+
+  /** Whether it owes a tick. */
+  isDue(nowMs: number): boolean {
+    return !this.closedFor && this.#dueMs + this.world.tickMs <= this.#roomMs(nowMs) + ROUNDING_MS;
+  }
+
+  /** Takes the next frame from the seats. False if none is due. */
+  draft(nowMs: number): boolean {
+    if (!this.isDue(nowMs)) return false;
+    const { seats } = this.roster, roomMs = this.#roomMs(nowMs), { changes } = this.#maker.frame;
+    for (const seat of seats) seat?.update(roomMs);
+    this.#maker.draft(seats);
+    this.#changed = changes.length > 0 ? changes.map((it) => this.#playerOf(it)) : undefined;
+    return true;
+  }
+
+  /**
+   * Has the game check that frame and take it, and then shows the bots the world. It throws what the
+   * game throws. If it is cut off, it may be called again once the world has been put back.
+   */
+  play(): void {
+    this.calling = "checkInput";
+    const frame = this.#maker.seal();
+    this.#sealed = this.#encoder.encode(frame);
+    this.calling = "step";
+    this.world.step(frame);
+    this.calling = "bot";
+    if (this.world.isFinished) return;
+    for (const bot of this.roster.bots) bot.think();
+  }
+
+  /** Makes the tick that was played a part of the match. */
+  commit(nowMs: number): void {
+    const { world, roster } = this, { listener, counters, history, options } = this.#context;
+    const { changes } = this.#maker.frame, roomMs = nowMs - this.#originMs;
+    history.add(this.#sealed);
+    this.#committedTick = world.tick;
+    counters.ticks++;
+    if (roomMs - this.#dueMs > world.tickMs) counters.lateTicks++;
+    listener.sealed?.(world.tick, this.#sealed);
+    listener.stepped?.(history.hash);
+    this.#changed?.forEach((player, i) => {
+      if (changes[i].kind === "back") counters.reconnects++;
+      listener.seatChanged?.(changes[i], player);
+    });
+    if (options.stateEvery > 0 && world.tick % options.stateEvery === 0) {
+      for (const session of roster.sessions.values()) {
+        if (session.isListening(roomMs)) session.downlink.offerState();
+      }
+    }
+    roster.sweep(roomMs);
+    this.#closeIfOver();
+  }
+
+  /** Ends the match, in place of {@linkcode commit}, for a `play` that did not get to its end. */
+  fail(error: unknown, nowMs: number): void {
+    const { listener, options } = this.#context;
+    // A bot looks at a tick that is whole, to make its input for the next.
+    if (this.calling === "bot") this.commit(nowMs);
+    if (this.closedFor) return;
+    const tick = this.#committedTick + 1;
+    if (this.calling === "step") listener.sealed?.(tick, this.#sealed);
+    listener.faulted?.(error, tick);
+    this.close(options.faultReason, `The game failed on tick ${tick}.`);
+  }
+
+  /** Sends what is due, and sets {@linkcode wakeAtMs}. */
+  send(nowMs: number): void {
     const { tickMs } = this.world, roomMs = this.#roomMs(nowMs);
-    // A host that wakes exactly at `wakeAtMs` must find it due, whatever the rounding.
-    const horizonMs = roomMs + 1e-6;
-    while (!this.closedFor && this.#dueMs + tickMs <= horizonMs) this.#tick(roomMs);
     if (this.closedFor) {
       this.roster.sweep(roomMs);
       this.wakeAtMs = nowMs + tickMs;
-    } else this.wakeAtMs = this.#originMs + this.#flush(horizonMs);
+    } else {
+      // A room that is behind sends as it would have just before the tick that it owes.
+      const horizonMs = Math.min(roomMs + ROUNDING_MS, this.#dueMs + tickMs - ROUNDING_MS);
+      this.wakeAtMs = this.#originMs + this.#flush(horizonMs);
+    }
+  }
+
+  /** The sessions that cost time, or are about to. */
+  activeSessions(nowMs: number): number {
+    let count = 0;
+    for (const it of this.roster.sessions.values()) {
+      if (it.isActive(nowMs - this.#originMs)) count++;
+    }
+    return count;
   }
 
   /** Takes a seat from its player, who is told why. */
@@ -161,46 +271,14 @@ export class Room {
       // Whole ticks keep the room's place in the tick, by which a host spreads its load.
       const skippedMs = Math.floor(lagMs / tickMs) * tickMs;
       this.#originMs += skippedMs;
+      this.skippedMs += skippedMs;
       for (const session of this.roster.sessions.values()) session.link.shiftClock(skippedMs);
     }
     return nowMs - this.#originMs;
   }
 
-  #tick(roomMs: number): void {
-    const { world, roster } = this, { listener, counters, history, options } = this.#context;
-    const { frame } = this.#maker, tick = world.tick + 1;
-    let players;
-    try {
-      for (const seat of roster.seats) seat?.update(roomMs);
-      const bytes = this.#encoder.encode(this.#maker.make(roster.seats));
-      players = frame.changes.length > 0
-        ? frame.changes.map((it) => this.#playerOf(it))
-        : undefined;
-      listener.sealed?.(tick, bytes);
-      world.step(frame);
-      history.add(bytes);
-    } catch (error) {
-      listener.faulted?.(error, tick);
-      return this.close(options.faultReason, `The game failed on tick ${tick}.`);
-    }
-    counters.ticks++;
-    if (roomMs - this.#dueMs > world.tickMs) counters.lateTicks++;
-    listener.stepped?.(history.hash);
-    players?.forEach((player, i) => {
-      if (frame.changes[i].kind === "back") counters.reconnects++;
-      listener.seatChanged?.(frame.changes[i], player);
-    });
-    if (options.stateEvery > 0 && tick % options.stateEvery === 0) {
-      for (const session of roster.sessions.values()) {
-        if (session.isListening(roomMs)) session.downlink.offerState();
-      }
-    }
-    roster.sweep(roomMs);
-    this.#closeIfOver();
-  }
-
   /** Whom a change is about. Only the world before it knows who is leaving. */
-  #playerOf(change: SeatChange): { id: string; name: string } {
+  #playerOf(change: SeatChange): Pick<PlayerIdentity, "id" | "name"> {
     const { id, name } = change.kind === "joined"
       ? change
       : this.world.seating.players.at(change.seat)!;

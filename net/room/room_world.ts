@@ -3,7 +3,8 @@ import type { FrameTarget } from "../../engine/game/frame_maker.ts";
 import type { MatchConfig } from "../../engine/game/match_config.ts";
 import type { Seating } from "../../engine/game/seating.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
-import { encodeState } from "../protocol/state_codec.ts";
+import type { Slices } from "../protocol/slices.ts";
+import { codeState } from "../protocol/state_codec.ts";
 
 /** All that a room knows of a world, beside its seats: it steps, and has a hash and a snapshot. */
 export interface RoomWorld extends FrameTarget {
@@ -13,8 +14,8 @@ export interface RoomWorld extends FrameTarget {
   /** Takes one frame. Throws what the game throws. */
   step(frame: FrameData): void;
   hash(): number;
-  /** The world as a State holds it. */
-  snapshot(): Uint8Array;
+  /** The world as a State holds it, as of the first slice. */
+  snapshot(): Slices<Uint8Array>;
 }
 
 /** A game's world, all of which every client may see. */
@@ -51,7 +52,7 @@ export class WholeWorld implements RoomWorld {
     return this.#world.hash();
   }
 
-  snapshot(): Uint8Array {
-    return encodeState(this.#world);
+  snapshot(): Slices<Uint8Array> {
+    return codeState(this.#world);
   }
 }

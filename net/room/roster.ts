@@ -13,6 +13,7 @@ const MAX_CLOSED_SESSIONS_PER_SEAT = 2;
 /** Who is in a room: the occupants that it has been given, and the sessions that it has opened. */
 export class Roster {
   readonly seats: (Seat | undefined)[];
+  readonly bots: readonly BotSeat[];
   readonly sessions = new Map<number, Session>();
   readonly #room: RoomContext;
 
@@ -21,7 +22,7 @@ export class Roster {
     const { players } = room.history.world.seating;
     this.#room = room;
     this.seats = Array.from({ length: players.capacity }, () => undefined);
-    for (const bot of bots) this.seats[bot.seat] = new BotSeat(room, bot, nowMs);
+    this.bots = bots.map((bot) => this.seats[bot.seat] = new BotSeat(room, bot, nowMs));
     for (const { seat, id, name } of players) {
       this.seats[seat] ??= new Seat(
         room,

@@ -110,9 +110,14 @@ export class Session {
     if (this.link.decryptedNewest) this.downlink.requestFrames(requests);
   }
 
+  /** Whether it has just been heard or opened, and so costs time or is about to. */
+  isActive(nowMs: number): boolean {
+    return !this.closed && nowMs - this.#heardMs < LOST_AFTER_MS;
+  }
+
   /** Whether it should be sent the ticks. */
   isListening(nowMs: number): boolean {
-    return this.proven && !this.closed && nowMs - this.#heardMs < LOST_AFTER_MS;
+    return this.proven && this.isActive(nowMs);
   }
 
   /** Sends the newest tick, which was due at `dueMs`, and some of what is being downloaded. */

@@ -6,6 +6,7 @@ import type { Clock } from "../lobby/clock.ts";
 import { Joins } from "../lobby/joins.ts";
 import { Lobby, type LobbyConfig, type LobbyHooks } from "../lobby/lobby.ts";
 import type { Log } from "../lobby/log.ts";
+import { DEFAULT_MAX_STEP_MS } from "../lobby/shard/time_limit.ts";
 import type { MatchStore } from "../lobby/store.ts";
 import type { System } from "../lobby/system.ts";
 import { sessionOf } from "../protocol/encryption.ts";
@@ -24,6 +25,8 @@ export interface SimulatedServerOptions extends Partial<Omit<LobbyConfig, "game"
   readonly room?: Partial<RoomOptions>;
   /** 1 by default. */
   readonly workers?: number;
+  /** The share of its thread past which a worker opens no rooms. No limit by default. */
+  readonly maxLoad?: number;
   /** The longest that a message between the lobby and a worker takes. 5 ms by default. */
   readonly threadDelayMs?: number;
   readonly secret?: string;
@@ -65,7 +68,10 @@ export class SimulatedServer {
 
     const room = { ...DEFAULT_ROOM_OPTIONS, ...options.room };
     this.shards = Array.from({ length: workers }, (_, index) => {
-      const config = { index, count: workers, tickRate, room, records: store !== undefined };
+      const config = {
+        ...{ index, count: workers, tickRate, room, records: store !== undefined },
+        ...{ maxLoad: options.maxLoad ?? 1, maxStepMs: DEFAULT_MAX_STEP_MS },
+      };
       const setup = { game: rules, config, listener: lobby.listener, system };
       return new SimulatedShard(setup, threadDelayMs);
     });

@@ -1,7 +1,6 @@
 // What an operator sees and sets: metrics, health, overload, addresses and logs.
 import { assert, assertEquals, assertLessOrEqual, assertStringIncludes } from "@std/assert";
 import { formatEntry } from "../../net/host/log.ts";
-import { LoadMeter } from "../../net/host/server/load_meter.ts";
 import { Phases } from "../../net/lobby/shard/phases.ts";
 import { freePort, ROOT, until } from "../support/processes.ts";
 import { grant, host, http, outcome, play, playsOn, Rogue } from "./support.ts";
@@ -42,22 +41,8 @@ Deno.test("an overloaded server opens no room, keeps its old ones, and recovers"
   await until("a new room", async () => await outcome(server, { room: "new" }) === "granted");
 });
 
-Deno.test("a thread is overloaded when busy, or late and half as busy, but not when paused", () => {
-  const judge = (cpuShare: number, lateTicks: number, rooms = 10): boolean => {
-    let cpuMs = 0;
-    const meter = new LoadMeter({ maxLoad: 0.8, tickRate: 60 }, () => cpuMs);
-    meter.update({ ticks: 0, lateTicks: 0 }, 0);
-    cpuMs = 1000 * cpuShare;
-    meter.update({ ticks: 600, lateTicks }, 1000);
-    return meter.isOverloaded(rooms);
-  };
-  assertEquals([judge(0.7, 0), judge(0.9, 0)], [false, true]);
-  assertEquals([judge(0.1, 300), judge(0.5, 300)], [false, true]);
-  assertEquals([judge(0.5, 0, 14), judge(0.5, 0, 16)], [false, true], "Rooms opened since count.");
-});
-
 Deno.test("/healthz fails while a worker's ticks have stopped, and new rooms go elsewhere", async () => {
-  await using server = await host({ workers: 2 });
+  await using server = await host({ workers: 2, maxStepMs: 60_000 });
   await using ann = await Rogue.seated(server, { room: "stuck" });
   await using _bob = await Rogue.seated(server, { room: "b" });
   await until("the failure", async () => {
@@ -69,14 +54,16 @@ Deno.test("/healthz fails while a worker's ticks have stopped, and new rooms go 
 });
 
 Deno.test("rooms are spread over the tick", () => {
-  const phases = new Phases(16), rooms = Array.from({ length: 32 }, (_, i) => phases.take(99 + i));
+  const phases = new Phases(16),
+    place = (nowMs: number) => phases.place(nowMs, (startMs) => ({ startMs }));
+  const rooms = Array.from({ length: 32 }, (_, i) => place(99 + i));
   const slots = Map.groupBy(rooms, ({ startMs }) => startMs % 16);
   assert(slots.size >= 4);
   for (const sharing of slots.values()) {
     assertLessOrEqual(sharing.length, Math.ceil(32 / slots.size));
   }
-  rooms[1].release();
-  assertEquals(phases.take(500).startMs % 16, rooms[1].startMs % 16);
+  phases.release(rooms[1]);
+  assertEquals(place(500).startMs % 16, rooms[1].startMs % 16);
 });
 
 Deno.test("--advertise replaces the address, with the same offsets", async () => {

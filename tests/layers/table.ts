@@ -83,7 +83,7 @@ export const BANS: readonly { path: RegExp; name: RegExp }[] = [
   { path: /^net\/lobby\/(?!signed_token)/, name: /^@noble\// },
   // A page needs the simulator's links, and would get a whole server with the rest.
   { path: /^(net\/connect|ui)\//, name: /^net\/simulator\/(?!lossy_link|profiles)/ },
-  { path: /^net\//, name: /^(globalThis\.)?(document|window)\b/ },
+  { path: /^net\/(?!connect\/hidden_tab)/, name: /^(globalThis\.)?(document|window)\b/ },
   { path: /^ui\/(?!host)/, name: /^(globalThis|self|window)\.process\b/ },
   { path: /^games\/(?!.*\bpage\b)/, name: /^(Math\.random|Date|performance|crypto)\b/ },
 ];

@@ -1,6 +1,8 @@
+import process from "node:process";
 import { Random } from "../../../engine/math/random.ts";
-import type { System } from "../../lobby/system.ts";
+import type { System, Thread } from "../../lobby/system.ts";
 import { systemClock } from "../system_clock.ts";
+import { VmWatchdog } from "./vm_watchdog.ts";
 
 /** A `Random` whose next number cannot be worked out from its earlier ones. */
 class SecureRandom extends Random {
@@ -20,3 +22,12 @@ export const machine: System = {
   isoTime: () => new Date().toISOString(),
   random: new SecureRandom(),
 };
+
+/** The thread that calls it. */
+export function thisThread(): Thread {
+  const cpuMs = (): number => {
+    const { user, system } = process.threadCpuUsage();
+    return (user + system) / 1000;
+  };
+  return { ...machine, watchdog: new VmWatchdog(), cpuMs };
+}

@@ -1,5 +1,6 @@
 import process from "node:process";
 import { AggregatorRegistry } from "prom-client";
+import { droppedLines } from "../log.ts";
 import type { ThreadReport } from "./socket_shard.ts";
 import type { MatchStore } from "../../lobby/store.ts";
 import { TICK_BUCKETS_MS } from "../../lobby/shard/messages.ts";
@@ -56,6 +57,7 @@ function ofShard(report: ThreadReport, worker: number): object[] {
     mean("frame_redundancy", "The frames that an Ack may repeat.", it.frameRedundancySum, it.acks),
     counter("reconnects", "Returns to a seat.", it.reconnects),
     counter("desyncs", "Hash mismatches that clients reported.", it.desyncs),
+    counter("faults", "Rooms that their game ended, by cause.", by("cause", it.faults)),
     counter("violations", "Things that no honest client does.", it.violations),
   ];
 }
@@ -66,6 +68,7 @@ function ofFront({ sessions, tunnels, tunnelDrops, joins }: FrontReport): object
     gauge("sessions", "Connections of players and spectators.", sessions),
     gauge("tunnels", "Open WebSocket and WebTransport connections.", tunnels),
     counter("datagrams_dropped", DROPS_HELP, by("reason", tunnelDrops)),
+    counter("log_lines_dropped", "Lines that the log lost.", droppedLines()),
     counter("joins", "Joins, by outcome.", by("outcome", joins)),
     { ...counter("", "CPU time.", (user + system) / 1e6), name: "process_cpu_seconds_total" },
     { ...gauge("", "Resident memory.", rss), name: "process_resident_memory_bytes" },

@@ -1,5 +1,6 @@
 import { MAX_TICK_RATE, MIN_TICK_RATE } from "../../../engine/game/match_config.ts";
 import { MAX_PLAYERS } from "../../../engine/game/rules.ts";
+import { DEFAULT_MAX_STEP_MS } from "../../lobby/shard/time_limit.ts";
 import { DEFAULT_ROOM_OPTIONS as ROOM } from "../../room/room_options.ts";
 
 /** The range and default of each whole-number option, for the flags and `startServer` alike. */
@@ -24,6 +25,7 @@ export const NUMBERS = {
   maxDownloadBytesPerSecond: { min: 4000, max: 100_000_000, default: ROOM.downloadBytesPerSecond },
   maxCommandsPerSecond: { min: 1, max: 1000, default: ROOM.commandsPerSecond },
   maxLoadPercent: { min: 1, max: 100, default: 85 },
+  maxStepMs: { min: 60, max: 86_400_000, default: DEFAULT_MAX_STEP_MS },
   keepSeatSeconds: { min: 2, max: 86_400, default: ROOM.keepSeatMs / 1000 },
   ticketSeconds: { min: 1, max: 600, default: ROOM.ticketMs / 1000 },
 } as const;

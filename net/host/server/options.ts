@@ -56,6 +56,8 @@ export interface ServerLimits {
   readonly maxCommandsPerSecond?: number;
   /** The share of a core, in percent, past which a worker opens no rooms; 100 for none. Default: 85. */
   readonly maxLoadPercent?: number;
+  /** How long one call of the game's code may take before its room is closed. Default: 1,200. */
+  readonly maxStepMs?: number;
   /** How long a silent player's seat is kept. Default: 60. */
   readonly keepSeatSeconds?: number;
   /** How long a ticket waits for its first datagram. Default: 15. */

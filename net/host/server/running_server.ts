@@ -4,6 +4,7 @@ import { Lobby } from "../../lobby/lobby.ts";
 import type { Log } from "../../lobby/log.ts";
 import type { MatchStore } from "../../lobby/store.ts";
 import { oneLine } from "../errors.ts";
+import { flushLog } from "../log.ts";
 import type { Whereabouts } from "./addresses.ts";
 import { bind, type Bound } from "./bind.ts";
 import type { Config } from "./config.ts";
@@ -129,6 +130,7 @@ export class RunningServer {
     await this.#hooks.stop();
     await store?.stop();
     if (hasStarted) this.#log({ level: "info", event: "stopped", message: "Stopped." });
+    await flushLog();
     if (this.#failure) this.#outcome.reject(this.#failure);
     else this.#outcome.resolve();
   }

@@ -3,7 +3,7 @@ import type { Log } from "../../lobby/log.ts";
 import type { MatchStore } from "../../lobby/store.ts";
 import { oneLine } from "../errors.ts";
 import { loadGame } from "../load_game.ts";
-import { printLog } from "../log.ts";
+import { harmless, printLog } from "../log.ts";
 import { type Config, configure } from "./config.ts";
 import { Hooks } from "./hooks.ts";
 import type { ServerOptions } from "./options.ts";
@@ -28,7 +28,7 @@ export interface Server extends AsyncDisposable {
 
 /** Starts a server. `sources` is used only for a game that is given by its URL. */
 export async function openServer(options: ServerOptions, sources: GameSources): Promise<Server> {
-  const source = options.game, log = options.log ?? printLog("text");
+  const source = options.game, log = harmless(options.log ?? printLog("text"));
   const loaded = source instanceof URL ? await loadGame(source.href) : undefined;
   const config = configure(options, loaded?.game ?? rulesOf(source as never), loaded?.module);
   const store = await storeOf(config, log), { game: { name }, gameUrl } = config;

@@ -111,6 +111,7 @@ function shardConfig(
     count: config.workers,
     tickRate: config.tickRate,
     maxLoad: config.maxLoadPercent / 100,
+    maxStepMs: config.maxStepMs,
     udp: config.udp,
     records: store !== undefined,
     room: {

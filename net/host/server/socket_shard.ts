@@ -3,8 +3,7 @@ import type { ShardConfig, ShardListener, ShardReport } from "../../lobby/shard/
 import { Shard } from "../../lobby/shard/shard.ts";
 import type { CloseReason } from "../../protocol/close.ts";
 import { sessionOf } from "../../protocol/encryption.ts";
-import { LoadMeter } from "./load_meter.ts";
-import { machine } from "./machine.ts";
+import { thisThread } from "./machine.ts";
 import { SocketPool } from "./socket_pool.ts";
 import { UdpPath, type UdpSocket } from "./udp.ts";
 
@@ -12,8 +11,6 @@ import { UdpPath, type UdpSocket } from "./udp.ts";
 const HANDSHAKE_DATAGRAMS = 64;
 
 export interface SocketShardConfig extends ShardConfig {
-  /** The share of a core past which it is overloaded. */
-  readonly maxLoad: number;
   readonly udp: "standard" | "batch";
 }
 
@@ -25,9 +22,6 @@ export interface SocketShardListener extends ShardListener {
 /** How a shard and its thread are doing. */
 export interface ThreadReport extends ShardReport {
   readonly socketErrors: number;
-  /** The share of a core that the thread uses. */
-  readonly load: number;
-  readonly isOverloaded: boolean;
 }
 
 interface Attachment {
@@ -41,13 +35,11 @@ interface Attachment {
 export class SocketShard extends Shard {
   readonly #listener: SocketShardListener;
   readonly #attachments = new Map<number, Attachment>();
-  readonly #meter: LoadMeter;
   #sockets: SocketPool | undefined;
 
   constructor(game: Rules, config: SocketShardConfig, listener: SocketShardListener) {
-    super({ game, config, listener, system: machine });
+    super({ game, config, listener, system: thisThread() });
     this.#listener = listener;
-    this.#meter = new LoadMeter(config);
   }
 
   /** Opens the first of `ports` now, and the others when they are needed. */
@@ -69,10 +61,7 @@ export class SocketShard extends Shard {
   }
 
   override report(): ThreadReport {
-    const report = super.report(), meter = this.#meter, socketErrors = this.#sockets?.errors ?? 0;
-    meter.update(report.counters, performance.now());
-    const isOverloaded = meter.isOverloaded(report.rooms);
-    return { ...report, socketErrors, load: meter.load, isOverloaded };
+    return { ...super.report(), socketErrors: this.#sockets?.errors ?? 0 };
   }
 
   override async stop(reason: CloseReason, detail: string): Promise<void> {

@@ -1,4 +1,5 @@
 import type { PlayerIdentity, SeatChange } from "../../../engine/game/frame.ts";
+import { Savepoint } from "../../../engine/game/savepoint.ts";
 import type { Simulation } from "../../../engine/game/simulation.ts";
 import type { CloseReason } from "../../protocol/close.ts";
 import { oneLine } from "../../protocol/one_line.ts";
@@ -14,9 +15,12 @@ import { WholeWorld } from "../../room/room_world.ts";
 import type { MatchLabel } from "../directory.ts";
 import type { LogEntry, LogFields } from "../log.ts";
 import type { System } from "../system.ts";
-import { houseBots, isHouseBot } from "./house_bots.ts";
+import type { MatchEpoch } from "./epochs.ts";
+import { isHouseBot } from "./house_bots.ts";
 import { Inbox } from "./inbox.ts";
 import type { RoomSummary, ShardListener } from "./messages.ts";
+import { RoomCost } from "./room_cost.ts";
+import { causeOf, Overtime } from "./time_limit.ts";
 
 /** How often a room hands over its record and its violations. A crash loses about this much. */
 const REPORT_INTERVAL_MS = 50;
@@ -30,17 +34,10 @@ export interface RoomSurroundings {
   readonly counters: RoomCounters;
   readonly listener: ShardListener;
   sessionEnded(session: number): void;
-}
-
-/** A match, ready to run for one epoch. */
-export interface MatchEpoch {
-  readonly label: MatchLabel;
-  readonly epoch: number;
-  readonly isRestored: boolean;
-  readonly world: Simulation;
-  readonly recorder: Recorder | undefined;
-  /** The seats of the server's own bots. */
-  readonly bots: readonly number[];
+  /** A room has made `ticks` ticks, and sent them, in `spentMs`. */
+  served(ticks: number, spentMs: number): void;
+  /** A room is closed, and has told its clients. */
+  ended(hosted: HostedRoom): void;
 }
 
 /** A room with all that a server adds to it: a record, a log, hooks and bots. */
@@ -48,33 +45,55 @@ export class HostedRoom implements RoomListener {
   readonly label: MatchLabel;
   readonly room: Room;
   readonly world: Simulation;
+  readonly cost: RoomCost;
+  /** The thread's time that it has had since it last woke. */
+  awakeMs = 0;
   readonly #recorder: Recorder | undefined;
+  readonly #savepoint: Savepoint;
   readonly #around: RoomSurroundings;
   /** The newest of each seat and kind, so that a flood of datagrams is no flood of reports. */
   readonly #violations = new Map<string, Violation>();
   readonly #logged = new Set<string>();
   readonly #inbox = new Inbox();
   #reportedMs = 0;
+  #wokeOnTick = 0;
+  /** How the match ended. It is set while `result` is called, so that a failure there is known. */
+  #outcome: ReturnType<typeof outcomeOf> | "pending" | undefined;
 
-  /** Throws what the game's `bot` throws. */
   constructor(match: MatchEpoch, around: RoomSurroundings, nowMs: number) {
     const { label, epoch, world, bots } = match, { options, counters, system } = around;
     this.label = label;
     this.world = world;
     this.#recorder = match.recorder;
+    this.cost = new RoomCost(world.match.tickMs);
+    this.#savepoint = new Savepoint(world);
     this.#around = around;
     this.room = new Room({
       ...{ id: label.id, epoch, options, counters, tokens: system.random, listener: this },
       world: new WholeWorld(world),
-      bots: houseBots(world, bots),
+      bots,
       // Newcomers are sent to a public room, so its bots may play on until one comes.
       awaitsPeople: !match.isRestored || (label.isPublic && bots.length > 0),
     }, nowMs);
   }
 
+  get wakeAtMs(): number {
+    return this.room.wakeAtMs;
+  }
+
+  /** The function of the game that {@linkcode play} has got to. */
+  get calling(): string {
+    return this.#outcome === "pending" ? "result" : this.room.calling;
+  }
+
   /** Takes a datagram of a possible size, which need not outlive the call. */
-  receive(datagram: Uint8Array, path: Path, isUrgent: boolean): void {
-    this.#inbox.add(datagram, path, this.#around.system.clock.now());
+  receive(
+    datagram: Uint8Array,
+    path: Path,
+    isUrgent: boolean,
+    arrivedMs = this.#around.system.clock.now(),
+  ): void {
+    this.#inbox.add(datagram, path, arrivedMs);
     if (isUrgent || this.#inbox.isFull) this.#readInbox();
   }
 
@@ -85,31 +104,90 @@ export class HostedRoom implements RoomListener {
   }
 
   #readInbox(): void {
+    this.#timed(() => this.#inbox.emptyInto(this.room));
+  }
+
+  /** Starts its turns. They end with {@linkcode send}. */
+  wake(): void {
+    this.awakeMs = 0;
+    this.#wokeOnTick = this.cost.ticks;
+    this.#readInbox();
+  }
+
+  /** False if no tick is due. */
+  draft(nowMs: number): boolean {
+    return this.#timed(() => {
+      if (!this.room.draft(nowMs)) return false;
+      this.#savepoint.save();
+      return true;
+    }) ?? false;
+  }
+
+  /** All of the game's code for the drafted tick, and nothing that a cut could leave broken. */
+  play(): void {
+    this.room.play();
+    if (this.#outcome || !this.room.world.isFinished) return;
+    this.#outcome = "pending";
+    this.#outcome = outcomeOf(this.world);
+  }
+
+  /** Takes back a `play` that was cut off. */
+  undo(): void {
+    this.#savepoint.restore();
+    if (this.world.phase !== "finished" || this.#outcome === "pending") this.#outcome = undefined;
+  }
+
+  commit(costMs: number, nowMs: number): void {
+    this.awakeMs += costMs;
+    this.cost.add(costMs);
+    this.#timed(() => this.room.commit(nowMs));
+    if (this.cost.overrunMs !== undefined) this.overran(this.cost.overrunMs, 0);
+  }
+
+  /** Ends the match for a `play` that threw, or was cut off for good. */
+  fail(error: unknown, nowMs: number): void {
+    if (this.#outcome !== "pending") return this.#timed(() => this.room.fail(error, nowMs));
+    this.#timed(() => this.room.commit(nowMs));
+    this.#abort(error);
+  }
+
+  /** Ends a match whose ticks take `costMs`, which is too long beside so many `neighbours`. */
+  overran(costMs: number, neighbours: number): void {
+    const { tickRate, match: { tickMs } } = this.world;
+    const shared = neighbours > 0 ? `, shared with ${neighbours} more rooms` : "";
+    const message = `A tick cost ${costMs.toFixed(1)} ms, and ${tickRate} ticks a second ` +
+      `leave ${tickMs.toFixed(1)} ms${shared}.`;
+    this.#abort(new Overtime("overrun", message), `The game cannot keep its rate. ${message}`);
+  }
+
+  send(nowMs: number): void {
+    this.#timed(() => {
+      this.room.send(nowMs);
+      if (nowMs - this.#reportedMs < REPORT_INTERVAL_MS || this.room.closedFor) return;
+      this.#reportedMs = nowMs;
+      this.#report();
+    });
+    this.#around.served(this.cost.ticks - this.#wokeOnTick, this.awakeMs);
+    if (this.room.ended) this.#around.ended(this);
+  }
+
+  /** Does some of the server's own work for this room. A bug in it ends this room alone. */
+  #timed<T>(work: () => T): T | undefined {
+    const { clock } = this.#around.system, startMs = clock.now();
     try {
-      this.#inbox.emptyInto(this.room);
+      return work();
     } catch (error) {
-      this.#fail(error);
+      this.#abort(error);
+    } finally {
+      this.awakeMs += clock.now() - startMs;
     }
   }
 
-  update(nowMs: number): void {
-    try {
-      this.#inbox.emptyInto(this.room);
-      this.room.update(nowMs);
-    } catch (error) {
-      this.#fail(error);
-    }
-    if (nowMs - this.#reportedMs < REPORT_INTERVAL_MS || this.room.closedFor) return;
-    this.#reportedMs = nowMs;
-    this.#report();
-  }
-
-  /** Ends the match for an error from outside its `step`. */
-  #fail(error: unknown): void {
+  /** Ends the match between two ticks. */
+  #abort(error: unknown, detail = `The game failed after tick ${this.world.tick}.`): void {
     if (this.room.closedFor) return;
-    const { tick } = this.world;
-    this.faulted(error, tick);
-    this.room.close(this.#around.options.faultReason, `The game failed after tick ${tick}.`);
+    this.faulted(error, this.world.tick);
+    this.room.close(this.#around.options.faultReason, detail);
   }
 
   summary(worker: number): RoomSummary {
@@ -151,7 +229,8 @@ export class HostedRoom implements RoomListener {
 
   finished(): void {
     const { id: match, room } = this.label, { tick } = this.world;
-    const result = { match, room, ...outcomeOf(this.world) };
+    if (typeof this.#outcome !== "object") return;
+    const result = { match, room, ...this.#outcome };
     this.#recorder?.finished(result);
     this.#report();
     const facts = { tick, result: JSON.stringify(result.result) };
@@ -160,10 +239,12 @@ export class HostedRoom implements RoomListener {
   }
 
   faulted(error: unknown, tick: number): void {
-    this.#recorder?.faulted(oneLine(error), tick);
+    const cause = causeOf(error);
+    this.#around.counters.faults[cause]++;
+    this.#recorder?.faulted(oneLine(error), tick, cause === "error" ? undefined : cause);
     const stack = error instanceof Error ? error.stack : undefined;
     const message = `The game failed on tick ${tick}: ${oneLine(error)}`;
-    this.#log("error", "fault", message, { tick, stack });
+    this.#log("error", "fault", message, { tick, stack, cause });
   }
 
   closed(reason: CloseReason): void {

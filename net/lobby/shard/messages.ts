@@ -20,6 +20,10 @@ export interface ShardConfig {
   readonly index: number;
   readonly count: number;
   readonly tickRate: number;
+  /** The share of a core past which it opens no rooms; 1 for no limit. */
+  readonly maxLoad: number;
+  /** How long one call of the game's code may take. */
+  readonly maxStepMs: number;
   readonly room: RoomOptions;
   /** Whether there is a store to record for. */
   readonly records: boolean;
@@ -78,15 +82,19 @@ export interface ShardReport {
   readonly spectators: number;
   /** How long its most overdue room has been waiting. */
   readonly overdueMs: number;
+  /** The share of a core that its thread uses. */
+  readonly load: number;
+  readonly isOverloaded: boolean;
 }
 
 /** What the lobby tells a shard. A call about a match that is not there does nothing. */
 export interface ShardCalls {
-  /** Throws what the game's `level` or `setup` throws. */
-  open(opening: Opening): void;
-  /** Throws if the match cannot be brought back. */
-  restore(saved: SavedMatch): Restored;
-  admit(match: string, arrival: Arrival): Admitted | Refusal;
+  /** False if there is no time for another room. Rejects if the game fails while setting up. */
+  open(opening: Opening): Promise<boolean>;
+  /** Rejects if the match cannot be brought back. */
+  restore(saved: SavedMatch): Promise<Restored>;
+  /** `busy` if one more newcomer would harm those who are playing. */
+  admit(match: string, arrival: Arrival): Admitted | Refusal | "busy";
   unseat(match: string, seat: number, reason: "left" | "removed", detail: string): void;
   close(match: string, reason: CloseReason, detail: string): void;
 }
@@ -99,7 +107,7 @@ export interface RemoteShard {
   call<M extends keyof ShardCalls>(
     method: M,
     ...args: Parameters<ShardCalls[M]>
-  ): Promise<ReturnType<ShardCalls[M]>>;
+  ): Promise<Awaited<ReturnType<ShardCalls[M]>>>;
 }
 
 /** What a shard tells the lobby, in order. */

@@ -1,15 +1,15 @@
-import { Match } from "../../../engine/game/match.ts";
 import type { Rules } from "../../../engine/game/rules.ts";
 import type { CloseReason } from "../../protocol/close.ts";
 import { sessionOf } from "../../protocol/encryption.ts";
-import { Recorder } from "../../record/recorder.ts";
-import { resumeRecorder } from "../../record/resume.ts";
 import { RoomCounters } from "../../room/counters.ts";
 import type { Arrival, Refusal } from "../../room/room.ts";
 import type { SavedMatch } from "../store.ts";
-import { randomKey, type System } from "../system.ts";
-import { HostedRoom, type MatchEpoch, type RoomSurroundings } from "./hosted_room.ts";
+import { randomKey, type Thread } from "../system.ts";
+import { Capacity } from "./capacity.ts";
+import { firstEpoch, laterEpoch, type MatchEpoch, type Workshop } from "./epochs.ts";
+import { HostedRoom, type RoomSurroundings } from "./hosted_room.ts";
 import { isHouseBot } from "./house_bots.ts";
+import { LoadMeter } from "./load_meter.ts";
 import {
   type Admitted,
   type Opening,
@@ -21,8 +21,12 @@ import {
   type ShardReport,
   TICK_BUCKETS_MS,
 } from "./messages.ts";
+import { Openings } from "./openings.ts";
 import { Phases } from "./phases.ts";
+import { Shedding } from "./shedding.ts";
 import { Ticker } from "./ticker.ts";
+import { causeOf, TimeLimit } from "./time_limit.ts";
+import { Turns } from "./turns.ts";
 
 /** A stopping shard answers its clients for this long, in case their first Close was lost. */
 const GOODBYE_MS = 200;
@@ -32,7 +36,7 @@ export interface ShardSetup {
   readonly game: Rules;
   readonly config: ShardConfig;
   readonly listener: ShardListener;
-  readonly system: System;
+  readonly system: Thread;
 }
 
 /** The rooms of one thread. A subclass gives them a network: sockets, or the simulator's links. */
@@ -41,32 +45,54 @@ export abstract class Shard implements ShardCalls {
   protected game: Rules;
   protected readonly counters: RoomCounters = new RoomCounters();
   readonly #config: ShardConfig;
-  readonly #system: System;
+  readonly #system: Thread;
   readonly #around: RoomSurroundings;
   readonly #rooms = new Map<string, HostedRoom>();
   readonly #sessions = new Map<number, HostedRoom>();
-  readonly #ticker: Ticker;
-  readonly #phases: Phases;
+  readonly #ticker: Ticker<HostedRoom>;
+  readonly #phases: Phases<HostedRoom>;
+  readonly #limit: TimeLimit;
+  readonly #meter: LoadMeter;
+  readonly #capacity: Capacity;
+  readonly #openings: Openings;
   readonly #tickCounts: number[] = Array(TICK_BUCKETS_MS.length + 1).fill(0);
   #tickSumMs = 0;
+  #isStopped = false;
 
   constructor({ game, config, listener, system }: ShardSetup) {
     this.game = game;
     this.#config = config;
     this.#system = system;
-    this.#ticker = new Ticker(system.clock);
-    this.#phases = new Phases(1000 / config.tickRate);
-    const sessionEnded = (session: number): void => {
-      this.#sessions.delete(session);
-      this.detach(session);
-      listener.sessionEnded();
-    };
+    const { clock } = system, { counters } = this, tickMs = 1000 / config.tickRate;
+    const openRooms = (): HostedRoom[] => this.openRooms();
+    const limit = this.#limit = new TimeLimit(system.watchdog, config.maxStepMs);
+    const turns = new Turns(clock, limit), shedding = new Shedding(clock.now());
+    this.#phases = new Phases(tickMs);
+    this.#ticker = new Ticker(clock, (due, nowMs) => {
+      turns.take(due, nowMs);
+      this.#meter.update(clock.now());
+      shedding.update(openRooms, clock.now());
+    });
+    this.#meter = new LoadMeter(tickMs, () => ({
+      ...{ ticks: counters.ticks, lateTicks: counters.lateTicks, sessions: this.#activeSessions() },
+      cpuMs: system.cpuMs(),
+      gameMs: turns.gameMs + this.#openings.spentMs,
+    }));
+    this.#capacity = new Capacity(config, this.#meter);
+    this.#openings = new Openings(clock, {
+      judgeRoom: () =>
+        this.#isStopped ? "full" : this.#capacity.judgeRoom(openRooms(), clock.now()),
+      hasPlayers: () => this.#activeSessions() > 0,
+    });
     this.#around = {
-      system,
-      options: config.room,
-      counters: this.counters,
-      listener,
-      sessionEnded,
+      ...{ system, counters, listener, options: config.room },
+      sessionEnded: (session) => {
+        this.#sessions.delete(session);
+        this.detach(session);
+        listener.sessionEnded();
+      },
+      served: (ticks, spentMs) => this.#countTicks(ticks, spentMs),
+      ended: (hosted) => this.#drop(hosted),
     };
   }
 
@@ -76,27 +102,26 @@ export abstract class Shard implements ShardCalls {
   /** Undoes {@linkcode attach}. */
   protected abstract detach(session: number): void;
 
-  open({ label, epoch, settings, bots }: Opening): void {
-    const system = this.#system, { tickRate, records } = this.#config;
-    const config = { seed: system.random.bits(), tickRate, settings };
-    const world = new Match(this.game, config).createWorld();
-    const heading = { ...label, epoch, startedAt: system.isoTime() };
-    const recorder = records ? Recorder.begin(world, heading) : undefined;
-    this.#run({ label, epoch, isRestored: false, world, recorder, bots });
+  open(opening: Opening): Promise<boolean> {
+    const workshop = this.#workshop;
+    return this.#openings.open(() => this.#run(firstEpoch(opening, workshop))).catch((error) => {
+      this.counters.faults[causeOf(error)]++;
+      throw error;
+    });
   }
 
-  restore({ label, epoch, bytes }: SavedMatch): Restored {
-    const recorder = resumeRecorder(this.game, bytes), { world } = recorder;
-    const players = Array.from(world.players, ({ seat, id }) => ({ seat, id }));
-    const bots = players.filter(({ id }) => isHouseBot(id)).map(({ seat }) => seat);
-    this.#run({ label, epoch, isRestored: true, world, recorder, bots });
-    const people = players.filter(({ id }) => !isHouseBot(id));
-    return { tick: world.tick, settings: world.settings, bots, people };
+  restore(saved: SavedMatch): Promise<Restored> {
+    return this.#openings.run(this.#restore(saved, this.#workshop));
   }
 
-  admit(match: string, arrival: Arrival): Admitted | Refusal {
+  admit(match: string, arrival: Arrival): Admitted | Refusal | "busy" {
     const hosted = this.#rooms.get(match), system = this.#system;
     if (!hosted) return "closed";
+    const isNewcomer = !arrival.returning &&
+      !hosted.room.roster.personAt(arrival.grant?.index ?? -1);
+    if (isNewcomer && this.#capacity.isSaturated(this.openRooms(), system.clock.now())) {
+      return "busy";
+    }
     const session = this.#newSessionId();
     const credentials = { session, clientKey: randomKey(system), serverKey: randomKey(system) };
     const ticket = hosted.admit(arrival, credentials, system.clock.now());
@@ -130,7 +155,9 @@ export abstract class Shard implements ShardCalls {
   }
 
   report(): ShardReport {
-    const rosters = this.openRooms().map(({ room }) => room.roster);
+    const rooms = this.openRooms(), nowMs = this.#system.clock.now();
+    const rosters = rooms.map(({ room }) => room.roster);
+    this.#meter.update(nowMs);
     return {
       counters: this.counters,
       tickCounts: this.#tickCounts,
@@ -138,37 +165,50 @@ export abstract class Shard implements ShardCalls {
       rooms: rosters.length,
       players: rosters.reduce((sum, { seats }) => sum + seats.filter(Boolean).length, 0),
       spectators: rosters.reduce((sum, { spectators }) => sum + spectators, 0),
-      overdueMs: this.#ticker.overdueMs(this.#system.clock.now()),
+      overdueMs: this.#ticker.overdueMs(nowMs),
+      load: this.#meter.load,
+      isOverloaded: this.#capacity.judgeRoom(rooms, nowMs) === "full",
     };
   }
 
   /** Closes every room. */
   async stop(reason: CloseReason, detail: string): Promise<void> {
+    this.#isStopped = true;
     for (const { room } of this.#rooms.values()) room.close(reason, detail);
     if (this.#sessions.size > 0) await this.#system.clock.sleep(GOODBYE_MS);
     this.#ticker.clear();
   }
 
+  get #workshop(): Workshop {
+    return { game: this.game, config: this.#config, system: this.#system, limit: this.#limit };
+  }
+
+  *#restore(saved: SavedMatch, workshop: Workshop): Generator<void, Restored> {
+    const match = yield* laterEpoch(saved, workshop), { tick, settings, players } = match.world;
+    if (this.#isStopped) throw new Error("The server is stopping.");
+    this.#run(match);
+    const people = Array.from(players, ({ seat, id }) => ({ seat, id }))
+      .filter(({ id }) => !isHouseBot(id));
+    return { tick, settings, bots: match.bots.map(({ seat }) => seat), people };
+  }
+
   #run(match: MatchEpoch): void {
-    const { counters } = this, { clock } = this.#system, { id } = match.label;
-    const phase = this.#phases.take(clock.now());
-    const hosted = new HostedRoom(match, this.#around, phase.startMs), { room } = hosted;
-    const timed = {
-      wakeAtMs: room.wakeAtMs,
-      update: (nowMs: number): void => {
-        const ticksBefore = counters.ticks;
-        hosted.update(nowMs);
-        timed.wakeAtMs = room.wakeAtMs;
-        this.#countTicks(counters.ticks - ticksBefore, clock.now() - nowMs);
-        if (!room.ended) return;
-        phase.release();
-        this.#ticker.delete(timed);
-        // The match may be back here already, in a new epoch.
-        if (this.#rooms.get(id) === hosted) this.#rooms.delete(id);
-      },
-    };
-    this.#rooms.set(id, hosted);
-    this.#ticker.add(timed);
+    const nowMs = this.#system.clock.now();
+    const hosted = this.#phases.place(nowMs, (atMs) => new HostedRoom(match, this.#around, atMs));
+    this.#rooms.set(match.label.id, hosted);
+    this.#ticker.add(hosted);
+  }
+
+  #drop(hosted: HostedRoom): void {
+    this.#phases.release(hosted);
+    this.#ticker.delete(hosted);
+    // The match may be back here already, in a new epoch.
+    if (this.#rooms.get(hosted.label.id) === hosted) this.#rooms.delete(hosted.label.id);
+  }
+
+  #activeSessions(): number {
+    const nowMs = this.#system.clock.now();
+    return this.openRooms().reduce((sum, { room }) => sum + room.activeSessions(nowMs), 0);
   }
 
   #countTicks(ticks: number, spentMs: number): void {

@@ -1,0 +1,9 @@
+/** Cuts off code that does not return. It must stop nothing but a game's code. */
+export interface Watchdog {
+  /**
+   * Calls `work`, and throws what that throws. False if `limitMs` passed first: `work` has then been
+   * left wherever it was, perhaps at its very end, and no `catch` or `finally` in it has run. The
+   * time is the wall's, so a pause of the process cuts off sound code too.
+   */
+  run(limitMs: number, work: () => void): boolean;
+}
