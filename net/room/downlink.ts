@@ -14,6 +14,8 @@ export { STATE_INTERVAL_MS } from "./state_feed.ts";
 
 /** A room so large that k frames do not fit one datagram may use this many. */
 const MAX_DATAGRAMS_PER_SEND = 3;
+/** As many as a room ever makes at once. A client that lacks more was away, and asks for them. */
+const MAX_UNSENT_FRAMES = 32;
 
 /** What one client is sent: an Ack with the newest frames, and then, paced, its downloads. */
 export class Downlink {
@@ -26,6 +28,7 @@ export class Downlink {
   readonly #pacer: Pacer;
   readonly #frames: FrameDownload;
   readonly #states: StateFeed;
+  #sentTick = -Infinity;
 
   constructor(link: Link, history: History, options: RoomOptions, send: (written: Writer) => void) {
     const { tickMs } = history.world;
@@ -65,7 +68,10 @@ export class Downlink {
   /** Sends the Ack, and the newest k frames that the client has not acknowledged. */
   sendTick(serverLastInputTick: number, dueMs: number): void {
     const { world: { tick }, hash } = this.#history, { k } = this.policy;
-    const oldest = Math.max(this.ackTick + 1, tick - k + 1);
+    // A room that was held up makes several ticks at once, and each must go at least once.
+    const unsent = tick - this.#sentTick <= MAX_UNSENT_FRAMES ? tick - this.#sentTick : 0;
+    const oldest = Math.max(this.ackTick + 1, tick - Math.max(k, unsent) + 1);
+    this.#sentTick = tick;
     let writer = this.#begin(dueMs, {
       type: "ack",
       serverTickProcessed: tick,

@@ -36,7 +36,9 @@ export class Capacity {
     // is late and nearly idle would be no better off with fewer rooms.
     if (this.#meter.isStarved && this.#meter.load > this.#maxLoad / 2) return "full";
     const young = rooms.filter((it) => !this.#isSettled(it)), tried = young.filter(isTried).length;
-    const margin = (young.length - tried) * PROBATION_SHARE / (1 + tried);
+    // One room at a time may always be tried. Beside others on probation, it needs a margin too.
+    const untried = young.length - tried;
+    const margin = untried > 0 ? (untried + 1) * PROBATION_SHARE / (1 + tried) : 0;
     if (load + next + margin <= this.#maxLoad) return "fits";
     return young.length === 0 ? "full" : "unsure";
   }
