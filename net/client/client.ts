@@ -9,6 +9,7 @@ import { clamp } from "./clamp.ts";
 import type { ClientContext, TickObserver } from "./context.ts";
 import { Emitter } from "./emitter.ts";
 import { InputQueue } from "./input_queue.ts";
+import { Lateness } from "./lateness.ts";
 import type { ClientNotices, ClientStatus, Closed } from "./notices.ts";
 import { type ClientOptions, resolveOptions } from "./options.ts";
 import { Playout } from "./playout.ts";
@@ -45,6 +46,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   readonly #cipher: CipherFactory | undefined;
   readonly #context: ClientContext;
   readonly #sender: Sender;
+  readonly #lateness = new Lateness();
   #session: ClientSession | undefined;
   /** The last timeline that had a world. It is drawn until a new epoch's State has come. */
   #shown: Timeline | undefined;
@@ -198,6 +200,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     }, this.#cipher);
     this.#session = { uplink, timeline, playout: new Playout(timeline, uplink, this.#context) };
     this.#markAway(nowMs + TICKET_TRIAL_MS);
+    this.#lateness.heard(nowMs);
     this.wakeAtMs = nowMs;
     return true;
   }
@@ -221,6 +224,9 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     if (!session || this.status === "closed") return;
     const { uplink, timeline, playout } = session;
     this.#advanceClocks(nowMs);
+    const excusedMs = this.#lateness.excuse(nowMs);
+    uplink.heardMs += excusedMs;
+    this.#ticketWantedMs += excusedMs;
     if (nowMs - uplink.heardMs <= SILENCE_MS) this.#play(session, elapsedMs, nowMs, hasTime);
     else if (!this.isAway) this.#markAway(nowMs + REVIVAL_MS);
     // A listener may have left, or brought another ticket.
@@ -254,6 +260,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     switch (message.type) {
       case "ack":
         uplink.acknowledge(message, nowMs);
+        this.#lateness.heard(nowMs);
         return timeline.confirmed.acknowledge(message);
       case "frames":
         return timeline.confirmed.frames.add(message);

@@ -55,7 +55,9 @@ export class Sender {
   ): void {
     const { tickMs } = timeline.confirmed.world.match;
     if (!sync || sync.rate === 0) {
-      const intervalMs = Math.min(tickMs, IDLE_INTERVAL_MS);
+      // A download must fit a link that has room for no more than live play.
+      const isDownloading = timeline.confirmed.states.tick !== undefined;
+      const intervalMs = isDownloading ? tickMs : Math.min(tickMs, IDLE_INTERVAL_MS);
       if (nowMs >= uplink.sentMs + intervalMs) {
         this.#send(uplink, timeline, sync !== undefined, nowMs, nowMs);
       }
@@ -91,7 +93,8 @@ export class Sender {
     const others: ClientMessage[] = [], stateAck = confirmed.states.takeAck();
     if (stateAck) others.push(stateAck);
     if (confirmed.needsState || confirmed.mismatchTick > 0) {
-      others.push(LARGE_STATES, { type: "stateRequest", mismatchTick: confirmed.mismatchTick });
+      if (confirmed.states.tick === undefined || !uplink.ack) others.push(LARGE_STATES);
+      others.push({ type: "stateRequest", mismatchTick: confirmed.mismatchTick });
     }
     // Newer frames than these are still being repeated unasked.
     const lastTick = confirmed.serverTick - (uplink.ack?.frameRedundancy ?? Infinity) + 1;
@@ -122,7 +125,8 @@ export class Sender {
   ): void {
     const clientAckServerTick = timeline.confirmed.frames.completeTo;
     const newestTick = inputs.length > 0 ? this.#inputs.newestTick : clientAckServerTick;
-    const seat = uplink.ticket.seat ?? 0, { ready } = this;
+    // A match must not start on the word of a player who is still fetching its world.
+    const seat = uplink.ticket.seat ?? 0, ready = this.ready && timeline.hasWorld;
     uplink.send(
       { type: "input", seat, ready, clientAckServerTick, newestTick, inputs },
       others,

@@ -11,6 +11,8 @@ export class StateAssembler {
   #partCount = 0;
   /** No part before this one is missing. */
   #firstMissing = 0;
+  /** None after this one has arrived. */
+  #lastPart = 0;
   /** A State that needs no more parts, of which the server may not know that yet. */
   #settled: StateAck | undefined;
 
@@ -38,6 +40,7 @@ export class StateAssembler {
     this.#tick = part.tick;
     this.#partCount = part.parts;
     this.#parts.set(part.part, part.bytes.slice());
+    this.#lastPart = Math.max(this.#lastPart, part.part);
     if (this.#parts.size < part.parts) return undefined;
     const bytes = new Uint8Array(part.parts * STATE_PART_BYTES);
     for (const [index, piece] of this.#parts) bytes.set(piece, index * STATE_PART_BYTES);
@@ -58,7 +61,7 @@ export class StateAssembler {
     if (settled || this.#parts.size === 0) return settled;
     while (this.#parts.has(this.#firstMissing)) this.#firstMissing++;
     const firstMissing = this.#firstMissing;
-    const bitmapBytes = Math.ceil((this.#partCount - firstMissing) / 8);
+    const bitmapBytes = Math.max(Math.ceil((this.#lastPart + 1 - firstMissing) / 8), 1);
     const received = new Uint8Array(Math.min(bitmapBytes, MAX_STATE_ACK_BYTES));
     for (let i = 0; i < received.length * 8; i++) {
       if (this.#parts.has(firstMissing + i)) received[i >> 3] |= 1 << (i & 7);
@@ -68,6 +71,6 @@ export class StateAssembler {
 
   #clear(): void {
     this.#parts.clear();
-    this.#firstMissing = 0;
+    this.#firstMissing = this.#lastPart = 0;
   }
 }

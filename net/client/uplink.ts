@@ -21,7 +21,7 @@ export class Uplink {
   readonly inputPolicy: Policy;
   /** The client's twin of the server's policy, which gives the jitter buffer its slack. */
   readonly framePolicy: Policy;
-  /** The newest Ack, and when any last came. */
+  /** The newest Ack, and when any last came, put later by the time that the client did not listen. */
   ack: Ack | undefined;
   heardMs = -Infinity;
   sentMs = -Infinity;

@@ -101,7 +101,12 @@ export class Recorder {
     this.#add(jsonRecord("stop", { reason }));
   }
 
-  /** What has been recorded since the last call. */
+  /** Finishes a checkpoint that is being coded, so that `take` holds nothing back. */
+  settle(): void {
+    if (this.#coding) this.#addCheckpoint(finish(this.#coding));
+  }
+
+  /** What has been recorded since the last call, up to a checkpoint that is still being coded. */
   take(): Chunk[] {
     if (!this.#coding) this.#endChunk();
     return this.#chunks.splice(0);
@@ -115,7 +120,7 @@ export class Recorder {
 
   #checkpointNow(): void {
     this.#beginCheckpoint(this.world.hash());
-    this.#addCheckpoint(finish(this.#coding!));
+    this.settle();
   }
 
   #addCheckpoint(record: Uint8Array): void {

@@ -10,12 +10,15 @@ import { Pacer } from "./pacer.ts";
 import type { RoomOptions } from "./room_options.ts";
 import { StateFeed } from "./state_feed.ts";
 
-export { STATE_INTERVAL_MS } from "./state_feed.ts";
-
 /** A room so large that k frames do not fit one datagram may use this many. */
 const MAX_DATAGRAMS_PER_SEND = 3;
 /** As many as a room ever makes at once. A client that lacks more was away, and asks for them. */
 const MAX_UNSENT_FRAMES = 32;
+/**
+ * A client that waits for a large State has no use for prompt frames. On a narrow link it gets
+ * them this far apart, which leaves the State most of what live play would take.
+ */
+const WAITING_INTERVAL_MS = 100;
 
 /** What one client is sent: an Ack with the newest frames, and then, paced, its downloads. */
 export class Downlink {
@@ -51,9 +54,8 @@ export class Downlink {
   }
 
   /** Starts a State, unless one is under way. `mismatchTick` is the request's. */
-  requestState(nowMs: number, mismatchTick = 0): boolean {
+  requestState(nowMs: number, mismatchTick: number): void {
     this.#states.request(mismatchTick > 0, nowMs);
-    return this.failure === undefined;
   }
 
   /** Starts a periodic State, unless that would cut another short. */
@@ -67,9 +69,12 @@ export class Downlink {
 
   /** Sends the Ack, and the newest k frames that the client has not acknowledged. */
   sendTick(serverLastInputTick: number, dueMs: number): void {
-    const { world: { tick }, hash } = this.#history, { k } = this.policy;
+    const { world: { tick, tickMs }, hash } = this.#history, sinceTicks = tick - this.#sentTick;
+    const isSparse = this.#states.isAwaited && this.#pacer.isNarrow;
+    if (isSparse && sinceTicks * tickMs < WAITING_INTERVAL_MS) return;
+    const k = isSparse ? Math.ceil(WAITING_INTERVAL_MS / tickMs) + 1 : this.policy.k;
     // A room that was held up makes several ticks at once, and each must go at least once.
-    const unsent = tick - this.#sentTick <= MAX_UNSENT_FRAMES ? tick - this.#sentTick : 0;
+    const unsent = sinceTicks <= MAX_UNSENT_FRAMES ? sinceTicks : 0;
     const oldest = Math.max(this.ackTick + 1, tick - Math.max(k, unsent) + 1);
     this.#sentTick = tick;
     let writer = this.#begin(dueMs, {
@@ -96,6 +101,7 @@ export class Downlink {
   sendDownloads(nowMs: number): void {
     const { roundTripMs, outbound } = this.#link;
     this.#states.update();
+    this.#pacer.isWaiting = this.#states.isAwaited;
     // What left before this would have been acknowledged by now.
     const lostBeforeMs = nowMs - roundTripMs - 2 * outbound.jitterMs -
       2 * this.#history.world.tickMs;

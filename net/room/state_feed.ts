@@ -31,6 +31,7 @@ export class StateFeed {
   /** Whether the client asked for what is wanted or under way. If not, it may be replaced. */
   #isRequested = false;
   #requestedMs = -Infinity;
+  #isRepair = false;
   /** Whether it has neither asked for a State nor gone on with one. */
   #isNew = true;
   #takesLarge = false;
@@ -43,8 +44,14 @@ export class StateFeed {
     this.#holdTicks = keepSeatMs / history.world.tickMs;
   }
 
+  /** Whether the client has nothing to show until more than a few parts have come. */
+  get isAwaited(): boolean {
+    return this.#isRequested && !this.#isRepair && (this.download?.parts ?? 0) > FEW_PARTS;
+  }
+
   /** Starts a State, unless one is under way. `isRepair` says that the client has a wrong world. */
   request(isRepair: boolean, nowMs: number): void {
+    this.#isRepair = isRepair;
     if (this.#isRequested || nowMs - this.#requestedMs < STATE_INTERVAL_MS) return;
     const wasFutile = !isRepair && this.#msSince(this.#staleTick) < FUTILE_WITHIN_MS;
     this.#futile = wasFutile ? this.#futile + 1 : 0;

@@ -53,8 +53,7 @@ export class StateShelf {
   take(leastTick: number): CodedState | undefined {
     const { tick } = this.#world;
     if (!this.#fresh && !this.#coding && tick >= this.#restsUntilTick) {
-      const slices: Slices<Uint8Array> | Uint8Array = this.#world.snapshot();
-      this.#coding = { tick, slices: slices instanceof Uint8Array ? whole(slices) : slices };
+      this.#coding = { tick, slices: this.#world.snapshot() };
       this.#codeSlice();
     }
     return this.#fresh && this.#fresh.tick >= leastTick ? this.#fresh : undefined;
@@ -88,9 +87,4 @@ export class StateShelf {
     this.#restsUntilTick = world.tick +
       Math.max(Math.floor(restMs / world.tickMs), REST_TICKS * (world.tick - tick));
   }
-}
-
-// deno-lint-ignore require-yield
-function* whole(bytes: Uint8Array): Slices<Uint8Array> {
-  return bytes;
 }

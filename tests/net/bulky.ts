@@ -1,8 +1,8 @@
 import { defineGame, field, input, table } from "../../mod.ts";
 
-/** A game whose State has about 80 bytes for each of `rows`, from its first tick on. */
-export function bulky(rows: number) {
-  const fields = Object.fromEntries([..."abcdefghijklmnop"].map((name) => [name, field.int]));
+/** A game whose State has about 5 bytes for each field of each row, from its first tick on. */
+export function bulky(rows: number, columns = 16) {
+  const fields = Object.fromEntries(Array.from({ length: columns }, (_, i) => [`f${i}`, field.int]));
   return defineGame({
     name: "bulky",
     version: 1,
@@ -16,7 +16,7 @@ export function bulky(rows: number) {
       }
       for (const { input } of players) state.sum = state.sum + input.move | 0;
       // So that a State made of two ticks' words would not have its hash.
-      rows.at(tick * 7919 % rows.capacity)!.a = tick;
+      rows.at(tick * 7919 % rows.capacity)!.f0 = tick;
     },
   });
 }
