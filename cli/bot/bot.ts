@@ -1,15 +1,18 @@
-import type { Schema } from "../../engine/game/contract.ts";
+import type { Schema, World } from "../../engine/game/contract.ts";
 import type { Rules } from "../../engine/game/rules.ts";
 import { Random } from "../../engine/math/random.ts";
 import type { ConnectionProblem } from "../../net/connect/connection.ts";
 import { RemoteClient } from "../../net/connect/remote_client.ts";
 import { attachBot } from "../../net/client/bot.ts";
+import type { Runner } from "../../net/client/runner.ts";
+import type { Ticket } from "../../net/protocol/ticket.ts";
 import { oneLine } from "../../net/host/errors.ts";
 import { openUdp } from "../../net/host/udp_transport.ts";
 import { ADMISSION_IGNORED, admissionSigner, isAdmittedId } from "./admissions.ts";
 import { Ledger } from "./ledger.ts";
 import type { Plan } from "./plan.ts";
-import { countCause, type Tally } from "./tally.ts";
+import type { Strain } from "./strain.ts";
+import { type Cause, countCause, type Tally } from "./tally.ts";
 import { openPromptWebSocket } from "./websocket_transport.ts";
 
 /** 2³² over the golden ratio, as a prime: it spreads neighbouring bots' seeds far apart. */
@@ -26,7 +29,10 @@ export interface SwarmContext {
   readonly game: Rules;
   readonly plan: Plan;
   readonly tally: Tally;
+  readonly strain: Strain;
   readonly startMs: number;
+  /** Lets lockstep bots in one room step one world. */
+  readonly createRunner: (ticket: Ticket) => Runner;
   /** Whether churn goes on. */
   isChurning: boolean;
   saveToken(bot: number, token: string | undefined): void;
@@ -45,6 +51,9 @@ export class Bot {
   readonly #random: Random;
   #client: RemoteClient | undefined;
   #think = (): void => {};
+  #thinkSeed = 0;
+  /** The world that it thinks about. */
+  #world: World | undefined;
   #token: string | undefined;
   /** How many players have had this place before. */
   #generation = 0;
@@ -73,7 +82,7 @@ export class Bot {
   }
 
   /** Why it is not live; `undefined` if it is. */
-  get failure(): { readonly code: string; readonly message: string } | undefined {
+  get failure(): Cause | undefined {
     if (this.#wasAdmissionIgnored) return ADMISSION_IGNORED;
     const { status = "connecting", problem, closed } = this.#client ?? {};
     if (status === "live" || problem) return problem;
@@ -89,6 +98,7 @@ export class Bot {
     if (this.ledger.isMeasuring) this.#noteLag(nowMs - client.wakeAtMs);
     try {
       client.update();
+      this.#followWorld(client);
       this.#think();
     } catch (error) {
       client.close("fault", `Its code threw: ${oneLine(error)}`);
@@ -118,7 +128,9 @@ export class Bot {
     }, this.#random.bits());
     this.#joinAtMs = performance.now();
     this.#isJoining = true;
-    this.#think = attachBot(client, this.#random.bits());
+    if (mode === "lockstep") client.createRunner = this.#swarm.createRunner;
+    this.#thinkSeed = this.#random.bits();
+    this.#think = attachBot(client, this.#thinkSeed);
     this.ledger.follow(client.totals);
     client.on("confirmation", ({ delayMs }) => {
       if (this.ledger.isMeasuring) tally.confirmation.add(delayMs);
@@ -137,6 +149,14 @@ export class Bot {
       this.#countTry(client);
       wasAway = status === "reconnecting";
     });
+  }
+
+  /** A game's bot may remember rows, which belong to one world, so in another it starts afresh. */
+  #followWorld(client: RemoteClient): void {
+    const { confirmed } = client;
+    if (confirmed === this.#world) return;
+    this.#world = confirmed;
+    this.#think = attachBot(client, this.#thinkSeed);
   }
 
   #arrive(nowMs: number): void {
@@ -181,7 +201,7 @@ export class Bot {
   #countTry({ problem, isAway, closed }: RemoteClient): void {
     if (!problem || !(isAway || closed) || problem === this.#countedProblem) return;
     this.#countedProblem = problem;
-    countCause(this.#swarm.tally.failedTries, problem);
+    countCause(this.#swarm.tally.failedTries, this.#swarm.strain.blame(problem));
   }
 
   #churn(client: RemoteClient, nowMs: number): void {

@@ -41,6 +41,9 @@ export interface Report extends RunSummary {
 export function reportOf({ bots, seed }: Pick<Report, "bots" | "seed">, tally: Tally): Report {
   const { run, connected, churn, lateMs, measuredMs, cores } = tally;
   const lateRate = Math.min(lateMs / (measuredMs || 1), 1);
+  // Lateness is measured only after the warm-up, which a swamped tester's bots may never reach.
+  const tooSlow = lateRate > MAX_LATE_RATE || "tester" in tally.failures ||
+    "tester" in tally.failedTries;
   return {
     ...{ bots, connected, ...summarize([run]) },
     measuredSeconds: Math.round((run.totals.playedMs - run.warm.playedMs) / bots) / 1000,
@@ -51,7 +54,7 @@ export function reportOf({ bots, seed }: Pick<Report, "bots" | "seed">, tally: T
     failedTries: counts(tally.failedTries),
     faults: tally.faults.step?.count ?? 0,
     churn,
-    tester: { lagMs: tally.lag.percentiles(), lateRate, tooSlow: lateRate > MAX_LATE_RATE, cores },
+    tester: { lagMs: tally.lag.percentiles(), lateRate, tooSlow, cores },
     seed,
   };
 }

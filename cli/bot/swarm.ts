@@ -3,6 +3,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Rules } from "../../engine/game/rules.ts";
 import { Bot, type SwarmContext } from "./bot.ts";
 import type { Plan } from "./plan.ts";
+import { shareWorlds } from "./shared_worlds.ts";
+import { Strain } from "./strain.ts";
 import { countCause, Tally, type TallyData } from "./tally.ts";
 
 /**
@@ -24,7 +26,7 @@ const GOODBYE_MS = 100;
 /** What one thread of a run is given. */
 export interface Assignment {
   readonly plan: Plan;
-  /** It runs every bot whose number leaves this remainder. */
+  /** Which of the plan's threads it is. */
   readonly thread: number;
   /** The resume tokens of all bots. */
   readonly tokens: readonly (string | undefined)[];
@@ -43,6 +45,7 @@ export class Swarm {
   readonly #tell: (event: SwarmEvent) => void;
   #timer: ReturnType<typeof setTimeout>;
   #progressAtMs = 0;
+  #beatenMs = performance.now();
   #lastVisited = 0;
   #hasMore = false;
 
@@ -54,9 +57,14 @@ export class Swarm {
     this.#tell = tell;
     this.#context = {
       ...{ game, plan, tally: new Tally(), startMs: performance.now(), isChurning: true },
+      strain: new Strain(),
+      createRunner: shareWorlds(game),
       saveToken: (bot, token) => tell({ type: "token", bot, token }),
     };
-    for (let i = thread; i < plan.bots; i += plan.threads) {
+    // Bots that join one after another fill a room, and on one thread they can share its world.
+    const run = Math.min(game.maxPlayers, Math.floor(plan.bots / plan.threads));
+    for (let i = 0; i < plan.bots; i++) {
+      if (Math.floor(i / run) % plan.threads !== thread) continue;
       this.#bots.push(new Bot(this.#context, i, tokens[i]));
     }
     // A steady beat, since a datagram can bring any bot's time forward.
@@ -80,14 +88,18 @@ export class Swarm {
 
   #beat(): void {
     const nowMs = performance.now(), bots = this.#bots;
-    let updates = 0;
+    const elapsedMs = nowMs - this.#beatenMs;
+    let updates = 0, lagMs = elapsedMs;
     for (let seen = 0; seen < bots.length && updates < UPDATES_PER_TURN; seen++) {
       this.#lastVisited = (this.#lastVisited + 1) % bots.length;
       const bot = bots[this.#lastVisited];
       if (bot.wakeAtMs > nowMs) continue;
+      lagMs = Math.max(lagMs, nowMs - bot.wakeAtMs);
       bot.update(performance.now());
       updates++;
     }
+    this.#beatenMs = nowMs;
+    this.#context.strain.add(lagMs, elapsedMs);
     if (updates === UPDATES_PER_TURN && !this.#hasMore) {
       this.#hasMore = true;
       setImmediate(() => {
@@ -106,7 +118,7 @@ export class Swarm {
     for (const { ledger, failure, hasPlayed } of this.#bots) {
       tally.addRun(ledger.run);
       if (hasPlayed) tally.joined++;
-      if (failure) countCause(tally.failures, failure);
+      if (failure) countCause(tally.failures, this.#context.strain.blame(failure));
       else tally.connected++;
     }
     return tally;

@@ -2,6 +2,12 @@ import { type ClientRun, ClientTotals } from "../../net/client/stats.ts";
 import { Histogram, type HistogramData } from "./histogram.ts";
 import { addTotals } from "./ledger.ts";
 
+/** Why something went wrong, for a program and for a person. */
+export interface Cause {
+  readonly code: string;
+  readonly message: string;
+}
+
 /** How often something went wrong, by cause, with the words of the latest. */
 export type Causes = Record<string, { count: number; message: string }>;
 
@@ -64,7 +70,7 @@ export class Tally {
 /** Adds to the count of a cause. */
 export function countCause(
   causes: Causes,
-  { code, message }: { readonly code: string; readonly message: string },
+  { code, message }: Cause,
   count = 1,
 ): void {
   const key = code in causes || Object.keys(causes).length < MAX_CAUSES ? code : "other";

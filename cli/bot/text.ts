@@ -58,9 +58,8 @@ export function summary(it: Report): string {
 
 /** The warning for a run whose figures say more about the bots than about the server. */
 export function tooSlowWarning({ tester }: Report): string {
-  return `The tester was too slow: its bots ran late for ${
-    percent(tester.lateRate)
-  } of the time, ` +
+  const late = tester.lateRate > 0 ? ` for ${percent(tester.lateRate)} of the time` : "";
+  return `The tester was too slow: its bots ran late${late}, ` +
     "so missed inputs, stalls and delays may be its own. Use fewer bots, more --workers, " +
     "or a machine of its own.";
 }

@@ -40,6 +40,9 @@ export function breaches(report: Report, thresholds: Partial<Thresholds>): strin
     // Otherwise a run that was too short would pass on figures of zero.
     if (report.measuredSeconds === 0) return [`Nothing was measured to hold to ${threshold}.`];
     if (isFloor ? value >= limit : value <= limit) return [];
-    return [`${field} is ${+value.toPrecision(4)}, ${isFloor ? "under" : "over"} ${threshold}.`];
+    const doubt = report.tester.tooSlow ? " The tester's own lateness may be the cause." : "";
+    return [
+      `${field} is ${+value.toPrecision(4)}, ${isFloor ? "under" : "over"} ${threshold}.${doubt}`,
+    ];
   });
 }

@@ -13,6 +13,7 @@ import { Lateness } from "./lateness.ts";
 import type { ClientNotices, ClientStatus, Closed } from "./notices.ts";
 import { type ClientOptions, resolveOptions } from "./options.ts";
 import { Playout } from "./playout.ts";
+import { OwnRunner, type Runner } from "./runner.ts";
 import type { Seated } from "./seated.ts";
 import { Sender } from "./sender.ts";
 import { type ClientSession, networkStatsOf } from "./session.ts";
@@ -42,6 +43,8 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   closed: Closed | undefined;
   /** When {@linkcode update} next has something to do. Calling it more often is fine. */
   wakeAtMs = 0;
+  /** Called for each epoch of a match. A shared runner serves only lockstep, with nothing drawn. */
+  createRunner = ({ config }: Ticket): Runner => new OwnRunner(new Match(this.game, config));
   readonly #rules: Rules;
   readonly #cipher: CipherFactory | undefined;
   readonly #context: ClientContext;
@@ -191,7 +194,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     let timeline = this.#session?.timeline;
     if (!timeline || !isSameSeat || ticket.epoch !== old.epoch) {
       timeline?.cancelPredictedEvents();
-      timeline = new Timeline(new Match(this.game, ticket.config), ticket.seat, this.#context);
+      timeline = new Timeline(this.createRunner(ticket), ticket.seat, this.#context);
       inputs.restart(1000 / ticket.config.tickRate);
     }
     const uplink = new Uplink(ticket, this.#rules.input, (datagram) => {
@@ -312,7 +315,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     if (!this.#wasLive) return;
     totals.playedMs += elapsedMs;
     if (this.status !== "live") {
-      if (confirmed.needsState || confirmed.frames.completeTo <= confirmed.world.tick) {
+      if (confirmed.needsState || confirmed.frames.completeTo <= confirmed.tick) {
         totals.stalledMs += elapsedMs;
       }
       return;

@@ -1,5 +1,3 @@
-import type { FrameData } from "../../engine/game/frame.ts";
-import type { Match } from "../../engine/game/match.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { diffBlocks, type Difference } from "../../engine/state/diff.ts";
 import { invariant, InvariantError, invariants } from "../../engine/state/invariant.ts";
@@ -20,17 +18,18 @@ import { clamp } from "./clamp.ts";
 import type { Emitter } from "./emitter.ts";
 import { FrameStore } from "./frame_store.ts";
 import type { ClientNotices } from "./notices.ts";
+import type { Runner } from "./runner.ts";
 import { StateAssembler } from "./state_assembler.ts";
 import type { ClientTotals } from "./stats.ts";
 
 /** The world as the server has it: advanced by frames, checked by hashes, replaced by States. */
 export class ConfirmedWorld {
-  readonly world: Simulation;
+  readonly runner: Runner;
   readonly frames: FrameStore;
   /** It outlasts a session, so a download goes on after a rejoin. */
   readonly states = new StateAssembler();
-  /** The frame that the world took last. */
-  readonly frame: FrameData;
+  /** The tick that the client has come to. */
+  tick = 0;
   /** The newest tick that the server is known to have sealed. */
   serverTick = 0;
   /** The newest tick on which this world is known to have been the server's; -1 before any State. */
@@ -42,35 +41,36 @@ export class ConfirmedWorld {
   readonly #notices: Emitter<ClientNotices>;
   /** The world as it was when its hash first differed, kept to compare with the State. */
   #desynced: Simulation | undefined;
-  /** The tick that the world should be on. */
-  #tick = 0;
   /** Whether the world is so wrong that it can take no frame. */
   #isBroken = false;
   /** How old the last State was when it had come. So long a backlog more is still the quicker way. */
   #downloadTicks = 0;
 
-  constructor(match: Match, totals: ClientTotals, notices: Emitter<ClientNotices>) {
-    this.world = match.createWorld();
+  constructor(runner: Runner, totals: ClientTotals, notices: Emitter<ClientNotices>) {
+    const { match } = this.runner = runner;
     this.frames = new FrameStore(match.tickMs);
-    this.frame = match.rules.createFrame();
     this.#serverHashes = new TickRing(MAX_BACKLOG_MS / match.tickMs);
     this.#totals = totals;
     this.#notices = notices;
   }
 
+  get world(): Simulation {
+    return this.runner.world;
+  }
+
   /** Whether frames alone cannot bring it up to date. */
   get needsState(): boolean {
     if (this.verifiedTick < 0 || this.#isBroken) return true;
-    const { tickMs } = this.world.match, downloadMs = this.#downloadTicks * tickMs;
+    const { tickMs } = this.runner.match, downloadMs = this.#downloadTicks * tickMs;
     const missingMs = (this.serverTick - this.frames.completeTo) * tickMs;
     return missingMs > MAX_BACKLOG_MS + Math.min(downloadMs, MAX_EXTRA_HISTORY_MS) ||
-      (this.serverTick - this.#tick) * tickMs >= FRAME_HISTORY_MS + downloadMs;
+      (this.serverTick - this.tick) * tickMs >= FRAME_HISTORY_MS + downloadMs;
   }
 
   acknowledge({ serverTickProcessed, serverStateHash }: Ack): void {
     this.serverTick = Math.max(this.serverTick, serverTickProcessed);
     this.#serverHashes.set(serverTickProcessed, serverStateHash);
-    if (this.world.tick !== this.#tick) this.#markBroken();
+    if (!this.runner.isShared && this.world.tick !== this.tick) this.#markBroken();
     // A State is of use only with all the frames after it.
     const arrivingTicks = this.#ageOf(this.states.tick ?? this.serverTick);
     this.frames.extendBy(Math.max(this.#downloadTicks, arrivingTicks));
@@ -78,27 +78,27 @@ export class ConfirmedWorld {
 
   /** Takes the next frame; false if it is missing, or the world cannot take it. */
   step(): boolean {
-    const { world } = this, bytes = this.frames.get(this.#tick + 1);
+    const bytes = this.frames.get(this.tick + 1);
     if (!bytes || this.#isBroken) return false;
-    this.#tick++;
+    this.tick++;
     if (invariants.enabled) {
       invariant(
-        this.#tick <= this.frames.completeTo,
+        this.tick <= this.frames.completeTo,
         "frames are taken in order, with none missing",
       );
     }
     try {
-      this.#advance(world, bytes);
+      this.#isBroken = !this.runner.advance(this.tick, bytes);
     } catch (error) {
       if (error instanceof InvariantError) throw error;
       // The server sends only frames that its own world has taken, so this one must be wrong.
       this.#markBroken();
       const isFromGame = !(error instanceof MalformedError);
-      if (isFromGame) this.#notices.emit("fault", { error, tick: this.#tick });
+      if (isFromGame) this.#notices.emit("fault", { error, tick: this.tick });
       return false;
     }
-    this.#checkHash();
-    return true;
+    if (!this.#isBroken) this.#checkHash();
+    return !this.#isBroken;
   }
 
   /** Replaces the world by a State, if that is sound. `scratch` is spoiled if it is not. */
@@ -110,13 +110,14 @@ export class ConfirmedWorld {
       throw error;
     }
     if (scratch.tick !== tick) return false;
-    this.world.copyFrom(scratch);
+    this.runner.replace(scratch);
     if (invariants.enabled) {
       invariant(tick > this.verifiedTick, "a State is newer than what has been verified");
       invariant(this.world.hash() === scratch.hash(), "a restored world equals its State");
     }
-    this.#tick = tick;
+    this.tick = tick;
     this.verifiedTick = tick;
+    this.#isBroken = false;
     this.serverTick = Math.max(this.serverTick, tick);
     this.#downloadTicks = this.#ageOf(tick);
     this.frames.continueFrom(tick);
@@ -126,16 +127,16 @@ export class ConfirmedWorld {
 
   /** In ticks, and no more than a server lets a State take. */
   #ageOf(tick: number): number {
-    const mostTicks = (MAX_DOWNLOAD_MS + DOWNLOAD_GRACE_MS) / this.world.match.tickMs;
+    const mostTicks = (MAX_DOWNLOAD_MS + DOWNLOAD_GRACE_MS) / this.runner.match.tickMs;
     return clamp(this.serverTick - tick, 0, mostTicks);
   }
 
   /** Compares with the server's hash, if an Ack brought one for this tick. */
   #checkHash(): void {
-    const expected = this.#serverHashes.get(this.#tick);
+    const expected = this.#serverHashes.get(this.tick);
     if (expected === undefined || this.#desynced) return;
     this.#totals.hashChecks++;
-    if (this.world.hash() === expected) this.verifiedTick = this.#tick;
+    if (this.runner.hash(this.tick) === expected) this.verifiedTick = this.tick;
     else this.#reportDesync();
   }
 
@@ -147,7 +148,7 @@ export class ConfirmedWorld {
   #reportDesync(): void {
     this.#desynced = this.world.match.createWorld();
     this.#desynced.copyFrom(this.world);
-    this.mismatchTick = Math.max(this.#tick, 1);
+    this.mismatchTick = Math.max(this.tick, 1);
     this.#totals.desyncs++;
     this.#notices.emit("desync", { tick: this.mismatchTick });
   }
@@ -156,28 +157,23 @@ export class ConfirmedWorld {
     const notice = { tick: this.mismatchTick, differences: this.#differencesOf(desynced) };
     this.#desynced = undefined;
     this.mismatchTick = 0;
-    this.#isBroken = false;
     this.#notices.emit("repair", notice);
   }
 
   /** Where `desynced` differs from the world, if frames can bring it to the same tick. */
   #differencesOf(desynced: Simulation): Difference[] {
-    const { world, frames } = this;
+    const { world, frames } = this, frame = world.match.rules.createFrame();
     try {
       while (desynced.tick < world.tick) {
         const bytes = frames.get(desynced.tick + 1);
         if (!bytes) return [];
-        this.#advance(desynced, bytes);
+        decodeFrame(bytes, desynced, frame);
+        desynced.advance(frame);
       }
     } catch {
       return [];
     }
     if (desynced.tick !== world.tick) return [];
     return diffBlocks(desynced.block, world.block, MAX_REPORTED_FIELDS);
-  }
-
-  #advance(world: Simulation, bytes: Uint8Array): void {
-    decodeFrame(bytes, world, this.frame);
-    world.advance(this.frame);
   }
 }

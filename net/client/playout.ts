@@ -30,7 +30,7 @@ export class Playout {
     this.#timeline = timeline;
     this.#uplink = uplink;
     this.#client = client;
-    this.#tickMs = timeline.confirmed.world.match.tickMs;
+    this.#tickMs = timeline.confirmed.runner.match.tickMs;
   }
 
   /** A spectator has no input to predict with. */
@@ -48,8 +48,8 @@ export class Playout {
   }
 
   get bufferTicks(): number {
-    const { frames, world } = this.#timeline.confirmed;
-    return this.isLockstep ? Math.max(frames.newestTick - world.tick, 0) : 0;
+    const { frames, tick } = this.#timeline.confirmed;
+    return this.isLockstep ? Math.max(frames.newestTick - tick, 0) : 0;
   }
 
   get inputDelayTicks(): number {
@@ -64,12 +64,12 @@ export class Playout {
 
   /** How far the confirmed world is behind where it should be. */
   backlogMs(nowMs: number): number {
-    return (this.#wantedTick(nowMs) - this.#timeline.confirmed.world.tick) * this.#tickMs;
+    return (this.#wantedTick(nowMs) - this.#timeline.confirmed.tick) * this.#tickMs;
   }
 
   /** Plays some of a backlog. */
   catchUp(elapsedMs: number, nowMs: number, hasTime?: () => boolean): void {
-    const { world } = this.#timeline.confirmed, wantedTick = this.#wantedTick(nowMs);
+    const { tick } = this.#timeline.confirmed, wantedTick = this.#wantedTick(nowMs);
     this.fraction = 1;
     if (this.#client.options.catchUp === "jump") {
       return this.#timeline.confirmTo(wantedTick, nowMs, true);
@@ -78,7 +78,7 @@ export class Playout {
     this.#creditTicks += earnedMs / this.#tickMs;
     const ticks = Math.floor(this.#creditTicks);
     this.#creditTicks -= ticks;
-    this.#timeline.confirmTo(Math.min(world.tick + ticks, wantedTick), nowMs, true, hasTime);
+    this.#timeline.confirmTo(Math.min(tick + ticks, wantedTick), nowMs, true, hasTime);
   }
 
   /** Sets the clocks for live play, from here. */
@@ -89,14 +89,14 @@ export class Playout {
     this.#buffer.playheadMs = this.#playheadTargetMs(nowMs);
     this.#inputDelayMs = this.#wantedInputDelayMs();
     inputs.dropPresses();
-    const firstTick = this.#isPlayer ? this.#sampledTick() : timeline.confirmed.world.tick + 1;
+    const firstTick = this.#isPlayer ? this.#sampledTick() : timeline.confirmed.tick + 1;
     timeline.countFromTick = Math.min(timeline.countFromTick, firstTick);
     if (this.#isPlayer) inputs.sample(firstTick, firstTick, nowMs);
   }
 
   /** Moves the clocks on, and returns for how long the shown world stood still for want of frames. */
   advanceClocks(elapsedMs: number, nowMs: number): number {
-    const { frames, world } = this.#timeline.confirmed, tickMs = this.#tickMs;
+    const { frames, tick } = this.#timeline.confirmed, tickMs = this.#tickMs;
     this.sync.advance(this.#inputTargetMs(nowMs), elapsedMs);
     if (this.isLockstep) {
       const missingMs = (frames.completeTo + 1) * tickMs;
@@ -106,7 +106,7 @@ export class Playout {
     const slowerMs = (1 - this.sync.rate) * elapsedMs;
     const changeMs = -trim(this.#inputDelayMs - this.#wantedInputDelayMs(), elapsedMs);
     this.#inputDelayMs += changeMs > 0 ? Math.max(changeMs - Math.max(slowerMs, 0), 0) : changeMs;
-    const limitMs = (Math.max(frames.completeTo, world.tick) + this.#limitTicks() + 1) * tickMs;
+    const limitMs = (Math.max(frames.completeTo, tick) + this.#limitTicks() + 1) * tickMs;
     return clamp(this.#shownMs - limitMs, 0, elapsedMs);
   }
 
@@ -134,9 +134,9 @@ export class Playout {
       predictor.leadTicks = isStrict
         ? 0
         : Math.max(Math.ceil((this.#leadMs() - this.#inputDelayMs) / tickMs), 0);
-      prediction.advanceTo(Math.min(shownTick, confirmed.world.tick + this.#limitTicks()));
+      prediction.advanceTo(Math.min(shownTick, confirmed.tick + this.#limitTicks()));
     }
-    this.fraction = clamp(shownMs / tickMs - timeline.shown.tick, 0, 1);
+    this.fraction = clamp(shownMs / tickMs - timeline.shownTick, 0, 1);
   }
 
   /** Takes a part of a State. */
@@ -163,7 +163,7 @@ export class Playout {
 
   /** A State has put the confirmed world at a later tick, so no clock may stay behind it. */
   #keepUp(): void {
-    const worldMs = this.#timeline.confirmed.world.tick * this.#tickMs;
+    const worldMs = this.#timeline.confirmed.tick * this.#tickMs;
     if (this.isLockstep) this.#buffer.playheadMs = Math.max(this.#buffer.playheadMs, worldMs);
     if (this.sync.clockMs < worldMs) this.sync.jumpTo(worldMs + this.#leadMs());
   }
@@ -171,7 +171,7 @@ export class Playout {
   /** How long until the next tick is to be shown. */
   get untilNextTickMs(): number {
     const { rate } = this.isLockstep ? this.#buffer : this.sync;
-    const waitMs = ((this.#timeline.shown.tick + 1) * this.#tickMs - this.#shownMs) / rate;
+    const waitMs = ((this.#timeline.shownTick + 1) * this.#tickMs - this.#shownMs) / rate;
     // With no frame to show there is nothing to wait for but the next datagram.
     return waitMs > 0 ? waitMs : Infinity;
   }

@@ -53,7 +53,7 @@ export class Sender {
     elapsedMs: number,
     nowMs: number,
   ): void {
-    const { tickMs } = timeline.confirmed.world.match;
+    const { tickMs } = timeline.confirmed.runner.match;
     if (!sync || sync.rate === 0) {
       // A download must fit a link that has room for no more than live play.
       const isDownloading = timeline.confirmed.states.tick !== undefined;
@@ -89,7 +89,7 @@ export class Sender {
     dueMs: number,
     nowMs: number,
   ): void {
-    const { confirmed, player } = timeline, { tickMs } = confirmed.world.match;
+    const { confirmed, player } = timeline, { tickMs } = confirmed.runner.match;
     const others: ClientMessage[] = [], stateAck = confirmed.states.takeAck();
     if (stateAck) others.push(stateAck);
     if (confirmed.needsState || confirmed.mismatchTick > 0) {

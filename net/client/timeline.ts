@@ -1,4 +1,3 @@
-import type { Match } from "../../engine/game/match.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import type { StatePart } from "../protocol/server_messages.ts";
 import { ConfirmedWorld } from "./confirmed_world.ts";
@@ -6,6 +5,7 @@ import type { ClientContext } from "./context.ts";
 import { EventTracker } from "./event_tracker.ts";
 import { Prediction } from "./prediction.ts";
 import { Predictor } from "./predictor.ts";
+import type { Runner } from "./runner.ts";
 
 /** A client's worlds in one epoch of one match, and the record of what they have been through. */
 export class Timeline {
@@ -24,9 +24,9 @@ export class Timeline {
   /** A State may take the world back, but a tick is reported once. */
   #reportedTick = 0;
 
-  constructor(match: Match, seat: number | undefined, client: ClientContext) {
-    this.confirmed = new ConfirmedWorld(match, client.totals, client.notices);
-    this.previous = match.createWorld();
+  constructor(runner: Runner, seat: number | undefined, client: ClientContext) {
+    this.confirmed = new ConfirmedWorld(runner, client.totals, client.notices);
+    this.previous = runner.match.createWorld();
     this.#client = client;
     this.#seat = seat ?? -1;
     this.#events = new EventTracker((notice) => client.notices.emit("event", notice));
@@ -40,6 +40,10 @@ export class Timeline {
   get shown(): Simulation {
     const { prediction, confirmed: { world } } = this;
     return prediction && prediction.world.tick >= world.tick ? prediction.world : world;
+  }
+
+  get shownTick(): number {
+    return Math.max(this.prediction?.world.tick ?? 0, this.confirmed.tick);
   }
 
   /** The confirmed world's row for this client's seat. */
@@ -83,13 +87,14 @@ export class Timeline {
 
   /** Takes frames up to `tick`, as far as they have come and `hasTime` allows. */
   confirmTo(tick: number, nowMs: number, catchingUp: boolean, hasTime?: () => boolean): void {
-    const { confirmed, prediction } = this, { world } = confirmed;
+    const { confirmed, prediction } = this, { runner } = confirmed;
     const lastTick = Math.min(tick, confirmed.frames.completeTo);
-    while (world.tick < lastTick) {
-      if (!prediction && world.tick + 1 === lastTick) this.previous.copyFrom(world);
+    const keepsPrevious = !prediction && !runner.isShared;
+    while (confirmed.tick < lastTick) {
+      if (keepsPrevious && confirmed.tick + 1 === lastTick) this.previous.copyFrom(runner.world);
       if (!confirmed.step()) return;
-      prediction?.confirm(confirmed.frame);
-      this.#client.observer?.confirmed(world, confirmed.frame);
+      prediction?.confirm(runner.frame);
+      this.#client.observer?.confirmed(runner.world, runner.frame);
       if (this.#countNewTicks()) this.#announce(nowMs, catchingUp);
       if (hasTime?.() === false) return;
     }
@@ -102,22 +107,22 @@ export class Timeline {
 
   /** Tells the listeners of the tick that was just confirmed. */
   #announce(nowMs: number, catchingUp: boolean): void {
-    const { world } = this.confirmed, { notices, inputs } = this.#client;
+    const { world, tick } = this.confirmed, { notices, inputs } = this.#client;
     if (notices.has("event")) this.#events.confirmed(world, catchingUp);
-    const sample = notices.has("confirmation") ? inputs.get(world.tick) : undefined;
+    const sample = notices.has("confirmation") ? inputs.get(tick) : undefined;
     if (sample) {
-      notices.emit("confirmation", { tick: world.tick, delayMs: nowMs - sample.sampledMs });
+      notices.emit("confirmation", { tick, delayMs: nowMs - sample.sampledMs });
     }
   }
 
   /** Counts the ticks that the confirmed world has gained; false if it has none. */
   #countNewTicks(): boolean {
-    const { tick, tickRate } = this.confirmed.world, { totals } = this.#client;
+    const { tick, runner } = this.confirmed, { totals } = this.#client;
     if (tick <= this.#reportedTick) return false;
     const gained = Math.max(tick - Math.max(this.#reportedTick, this.countFromTick - 1), 0);
     totals.confirmedTicks += gained;
-    totals.missedInputs += Math.min(this.player?.missedTicks ?? 0, gained);
-    if (tick > this.#reportedTick + 1) this.#events.expire(tick, tickRate, false);
+    totals.missedInputs += Math.min(runner.missedTicks(tick, this.#seat), gained);
+    if (tick > this.#reportedTick + 1) this.#events.expire(tick, runner.world.tickRate, false);
     this.#reportedTick = tick;
     return true;
   }

@@ -38,7 +38,9 @@ Deno.test("States of megabytes get through a mobile link", () => {
 
 /** Records a match of `rows`, and gives the file as it stood after each of the `ticks`. */
 function record(rows: number, ticks: number[], end?: (recorder: Recorder) => void) {
-  const game = bulky(rows, 64), match = new Match(game, { tickRate: 10 }), world = match.createWorld();
+  const game = bulky(rows, 64),
+    match = new Match(game, { tickRate: 10 }),
+    world = match.createWorld();
   const heading = { id: "a", room: "a", isPublic: false, epoch: 1, startedAt: "" };
   const recorder = Recorder.begin(world, heading), frame = match.rules.createFrame();
   const chunks: Uint8Array[] = [];

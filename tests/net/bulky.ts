@@ -2,7 +2,9 @@ import { defineGame, field, input, table } from "../../mod.ts";
 
 /** A game whose State has about 5 bytes for each field of each row, from its first tick on. */
 export function bulky(rows: number, columns = 16) {
-  const fields = Object.fromEntries(Array.from({ length: columns }, (_, i) => [`f${i}`, field.int]));
+  const fields = Object.fromEntries(
+    Array.from({ length: columns }, (_, i) => [`f${i}`, field.int]),
+  );
   return defineGame({
     name: "bulky",
     version: 1,

@@ -3,9 +3,7 @@ import { defineGame, fixed, input, vector } from "../../mod.ts";
 import { MAX_DATAGRAM_BYTES } from "../../net/protocol/limits.ts";
 import type { StatePart } from "../../net/protocol/server_messages.ts";
 import { encodeState } from "../../net/protocol/state_codec.ts";
-import { Simulator } from "../../net/simulator/simulator.ts";
 import type { Desync } from "../../net/room/listener.ts";
-import { bulky } from "./bulky.ts";
 import {
   assertSound,
   runTicks,
@@ -171,15 +169,4 @@ Deno.test("a player joins a world of 1,000 bodies over mobile within 5 s", () =>
   assertGreater(match.clients[0].totals.downBytes, 20_000);
   assertLessOrEqual(largest, MAX_DATAGRAM_BYTES);
   assertSound(match);
-});
-
-Deno.test("a State that takes over ten seconds on a lossy link is still of use", () => {
-  const network = { delayMs: 30, loss: 0.03, bitsPerSecond: 256_000 };
-  const match = new Simulator(bulky(2200), {
-    network,
-    room: { redundancy: 1 },
-    client: { mode: "lockstep" },
-  });
-  assertGreater(secondsUntilLive(match, 0), 10);
-  assertEquals(match.clients[0].totals.statesApplied, 1);
 });

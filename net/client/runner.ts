@@ -1,0 +1,52 @@
+import type { FrameData } from "../../engine/game/frame.ts";
+import type { Match } from "../../engine/game/match.ts";
+import type { Simulation } from "../../engine/game/simulation.ts";
+import { decodeFrame } from "../protocol/frame_codec.ts";
+
+/** Runs the game for a confirmed world. Each `tick` is the one that its client has come to. */
+export interface Runner {
+  readonly match: Match;
+  readonly world: Simulation;
+  /** The frame that the world took last. */
+  readonly frame: FrameData;
+  /** Whether other clients have the same world, so that it may be ahead of this one, and change. */
+  readonly isShared: boolean;
+  /** Takes the frame of `tick`; false if only a State will do. Throws if the world cannot take it. */
+  advance(tick: number, bytes: Uint8Array): boolean;
+  hash(tick: number): number;
+  /** For how many ticks in a row a seat's input has been missed; at least 1 if it was on `tick`. */
+  missedTicks(tick: number, seat: number): number;
+  replace(state: Simulation): void;
+}
+
+/** A world of the client's own. */
+export class OwnRunner implements Runner {
+  readonly match: Match;
+  readonly world: Simulation;
+  readonly frame: FrameData;
+  readonly isShared = false;
+
+  constructor(match: Match) {
+    this.match = match;
+    this.world = match.createWorld();
+    this.frame = match.rules.createFrame();
+  }
+
+  advance(_tick: number, bytes: Uint8Array): boolean {
+    decodeFrame(bytes, this.world, this.frame);
+    this.world.advance(this.frame);
+    return true;
+  }
+
+  hash(): number {
+    return this.world.hash();
+  }
+
+  missedTicks(_tick: number, seat: number): number {
+    return this.world.players.at(seat)?.missedTicks ?? 0;
+  }
+
+  replace(state: Simulation): void {
+    this.world.copyFrom(state);
+  }
+}
