@@ -5,7 +5,6 @@ import arena from "../../games/arena/mod.ts";
 import { Replay, ReplayError } from "../../mod.ts";
 import { concatBytes, PREAMBLE, readRecords, wrapRecord } from "../../net/record/container.ts";
 import { crc32 } from "../../net/record/crc32.ts";
-import { resumeRecorder } from "../../net/record/resume.ts";
 import { FIRST_OPTIONAL_KIND, jsonRecord, KIND } from "../../net/record/records.ts";
 import tally, { defineTally } from "./games/tally.ts";
 import { Recorded } from "./support.ts";
@@ -149,7 +148,12 @@ Deno.test("a replay with a gap plays on both sides of it, and does not verify", 
 
 Deno.test("a room is restored to the last tick of its replay", () => {
   const recorded = new Recorded(tally, { network: "wifi" }).run(13);
-  assertEquals(resumeRecorder(tally, recorded.file).world.hash(), recorded.hashes.at(-1));
+  const clock = new SimulatedThread(new VirtualClock(() => Promise.resolve()));
+  const workshop = { game: tally, system: { clock }, limit: new TimeLimit(clock, 1000) };
+  const slices = laterEpoch({ bytes: recorded.file }, workshop);
+  let slice = slices.next();
+  while (!slice.done) slice = slices.next();
+  assertEquals(slice.value.world.hash(), recorded.hashes.at(-1));
 });
 
 Deno.test("the replay of eight arena bots grows by under 10 MB an hour", () => {
