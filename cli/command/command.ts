@@ -1,6 +1,8 @@
 import { oneLine, RunError } from "../../net/host/errors.ts";
+import { OFF } from "./flag.ts";
 import { helpText } from "./help.ts";
 import { type CommandSpec, type Flags, type FlagValues, parseCall } from "./parse.ts";
+import { valuesOf } from "./variable.ts";
 
 /** One Ctrl-C arrives again through each launcher above the process, such as npx. */
 const SIGNAL_ECHO_MS = 500;
@@ -53,5 +55,6 @@ export function onStopSignal(stop: (signal: Deno.Signal) => void): void {
 function wantsStack(): boolean {
   const variable = "TICKWIRE_DEBUG";
   const { state } = Deno.permissions.querySync({ name: "env", variable });
-  return state === "granted" && Boolean(Deno.env.get(variable));
+  return state === "granted" &&
+    valuesOf(variable, Deno.env.get(variable)).some((text) => !OFF.test(text));
 }

@@ -95,10 +95,13 @@ export function address<O extends Common<string>>(options: O): Flag<Given<O, Add
   });
 }
 
+/** The ways to say that something is off. */
+export const OFF = /^(0|false|no|off)$/i;
+
 /** A flag with no value, which is off unless given. */
 export function toggle({ help }: { readonly help: string }): Flag<boolean> {
   const parse = (text: string): boolean | undefined =>
-    /^(1|true|yes|on)$/i.test(text) || (/^(0|false|no|off)$/i.test(text) ? false : undefined);
+    /^(1|true|yes|on)$/i.test(text) || (OFF.test(text) ? false : undefined);
   const flag = custom({ help, default: "false", expected: "true or false", parse });
   return { ...flag, placeholder: undefined, defaultText: undefined };
 }

@@ -1,6 +1,7 @@
 import { parseArgs } from "@std/cli/parse-args";
 import { flagName, UsageError } from "../../net/host/errors.ts";
 import type { Flag } from "./flag.ts";
+import { valuesOf } from "./variable.ts";
 
 /** A command's flags. The key `tickRate` is typed as `--tick-rate`. */
 export type Flags = Readonly<Record<string, Flag<unknown>>>;
@@ -61,8 +62,7 @@ export function parseCall<F extends Flags>(
     if (texts.includes("")) throw new UsageError(`${source} needs a value: ${flag.expected}.`);
     if (texts.length === 0 && spec.environment) {
       source = `TICKWIRE_${names[i].toUpperCase().replaceAll("-", "_")}`;
-      const text = readVariable(source) ?? "";
-      texts = (flag.repeats ? text.split(",") : [text]).map((part) => part.trim()).filter(Boolean);
+      texts = valuesOf(source, readVariable(source), flag.repeats);
     }
     const value = flag.read(texts, (text) => {
       throw new UsageError(`${source} must be ${flag.expected}, not ${JSON.stringify(text)}.`);

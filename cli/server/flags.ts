@@ -54,8 +54,12 @@ export const SERVER_FLAGS = {
   secretFile: text("FILE", "A file with the secret that signs admissions, for TICKWIRE_SECRET."),
   open: flag.toggle({ help: "Let anyone join, from anywhere. A secret overrides it." }),
   allowOrigin: flag.list(text("ORIGIN", "Let pages from this origin join; * for any.")),
-  trustProxy: flag.toggle({ help: "Believe X-Forwarded-For, -Host and -Proto." }),
-  cert: text("FILE", "A certificate chain in PEM, for HTTPS and WebTransport."),
+  trustProxy: flag.toggle({ help: "Believe one proxy in front, as --proxy-hops 1 does." }),
+  proxyHops: whole("proxyHops", "Entries that proxies add to X-Forwarded-For or Forwarded."),
+  proxyHeader: flag.choice(["x-forwarded-for", "forwarded"], {
+    help: "The only kind of header to believe. Default: X-Forwarded-*, or else Forwarded.",
+  }),
+  cert: text("FILE", "A certificate chain in PEM, for HTTPS and WebTransport. Renewals are read."),
   key: text("FILE", "The certificate's private key in PEM."),
   metricsToken: text("TOKEN", "A bearer token for /metrics and /rooms."),
 

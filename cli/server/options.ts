@@ -2,7 +2,8 @@ import type { Game } from "../../engine/game/contract.ts";
 import type { Settings, SettingSpecs } from "../../engine/game/settings.ts";
 import { printLog } from "../../net/host/log.ts";
 import type { ServerOptions } from "../../net/host/server/options.ts";
-import { type FlagValues, oneLine, UsageError } from "../command/mod.ts";
+import { readTextFile } from "../../net/host/text_file.ts";
+import { type FlagValues, UsageError } from "../command/mod.ts";
 import type { SERVER_FLAGS } from "./flags.ts";
 
 /** Reads the files that a server's flags name, and gives its options for any game. */
@@ -11,11 +12,13 @@ export async function readServerOptions(
 ): Promise<(game: Game) => ServerOptions> {
   // The task cannot know whether a directory will be named, so it grants writing beforehand.
   if (flags.data === undefined) Deno.permissions.revokeSync({ name: "write" });
-  const secret = await readSecret(secretFile), tls = await readTls(cert, key);
+  // Likewise FFI, which would let the game's code out of every other permission.
+  if (flags.udp !== "batch") Deno.permissions.revokeSync({ name: "ffi" });
+  const secret = await readSecret(secretFile), tlsFiles = pairOf(cert, key);
   const log = printLog(flags.log);
   return (game) => {
     const settings = typedSettings(game.schema.settings ?? {}, setting);
-    return { ...flags, game, settings, allowOrigins: allowOrigin, secret, tls, log };
+    return { ...flags, game, settings, allowOrigins: allowOrigin, secret, tlsFiles, log };
   };
 }
 
@@ -27,10 +30,13 @@ function typedSettings(specs: SettingSpecs, pairs: string[][]): Settings {
   }));
 }
 
-/** There is no flag for the secret itself, since other users can read a process's arguments. */
+/**
+ * There is no flag for the secret itself, since other users can read a process's arguments. Unlike
+ * other variables it is taken as it is: the server knows its other spellings.
+ */
 async function readSecret(file: string | undefined): Promise<string | undefined> {
   if (file === undefined) return Deno.env.get("TICKWIRE_SECRET");
-  const secret = (await read("--secret-file", file)).trim();
+  const secret = (await readTextFile("--secret-file", file)).trim();
   // Otherwise the server would start with a secret that no backend has, and refuse everyone.
   if (!/[\p{Cc}\ufffd]|^TICKWIRE_SECRET=/u.test(secret)) return secret;
   throw new UsageError(
@@ -38,19 +44,10 @@ async function readSecret(file: string | undefined): Promise<string | undefined>
   );
 }
 
-async function readTls(cert: string | undefined, key: string | undefined) {
+function pairOf(cert: string | undefined, key: string | undefined) {
   if (cert === undefined && key === undefined) return undefined;
   if (cert === undefined || key === undefined) {
     throw new UsageError("--cert and --key go together. Give both.");
   }
-  return { cert: await read("--cert", cert), key: await read("--key", key) };
-}
-
-async function read(flag: string, file: string): Promise<string> {
-  try {
-    return await Deno.readTextFile(file);
-  } catch (error) {
-    const cause = error instanceof Deno.errors.NotFound ? "there is no such file" : oneLine(error);
-    throw new UsageError(`Cannot read ${flag} ${JSON.stringify(file)}: ${cause}. Check the path.`);
-  }
+  return { cert, key };
 }

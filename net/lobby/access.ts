@@ -1,4 +1,6 @@
 import { type JoinRefusal, refusal } from "../protocol/join.ts";
+import { type Proxies, readForwarded, type RequestHeaders } from "./forwarded.ts";
+import { bare, spellingsOf } from "./secret.ts";
 import { isSameSecret } from "./signed_token.ts";
 
 const FORWARDING_HEADERS = [
@@ -12,24 +14,22 @@ const FORWARDING_HEADERS = [
 const HOST = /^([\w.-]{1,253}|\[[\da-f:.]{2,45}\])(:\d{1,5})?$/i;
 
 /** What an operator has said about who may use a server. */
-export interface AccessRules {
+export interface AccessRules extends Proxies {
   /** Whether it is bound to loopback, and advertises nothing else. */
   readonly isLoopbackOnly: boolean;
   readonly isHttps: boolean;
   readonly secret: string | undefined;
   readonly open: boolean;
-  readonly trustProxy: boolean;
   readonly metricsToken: string | undefined;
-}
-
-/** An HTTP request's headers. */
-export interface RequestHeaders {
-  get(name: string): string | null;
 }
 
 /** Whether `hostname`, with or without brackets, can only be this machine. */
 export function isLoopback(hostname: string): boolean {
   return /^(localhost|(::ffff:)?127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(hostname);
+}
+
+function isSpellingOf(secret: string, shown: string): boolean {
+  return spellingsOf(secret).some((spelling) => isSameSecret(shown, spelling));
 }
 
 /** Who made an HTTP request, as far as that can be believed, and what they may do. */
@@ -38,6 +38,8 @@ export class Caller {
   /** The name by which it reached the server, with any port; empty if that is not a valid one. */
   readonly host: string;
   readonly isHttps: boolean;
+  /** Whether a proxy has passed the request on, believed or not. */
+  readonly isProxied: boolean;
   /** Whether it is a program on this machine, and not a proxy for others. */
   readonly isOnThisMachine: boolean;
   /** The origin of the page that made the request, if a page did. */
@@ -46,15 +48,16 @@ export class Caller {
   readonly #headers: RequestHeaders;
 
   constructor(rules: AccessRules, headers: RequestHeaders, peerAddress: string) {
-    // A proxy appends what it saw. Everything before that is the client's own word.
-    const forwarded = (name: string) =>
-      rules.trustProxy ? headers.get(`x-forwarded-${name}`)?.split(",").at(-1)?.trim() : undefined;
-    const host = forwarded("host") ?? headers.get("host") ?? "";
-    this.address = forwarded("for")?.slice(0, 64) ?? peerAddress;
-    this.host = HOST.test(host) ? host.toLowerCase() : "";
-    this.isHttps = (forwarded("proto") ?? (rules.isHttps ? "https" : "http")) === "https";
-    this.isOnThisMachine = isLoopback(peerAddress) &&
-      FORWARDING_HEADERS.every((name) => headers.get(name) === null);
+    const forwarded = readForwarded(headers, rules);
+    const host = forwarded.host ?? headers.get("host") ?? "";
+    this.address = forwarded.address ?? peerAddress;
+    this.isHttps = forwarded.isHttps ?? rules.isHttps;
+    // A browser leaves the scheme's own port out of its origin, and some proxies put it in.
+    this.host = HOST.test(host)
+      ? host.toLowerCase().replace(this.isHttps ? /:443$/ : /:80$/, "")
+      : "";
+    this.isProxied = FORWARDING_HEADERS.some((name) => headers.get(name) !== null);
+    this.isOnThisMachine = isLoopback(peerAddress) && !this.isProxied;
     this.origin = headers.get("origin") ?? undefined;
     this.#rules = rules;
     this.#headers = headers;
@@ -75,7 +78,8 @@ export class Caller {
   get mayInspect(): boolean {
     const { secret, metricsToken } = this.#rules;
     const shown = /^Bearer (.+)$/i.exec(this.#headers.get("authorization") ?? "")?.[1];
-    const opens = (token?: string) => !!token && !!shown && isSameSecret(shown, token);
+    const opens = (token?: string) =>
+      !!token && !!shown && [shown, bare(shown)].some((it) => isSpellingOf(token, it));
     return this.#isPlainlyLocal || opens(metricsToken) || opens(secret);
   }
 

@@ -1,24 +1,33 @@
 import { TokenBucket } from "../protocol/token_bucket.ts";
 
-/** Addresses that are remembered. The one that has been quiet longest is forgotten first. */
-const MAX_ADDRESSES = 50_000;
+/** Keys that a table remembers. The one that has been quiet longest is forgotten first. */
+const MAX_KEYS = 50_000;
+
+/** A table that strangers fill, and so holds only what was used most recently. */
+export class Recent<V> {
+  readonly #values = new Map<string, V>();
+
+  /** The value for `key`, which `make` gives if there is none. */
+  use(key: string, make: () => V): V {
+    const values = this.#values, value = values.get(key) ?? make();
+    values.delete(key);
+    if (values.size === MAX_KEYS) values.delete(values.keys().next().value!);
+    values.set(key, value);
+    return value;
+  }
+}
 
 /** Allows each address `perMinute` of something, all at once if it likes. */
 export class AddressLimit {
-  readonly #perMinute: number;
-  readonly #buckets = new Map<string, TokenBucket>();
+  readonly #newBucket: () => TokenBucket;
+  readonly #buckets = new Recent<TokenBucket>();
 
   constructor(perMinute: number) {
-    this.#perMinute = perMinute;
+    this.#newBucket = () => new TokenBucket(perMinute / 60, perMinute);
   }
 
   allows(address: string, nowMs: number): boolean {
-    const buckets = this.#buckets, key = subscriberOf(address);
-    const bucket = buckets.get(key) ?? new TokenBucket(this.#perMinute / 60, this.#perMinute);
-    buckets.delete(key);
-    if (buckets.size === MAX_ADDRESSES) buckets.delete(buckets.keys().next().value!);
-    buckets.set(key, bucket);
-    return bucket.take(1, nowMs);
+    return this.#buckets.use(subscriberOf(address), this.#newBucket).take(1, nowMs);
   }
 }
 
@@ -38,7 +47,7 @@ export class AddressCount {
 }
 
 /** What one subscriber holds: an IPv4 address, or the first 64 bits of an IPv6 address. */
-function subscriberOf(address: string): string {
+export function subscriberOf(address: string): string {
   const v4 = /\d+\.\d+\.\d+\.\d+/.exec(address);
   if (v4) return v4[0];
   const [head, tail = []] = address.split("::").map((half) => half.split(":").filter(Boolean));

@@ -3,10 +3,12 @@ import type { Settings } from "../../engine/game/settings.ts";
 import { encodeText } from "../../engine/state/text.ts";
 import { MAX_TOKEN_LENGTH, ROOM_NAME } from "../protocol/join.ts";
 import { JsonObject, ShapeError } from "../protocol/json_object.ts";
+import { isJwt, readJwt } from "./jwt.ts";
+import { MIN_SECRET_LENGTH, spellingsOf } from "./secret.ts";
 import { readToken, signToken, type TokenFailure } from "./signed_token.ts";
 
-/** Anyone who holds an admission can guess at the secret offline, so it cannot be short. */
-export const MIN_SECRET_LENGTH = 16;
+export { MIN_SECRET_LENGTH };
+
 /** The ids of the server's own bots start with this, and no one else's may. */
 export const HOUSE_BOT_PREFIX = "tickwire:bot:";
 
@@ -48,7 +50,8 @@ export function signAdmission(secret: string, admission: Admission): string {
     throw new RangeError(`A secret needs at least ${MIN_SECRET_LENGTH} characters.`);
   }
   try {
-    const claims = readClaims(new JsonObject(admission, "it"));
+    const fields = new JsonObject(admission, "it");
+    const claims = readClaims(fields, fields.integer("expiresAtMs", 0, Number.MAX_SAFE_INTEGER));
     const token = signToken(encodeText(secret), "admission", { ...claims });
     if (token.length > MAX_TOKEN_LENGTH) throw new ShapeError("its settings are too long");
     return token;
@@ -58,23 +61,28 @@ export function signAdmission(secret: string, admission: Admission): string {
   }
 }
 
-/** What an admission allows, if it was signed with `secret` and has not expired. */
+/** What an admission of either form allows, if it was signed with `secret` and has not expired. */
 export function readAdmission(
   secret: string,
   token: string,
   unixMs: number,
 ): Admission | TokenFailure {
-  return readToken(token, { key: encodeText(secret), purpose: "admission", unixMs }, readClaims);
+  const keys = spellingsOf(secret).map((spelling) => encodeText(spelling));
+  if (!isJwt(token)) return readToken(token, { keys, purpose: "admission", unixMs }, readClaims);
+  return readJwt(token, { keys, unixMs }, (claims, expiresAtMs) => {
+    const idClaim = claims.ifHas("player") && !claims.ifHas("sub") ? "player" : "sub";
+    return readClaims(claims, expiresAtMs, idClaim);
+  });
 }
 
-function readClaims(claims: JsonObject): Admission {
-  const player = storable(claims, "player", MAX_ID_BYTES);
+function readClaims(claims: JsonObject, expiresAtMs: number, idClaim = "player"): Admission {
+  const player = storable(claims, idClaim, MAX_ID_BYTES);
   if (player === "" || player.startsWith(HOUSE_BOT_PREFIX)) {
-    throw new ShapeError(`player must not be empty, or start with ${HOUSE_BOT_PREFIX}`);
+    throw new ShapeError(`${idClaim} must not be empty, or start with ${HOUSE_BOT_PREFIX}`);
   }
   return {
     player,
-    expiresAtMs: claims.integer("expiresAtMs", 0, Number.MAX_SAFE_INTEGER),
+    expiresAtMs,
     room: claims.ifHas("room")?.matching("room", ROOM_NAME, "1 to 64 letters, digits, - or _"),
     name: claims.ifHas("name")?.text("name", 256),
     data: claims.ifHas("data") && storable(claims, "data", MAX_JOIN_DATA_BYTES),

@@ -4,7 +4,7 @@ import { asStored } from "../../engine/state/text.ts";
 import { type JoinRefusal, type JoinRequest, refusal } from "../protocol/join.ts";
 import { readAdmission } from "./admission.ts";
 import type { PlayerIdentity } from "../../engine/game/frame.ts";
-import { readToken, signToken } from "./signed_token.ts";
+import { isFailure, readToken, signToken, type TokenFailure } from "./signed_token.ts";
 
 /** Every grant brings a new resume token, and each is good for one match only. */
 const RESUME_MS = 24 * 3600_000;
@@ -28,12 +28,6 @@ export interface GateKeys {
   newPlayerId(): string;
 }
 
-const ADMISSION_FAILURES = {
-  forged: "The admission was not signed with this server's secret.",
-  expired: "The admission has expired. Get a new one from the game's backend.",
-  malformed: "The admission is signed, but its fields are wrong.",
-};
-
 /** Decides who a join is from. It keeps nothing, so a refused join harms no one. */
 export class Gate {
   readonly #keys: GateKeys;
@@ -56,8 +50,8 @@ export class Gate {
   }
 
   #resume(token: string, unixMs: number): Applicant | JoinRefusal {
-    const key = this.#keys.resumeKey;
-    const applicant = readToken(token, { key, purpose: "resume", unixMs }, (claims) => {
+    const keys = [this.#keys.resumeKey];
+    const applicant = readToken(token, { keys, purpose: "resume", unixMs }, (claims) => {
       const player = claims.ifHas("player")?.object("player");
       return {
         player: player && {
@@ -69,7 +63,7 @@ export class Gate {
         match: claims.text("match", 128),
       };
     });
-    if (typeof applicant !== "string") return applicant;
+    if (!isFailure(applicant)) return applicant;
     const cause = applicant === "expired" ? "has expired" : "is not one of this server's";
     return refusal("resume", `The resume token ${cause}. Join without it.`);
   }
@@ -80,7 +74,7 @@ function admit(secret: string, request: JoinRequest, unixMs: number): Applicant 
     return refusal("admission", "This server needs an admission, signed with its secret.");
   }
   const admission = readAdmission(secret, request.admission, unixMs);
-  if (typeof admission === "string") return refusal("admission", ADMISSION_FAILURES[admission]);
+  if (isFailure(admission)) return refusal("admission", explain(admission));
   const { player, room = request.room, name = request.name, data, settings } = admission;
   if (request.room !== undefined && request.room !== room) {
     return refusal("admission", `The admission is for the room ${room}, not ${request.room}.`);
@@ -90,6 +84,14 @@ function admit(secret: string, request: JoinRequest, unixMs: number): Applicant 
   }
   const watches = admission.spectate || request.spectate;
   return { player: watches ? undefined : identity(player, name, data), room, settings };
+}
+
+function explain(failure: TokenFailure): string {
+  if (failure === "forged") return "The admission was not signed with this server's secret.";
+  if (failure === "expired") {
+    return "The admission has expired. Get a new one from the game's backend.";
+  }
+  return `The admission cannot be used: ${failure.message}.`;
 }
 
 function identity(id: string, name = "", data = ""): PlayerIdentity {

@@ -9,15 +9,29 @@ import {
   STALE_SERVER,
 } from "../protocol/join.ts";
 import { type Applicant, Gate } from "./gate.ts";
+import type { JoinLimits } from "./join_limits.ts";
 import type { Lobby } from "./lobby.ts";
 import type { MatchStore } from "./store.ts";
 import { randomKey, randomName, type System } from "./system.ts";
 
-/** A join that is within its caller's limits. */
+const TOO_MANY = refusal("rate", "Too many joins have come from your address. Wait a little.");
+
+/** Where a join came from. It is passed on with the join. */
+export interface JoinClient {
+  readonly address: string;
+  /** The origin by which it reached the first server, such as a balancer's. */
+  readonly entrance: string;
+}
+
+/** A join, and who it is from. */
 export interface JoinCall {
   readonly body: string;
   /** Whether another server of the fleet has passed it on. */
   readonly isForwarded: boolean;
+  /** Without this, no limit applies. */
+  readonly client?: JoinClient;
+  /** Whether the client may join as often as it likes. */
+  readonly isExempt?: boolean;
   /** What this caller should be told of a session on `udpPort`. */
   addresses(udpPort: number): Addresses;
 }
@@ -33,8 +47,9 @@ export interface JoinsSetup {
   readonly lobby: Lobby;
   readonly store: MatchStore | undefined;
   readonly isStale?: IsStale;
+  readonly limits?: JoinLimits;
   /** Passes a join on to another server of the fleet, and gives its reply. It never rejects. */
-  forward(peerUrl: string, body: string): Promise<JoinReply>;
+  forward(peerUrl: string, body: string, client?: JoinClient): Promise<JoinReply>;
 }
 
 /** Takes a join through its steps: who it is from, which server should have it, and then a seat. */
@@ -49,15 +64,35 @@ export class Joins {
   }
 
   async answer(call: JoinCall): Promise<JoinReply> {
-    const { store, system, forward } = this.#setup, { body, isForwarded } = call;
-    const request = parseJoinRequest(body);
-    if ("refused" in request) return request;
+    const { system, limits } = this.#setup, address = call.client?.address;
+    const request = parseJoinRequest(call.body);
+    if ("refused" in request) return this.#isWithinLimits(call) ? request : TOO_MANY;
     const { game } = request, applicant = this.#gate.identify(request, system.unixMs());
+    if (!this.#isWithinLimits(call, "refused" in applicant ? undefined : applicant)) {
+      return TOO_MANY;
+    }
     if ("refused" in applicant) return await (this.#refusalOfGame(game) ?? applicant);
+    const reply = await this.#place(applicant, game, call);
+    if (applicant.match !== undefined && address !== undefined) {
+      if (!("refused" in reply)) limits?.reserveConnections(address, system.clock.now());
+      else if (reply.refused === "ended") limits?.revoke(address, applicant, system.clock.now());
+    }
+    return reply;
+  }
+
+  /** The server that passed a join on has counted it. */
+  #isWithinLimits({ client, isExempt, isForwarded }: JoinCall, applicant?: Applicant): boolean {
+    const { system, limits } = this.#setup;
+    if (!limits || !client || isExempt || isForwarded) return true;
+    return limits.allows(client.address, applicant, system.clock.now());
+  }
+
+  async #place(applicant: Applicant, game: GameIdentity, call: JoinCall): Promise<JoinReply> {
+    const { store, forward } = this.#setup, { body, isForwarded } = call;
     // Before the game is compared: another server of a fleet may run the client's version.
     const { room, match } = applicant;
     const peer = await store?.route?.({ game, room, match, isForwarded });
-    if (typeof peer === "string") return await forward(peer, body);
+    if (typeof peer === "string") return await forward(peer, body, call.client);
     if (peer) return peer;
     // Nothing waits between the comparison and the seat, so the rules cannot change in between.
     return await (this.#refusalOfGame(game) ?? this.#admit(applicant, call));

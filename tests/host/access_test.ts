@@ -5,7 +5,7 @@ import { assert, assertEquals, assertNotEquals, assertRejects, assertThrows } fr
 import { rulesOf } from "../../engine/game/rules.ts";
 import { encodeText } from "../../engine/state/text.ts";
 import { signAdmission } from "../../host.ts";
-import { isForwarded } from "../../net/host/server/forward.ts";
+import { readForward } from "../../net/host/server/forward.ts";
 import { Gate } from "../../net/lobby/gate.ts";
 import { digest, signToken } from "../../net/lobby/signed_token.ts";
 import { until } from "../support/processes.ts";
@@ -211,9 +211,9 @@ Deno.test("a forwarded address is believed only with --trust-proxy, and only the
 Deno.test("a peer's word that it forwards a join holds for that join alone", () => {
   const claims = { body: digest("one join"), expiresAtMs: Date.now() + 600_000 };
   const proof = signToken(encodeText(SECRET), "forward", claims);
-  assert(isForwarded(proof, "one join", SECRET));
-  assert(!isForwarded(proof, "another join", SECRET));
-  assert(!isForwarded(proof, "one join", "some other fleet's secret"));
+  assert(readForward(proof, "one join", SECRET));
+  assert(!readForward(proof, "another join", SECRET));
+  assert(!readForward(proof, "one join", "some other fleet's secret"));
 });
 
 Deno.test("a client of another game, version or protocol is told what to do", async () => {

@@ -1,6 +1,7 @@
 import type { Addresses } from "../../protocol/join.ts";
 import type { Caller } from "../../lobby/access.ts";
 import { formatAddress } from "../address.ts";
+import { routeTo } from "./relay.ts";
 import type { WebTransportListener } from "./tunnel.ts";
 import { type Config, isWildcard } from "./config.ts";
 
@@ -56,22 +57,38 @@ export class Whereabouts {
     return webtransport === "off" ? undefined : webtransport ?? this.#portAt(workers * sockets);
   }
 
-  /** What `caller` is told, for a session on `udpPort`. */
-  forSession(caller: Caller, udpPort: number): Addresses {
-    const { advertise, advertiseWebsocket, advertiseWebtransport, host, redis } = this.#config;
+  /** The origin by which `caller` came, as a browser would write it. */
+  entranceOf({ host, origin, isHttps, isProxied }: Caller): string {
+    const { advertiseHttp } = this.#config, secure = `https://${host}`;
+    // A proxy that ends TLS may not say so, and then only the page or the operator knows.
+    if (origin === secure) return secure;
+    if (isProxied && advertiseHttp?.protocol === "https:") return advertiseHttp.origin;
+    return isHttps ? secure : `http://${host}`;
+  }
+
+  /** What `caller` is told, for a session on `udpPort` of a client that came by `entrance`. */
+  forSession(caller: Caller, entrance: string, udpPort: number): Addresses {
+    const { advertise, advertiseWebsocket, advertiseWebtransport, host } = this.#config;
     const hostname = advertise?.hostname ??
       (isWildcard(host) ? caller.hostname.replace(/^\[|\]$/g, "") : this.ip);
     const shift = advertise ? advertise.port - this.port : 0;
-    // In a fleet, the way that a join came may lead to any server.
-    const origin = redis ? this.#directUrl : `http${caller.isHttps ? "s" : ""}://${caller.host}`;
     const quic = this.webTransport;
     const quicAddress = quic && (advertiseWebtransport ?? { hostname, port: quic.port + shift });
     return {
       udp: { host: hostname, port: udpPort + shift },
-      webSocket: advertiseWebsocket?.href ?? `${origin.replace("http", "ws")}/ws`,
+      webSocket: advertiseWebsocket?.href ?? this.#socketUrl(entrance).replace("http", "ws"),
       webTransport: quicAddress &&
         { url: `https://${formatAddress(quicAddress)}/`, certificateHash: quic?.certificateHash },
     };
+  }
+
+  /** In a fleet the entrance may lead to any server, so it is used only where a page has no choice. */
+  #socketUrl(entrance: string): string {
+    const { redis, isHttps, advertiseHttp, secret, ticketSeconds } = this.#config;
+    if (!redis) return `${entrance}/ws`;
+    const secure = [advertiseHttp?.origin, entrance].find((it) => it?.startsWith("https:"));
+    if (isHttps || !secure) return `${this.#directUrl}/ws`;
+    return `${secure}/ws${routeTo(this.peerUrl, secret!, ticketSeconds * 1000)}`;
   }
 
   #portAt(offset: number): number | undefined {

@@ -1,10 +1,11 @@
 import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
 import { formatAddress } from "../address.ts";
-import { oneLine, RunError, UsageError } from "../errors.ts";
+import { oneLine, RunError } from "../errors.ts";
 import { Whereabouts } from "./addresses.ts";
 import type { Config } from "./config.ts";
 import { Listener } from "./listener.ts";
+import type { KeyPair } from "./pem.ts";
 import type { Shards } from "./shards.ts";
 
 /** A free TCP port may be taken in UDP, so `--port 0` gets this many tries. */
@@ -17,10 +18,9 @@ export interface Bound {
 }
 
 /** Opens the TCP port, and each shard's first UDP port. */
-export async function bind(config: Config, shards: Shards): Promise<Bound> {
-  if (config.tls) await checkTls(config.tls);
+export async function bind(config: Config, shards: Shards, tls?: KeyPair): Promise<Bound> {
   for (let tries = config.port === 0 ? TRIES : 1;; tries--) {
-    const listener = new Listener(config);
+    const listener = new Listener(config, tls);
     let port = config.port;
     try {
       const ip = await addressOf(config.host);
@@ -39,18 +39,6 @@ export async function bind(config: Config, shards: Shards): Promise<Bound> {
       throw new RunError(`Cannot listen on ${address}: ${causeAndRemedy(error)}`);
     }
   }
-}
-
-/** The HTTPS server would take any text, and then fail each handshake without a word. */
-async function checkTls({ cert, key }: NonNullable<Config["tls"]>): Promise<void> {
-  const { createPrivateKey, X509Certificate } = await import("node:crypto");
-  let cause = "the key is not that certificate's";
-  try {
-    if (new X509Certificate(cert).checkPrivateKey(createPrivateKey(key))) return;
-  } catch (error) {
-    cause = oneLine(error);
-  }
-  throw new UsageError(`Cannot use --cert and --key: ${cause}. Give a matching pair in PEM.`);
 }
 
 /** A name is resolved once, so that TCP and UDP cannot end up on different addresses. */

@@ -2,13 +2,13 @@ import type { Rules } from "../../../engine/game/rules.ts";
 import { resolveSettings, type Settings } from "../../../engine/game/settings.ts";
 import { MAX_REDUNDANCY } from "../../protocol/limits.ts";
 import { type AccessRules, isLoopback } from "../../lobby/access.ts";
-import { MIN_SECRET_LENGTH } from "../../lobby/admission.ts";
+import { MIN_SECRET_LENGTH } from "../../lobby/secret.ts";
 import { type Address, parseAddress } from "../address.ts";
 import { flagName, oneLine, UsageError } from "../errors.ts";
 import { NUMBERS, type Numbers } from "./numbers.ts";
 import type { ServerOptions } from "./options.ts";
 
-type Passed = "tls" | "data" | "redis" | "webtransport";
+type Passed = "tls" | "tlsFiles" | "data" | "redis" | "webtransport";
 
 /** A server's options, checked and with their defaults. */
 export interface Config extends Numbers, AccessRules, Pick<ServerOptions, Passed> {
@@ -18,6 +18,7 @@ export interface Config extends Numbers, AccessRules, Pick<ServerOptions, Passed
   /** Without brackets. */
   readonly host: string;
   readonly players: number;
+  readonly proxyHops: number | undefined;
   readonly settings: Settings;
   readonly redundancy: number | "auto";
   readonly udp: "standard" | "batch";
@@ -67,9 +68,11 @@ export function configure(options: ServerOptions, game: Rules, gameUrl?: string)
       origin === "*" ? origin : url("allowOrigin", origin, "http")!.origin
     ),
     isLoopbackOnly: hostnames.every(isLoopback),
-    isHttps: tls !== undefined,
+    tlsFiles: options.tlsFiles,
+    isHttps: (tls ?? options.tlsFiles) !== undefined,
     open: options.open ?? false,
-    trustProxy: options.trustProxy ?? false,
+    trustProxy: (numbers.proxyHops ?? Number(options.trustProxy || !!options.proxyHeader)) > 0,
+    proxyHeader: options.proxyHeader,
   };
   const conflict = conflicts(config).find(([applies]) => applies);
   if (conflict) throw new UsageError(conflict[1]);
@@ -94,6 +97,14 @@ function conflicts(config: Config): [boolean, string][] {
       config.udp !== "standard" && config.udp !== "batch",
       `--udp must be standard or batch, not ${JSON.stringify(config.udp)}.`,
     ],
+    [
+      ![undefined, "x-forwarded-for", "forwarded"].includes(config.proxyHeader),
+      `--proxy-header must be x-forwarded-for or forwarded, not ${
+        JSON.stringify(config.proxyHeader)
+      }.`,
+    ],
+    [!!config.tls && !!config.tlsFiles, "Give `tls` or `tlsFiles`, and not both."],
+    [secret === "", `The secret is set, but empty. It ${tooShort}`],
     [isShort(secret), `The secret ${tooShort}`],
     [isShort(config.metricsToken), `The metrics token ${tooShort}`],
     [

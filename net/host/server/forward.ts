@@ -1,12 +1,13 @@
 // How one server of a fleet passes a join on to another.
 import { encodeText } from "../../../engine/state/text.ts";
 import { type JoinReply, parseJoinReply, refusal } from "../../protocol/join.ts";
-import { digest, readToken, signToken } from "../../lobby/signed_token.ts";
+import type { JoinClient } from "../../lobby/joins.ts";
+import { digest, isFailure, readToken, signToken } from "../../lobby/signed_token.ts";
 
 /** Proves that a server with the secret has already held this join to its limits. */
 export const FORWARD_HEADER = "x-tickwire-forward";
 /** Long enough for the clocks of a fleet to differ. */
-const PROOF_MS = 60_000;
+export const CLOCK_SKEW_MS = 60_000;
 const TIMEOUT_MS = 2000;
 
 /** Posts a join's `body` to a peer, and gives its reply. */
@@ -14,8 +15,9 @@ export async function forwardJoin(
   peerUrl: string,
   body: string,
   secret: string,
+  client?: JoinClient,
 ): Promise<JoinReply> {
-  const claims = { body: digest(body), expiresAtMs: Date.now() + PROOF_MS };
+  const claims = { body: digest(body), client, expiresAtMs: Date.now() + CLOCK_SKEW_MS };
   const proof = signToken(encodeText(secret), "forward", claims);
   const headers = { "content-type": "application/json", [FORWARD_HEADER]: proof };
   const unreachable = refusal("unavailable", "The room's server does not answer. Try again soon.");
@@ -32,10 +34,22 @@ export async function forwardJoin(
   }
 }
 
-/** Whether `proof` was made for this `body` by a server with the same secret. */
-export function isForwarded(proof: string | null, body: string, secret?: string): boolean {
-  if (proof === null || secret === undefined) return false;
-  const check = { key: encodeText(secret), purpose: "forward", unixMs: Date.now() } as const;
-  const claims = readToken(proof, check, (claims) => ({ body: claims.text("body", 64) }));
-  return typeof claims !== "string" && claims.body === digest(body);
+/**
+ * What `proof` says, if a server with the same secret made it for this `body`. A server of
+ * release 1 names no client.
+ */
+export function readForward(
+  proof: string | null,
+  body: string,
+  secret?: string,
+): { client: JoinClient | undefined } | undefined {
+  if (proof === null || secret === undefined) return undefined;
+  const check = { keys: [encodeText(secret)], purpose: "forward", unixMs: Date.now() } as const;
+  const claims = readToken(proof, check, (claims) => {
+    const from = claims.ifHas("client")?.object("client");
+    const client = from &&
+      { address: from.text("address", 64), entrance: from.text("entrance", 512) };
+    return { body: claims.text("body", 64), client };
+  });
+  return isFailure(claims) || claims.body !== digest(body) ? undefined : claims;
 }

@@ -2,18 +2,26 @@
 // its WebSocket buffers a fragmented message of any size.
 import { Buffer } from "node:buffer";
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
-import { createServer as createSecureServer } from "node:https";
-import type { AddressInfo, Socket } from "node:net";
+import { createServer as createParser, type IncomingMessage, type ServerResponse } from "node:http";
+import { type AddressInfo, createServer, type Socket } from "node:net";
 import type { Duplex } from "node:stream";
+import { createSecureContext, type SecureContext } from "node:tls";
 import { refusal } from "../../protocol/join.ts";
-import { isLoopback, type RequestHeaders } from "../../lobby/access.ts";
-import { AddressCount } from "../../lobby/address_limit.ts";
+import { isLoopback } from "../../lobby/access.ts";
+import { subscriberOf } from "../../lobby/address_limit.ts";
+import type { RequestHeaders } from "../../lobby/forwarded.ts";
 import type { Config } from "./config.ts";
+import { HttpConnection, type Patience } from "./http_connection.ts";
 import { connectionsPerAddress } from "./numbers.ts";
+import type { KeyPair } from "./pem.ts";
+import { Turns } from "./turns.ts";
 
-/** A connection that sends and takes nothing for this long is closed, and so is a slow request. */
-const IDLE_MS = 10_000;
+/**
+ * A balancer must be the one to close an idle connection, or a request is lost as the two cross.
+ * Most wait 60 s, and Google's 600 s.
+ */
+const PATIENCE: Patience = { requestMs: 10_000, idleMs: 620_000 };
+const SWEEP_MS = 250;
 /** TCP connections beyond those that carry sessions. */
 const SPARE_CONNECTIONS = 4096;
 /** TCP connections that an address may have for each WebSocket: a browser opens six for a page. */
@@ -41,71 +49,91 @@ export interface HttpHandler {
   upgrade(request: Incoming, upgrade: Upgrade): number | undefined;
 }
 
+type ListenerLimits = Pick<Config, "maxSessions" | "maxConnectionsPerAddress" | "trustProxy">;
+
 /** A server's HTTP or HTTPS port. */
 export class Listener {
   /** Until this is set, every request is told to come back. */
   handler: HttpHandler | undefined;
-  readonly #server: Server;
-  readonly #sockets = new Set<Socket>();
-  readonly #byAddress = new AddressCount();
+  readonly #config: ListenerLimits;
+  readonly #patience: Patience;
+  readonly #port = createServer({ noDelay: true, allowHalfOpen: true }, (it) => this.#accept(it));
+  /** It listens on nothing, and keeps no time: it is handed each connection. */
+  readonly #parser = createParser({ keepAliveTimeout: 0 });
+  readonly #turns = new Turns();
+  /** The oldest first. */
+  readonly #connections = new Set<HttpConnection>();
+  readonly #bySubscriber = new Map<string, Set<HttpConnection>>();
+  #tls: SecureContext | undefined;
+  #sweeper: ReturnType<typeof setInterval> | undefined;
 
-  constructor(config: Config) {
-    const { tls, maxSessions } = config;
-    const options = { headersTimeout: IDLE_MS, requestTimeout: IDLE_MS, noDelay: true };
-    const timing = { ...options, connectionsCheckingInterval: 1000 };
-    const server = this.#server = tls
-      ? createSecureServer({ ...timing, ...tls, handshakeTimeout: IDLE_MS })
-      : createServer(timing);
-    server.maxConnections = 2 * maxSessions + SPARE_CONNECTIONS;
-    server.timeout = IDLE_MS;
-    server.on("connection", (socket) => this.#accept(socket, config));
-    server.on("request", (request, response) => {
+  constructor(config: ListenerLimits, tls?: KeyPair, patience = PATIENCE) {
+    this.#config = config;
+    this.#patience = patience;
+    if (tls) this.present(tls);
+    // Deno keeps no connection alive for a server that it takes to be closed.
+    Object.defineProperty(this.#parser, "listening", { value: true });
+    this.#parser.on("request", (request, response) => {
+      connectionOf(request).track(request, response);
       this.#respond(request, response).catch(() => response.destroy());
     });
-    server.on("upgrade", (request, socket, head) => {
-      socket.on("error", () => socket.destroy());
-      const { handler } = this;
+    this.#parser.on("upgrade", (request, _, parsed) => {
+      const { handler } = this, [socket, head] = connectionOf(request).upgrade(parsed);
       const status = handler ? handler.upgrade(incoming(request), [request, socket, head]) : 503;
-      if (status === undefined) return;
-      socket.end(`HTTP/1.1 ${status} Refused\r\nconnection: close\r\n\r\n`, () => socket.destroy());
+      if (status !== undefined) refuseUpgrade(socket, status);
+      else socket.resume();
     });
+  }
+
+  /** Shows this certificate to new connections. Open ones go on. */
+  present({ cert, key }: KeyPair): void {
+    this.#tls = createSecureContext({ cert, key });
   }
 
   /** Gives the port that it got. */
   async listen(hostname: string, port: number): Promise<number> {
-    await once(this.#server.listen(port, hostname), "listening");
+    await once(this.#port.listen(port, hostname), "listening");
     // Such as a failed accept, when the process is out of file descriptors.
-    this.#server.on("error", () => {});
-    return (this.#server.address() as AddressInfo).port;
+    this.#port.on("error", () => {});
+    this.#sweeper = setInterval(() => {
+      const nowMs = performance.now();
+      for (const connection of this.#connections) connection.expire(nowMs);
+    }, SWEEP_MS);
+    return (this.#port.address() as AddressInfo).port;
   }
 
   /** Closes the port, and every connection. */
   async close(): Promise<void> {
-    const closed = new Promise((resolve) => this.#server.close(resolve));
-    for (const socket of this.#sockets) socket.destroy();
+    const closed = new Promise((resolve) => this.#port.close(resolve));
+    clearInterval(this.#sweeper);
+    for (const connection of this.#connections) connection.destroy();
     await closed;
   }
 
-  #accept(socket: Socket, config: Config): void {
-    const address = socket.remoteAddress ?? "";
-    const most = CONNECTIONS_PER_TUNNEL * connectionsPerAddress(config, isLoopback(address));
+  #accept(socket: Socket): void {
+    const config = this.#config, address = socket.remoteAddress ?? "", key = subscriberOf(address);
+    const own = this.#bySubscriber.get(key) ?? new Set(), all = this.#connections;
     // A proxy's one address stands for everyone behind it.
-    if (!config.trustProxy && this.#byAddress.of(address) >= most) return void socket.destroy();
-    this.#sockets.add(socket);
-    this.#byAddress.add(address, 1);
-    socket.on("close", () => {
-      this.#sockets.delete(socket);
-      this.#byAddress.add(address, -1);
+    const most = config.trustProxy
+      ? Infinity
+      : CONNECTIONS_PER_TUNNEL * connectionsPerAddress(config, isLoopback(address));
+    if (!makeRoom(own, most) || !makeRoom(all, 2 * config.maxSessions + SPARE_CONNECTIONS)) {
+      return void socket.destroy();
+    }
+    const connection = new HttpConnection(socket, this.#turns, this.#patience, this.#tls);
+    all.add(connection);
+    this.#bySubscriber.set(key, own.add(connection));
+    connection.on("close", () => {
+      all.delete(connection);
+      if (own.delete(connection) && own.size === 0) this.#bySubscriber.delete(key);
     });
+    this.#parser.emit("connection", connection);
   }
 
   async #respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    // The first request for a page waits for its build, and that silence is not the client's.
-    if (request.method === "GET") request.socket.setTimeout(0);
     const answer = await this.handler?.respond(incoming(request)) ??
       Response.json(STARTING, { status: 503 });
     const body = new Uint8Array(await answer.arrayBuffer());
-    request.socket.setTimeout(IDLE_MS);
     response.statusCode = answer.status;
     for (const [name, value] of answer.headers) response.setHeader(name, value);
     // Otherwise the rest of an unwanted body would be read, however large or slow.
@@ -115,12 +143,28 @@ export class Listener {
   }
 }
 
+/** Answers a request for a WebSocket with `status`, and closes its connection. */
+export function refuseUpgrade(socket: Duplex, status: number): void {
+  socket.end(`HTTP/1.1 ${status} Refused\r\nconnection: close\r\n\r\n`, () => socket.destroy());
+}
+
+/** Whether there is room for one more. To make it, the oldest idle connection is closed. */
+function makeRoom(connections: Set<HttpConnection>, most: number): boolean {
+  if (connections.size < most) return true;
+  const idle = connections.values().find(({ isIdle }) => isIdle);
+  return idle !== undefined && connections.delete(idle.destroy());
+}
+
+function connectionOf(request: IncomingMessage): HttpConnection {
+  return request.socket as Duplex as HttpConnection;
+}
+
 function incoming(request: IncomingMessage): Incoming {
   return {
     method: request.method!,
     target: request.url!,
     headers: { get: (name) => request.headers[name]?.toString() ?? null },
-    peerAddress: request.socket.remoteAddress ?? "",
+    peerAddress: connectionOf(request).address,
     body: (maxBytes) =>
       new Promise((resolve) => {
         if (Number(request.headers["content-length"]) > maxBytes) return resolve(undefined);

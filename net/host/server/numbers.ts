@@ -15,6 +15,7 @@ export const NUMBERS = {
   sockets: { min: 1, max: 64, default: 8 },
   leaseSeconds: { min: 1, max: 600, default: 4 },
   drainSeconds: { min: 0, max: 86_400, default: 600 },
+  proxyHops: { min: 0, max: 16 },
   maxRooms: { min: 1, max: 1_000_000, default: 1000 },
   maxSessions: { min: 1, max: 1_000_000, default: 10_000 },
   maxSpectators: { min: 0, max: 10_000, default: ROOM.maxSpectators },

@@ -106,10 +106,16 @@ export interface ServerOptions extends ServerHooks, ServerLimits {
   readonly metricsToken?: string;
   /** Origins of other sites whose pages may join, or `*`. */
   readonly allowOrigins?: readonly string[];
-  /** Whether to believe `X-Forwarded-For`, `-Host` and `-Proto`. */
+  /** Whether to believe one proxy, as `proxyHops: 1` does. */
   readonly trustProxy?: boolean;
+  /** How many entries, from the end of `X-Forwarded-For` or `Forwarded`, proxies have written. */
+  readonly proxyHops?: number;
+  /** The only kind of header to believe. Default: `X-Forwarded-*`, or else `Forwarded`. */
+  readonly proxyHeader?: "x-forwarded-for" | "forwarded";
   /** A certificate chain and its key, in PEM, for HTTPS and WebTransport. */
   readonly tls?: { readonly cert: string; readonly key: string };
+  /** In place of `tls`, the files that hold them. They are read again when they are renewed. */
+  readonly tlsFiles?: { readonly cert: string | URL; readonly key: string | URL };
   /** A directory in which matches are recorded, and from which they are restored. */
   readonly data?: string;
   /** The URL of the Redis or Valkey that a fleet shares. */

@@ -1,6 +1,6 @@
 import { encodeJoinReply, type JoinReply, refusal, statusOf } from "../../protocol/join.ts";
-import { Caller } from "../../lobby/access.ts";
-import { AddressLimit } from "../../lobby/address_limit.ts";
+import { Caller, isLoopback } from "../../lobby/access.ts";
+import type { JoinLimits } from "../../lobby/join_limits.ts";
 import type { IsStale, Joins } from "../../lobby/joins.ts";
 import type { Lobby } from "../../lobby/lobby.ts";
 import { TokenBucket } from "../../protocol/token_bucket.ts";
@@ -9,9 +9,9 @@ import type { Log } from "../../lobby/log.ts";
 import type { MatchStore } from "../../lobby/store.ts";
 import type { Whereabouts } from "./addresses.ts";
 import type { Config } from "./config.ts";
-import { FORWARD_HEADER, isForwarded } from "./forward.ts";
+import { FORWARD_HEADER, readForward } from "./forward.ts";
 import type { HttpHandler, Incoming, Upgrade } from "./listener.ts";
-import { PER_ADDRESS } from "./numbers.ts";
+import { RELAY_HEADER, relayedAddress, relayWebSocket, routeOf } from "./relay.ts";
 import type { Shards } from "./shards.ts";
 import type { OpenSite, Site } from "./site.ts";
 import type { Tunnels } from "./tunnels.ts";
@@ -20,6 +20,7 @@ import { acceptWebSocket } from "./web_socket.ts";
 /** What the routes lead to. */
 export interface RouteParts {
   readonly joins: Joins;
+  readonly limits: JoinLimits;
   readonly lobby: Lobby;
   readonly shards: Shards;
   readonly whereabouts: Whereabouts;
@@ -39,13 +40,11 @@ export class Routes implements HttpHandler {
   readonly #outcomes: Record<string, number> = { granted: 0 };
   /** Strangers cause refusals, so they must not be able to fill the log with them. */
   readonly #refusalsLogged = new TokenBucket(0.2, 10);
-  readonly #joinRate: AddressLimit;
   #site: Promise<Site> | undefined;
 
   constructor(config: Config, parts: RouteParts) {
     this.#config = config;
     this.#parts = parts;
-    this.#joinRate = new AddressLimit(config.maxJoinsPerMinute ?? PER_ADDRESS.joinsPerMinute);
   }
 
   async respond(request: Incoming): Promise<Response> {
@@ -59,11 +58,20 @@ export class Routes implements HttpHandler {
   }
 
   upgrade(request: Incoming, upgrade: Upgrade): number | undefined {
-    const { tunnels } = this.#parts, caller = this.#callerOf(request);
+    const { tunnels, limits, whereabouts } = this.#parts, { secret } = this.#config;
     if (pathOf(request) !== "/ws") return 404;
-    if (caller.refusalToPlay(this.#allowedOrigins)) return 403;
-    if (!tunnels.hasRoomFor(caller.address, caller.isOnThisMachine)) return 429;
-    acceptWebSocket(upgrade, caller.address, tunnels);
+    const caller = this.#callerOf(request), peerUrl = routeOf(request.target, secret);
+    if (peerUrl === null || caller.refusalToPlay(this.#allowedOrigins)) return 403;
+    const relayed = relayedAddress(request.headers.get(RELAY_HEADER), secret);
+    const address = relayed ?? caller.address;
+    if (peerUrl && peerUrl !== whereabouts.peerUrl) {
+      return void relayWebSocket(upgrade, { peerUrl, address, secret: secret! });
+    }
+    const isLocal = relayed === undefined ? caller.isOnThisMachine : isLoopback(relayed);
+    const hasRoom = tunnels.hasRoomFor(address, isLocal) ||
+      limits.takeConnection(address, performance.now());
+    if (!hasRoom) return 429;
+    acceptWebSocket(upgrade, address, tunnels);
   }
 
   #callerOf({ headers, peerAddress }: Incoming): Caller {
@@ -146,13 +154,16 @@ export class Routes implements HttpHandler {
       );
     }
     const { secret, maxJoinsPerMinute } = this.#config, { joins, whereabouts } = this.#parts;
-    const forwarded = isForwarded(request.headers.get(FORWARD_HEADER), body, secret);
-    const isExempt = forwarded || (maxJoinsPerMinute === undefined && caller.isOnThisMachine);
-    if (!isExempt && !this.#joinRate.allows(caller.address, performance.now())) {
-      return refusal("rate", "Too many joins have come from your address. Wait a little.");
-    }
-    const addresses = (udpPort: number) => whereabouts.forSession(caller, udpPort);
-    return await joins.answer({ body, isForwarded: forwarded, addresses });
+    const forwarded = readForward(request.headers.get(FORWARD_HEADER), body, secret);
+    const client = forwarded?.client ??
+      { address: caller.address, entrance: whereabouts.entranceOf(caller) };
+    return await joins.answer({
+      body,
+      client,
+      isForwarded: forwarded !== undefined,
+      isExempt: maxJoinsPerMinute === undefined && caller.isOnThisMachine,
+      addresses: (udpPort) => whereabouts.forSession(caller, client.entrance, udpPort),
+    });
   }
 
   #note(reply: JoinReply, { address }: Caller): void {

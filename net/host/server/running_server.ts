@@ -1,7 +1,9 @@
 import { isLoopback } from "../../lobby/access.ts";
+import { JoinLimits } from "../../lobby/join_limits.ts";
 import { type IsStale, Joins } from "../../lobby/joins.ts";
 import { Lobby } from "../../lobby/lobby.ts";
 import type { Log } from "../../lobby/log.ts";
+import { bare } from "../../lobby/secret.ts";
 import type { MatchStore } from "../../lobby/store.ts";
 import { oneLine } from "../errors.ts";
 import { flushLog } from "../log.ts";
@@ -11,9 +13,11 @@ import type { Config } from "./config.ts";
 import { forwardJoin } from "./forward.ts";
 import type { Hooks } from "./hooks.ts";
 import { machine } from "./machine.ts";
+import { PER_ADDRESS } from "./numbers.ts";
 import { Routes } from "./routes.ts";
 import { Shards } from "./shards.ts";
 import type { OpenSite } from "./site.ts";
+import type { OperatorCertificate } from "./tls.ts";
 import type { TunnelPeer } from "./tunnel.ts";
 import { Tunnels } from "./tunnels.ts";
 
@@ -42,8 +46,10 @@ export class RunningServer {
   readonly #lobby: Lobby;
   readonly #shards: Shards;
   readonly #tunnels: Tunnels;
+  readonly #limits: JoinLimits;
   readonly #sweeper = setInterval(() => this.#tunnels.sweep(performance.now()), SWEEP_MS);
   readonly #outcome = Promise.withResolvers<void>();
+  #certificate: OperatorCertificate | undefined;
   #bound: Bound | undefined;
   #stopping: Promise<void> | undefined;
   #failure: Error | undefined;
@@ -53,6 +59,8 @@ export class RunningServer {
     this.#log = log;
     this.#hooks = hooks;
     this.#store = store;
+    const { maxJoinsPerMinute = PER_ADDRESS.joinsPerMinute, ticketSeconds } = config;
+    this.#limits = new JoinLimits(maxJoinsPerMinute, ticketSeconds * 1000);
     this.#tunnels = new Tunnels(config, (session, tunnel, datagram) => {
       this.#shards.ofSession(session).tunnel(tunnel, datagram);
     });
@@ -90,22 +98,29 @@ export class RunningServer {
 
   async #start({ openSite, isStale }: AboutGame): Promise<Whereabouts> {
     const config = this.#config, lobby = this.#lobby, shards = this.#shards, log = this.#log;
-    const store = this.#store, tunnels = this.#tunnels, { secret } = config;
-    const { listener, whereabouts } = this.#bound = await bind(config, shards);
+    const store = this.#store, tunnels = this.#tunnels, limits = this.#limits, { secret } = config;
+    if (config.isHttps) {
+      this.#certificate = await (await import("./tls.ts")).OperatorCertificate.load(config, log);
+    }
+    const { listener, whereabouts } = this.#bound = await bind(
+      config,
+      shards,
+      this.#certificate?.pair,
+    );
     await Promise.all([store?.start(lobby.storeHost(whereabouts)), this.#listenQuic(whereabouts)]);
+    this.#certificate?.follow((pair) => {
+      listener.present(pair);
+      whereabouts.webTransport?.present(pair);
+    });
     const joins = new Joins({
-      ...{ secret, system: machine, lobby, store, isStale },
-      forward: (peerUrl, body) => forwardJoin(peerUrl, body, secret!),
+      ...{ secret, system: machine, lobby, store, isStale, limits },
+      forward: (peerUrl, body, client) => forwardJoin(peerUrl, body, secret!, client),
     });
     const parts = { joins, lobby, shards, whereabouts, tunnels, store, openSite, isStale, log };
-    listener.handler = new Routes(config, parts);
+    listener.handler = new Routes(config, { ...parts, limits });
     // In a fleet such rooms would pile up, one from each server that ever handed over.
     if (config.bots > 0 && lobby.rooms.length === 0 && !config.redis) await lobby.openForBots();
-    if (!config.isLoopbackOnly && !config.isHttps && !config.trustProxy) {
-      const message = "Tickets hold keys, and this server sends them over plain HTTP. " +
-        "Give it --cert and --key, or put it behind an HTTPS proxy with --trust-proxy.";
-      log({ level: "warn", event: "plain-http", message });
-    }
+    warnOfSetup(config, log);
     const { port, publicUrl: url } = whereabouts, { name: game, ...rules } = config.game.identity;
     const message = `Serving ${game} at ${url}`;
     const fields = { url, port, pid: Deno.pid, game, ...rules };
@@ -124,6 +139,7 @@ export class RunningServer {
       stopShards: (reason, detail) => this.#shards.stop(reason, detail),
     });
     clearInterval(this.#sweeper);
+    this.#certificate?.stop();
     this.#tunnels.sweep(Infinity);
     await this.#bound?.whereabouts.webTransport?.close();
     await this.#bound?.listener.close();
@@ -139,17 +155,36 @@ export class RunningServer {
     const { ip: hostname, webTransportPort: port } = whereabouts, log = this.#log;
     if (port === undefined) return;
     const connect = (peer: TunnelPeer) =>
-      this.#tunnels.hasRoomFor(peer.address, isLoopback(peer.address))
+      this.#tunnels.hasRoomFor(peer.address, isLoopback(peer.address)) ||
+        this.#limits.takeConnection(peer.address, performance.now())
         ? this.#tunnels.connect(peer)
         : undefined;
     try {
       const { listenWebTransport } = await import("./web_transport.ts");
-      const { tls } = this.#config;
+      const tls = this.#certificate?.pair;
       whereabouts.webTransport = await listenWebTransport({ hostname, port, tls, log, connect });
     } catch (error) {
       const message = `No WebTransport on UDP port ${port}, so browsers will use WebSocket: ` +
         oneLine(error);
       log({ level: "warn", event: "webtransport-failed", message, fields: { port } });
     }
+  }
+}
+
+function warnOfSetup(
+  { isLoopbackOnly, isHttps, trustProxy, redis, secret }: Config,
+  log: Log,
+): void {
+  if (!isLoopbackOnly && !isHttps && !trustProxy) {
+    const message = "Tickets hold keys, and this server sends them over plain HTTP. " +
+      "Give it --cert and --key, or put it behind an HTTPS proxy with --trust-proxy.";
+    log({ level: "warn", event: "plain-http", message });
+  }
+  // The secret names the fleet's keys in Redis, so to tidy it would strand the matches there.
+  if (redis !== undefined && secret !== bare(secret!)) {
+    const message =
+      "The secret has quotes or white space round it. Admissions work without them, " +
+      "but this server forms a fleet only with those whose secret has the same.";
+    log({ level: "warn", event: "untidy-secret", message });
   }
 }
