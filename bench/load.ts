@@ -1,6 +1,8 @@
 // `deno task bench:load`: how many players fit, what each costs, and whether memory stays flat.
 import { cpus } from "node:os";
 import { flag, type FlagValues, runCommand, UsageError } from "../cli/command/mod.ts";
+import { RunError } from "../net/host/errors.ts";
+import { Colyseus } from "./load/colyseus.ts";
 import { watchMemory } from "./load/memory.ts";
 import { bareMicrosPerDatagram, type Load, runTrial, type Trial } from "./load/trial.ts";
 
@@ -8,7 +10,7 @@ const SPEC = {
   name: "deno task bench:load",
   summary:
     "Runs a server and its bots on this machine, with encryption, and prints Markdown tables.",
-  operands: "[capacity] [cost] [memory]",
+  operands: "[capacity] [cost] [colyseus] [memory]",
   flags: {
     seconds: flag.number({ min: 2, max: 3600, default: 15, help: "Measured time in each trial." }),
     minutes: flag.number({ min: 0.5, max: 1440, default: 20, help: "The memory run's length." }),
@@ -17,14 +19,19 @@ const SPEC = {
     mode: flag.choice(["lockstep", "rollback"], { help: "Try only this mode." }),
     serverWorkers: flag.integer({ min: 1, max: 256, default: 1, help: "The server's --workers." }),
     botWorkers: flag.integer({ min: 1, max: 256, default: 2, help: "The bots' --workers." }),
+    udp: flag.choice(["standard", "batch"], {
+      help: "The server's --udp. Without it, only the comparison with Colyseus tries both.",
+    }),
+    rounds: flag.integer({ min: 1, max: 99, default: 3, help: "Turns beside Colyseus." }),
   },
-  notes: "With no operand it runs all three parts, which takes about 40 minutes.",
+  notes: "With no operand it runs all four parts, which takes about 50 minutes.",
 };
 type Flags = FlagValues<typeof SPEC.flags>;
 
 /** Loads to climb through, in bots at 60 Hz. A slower rate takes proportionally more. */
 const LADDER = [64, 96, 128, 192, 256, 288, 336, 400, 480, 560, 672, 800, 1000, 1280, 1600, 2000];
 const COST_BOTS = [25, 50, 100, 250];
+const COMPARED_BOTS = [128];
 const MB = 2 ** 20;
 
 /** Adds bots until the tick rate, the missed inputs or a hash gives way. */
@@ -34,7 +41,7 @@ async function capacity(flags: Flags): Promise<void> {
     for (const tickRate of flags.tickRate ? [flags.tickRate] : [60, 20]) {
       const ladder = LADDER.map((bots) => Math.round(bots * 60 / tickRate));
       for (const bots of flags.bots.length > 0 ? flags.bots : ladder) {
-        const trial = await runTrial({ ...flags, mode, tickRate, bots });
+        const trial = await runTrial({ ...loadOf(flags, bots), mode, tickRate });
         const { ticksPerSecond, missedInputRate, desyncs } = trial.report;
         const figures = [ticksPerSecond.toFixed(2), `${(100 * missedInputRate).toFixed(2)}%`];
         row(mode, tickRate, bots, verdict(trial), ...figures, desyncs, ...cores(trial));
@@ -55,8 +62,7 @@ async function cost(flags: Flags): Promise<void> {
   ];
   head("Players", "Held", ...costs, ...CORES);
   for (const bots of flags.bots.length > 0 ? flags.bots : COST_BOTS) {
-    const { tickRate = 60, mode = "lockstep" } = flags;
-    const load: Load = { ...flags, bots, tickRate, mode };
+    const load = loadOf(flags, bots);
     const trial = await runTrial(load), bare = await bareMicrosPerDatagram(load);
     const { serverCores, addedBytes, microsPerDatagram: micros } = trial;
     const perPlayer = [
@@ -68,6 +74,46 @@ async function cost(flags: Flags): Promise<void> {
   }
 }
 
+/** The server's CPU over that of Colyseus. They take turns, so that both meet the same machine. */
+async function colyseus(flags: Flags): Promise<void> {
+  await using peer = new Colyseus();
+  console.log(await peer.install());
+  const available = Deno.build.os === "linux"
+    ? ["standard", "batch"] as const
+    : ["standard"] as const;
+  const kinds = flags.udp ? [flags.udp] : available;
+  let hasFailed = false;
+  for (const bots of flags.bots.length > 0 ? flags.bots : COMPARED_BOTS) {
+    const load = loadOf(flags, bots), ratios = kinds.map((): number[] => []);
+    const served = ["Ticks/s", "Updates/s", "kB/s a player"];
+    head("Round", "Server", "Players", "Held", ...served, "Server's cores", "Over Colyseus");
+    for (let round = 1; round <= flags.rounds; round++) {
+      const theirs = await peer.runTrial(load);
+      const figures = (ticks: number, updates: number, bytes: number, cores: number): string[] => [
+        ...[ticks, updates, bytes / 1000].map((value) => value.toFixed(1)),
+        ...[cores.toFixed(3), `${(cores / theirs.serverCores).toFixed(2)}×`],
+      ];
+      const { held, ticksPerSecond, patchesPerSecond, bytesPerSecond, serverCores } = theirs;
+      const cells = figures(ticksPerSecond, patchesPerSecond, bytesPerSecond, serverCores);
+      row(round, "Colyseus", bots, held ? "yes" : "no", ...cells);
+      for (const [i, udp] of kinds.entries()) {
+        const ours = await runTrial({ ...load, udp }), { datagrams, bytes } = ours.sentPerSecond;
+        const cells = figures(ours.report.ticksPerSecond, datagrams, bytes, ours.serverCores);
+        row(round, `--udp ${udp}`, bots, verdict(ours), ...cells);
+        if (held && ours.held) ratios[i].push(ours.serverCores / serverCores);
+      }
+    }
+    console.log();
+    for (const [i, udp] of kinds.entries()) {
+      hasFailed ||= ratios[i].length === 0;
+      const ratio = ratios[i].length > 0 ? `${median(ratios[i]).toFixed(2)}×` : "unknown";
+      const basis = `the median of the ${ratios[i].length} rounds in which both held`;
+      console.log(`- CPU over Colyseus's with --udp ${udp}: ${ratio}, ${basis}.`);
+    }
+  }
+  if (hasFailed) throw new RunError("A server fell behind in every round. Try a quieter machine.");
+}
+
 async function memory({ minutes }: Flags): Promise<void> {
   head("Minute", "Resident, MB", "Heap, MB", "Joins", "Reconnects", "Seats lost", "Desyncs");
   for await (const { endMinute, residentBytes, heapBytes, report } of watchMemory(minutes)) {
@@ -75,6 +121,16 @@ async function memory({ minutes }: Flags): Promise<void> {
     const { joinMs, reconnects, seatsLost, desyncs } = report;
     row(+endMinute.toFixed(2), ...sizes, joinMs.count, reconnects, seatsLost, desyncs);
   }
+}
+
+function loadOf(flags: Flags, bots: number): Load {
+  const { tickRate = 60, mode = "lockstep", udp = "standard" } = flags;
+  return { ...flags, bots, tickRate, mode, udp };
+}
+
+function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[sorted.length >> 1] + sorted[(sorted.length - 1) >> 1]) / 2;
 }
 
 const CORES = ["Server's cores", "Bots' cores", "Others' cores"];
@@ -100,9 +156,11 @@ function row(...cells: (string | number)[]): void {
 }
 
 await runCommand(SPEC, async (flags, operands) => {
-  const parts = { capacity, cost, memory };
+  const parts = { capacity, cost, colyseus, memory };
   const unknown = operands.find((name) => !Object.hasOwn(parts, name));
-  if (unknown) throw new UsageError(`No part is called ${unknown}. Give capacity, cost or memory.`);
+  if (unknown) {
+    throw new UsageError(`No part is called ${unknown}. Give capacity, cost, colyseus or memory.`);
+  }
   console.log(`${cpus().length} cores of ${cpus()[0].model}, Deno ${Deno.version.deno}`);
   for (const [name, part] of Object.entries(parts)) {
     if (operands.length === 0 || operands.includes(name)) await part(flags);

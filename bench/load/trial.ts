@@ -10,7 +10,7 @@ import {
 } from "../../tests/support/processes.ts";
 
 /** Long enough for both processes to have compiled their hot paths. */
-const WARMUP_SECONDS = 5;
+export const WARMUP_SECONDS = 10;
 const JOINS_PER_SECOND = 100;
 
 /** What is run. */
@@ -21,6 +21,7 @@ export interface Load {
   readonly seconds: number;
   readonly serverWorkers: number;
   readonly botWorkers: number;
+  readonly udp: "standard" | "batch";
 }
 
 /** What came of it. */
@@ -33,6 +34,8 @@ export interface Trial extends Load {
   readonly otherCores: number;
   /** The server's CPU time for each datagram that it received or sent. */
   readonly microsPerDatagram: number;
+  /** What it sent to each bot in a second. */
+  readonly sentPerSecond: { readonly datagrams: number; readonly bytes: number };
   /** The server's resident memory, less what it had with no players. */
   readonly addedBytes: number;
 }
@@ -40,10 +43,8 @@ export interface Trial extends Load {
 export async function runTrial(load: Load): Promise<Trial> {
   const { bots, tickRate, mode, seconds } = load, ramp = bots / JOINS_PER_SECOND;
   await using server = await spawnServer([
-    "--tick-rate",
-    tickRate,
-    "--workers",
-    load.serverWorkers,
+    ...["--tick-rate", tickRate, "--workers", load.serverWorkers],
+    ...["--udp", load.udp],
   ]);
   const idle = await readServer(server);
   await using tester = spawnTask("bot", [
@@ -68,6 +69,10 @@ export async function runTrial(load: Load): Promise<Trial> {
       Math.abs(report.ticksPerSecond / tickRate - 1) <= 0.01,
     otherCores: Math.max(machineCores - serverCores - report.tester.cores, 0),
     microsPerDatagram: 1e6 * cpuSeconds / (last.datagrams - first.datagrams),
+    sentPerSecond: {
+      datagrams: (last.sentDatagrams - first.sentDatagrams) / elapsedSeconds / bots,
+      bytes: (last.sentBytes - first.sentBytes) / elapsedSeconds / bots,
+    },
     addedBytes: last.residentBytes - idle.residentBytes,
   };
 }
@@ -102,5 +107,7 @@ export async function readServer(server: ServerProcess) {
     residentBytes: metrics.process_resident_memory_bytes,
     heapBytes: metrics.tickwire_main_heap_bytes,
     datagrams: metrics.tickwire_datagrams_received_total + metrics.tickwire_datagrams_sent_total,
+    sentDatagrams: metrics.tickwire_datagrams_sent_total,
+    sentBytes: metrics.tickwire_bytes_sent_total,
   };
 }
