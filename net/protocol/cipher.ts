@@ -4,6 +4,8 @@ import { chacha20poly1305 } from "../../deps.ts";
 export const KEY_BYTES = 32;
 /** Poly1305's tag, which is all that encryption adds. */
 export const TAG_BYTES = 16;
+/** RFC 8439's nonce has 96 bits. */
+export const NONCE_BYTES = 12;
 
 /** Authenticated encryption under one key. `seq` is the nonce, so it must never repeat. */
 export interface Cipher {
@@ -13,17 +15,23 @@ export interface Cipher {
   decrypt(seq: number, header: Uint8Array, ciphertext: Uint8Array, plain: Uint8Array): boolean;
 }
 
-/** The seam at which the simulator leaves encryption out. */
+/** The seam at which the simulator leaves encryption out, and a server takes a faster library. */
 export type CipherFactory = (key: Uint8Array) => Cipher;
 
-/** Four bytes of zeros, then the sequence number in eight, little-endian. */
-const NONCE_BYTES = 12;
-const nonceView = new DataView(new ArrayBuffer(NONCE_BYTES));
-const nonceBytes = new Uint8Array(nonceView.buffer);
+/** Writes a nonce: four bytes of zeros, then the sequence number in eight, little-endian. */
+export function writeNonce(seq: number, bytes: Uint8Array, at: number): void {
+  const high = seq / 2 ** 32;
+  for (let i = 0; i < 4; i++) {
+    bytes[at + i] = 0;
+    bytes[at + 4 + i] = seq >>> 8 * i;
+    bytes[at + 8 + i] = high >>> 8 * i;
+  }
+}
+
+const nonceBytes = new Uint8Array(NONCE_BYTES);
 
 function nonce(seq: number): Uint8Array {
-  nonceView.setUint32(4, seq, true);
-  nonceView.setUint32(8, seq / 2 ** 32, true);
+  writeNonce(seq, nonceBytes, 0);
   return nonceBytes;
 }
 

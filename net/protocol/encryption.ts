@@ -1,15 +1,13 @@
 import { chaCha, type Cipher, type CipherFactory, TAG_BYTES } from "./cipher.ts";
 import { MAX_DATAGRAM_BYTES } from "./limits.ts";
 import { ReplayWindow } from "./replay_window.ts";
+import { slabBytes } from "./slab.ts";
 
 /** The clear header: the session's id (4 bytes), the epoch's low byte, and 16 bits of `seq`. */
 const HEADER_BYTES = 7;
 const SESSION_BYTES = 4, EPOCH_AT = 4, SEQ_AT = 5;
 /** What a datagram can carry encrypted. */
 export const MAX_PLAIN_BYTES = MAX_DATAGRAM_BYTES - HEADER_BYTES - TAG_BYTES;
-/** About 30 full datagrams. A larger slab would be kept alive too long by any one of them. */
-const SLAB_BYTES = 16_384;
-const WORD_BYTES = 4;
 
 /** What one end of a session encrypts and decrypts with. */
 export interface SessionKeys {
@@ -30,25 +28,10 @@ export function sessionOf(datagram: Uint8Array): number | undefined {
   return (datagram[0] | datagram[1] << 8 | datagram[2] << 16 | datagram[3] << 24) >>> 0;
 }
 
-let slab = new ArrayBuffer(0);
-let slabUsed = 0;
 const header = new Uint8Array(new ArrayBuffer(HEADER_BYTES));
 const plainBuffer = new Uint8Array(MAX_PLAIN_BYTES);
 /** Views of that by length, since making one costs as much as a block of the cipher. */
 const plainViews = new Array<Uint8Array | undefined>(MAX_PLAIN_BYTES + 1).fill(undefined);
-
-/** A datagram may outlive the call that sends it, so each gets its own slice of a larger buffer. */
-function allocate(length: number): Uint8Array {
-  if (slabUsed + length + WORD_BYTES > slab.byteLength) {
-    slab = new ArrayBuffer(SLAB_BYTES);
-    slabUsed = 0;
-  }
-  // What follows the header starts on a word, where the cipher is faster.
-  const bodyAt = (slabUsed + HEADER_BYTES + WORD_BYTES - 1) & -WORD_BYTES;
-  const start = bodyAt - HEADER_BYTES;
-  slabUsed = start + length;
-  return new Uint8Array(slab, start, length);
-}
 
 /** Encrypts a session's datagrams, and lets each of the peer's through at most once. */
 export class Encryption {
@@ -77,7 +60,7 @@ export class Encryption {
     if (plain.length > MAX_PLAIN_BYTES) {
       throw new RangeError(`${plain.length} bytes fit no datagram.`);
     }
-    const datagram = allocate(Encryption.datagramBytes(plain.length)), seq = this.#nextSeq++;
+    const datagram = slabBytes(Encryption.datagramBytes(plain.length)), seq = this.#nextSeq++;
     for (let i = 0; i < SESSION_BYTES; i++) header[i] = this.#keys.session >>> (8 * i);
     header[EPOCH_AT] = this.#keys.epoch;
     header[SEQ_AT] = seq;
