@@ -27,8 +27,11 @@ function unparsableFolder(): string {
 const { code } = await new Deno.Command(Deno.execPath(), {
   args: [
     ...["compile", "--allow-net", "--allow-read", "--allow-write", "--allow-env"],
-    // As in the task: optimising the bundler's WebAssembly takes more time than it saves.
-    "--v8-flags=--liftoff-only",
+    // The server gives FFI up as it starts, unless it is run with `--udp batch`.
+    ...["--allow-sys=networkInterfaces", "--allow-ffi"],
+    // As in the task. WebAssembly is optimised only once it has run long, as the cipher's does. For
+    // the bundler's, that takes more time than it saves.
+    "--v8-flags=--wasm-tiering-budget=2000000000",
     ...INCLUDED.flatMap((path) => ["--include", path]),
     ...["--exclude-unused-npm", "--exclude", unparsableFolder()],
     ...["--output", "dist/tickwire-server", ...Deno.args, "server.ts"],

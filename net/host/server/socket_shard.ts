@@ -1,17 +1,29 @@
 import { type Rules, rulesOf } from "../../../engine/game/rules.ts";
-import type { ShardConfig, ShardListener, ShardReport } from "../../lobby/shard/messages.ts";
+import type { Clock } from "../../lobby/clock.ts";
+import type {
+  Admitted,
+  ShardConfig,
+  ShardListener,
+  ShardReport,
+} from "../../lobby/shard/messages.ts";
 import { Shard } from "../../lobby/shard/shard.ts";
+import type { Thread } from "../../lobby/system.ts";
+import type { Watchdog } from "../../lobby/watchdog.ts";
+import type { CipherFactory } from "../../protocol/cipher.ts";
 import type { CloseReason } from "../../protocol/close.ts";
 import { sessionOf } from "../../protocol/encryption.ts";
+import type { Path } from "../../room/address_check.ts";
+import type { Arrival, Refusal } from "../../room/room.ts";
+import { loadSodiumCipher } from "../sodium_cipher.ts";
 import { thisThread } from "./machine.ts";
-import { SocketPool } from "./socket_pool.ts";
-import { UdpPath, type UdpSocket } from "./udp.ts";
+import type { DatagramHandler } from "./sockets/endpoint.ts";
+import { type PooledPort, type PoolOptions, SocketPool } from "./sockets/pool.ts";
 
 /** The first datagrams from an address may need a challenge for an answer, so they do not wait. */
 const HANDSHAKE_DATAGRAMS = 64;
 
 export interface SocketShardConfig extends ShardConfig {
-  readonly udp: "standard" | "batch";
+  readonly udp: PoolOptions["udp"];
 }
 
 export interface SocketShardListener extends ShardListener {
@@ -25,27 +37,47 @@ export interface ThreadReport extends ShardReport {
 }
 
 interface Attachment {
-  /** The socket that the session was told to use. */
-  readonly socket: UdpSocket;
+  /** The port that the session was told to use. */
+  readonly port: PooledPort;
   /** The way that its last datagram came. It is kept only to save making it again. */
-  path: UdpPath | undefined;
+  path: Path | undefined;
+  /** Datagrams that have come that way. */
+  received: number;
 }
 
 /** A shard on UDP sockets of its own. Its public methods are the main thread's to call. */
 export class SocketShard extends Shard {
   readonly #listener: SocketShardListener;
   readonly #attachments = new Map<number, Attachment>();
+  readonly #udp: PoolOptions["udp"];
   #sockets: SocketPool | undefined;
+  #cipher: CipherFactory | undefined;
 
   constructor(game: Rules, config: SocketShardConfig, listener: SocketShardListener) {
-    super({ game, config, listener, system: thisThread() });
+    const system = withSockets(thisThread(), () => this.#sockets);
+    const room = { ...config.room, cipher: (key: Uint8Array) => this.#cipher!(key) };
+    super({ game, config: { ...config, room }, listener, system });
+    this.#udp = config.udp;
     this.#listener = listener;
   }
 
   /** Opens the first of `ports` now, and the others when they are needed. */
-  listen(hostname: string, ports: readonly number[]): void {
+  async listen(hostname: string, ports: readonly number[]): Promise<void> {
+    this.#cipher = await loadSodiumCipher();
     this.#closeSockets();
-    this.#sockets = new SocketPool({ hostname, ports }, this.#receive, this.#listener.log);
+    const options = { udp: this.#udp, hostname, ports };
+    this.#sockets = new SocketPool(options, this.#receive, this.#listener.log);
+  }
+
+  /** Notes an address of this machine at which a client has reached it, and so may send to. */
+  reachedAt(address: string): void {
+    this.#sockets?.reachedAt(address);
+  }
+
+  override admit(match: string, arrival: Arrival): Admitted | Refusal | "busy" {
+    // A goodbye that came before this join must not be taken for one that undoes it.
+    this.#sockets?.poll();
+    return super.admit(match, arrival);
   }
 
   /** Runs the game of the module at `gameUrl` in the rooms that open from here on. */
@@ -70,27 +102,46 @@ export class SocketShard extends Shard {
   }
 
   protected attach(session: number): number {
-    const socket = this.#sockets!.choose();
-    socket.sessions++;
-    this.#attachments.set(session, { socket, path: undefined });
-    return socket.port;
+    const port = this.#sockets!.choose();
+    port.sessions++;
+    this.#attachments.set(session, { port, path: undefined, received: 0 });
+    return port.endpoint.port;
   }
 
   protected detach(session: number): void {
-    this.#attachments.get(session)!.socket.sessions--;
+    this.#attachments.get(session)!.port.sessions--;
     this.#attachments.delete(session);
   }
 
-  readonly #receive = (datagram: Uint8Array, from: Deno.NetAddr, socket: UdpSocket): void => {
+  readonly #receive: DatagramHandler = (datagram, origin, arrivedMs) => {
     const hosted = this.roomFor(datagram);
     if (!hosted) return;
     const attachment = this.#attachments.get(sessionOf(datagram)!)!;
-    if (!attachment.path?.leadsTo(socket, from)) attachment.path = new UdpPath(socket, from);
-    hosted.receive(datagram, attachment.path, ++attachment.path.received <= HANDSHAKE_DATAGRAMS);
+    const path = origin.pathBack(attachment.path);
+    if (path !== attachment.path) {
+      attachment.path = path;
+      attachment.received = 0;
+    }
+    hosted.receive(datagram, path, ++attachment.received <= HANDSHAKE_DATAGRAMS, arrivedMs);
   };
 
   #closeSockets(): void {
     this.#sockets?.close();
     this.#sockets = undefined;
   }
+}
+
+/** A thread that reads its sockets before each wake, and empties them before any game's code. */
+function withSockets(thread: Thread, sockets: () => SocketPool | undefined): Thread {
+  const { clock, watchdog } = thread;
+  const after: Clock["after"] = (delayMs, callback) =>
+    clock.after(delayMs, () => {
+      sockets()?.poll();
+      callback();
+    });
+  const run: Watchdog["run"] = (limitMs, work) => {
+    sockets()?.flush();
+    return watchdog.run(limitMs, work);
+  };
+  return { ...thread, clock: { ...clock, after }, watchdog: { run } };
 }

@@ -1,5 +1,4 @@
 import { MAX_DATAGRAM_BYTES } from "../../protocol/limits.ts";
-import type { Path } from "../../room/address_check.ts";
 
 /** After this many failures in a row, a loop pauses between tries, so that it cannot starve the ticks. */
 const FAILURES_BEFORE_PAUSE = 100;
@@ -8,20 +7,18 @@ const FAILURES_BEFORE_PAUSE = 100;
 export type DatagramConn = Pick<Deno.DatagramConn, "addr" | "receive" | "send" | "close">;
 
 /** Takes a datagram, which is valid only during the call. */
-export type DatagramHandler = (datagram: Uint8Array, from: Deno.NetAddr, socket: UdpSocket) => void;
+type Receiver = (datagram: Uint8Array, from: Deno.NetAddr) => void;
 
 /** A UDP socket that goes on through every error until it is closed. */
 export class UdpSocket {
   readonly port: number;
-  /** Sessions that were told to use it. */
-  sessions = 0;
   /** Sends and receives that failed. */
   errors = 0;
   readonly #connection: DatagramConn;
   readonly #countError = (): void => void this.errors++;
   #isClosed = false;
 
-  constructor(connection: DatagramConn, handle: DatagramHandler) {
+  constructor(connection: DatagramConn, handle: Receiver) {
     this.port = (connection.addr as Deno.NetAddr).port;
     this.#connection = connection;
     this.#receiveAll(handle);
@@ -36,13 +33,13 @@ export class UdpSocket {
     this.#connection.close();
   }
 
-  async #receiveAll(handle: DatagramHandler): Promise<void> {
+  async #receiveAll(handle: Receiver): Promise<void> {
     // One byte more than is legal, so that an oversized datagram is seen to be so.
     const buffer = new Uint8Array(MAX_DATAGRAM_BYTES + 1);
     for (let failures = 0; !this.#isClosed;) {
       try {
         const received = await this.#connection.receive(buffer);
-        handle(received[0], received[1] as Deno.NetAddr, this);
+        handle(received[0], received[1] as Deno.NetAddr);
         failures = 0;
       } catch {
         // Windows reports here an oversized datagram, and an earlier send to a closed port.
@@ -51,28 +48,5 @@ export class UdpSocket {
         if (++failures > FAILURES_BEFORE_PAUSE) await new Promise((go) => setTimeout(go, 1));
       }
     }
-  }
-}
-
-/** The way back to one address through one socket. */
-export class UdpPath implements Path {
-  readonly address: string;
-  /** Datagrams that have come this way. */
-  received = 0;
-  readonly #socket: UdpSocket;
-  readonly #to: Deno.NetAddr;
-
-  constructor(socket: UdpSocket, to: Deno.NetAddr) {
-    this.address = `${socket.port} ${to.hostname} ${to.port}`;
-    this.#socket = socket;
-    this.#to = to;
-  }
-
-  leadsTo(socket: UdpSocket, { hostname, port }: Deno.NetAddr): boolean {
-    return port === this.#to.port && socket === this.#socket && hostname === this.#to.hostname;
-  }
-
-  send(datagram: Uint8Array): void {
-    this.#socket.send(datagram, this.#to);
   }
 }
