@@ -1,5 +1,3 @@
-import type { Shards } from "../shards.ts";
-
 /** Each costs a socket for each port. Beyond this, replies come from where the system chooses. */
 const MAX_ADDRESSES = 128;
 /** Listing is slow on a host with many interfaces, so a list stands this long. */
@@ -29,8 +27,15 @@ export class LocalAddresses {
   }
 }
 
+/** A handle on a shard, as far as this needs one. */
+interface Told {
+  call(method: "reachedAt", address: string): Promise<unknown>;
+}
+
 /** Passes on to the shards the address that each TCP connection came to, unless the last did too. */
-export function tellOfAddresses(shards: Shards): (address: string) => void {
+export function tellOfAddresses(
+  shards: { readonly all: readonly Told[] },
+): (address: string) => void {
   let last: string | undefined;
   return (address) => {
     if (address === last) return;
