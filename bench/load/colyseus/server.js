@@ -18,13 +18,13 @@ const wrap = (metres) => (metres + SIZE) % SIZE;
 
 class Arena extends Room {
   maxClients = 8;
-  // Each step sends its own patch. A second timer would cost more, and drift against the first.
-  patchRate = null;
   state = new State();
   inputs = this.defineInput(Input);
 
   onCreate() {
     this.setFixedTimestep(({ dt }) => this.step(dt), tickRate);
+    // Each step sends its own patch. A second timer would cost more, and drift against the first.
+    this.patchRate = null;
   }
 
   onJoin({ sessionId }) {
