@@ -33,6 +33,11 @@ export interface ConnectOptions<T extends Schema = Schema> extends Partial<Clien
   readonly transport?: "auto" | "webtransport" | "websocket" | OpenTransport;
   /** Where to keep the resume token: in a page `sessionStorage`, unless this is `false`. */
   readonly resume?: ResumeStore | false;
+  /**
+   * How long a first join is tried again, with backoff, while it is refused as `full`, `unavailable`
+   * or for its `rate`. By default 30 s, but 0 where only the room is full. It may be `Infinity`.
+   */
+  readonly retryForMs?: number;
   /** A simulated bad link, in front of the real one. */
   readonly network?: Network;
   /** Whether to start no timer, so that worlds change only as datagrams come and in `update`. */
@@ -45,6 +50,8 @@ export interface ConnectionProblem {
   readonly code: RefusalCode | "unreachable" | "silent";
   /** The cause and the remedy, for a person. */
   readonly message: string;
+  /** While the connection keeps trying: when it next does, as `performance.now()` counts. */
+  readonly retryAtMs?: number;
 }
 
 /** A player's or spectator's place in a match on a server. */

@@ -7,19 +7,14 @@ import type { Connection, ConnectionProblem, ConnectOptions } from "./connection
 import type { OpenTransport, Transport } from "./transport.ts";
 import { chooseTransport } from "./choose_transport.ts";
 import { CodeCheck } from "./code_check.ts";
+import { beatWhileHidden } from "./hidden_tab.ts";
 import { Joiner } from "./joiner.ts";
+import { Retries } from "./retries.ts";
 import { SimulatedLink } from "./simulated_link.ts";
 
-/** A client that has never heard the server gives up after this long. Any other tries for ever. */
-const PATIENCE_MS = 6000;
-/** A join by resume token that takes longer is tried again, at another server if there is one. */
-const REJOIN_TIMEOUT_MS = 3000;
-const MIN_TIMEOUT_MS = 2000;
-/** The mean pause between tries, and the same once the seat has probably been given away. */
-const RETRY_MS = 400;
-const SLOW_RETRY_MS = 4000;
-const SEAT_KEPT_MS = 60_000;
-/** Updates are at most this far apart, for the tries and timeouts above. */
+/** How long a newcomer waits for a server that is full or busy, unless `retryForMs` says. */
+const RETRY_FOR_MS = 30_000;
+/** Updates are at most this far apart, for the sake of tries that fall due. */
 const IDLE_MS = 50;
 /** The part of a drawn frame that fast-forward may take. */
 const CATCH_UP_BUDGET_MS = 4;
@@ -31,6 +26,9 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
   readonly #open: OpenTransport;
   readonly #isManual: boolean;
   readonly #seed: number;
+  readonly #retries = new Retries(Math.random);
+  readonly #retryForMs: number | undefined;
+  readonly #stopBeating: (() => void) | undefined;
   /** Why the last try to join failed. */
   #problem: ConnectionProblem | undefined;
   #codeCheck: CodeCheck | undefined;
@@ -42,10 +40,6 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
   #simulated: SimulatedLink | undefined;
   /** Aborts the try that is under way. */
   #trying: AbortController | undefined;
-  #tryAtMs = 0;
-  /** When it last stopped playing, or else first tried to. */
-  #awayMs: number | undefined;
-  #wasHeard = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #budgetEndMs = 0;
 
@@ -53,14 +47,19 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
   constructor(game: Game<T>, options: ConnectOptions<T>, seed = Math.random() * 2 ** 31 | 0) {
     // deno-lint-ignore no-unused-vars -- `Client` refuses an option that is not its own.
     const { server, room, name, spectate, settings, admission, resume, ...others } = options;
-    const { transport, network, manual = false, ...clientOptions } = others;
+    const { transport, network, retryForMs, manual = false, ...clientOptions } = others;
     super(game, clientOptions);
+    if (retryForMs !== undefined && !(typeof retryForMs === "number" && retryForMs >= 0)) {
+      throw new RangeError(`The option retryForMs is 0 to Infinity, not ${retryForMs}.`);
+    }
+    this.#retryForMs = retryForMs;
     this.#joiner = new Joiner(rulesOf(game).identity, options as ConnectOptions);
     this.#open = chooseTransport(transport);
     this.#isManual = manual;
     this.#seed = seed;
     this.simulate(network);
     this.on("status", () => this.#statusChanged());
+    if (!manual) this.#stopBeating = beatWhileHidden(() => this.update());
     this.#wakeBy(performance.now());
   }
 
@@ -152,12 +151,13 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
   #statusChanged(): void {
     const { status, closed } = this;
     if (status === "live" || status === "catching-up") {
-      this.#wasHeard = true;
-      this.#problem = this.#awayMs = undefined;
+      this.#retries.arrived();
+      this.#problem = undefined;
     }
     if (!closed) return;
     if (closed.reason !== "refused") this.#problem = undefined;
     if (closed.reason === "finished" || closed.reason === "fault") this.#joiner.keep(undefined);
+    this.#stopBeating?.();
     this.#trying?.abort();
     this.#transport?.close();
     this.#wakeBy(Infinity);
@@ -165,28 +165,30 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
 
   /** Starts a try if one is due, or gives up. */
   #seek(nowMs: number): void {
-    const awayForMs = nowMs - (this.#awayMs ??= nowMs);
-    const waitMs = Math.max(this.#tryAtMs, this.#simulated?.cutUntilMs ?? 0) - nowMs;
+    const retries = this.#retries, isSpent = retries.isSpent(nowMs);
+    const waitMs = Math.max(retries.dueMs, this.#simulated?.cutUntilMs ?? 0) - nowMs;
     if (this.#trying || waitMs > 0 || !(this.#isSevered || this.needsTicket(nowMs))) return;
     if (this.#transport) this.#problem ??= silence(this.#transport);
-    if (!this.#wasHeard && this.#problem && awayForMs >= PATIENCE_MS) return this.#giveUp();
+    if (isSpent && this.#problem) return this.#giveUp();
 
     const trying = this.#trying = new AbortController();
-    const leftMs = this.#wasHeard ? PATIENCE_MS : PATIENCE_MS - awayForMs;
-    const timeoutMs = Math.min(leftMs, this.#joiner.hasToken ? REJOIN_TIMEOUT_MS : Infinity);
-    const timer = setTimeout(() => trying.abort(), Math.max(timeoutMs, MIN_TIMEOUT_MS));
+    const timer = setTimeout(() => trying.abort(), retries.timeoutMs(nowMs, this.#joiner.hasToken));
     this.#try(trying.signal).finally(() => {
       clearTimeout(timer);
       this.#trying = undefined;
-      // At random, so that the players of a server that restarts do not all return at once.
-      const pauseMs = awayForMs < SEAT_KEPT_MS ? RETRY_MS : SLOW_RETRY_MS;
-      this.#tryAtMs = performance.now() + pauseMs * (0.5 + Math.random());
+      retries.pause(performance.now(), this.#joiner.hasToken);
+      if (this.isAway) this.#problem &&= { ...this.#problem, retryAtMs: retries.dueMs };
+      // A timer that no other timer has set is the last that a hidden tab slows.
+      this.#wakeBy(this.wakeAtMs);
     });
   }
 
   async #try(signal: AbortSignal): Promise<void> {
-    const reply = await this.#joiner.join(signal);
-    if (!("refused" in reply)) return await this.#enter(reply, signal);
+    const reply = await this.#joiner.join(signal), nowMs = performance.now();
+    if (!("refused" in reply)) {
+      this.#retries.granted(nowMs);
+      return await this.#enter(reply, signal);
+    }
     if (!this.isAway) return;
     const { refused: code, message, retry } = reply;
     // The plain refusal is about the token, which is no concern of a player's.
@@ -194,8 +196,12 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
       return this.close("finished", message === ENDED.message ? "The match is over." : message);
     }
     this.#problem = { code, message };
-    // A newcomer is told at once that there is no place, and can go elsewhere.
-    if (!retry || (code === "full" && !this.#joiner.hasToken)) this.#giveUp();
+    if (!retry) return this.#giveUp();
+    if (code === "unreachable") return;
+    // A newcomer is told at once that a room is full, and can choose another.
+    const hasChoice = code === "full" && !("serverFull" in reply) && !this.#joiner.hasToken;
+    this.#retries.refused(nowMs, this.#retryForMs ?? (hasChoice ? 0 : RETRY_FOR_MS));
+    if (this.#retries.isSpent(nowMs)) this.#giveUp();
   }
 
   async #enter(grant: JoinGrant, signal: AbortSignal): Promise<void> {
@@ -203,7 +209,7 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     try {
       transport = await this.#open(grant, {
         receive: (datagram) => void (transport === this.#transport && this.#hear(datagram)),
-        closed: () => this.#isSevered ||= transport === this.#transport,
+        closed: () => void (transport === this.#transport && this.#sever()),
       }, signal);
     } catch (error) {
       const message = `Joined, but ${(error as Error).message}. Check what the server advertises.`;
@@ -225,8 +231,15 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     this.#wakeBy(performance.now());
   }
 
+  #sever(): void {
+    this.#isSevered = true;
+    this.#wakeBy(performance.now());
+  }
+
   #giveUp(): void {
-    this.close("refused", this.#problem!.message);
+    const { code, message } = this.#problem!;
+    this.#problem = { code, message };
+    this.close("refused", message);
   }
 }
 

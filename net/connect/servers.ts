@@ -22,11 +22,20 @@ export function serverUrl(server: string | URL | undefined): URL {
   const page = globalThis.location?.protocol.startsWith("http") ? location : undefined;
   const text = String(server ?? page?.origin ?? "127.0.0.1:7777");
   const whole = text.includes("://") ? text : `${page?.protocol ?? "http:"}//${text}`;
-  if (/^https?:\/\//i.test(whole) && URL.canParse(whole)) {
+  if (/^https?:\/\//i.test(whole) && isUrl(whole)) {
     const { origin, pathname } = new URL(whole);
     return new URL(origin + pathname.replace(/\/?$/, "/"));
   }
   throw new TypeError(`The server is HOST:PORT or an HTTP URL, not ${JSON.stringify(text)}.`);
+}
+
+/** `URL.canParse` is newer than the oldest browsers that can play. */
+function isUrl(text: string): boolean {
+  try {
+    return new URL(text) instanceof URL;
+  } catch {
+    return false;
+  }
 }
 
 /** The server that a client was given and the rest of its fleet, which are asked in turn. */
@@ -82,7 +91,7 @@ export class Servers {
 
   #learn(fleet: readonly string[]): void {
     // A token that was given over HTTPS is never sent in the clear.
-    const peers = fleet.filter((peer) => URL.canParse(peer)).map(serverUrl)
+    const peers = fleet.filter(isUrl).map(serverUrl)
       .filter(({ protocol }) => protocol === "https:" || this.#first.protocol === "http:");
     this.#owner = peers[0];
     this.#turnsMs = new Map([this.#first, ...peers].map(({ href }) => [href, 0]));

@@ -3,7 +3,8 @@
  * connect anywhere, since its room may be on any server of a fleet.
  */
 const POLICY = "default-src 'self' data: blob:; script-src 'self' 'wasm-unsafe-eval'; " +
-  "style-src 'self' 'unsafe-inline'; connect-src * ws: wss: data: blob:; base-uri 'none'";
+  "style-src 'self' 'unsafe-inline'; connect-src * ws: wss: data: blob:; " +
+  "worker-src 'self' blob:; base-uri 'none'";
 
 export const PLAIN_HEADERS = { "content-security-policy": POLICY };
 

@@ -1,5 +1,5 @@
 import type { Behaviour } from "../../engine/game/contract.ts";
-import type { Connection } from "../../net/connect/connection.ts";
+import type { Connection, ConnectionProblem } from "../../net/connect/connection.ts";
 import { button, element, setText } from "../parts/dom.ts";
 
 /** What to tell the visitor, and what they can do about it. */
@@ -37,11 +37,12 @@ export function noticeOf(connection: Connection, rejoin: () => void): Notice | u
     return { title: "Catching up", detail, progress, isAside: world !== undefined };
   }
   if (status === "connecting") {
-    return { title: "Connecting", detail: problem?.message, progress: "busy" };
+    const title = problem && isRefusedForNow(problem) ? "Waiting for a place" : "Connecting";
+    return { title, detail: problem && describe(problem), progress: "busy" };
   }
   if (status === "reconnecting") {
     const kept = seat === undefined ? "" : "Your seat is kept for a minute.";
-    return { title: "Reconnecting", detail: problem?.message ?? kept, progress: "busy" };
+    return { title: "Reconnecting", detail: problem ? describe(problem) : kept, progress: "busy" };
   }
   if (world?.phase !== "lobby") return undefined;
   if (seat !== undefined && !world.players.at(seat)?.ready) {
@@ -51,6 +52,18 @@ export function noticeOf(connection: Connection, rejoin: () => void): Notice | u
   const missing = (game.schema as Partial<Behaviour>).minPlayers! - world.players.size;
   const title = missing > 0 ? `Waiting for ${missing} more` : "Waiting until all are ready";
   return { title, detail: missing > 0 ? "Invite a friend." : "", isAside: true };
+}
+
+function isRefusedForNow({ code }: ConnectionProblem): boolean {
+  return code === "full" || code === "unavailable" || code === "rate";
+}
+
+/** A server advises a client to try again, and this page does that for its visitor. */
+function describe(problem: ConnectionProblem): string {
+  if (!isRefusedForNow(problem)) return problem.message;
+  const seconds = Math.ceil(((problem.retryAtMs ?? 0) - performance.now()) / 1000);
+  const cause = problem.message.replace(/ (Try again|Wait)\b[^.]*\.$/, "");
+  return `${cause} Trying again${seconds > 1 ? ` in ${seconds} s` : ""}.`;
 }
 
 /** A problem that {@linkcode noticeOf} does not tell, since play goes on in spite of it. */

@@ -11,6 +11,8 @@ export function visitOptions(base: ConnectOptions = {}): ConnectOptions {
   const given = PARAMETERS.filter((key) => query.get(key)).map((key) => [key, query.get(key)]);
   return {
     ...base,
+    // A visitor can see that the page is waiting, and can leave.
+    retryForMs: base.retryForMs ?? Infinity,
     name: base.name ?? storedName(),
     spectate: query.has("spectate") || base.spectate,
     // After the #, which a browser sends to no server and which an invitation leaves out.
