@@ -1,9 +1,8 @@
+import { DEAD_ZONE, Gamepads, type PadReading } from "./gamepads.ts";
 import { isForBrowser } from "./keys.ts";
 import type { Point } from "./stage.ts";
 import { TouchPad } from "./touch_pad.ts";
 
-/** A stick at rest is never quite centred. */
-const DEAD_ZONE = 0.2;
 const MOVE_KEYS = {
   left: ["KeyA", "ArrowLeft"],
   right: ["KeyD", "ArrowRight"],
@@ -62,6 +61,7 @@ export class InputSampler<B extends string = never> {
   readonly #buttons: [string, ButtonBinding][];
   readonly #report: (hands: Hands<B>) => void;
   readonly #touch: TouchPad;
+  readonly #gamepads = new Gamepads();
   readonly #keys = new Set<string>();
   readonly #mouse = new Set<number>();
   readonly #listening = new AbortController();
@@ -88,7 +88,7 @@ export class InputSampler<B extends string = never> {
     const pad = this.#activeGamepad(), axes = pad?.axes ?? [];
     const isHeld = ({ keys = [], gamepad = [], mouse }: ButtonBinding): boolean =>
       keys.some((key) => this.#keys.has(key)) ||
-      gamepad.some((index) => pad?.buttons[index]?.pressed) ||
+      gamepad.some((index) => pad?.pressed[index]) ||
       (mouse !== undefined && this.#mouse.has(mouse));
     const push = (way: keyof typeof DIRECTION_PAD): number =>
       isHeld({ keys: moveKeys[way], gamepad: [DIRECTION_PAD[way]] }) ? 1 : 0;
@@ -157,15 +157,14 @@ export class InputSampler<B extends string = never> {
   }
 
   /** The gamepad that is being used at this moment, if any is. */
-  #activeGamepad(): Gamepad | undefined {
+  #activeGamepad(): PadReading | undefined {
     // No frames come to a hidden tab, so what it reported last would stand.
     if (document.hidden) return undefined;
     const wanted = this.#bindings.gamepad;
-    // Outside a secure context there may be no such method.
-    for (const pad of navigator.getGamepads?.() ?? []) {
-      if (!pad || pad.index !== (wanted ?? pad.index)) continue;
+    for (const pad of this.#gamepads.read(performance.now())) {
+      if (pad.index !== (wanted ?? pad.index)) continue;
       const { x, y } = firstPushed(stick(pad.axes, LEFT_STICK), stick(pad.axes, RIGHT_STICK));
-      if (x === 0 && y === 0 && !pad.buttons.some(({ pressed }) => pressed)) continue;
+      if (x === 0 && y === 0 && !pad.pressed.includes(true)) continue;
       this.#use("gamepad");
       return pad;
     }
