@@ -199,7 +199,7 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     if (!retry) return this.#giveUp();
     if (code === "unreachable") return;
     // A newcomer is told at once that a room is full, and can choose another.
-    const hasChoice = code === "full" && !("serverFull" in reply) && !this.#joiner.hasToken;
+    const hasChoice = code === "full" && !reply.serverFull && !this.#joiner.hasToken;
     this.#retries.refused(nowMs, this.#retryForMs ?? (hasChoice ? 0 : RETRY_FOR_MS));
     if (this.#retries.isSpent(nowMs)) this.#giveUp();
   }
