@@ -10,12 +10,15 @@ import {
   type BundleRequest,
   isOwnModule,
 } from "./bundle.ts";
+import { OLDEST_BROWSERS } from "../page/old_browser.ts";
 import { read, resolve } from "./modules.ts";
 import { loadPinned } from "./release_1/pinned.ts";
 import { redirect, redirectedSource, SCHEME } from "./release_1/redirect.ts";
 import { sha256 } from "./resource.ts";
 
 const LOADERS: Readonly<Record<string, esbuild.Loader>> = { ts: "ts", mts: "ts", json: "json" };
+/** Newer syntax, in a game's code too, is rewritten for these. */
+const TARGET = ["es2022", ...Object.entries(OLDEST_BROWSERS).map((it) => it.join(""))];
 /** The name of the module that is given as text. */
 const ENTRY = "entry";
 /** esbuild starts the name of each module with the namespace that the plugin gave it. */
@@ -64,7 +67,7 @@ async function contextFor(options: BundleOptions): Promise<esbuild.BuildContext>
     keepNames: options.keepNames ?? false,
     define: options.define ?? {},
     format: "esm",
-    target: "es2022",
+    target: TARGET,
     write: false,
     logLevel: "silent",
   });

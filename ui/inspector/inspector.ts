@@ -126,7 +126,8 @@ export class Inspector {
 
   #stepButton(label: string, hint: string, ticks: number): HTMLElement {
     const step = button(label, () => this.#scrubber && stepBy(this.#scrubber, ticks), "tw-step");
-    return Object.assign(step, { title: hint, ariaLabel: hint });
+    step.setAttribute("aria-label", hint);
+    return Object.assign(step, { title: hint });
   }
 
   #openTab(open: Tab): void {

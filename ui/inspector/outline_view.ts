@@ -126,8 +126,9 @@ class LineView {
     const { value, before, predicted, isOpen, isChanged, isMispredicted } = line;
     style.top = `${topPx}px`;
     this.#name.style.paddingLeft = `${line.depth * INDENT_PX}px`;
-    this.element.ariaLevel = `${line.depth + 1}`;
-    this.element.ariaExpanded = isOpen === undefined ? null : `${isOpen}`;
+    this.element.setAttribute("aria-level", `${line.depth + 1}`);
+    if (isOpen === undefined) this.element.removeAttribute("aria-expanded");
+    else this.element.setAttribute("aria-expanded", `${isOpen}`);
     classList.toggle("tw-changed", isChanged);
     classList.toggle("tw-mispredicted", isMispredicted);
     classList.toggle("tw-absent", value === undefined);

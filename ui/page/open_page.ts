@@ -9,6 +9,7 @@ import { Stage } from "../parts/stage.ts";
 import { ReplayViewer } from "../replay/replay_viewer.ts";
 import { isViewerFrame, receiveReplays } from "../replay/viewer_frame.ts";
 import { guessControls } from "./guesses.ts";
+import { isBrowserNewEnough, tooOld } from "./old_browser.ts";
 import type { Page, PageOptions, Scene } from "./page.ts";
 import { type AnyOptions, Picture, type Source } from "./picture.ts";
 import { Scoreboard } from "./scoreboard.ts";
@@ -26,6 +27,7 @@ const TEXT_MS = 100;
  * Fills the window with a game, and joins a match on the server that the page came from. The game
  * says what to draw and what the controls mean. The page brings the rest: a scoreboard, the states
  * of the connection, invitations, spectating, the network panel, an inspector and a replay viewer.
+ * In a browser that is too old it tells the visitor so, and throws.
  *
  * ```ts ignore
  * import { openPage } from "@tickwire/tickwire/browser";
@@ -42,6 +44,7 @@ export function openPage<T extends Schema, D = undefined, B extends string = nev
   game: Game<T>,
   options: PageOptions<T, D, B> = {},
 ): Page<T, D> {
+  if (!isBrowserNewEnough()) throw new Error(document.body.textContent = tooOld());
   const page = new OpenPage(game, options as unknown as AnyOptions);
   Object.assign(globalThis, { tickwire: page });
   return page as unknown as Page<T, D>;

@@ -4,7 +4,7 @@ import type { Seated, Shown } from "../../net/client/seated.ts";
 import { type EntityLister, View } from "../../net/client/view.ts";
 import { drawPhysics } from "../parts/debug_draw.ts";
 import { element, setText } from "../parts/dom.ts";
-import type { Stage } from "../parts/stage.ts";
+import { clearCanvas, type Stage } from "../parts/stage.ts";
 import { describeState, drawDebug, guessArea, guessEntities } from "./guesses.ts";
 import type { PageOptions, Scene } from "./page.ts";
 
@@ -58,7 +58,7 @@ export class Picture {
     const shown = still ? this.#still : this.#source, view = still ? this.#stillView : this.#view;
     this.#still.world = still;
     const { world, previous, fraction } = shown;
-    if (!world) return context.reset();
+    if (!world) return clearCanvas(context);
     view.update(nowMs);
     const scene = { world, entities: view.entities, seat: this.#seatIn(world), stage, nowMs };
     this.scene = scene;

@@ -8,7 +8,7 @@ export const STYLE = `
   grid-template: "bar bar bar" auto "warning warning warning" auto "scores main panel" minmax(0, 1fr)
     "replay replay replay" auto / clamp(150px, 18vw, 250px) minmax(0, 1fr) auto }
 .tw-page :is(h1, h2, p, ol, pre) { margin: 0; padding: 0 }
-.tw-page :is(h2, p, small, nav, pre, button, .tw-banner):empty,
+.tw-page :is(h2, p, small, nav, pre, button, .tw-banner):empty { display: none }
 .tw-scores header:has(h2:empty + small:empty) { display: none }
 .tw-bar, .tw-replay { display: flex; align-items: center; gap: 8px; padding: 8px 14px;
   background: #121825; white-space: nowrap }

@@ -5,9 +5,12 @@ import { readStored, writeStored } from "./storage.ts";
 const NAME_KEY = "tickwire.name";
 const PARAMETERS = ["room", "name", "mode", "transport", "network"];
 
+/** The address as it would be, where the browser does not let the page change it. */
+let unwritten: URL | undefined;
+
 /** The options to join with: the address's, then the game's, then the name that was used last. */
 export function visitOptions(base: ConnectOptions = {}): ConnectOptions {
-  const query = new URLSearchParams(location.search);
+  const query = new URLSearchParams((unwritten ?? location).search);
   const given = PARAMETERS.filter((key) => query.get(key)).map((key) => [key, query.get(key)]);
   return {
     ...base,
@@ -25,10 +28,15 @@ export function visitOptions(base: ConnectOptions = {}): ConnectOptions {
 
 /** Writes a choice into the address, so that a reload repeats it. `undefined` takes it out. */
 export function setParameter(key: string, value: string | undefined): void {
-  const url = new URL(location.href);
+  const url = new URL(unwritten ?? location.href);
   if (value === undefined) url.searchParams.delete(key);
   else url.searchParams.set(key, value);
-  history.replaceState(null, "", url);
+  try {
+    history.replaceState(null, "", url);
+    unwritten = undefined;
+  } catch {
+    unwritten = url;
+  }
 }
 
 /** The address that brings a friend to a room. */

@@ -10,7 +10,13 @@ export function element<K extends keyof Tags>(
   properties: Partial<Tags[K]> = {},
   ...children: (Node | string)[]
 ): Tags[K] {
-  const created = Object.assign(document.createElement(tag), properties);
+  const created = document.createElement(tag);
+  for (const [name, value] of Object.entries(properties)) {
+    // Before version 119, Firefox has these only as attributes.
+    const isAria = /^(role$|aria[A-Z])/.test(name);
+    if (isAria) created.setAttribute(name.replace(/^aria/, "aria-").toLowerCase(), value as string);
+    else Object.assign(created, { [name]: value });
+  }
   created.append(...children);
   return created;
 }
@@ -30,8 +36,9 @@ export function slider(label: string, moved: (value: number) => void): HTMLInput
 }
 
 /** Shows a button as on or off. */
-export function setPressed(button: HTMLElement, isPressed: boolean): void {
-  if (button.ariaPressed !== `${isPressed}`) button.ariaPressed = `${isPressed}`;
+export function setPressed(button: Element, isPressed: boolean): void {
+  const text = `${isPressed}`;
+  if (button.getAttribute("aria-pressed") !== text) button.setAttribute("aria-pressed", text);
 }
 
 /** Sets a node's text, and spares the browser a layout if it is the same. */

@@ -62,7 +62,7 @@ export class Stage {
     const y = down / 2 + (area.y + area.height / 2) * scale;
     this.#scale = scale;
     this.#origin = { x, y };
-    context.reset();
+    clearCanvas(context);
     context.setTransform(scale * density, 0, 0, -scale * density, x * density, y * density);
     context.lineWidth = 2 / scale;
     context.lineCap = context.lineJoin = "round";
@@ -107,4 +107,11 @@ export class Stage {
     context.fillText(text, 0, 0);
     context.restore();
   }
+}
+
+/** Clears a canvas, and all that has been set on its context. */
+export function clearCanvas(context: CanvasRenderingContext2D): void {
+  // Before version 17.2 Safari has no `reset`. Setting the size does the same, more slowly.
+  if (context.reset) context.reset();
+  else context.canvas.width += 0;
 }

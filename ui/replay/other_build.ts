@@ -6,7 +6,7 @@ import { messageOf, ReplayError } from "../../net/record/error.ts";
 import { Recording } from "../../net/record/recording.ts";
 import type { Replay } from "../../net/record/replay.ts";
 import { fileOfStint, type Stint, stintsOf } from "../../net/record/stints.ts";
-import { button, element } from "../parts/dom.ts";
+import { button, element, setPressed } from "../parts/dom.ts";
 import { sendReplay } from "./viewer_frame.ts";
 
 /** How long a build's page may take to load. */
@@ -56,7 +56,7 @@ export async function showInOtherBuild(file: Uint8Array, parent: Element): Promi
 
   async function show(i: number): Promise<void> {
     const signal = AbortSignal.timeout(LOAD_MS);
-    [...choices.children].forEach((choice, at) => choice.ariaPressed = `${at === i}`);
+    [...choices.children].forEach((choice, at) => setPressed(choice, at === i));
     await sendReplay(frame, addresses[i], fileOfStint(recording, stints[i]), signal);
     frame.focus();
   }

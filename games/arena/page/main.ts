@@ -41,7 +41,7 @@ const page = openPage(arena, {
 
 const mute = page.addButton("Mute", () => {
   sound.isMuted = !sound.isMuted;
-  mute.ariaPressed = `${sound.isMuted}`;
+  mute.setAttribute("aria-pressed", `${sound.isMuted}`);
 });
 
 /** At the mouse, along the second stick, or else the way that the tank drives. */

@@ -25,13 +25,18 @@ const HALF_METRES = 3;
 export class Sound {
   isMuted = false;
   #audio: AudioContext | undefined;
+  #isAllowed = false;
+
+  constructor() {
+    // A browser allows no sound until the visitor has pressed something.
+    for (const type of ["keydown", "mousedown", "touchend"]) {
+      addEventListener(type, () => this.#isAllowed = true, { once: true, capture: true });
+    }
+  }
 
   play(event: EventNotice<Arena>, { entities, seat = -1 }: ArenaScene): void {
     const note = NOTES[event.type];
-    // A browser allows no sound until the visitor has pressed something.
-    if (!note || this.isMuted || document.hidden || !navigator.userActivation?.hasBeenActive) {
-      return;
-    }
+    if (!note || this.isMuted || document.hidden || !this.#isAllowed) return;
     const audio = this.#audio ??= new AudioContext(), now = audio.currentTime;
     if (audio.state !== "running") {
       audio.resume();
