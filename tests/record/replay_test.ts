@@ -1,4 +1,9 @@
 import { assert, assertEquals, assertLess, assertMatch, assertThrows } from "@std/assert";
+import { laterEpoch } from "../../net/lobby/shard/epochs.ts";
+import { TimeLimit } from "../../net/lobby/shard/time_limit.ts";
+import { finish } from "../../net/protocol/slices.ts";
+import { SimulatedThread } from "../../net/simulator/thread.ts";
+import { VirtualClock } from "../../net/simulator/virtual_clock.ts";
 import { crc32 as zlibCrc32 } from "node:zlib";
 import { Random } from "../../engine/math/random.ts";
 import arena from "../../games/arena/mod.ts";
@@ -150,10 +155,8 @@ Deno.test("a room is restored to the last tick of its replay", () => {
   const recorded = new Recorded(tally, { network: "wifi" }).run(13);
   const clock = new SimulatedThread(new VirtualClock(() => Promise.resolve()));
   const workshop = { game: tally, system: { clock }, limit: new TimeLimit(clock, 1000) };
-  const slices = laterEpoch({ bytes: recorded.file }, workshop);
-  let slice = slices.next();
-  while (!slice.done) slice = slices.next();
-  assertEquals(slice.value.world.hash(), recorded.hashes.at(-1));
+  const { world } = finish(laterEpoch({ bytes: recorded.file }, workshop));
+  assertEquals(world.hash(), recorded.hashes.at(-1));
 });
 
 Deno.test("the replay of eight arena bots grows by under 10 MB an hour", () => {

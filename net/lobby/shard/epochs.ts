@@ -4,6 +4,7 @@ import type { LocalSeat } from "../../../engine/game/local_seat.ts";
 import type { Rules } from "../../../engine/game/rules.ts";
 import { Savepoint } from "../../../engine/game/savepoint.ts";
 import type { Simulation } from "../../../engine/game/simulation.ts";
+import type { Slices } from "../../protocol/slices.ts";
 import { Playhead } from "../../record/playhead.ts";
 import { Recorder } from "../../record/recorder.ts";
 import { Recording } from "../../record/recording.ts";
@@ -49,7 +50,7 @@ export function firstEpoch(opening: Opening, workshop: Workshop): MatchEpoch {
 }
 
 /** Plays a record to its last tick, in slices. Throws if that cannot be reached. */
-export function* laterEpoch(saved: SavedMatch, workshop: Workshop): Generator<void, MatchEpoch> {
+export function* laterEpoch(saved: SavedMatch, workshop: Workshop): Slices<MatchEpoch> {
   const { label, epoch, bytes } = saved, { game, system: { clock }, limit } = workshop;
   const recording = new Recording(bytes), { lastTick, result } = recording;
   const playhead = limit.run(SETUP, () => new Playhead(recording, game)), { world } = playhead;

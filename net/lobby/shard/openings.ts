@@ -1,3 +1,4 @@
+import type { Slices } from "../../protocol/slices.ts";
 import type { Clock } from "../clock.ts";
 import type { Verdict } from "./capacity.ts";
 
@@ -60,7 +61,7 @@ export class Openings {
   }
 
   /** Runs `work` in its turn, to its end. It yields wherever the ticks may come in between. */
-  run<T>(work: Generator<void, T>): Promise<T> {
+  run<T>(work: Slices<T>): Promise<T> {
     return this.#inTurn(async () => {
       for (;; await this.#rest(0)) {
         const step = this.#time(() => work.next());

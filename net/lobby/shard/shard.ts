@@ -1,6 +1,7 @@
 import type { Rules } from "../../../engine/game/rules.ts";
 import type { CloseReason } from "../../protocol/close.ts";
 import { sessionOf } from "../../protocol/encryption.ts";
+import type { Slices } from "../../protocol/slices.ts";
 import { RoomCounters } from "../../room/counters.ts";
 import type { Arrival, Refusal } from "../../room/room.ts";
 import type { SavedMatch } from "../store.ts";
@@ -183,7 +184,7 @@ export abstract class Shard implements ShardCalls {
     return { game: this.game, config: this.#config, system: this.#system, limit: this.#limit };
   }
 
-  *#restore(saved: SavedMatch, workshop: Workshop): Generator<void, Restored> {
+  *#restore(saved: SavedMatch, workshop: Workshop): Slices<Restored> {
     const match = yield* laterEpoch(saved, workshop), { tick, settings, players } = match.world;
     if (this.#isStopped) throw new Error("The server is stopping.");
     this.#run(match);
