@@ -182,6 +182,7 @@ export class Routes implements HttpHandler {
       tunnels: tunnels.size,
       tunnelDrops: tunnels.drops,
       joins: this.#outcomes,
+      hooks: lobby.hookReport,
       store,
     });
   }
