@@ -9,7 +9,10 @@ import { until } from "../support/processes.ts";
 const get = (path) => `GET ${path} HTTP/1.1\r\nhost: a\r\n\r\n`;
 
 async function listen({ requestMs = 60_000, respond = undefined, ...limits } = {}) {
-  const listener = new Listener({ maxSessions: 9, ...limits }, undefined, { requestMs, idleMs: 6e5 });
+  const listener = new Listener({ maxSessions: 9, ...limits }, undefined, {
+    requestMs,
+    idleMs: 6e5,
+  });
   const asked = [], sockets = [];
   listener.handler = {
     async respond(request) {
@@ -53,9 +56,9 @@ Deno.test("a request that drips is closed, and one that is idle or being answere
     if (isReused) await socket.hears("</first>");
     socket.write(start);
     await until(`${start}${drop} to be closed`, () => {
-socket.write(drop);
-return socket.closed;
-});
+      socket.write(drop);
+      return socket.closed;
+    });
   }));
   release.resolve();
   idle.write(get("/b"));

@@ -22,7 +22,10 @@ function show(admission, secret = SECRET) {
 }
 
 Deno.test("the manual's JWT gets a seat", async () => {
-  const code = new Guide("security.md").files["jwt.js"].replace("jose", import.meta.resolve("jose"));
+  const code = new Guide("security.md").files["jwt.js"].replace(
+    "jose",
+    import.meta.resolve("jose"),
+  );
   const backend = await import(`data:text/javascript,${encodeURIComponent(code)}`);
   await using server = await host({ secret: SECRET });
   await grant(server, { admission: await backend.admit(SECRET, "user-42") });
@@ -47,7 +50,8 @@ Deno.test("a JWT allows what an admission with the same fields does", async () =
 });
 
 Deno.test("a JWT may have padded parts, of any length", () => {
-  const pad = (bytes) => Buffer.from(bytes).toString("base64").replaceAll("+", "-").replaceAll("/", "_");
+  const pad = (bytes) =>
+    Buffer.from(bytes).toString("base64").replaceAll("+", "-").replaceAll("/", "_");
   for (const sub of ["?", "??", "???", "~~~~"]) {
     const signed = `${pad('{"alg": "HS256"}')}.${pad(JSON.stringify({ sub, exp: NOW + 1 }))}`;
     const token = `${signed}.${pad(createHmac("sha256", SECRET).update(signed).digest())}`;
@@ -80,9 +84,13 @@ Deno.test("a refused admission names what is wrong with it", async () => {
     [sign({}, { alg: "HS512" }), "alg must be HS256"],
     [sign({}, { alg: "ES256" }, privateKey), "alg must be HS256"],
     [sign({}, { crit: ["own"], own: 1 }), "crit"],
-    ...[42, undefined, "", "tickwire:bot:1", "é".repeat(40)].map((sub) => [sign({ sub }), "sub must"]),
+    ...[42, undefined, "", "tickwire:bot:1", "é".repeat(40)].map((
+      sub,
+    ) => [sign({ sub }), "sub must"]),
     [sign({ sub: undefined, player: 42 }), "player must be text"],
-    ...[undefined, `${NOW + 60}`, expiresAtMs].map((exp) => [sign({ exp }), "exp must be a number"]),
+    ...[undefined, `${NOW + 60}`, expiresAtMs].map((
+      exp,
+    ) => [sign({ exp }), "exp must be a number"]),
     [sign({ expiresAtMs: 1 }), "expired"],
     [sign({ nbf: NOW + 6 }), "nbf is still to come"],
     [sign({ data: { gun: 7 } }), "data must be text"],

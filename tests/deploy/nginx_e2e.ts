@@ -21,12 +21,16 @@ async function frontDoor(stack, { nginx, chromium }, folder, port, site) {
   const paths = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
     .map((name) => `${name}_temp_path ${folder}/${name};`).join(" ");
   const main = `daemon off; master_process off; pid ${folder}/pid; error_log stderr; events {}`;
-  Deno.writeTextFileSync(`${folder}/nginx.conf`, `${main} http { access_log off; ${paths} ${site} }`);
+  Deno.writeTextFileSync(
+    `${folder}/nginx.conf`,
+    `${main} http { access_log off; ${paths} ${site} }`,
+  );
   const process = stack.use(new Process(nginx, ["-e", "stderr", "-c", `${folder}/nginx.conf`]));
   const client = stack.use(Deno.createHttpClient({ caCerts: [certificate.pem] }));
   const url = `https://127.0.0.1:${port}`;
   await until("nginx", async () => {
-    return process.code !== undefined || await (await fetch(`${url}/readyz`, { client })).text() === "ok\n";
+    return process.code !== undefined ||
+      await (await fetch(`${url}/readyz`, { client })).text() === "ok\n";
   });
   assertEquals(process.code, undefined, process.stderr);
   const browser = stack.use(await launchChromium(chromium, [certificate.trust]));
@@ -70,43 +74,53 @@ async function steers(tab) {
 
 const transportOf = (tab) => tab.evaluate(() => tickwire.connection.transport);
 
-testWithAll(["nginx", "chromium", "openssl"], "one server behind nginx", async (t, nginx, chromium) => {
-  await using stack = new AsyncDisposableStack();
-  const folder = stack.use(scratchFolder()).path, [port, own] = [freePort(), freePort()];
-  const entrance = { "https://play.example.com": `https://127.0.0.1:${port}` };
-  const env = variables(["tickwire.env", "nginx.env"], folder, own, entrance);
-  const start = async () => stack.use(await spawnServer(["--port", own], { env }));
-  const server = await start();
-  const door = await frontDoor(stack, { nginx, chromium }, folder, port, siteOf(folder, port, own));
+testWithAll(
+  ["nginx", "chromium", "openssl"],
+  "one server behind nginx",
+  async (t, nginx, chromium) => {
+    await using stack = new AsyncDisposableStack();
+    const folder = stack.use(scratchFolder()).path, [port, own] = [freePort(), freePort()];
+    const entrance = { "https://play.example.com": `https://127.0.0.1:${port}` };
+    const env = variables(["tickwire.env", "nginx.env"], folder, own, entrance);
+    const start = async () => stack.use(await spawnServer(["--port", own], { env }));
+    const server = await start();
+    const door = await frontDoor(
+      stack,
+      { nginx, chromium },
+      folder,
+      port,
+      siteOf(folder, port, own),
+    );
 
-  await t.step("WebSocket goes through it, and outlasts a restart of the server", async () => {
-    const tab = await door.open("?room=tcp", NO_WEBTRANSPORT), seat = await steers(tab);
-    assertEquals([await transportOf(tab), tab.problems], ["WebSocket", []]);
-    const { webSocket } = await door.join({}, { "x-forwarded-host": "elsewhere.example" });
-    assertEquals(webSocket, `wss://127.0.0.1:${port}/ws`);
-    await door.join({ resume: "wrong" }, { "x-forwarded-for": "192.0.2.1" });
-    assertEquals((await server.logged("refused")).address, "127.0.0.1");
-    assertEquals(await server.stop(), 0);
-    await (await start()).logged("restored");
-    assertEquals(await steers(tab), seat);
-    await tab.close();
-  });
+    await t.step("WebSocket goes through it, and outlasts a restart of the server", async () => {
+      const tab = await door.open("?room=tcp", NO_WEBTRANSPORT), seat = await steers(tab);
+      assertEquals([await transportOf(tab), tab.problems], ["WebSocket", []]);
+      const { webSocket } = await door.join({}, { "x-forwarded-host": "elsewhere.example" });
+      assertEquals(webSocket, `wss://127.0.0.1:${port}/ws`);
+      await door.join({ resume: "wrong" }, { "x-forwarded-for": "192.0.2.1" });
+      assertEquals((await server.logged("refused")).address, "127.0.0.1");
+      assertEquals(await server.stop(), 0);
+      await (await start()).logged("restored");
+      assertEquals(await steers(tab), seat);
+      await tab.close();
+    });
 
-  await t.step("WebTransport passes it by", async () => {
-    // On a machine so busy that a handshake takes over a second, WebSocket rightly wins.
-    await until("WebTransport", async () => {
-      const tab = await door.open("");
-      await steers(tab);
-      return await transportOf(tab).finally(() => tab.close()) === "WebTransport";
-    }, 120_000);
-  });
+    await t.step("WebTransport passes it by", async () => {
+      // On a machine so busy that a handshake takes over a second, WebSocket rightly wins.
+      await until("WebTransport", async () => {
+        const tab = await door.open("");
+        await steers(tab);
+        return await transportOf(tab).finally(() => tab.close()) === "WebTransport";
+      }, 120_000);
+    });
 
-  await t.step("plain HTTP is sent to HTTPS, and strangers see no metrics", async () => {
-    const { headers } = await http({ url: `http://127.0.0.1:${port + 1}` }, "/?room=a");
-    assertEquals(headers.location, "https://127.0.0.1/?room=a");
-    assertStringIncludes(await (await fetch(`${door.url}/metrics`, door)).text(), "bearer token");
-  });
-});
+    await t.step("plain HTTP is sent to HTTPS, and strangers see no metrics", async () => {
+      const { headers } = await http({ url: `http://127.0.0.1:${port + 1}` }, "/?room=a");
+      assertEquals(headers.location, "https://127.0.0.1/?room=a");
+      assertStringIncludes(await (await fetch(`${door.url}/metrics`, door)).text(), "bearer token");
+    });
+  },
+);
 
 const FOR_A_FLEET = ["nginx", "chromium", "openssl", "redis-server"];
 
@@ -133,24 +147,33 @@ testWithAll(FOR_A_FLEET, "a fleet behind nginx", async (t, nginx, chromium) => {
   const seat = await steers(tab), rooms = await Promise.all(servers.map((it) => it.rooms()));
   const [owner, other] = rooms[0].length > 0 ? servers : servers.toReversed();
 
-  await t.step("a ticket from either server leads by wss, through either, to the room's", async () => {
-    assertEquals([await transportOf(tab), tab.problems], ["WebSocket", []]);
-    const tickets = [await door.join({ admission: admission("bob") })];
-    tickets.push(await door.join({ admission: admission("bob") }));
-    for (const [i, { webSocket }] of tickets.entries()) {
-      assertMatch(webSocket, new RegExp(`^wss://127.0.0.1:${port}/ws\\?`));
-      const socket = new WebSocket(webSocket.replace(/^.*\/ws/, `ws://${servers[i].address}/ws`));
-      await new Promise((resolve) => socket.onopen = socket.onerror = resolve);
-      const tunnels = async (server) => (await server.metrics()).tickwire_tunnels;
-      assertEquals([await tunnels(owner), await tunnels(other)], [2, 0]);
-      socket.close();
-      await until("the tunnel to close", async () => await tunnels(owner) === 1);
-    }
-    const headers = { connection: "upgrade", upgrade: "websocket" };
-    const [, signature] = new URL(tickets[0].webSocket).search.split(".");
-    const claims = btoa(JSON.stringify({ peerUrl: owner.url, expiresAtMs: 9e12 })).replaceAll("=", "");
-    assertEquals((await http(other, `/ws?route=${claims}.${signature}`, { headers })).status, 403);
-  });
+  await t.step(
+    "a ticket from either server leads by wss, through either, to the room's",
+    async () => {
+      assertEquals([await transportOf(tab), tab.problems], ["WebSocket", []]);
+      const tickets = [await door.join({ admission: admission("bob") })];
+      tickets.push(await door.join({ admission: admission("bob") }));
+      for (const [i, { webSocket }] of tickets.entries()) {
+        assertMatch(webSocket, new RegExp(`^wss://127.0.0.1:${port}/ws\\?`));
+        const socket = new WebSocket(webSocket.replace(/^.*\/ws/, `ws://${servers[i].address}/ws`));
+        await new Promise((resolve) => socket.onopen = socket.onerror = resolve);
+        const tunnels = async (server) => (await server.metrics()).tickwire_tunnels;
+        assertEquals([await tunnels(owner), await tunnels(other)], [2, 0]);
+        socket.close();
+        await until("the tunnel to close", async () => await tunnels(owner) === 1);
+      }
+      const headers = { connection: "upgrade", upgrade: "websocket" };
+      const [, signature] = new URL(tickets[0].webSocket).search.split(".");
+      const claims = btoa(JSON.stringify({ peerUrl: owner.url, expiresAtMs: 9e12 })).replaceAll(
+        "=",
+        "",
+      );
+      assertEquals(
+        (await http(other, `/ws?route=${claims}.${signature}`, { headers })).status,
+        403,
+      );
+    },
+  );
 
   await t.step("the player keeps the seat when the room's server stops", async () => {
     assertEquals(await owner.stop(), 0);

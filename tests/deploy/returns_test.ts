@@ -52,7 +52,10 @@ Deno.test("one who returns connects though the address has all its connections",
   await using server = await host({ maxConnectionsPerAddress: 1 });
   const { resume } = await grant(server);
   using ann = await play(server, { transport: "websocket" });
-  using bob = await play(server, { transport: "websocket", resume: { load: () => resume, save() {} } });
+  using bob = await play(server, {
+    transport: "websocket",
+    resume: { load: () => resume, save() {} },
+  });
   await playsOn(ann);
   assertEquals([bob.seat, (await server.metrics()).tickwire_tunnels], [0, 2]);
 });

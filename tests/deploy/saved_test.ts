@@ -16,7 +16,9 @@ Deno.test("PEM reads the same however it was saved", () => {
   const savings = [
     (text) => `\ufeff${text}\n\n \n`,
     (text) => text.trim(),
-    ...["\r\n", "\r", "\n\n", " \n\t", " ", "\\n"].map((end) => (text) => text.replaceAll("\n", end)),
+    ...["\r\n", "\r", "\n\n", " \n\t", " ", "\\n"].map((end) => (text) =>
+      text.replaceAll("\n", end)
+    ),
     (text) => text.replaceAll("-----BEGIN", "Bag Attributes\n  friendlyName: é\n-----BEGIN"),
     () => `${own.key}${issuer.cert}${own.cert}`,
   ];

@@ -53,7 +53,9 @@ export async function issue(folder: string, serial: number, algorithm = "ec") {
     ...{ cert, key, pem },
     hash: createHash("sha256").update(raw).digest("hex"),
     /** The flag with which Chromium trusts it. */
-    trust: `--ignore-certificate-errors-spki-list=${createHash("sha256").update(spki).digest("base64")}`,
+    trust: `--ignore-certificate-errors-spki-list=${
+      createHash("sha256").update(spki).digest("base64")
+    }`,
     link(names = ["fullchain", "privkey"]) {
       for (const name of names) {
         Deno.symlinkSync(`../archive/${name}${serial}.pem`, `${folder}/live/new`);

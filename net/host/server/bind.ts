@@ -7,6 +7,7 @@ import type { Config } from "./config.ts";
 import { Listener } from "./listener.ts";
 import type { KeyPair } from "./pem.ts";
 import type { Shards } from "./shards.ts";
+import { tellOfAddresses } from "./sockets/local_addresses.ts";
 
 /** A free TCP port may be taken in UDP, so `--port 0` gets this many tries. */
 const TRIES = 8;
@@ -30,6 +31,7 @@ export async function bind(config: Config, shards: Shards, tls?: KeyPair): Promi
         port = ports[0];
         await shard.call("listen", ip, ports);
       }
+      listener.onReached = tellOfAddresses(shards);
       return { listener, whereabouts };
     } catch (error) {
       await listener.close();

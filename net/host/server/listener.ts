@@ -55,6 +55,8 @@ type ListenerLimits = Pick<Config, "maxSessions" | "maxConnectionsPerAddress" | 
 export class Listener {
   /** Until this is set, every request is told to come back. */
   handler: HttpHandler | undefined;
+  /** Hears which of this machine's addresses each connection came to. */
+  onReached: ((address: string) => void) | undefined;
   readonly #config: ListenerLimits;
   readonly #patience: Patience;
   readonly #port = createServer({ noDelay: true, allowHalfOpen: true }, (it) => this.#accept(it));
@@ -120,6 +122,7 @@ export class Listener {
     if (!makeRoom(own, most) || !makeRoom(all, 2 * config.maxSessions + SPARE_CONNECTIONS)) {
       return void socket.destroy();
     }
+    if (socket.localAddress) this.onReached?.(socket.localAddress);
     const connection = new HttpConnection(socket, this.#turns, this.#patience, this.#tls);
     all.add(connection);
     this.#bySubscriber.set(key, own.add(connection));
