@@ -38,6 +38,15 @@ export interface LobbyHooks {
   result(result: MatchResult): Promise<boolean>;
   violation(report: OfMatch<Violation> & { remove(reason?: string): void }): void;
   desync(report: OfMatch<Desync>): void;
+  report?(): HookReport;
+}
+
+/** How the operator's hooks are doing, each by its name. */
+export interface HookReport {
+  /** Reports that it has been given, and is not done with. */
+  readonly waiting: Readonly<Record<string, number>>;
+  readonly failed: Readonly<Record<string, number>>;
+  readonly dropped: Readonly<Record<string, number>>;
 }
 
 /** What a lobby works with. */
@@ -112,6 +121,15 @@ export class Lobby {
 
   /** Why no room can be opened now; `undefined` if one can. */
   get refusalToOpen(): JoinRefusal | undefined {
+    return this.#refusalToRun ?? this.#around.store?.refusalToOpen;
+  }
+
+  /** What its hooks have had to drop, where they count it. */
+  get hookReport(): HookReport | undefined {
+    return this.#around.hooks.report?.();
+  }
+
+  get #refusalToRun(): JoinRefusal | undefined {
     if (this.#isStopping) return STOPPING;
     if (this.#placed.size >= this.#config.maxRooms) {
       return serverFull("The server has all the rooms that it may have. Try again later.");
@@ -127,8 +145,8 @@ export class Lobby {
     return {
       ...{ game: this.#config.game.identity, publicUrl, peerUrl, log },
       load: () => {
-        const { sessions, refusalToOpen } = this, { openSeats } = this.#directory;
-        return { rooms: this.#placed.size, sessions, openSeats, hasRoom: !refusalToOpen };
+        const { sessions } = this, { openSeats } = this.#directory;
+        return { rooms: this.#placed.size, sessions, openSeats, hasRoom: !this.#refusalToRun };
       },
       restore: (saved) => this.#restore(saved),
       release: (match) => this.#release(match),

@@ -52,7 +52,7 @@ export interface StoreHost {
   load(): {
     readonly rooms: number;
     readonly sessions: number;
-    /** Whether it would open another room. */
+    /** Whether it would run another room, if the store could keep it. */
     readonly hasRoom: boolean;
     /** Free seats in public rooms. */
     readonly openSeats: number;
@@ -83,12 +83,26 @@ export interface JoinTarget {
   readonly isForwarded: boolean;
 }
 
+/** How a store is doing. */
+export interface StoreReport {
+  /** For each part that it has, whether that would refuse a new match now. */
+  readonly failing: { readonly disk?: boolean; readonly redis?: boolean };
+  /** How often it has logged each kind of failure or loss, by the log's event. */
+  readonly mishaps: Readonly<Record<string, number>>;
+  /** Results that wait for the store, or for the hook. */
+  readonly waitingResults: number;
+}
+
 /** Where matches are kept. No call may throw or reject for a failing disk or network: log it. */
 export interface MatchStore {
   /** 32 bytes that outlive the process, to sign resume tokens where there is no secret. */
   readonly resumeKey?: Uint8Array;
   /** Whether it brings back a match whose game has thrown, so that its players should wait. */
   readonly resumesFaults?: boolean;
+  /** Why it could not keep another match now; `undefined` if it could. */
+  readonly refusalToOpen?: JoinRefusal;
+  /** For the metrics, once it has started. */
+  report?(): StoreReport;
   /** Restores what there is to restore. The server takes no join until this resolves. */
   start(host: StoreHost): Promise<void>;
   /** Makes a place for a new match, and gives its first epoch; or why there can be none. */

@@ -3,9 +3,14 @@ const TABLE = new Int32Array(256).map((_, value) => {
   return value;
 });
 
-/** The CRC-32 of zlib and PNG, over `bytes` from `start` up to `end`. */
-export function crc32(bytes: Uint8Array, start = 0, end: number = bytes.length): number {
-  let crc = -1;
+/** The CRC-32 of zlib and PNG, over `bytes` from `start` up to `end`, after what gave `previous`. */
+export function crc32(
+  bytes: Uint8Array,
+  start = 0,
+  end: number = bytes.length,
+  previous = 0,
+): number {
+  let crc = ~previous;
   for (let i = start; i < end; i++) crc = crc >>> 8 ^ TABLE[(crc ^ bytes[i]) & 255];
   return ~crc >>> 0;
 }

@@ -94,18 +94,3 @@ Deno.test("a match that ends on a full disk stays in the registry until some dis
   assertEquals(scene.logged("restored"), []);
   assertEquals([replayOn(machine).result!.result, machine.disk!.live.size], [{ scores: [1] }, 0]);
 });
-
-Deno.test("a match that an empty registry knew only by name comes back from its server's disk", async () => {
-  const scene = new Scene("both"), owner = await scene.start(), ann = await scene.play("ann");
-  await scene.start();
-  await scene.clock.run(11_000);
-  ann.peer.up.cutUntilMs = owner.disk!.hungUntilMs = Infinity;
-  scene.fleet.registry!.restart({ downMs: 100, isEmpty: true });
-  await scene.until("a return", () => scene.logged("redis-recovered").length === 2);
-  owner.kill();
-  await scene.clock.run(3 * LEASE_MS);
-  owner.disk!.hungUntilMs = 0;
-  await scene.start({}, owner);
-  await scene.until("a restore", () => roomsOf(owner).length);
-  await scene.returnsAfter(ann, () => ann.peer.up.cutUntilMs = 0);
-});

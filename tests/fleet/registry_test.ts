@@ -9,7 +9,6 @@ import {
   LAPSED,
   type Ownership,
   PROMISE_MS,
-  PROVEN_MS,
   type Registry,
 } from "../../net/lobby/fleet/registry.ts";
 import { RegistryModel } from "../../net/simulator/stores/registry_model.ts";
@@ -29,12 +28,15 @@ type Call = { [C in keyof Registry]: [C, ...Parameters<Registry[C]>] }[keyof Reg
 
 /** A fleet of its own in Redis, beside a model, which are given the same commands. */
 class Pair {
-  readonly model = new RegistryModel(() => Date.now());
+  model = new RegistryModel(() => Date.now());
   readonly real: Registry;
   /** Each command so far, with Redis's answer and the model's. */
   readonly history: [Call, unknown, unknown][] = [];
 
+  readonly #redis: Redis;
+
   constructor(redis: Redis, secret: string) {
+    this.#redis = redis;
     this.real = redisAt(redis.url, secret).dial();
   }
 
@@ -52,6 +54,15 @@ class Pair {
     return real;
   }
 
+  /** As if the data had been loaded by another process. */
+  async restart(): Promise<void> {
+    for (const key of await this.#redis.command<string[]>("KEYS", "*:era")) {
+      await this.#redis.command("HSET", key, "run", "another");
+    }
+    this.model = this.model.snapshot();
+    await this.call("register", "s4", record(), { id: "", owned: [], ended: [] });
+  }
+
   assertAgreed(what: string): void {
     this.history.forEach(([call, real, model], i) => {
       assertEquals(model, real, `${what}, command ${i}: ${JSON.stringify([call, real, model])}`);
@@ -66,6 +77,7 @@ class Pair {
 /** Without what no one may rely on: the order of a set, and a lease's very millisecond. */
 function comparable(answer: unknown): unknown {
   const text = JSON.stringify(answer ?? null, (name, value) => {
+    if (name === "nowMs") return undefined;
     if (name === "leftMs") return value > 0;
     if (value instanceof Uint8Array) return value.toHex();
     if (name === "leases") return value.toSorted((a, b) => a.id.localeCompare(b.id));
@@ -110,15 +122,17 @@ function randomCall(random: Random, model: RegistryModel): Call {
   const former = {
     id: pick("", ...["s1", "s2", "s3"].filter((id) => id !== me)),
     owned: pick([of], []),
+    ended: mostly([], [{ match, fence, hasMoved: flip(), cause: pick("why", undefined) }]),
   };
   return pick<Call>(
     ["register", me, lease, former],
-    ["register", server(), lease, { id: "", owned: [] }],
+    ["register", server(), lease, { id: "", owned: [], ended: [] }],
     ["beat", me, lease, { key, name, dismisses: flip() }],
-    ["findStranded", me, name, stranded],
+    ["findStranded", name, stranded],
     ["locate", me, query],
     ["locate", server(), query],
     ["create", me, of],
+    pick<Call>(["create", me, of], ["revive", me, of]),
     ["claim", server(), match, { key, name, stranded: pick(stranded, undefined) }],
     ["append", me, [segment], flip()],
     ["append", me, [segment, { ...segment, at: segment.at + segment.bytes.length }], true],
@@ -128,7 +142,7 @@ function randomCall(random: Random, model: RegistryModel): Call {
     pick<Call>(
       ["resign", me],
       ["keepBuild", pick(...BUILDS).hash],
-      ["writeBuild", pick(...BUILDS)],
+      ["writeBuild", me, pick(...BUILDS)],
       ["readBuild", pick(...BUILDS).hash],
     ),
   );
@@ -144,16 +158,21 @@ testWith("redis-server", "the simulator's registry answers as Redis does", async
       await pair.real.connect();
       const random = new Random(seed), startMs = Date.now();
       for (let i = 0; i < 120; i++) {
+        if (i === 80) await pair.restart();
         await pair.call(...randomCall(random, pair.model));
         // From here on, an answer could hang on which side of a millisecond each clock was.
-        if (Date.now() - startMs < PROVEN_MS) continue;
+        if (Date.now() - startMs < PROMISE_MS) continue;
         pair.history.pop();
         break;
       }
       pair.assertAgreed(`Seed ${seed}`);
       for (const [[command], real] of pair.history) answered.add(`${command} ${shapeOf(real)}`);
     }
-    const rare = ["claim claims,fence,needs,replay,room", "findStranded 0", "locate cause"];
+    const rare = [
+      "claim claims,fence,isInDoubt,needs,replay,room",
+      "findStranded 0",
+      "locate cause",
+    ];
     assertEquals(rare.filter((it) => !answered.has(it)), []);
   });
 
@@ -162,17 +181,20 @@ testWith("redis-server", "the simulator's registry answers as Redis does", async
     await pair.real.connect();
     const [key] = KEYS, abilities = { key, name: "tally" }, bytes = Uint8Array.of(1);
     const of = { match: "m", room: "den", fence: FENCE, needs: key };
+    const left = { ...of, match: "left" };
     const query = { room: "hall", match: undefined, key, opener: "s" };
-    await pair.call("register", "s", record(), { id: "", owned: [of, { ...of, match: "left" }] });
-    await pair.call("rewrite", "s", of, { head: bytes, older: bytes, tail: bytes, length: 3 });
+    await pair.call("register", "s", record(), { id: "", owned: [of, left], ended: [] });
+    for (const it of [of, left]) {
+      await pair.call("rewrite", "s", it, { head: bytes, older: bytes, tail: bytes, length: 3 });
+    }
     await pair.call("vacate", "s", of, true);
-    await pair.call("vacate", "s", { ...of, match: "left" }, true);
+    await pair.call("vacate", "s", left, true);
     await pair.call("claim", "s", "m", abilities);
     await pair.call("locate", "s", query);
     await systemClock.sleep(PROMISE_MS + 100);
     assertEquals(await pair.call("locate", "s", query), {});
     const stranded = { afterMs: PROMISE_MS, served: [] };
-    assertEquals(await pair.call("findStranded", "s", "tally", stranded), ["left"]);
+    assertEquals(await pair.call("findStranded", "tally", stranded), ["left"]);
     const claimed = { ...of, fence: FENCE + 1 };
     await pair.call("append", "s", [{ of: claimed, at: 3, isCheckpoint: true, bytes }], false);
     await pair.call("vacate", "s", claimed, true);
@@ -185,7 +207,7 @@ testWith("redis-server", "the simulator's registry answers as Redis does", async
     using pair = new Pair(redis, "builds");
     await pair.real.connect();
     const [build] = BUILDS;
-    await pair.real.writeBuild(build);
+    await pair.real.writeBuild("s", build);
     const key = await redis.key(`build:${build.hash}`);
     const leftMs = await redis.command<number>("PTTL", key);
     assertGreater(leftMs, KEEP_BUILD_MS - 60_000);

@@ -13,7 +13,7 @@ import { ReplayError } from "../../net/record/error.ts";
 import { soakServers } from "./soak/servers.ts";
 
 const MAX_SEEDS = 60;
-const yes = () => Promise.resolve(true), nothing = () => Promise.resolve();
+const yes = () => Promise.resolve("durable"), nothing = () => Promise.resolve();
 const { restore } = Shard.prototype, { takeBack } = SeatMap.prototype;
 
 /** What is wrong, where, what stands in place of those methods, and how the soak must complain. */

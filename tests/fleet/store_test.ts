@@ -93,7 +93,7 @@ fleetTest(
     assertEquals(await redis.command<number>("XLEN", await redis.key("journal:match-1")), 1);
     assertEquals(await redis.key("archive:match-1"), undefined);
     owner.store.close("match-1", "finished");
-    await until("no keys", async () => `${await redis.keys()}` === "leases,servers");
+    await until("no keys", async () => `${await redis.keys()}` === "era,leases,servers");
   },
 );
 
@@ -118,7 +118,7 @@ fleetTest(
     old.mend();
     await old.logged("fenced");
     assertEquals([old.released, old.reported], [["match-1"], []]);
-    assertEquals(await scene.redis.keys(), ["leases", "match:match-1", "servers"]);
+    assertEquals(await scene.redis.keys(), ["era", "leases", "match:match-1", "servers"]);
   },
 );
 
@@ -158,14 +158,11 @@ fleetTest("the higher of two fences wins, whichever registers first", async (sce
   assertEquals(heir.released, []);
 });
 
-fleetTest("when Redis returns, no room is taken over for a lease period", async (scene) => {
-  const { redis } = scene, owner = await scene.start();
+fleetTest("when Redis answers again, no room is taken over for a lease period", async (scene) => {
+  const owner = await scene.start();
   await owner.open(early);
   await scene.stored(early);
   owner.cut();
-  await redis.command("SAVE");
-  await redis.kill();
-  await redis.start();
   const backMs = performance.now();
   await takenOver(await scene.start({ leaseMs }));
   assertGreaterOrEqual(performance.now() - backMs, leaseMs);
@@ -249,15 +246,21 @@ fleetTest("a match that no server can run is given up", async (scene) => {
   assertMatch(heir.log.at(-1)!.message, /is given up/);
 });
 
-fleetTest("a match that Redis has lost with its server comes back from the disk", async (scene) => {
-  const data = scene.folder(), first = await Member.start(scene.redis, { data });
-  await first.open(early);
-  first.store.close("match-1", "restarting");
-  await first[Symbol.asyncDispose]();
-  await scene.redis.command("FLUSHALL");
-  const { bytes } = await takenOver(await scene.start({ data }));
-  assertEquals(lastTickOf(bytes), lastTickOf(bytesOf(early)));
-});
+fleetTest(
+  "a result that Redis has lost with its server comes back from the disk",
+  async (scene) => {
+    const data = scene.folder(), first = await Member.start(scene.redis, { data });
+    first.delivers = false;
+    await first.open(chunks);
+    first.store.finish(result);
+    await until("the first try", () => first.reported[0]);
+    first.store.close("match-1", "restarting");
+    await first[Symbol.asyncDispose]();
+    await scene.redis.command("FLUSHALL");
+    const second = await scene.start({ data });
+    assertEquals(await until("the second", () => second.reported[0]), result);
+  },
+);
 
 fleetTest("a Redis that stops answering counts as down, and costs no one a room", async (scene) => {
   const [owner, other] = [await scene.start(), await scene.start()];
@@ -281,15 +284,20 @@ fleetTest("a burst of joins is spread, but for those that belong together", asyn
   assertEquals(await servers(undefined, undefined, undefined), 1);
 });
 
-fleetTest("a Redis that is full counts as down until it has space", async (scene) => {
-  const owner = await scene.start();
-  await owner.open(early);
-  await scene.redis.command("CONFIG", "SET", "maxmemory", "1");
-  assertMatch((await owner.logged("redis-failed")).message, /OOM.*Matches go on/);
-  owner.append(middle);
-  await scene.redis.command("CONFIG", "SET", "maxmemory", "0");
-  await scene.stored(early, middle);
-});
+fleetTest(
+  "a Redis that is full opens no room, and is sent the rest when it has space",
+  async (scene) => {
+    const owner = await scene.start();
+    await owner.open(early);
+    await scene.redis.command("CONFIG", "SET", "maxmemory", "1");
+    await owner.logged("redis-full");
+    assertMatch(owner.store.refusalToOpen!.message, /Redis is full/);
+    owner.append(middle);
+    await scene.redis.command("CONFIG", "SET", "maxmemory", "0");
+    await scene.stored(early, middle);
+    assertEquals(owner.store.refusalToOpen, undefined);
+  },
+);
 
 fleetTest("servers with different secrets are different fleets", async (scene) => {
   const [ours, theirs] = [await scene.start(), await scene.start({ secret: `another ${SECRET}` })];

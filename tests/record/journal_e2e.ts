@@ -81,11 +81,15 @@ Deno.test("a result that a crash kept from the backend is delivered after the re
   assertEquals(offered.result, { scores: [2] });
 });
 
-Deno.test("a full disk is reported, play goes on, and the result waits until it is written", async () => {
+Deno.test("a full disk is reported, play goes on, the result is told, and new rooms wait", async () => {
   using data = scratchFolder();
   const results: MatchResult[] = [];
   await using server = await keeping(data.path, { onResult: (result) => results.push(result) });
   using player = await play(server);
+  const readiness = async () => {
+    const response = await fetch(`${server.url}/readyz`);
+    return await response.body!.cancel(), response.status;
+  };
   {
     let freeBytes = 5;
     using _full = interceptWrites(async (write) => {
@@ -96,13 +100,32 @@ Deno.test("a full disk is reported, play goes on, and the result waits until it 
     assertMatch((await server.logged("disk-failed")).message, /No space left on device\. Play/);
     await player.scores();
     player.sendCommand("finish");
-    await server.logged("finished");
-    await player.playsOn(20);
-    assertEquals(results, []);
+    await until("the result", () => results.length);
+    assertEquals(await readiness(), 503);
+    const metrics = await (await fetch(`${server.url}/metrics`)).text();
+    assertMatch(metrics, /^tickwire_store_failing\{store="disk"\} 1$/m);
+    assertMatch(metrics, /^tickwire_store_errors_total\{event="result-unstored"\} 1$/m);
   }
   await server.logged("disk-recovered");
-  await until("the result", () => results.length);
+  assertEquals(await readiness(), 200);
   assertEquals(verified(replayPaths(data.path)[0]).result, { scores: [1] });
+});
+
+Deno.test("a match that finished on a full disk is told, and does not come back", async () => {
+  using data = scratchFolder();
+  const results: MatchResult[] = [], onResult = (result: MatchResult) => results.push(result);
+  await using server = await keeping(data.path, { onResult });
+  using player = await play(server);
+  await player.scores();
+  {
+    using _full = interceptWrites(() => Promise.reject(new Error("No space left on device")));
+    player.sendCommand("finish");
+    await server.logged("finished");
+    await server.stop();
+  }
+  await using restarted = await keeping(data.path, { onResult });
+  assertEquals([await restarted.rooms(), results.map((it) => it.result)], [[], [{ scores: [1] }]]);
+  assertEquals([...Deno.readDirSync(`${data.path}/live`)], []);
 });
 
 Deno.test("a disk that hangs holds up no tick", async () => {

@@ -1,17 +1,21 @@
 import { Buffer } from "node:buffer";
 import { createClient, RESP_TYPES } from "redis";
 import { decodeText } from "../../../engine/state/text.ts";
-import type { ServerRecord } from "../../lobby/fleet/placement.ts";
+import { gameToRun, type ServerRecord } from "../../lobby/fleet/placement.ts";
 import {
   type Abilities,
   type BeatOptions,
   type Census,
   type Claim,
+  Disconnected,
   type Former,
   KEEP_BUILD_MS,
+  KEEP_MS,
   type Lease,
   type Location,
+  MAX_LISTED,
   type Ownership,
+  type Registration,
   type Registry,
   type RoomQuery,
   type Segment,
@@ -24,10 +28,17 @@ import { oneLine } from "../../protocol/one_line.ts";
 import type { Build } from "../../record/build.ts";
 import { UsageError } from "../errors.ts";
 import { checkedBuild } from "../journal/checked_build.ts";
+import { COMMON_KEYS, UNDECLARED } from "./library.ts";
 import { SCRIPTS } from "./scripts.ts";
 
 /** Rises when the keys or the scripts change so that two releases cannot share them. */
 const LAYOUT_VERSION = 1;
+/** Keys that one search for stranded matches looks at: about a millisecond's worth. */
+const KEYS_PER_SEARCH = 2000;
+/** How often a script is run to learn its keys. The longest way to one takes four. */
+const MAX_ROUNDS = 12;
+/** What `PTTL` answers. */
+const NO_SUCH_KEY = -2;
 
 /** `createClient` can hold the thread for three ticks, to build a class. A duplicate does not. */
 const MODEL = createClient({ RESP: 2, disableOfflineQueue: true });
@@ -51,6 +62,8 @@ class RedisRegistry implements Registry {
   readonly #client: typeof MODEL;
   readonly #prefix: string;
   readonly #digests = new Map<string, string>();
+  /** Names the process that answers, and so changes with any restart or failover. */
+  #runId = "";
   /** Where the search for stranded matches has got to. */
   #cursor = "0";
 
@@ -63,6 +76,10 @@ class RedisRegistry implements Registry {
 
   async connect(): Promise<void> {
     await this.#client.connect().catch(plainly);
+    if (await this.#info("cluster", "cluster_enabled") === "1") {
+      throw new Error("it is in cluster mode, which is not supported");
+    }
+    this.#runId = await this.#info("server", "run_id");
     await Promise.all(
       Object.entries(SCRIPTS).map(async ([name, source]) => {
         this.#digests.set(name, await this.#client.scriptLoad(source).catch(plainly));
@@ -70,34 +87,62 @@ class RedisRegistry implements Registry {
     );
   }
 
-  register(me: string, record: ServerRecord, former: Former): Promise<number[]> {
-    const owned = former.owned.flatMap((
-      { match, fence, room, needs },
-    ) => [match, fence, room, needs]);
-    return this.#run("register", [me, ...leaseFor(record), former.id, ...owned]);
+  async register(me: string, record: ServerRecord, former: Former): Promise<Registration> {
+    const { id, owned, ended } = former;
+    const keys = [
+      `owned:${id}`,
+      ...owned.flatMap(keysOf),
+      ...ended.map((it) => `match:${it.match}`),
+    ];
+    const [era, stored] = await this.#run<[Uint8Array, number[]]>("register", me, keys, [
+      ...[...leaseFor(record), id, this.#runId, owned.length],
+      ...owned.flatMap(({ match, fence, room, needs }) => [match, fence, room, needs]),
+      ...ended.flatMap((
+        { match, fence, hasMoved, cause = "" },
+      ) => [match, fence, +hasMoved, cause]),
+    ]);
+    return { era: decodeText(era), stored };
   }
 
-  async beat(
-    me: string,
-    record: ServerRecord,
-    { dismisses, key, name }: BeatOptions,
-  ): Promise<Census> {
-    const args = [me, ...leaseFor(record), dismisses ? "dismiss" : "spare", key, name];
-    const [leases, vacant] = await this.#run<[Described[], Uint8Array[]]>("beat", args);
-    return { leases: leases.map(leaseOf), vacant: vacant.map((id) => decodeText(id)) };
+  async beat(me: string, record: ServerRecord, options: BeatOptions): Promise<Census> {
+    type Reply = [Described[], Uint8Array[], number, number];
+    const { dismisses, key, name } = options, keys = [`vacant:${key}`, `vacant:${name}`];
+    const args = [...leaseFor(record), dismisses ? "dismiss" : "spare", key, name];
+    const [leases, vacant, nowMs, isFull] = await this.#run<Reply>("beat", me, keys, args);
+    // A proxy may keep the connection open through a failover.
+    if (await this.#info("server", "run_id") !== this.#runId) throw new Error("it has failed over");
+    const ids = vacant.map((id) => decodeText(id));
+    return { leases: leases.map(leaseOf), vacant: ids, nowMs, isFull: isFull === 1 };
   }
 
-  async findStranded(me: string, name: string, { afterMs, served }: Stranded): Promise<string[]> {
-    const args = [me, this.#cursor, name, afterMs, ...served];
-    const [cursor, found] = await this.#run<[Uint8Array, Uint8Array[]]>("stranded", args);
+  /** No key lists the versions that have vacant matches, since release 1 would not keep it. */
+  async findStranded(name: string, { afterMs, served }: Stranded): Promise<string[]> {
+    const sets = `${this.#prefix}vacant:`;
+    const search = ["SCAN", this.#cursor, "MATCH", `${sets}*`, "COUNT", KEYS_PER_SEARCH];
+    const [cursor, page] = await this.#send<[Uint8Array, Uint8Array[]]>(search);
     this.#cursor = decodeText(cursor);
-    return found.map((id) => decodeText(id));
+    const unserved = page.map((key) => decodeText(key).slice(sets.length))
+      .filter((needs) => gameToRun(needs) === name && !served.includes(needs));
+    const found: string[] = [];
+    for (const needs of unserved) {
+      const listed = await this.#send<Uint8Array[]>(["SRANDMEMBER", sets + needs, MAX_LISTED]);
+      await Promise.all(
+        listed.map((it) => decodeText(it)).map(async (id) => {
+          // A vacant match's keys expire, and so tell how long it has waited.
+          const leftMs = await this.#send<number>(["PTTL", `${this.#prefix}match:${id}`]);
+          if (leftMs >= 0 && KEEP_MS - leftMs >= afterMs) found.push(id);
+          if (leftMs === NO_SUCH_KEY) await this.#send(["SREM", sets + needs, id]);
+        }),
+      );
+    }
+    return found;
   }
 
   async locate(me: string, { room, match, key, opener }: RoomQuery): Promise<Location> {
     type Reply = [Uint8Array?, (Described | null)?, Uint8Array?];
-    const args = [me, room, match ?? "", key, opener ?? ""];
-    const [id, server, cause] = await this.#run<Reply>("locate", args);
+    const keys = [match ? `match:${match}` : `name:${room}`];
+    const args = [room, match ?? "", key, opener ?? ""];
+    const [id, server, cause] = await this.#run<Reply>("locate", me, keys, args);
     return {
       match: id && decodeText(id) || undefined,
       server: server ? leaseOf(server) : undefined,
@@ -105,56 +150,63 @@ class RedisRegistry implements Registry {
     };
   }
 
-  create(me: string, { match, room, needs, fence }: Ownership): Promise<number> {
-    return this.#run("create", [me, match, room, needs, fence]);
+  create(me: string, of: Ownership): Promise<number> {
+    return this.#run("create", me, keysOf(of), [of.match, of.room, of.needs, of.fence]);
+  }
+
+  async revive(me: string, of: Ownership): Promise<boolean> {
+    return await this.#run("revive", me, keysOf(of), [of.match, of.fence, of.room, of.needs]) === 1;
   }
 
   async claim(me: string, match: string, abilities: Abilities): Promise<Claim | undefined> {
-    type Reply = [] | [number, Uint8Array, Uint8Array, number, Uint8Array];
+    type Reply = [] | [number, Uint8Array, Uint8Array, number, number, Uint8Array];
     const { key, name, stranded } = abilities;
+    const keys = [...replayKeys(match), `vacant:${key}`, `vacant:${name}`];
     const terms = stranded ? [stranded.afterMs, ...stranded.served] : [];
-    const reply = await this.#run<Reply>("claim", [me, match, key, name, ...terms]);
+    const reply = await this.#run<Reply>("claim", me, keys, [match, key, name, ...terms]);
     if (reply.length === 0) return undefined;
-    const [fence, room, needs, claims, replay] = reply;
+    const [fence, room, needs, claims, isInDoubt, replay] = reply;
     const texts = { room: decodeText(room), needs: decodeText(needs) };
-    return { ...texts, fence, claims, replay: new Uint8Array(replay) };
+    return { ...texts, fence, claims, isInDoubt: isInDoubt === 1, replay: new Uint8Array(replay) };
   }
 
   append(me: string, segments: readonly Segment[], archives: boolean): Promise<number[]> {
+    const keys = segments.flatMap(({ of }) => replayKeys(of.match));
     const args = segments.flatMap(({ of, at, isCheckpoint, bytes }) => {
       return [of.match, of.fence, of.needs, at, Number(isCheckpoint), bytes];
     });
-    return this.#run("append", [me, archives ? "archive" : "trim", ...args]);
+    return this.#run("append", me, keys, [archives ? "archive" : "trim", ...args]);
   }
 
   async rewrite(me: string, of: Ownership, replay: WholeReplay): Promise<void> {
     const { length, head, older, tail } = replay;
-    await this.#run("rewrite", [me, of.match, of.fence, of.needs, length, head, older, tail]);
+    const args = [of.match, of.fence, of.needs, length, head, older, tail];
+    await this.#run("rewrite", me, replayKeys(of.match), args);
   }
 
-  async vacate(me: string, { match, fence }: Ownership, hasFailed: boolean): Promise<void> {
-    await this.#run("vacate", [me, match, fence, hasFailed ? "failed" : "sound"]);
+  async vacate(me: string, of: Ownership, hasFailed: boolean): Promise<void> {
+    await this.#run("vacate", me, keysOf(of), [of.match, of.fence, hasFailed ? "failed" : "sound"]);
   }
 
-  async retire(me: string, { match, fence }: Ownership, cause: string | undefined): Promise<void> {
-    await this.#run("retire", [me, match, fence, cause ?? ""]);
+  async retire(me: string, of: Ownership, cause: string | undefined): Promise<void> {
+    await this.#run("retire", me, keysOf(of), [of.match, of.fence, cause ?? ""]);
   }
 
   async standingOf(me: string, match: string): Promise<Standing> {
-    const [fence, isRetired] = await this.#run<number[]>("standing", [me, match]);
-    return { fence, isRetired: isRetired === 1 };
+    const reply = await this.#run<number[]>("standing", me, [`match:${match}`], [match]);
+    return { fence: reply[0], isRetired: reply[1] === 1, isInDoubt: reply[2] === 1 };
   }
 
   async resign(me: string): Promise<void> {
-    await this.#run("resign", [me]);
+    await this.#run("resign", me, [], []);
   }
 
   async keepBuild(hash: string): Promise<boolean> {
     return await this.#send(["PEXPIRE", this.#buildKey(hash), KEEP_BUILD_MS]) === 1;
   }
 
-  async writeBuild({ hash, bytes }: Build): Promise<void> {
-    await this.#send(["SET", this.#buildKey(hash), bytes, "PX", KEEP_BUILD_MS]);
+  async writeBuild(me: string, { hash, bytes }: Build): Promise<void> {
+    await this.#run("writeBuild", me, [`build:${hash}`], [hash, bytes, KEEP_BUILD_MS]);
   }
 
   async readBuild(hash: string): Promise<Build | undefined> {
@@ -170,8 +222,41 @@ class RedisRegistry implements Registry {
     return `${this.#prefix}build:${hash}`;
   }
 
-  #run<T>(script: keyof typeof SCRIPTS, args: readonly Argument[]): Promise<T> {
-    return this.#send(["EVALSHA", this.#digests.get(script)!, 0, this.#prefix, ...args]);
+  /** A field of `INFO`. It is empty where the field, or the command, is not to be had. */
+  async #info(section: string, field: string): Promise<string> {
+    try {
+      const text = decodeText(await this.#send<Uint8Array>(["INFO", section]));
+      return new RegExp(`^${field}:(\\w+)`, "m").exec(text)?.[1] ?? "";
+    } catch (error) {
+      if (/^(NOPERM|ERR unknown command)/.test(oneLine(error))) return "";
+      throw error;
+    }
+  }
+
+  /** Runs a script with the keys that are `known`, and again with any more that it asks for. */
+  async #run<T>(
+    script: keyof typeof SCRIPTS,
+    me: string,
+    known: readonly string[],
+    args: readonly Argument[],
+  ): Promise<T> {
+    const prefix = this.#prefix, digest = this.#digests.get(script)!;
+    let keys: Argument[] = [...COMMON_KEYS, `owned:${me}`, ...known].map((key) => prefix + key);
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      const reply = await this.#send([
+        "EVALSHA",
+        digest,
+        keys.length,
+        ...keys,
+        prefix,
+        me,
+        ...args,
+      ]);
+      const [first, missing] = Array.isArray(reply) ? reply : [];
+      if (!(first instanceof Uint8Array) || decodeText(first) !== UNDECLARED) return reply as T;
+      keys = keys.concat(missing);
+    }
+    throw new Error(`the keys that ${script} needs keep changing`);
   }
 
   /** What a command answers, with each of its strings as bytes. */
@@ -181,6 +266,14 @@ class RedisRegistry implements Registry {
     );
     return this.#client.sendCommand<T>(words, AS_BYTES).catch(plainly);
   }
+}
+
+function replayKeys(match: string): string[] {
+  return [`match:${match}`, `journal:${match}`, `archive:${match}`];
+}
+
+function keysOf({ match, room, needs }: Ownership): string[] {
+  return [...replayKeys(match), `name:${room}`, `vacant:${needs}`];
 }
 
 function leaseFor(record: ServerRecord): Argument[] {
@@ -194,6 +287,8 @@ function leaseOf([id, leftMs, record]: Described): Lease {
 /** Throws one of the client's errors again, in words that an operator can use. */
 function plainly(error: unknown): never {
   const text = oneLine(error instanceof AggregateError ? error.errors[0] : error);
-  const isLost = /client is (closed|offline)|closed unexpectedly/.test(text);
-  throw new Error(isLost ? "the connection was lost" : text);
+  if (/client is (closed|offline)|closed unexpectedly/.test(text)) {
+    throw new Disconnected("the connection was lost");
+  }
+  throw /ECONNREFUSED|ECONNRESET|EPIPE/.test(text) ? new Disconnected(text) : new Error(text);
 }

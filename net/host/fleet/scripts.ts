@@ -1,135 +1,12 @@
-// All that a fleet does in Redis. Each script is atomic, and tells the time by Redis's clock, so
-// the servers' clocks need not agree. docs/fleet.md lists the keys.
-import {
-  KEEP_MS,
-  LAPSED,
-  MAX_ARCHIVE_BYTES,
-  MAX_LISTED,
-  PROMISE_MS,
-  PROVEN_MS,
-} from "../../lobby/fleet/registry.ts";
+// All that a fleet changes in Redis. Each script is atomic, and tells the time by Redis's clock, so
+// the servers' clocks need not agree.
+import { MAX_LISTED, PROMISE_MS } from "../../lobby/fleet/registry.ts";
+import { LIBRARY } from "./library.ts";
 
-/** Keys that one search for stranded matches looks at: about a millisecond's worth. */
-const KEYS_PER_SEARCH = 2000;
+/** Follows a script's last `need`, and comes before its first change. */
+const IF_ALL_DECLARED = `if #missing > 0 then return undeclared() end`;
 
-const COMMON = `
-local prefix, me = ARGV[1], ARGV[2]
-local servers, leases = prefix .. "servers", prefix .. "leases"
-local clock = redis.call("TIME")
-local nowMs = clock[1] * 1000 + math.floor(clock[2] / 1000)
-
-local KEEP_MS, PROMISE_MS, PROVEN_MS = ${KEEP_MS}, ${PROMISE_MS}, ${PROVEN_MS}
-local MAX_ARCHIVE_BYTES, MAX_LISTED = ${MAX_ARCHIVE_BYTES}, ${MAX_LISTED}
-
-local function key(kind, id) return prefix .. kind .. ":" .. id end
-local function get(id, ...) return unpack(redis.call("HMGET", key("match", id), ...)) end
-local function set(id, ...) redis.call("HSET", key("match", id), ...) end
-local function forgetClaims(id) redis.call("HDEL", key("match", id), "claims", "claimedMs") end
-local function lapsed() return redis.error_reply("${LAPSED} no lease") end
-
--- The clock keeps fences rising when Redis has forgotten the last one.
-local function fenceAfter(fence) return math.max(fence + 1, nowMs) end
-
-local function eachKey(id, command, ...)
-  for _, kind in ipairs({ "match", "journal", "archive" }) do
-    redis.call(command, key(kind, id), ...)
-  end
-  local room = get(id, "room")
-  if room and redis.call("GET", key("name", room)) == id then
-    redis.call(command, key("name", room), ...)
-  end
-end
-
-local function disown(id)
-  local owner, needs = get(id, "owner", "needs")
-  if owner then redis.call("SREM", key("owned", owner), id) end
-  if needs then redis.call("SREM", key("vacant", needs), id) end
-end
-
-local function own(id, fence, room, needs)
-  disown(id)
-  set(id, "owner", me, "fence", fence, "room", room, "needs", needs)
-  redis.call("SADD", key("owned", me), id)
-  redis.call("SET", key("name", room), id, "NX")
-  eachKey(id, "PERSIST")
-end
-
-local function vacate(id)
-  local needs = get(id, "needs")
-  if not needs then return end
-  disown(id)
-  redis.call("HDEL", key("match", id), "owner")
-  redis.call("SADD", key("vacant", needs), id)
-  redis.call("PEXPIRE", key("vacant", needs), KEEP_MS)
-  eachKey(id, "PEXPIRE", KEEP_MS)
-end
-
-local function retire(id, cause)
-  local fence, room, moved = get(id, "fence", "room", "moved")
-  disown(id)
-  if redis.call("GET", key("name", room)) == id then redis.call("DEL", key("name", room)) end
-  eachKey(id, "DEL")
-  if not moved then return end
-  -- An earlier owner may yet wake, and must not take the match for one that Redis has lost.
-  set(id, "fence", fence)
-  if cause ~= "" then set(id, "cause", cause) end
-  redis.call("PEXPIRE", key("match", id), KEEP_MS)
-end
-
-local function dismiss(server)
-  for _, id in ipairs(redis.call("SMEMBERS", key("owned", server))) do vacate(id) end
-  redis.call("DEL", key("owned", server))
-  redis.call("HDEL", servers, server)
-  redis.call("ZREM", leases, server)
-end
-
-local function renew(leaseMs, record)
-  redis.call("ZADD", leases, nowMs + leaseMs, me)
-  redis.call("HSET", servers, me, record)
-end
-
-local function describe(server, endMs)
-  return { server, endMs - nowMs, redis.call("HGET", servers, server) }
-end
-
--- For a script whose arguments from "at" on are a game's name, a wait, and the keys that are served.
-local function isUnserved(needs, at)
-  for i = at + 2, #ARGV do
-    if ARGV[i] == needs then return false end
-  end
-  return string.match(needs, "^(.*)/%d+/%d+/%-?%d+$") == ARGV[at]
-end
-
--- A vacant match's keys expire, and so tell how long it has waited.
-local function hasWaited(id, at)
-  return KEEP_MS - redis.call("PTTL", key("match", id)) >= tonumber(ARGV[at + 1])
-end
-
-local function listVacant(needs)
-  local waiting, found = key("vacant", needs), {}
-  for _, id in ipairs(redis.call("SRANDMEMBER", waiting, MAX_LISTED)) do
-    if get(id, "room") then table.insert(found, id) else redis.call("SREM", waiting, id) end
-  end
-  return found
-end
-
-local function readJournal(id)
-  local parts = {}
-  for i, entry in ipairs(redis.call("XRANGE", key("journal", id), "-", "+")) do
-    parts[i] = entry[2][2]
-  end
-  return table.concat(parts)
-end
-
-local function archive(id, bytes)
-  local total = (get(id, "archived") or 0) + #bytes
-  if #bytes == 0 or total > MAX_ARCHIVE_BYTES then return end
-  redis.call("RPUSH", key("archive", id), bytes)
-  set(id, "archived", total)
-end
-`;
-
-const FOR_MEMBERS = `${COMMON}
+const FOR_MEMBERS = `${LIBRARY}
 if not redis.call("ZSCORE", leases, me) then return lapsed() end
 `;
 
@@ -142,56 +19,52 @@ if owner ~= me or fence ~= ARGV[4] then return lapsed() end
 
 /** Each script's source. `redis_registry.ts` gives their arguments and answers names and types. */
 export const SCRIPTS = {
-  register: `${COMMON}
+  // Four arguments for each match: first those that the caller owns, then those that it has ended.
+  register: `${LIBRARY}
+local former, run, firstEnded = ARGV[5], ARGV[6], 8 + 4 * ARGV[7]
+for i = 8, #ARGV, 4 do needMatch(ARGV[i]) end
+needServer(former)
+${IF_ALL_DECLARED}
+if redis.call("HGET", eras, "run") ~= run then
+  -- What release 1 left is taken as it is, unless the caller has known an era that is not here.
+  era, eraSinceMs = me, (era or former ~= "") and nowMs or 0
+  redis.call("HSET", eras, "run", run, "id", era, "sinceMs", eraSinceMs)
+end
 renew(ARGV[3], ARGV[4])
 local stored = {}
-for i = 6, #ARGV, 4 do
-  local id, fence = ARGV[i], tonumber(ARGV[i + 1])
-  local known, bytes, room = get(id, "fence", "bytes", "room")
-  known = tonumber(known) or 0
-  if known > fence or (known == fence and not room) then
-    table.insert(stored, -1)
-  else
-    own(id, fence, ARGV[i + 2], ARGV[i + 3])
-    -- What an earlier epoch wrote is no start of what this one has to write.
-    bytes = known == fence and tonumber(bytes) or 0
-    set(id, "bytes", bytes)
-    if known ~= fence then set(id, "moved", 1) end
-    table.insert(stored, bytes)
+for i = 8, firstEnded - 1, 4 do table.insert(stored, reassert(unpack(ARGV, i, i + 3))) end
+for i = firstEnded, #ARGV, 4 do
+  local id, fence, hasMoved, cause = unpack(ARGV, i, i + 3)
+  if (tonumber((get(id, "fence"))) or 0) <= tonumber(fence) then
+    retire(id, fence, hasMoved == "1", cause)
   end
 end
-dismiss(ARGV[5])
-return stored`,
+dismiss(former)
+return { era, stored }`,
 
   beat: `${FOR_MEMBERS}
+local lapsing = ARGV[5] == "dismiss" and redis.call("ZRANGEBYSCORE", leases, "-inf", nowMs) or {}
+for _, server in ipairs(lapsing) do
+  if server ~= me then needServer(server) end
+end
+${IF_ALL_DECLARED}
 renew(ARGV[3], ARGV[4])
+for _, server in ipairs(lapsing) do
+  if server ~= me then dismiss(server) end
+end
 local members, vacant = {}, {}
-local held = redis.call("ZRANGE", leases, 0, -1, "WITHSCORES")
-for i = 1, #held, 2 do
-  if tonumber(held[i + 1]) > nowMs then
-    table.insert(members, describe(held[i], held[i + 1]))
-  elseif ARGV[5] == "dismiss" then
-    dismiss(held[i])
-  end
-end
+local held = redis.call("ZRANGEBYSCORE", leases, nowMs + 1, "+inf", "WITHSCORES")
+for i = 1, #held, 2 do table.insert(members, describe(held[i], held[i + 1])) end
 for i = 6, 7 do
-  for _, id in ipairs(listVacant(ARGV[i])) do table.insert(vacant, id) end
-end
-return { members, vacant }`,
-
-  // No key lists the versions that have vacant matches, since servers of release 1 would not keep it.
-  stranded: `${FOR_MEMBERS}
-local sets, found = key("vacant", ""), {}
-local page = redis.call("SCAN", ARGV[3], "MATCH", sets .. "*", "COUNT", ${KEYS_PER_SEARCH})
-for _, name in ipairs(page[2]) do
-  local needs = string.sub(name, #sets + 1)
-  for _, id in ipairs(isUnserved(needs, 4) and listVacant(needs) or {}) do
-    if hasWaited(id, 4) then table.insert(found, id) end
+  for _, id in ipairs(redis.call("SRANDMEMBER", key("vacant", ARGV[i]), ${MAX_LISTED})) do
+    table.insert(vacant, id)
   end
 end
-return { page[1], found }`,
+return { members, vacant, nowMs, isFull and 1 or 0 }`,
 
-  resign: `${COMMON}
+  resign: `${LIBRARY}
+needServer(me)
+${IF_ALL_DECLARED}
 dismiss(me)
 return 1`,
 
@@ -200,59 +73,89 @@ local name, match, game, opener = key("name", ARGV[3]), ARGV[4], ARGV[5], ARGV[6
 local id = match ~= "" and match or redis.call("GET", name) or ""
 -- A name that is promised to a server holds "@" and that server's id.
 local promised = string.match(id, "^@(.*)")
-local owner, needs, cause = get(id, "owner", "needs", "cause")
+local owner, needs, cause
+if id ~= "" and not promised then
+  if not need("match", id) then return undeclared() end
+  owner, needs, cause = get(id, "owner", "needs", "cause")
+end
 local server = promised or owner
 local endMs = redis.call("ZSCORE", leases, server or "")
 if endMs then return { promised and "" or id, describe(server, endMs) } end
 -- A match that waits for a server of another version does not keep its name from newcomers.
-if needs and (match ~= "" or needs == game) then return { id } end
+if needs and not isLost(id) and (match ~= "" or needs == game) then return { id } end
 if cause and match ~= "" then return { "", false, cause } end
-if match == "" and opener ~= "" then redis.call("SET", name, "@" .. opener, "PX", PROMISE_MS) end
+if match == "" and opener ~= "" then
+  redis.call("SET", name, "@" .. opener, "PX", ${PROMISE_MS})
+end
 return {}`,
 
   create: `${FOR_MEMBERS}
 local id, room = ARGV[3], ARGV[4]
+local namesake = string.match(redis.call("GET", key("name", room)) or "", "^[^@].*")
+if namesake and not need("match", namesake) then return undeclared() end
 -- A name is free once its match has closed, which that match's owner knows before Redis does.
-local holder = get(redis.call("GET", key("name", room)) or "", "owner")
+local holder = namesake and get(namesake, "owner")
 if get(id, "fence") or holder and holder ~= me then return 0 end
 local fence = fenceAfter(ARGV[6])
 redis.call("SET", key("name", room), id)
 own(id, fence, room, ARGV[5])
+set(id, "era", era or "")
 return fence`,
 
+  revive: `${FOR_MEMBERS}
+needMatch(ARGV[3])
+${IF_ALL_DECLARED}
+if reassert(unpack(ARGV, 3, 6)) < 0 then return 0 end
+set(ARGV[3], "bytes", 0)
+return 1`,
+
+  // Its last arguments, if it takes stranded matches, are how long they wait and the keys served.
   claim: `${FOR_MEMBERS}
-local id = ARGV[3]
+local id, game, name, waitMs = unpack(ARGV, 3, 6)
+needMatch(id)
+${IF_ALL_DECLARED}
 local owner, fence, room, needs, head = get(id, "owner", "fence", "room", "needs", "head")
+if not room then
+  for _, it in ipairs({ game, name }) do redis.call("SREM", key("vacant", it), id) end
+end
 if owner or not room then return {} end
-local isStranded = ARGV[6] and isUnserved(needs, 5) and hasWaited(id, 5)
-if needs ~= ARGV[4] and needs ~= ARGV[5] and not isStranded then return {} end
-if not head then
-  redis.call("HDEL", key("match", id), "moved")
-  retire(id, "")
+if isLost(id) then
+  vacate(id)
   return {}
 end
+-- A vacant match's keys expire, and so tell how long it has waited.
+local isStranded = waitMs and gameToRun(needs) == name and
+  KEEP_MS - redis.call("PTTL", key("match", id)) >= tonumber(waitMs)
+for i = 7, #ARGV do isStranded = isStranded and ARGV[i] ~= needs end
+if needs ~= game and needs ~= name and not isStranded then return {} end
+if not head then
+  redis.call("HDEL", key("match", id), "moved")
+  retire(id, fence, false, "")
+  return {}
+end
+local doubt = isInDoubt(id)
 fence = fenceAfter(fence)
 own(id, fence, room, needs)
 local older = table.concat(redis.call("LRANGE", key("archive", id), 0, -1))
 local replay = head .. older .. readJournal(id)
-set(id, "bytes", #replay, "moved", 1, "claimedMs", nowMs)
-return { fence, room, needs, redis.call("HINCRBY", key("match", id), "claims", 1), replay }`,
+set(id, "bytes", #replay, "moved", 1, "era", not doubt and era or "")
+local claims = redis.call("HINCRBY", key("match", id), "claims", 1)
+return { fence, room, needs, claims, doubt and 1 or 0, replay }`,
 
   append: `${FOR_MEMBERS}
 local stored = {}
 for i = 4, #ARGV, 6 do
   local id, at, isCheckpoint, bytes = ARGV[i], ARGV[i + 3], ARGV[i + 4] == "1", ARGV[i + 5]
-  local owner, fence, length, claimedMs = get(id, "owner", "fence", "bytes", "claimedMs")
+  local owner, fence, length = get(id, "owner", "fence", "bytes")
   if owner ~= me or fence ~= ARGV[i + 1] then return lapsed() end
   if length == at then
     if isCheckpoint then
       if ARGV[3] == "archive" then archive(id, readJournal(id)) end
       redis.call("XTRIM", key("journal", id), "MAXLEN", 0)
     end
-    if claimedMs and nowMs - claimedMs > PROVEN_MS then forgetClaims(id) end
     redis.call("XADD", key("journal", id), "*", "b", bytes)
     length = at + #bytes
-    set(id, "bytes", length, "needs", ARGV[i + 2])
+    written(id, length, ARGV[i + 2])
   end
   table.insert(stored, tonumber(length) or 0)
 end
@@ -260,21 +163,31 @@ return stored`,
 
   rewrite: `${FOR_OWNERS}
 redis.call("DEL", key("journal", id), key("archive", id))
-set(id, "needs", ARGV[5], "bytes", ARGV[6], "head", ARGV[7], "archived", 0)
+set(id, "head", ARGV[7], "archived", 0)
 archive(id, ARGV[8])
 redis.call("XADD", key("journal", id), "*", "b", ARGV[9])
+written(id, ARGV[6], ARGV[5])
 return 1`,
 
   vacate: `${FOR_OWNERS}
-if ARGV[5] == "sound" then forgetClaims(id) end
+needMatch(id)
+${IF_ALL_DECLARED}
+if ARGV[5] == "sound" then set(id, "claims", 0) end
 vacate(id)
 return 1`,
 
   retire: `${FOR_OWNERS}
-retire(id, ARGV[5])
+needMatch(id)
+${IF_ALL_DECLARED}
+retire(id, fence, false, ARGV[5])
 return 1`,
 
   standing: `${FOR_MEMBERS}
 local fence, room = get(ARGV[3], "fence", "room")
-return { tonumber(fence) or 0, fence and not room and 1 or 0 }`,
+local isRetired = fence and not room
+return { tonumber(fence) or 0, isRetired and 1 or 0, room and isInDoubt(ARGV[3]) and 1 or 0 }`,
+
+  // A script only so that a full Redis takes it: no replay is sent before its builds.
+  writeBuild: `${LIBRARY}
+return redis.call("SET", key("build", ARGV[3]), ARGV[4], "PX", ARGV[5])`,
 } as const;

@@ -7,12 +7,16 @@ import { checkedBuild } from "./checked_build.ts";
 const KEY_BYTES = 32;
 /** What a file's name ends in until it is whole. */
 const DRAFT = ".draft";
+/** What the name of a seal ends in. */
+const SEAL = ".ended";
+/** More than the start of most matches, and than what a full disk has left in a block. */
+const PROBE_BYTES = 64 * 1024;
 
 /**
  * The directory of `--data`, locked for one server:
  *
  * - `ID.replay` is a match;
- * - `live/ID` marks it as live;
+ * - `live/ID` marks it as live, and so does `live/ID.ended`, which seals it;
  * - `builds/HASH.js` is a build;
  * - `resume.key` signs resume tokens, and so is in no replay;
  * - `lock` is held by the system for as long as the process lives.
@@ -62,25 +66,27 @@ export class DataDirectory implements Disk {
 
   /** It clears away what a crash left half made. */
   async liveMatches(): Promise<string[]> {
-    const matches: string[] = [];
+    const matches = new Set<string>();
     for (const { name } of await Array.fromAsync(Deno.readDir(this.#livePath("")))) {
-      const replay = await Deno.stat(this.replayPath(name)).catch(unlessMissing);
-      if (replay) matches.push(name);
+      const match = name.endsWith(SEAL) ? name.slice(0, -SEAL.length) : name;
+      const replay = await Deno.stat(this.replayPath(match)).catch(unlessMissing);
+      if (replay) matches.add(match);
       else await Deno.remove(this.#livePath(name)).catch(() => {});
     }
-    return matches.sort();
+    return [...matches].sort();
   }
 
   readReplay(match: string): Promise<Uint8Array | undefined> {
     return Deno.readFile(this.replayPath(match)).catch(unlessMissing);
   }
 
-  async createReplay(match: string, head: Uint8Array): Promise<void> {
+  async createReplay(match: string, head: Uint8Array, isSealed = false): Promise<void> {
     const draft = this.#livePath(match + DRAFT), path = this.replayPath(match);
     await Deno.writeFile(draft, head);
     await syncFile(draft);
     await Deno.writeFile(this.#livePath(match), new Uint8Array(0));
     if (await Deno.lstat(path).catch(unlessMissing)) await this.#moveAside(match);
+    await (isSealed ? this.seal(match) : this.#unseal(match));
     await Deno.rename(draft, path);
   }
 
@@ -101,8 +107,35 @@ export class DataDirectory implements Disk {
     await Promise.all([syncDirectory(this.path), syncDirectory(this.#livePath(""))]);
   }
 
+  async seal(match: string): Promise<void> {
+    const mark = this.#livePath(match);
+    // A disk that has no place even for an empty file can still rename one, or else remove it.
+    await Deno.writeFile(mark + SEAL, new Uint8Array(0))
+      .catch(() => Deno.rename(mark, mark + SEAL))
+      .catch(() => Deno.remove(mark).catch(unlessMissing));
+    await syncDirectory(this.#livePath(""));
+  }
+
+  async isSealed(match: string): Promise<boolean> {
+    return await Deno.lstat(this.#livePath(match + SEAL)).catch(unlessMissing) !== undefined;
+  }
+
+  async probe(): Promise<void> {
+    const path = join(this.path, "probe");
+    try {
+      // Random, as a file system may find space for zeros where there is none.
+      await Deno.writeFile(path, crypto.getRandomValues(new Uint8Array(PROBE_BYTES)));
+    } finally {
+      await Deno.remove(path).catch(() => {});
+    }
+  }
+
   async retire(match: string): Promise<void> {
     await Deno.remove(this.#livePath(match)).catch(unlessMissing);
+    // A power cut must not bring the mark back without its seal.
+    if (!await this.isSealed(match)) return;
+    await syncDirectory(this.#livePath(""));
+    await this.#unseal(match);
   }
 
   async setAside(match: string): Promise<void> {
@@ -127,6 +160,10 @@ export class DataDirectory implements Disk {
 
   close(): void {
     this.#lock.close();
+  }
+
+  async #unseal(match: string): Promise<void> {
+    await Deno.remove(this.#livePath(match + SEAL)).catch(unlessMissing);
   }
 
   #moveAside(match: string): Promise<void> {

@@ -2,7 +2,8 @@ import process from "node:process";
 import { AggregatorRegistry } from "prom-client";
 import { droppedLines } from "../log.ts";
 import type { ThreadReport } from "./socket_shard.ts";
-import type { MatchStore } from "../../lobby/store.ts";
+import type { HookReport } from "../../lobby/lobby.ts";
+import type { MatchStore, StoreReport } from "../../lobby/store.ts";
 import { TICK_BUCKETS_MS } from "../../lobby/shard/messages.ts";
 
 /** What only the main thread knows. */
@@ -13,6 +14,7 @@ export interface FrontReport {
   /** Joins, by `granted` or the refusal's code. */
   readonly joins: Readonly<Record<string, number>>;
   readonly store: MatchStore | undefined;
+  readonly hooks?: HookReport;
 }
 
 interface MetricSample {
@@ -28,7 +30,13 @@ export async function metricsResponse(
   shards: ThreadReport[],
   front: FrontReport,
 ): Promise<Response> {
-  const registry = AggregatorRegistry.aggregate([...shards.map(ofShard), ofFront(front)]);
+  const { hooks } = front, store = front.store?.report?.();
+  const ofMain = [
+    ...ofFront(front),
+    ...store ? ofStore(store) : [],
+    ...hooks ? ofHooks(hooks) : [],
+  ];
+  const registry = AggregatorRegistry.aggregate([...shards.map(ofShard), ofMain]);
   const headers = { "content-type": registry.contentType };
   return new Response(await registry.metrics(), { headers });
 }
@@ -76,6 +84,22 @@ function ofFront({ sessions, tunnels, tunnelDrops, joins }: FrontReport): object
   ];
 }
 
+function ofStore({ failing, mishaps, waitingResults }: StoreReport): object[] {
+  return [
+    gauge("store_failing", "1 while the disk or Redis takes no new match.", by("store", failing)),
+    counter("store_errors", "Failures and losses, by the log's event.", by("event", mishaps)),
+    gauge("results_waiting", "Results that wait for the store or the hook.", waitingResults),
+  ];
+}
+
+function ofHooks({ waiting, failed, dropped }: HookReport): object[] {
+  return [
+    gauge("hook_waiting", "Reports that a hook is not done with.", by("hook", waiting)),
+    counter("hook_failures", "Calls of a hook that threw or timed out.", by("hook", failed)),
+    counter("hook_dropped", "Reports that a hook never took.", by("hook", dropped)),
+  ];
+}
+
 function tickTimes({ tickCounts, tickSumMs }: ThreadReport): MetricSample[] {
   let count = 0;
   const buckets = tickCounts.map((ticks, i) => ({
@@ -90,8 +114,8 @@ function tickTimes({ tickCounts, tickSumMs }: ThreadReport): MetricSample[] {
   ];
 }
 
-function by(label: string, values: Readonly<Record<string, number>>): MetricSample[] {
-  return Object.entries(values).map(([key, value]) => ({ labels: { [label]: key }, value }));
+function by(label: string, values: Readonly<Record<string, number | boolean>>): MetricSample[] {
+  return Object.entries(values).map(([key, it]) => ({ labels: { [label]: key }, value: +it }));
 }
 
 function counter(name: string, help: string, value: number | MetricSample[]): object {

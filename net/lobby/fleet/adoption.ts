@@ -9,7 +9,9 @@ import type { Membership } from "./membership.ts";
 import type { Mirror } from "./mirror.ts";
 import type { OwnedMatches } from "./owned_matches.ts";
 import { gameKey, shareOf } from "./placement.ts";
+import type { Claim } from "./registry.ts";
 import type { RegistryClient } from "./registry_client.ts";
+import type { RollCall } from "./roll_call.ts";
 import type { Transfers } from "./transfers.ts";
 
 /** Rooms that are restored at once. Each costs its thread up to ten seconds' worth of ticks. */
@@ -24,6 +26,7 @@ export interface FleetParts {
   readonly host: StoreHost;
   readonly client: RegistryClient;
   readonly membership: Membership;
+  readonly roll: RollCall;
   readonly matches: LifeCycle;
   readonly owned: OwnedMatches;
   readonly transfers: Transfers;
@@ -32,7 +35,12 @@ export interface FleetParts {
   readonly exchange: BuildExchange | undefined;
 }
 
-/** Takes in matches that have no server: vacant ones, and those that only this disk still has. */
+interface Arrival extends Pick<Claim, "replay" | "claims" | "isInDoubt"> {
+  /** Called once the replay's builds are on the disk, or it has failed to load. */
+  loaded?(): void;
+}
+
+/** Takes in matches that have no server: vacant ones, and those whose end only this disk has. */
 export class Adoption {
   readonly #parts: FleetParts;
   readonly #clock: Clock;
@@ -58,23 +66,29 @@ export class Adoption {
 
   /** Takes a vacant match, if this server can and no other is quicker. */
   async adopt(match: string): Promise<void> {
-    const { client, membership, owned } = this.#parts;
-    if (this.#backoffUntilMs.has(match)) return;
+    const { client, membership, owned, copies } = this.#parts;
+    // A match that has ended on this disk is not played on from an older copy.
+    if (this.#backoffUntilMs.has(match) || copies?.left.get(match)?.hasEnded) return;
     await this.#arrive(match, async () => {
       const claim = await client.ask((registry, me) =>
         registry.claim(me, match, membership.abilities)
       );
       if (!claim) return;
-      const mirror = owned.own({ ...claim, match });
-      mirror.acknowledge(claim.replay.length);
-      await this.#restore(mirror, claim.replay, claim.claims);
+      const mirror = owned.own({ ...claim, match }), { replay } = claim;
+      mirror.hasMoved = true;
+      mirror.acknowledge(replay.length);
+      // What a snapshot has brought back must not take the place of the whole replay.
+      if (!claim.isInDoubt || !await copies?.mayHaveResult(match)) owned.keepCopy(mirror);
+      // A file of its own, even of a replay that turns out to be damaged: it is the evidence.
+      const loaded = () => copies?.writer.append(match, { bytes: replay, isCheckpoint: false });
+      await this.#restore(mirror, { ...claim, loaded });
     });
   }
 
-  /** Settles each copy in doubt that the registry can speak for. */
+  /** Settles each copy that the registry can speak for. */
   async settleCopies(): Promise<void> {
     const { copies } = this.#parts;
-    if (copies) await Promise.all([...copies.fences.keys()].map((it) => this.#settle(it, copies)));
+    if (copies) await Promise.all([...copies.left.keys()].map((it) => this.#settle(it, copies)));
   }
 
   #share(): string[] {
@@ -90,30 +104,39 @@ export class Adoption {
   }
 
   async #settle(match: string, copies: LocalCopies): Promise<void> {
-    const { client, membership } = this.#parts, fence = copies.fences.get(match)!;
+    const { client, membership } = this.#parts, copy = copies.left.get(match)!;
     const known = await client.ask((registry, me) => registry.standingOf(me, match));
-    if (!known || copies.fences.get(match) !== fence) return;
-    const mayRevive = membership.mayAdopt && membership.hasBeenInTouch(1);
-    if (known.fence > fence) await this.#arrive(match, () => copies.setAside(match));
+    if (!known || copies.left.get(match) !== copy) return;
+    const isLast = known.fence === copy.fence && !known.isInDoubt;
+    if (known.fence > copy.fence) await this.#arrive(match, () => copies.setAside(match));
     else if (known.isRetired) await this.#arrive(match, () => copies.keep(match));
-    else if (!known.fence && mayRevive) {
-      await this.#arrive(match, () => this.#revive(match, copies));
+    // By then any server that had the match since has said so.
+    else if (!membership.isDraining && (isLast ? copy.hasEnded : membership.hasBeenInTouch(1))) {
+      await this.#arrive(match, () => this.#revive(match, copies, isLast));
     }
   }
 
-  /** Restores a match that the registry has lost from this server's copy. */
-  async #revive(match: string, copies: LocalCopies): Promise<void> {
-    const { client, owned } = this.#parts, saved = await copies.read(match);
+  /** Sees out a match that ended on this disk, if no other server can have played it on. */
+  async #revive(match: string, copies: LocalCopies, isLast: boolean): Promise<void> {
+    const { client, owned } = this.#parts, { fence } = copies.left.get(match)!;
+    const saved = await copies.read(match);
     if (!saved) return;
-    const { recording, label: { room }, epoch, whole } = saved;
-    if (recording.isOver && !recording.result) return await copies.keep(match);
-    const lost = { match, room, fence: epoch, needs: gameKey(recording.match.game) };
-    const fence = await client.ask((registry, me) => registry.create(me, lost));
-    if (fence) await this.#restore(owned.own({ ...lost, fence }), whole, 1);
+    if (isLast && !saved.hasEnded) return void copies.left.set(match, { fence, hasEnded: false });
+    const isSettled = saved.hasEnded && (isLast || await copies.isSealed(match));
+    if (!isSettled) return await copies.giveUp(saved);
+    await copies.trim(saved);
+    const { recording, label: { room }, whole: replay } = saved;
+    const ownership = { match, room, fence, needs: gameKey(recording.match.game) };
+    if (!await client.ask((registry, me) => registry.revive(me, ownership))) return;
+    const mirror = owned.own(ownership);
+    mirror.hasMoved = true;
+    mirror.end = "stored";
+    owned.keepCopy(mirror, replay.length);
+    await this.#restore(mirror, { replay, claims: 1, isInDoubt: true });
   }
 
-  async #restore(mirror: Mirror, replay: Uint8Array, claims: number): Promise<void> {
-    const { matches, copies, exchange } = this.#parts, { match: id, room, fence } = mirror;
+  async #restore(mirror: Mirror, { replay, claims, isInDoubt, loaded }: Arrival): Promise<void> {
+    const { matches, exchange } = this.#parts, { match: id, room, fence } = mirror;
     const load = async (): Promise<SavedReplay> => {
       try {
         const saved = new SavedReplay(id, replay);
@@ -121,11 +144,11 @@ export class Adoption {
         mirror.resume({ ...saved, length: replay.length });
         return saved;
       } finally {
-        // A file of its own, even of a replay that turns out to be damaged: it is the evidence.
-        copies?.writer.append(id, { bytes: replay, isCheckpoint: false });
+        loaded?.();
       }
     };
-    if (await matches.restore({ id, name: id, claim: { room, fence, claims }, load })) return;
+    const claim = { room, fence, claims, isInDoubt };
+    if (await matches.restore({ id, name: id, claim, load })) return;
     this.#backoffUntilMs.set(id, this.#clock.now() + BACKOFF_LEASES * this.#leaseMs);
   }
 

@@ -1,12 +1,11 @@
 import { type Clock, within } from "../clock.ts";
 import type { Log } from "../log.ts";
 import type { StoredBuilds } from "../matches/stored_builds.ts";
+import { DISK_PATIENCE_MS } from "./local_copies.ts";
 import type { RegistryClient } from "./registry_client.ts";
 
 /** How often the registry is told that a build is still in use. */
 const REFRESH_MS = 3600 * 1000;
-/** How long a match waits for the disk to read or write a build. */
-const DISK_PATIENCE_MS = 1000;
 
 /**
  * Sees to it that a build which a replay names is both on this server's disk and in the registry,
@@ -62,7 +61,7 @@ export class BuildExchange {
     const build = local ?? await client.ask((registry) => registry.readBuild(hash));
     if (build && !local) await within(clock, DISK_PATIENCE_MS, this.#builds.add(build));
     if (build && !await client.ask((registry) => registry.keepBuild(hash))) {
-      await client.tell((registry) => registry.writeBuild(build));
+      await client.tell((registry, me) => registry.writeBuild(me, build));
     }
     if (!client.isRegistered || client.id !== id) return;
     this.#owed.delete(hash);

@@ -5,9 +5,17 @@ import type { Chunk } from "../../record/recorder.ts";
 import { every } from "../clock.ts";
 import type { Disk } from "../matches/disk.ts";
 import { LifeCycle } from "../matches/life_cycle.ts";
+import { Mishaps } from "../matches/mishaps.ts";
 import { StoredBuilds } from "../matches/stored_builds.ts";
 import { TaskGroup } from "../matches/task_group.ts";
-import type { JoinTarget, MatchLabel, MatchResult, MatchStore, StoreHost } from "../store.ts";
+import type {
+  JoinTarget,
+  MatchLabel,
+  MatchResult,
+  MatchStore,
+  StoreHost,
+  StoreReport,
+} from "../store.ts";
 import { Adoption, type FleetParts } from "./adoption.ts";
 import { BuildExchange } from "./build_exchange.ts";
 import { drain, releaseFenced } from "./handover.ts";
@@ -15,7 +23,8 @@ import { LocalCopies } from "./local_copies.ts";
 import { Membership } from "./membership.ts";
 import { OwnedMatches } from "./owned_matches.ts";
 import { gameKey } from "./placement.ts";
-import { RegistryClient, type RegistryOptions } from "./registry_client.ts";
+import { CUT_OFF, RegistryClient, type RegistryOptions } from "./registry_client.ts";
+import { RollCall } from "./roll_call.ts";
 import { Router } from "./router.ts";
 import { Transfers } from "./transfers.ts";
 
@@ -33,6 +42,7 @@ export class Fleet implements MatchStore {
   readonly #options: FleetOptions;
   readonly #client: RegistryClient;
   readonly #builds: StoredBuilds | undefined;
+  readonly #mishaps = new Mishaps();
   /** These are there once it has started. */
   #parts!: FleetParts;
   #adoption!: Adoption;
@@ -42,8 +52,19 @@ export class Fleet implements MatchStore {
 
   constructor(options: FleetOptions) {
     const { disk, clock, log } = this.#options = options;
-    this.#client = new RegistryClient(options);
+    this.#client = new RegistryClient({ ...options, log: this.#mishaps.counting(log) });
     this.#builds = disk && new StoredBuilds(disk, clock, log);
+  }
+
+  get refusalToOpen(): JoinRefusal | undefined {
+    return this.#client.refusal ?? this.#parts?.copies?.writer.health.refusal;
+  }
+
+  report(): StoreReport {
+    const { copies, matches: { waitingResults } } = this.#parts;
+    const disk = copies && { disk: copies.writer.health.isFailing };
+    const failing = { ...disk, redis: this.#client.refusal !== undefined };
+    return { failing, mishaps: this.#mishaps.counts, waitingResults };
   }
 
   /** Throws an error of one line if the registry cannot be reached. */
@@ -52,9 +73,10 @@ export class Fleet implements MatchStore {
   }
 
   async start(host: StoreHost): Promise<void> {
-    const parts = this.#parts = this.#assemble(host);
+    const parts = this.#parts = this.#assemble({ ...host, log: this.#mishaps.counting(host.log) });
     this.#adoption = new Adoption(parts, this.#options.clock, this.#options.leaseMs);
-    this.#router = new Router(parts, this.#adoption);
+    this.#router = new Router(parts, this.#adoption, this.#options.clock);
+    parts.copies?.writer.health.start();
     await parts.copies?.scan();
     this.#stopBeating = every(this.#options.clock, parts.membership.beatMs, () => this.#beat());
     await this.#beat();
@@ -66,14 +88,12 @@ export class Fleet implements MatchStore {
     const fresh = { match, room, fence: 0, needs: gameKey(host.game) };
     const fence = await this.#client.ask((registry, me) => registry.create(me, fresh));
     if (fence) {
-      owned.own({ ...fresh, fence });
+      owned.keepCopy(owned.own({ ...fresh, fence }));
       matches.open(match, fence);
       return fence;
     }
-    const why = fence === 0
-      ? `Another server has just opened ${room}.`
-      : "The fleet cannot reach its Redis.";
-    return refusal("unavailable", `${why} Try again soon.`);
+    if (fence === undefined) return CUT_OFF;
+    return refusal("unavailable", `Another server has just opened ${room}. Try again soon.`);
   }
 
   append(match: string, chunk: Chunk): void {
@@ -117,7 +137,8 @@ export class Fleet implements MatchStore {
   }
 
   #assemble(host: StoreHost): FleetParts {
-    const { disk, clock, leaseMs, log } = this.#options;
+    const { disk, clock, leaseMs, log, newId } = this.#options;
+    const roll = new RollCall(newId(), leaseMs);
     const client = this.#client, builds = this.#builds;
     const tasks = new TaskGroup(clock, log), transfers = new Transfers(tasks, clock);
     const copies = disk && new LocalCopies(disk, host, clock);
@@ -125,15 +146,20 @@ export class Fleet implements MatchStore {
     const owned = new OwnedMatches(client, {
       ...{ gameName: host.game.name, clock, transfers, copies },
       areBuildsShared: () => exchange?.areShared(matches.namedBuilds) ?? true,
+      mayHaveBeenDeposed: () => roll.mayHaveBeenDeposed(clock.now()),
     });
     const matches: LifeCycle = new LifeCycle(owned, { host, clock, tasks, builds });
-    const membership = new Membership(client, host, { clock, leaseMs, mirrors: owned.mirrors });
-    return { host, client, membership, matches, owned, transfers, copies, exchange };
+    const membership = new Membership(client, host, {
+      ...{ clock, leaseMs, roll, mirrors: owned.mirrors },
+      isDiskFailing: () => copies?.writer.health.isFailing ?? false,
+    });
+    return { host, client, membership, roll, matches, owned, transfers, copies, exchange };
   }
 
   /** What follows a beat is not waited for, so that no restore can cost this server its lease. */
   async #beat(): Promise<void> {
     await this.#parts.membership.beat();
+    this.#parts.owned.sealUnheard();
     releaseFenced(this.#parts);
     this.#upkeep ??= this.#keepUp().finally(() => this.#upkeep = undefined);
   }

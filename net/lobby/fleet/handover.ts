@@ -43,10 +43,12 @@ export async function drain(parts: FleetParts, clock: Clock, deadline: AbortSign
 export function releaseFenced(parts: FleetParts): void {
   const { matches, owned, transfers, host } = parts;
   for (const match of matches.rooms) {
-    const { isAbandoned, room } = owned.mirrors.get(match)!;
+    const { isAbandoned, room, standing } = owned.mirrors.get(match)!;
     if (!isAbandoned || transfers.has(match)) continue;
     const message = `Room ${room}: Another server has taken it over. Its players are sent there.`;
-    host.log({ level: "warn", event: "fenced", message, fields: { room, match } });
+    if (standing !== "lost") {
+      host.log({ level: "warn", event: "fenced", message, fields: { room, match } });
+    }
     release(parts, match);
   }
 }

@@ -1,9 +1,11 @@
 import type { Clock } from "../clock.ts";
 import type { JoinTarget, StoreHost } from "../store.ts";
+import { matchLost } from "./local_copies.ts";
 import type { Mirror } from "./mirror.ts";
 import { canOpen, chooseServer, gameKey, type Member, type ServerRecord } from "./placement.ts";
 import type { Abilities, Lease } from "./registry.ts";
 import type { RegistryClient } from "./registry_client.ts";
+import type { RollCall, Verdict } from "./roll_call.ts";
 
 const BEATS_PER_LEASE = 8;
 /** A server with less than this share of its lease left has missed some beats. */
@@ -17,6 +19,8 @@ export interface MembershipParts {
   readonly leaseMs: number;
   /** The matches that the server owns. */
   readonly mirrors: ReadonlyMap<string, Mirror>;
+  readonly roll: RollCall;
+  isDiskFailing(): boolean;
 }
 
 /** A server's lease, and what it knows of the rest of its fleet. */
@@ -32,6 +36,8 @@ export class Membership {
   readonly #host: StoreHost;
   readonly #leaseMs: number;
   readonly #mirrors: ReadonlyMap<string, Mirror>;
+  readonly #roll: RollCall;
+  readonly #isDiskFailing: () => boolean;
   /** What each server has been sent since the last beat, and so has not yet reported. */
   readonly #expected = new Map<string, { joins: number; seats: number }>();
   /** The keys of the games whose matches some server would take, if not now then when it has room. */
@@ -47,13 +53,15 @@ export class Membership {
   constructor(
     client: RegistryClient,
     host: StoreHost,
-    { clock, leaseMs, mirrors }: MembershipParts,
+    { clock, leaseMs, mirrors, roll, isDiskFailing }: MembershipParts,
   ) {
     this.#client = client;
     this.#clock = clock;
     this.#host = host;
     this.#leaseMs = leaseMs;
     this.#mirrors = mirrors;
+    this.#roll = roll;
+    this.#isDiskFailing = isDiskFailing;
     this.beatMs = leaseMs / BEATS_PER_LEASE;
   }
 
@@ -94,12 +102,13 @@ export class Membership {
     const { name, stranded } = this.abilities, nowMs = this.#clock.now();
     if (!stranded || !this.mayAdopt || nowMs - this.#searchedMs < this.#leaseMs) return [];
     this.#searchedMs = nowMs;
-    return await this.#client.ask((registry, me) => registry.findStranded(me, name, stranded)) ??
+    return await this.#client.ask((registry) => registry.findStranded(name, stranded)) ??
       [];
   }
 
   /** Renews the lease, or takes a new one, and looks at the fleet. */
   beat(): Promise<void> {
+    this.#roll.awake(this.#clock.now());
     return this.#beating ??= this.#beat().finally(() => this.#beating = undefined);
   }
 
@@ -120,7 +129,8 @@ export class Membership {
 
   get #record(): ServerRecord {
     const { game, publicUrl, peerUrl } = this.#host, { isDraining } = this;
-    return { game, publicUrl, peerUrl, isDraining, leaseMs: this.#leaseMs, ...this.#host.load() };
+    const state = { isDraining, isDiskFailing: this.#isDiskFailing(), ...this.#host.load() };
+    return { game, publicUrl, peerUrl, leaseMs: this.#leaseMs, ...state };
   }
 
   async #beat(): Promise<void> {
@@ -128,8 +138,13 @@ export class Membership {
     this.vacant = [];
     if (!client.isRegistered && !await this.#register()) return;
     const options = { ...this.abilities, dismisses: this.hasBeenInTouch(1) };
-    const census = await client.ask((registry, me) => registry.beat(me, this.#record, options));
+    const sentMs = this.#clock.now(), rooms = this.#mirrors.values().map(({ room }) => room);
+    const record = { ...this.#record, testimony: this.#roll.testimony(rooms, sentMs) };
+    const census = await client.ask((registry, me) => registry.beat(me, record, options));
     if (!census) return;
+    client.noteFull(census.isFull);
+    const verdict = this.#roll.counted(census.leases.map((it) => it.record), census.nowMs, sentMs);
+    if (verdict) this.#settleHeld(verdict);
     const nowMs = this.#clock.now();
     if (this.#isBreak(nowMs)) this.#inTouchSinceMs = nowMs;
     this.#beatenMs = nowMs;
@@ -145,11 +160,28 @@ export class Membership {
 
   async #register(): Promise<boolean> {
     const isReturn = this.#client.id !== "";
-    const held = (): Mirror[] => [...this.#mirrors.values()].filter((it) => !it.isAbandoned);
-    if (!await this.#client.register(this.#record, held)) return false;
+    const owned = (): Mirror[] => [...this.#mirrors.values()].filter((it) => !it.isAbandoned);
+    const onEra = (era: string): void => {
+      if (!this.#roll.registered(era, this.#clock.now())) return;
+      for (const mirror of owned()) if (mirror.end !== "stored") mirror.standing = "held";
+    };
+    if (!await this.#client.register(this.#record, owned, onEra)) return false;
     this.#inTouchSinceMs = this.#clock.now();
     if (isReturn) this.#returnedMs = this.#inTouchSinceMs;
     return true;
+  }
+
+  #settleHeld(verdict: Verdict): void {
+    for (const mirror of this.#mirrors.values()) {
+      if (mirror.standing !== "held") continue;
+      const isLost = verdict === "lost" && mirror.end !== "stored" && !mirror.isAbandoned;
+      mirror.standing = isLost ? "lost" : "own";
+      if (!isLost) continue;
+      mirror.abandon();
+      this.#host.log(matchLost(mirror, "a server that may have taken it over has not come back"));
+      // It registers anew, without the match.
+      this.#client.close();
+    }
   }
 
   #isBreak(nowMs: number): boolean {

@@ -22,6 +22,14 @@ export class Mirror implements Ownership {
   isSending = false;
   /** Whether it will never be written again: it has a newer owner, or this server has stopped. */
   isAbandoned = false;
+  /** Whether another server had it before. */
+  hasMoved = false;
+  /** Whether this server keeps a file of it. */
+  hasCopy = false;
+  /** Whether its result or its last chunk has come, and whether the disk or the registry has that. */
+  end: "none" | "due" | "sealed" | "stored" = "none";
+  /** A match that another server may have taken is `held` back, and then perhaps `lost`. */
+  standing: "own" | "held" | "lost" = "own";
   #head: Uint8Array | undefined;
   /** From the newest checkpoint on, or from an older chunk that is not stored yet. */
   readonly #kept: (Chunk & { readonly at: number })[] = [];

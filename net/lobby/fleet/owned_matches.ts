@@ -2,7 +2,8 @@ import type { Chunk } from "../../record/recorder.ts";
 import { type Clock, within } from "../clock.ts";
 import { STORE_PATIENCE_MS } from "../matches/life_cycle.ts";
 import type { ReplayStore } from "../matches/replay_store.ts";
-import type { LocalCopies } from "./local_copies.ts";
+import type { Outcome } from "../matches/replay_writer.ts";
+import { DISK_PATIENCE_MS, type LocalCopies } from "./local_copies.ts";
 import { Mirror } from "./mirror.ts";
 import type { Ownership, Registry } from "./registry.ts";
 import type { RegistryClient } from "./registry_client.ts";
@@ -21,6 +22,8 @@ export interface OwnedMatchesParts {
   readonly copies: LocalCopies | undefined;
   /** Whether the registry has every build that the replays name. */
   areBuildsShared(): boolean;
+  /** Whether there is any sign that the server's matches may have gone to another. */
+  mayHaveBeenDeposed(): boolean;
 }
 
 /**
@@ -48,8 +51,27 @@ export class OwnedMatches implements ReplayStore {
   own(ownership: Ownership): Mirror {
     const mirror = new Mirror(ownership);
     this.mirrors.set(mirror.match, mirror);
-    this.#parts.copies?.open(mirror.match);
     return mirror;
+  }
+
+  /** Starts the match's file, or goes on after `writtenBytes` of it. */
+  keepCopy(mirror: Mirror, writtenBytes = 0): void {
+    mirror.hasCopy = true;
+    this.#parts.copies?.open(mirror.match, writtenBytes);
+  }
+
+  /**
+   * A registry that has died has ended its era, and the next gives no one a match that lacks its
+   * end. So an end that it never heard of is settled too, and is sealed for the next process.
+   */
+  sealUnheard(mirrors: Iterable<Mirror> = this.mirrors.values()): void {
+    const { copies, mayHaveBeenDeposed } = this.#parts;
+    if (!this.#client.isDisconnected || mayHaveBeenDeposed()) return;
+    for (const mirror of mirrors) {
+      if (mirror.end !== "due" || mirror.isAbandoned) continue;
+      mirror.end = "sealed";
+      copies?.writer.seal(mirror.match);
+    }
   }
 
   append(match: string, chunk: Chunk): void {
@@ -68,21 +90,24 @@ export class OwnedMatches implements ReplayStore {
     return this.#replicator.flush(this.mirrors.get(match)!);
   }
 
-  commitResult(match: string): Promise<boolean> {
-    this.mirrors.get(match)!.needs = this.#parts.gameName;
-    return this.commit(match);
+  async commitResult(match: string): Promise<Outcome> {
+    const mirror = this.mirrors.get(match)!;
+    mirror.needs = this.#parts.gameName;
+    return await this.#conclude(mirror) ? "durable" : undefined;
   }
 
   commitEnd(match: string, cause: string | undefined): Promise<boolean> {
-    this.mirrors.get(match)!.cause = cause;
-    return this.commit(match);
+    const mirror = this.mirrors.get(match)!;
+    mirror.cause = cause;
+    return this.#conclude(mirror);
   }
 
   async retire(match: string): Promise<void> {
-    const mirror = this.mirrors.get(match)!;
-    // Otherwise a crash could leave a copy that lacks the end, to be revived and played again.
-    await this.#parts.copies?.writer.end(match);
+    const mirror = this.mirrors.get(match)!, writer = this.#parts.copies?.writer;
+    // Until the disk has the whole replay, and knows it for the last, the registry has the only one.
+    if (await writer?.end(match)) await writer?.seal(match);
     await this.#letGo(mirror, (registry, me) => registry.retire(me, mirror, mirror.cause));
+    this.#client.remember(mirror);
     await this.#parts.transfers.during(match, this.#closeCopy(mirror, !mirror.isAbandoned));
   }
 
@@ -98,6 +123,16 @@ export class OwnedMatches implements ReplayStore {
     this.#replicator.stop();
   }
 
+  async #conclude(mirror: Mirror): Promise<boolean> {
+    const { copies, clock } = this.#parts;
+    if (mirror.end === "none") mirror.end = "due";
+    this.sealUnheard([mirror]);
+    if (!await this.#replicator.flush(mirror)) return false;
+    mirror.end = "stored";
+    if (copies) await within(clock, DISK_PATIENCE_MS, copies.writer.seal(mirror.match));
+    return true;
+  }
+
   async #letGo(
     mirror: Mirror,
     command: (registry: Registry, me: string) => Promise<void>,
@@ -111,15 +146,16 @@ export class OwnedMatches implements ReplayStore {
 
   /** The file is written to its end before the match can come back and start another. */
   async #closeCopy(
-    { match, fence, postscript = [] }: Mirror,
+    { match, fence, postscript = [], hasCopy, end, standing }: Mirror,
     hasEndedHere: boolean,
   ): Promise<void> {
     const { copies, clock } = this.#parts;
     this.mirrors.delete(match);
-    if (!copies) return;
+    if (!copies || !hasCopy) return;
     for (const chunk of postscript) copies.writer.append(match, chunk);
     await within(clock, STORE_PATIENCE_MS, copies.writer.close(match));
     if (hasEndedHere) await copies.keep(match);
-    else copies.fences.set(match, fence);
+    else if (standing === "lost") await copies.setAside(match);
+    else copies.left.set(match, { fence, hasEnded: end !== "none" });
   }
 }

@@ -10,6 +10,20 @@ const COMPANY_SESSIONS = 32;
 
 type Load = ReturnType<StoreHost["load"]>;
 
+/** What a server adds to its record for the roll call that follows a new era of the registry. */
+export interface Testimony {
+  /** Unlike its id, this lasts as long as its process. */
+  readonly process: string;
+  readonly era: string;
+  /** The era that it knew before, and the registry's time when it last renewed its lease there. */
+  readonly former: { readonly era: string; readonly seenMs: number } | undefined;
+  /** A short digest of each of its rooms' names. */
+  readonly names: string;
+  /** The processes that it knew before and has not seen since, and the digests of their rooms. */
+  readonly awaits: readonly string[];
+  readonly holds: string;
+}
+
 /** What a server tells its fleet at each beat. */
 export interface ServerRecord extends Load {
   readonly game: GameIdentity;
@@ -17,6 +31,9 @@ export interface ServerRecord extends Load {
   readonly peerUrl: string;
   readonly isDraining: boolean;
   readonly leaseMs: number;
+  /** Servers of release 1 give neither of these. */
+  readonly isDiskFailing?: boolean;
+  readonly testimony?: Testimony;
 }
 
 /** A server of the fleet. */
@@ -29,6 +46,11 @@ export interface Member extends ServerRecord {
 /** The same for two games only if each can run the other's matches. */
 export function gameKey({ name, version, simulation, checksum }: GameIdentity): string {
   return `${name}/${version}/${simulation}/${checksum}`;
+}
+
+/** The name of the game in such a key; `undefined` for a mere name, which needs no server to run. */
+export function gameToRun(needs: string): string | undefined {
+  return /^(.*)\/\d+\/\d+\/-?\d+$/s.exec(needs)?.[1];
 }
 
 /** Whether `member` would open, or take over, a room of `game`. */
@@ -45,7 +67,7 @@ export function chooseServer(members: readonly Member[], target: JoinTarget): Me
   const staying = members.filter((it) => !it.isDraining)
     .sort((a, b) => loadOf(a) - loadOf(b) || (a.id < b.id ? -1 : 1));
   const alike = staying.filter((it) => gameKey(it.game) === gameKey(game));
-  const opener = alike.find((it) => it.hasRoom);
+  const opener = alike.find((it) => it.hasRoom && !it.isDiskFailing);
   const limit = opener ? loadOf(opener) + COMPANY_SESSIONS : Infinity;
   const company = room === undefined
     ? alike.find((it) => it.openSeats > 0 && loadOf(it) <= limit)

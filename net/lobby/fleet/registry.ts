@@ -1,5 +1,10 @@
 // What a fleet's servers share: leases, the owner and fence of each match, and its replay. A server
 // talks to Redis through this, and a simulated one to a model of it. Each command is atomic.
+//
+// An **era** is a stretch of time in which the registry has forgotten nothing. A restart, a failover
+// or a flush ends one. A match whose owner has not written it in the present era is **in doubt**: it
+// may have gone on, and been reported. Unless it has its result it is then **lost**, and given to no
+// server but one that has held it all along.
 import type { Build } from "../../record/build.ts";
 import type { Chunk } from "../../record/recorder.ts";
 import type { ServerRecord } from "./placement.ts";
@@ -12,12 +17,13 @@ export const KEEP_MS = 24 * 3600 * 1000;
 export const KEEP_BUILD_MS = 2 * KEEP_MS;
 /** How long a room's name is held for the server that was chosen to open it. */
 export const PROMISE_MS = 3000;
-/** A match that has run this long has passed the tick on which its last server died. */
-export const PROVEN_MS = 1000;
 /** What is kept of a match's replay before its newest checkpoint, at most. */
 export const MAX_ARCHIVE_BYTES = 32 * 1024 * 1024;
 /** Vacant matches of one kind that a command lists, at most. */
 export const MAX_LISTED = 64;
+
+/** The connection was refused or closed, as when the registry's process has ended. */
+export class Disconnected extends Error {}
 
 /** A server that holds a lease. */
 export interface Lease {
@@ -51,10 +57,30 @@ export interface Stranded {
   readonly served: readonly string[];
 }
 
+/** A match that a server has retired. */
+export interface Ended {
+  readonly match: string;
+  readonly fence: number;
+  /** Whether another server had it before, and may think that it still does. */
+  readonly hasMoved: boolean;
+  readonly cause: string | undefined;
+}
+
 /** A server as it was before it had to register again: its id, and its matches. */
 export interface Former {
   readonly id: string;
   readonly owned: readonly Ownership[];
+  readonly ended: readonly Ended[];
+}
+
+/** What a server learns when it registers. */
+export interface Registration {
+  readonly era: string;
+  /**
+   * For each match that it owned, the number of bytes that are stored; or -1 if there is a higher
+   * fence, or if the server has retired it and missed the answer.
+   */
+  readonly stored: number[];
 }
 
 export interface BeatOptions extends Abilities {
@@ -67,6 +93,10 @@ export interface Census {
   readonly leases: Lease[];
   /** Some of the vacant matches that this server could run or report. */
   readonly vacant: string[];
+  /** The registry's time. */
+  readonly nowMs: number;
+  /** Whether it is out of memory. It refuses nothing for that: the servers hold back. */
+  readonly isFull: boolean;
 }
 
 /** The room that a join is for. */
@@ -95,8 +125,10 @@ export interface Claim {
   readonly fence: number;
   readonly room: string;
   readonly needs: string;
-  /** How often it has been claimed since it last ran well, this time included. */
+  /** How often it has been claimed since anything was added to it, this time included. */
   readonly claims: number;
+  /** If so, it has its result. */
+  readonly isInDoubt: boolean;
   readonly replay: Uint8Array;
 }
 
@@ -106,6 +138,7 @@ export interface Standing {
   readonly fence: number;
   /** Whether it has ended under that fence. */
   readonly isRetired: boolean;
+  readonly isInDoubt: boolean;
 }
 
 /** Bytes of a replay, which are stored only if they start `at` the end of those that are stored. */
@@ -131,20 +164,12 @@ export interface WholeReplay extends Snapshot {
 /**
  * One connection to the registry. It queues nothing and never reconnects: a command that ran late,
  * on a registry that had restarted meanwhile, could undo what its server had done since. Commands
- * run in order. `me` is the caller's id. Each may hang, or reject with the cause.
+ * may overtake each other. `me` is the caller's id. Each may hang, or reject with the cause.
  */
 export interface Registry {
   connect(): Promise<void>;
-  /**
-   * Takes a lease in place of `former`, and asserts its matches. For each it gives the number of
-   * bytes that are stored, or -1 if there is a higher fence, or if the caller has retired it
-   * and missed the answer.
-   */
-  register(
-    me: string,
-    record: ServerRecord,
-    former: Former,
-  ): Promise<number[]>;
+  /** Takes a lease in place of `former`, asserts its matches, and retires again those it ended. */
+  register(me: string, record: ServerRecord, former: Former): Promise<Registration>;
   /** Renews the lease, and looks at the fleet. */
   beat(
     me: string,
@@ -152,13 +177,15 @@ export interface Registry {
     options: BeatOptions,
   ): Promise<Census>;
   /** Some stranded matches of the game with this `name`. Repeated calls find them all. */
-  findStranded(me: string, name: string, stranded: Stranded): Promise<string[]>;
+  findStranded(name: string, stranded: Stranded): Promise<string[]>;
   locate(
     me: string,
     query: RoomQuery,
   ): Promise<Location>;
   /** Owns a match that was not known, under a fence above the one given; 0 if it or its name is taken. */
   create(me: string, match: Ownership): Promise<number>;
+  /** Owns a match again under its old fence, to be written anew. False if it has gone on or ended. */
+  revive(me: string, match: Ownership): Promise<boolean>;
   /**
    * Takes a vacant match under a new fence, if it can and no other server was quicker. One of which
    * nothing is stored is forgotten instead: a new fence would void its last owner's only copy.
@@ -180,7 +207,7 @@ export interface Registry {
   resign(me: string): Promise<void>;
   /** Keeps a build for longer. False if it is not there. */
   keepBuild(hash: string): Promise<boolean>;
-  writeBuild(build: Build): Promise<void>;
+  writeBuild(me: string, build: Build): Promise<void>;
   /** `undefined` unless the build is there and has that hash. */
   readBuild(hash: string): Promise<Build | undefined>;
   /** Rejects every command that is still waiting. */

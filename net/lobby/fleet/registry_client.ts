@@ -1,12 +1,18 @@
+import { type JoinRefusal, refusal } from "../../protocol/join.ts";
 import { oneLine, reasonOf } from "../../protocol/one_line.ts";
 import { type Clock, within } from "../clock.ts";
 import type { Log } from "../log.ts";
 import type { Mirror } from "./mirror.ts";
 import type { ServerRecord } from "./placement.ts";
-import { LAPSED, type Registry } from "./registry.ts";
+import { Disconnected, type Ended, LAPSED, type Registry } from "./registry.ts";
 
 /** A command is given half a lease to answer, but no less than this. */
 const MIN_TIMEOUT_MS = 2000;
+/** Matches whose end a server remembers for a registry that forgets. The oldest goes first. */
+const MAX_ENDED = 4096;
+
+export const CUT_OFF = refusal("unavailable", "The fleet cannot reach its Redis. Try again soon.");
+const FULL = refusal("unavailable", "The fleet's Redis is full. Try again later.");
 
 /** How a server reaches its fleet's registry. */
 export interface RegistryOptions {
@@ -30,6 +36,11 @@ export class RegistryClient {
   /** New at each registration, so that a command that was given up for lost can do no harm. */
   id = "";
   isRegistered = false;
+  /** Whether, since it was last registered, a connection has been refused or closed on it. */
+  isDisconnected = false;
+  /** Whether the registry was out of memory at the last beat. */
+  isFull = false;
+  readonly #ended = new Map<string, Ended>();
   readonly #options: RegistryOptions;
   readonly #timeoutMs: number;
   #connection: Registry | undefined;
@@ -40,6 +51,12 @@ export class RegistryClient {
     this.#timeoutMs = Math.max(options.leaseMs / 2, MIN_TIMEOUT_MS);
   }
 
+  /** Why no room should be opened; `undefined` if one may. */
+  get refusal(): JoinRefusal | undefined {
+    if (!this.isRegistered) return CUT_OFF;
+    return this.isFull ? FULL : undefined;
+  }
+
   /** Throws an error of one line if the registry cannot be reached. */
   async connect(timeoutMs = this.#timeoutMs): Promise<void> {
     try {
@@ -47,27 +64,58 @@ export class RegistryClient {
       await this.#inTime(timeoutMs, this.#connection.connect());
     } catch (error) {
       this.close();
+      this.isDisconnected ||= error instanceof Disconnected;
       const { address } = this.#options;
       throw new Error(`Cannot use Redis at ${address}: ${reasonOf(error)}. Check --redis.`);
     }
   }
 
-  /** Takes a lease, and asserts its matches. Each learns what is stored of it, or that it is lost. */
-  async register(record: ServerRecord, mirrors: () => readonly Mirror[]): Promise<boolean> {
+  /**
+   * Takes a lease, and asserts its matches. Each learns what is stored of it, or that it is lost.
+   * `onEra` is called before anything else can be sent.
+   */
+  async register(
+    record: ServerRecord,
+    mirrors: () => readonly Mirror[],
+    onEra: (era: string) => void,
+  ): Promise<boolean> {
     if (!this.#connection) await this.connect().catch(() => {});
     const { newId, address, log } = this.#options;
-    const id = newId(), owned = mirrors(), former = { id: this.id, owned };
-    const stored = await this.#run((registry) => registry.register(id, record, former));
-    if (!stored) return false;
+    const id = newId(), owned = mirrors();
+    const former = { id: this.id, owned, ended: [...this.#ended.values()] };
+    const answer = await this.#run((registry) => registry.register(id, record, former));
+    if (!answer) return false;
+    const { era, stored } = answer;
     this.id = id;
     this.isRegistered = true;
+    this.isDisconnected = false;
     owned.forEach((mirror, i) => stored[i] < 0 ? mirror.abandon() : mirror.acknowledge(stored[i]));
+    onEra(era);
     if (this.#isFailing) {
       const message = `Registered with Redis at ${address} again.`;
       log({ level: "info", event: "redis-recovered", message });
     }
     this.#isFailing = false;
     return true;
+  }
+
+  remember({ match, fence, hasMoved, cause }: Ended): void {
+    const ended = this.#ended.set(match, { match, fence, hasMoved, cause });
+    if (ended.size > MAX_ENDED) ended.delete(ended.keys().next().value!);
+  }
+
+  noteFull(isFull: boolean): void {
+    if (isFull === this.isFull) return;
+    this.isFull = isFull;
+    const { address, log } = this.#options;
+    const message = isFull
+      ? `Redis at ${address} is full. Matches go on, and new rooms wait until some have ended.`
+      : `Redis at ${address} has space again.`;
+    log({
+      level: isFull ? "error" : "info",
+      event: isFull ? "redis-full" : "redis-freed",
+      message,
+    });
   }
 
   /** What a command answers. */
@@ -106,6 +154,7 @@ export class RegistryClient {
 
   #failed(error: unknown): void {
     this.close();
+    this.isDisconnected ||= error instanceof Disconnected;
     if (this.#isFailing) return;
     this.#isFailing = true;
     const message = oneLine(error).includes(LAPSED)

@@ -38,17 +38,24 @@ export class Replicator {
 
   /** Sends a match now, and resolves as {@linkcode Mirror.stored} does. */
   flush(mirror: Mirror): Promise<boolean> {
+    const stored = mirror.stored();
     this.#send([mirror]);
-    return mirror.stored();
+    return stored;
   }
 
   get #isOpen(): boolean {
     return this.#client.isRegistered && this.#parts.maySend();
   }
 
+  /** A full registry is sent only what something waits for, such as the end of a match. */
+  #isDue(mirror: Mirror): boolean {
+    return mirror.isBehind && !mirror.isSending && mirror.standing === "own" &&
+      (mirror.isAwaited || !this.#client.isFull);
+  }
+
   #send(mirrors: Iterable<Mirror>): void {
     if (!this.#isOpen) return;
-    const due = [...mirrors].filter((it) => it.isBehind && !it.isSending);
+    const due = [...mirrors].filter((it) => this.#isDue(it));
     const following = due.filter((it) => !it.needsRewrite);
     if (following.length < due.length) this.#rewriteAll();
     while (following.length > 0) this.#append(following.splice(0, MATCHES_PER_CALL));
@@ -72,19 +79,21 @@ export class Replicator {
     this.#isRewriting = true;
     for (const mirror of this.#mirrors.values()) {
       if (!this.#isOpen) break;
-      if (mirror.isBehind && mirror.needsRewrite && !mirror.isSending) await this.#rewrite(mirror);
+      if (this.#isDue(mirror) && mirror.needsRewrite) await this.#rewrite(mirror);
     }
     this.#isRewriting = false;
   }
 
   async #rewrite(mirror: Mirror): Promise<void> {
     const snapshot = mirror.snapshot(), { head, tail, length } = snapshot;
+    const { match, room, fence, needs } = mirror, client = this.#client, { id } = client;
     mirror.isSending = true;
     const hasOlder = length > head.length + tail.length;
-    const file = hasOlder ? await this.#parts.writer?.read(mirror.match) : undefined;
+    const file = hasOlder ? await this.#parts.writer?.read(match) : undefined;
     const older = file?.subarray(head.length, file.length - tail.length) ?? new Uint8Array(0);
-    const replay = { ...snapshot, older };
-    if (await this.#client.tell((registry, me) => registry.rewrite(me, mirror, replay))) {
+    const of = { match, room, fence, needs }, replay = { ...snapshot, older };
+    // A new era would take what is now an old snapshot for the whole match.
+    if (client.id === id && await client.tell((registry, me) => registry.rewrite(me, of, replay))) {
       mirror.acknowledge(length);
     }
     mirror.isSending = false;

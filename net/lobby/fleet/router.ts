@@ -1,11 +1,12 @@
 import { ENDED, type JoinRefusal, refusal } from "../../protocol/join.ts";
+import type { Clock } from "../clock.ts";
 import { givenUp } from "../matches/replay_store.ts";
 import type { JoinTarget } from "../store.ts";
 import type { Adoption, FleetParts } from "./adoption.ts";
 import { memberOf } from "./membership.ts";
 import { canOpen, gameKey, type Member } from "./placement.ts";
+import { CUT_OFF } from "./registry_client.ts";
 
-const CUT_OFF = refusal("unavailable", "The fleet cannot reach its Redis. Try again soon.");
 const RECOVERING = refusal("unavailable", "The fleet is finding its rooms again. Try again soon.");
 const MOVING = refusal("unavailable", "The room is moving to another server. Try again soon.");
 const WAITING = refusal(
@@ -20,8 +21,10 @@ type Verdict = string | JoinRefusal | undefined;
 export class Router {
   readonly #parts: FleetParts;
   readonly #adoption: Adoption;
+  readonly #clock: Clock;
 
-  constructor(parts: FleetParts, adoption: Adoption) {
+  constructor(parts: FleetParts, adoption: Adoption, clock: Clock) {
+    this.#clock = clock;
     this.#parts = parts;
     this.#adoption = adoption;
   }
@@ -31,7 +34,8 @@ export class Router {
     const { client, membership, matches, owned, transfers } = this.#parts, { self } = membership;
     const { room, game } = target, key = gameKey(game), chosen = membership.choose(target);
     if (room === undefined) return client.isRegistered ? this.#send(chosen) : CUT_OFF;
-    const { isRecovering } = membership;
+    const { roll } = this.#parts;
+    const isRecovering = membership.isRecovering || roll.holds(room, this.#clock.now());
     const opener = canOpen(chosen, game) && !isRecovering ? chosen.id : undefined;
     const join = { room, match: target.match, key, opener };
     const found = await client.ask((registry, me) => registry.locate(me, join));
@@ -53,8 +57,10 @@ export class Router {
       return isWrong ? MOVING : this.#send(server);
     }
     if (cause !== undefined) return givenUp(cause);
-    if (!match && target.match) return membership.hasBeenInTouch(2) ? ENDED : RECOVERING;
-    if (isRecovering) return RECOVERING;
+    if (!match && target.match) {
+      return membership.hasBeenInTouch(2) && !roll.awaitsRooms ? ENDED : RECOVERING;
+    }
+    if (match ? membership.isRecovering : isRecovering) return RECOVERING;
     // One who returns to a match that no server can run is not told to update: it may yet go on.
     const isAlike = gameKey(chosen.game) === key;
     if (!match || (isAlike ? chosen.id !== self.id : !target.match)) return this.#send(chosen);

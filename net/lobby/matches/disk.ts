@@ -11,7 +11,8 @@ export interface OpenFile {
  * One server's data directory. Any call may be slow or reject, and none is tried again here.
  *
  * A match is marked **live** while it has to be restored, or its result has to be reported, so that
- * a start reads those few and not every replay ever kept.
+ * a start reads those few and not every replay ever kept. It is **sealed** once its end is settled,
+ * whether or not its file has that end. A seal needs no space, so that a full disk can take it.
  */
 export interface Disk {
   /** Where it is, for the log. */
@@ -23,14 +24,19 @@ export interface Disk {
   /** A match's file; `undefined` if it has none. */
   readReplay(match: string): Promise<Uint8Array | undefined>;
   /** Makes a live match's file, with all of `head` or not at all. An older one is set aside. */
-  createReplay(match: string, head: Uint8Array): Promise<void>;
+  createReplay(match: string, head: Uint8Array, isSealed: boolean): Promise<void>;
   openReplay(match: string): Promise<OpenFile>;
   truncateReplay(match: string, length: number): Promise<void>;
   /** Makes the bytes of a match's file outlast a power cut. */
   syncBytes(match: string): Promise<void>;
   /** Does that for its name and its mark too, which takes longer. */
   sync(match: string): Promise<void>;
-  /** Takes the mark from a match that needs nothing more. */
+  /** Seals a live match, so that the seal outlasts a power cut. */
+  seal(match: string): Promise<void>;
+  isSealed(match: string): Promise<boolean>;
+  /** Rejects unless there is space for the start of another match. It leaves nothing behind. */
+  probe(): Promise<void>;
+  /** Takes the marks from a match that needs nothing more. */
   retire(match: string): Promise<void>;
   /** Renames and retires the file of a match that goes on elsewhere, so that it has one replay. */
   setAside(match: string): Promise<void>;

@@ -5,9 +5,17 @@ import type { Build } from "../../record/build.ts";
 import type { Chunk } from "../../record/recorder.ts";
 import type { Clock } from "../clock.ts";
 import type { Log } from "../log.ts";
-import type { JoinTarget, MatchLabel, MatchResult, MatchStore, StoreHost } from "../store.ts";
+import type {
+  JoinTarget,
+  MatchLabel,
+  MatchResult,
+  MatchStore,
+  StoreHost,
+  StoreReport,
+} from "../store.ts";
 import type { Disk } from "./disk.ts";
 import { LifeCycle } from "./life_cycle.ts";
+import { Mishaps } from "./mishaps.ts";
 import { givenUp, type ReplayStore } from "./replay_store.ts";
 import { ReplayWriter } from "./replay_writer.ts";
 import { readSavedReplay, type SavedReplay } from "./saved_replay.ts";
@@ -16,6 +24,8 @@ import { forEachAtOnce, TaskGroup } from "./task_group.ts";
 
 /** Matches that are restored at once: enough to overlap their syncs, and few files in memory. */
 const RESTORES_AT_ONCE = 8;
+
+const WAITING = refusal("unavailable", "The match waits for the server's disk. Try again later.");
 
 /** What a journal works with, besides its disk. */
 export interface JournalOptions {
@@ -33,6 +43,10 @@ export class Journal implements MatchStore {
   readonly #builds: StoredBuilds;
   /** Why each match was given up. Only a start gives any up, so it does not grow afterwards. */
   readonly #causes = new Map<string, string>();
+  /** The matches that could not be restored on a failing disk, and will be when it is well. */
+  readonly #waiting = new Set<string>();
+  readonly #mishaps = new Mishaps();
+  #isStopping = false;
   /** These are there once it has started. */
   #host!: StoreHost;
   #matches!: LifeCycle;
@@ -41,23 +55,25 @@ export class Journal implements MatchStore {
     this.resumeKey = resumeKey;
     this.#disk = disk;
     this.#clock = clock;
-    this.#writer = new ReplayWriter(disk, clock, log);
+    this.#writer = new ReplayWriter(disk, clock, this.#mishaps.counting(log));
     this.#builds = new StoredBuilds(disk, clock, log);
   }
 
-  async start(host: StoreHost): Promise<void> {
-    const clock = this.#clock, tasks = new TaskGroup(clock, host.log);
-    this.#host = host;
-    this.#matches = new LifeCycle(this.#replayStore(), {
-      host,
-      clock,
-      tasks,
-      builds: this.#builds,
-    });
-    await forEachAtOnce(await this.#disk.liveMatches(), RESTORES_AT_ONCE, (id) => {
-      const name = this.#disk.replayPath(id);
-      return this.#matches.restore({ id, name, load: () => this.#load(id) });
-    });
+  get refusalToOpen(): JoinRefusal | undefined {
+    return this.#writer.health.refusal;
+  }
+
+  report(): StoreReport {
+    const failing = { disk: this.#writer.health.isFailing }, mishaps = this.#mishaps.counts;
+    return { failing, mishaps, waitingResults: this.#matches.waitingResults };
+  }
+
+  async start(server: StoreHost): Promise<void> {
+    const host = this.#host = { ...server, log: this.#mishaps.counting(server.log) };
+    const clock = this.#clock, tasks = new TaskGroup(clock, host.log), builds = this.#builds;
+    this.#matches = new LifeCycle(this.#replayStore(), { host, clock, tasks, builds });
+    this.#writer.health.start();
+    await forEachAtOnce(await this.#survey(), RESTORES_AT_ONCE, (id) => this.#restore(id));
   }
 
   create({ id }: MatchLabel): Promise<number> {
@@ -81,6 +97,7 @@ export class Journal implements MatchStore {
   /** Every join is this server's. But one who returns to a match that was given up hears why. */
   route({ match, game }: JoinTarget): Promise<JoinRefusal | undefined> {
     if (match === undefined || this.#matches.rooms.has(match)) return Promise.resolve(undefined);
+    if (this.#waiting.has(match)) return Promise.resolve(WAITING);
     const cause = this.#causes.get(match), ours = this.#host.game;
     if (cause !== undefined) return Promise.resolve(givenUp(cause));
     // It finished, or an earlier process gave it up. Either way, an update would not bring it back.
@@ -91,6 +108,7 @@ export class Journal implements MatchStore {
 
   /** Its rooms play on while the stop waits for the build. */
   drain(): Promise<void> {
+    this.#isStopping = true;
     return this.#matches.untilNamed();
   }
 
@@ -103,10 +121,40 @@ export class Journal implements MatchStore {
   }
 
   async stop(): Promise<void> {
+    this.#isStopping = true;
     await this.#matches?.stop();
     this.#builds.stop();
     this.#writer.stop();
     this.#disk.close();
+  }
+
+  /** The matches to restore. Those that have failed most come first, before any other can crash. */
+  async #survey(): Promise<string[]> {
+    const disk = this.#disk, { game, log } = this.#host, failures = new Map<string, number>();
+    await forEachAtOnce(await disk.liveMatches(), RESTORES_AT_ONCE, async (match) => {
+      // Its restore will say why it cannot be read.
+      const saved = await readSavedReplay(disk, match, game).catch(() => undefined);
+      if (!saved || saved.hasEnded || !await disk.isSealed(match)) {
+        return void failures.set(match, saved?.failedRestores ?? 0);
+      }
+      const message = `${disk.replayPath(match)} lacks its end, which the disk did not take. ` +
+        `The match is over.`;
+      log({ level: "error", event: "replay-lost", message, fields: { match } });
+      await disk.retire(match).catch(() => {});
+    });
+    return [...failures.keys()].sort().sort((a, b) => failures.get(b)! - failures.get(a)!);
+  }
+
+  async #restore(id: string): Promise<void> {
+    const name = this.#disk.replayPath(id), load = () => this.#load(id);
+    let isWaiting = false;
+    const onWait = (ready: Promise<void>): void => {
+      isWaiting = true;
+      this.#waiting.add(id);
+      ready.then(() => this.#isStopping ? undefined : this.#restore(id));
+    };
+    await this.#matches.restore({ id, name, load, onWait });
+    if (!isWaiting) this.#waiting.delete(id);
   }
 
   async #load(match: string): Promise<SavedReplay> {
@@ -129,9 +177,11 @@ export class Journal implements MatchStore {
       append: (match, chunk) => writer.append(match, chunk),
       amend: (match, chunk) => writer.amend(match, chunk),
       commit: (match) => writer.durable(match),
-      commitResult: (match) => writer.durable(match),
+      commitResult: (match) => writer.durableOrSealed(match),
       commitEnd: (match, cause) => {
         if (cause !== undefined) this.#causes.set(match, cause);
+        // Or a match that faulted on a full disk would be restored.
+        writer.durableOrSealed(match);
         return writer.close(match);
       },
       retire: (match) => this.#disk.retire(match),

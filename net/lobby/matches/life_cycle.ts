@@ -11,10 +11,11 @@ import { buildChunk, type RecordedBuild } from "../../record/build.ts";
 import type { Chunk } from "../../record/recorder.ts";
 import { type Clock, within } from "../clock.ts";
 import type { MatchResult, StoreHost } from "../store.ts";
-import type { FoundMatch, ReplayStore } from "./replay_store.ts";
+import { type FoundMatch, type ReplayStore, unstored } from "./replay_store.ts";
 import { epochChunk, type SavedReplay, stopChunk } from "./saved_replay.ts";
 import type { StoredBuilds } from "./stored_builds.ts";
 import type { TaskGroup } from "./task_group.ts";
+import { Trials } from "./trials.ts";
 
 /** How long a restore or a stop waits for its store. */
 export const STORE_PATIENCE_MS = 5000;
@@ -34,6 +35,10 @@ interface OwnedMatch {
   isClosed: boolean;
   /** Settles when its result has been reported, or will not be in this epoch. */
   reporting?: Promise<void>;
+  /** Its result, until a store or the log has that. */
+  unsaved?: MatchResult;
+  /** Called at each chunk from its room, and when it closes. */
+  onPlayed?(): void;
   /** Those that its replay names. */
   builds: readonly RecordedBuild[];
 }
@@ -56,6 +61,8 @@ export class LifeCycle {
   readonly #owned = new Map<string, OwnedMatch>();
   /** Those that ran before this server's build was ready, gone or not. */
   readonly #unnamed = new Map<string, OwnedMatch>();
+  readonly #trials = new Trials();
+  #isStopping = false;
   #waitForBuild: Promise<void> | undefined;
 
   constructor(store: ReplayStore, parts: LifeCycleParts) {
@@ -68,6 +75,11 @@ export class LifeCycle {
   /** The hashes of the builds that the replays of this server's matches name. */
   get namedBuilds(): Set<string> {
     return new Set(this.#owned.values().flatMap(({ builds }) => builds.map(({ hash }) => hash)));
+  }
+
+  /** Results that wait for the store, or for the hook. */
+  get waitingResults(): number {
+    return this.#owned.values().filter(({ stage }) => stage === "finished").toArray().length;
   }
 
   /** Starts a new match, for which the store has made a place. */
@@ -85,11 +97,11 @@ export class LifeCycle {
       const { recording, result } = saved;
       match.epoch = found.claim?.fence ?? saved.epoch + 1;
       match.builds = recording.builds;
-      attempt = found.claim?.claims ?? saved.failedRestores + 1;
+      attempt = saved.failedRestores + 1;
       if (result) this.finish(result);
       const mismatch = identityMismatch(host.game, recording.match.game);
       if (recording.isOver) this.close(match.id, "finished");
-      else if (mismatch && result) this.#end(match, saved);
+      else if (result && (mismatch || found.claim?.isInDoubt)) this.#end(match, saved);
       else if (mismatch) throw new OtherRules(`it was recorded with ${mismatch}`);
       else if (attempt > MAX_ATTEMPTS) {
         throw new Error(`${MAX_ATTEMPTS} tries in a row have failed`);
@@ -103,7 +115,13 @@ export class LifeCycle {
         (hasDiverged && saved !== undefined);
       this.#logFailure(found, isFinal, error);
       if (isFinal) this.#end(match, saved, reasonOf(error));
-      else this.#close(match, () => this.#suspend(match, { hasFailed: true }));
+      else {
+        this.#close(match, () => {
+          const suspended = this.#suspend(match, { hasFailed: true });
+          if (error instanceof StoreBusy) found.onWait?.(suspended);
+          return suspended;
+        });
+      }
       return false;
     }
   }
@@ -112,6 +130,7 @@ export class LifeCycle {
     const match = this.#owned.get(id);
     if (!match || match.isClosed) return;
     this.#store.append(id, chunk);
+    match.onPlayed?.();
     if (!chunk.isCheckpoint) return;
     // Stores drop what lies before a checkpoint, when they trim or fall behind, so it is said again.
     for (const build of match.builds) this.#store.append(id, buildChunk(build));
@@ -123,10 +142,7 @@ export class LifeCycle {
     const match = this.#owned.get(result.match);
     if (!match || match.isClosed || match.reporting) return;
     match.stage = "finished";
-    match.reporting = this.#store.commitResult(match.id).then(async (isDurable) => {
-      const isReported = isDurable && await this.#parts.host.report(result);
-      if (isReported && match.stage === "finished") match.stage = "reported";
-    });
+    match.reporting = this.#report(match, result);
   }
 
   close(id: string, reason: CloseReason): void {
@@ -150,8 +166,10 @@ export class LifeCycle {
 
   /** Waits, for a while, for the matches that are leaving. */
   async stop(): Promise<void> {
+    this.#isStopping = true;
     await this.untilNamed();
     await this.#parts.tasks.join(STORE_PATIENCE_MS);
+    for (const match of this.#owned.values()) this.#logUnsaved(match, "the server has stopped");
     this.#parts.builds?.stop();
   }
 
@@ -162,16 +180,45 @@ export class LifeCycle {
     return match;
   }
 
+  async #report(match: OwnedMatch, result: MatchResult): Promise<void> {
+    const { host, clock } = this.#parts;
+    match.unsaved = result;
+    const late = () => this.#logUnsaved(match, "the store has not taken it yet");
+    const outcome = await this.#store.commitResult(match.id)
+      .finally(clock.after(STORE_PATIENCE_MS, late));
+    if (outcome === "durable") match.unsaved = undefined;
+    this.#logUnsaved(match, outcome ? "the disk is full" : "this server no longer has the match");
+    const isReported = outcome && await host.report(result);
+    if (isReported && match.stage === "finished") match.stage = "reported";
+  }
+
+  #logUnsaved(match: OwnedMatch, why: string): void {
+    if (match.unsaved) this.#parts.host.log(unstored(match.unsaved, why));
+    match.unsaved = undefined;
+  }
+
+  /** The try counts against the match from when its epoch is stored until its first tick is. */
   async #resume(match: OwnedMatch, saved: SavedReplay, { claim }: FoundMatch): Promise<void> {
-    const { id, epoch } = match, { host, clock } = this.#parts;
-    this.#store.append(id, epochChunk(epoch));
-    // No client may hear of an epoch that a crash could give out again. A fence is durable already.
-    if (!claim && !await within(clock, STORE_PATIENCE_MS, this.#store.commit(id))) {
-      throw new Error("its new epoch cannot be written");
+    const { id, epoch } = match, { host, clock } = this.#parts, store = this.#store;
+    const endTrial = await this.#trials.begin(saved.failedRestores);
+    const played = new Promise<void>((resolve) => match.onPlayed = resolve);
+    try {
+      if (this.#isStopping) throw new Error("The server is stopping.");
+      store.append(id, epochChunk(epoch));
+      // No client may hear of an epoch that a crash could give out again. A fence is durable already.
+      if (!await within(clock, STORE_PATIENCE_MS, store.commit(id)) && !claim) {
+        store.append(id, stopChunk("restarting"));
+        throw new StoreBusy("its new epoch cannot be written");
+      }
+      this.rooms.add(id);
+      await host.restore({ label: saved.label, epoch, bytes: saved.abridged });
+    } catch (error) {
+      endTrial();
+      throw error;
     }
-    this.rooms.add(id);
-    await host.restore({ label: saved.label, epoch, bytes: saved.abridged });
     this.#run(match);
+    const proven = played.then(() => match.isClosed || store.commit(id));
+    within(clock, STORE_PATIENCE_MS, proven).then(endTrial);
   }
 
   /** Only now is it known that this build can run the match. */
@@ -206,6 +253,7 @@ export class LifeCycle {
     if (match.isClosed) return;
     match.isClosed = true;
     this.rooms.delete(match.id);
+    match.onPlayed?.();
     this.#parts.tasks.add(leave());
   }
 
@@ -239,3 +287,6 @@ export class LifeCycle {
 
 /** The match was made by a version of the game that this server is not. */
 class OtherRules extends Error {}
+
+/** The store takes nothing for now, which is no fault of the match. */
+class StoreBusy extends Error {}

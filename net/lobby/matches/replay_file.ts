@@ -18,7 +18,9 @@ export class ReplayFile {
   #waitingBytes = 0;
   /** Whether a checkpoint has been taken for writing since the last sync. */
   #wantsSync = false;
+  #isSyncing = false;
   #isNameSynced = false;
+  #isSealed = false;
 
   /** `writtenBytes` is the length of a file that is there already, and ends in a whole record. */
   constructor(disk: Disk, match: string, writtenBytes = 0) {
@@ -55,14 +57,23 @@ export class ReplayFile {
 
   /** Syncs the file if it has got a checkpoint, which bounds what a power cut can lose. */
   async syncAtCheckpoint(): Promise<void> {
-    if (!this.#wantsSync) return;
+    if (!this.#wantsSync || this.#isSyncing) return;
     this.#wantsSync = false;
-    await (this.#isNameSynced ? this.#disk.syncBytes(this.#match) : this.sync());
+    this.#isSyncing = true;
+    const synced = this.#isNameSynced ? this.#disk.syncBytes(this.#match) : this.sync();
+    await synced.finally(() => this.#isSyncing = false);
+  }
+
+  /** Not during a write. A file that is not there yet will be sealed from its start. */
+  async seal(): Promise<void> {
+    if (!this.#isSealed) await this.#disk.seal(this.#match);
+    this.#isSealed = true;
   }
 
   /** Makes what has been written outlast a power cut. */
   async sync(): Promise<void> {
     if (this.#writtenBytes === 0) return;
+    this.#wantsSync = false;
     await this.#disk.sync(this.#match);
     this.#isNameSynced = true;
   }
@@ -87,8 +98,9 @@ export class ReplayFile {
   async #writeBegun(): Promise<void> {
     while (this.#begun.length > 0) {
       let count = this.#begun.length;
-      if (this.#writtenBytes === 0) await this.#disk.createReplay(this.#match, this.#begun);
-      else {
+      if (this.#writtenBytes === 0) {
+        await this.#disk.createReplay(this.#match, this.#begun, this.#isSealed);
+      } else {
         this.#handle ??= await this.#disk.openReplay(this.#match);
         count = await this.#handle.write(this.#begun);
       }

@@ -1,5 +1,8 @@
 import { type JoinRefusal, refusal } from "../../protocol/join.ts";
 import type { Chunk } from "../../record/recorder.ts";
+import type { LogEntry } from "../log.ts";
+import type { MatchResult } from "../store.ts";
+import type { Outcome } from "./replay_writer.ts";
 import type { SavedReplay } from "./saved_replay.ts";
 
 /**
@@ -13,8 +16,11 @@ export interface ReplayStore {
   amend(match: string, chunk: Chunk): Promise<void>;
   /** Resolves once every chunk so far would outlast this server. */
   commit(match: string): Promise<boolean>;
-  /** A commit after the result, which from now on any version of the game can report. */
-  commitResult(match: string): Promise<boolean>;
+  /**
+   * A commit after the result, which from now on any version of the game can report. A store that
+   * has no space for it may answer once it has `sealed` the match, which then can get no other.
+   */
+  commitResult(match: string): Promise<Outcome>;
   /** A commit after the last chunk. `cause` is for players who return to a match that was given up. */
   commitEnd(match: string, cause: string | undefined): Promise<boolean>;
   /** Lets go of a match that needs nothing more. */
@@ -32,14 +38,25 @@ export interface FoundMatch {
   readonly claim?: {
     readonly room: string;
     readonly fence: number;
-    /** How often it has been claimed since it last ran well, this time included. */
+    /** How often it has been claimed since anything was added to it, this time included. */
     readonly claims: number;
+    /** Whether it may have gone on further than this copy shows. If so, it gets no room. */
+    readonly isInDoubt: boolean;
   };
   /** Reads its replay, and makes the store ready for what follows. Rejects with the reason. */
   load(): Promise<SavedReplay>;
+  /** Called if the store cannot take it now, with a promise of when to try again. */
+  onWait?(ready: Promise<void>): void;
 }
 
 /** What a player is told who returns to a match that was given up for this `cause`. */
 export function givenUp(cause: string): JoinRefusal {
   return refusal("ended", `That match is over, as the server could not restore it: ${cause}.`);
+}
+
+/** The log's copy of a result that no store has: all that the backend would be told. */
+export function unstored(result: MatchResult, why: string): LogEntry {
+  const { match, room } = result;
+  const message = `The result of ${match} is not stored, as ${why}: ${JSON.stringify(result)}`;
+  return { level: "error", event: "result-unstored", message, fields: { room, match } };
 }

@@ -1,8 +1,8 @@
-import { reasonOf } from "../../protocol/one_line.ts";
 import type { Chunk } from "../../record/recorder.ts";
 import { type Clock, every } from "../clock.ts";
 import type { Log } from "../log.ts";
 import type { Disk } from "./disk.ts";
+import { DiskHealth, STALL_MS, STALLED } from "./disk_health.ts";
 import { ReplayFile } from "./replay_file.ts";
 import { SavedReplay } from "./saved_replay.ts";
 
@@ -12,14 +12,25 @@ const RETRY_MS = 1000;
 /** Ended matches that wait for a failing disk, at most. Past that the oldest is given up. */
 const MAX_CLOSING = 256;
 
+/** What became of a write: all is `durable`, or only the `sealed` mark is, or it was given up. */
+export type Outcome = "durable" | "sealed" | undefined;
+
+interface Waiter {
+  /** When the match is to be sealed. With a seal, it waits for no bytes that the disk refuses. */
+  readonly seals: "never" | "on failure" | "always";
+  resolve(outcome: Outcome): void;
+}
+
 /** A file that is being written. */
 interface OpenReplay {
   readonly file: ReplayFile;
-  /** Those who wait for the next sync. */
-  readonly waiters: ((isDurable: boolean) => void)[];
-  isWriting: boolean;
+  /** Those who wait for the next write and its sync. */
+  waiters: Waiter[];
+  /** When the write that is under way began. */
+  writingSinceMs?: number;
   /** When its last write or sync failed, until one succeeds. */
   failedMs?: number;
+  isClosed?: boolean;
 }
 
 /**
@@ -27,6 +38,7 @@ interface OpenReplay {
  * because of it: a failure is logged, and the write is tried again.
  */
 export class ReplayWriter {
+  readonly health: DiskHealth;
   readonly #disk: Disk;
   readonly #clock: Clock;
   readonly #log: Log;
@@ -35,13 +47,13 @@ export class ReplayWriter {
   readonly #stopWriting: () => void;
   /** Closed files are amended one at a time. */
   #amending: Promise<unknown> = Promise.resolve();
-  #isFailing = false;
   #isStopped = false;
 
   constructor(disk: Disk, clock: Clock, log: Log) {
     this.#disk = disk;
     this.#clock = clock;
     this.#log = log;
+    this.health = new DiskHealth(disk, clock, log);
     this.#stopWriting = every(clock, WRITE_EVERY_MS, () => this.#writeAll());
   }
 
@@ -49,7 +61,7 @@ export class ReplayWriter {
   open(match: string, writtenBytes = 0): void {
     this.#giveUp(match);
     const file = new ReplayFile(this.#disk, match, writtenBytes);
-    this.#replays.set(match, { file, waiters: [], isWriting: false });
+    this.#replays.set(match, { file, waiters: [] });
   }
 
   append(match: string, chunk: Chunk): void {
@@ -67,13 +79,18 @@ export class ReplayWriter {
   }
 
   /** Resolves once every chunk so far would outlast a power cut; with false if it is given up. */
-  durable(match: string): Promise<boolean> {
-    const replay = this.#replays.get(match);
-    if (!replay) return Promise.resolve(false);
-    const { promise, resolve } = Promise.withResolvers<boolean>();
-    replay.waiters.push(resolve);
-    this.#write(match, replay);
-    return promise;
+  async durable(match: string): Promise<boolean> {
+    return await this.#wait(match, "never") !== undefined;
+  }
+
+  /** As {@linkcode durable}, but on a disk that takes no more bytes a seal will do. */
+  durableOrSealed(match: string): Promise<Outcome> {
+    return this.#wait(match, "on failure");
+  }
+
+  /** Writes what the disk will take, and then seals the match. */
+  seal(match: string): Promise<Outcome> {
+    return this.#wait(match, "always");
   }
 
   /** A match's whole replay as of this call; `undefined` if it cannot be read. */
@@ -103,6 +120,7 @@ export class ReplayWriter {
   stop(): void {
     this.#isStopped = true;
     this.#stopWriting();
+    this.health.stop();
     for (const match of this.#replays.keys()) this.#giveUp(match);
   }
 
@@ -137,50 +155,61 @@ export class ReplayWriter {
     const replay = this.#replays.get(match);
     this.#replays.delete(match);
     this.#closing.delete(match);
-    if (!replay?.isWriting) replay?.file.close();
-    for (const resolve of replay?.waiters.splice(0) ?? []) resolve(false);
+    if (!replay) return;
+    replay.isClosed = true;
+    this.health.settled(replay);
+    if (replay.writingSinceMs === undefined) replay.file.close();
+    for (const { resolve } of replay.waiters.splice(0)) resolve(undefined);
+  }
+
+  #wait(match: string, seals: Waiter["seals"]): Promise<Outcome> {
+    const replay = this.#replays.get(match);
+    if (!replay) return Promise.resolve(undefined);
+    const { promise, resolve } = Promise.withResolvers<Outcome>();
+    replay.waiters.push({ seals, resolve });
+    this.#write(replay);
+    return promise;
   }
 
   #writeAll(): void {
-    for (const [match, replay] of this.#replays) {
-      const isDue = this.#clock.now() - (replay.failedMs ?? -Infinity) >= RETRY_MS;
-      if (isDue && (replay.file.isBehind || replay.waiters.length > 0)) this.#write(match, replay);
+    const nowMs = this.#clock.now();
+    for (const replay of this.#replays.values()) {
+      const { file, waiters, writingSinceMs = nowMs, failedMs = -Infinity } = replay;
+      if (nowMs - writingSinceMs >= STALL_MS) this.#failed(replay, STALLED);
+      const hasWork = file.isBehind || waiters.length > 0;
+      if (hasWork && nowMs - failedMs >= RETRY_MS) this.#write(replay);
     }
   }
 
-  async #write(match: string, replay: OpenReplay): Promise<void> {
-    if (replay.isWriting) return;
-    replay.isWriting = true;
+  async #write(replay: OpenReplay): Promise<void> {
+    if (replay.failedMs === undefined) this.health.used();
+    if (replay.writingSinceMs !== undefined) return;
+    replay.writingSinceMs = this.#clock.now();
     // Whoever asks later may have appended more than this write takes.
-    const { file, waiters } = replay, served = waiters.length;
-    try {
-      await file.write();
-      if (served > 0) await file.sync();
-      else file.syncAtCheckpoint().catch((error) => this.#failed(replay, error));
-      for (const resolve of waiters.splice(0, served)) resolve(true);
-      this.#succeeded(replay);
-    } catch (error) {
-      this.#failed(replay, error);
+    const { file } = replay, served = [...replay.waiters];
+    const succeeds = (work: Promise<void>): Promise<boolean> =>
+      work.then(() => true, (error) => (this.#failed(replay, error), false));
+
+    const isDurable = await succeeds(file.write()) &&
+      (served.length === 0 || await succeeds(file.sync()));
+    if (isDurable) succeeds(file.syncAtCheckpoint());
+    const sealers = served.filter(({ seals }) =>
+      isDurable ? seals === "always" : seals !== "never"
+    );
+    const isSealed = sealers.length > 0 && !replay.isClosed && await succeeds(file.seal());
+    const done = served.filter((it) => sealers.includes(it) ? isSealed : isDurable);
+    if (isDurable && done.length === served.length) {
+      replay.failedMs = undefined;
+      this.health.settled(replay);
     }
-    replay.isWriting = false;
-    if (this.#replays.get(match) !== replay) file.close();
+    replay.waiters = replay.waiters.filter((it) => !done.includes(it));
+    replay.writingSinceMs = undefined;
+    for (const { resolve } of done) resolve(isDurable ? "durable" : "sealed");
+    if (replay.isClosed) file.close();
   }
 
   #failed(replay: OpenReplay, error: unknown): void {
+    if (replay.failedMs === undefined && !replay.isClosed) this.health.refused(replay, error);
     replay.failedMs = this.#clock.now();
-    if (this.#isFailing) return;
-    this.#isFailing = true;
-    const message = `Cannot write replays in ${this.#disk.path}: ${reasonOf(error)}. ` +
-      `Play goes on, and results wait for the disk.`;
-    this.#log({ level: "error", event: "disk-failed", message });
-  }
-
-  #succeeded(replay: OpenReplay): void {
-    replay.failedMs = undefined;
-    if (!this.#isFailing) return;
-    for (const other of this.#replays.values()) if (other.failedMs !== undefined) return;
-    this.#isFailing = false;
-    const message = `Replays are being written in ${this.#disk.path} again.`;
-    this.#log({ level: "info", event: "disk-recovered", message });
   }
 }

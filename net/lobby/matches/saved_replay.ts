@@ -64,6 +64,11 @@ export class SavedReplay {
     return this.recording.epochs.at(-1)!;
   }
 
+  /** Whether it can no longer be played to a result: it has one, or is over without. */
+  get hasEnded(): boolean {
+    return this.recording.isOver || this.recording.result !== undefined;
+  }
+
   /** The match's result, as it was first reported. */
   get result(): MatchResult | undefined {
     const { match, result } = this.recording;

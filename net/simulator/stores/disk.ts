@@ -35,6 +35,7 @@ class File {
 export class SimulatedDisk {
   /** The matches that are marked live. */
   readonly live = new Set<string>();
+  readonly sealed = new Set<string>();
   readonly builds = new Map<string, Build>();
   /** The longest that an operation takes. */
   maxDelayMs = 5;
@@ -65,7 +66,7 @@ export class SimulatedDisk {
 
   /** The directory as one process has it. An operation ends only while that one's `clock` runs. */
   mount(clock: Clock): Disk {
-    const files = this.#files, { live, builds } = this;
+    const files = this.#files, { live, sealed, builds } = this;
     const later = async <T>(operation: () => T): Promise<T> => {
       do await clock.sleep(this.#delayMs(clock)); while (clock.now() < this.hungUntilMs);
       return operation();
@@ -83,6 +84,10 @@ export class SimulatedDisk {
       file.syncedBytes = file.bytes.length;
       file.isNameSynced ||= withName;
     };
+    const unmark = (match: string): void => {
+      live.delete(match);
+      sealed.delete(match);
+    };
     return {
       path: "data",
       replayPath: (match) => `data/${match}.replay`,
@@ -92,10 +97,12 @@ export class SimulatedDisk {
           return [...live].sort();
         }),
       readReplay: (match) => later(() => files.get(match)?.bytes),
-      createReplay: (match, head) =>
+      createReplay: (match, head, isSealed) =>
         withSpace(() => {
           files.set(match, new File(head));
           live.add(match);
+          if (isSealed) sealed.add(match);
+          else sealed.delete(match);
         }),
       openReplay: async (match) => {
         const file = await later(() => fileOf(match));
@@ -104,11 +111,14 @@ export class SimulatedDisk {
       truncateReplay: (match, length) => later(() => fileOf(match).truncate(length)),
       syncBytes: (match) => later(() => sync(fileOf(match))),
       sync: (match) => later(() => sync(fileOf(match), { withName: true })),
-      retire: (match) => later(() => void live.delete(match)),
+      seal: (match) => later(() => void (live.has(match) && sealed.add(match))),
+      isSealed: (match) => later(() => sealed.has(match)),
+      probe: () => withSpace(() => {}),
+      retire: (match) => later(() => unmark(match)),
       setAside: (match) =>
         later(() => {
           files.delete(match);
-          live.delete(match);
+          unmark(match);
         }),
       writeBuild: (build) => withSpace(() => void builds.set(build.hash, build)),
       readBuild: (hash) => later(() => builds.get(hash)),

@@ -21,6 +21,12 @@ export class ExpiringMap<T> {
     this.#items.delete(name);
   }
 
+  /** Takes what `other` holds, with a `copy` of each value, in place of its own. */
+  load(other: ExpiringMap<T>, copy: (value: T) => T = (value) => value): void {
+    this.#items.clear();
+    for (const [name, it] of other.#items) this.#items.set(name, { ...it, value: copy(it.value) });
+  }
+
   *[Symbol.iterator](): Generator<[string, T], void> {
     for (const name of this.#items.keys()) {
       const value = this.get(name);

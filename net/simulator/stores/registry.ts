@@ -1,9 +1,15 @@
 import type { Random } from "../../../engine/math/random.ts";
 import type { Clock } from "../../lobby/clock.ts";
-import type { Registry } from "../../lobby/fleet/registry.ts";
+import { Disconnected, type Registry } from "../../lobby/fleet/registry.ts";
 import { RegistryModel } from "./registry_model.ts";
 
 type Command = Exclude<keyof Registry, "connect" | "close">;
+
+interface Restart {
+  readonly downMs: number;
+  readonly isEmpty?: boolean;
+  readonly snapshot?: RegistryModel;
+}
 
 /** One machine's way to the registry. */
 export class RegistryLine {
@@ -20,6 +26,8 @@ export class SimulatedRegistry {
   maxDelayMs = 2;
   /** Until then, commands wait. They run afterwards, even if their senders have given up. */
   hungUntilMs = -Infinity;
+  /** Until then, it refuses every command, as a replica does, or a Redis whose disk is full. */
+  readOnlyUntilMs = -Infinity;
   readonly #clock: Clock;
   readonly #random: Random;
   #downUntilMs = -Infinity;
@@ -32,11 +40,13 @@ export class SimulatedRegistry {
     this.model = new RegistryModel(() => clock.now());
   }
 
-  /** Drops every connection, and comes back after `downMs`, with all of its data or none. */
-  restart({ downMs, isEmpty }: { downMs: number; isEmpty: boolean }): void {
+  /** Drops every connection, and comes back after `downMs`: with all its data, none, or a `snapshot`. */
+  restart({ downMs, isEmpty = false, snapshot = this.model }: Restart): void {
+    const { maxBytes } = this.model;
     this.#restarts++;
     this.#downUntilMs = this.#clock.now() + downMs;
-    if (isEmpty) this.model = new RegistryModel(() => this.#clock.now());
+    this.model = isEmpty ? new RegistryModel(() => this.#clock.now()) : snapshot.snapshot();
+    this.model.maxBytes = maxBytes;
   }
 
   /** A connection for a process. Its commands outlive it, but it hears only while `clock` runs. */
@@ -45,7 +55,7 @@ export class SimulatedRegistry {
     let isBroken = false, isClosed = false;
     const close = (): void => {
       isClosed = true;
-      for (const reject of waiting) reject(new Error("the connection was lost"));
+      for (const reject of waiting) reject(new Disconnected("the connection was lost"));
       waiting.clear();
     };
     const getsThrough = (): boolean => {
@@ -69,7 +79,10 @@ export class SimulatedRegistry {
     const command = (name: Command) => (...args: unknown[]) => {
       // The sender goes on changing what it has named, as it cannot change bytes on a wire.
       const sent = args.map(asSent);
-      return send(() => Reflect.apply(this.model[name], this.model, sent));
+      return send(() => {
+        if (this.#clock.now() < this.readOnlyUntilMs) throw new Error("READONLY");
+        return Reflect.apply(this.model[name], this.model, sent);
+      });
     };
     const own = { connect: () => send(() => {}), close };
     return new Proxy(own as unknown as Registry, {

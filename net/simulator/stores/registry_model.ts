@@ -1,10 +1,11 @@
 // What the fleet's scripts do in Redis, in memory. A test holds the two to the same answers.
-import type { ServerRecord } from "../../lobby/fleet/placement.ts";
+import { gameToRun, type ServerRecord } from "../../lobby/fleet/placement.ts";
 import {
   type Abilities,
   type BeatOptions,
   type Census,
   type Claim,
+  type Ended,
   type Former,
   KEEP_BUILD_MS,
   KEEP_MS,
@@ -15,7 +16,7 @@ import {
   MAX_LISTED,
   type Ownership,
   PROMISE_MS,
-  PROVEN_MS,
+  type Registration,
   type RoomQuery,
   type Segment,
   type Standing,
@@ -35,8 +36,11 @@ interface Stored {
   cause?: string;
   hasMoved?: boolean;
   claims?: number;
-  claimedMs?: number;
+  /** That in which it was last written. */
+  era?: string;
   vacatedMs?: number;
+  /** Whether beats find it while it is vacant. */
+  isListed?: boolean;
   /** The length of its replay, gaps included. */
   bytes?: number;
   head?: Uint8Array;
@@ -48,6 +52,10 @@ interface Stored {
 export class RegistryModel {
   readonly matches: ExpiringMap<Stored>;
   readonly builds: ExpiringMap<Build>;
+  /** Its `maxmemory`, counted in the bytes of replays. */
+  maxBytes = Infinity;
+  /** Set by the first server to register with this process. */
+  #era: string | undefined;
   readonly #names: ExpiringMap<{ readonly match?: string; readonly promisedTo?: string }>;
   readonly #leases = new Map<string, { readonly endMs: number; readonly record: ServerRecord }>();
   readonly #now: () => number;
@@ -59,30 +67,47 @@ export class RegistryModel {
     this.#names = new ExpiringMap(now);
   }
 
-  register(me: string, record: ServerRecord, former: Former): number[] {
-    this.#renew(me, record);
-    const stored = former.owned.map((ownership) => {
-      const { fence: known = 0, room } = this.matches.get(ownership.match) ?? {};
-      if (known > ownership.fence || (known === ownership.fence && !room)) return -1;
-      const it = this.#own(me, ownership);
-      it.hasMoved ||= known !== it.fence;
-      return it.bytes = known === it.fence ? it.bytes ?? 0 : 0;
+  /** What another process would hold that loaded a snapshot of this one. */
+  snapshot(): RegistryModel {
+    const copy = new RegistryModel(this.#now);
+    copy.matches.load(this.matches, (it) => {
+      return { ...it, archive: [...it.archive], journal: [...it.journal] };
     });
+    copy.builds.load(this.builds);
+    copy.#names.load(this.#names);
+    for (const [id, lease] of this.#leases) copy.#leases.set(id, lease);
+    return copy;
+  }
+
+  get usedBytes(): number {
+    const parts = [...this.matches].flatMap((
+      [, it],
+    ) => [it.head ?? [], ...it.archive, ...it.journal]);
+    return parts.reduce((sum, { length }) => sum + length, 0);
+  }
+
+  register(me: string, record: ServerRecord, former: Former): Registration {
+    this.#era ??= me;
+    this.#renew(me, record);
+    const stored = former.owned.map((ownership) => this.#reassert(me, ownership));
+    for (const ended of former.ended) {
+      if ((this.matches.get(ended.match)?.fence ?? 0) <= ended.fence) this.#retire(ended);
+    }
     this.resign(former.id);
-    return stored;
+    return { era: this.#era, stored };
   }
 
   beat(me: string, record: ServerRecord, { dismisses, key, name }: BeatOptions): Census {
     this.#checkLease(me);
     this.#renew(me, record);
-    const leases = [...this.#leases.keys()].map((id) => this.#leaseOf(id)!);
-    if (dismisses) leases.forEach(({ id, leftMs }) => leftMs > 0 || this.resign(id));
+    const all = [...this.#leases.keys()].map((id) => this.#leaseOf(id)!);
+    if (dismisses) all.forEach(({ id, leftMs }) => leftMs > 0 || id === me || this.resign(id));
     const vacant = [key, name].flatMap((needs) => this.#vacant((it) => it.needs === needs));
-    return { leases: leases.filter(({ leftMs }) => leftMs > 0), vacant };
+    const isFull = this.maxBytes < Infinity && this.usedBytes >= this.maxBytes;
+    return { leases: all.filter(({ leftMs }) => leftMs > 0), vacant, nowMs: this.#now(), isFull };
   }
 
-  findStranded(me: string, name: string, stranded: Stranded): string[] {
-    this.#checkLease(me);
+  findStranded(name: string, stranded: Stranded): string[] {
     return this.#vacant((it) => this.#isStranded(it, name, stranded));
   }
 
@@ -91,7 +116,7 @@ export class RegistryModel {
     const { match: id, promisedTo } = match ? { match } : this.#names.get(room) ?? {};
     const it = this.matches.get(id ?? ""), server = this.#leaseOf(promisedTo ?? it?.owner ?? "");
     if (server) return { match: id, server };
-    if (it?.needs && (match || it.needs === key)) return { match: id };
+    if (it?.needs && !this.#isLost(it) && (match || it.needs === key)) return { match: id };
     if (!match && opener) this.#names.set(room, { promisedTo: opener }, PROMISE_MS);
     return { cause: match && it?.cause };
   }
@@ -101,21 +126,31 @@ export class RegistryModel {
     const holder = this.matches.get(this.#names.get(room)?.match ?? "")?.owner ?? me;
     if (this.matches.get(match) || holder !== me) return 0;
     this.#names.set(room, { match });
-    return this.#own(me, { match, room, needs, fence: this.#fenceAfter(fence) }).fence;
+    const it = this.#own(me, { match, room, needs, fence: this.#fenceAfter(fence) });
+    it.era = this.#era;
+    return it.fence;
+  }
+
+  revive(me: string, of: Ownership): boolean {
+    this.#checkLease(me);
+    if (this.#reassert(me, of) < 0) return false;
+    this.matches.get(of.match)!.bytes = 0;
+    return true;
   }
 
   claim(me: string, match: string, { key, name, stranded }: Abilities): Claim | undefined {
     this.#checkLease(me);
     const it = this.matches.get(match), { room, needs } = it ?? {};
     if (!it || it.owner || !room || !needs) return undefined;
+    if (this.#isLost(it)) return void this.#vacate(match, it);
     const isStranded = stranded && this.#isStranded(it, name, stranded);
     if (needs !== key && needs !== name && !isStranded) return undefined;
     if (!it.head) return void this.#delete(match, room);
     const { fence } = this.#own(me, { match, room, needs, fence: this.#fenceAfter(it.fence) });
     const replay = concatBytes([it.head, ...it.archive, ...it.journal]);
     const claims = (it.claims ?? 0) + 1;
-    Object.assign(it, { claims, bytes: replay.length, hasMoved: true, claimedMs: this.#now() });
-    return { fence, room, needs, claims, replay };
+    Object.assign(it, { claims, bytes: replay.length, hasMoved: true });
+    return { fence, room, needs, claims, isInDoubt: it.era !== this.#era, replay };
   }
 
   append(me: string, segments: readonly Segment[], archives: boolean): number[] {
@@ -125,9 +160,8 @@ export class RegistryModel {
       if (it.bytes !== at) return it.bytes ?? 0;
       const trimmed = isCheckpoint ? it.journal.splice(0) : [];
       if (archives) archive(it, concatBytes(trimmed));
-      if (this.#now() - (it.claimedMs ?? Infinity) > PROVEN_MS) forgetClaims(it);
       it.journal.push(bytes);
-      it.needs = of.needs;
+      Object.assign(it, { needs: of.needs, era: this.#era, claims: 0 });
       return it.bytes = at + bytes.length;
     });
   }
@@ -135,25 +169,26 @@ export class RegistryModel {
   rewrite(me: string, of: Ownership, { length, head, older, tail }: WholeReplay): void {
     const it = this.#owned(me, of);
     Object.assign(it, { needs: of.needs, bytes: length, head, archive: [], journal: [tail] });
+    Object.assign(it, { era: this.#era, claims: 0 });
     archive(it, older);
   }
 
   vacate(me: string, of: Ownership, hasFailed: boolean): void {
     const it = this.#owned(me, of);
-    if (!hasFailed) forgetClaims(it);
+    if (!hasFailed) it.claims = 0;
     this.#vacate(of.match, it);
   }
 
   retire(me: string, of: Ownership, cause: string | undefined): void {
-    const { fence, room, hasMoved } = this.#owned(me, of);
-    this.#delete(of.match, room!);
-    if (hasMoved) this.matches.set(of.match, { fence, cause, archive: [], journal: [] }, KEEP_MS);
+    this.#owned(me, of);
+    this.#retire({ ...of, hasMoved: false, cause });
   }
 
   standingOf(me: string, match: string): Standing {
     this.#checkLease(me);
     const it = this.matches.get(match);
-    return { fence: it?.fence ?? 0, isRetired: it !== undefined && it.room === undefined };
+    const isRetired = it !== undefined && it.room === undefined;
+    return { fence: it?.fence ?? 0, isRetired, isInDoubt: !!it?.room && it.era !== this.#era };
   }
 
   resign(me: string): void {
@@ -163,11 +198,11 @@ export class RegistryModel {
 
   keepBuild(hash: string): boolean {
     const build = this.builds.get(hash);
-    if (build) this.writeBuild(build);
+    if (build) this.writeBuild("", build);
     return build !== undefined;
   }
 
-  writeBuild(build: Build): void {
+  writeBuild(_me: string, build: Build): void {
     this.builds.set(build.hash, build, KEEP_BUILD_MS);
   }
 
@@ -206,7 +241,31 @@ export class RegistryModel {
     return it;
   }
 
+  #reassert(me: string, of: Ownership): number {
+    const { fence: known = 0, needs } = this.matches.get(of.match) ?? {};
+    if (known > of.fence || (known === of.fence && !needs)) return -1;
+    const it = this.#own(me, { ...of, needs: needs ?? of.needs });
+    if (known !== of.fence) Object.assign(it, { bytes: 0, hasMoved: true, era: undefined });
+    return it.bytes ?? 0;
+  }
+
+  #retire({ match, fence, hasMoved, cause }: Ended): void {
+    const it = this.matches.get(match);
+    if (it?.room) this.#delete(match, it.room);
+    if (!hasMoved && !it?.hasMoved) return;
+    cause ??= it?.cause;
+    this.matches.set(match, { fence, cause, archive: [], journal: [] }, KEEP_MS);
+  }
+
+  #isLost({ needs, era }: Stored): boolean {
+    return gameToRun(needs!) !== undefined && era !== this.#era;
+  }
+
   #vacate(match: string, it: Stored): void {
+    it.isListed = !this.#isLost(it);
+    if (!it.isListed) {
+      Object.assign(it, { head: undefined, bytes: undefined, archive: [], journal: [] });
+    }
     this.matches.set(
       match,
       Object.assign(it, { owner: undefined, vacatedMs: this.#now() }),
@@ -221,12 +280,12 @@ export class RegistryModel {
   }
 
   #vacant(suits: (it: Stored) => boolean): string[] {
-    const found = [...this.matches].filter(([, it]) => it.needs && !it.owner && suits(it));
+    const found = [...this.matches].filter(([, it]) => it.isListed && !it.owner && suits(it));
     return found.slice(0, MAX_LISTED).map(([match]) => match);
   }
 
   #isStranded({ needs, vacatedMs }: Stored, name: string, { afterMs, served }: Stranded): boolean {
-    return /^(.*)\/\d+\/\d+\/-?\d+$/s.exec(needs!)?.[1] === name && !served.includes(needs!) &&
+    return gameToRun(needs!) === name && !served.includes(needs!) &&
       this.#now() - vacatedMs! >= afterMs;
   }
 }
@@ -235,8 +294,4 @@ function archive(it: Stored, bytes: Uint8Array): void {
   if (bytes.length === 0) return;
   const total = it.archive.reduce((sum, { length }) => sum + length, bytes.length);
   if (total <= MAX_ARCHIVE_BYTES) it.archive.push(bytes);
-}
-
-function forgetClaims(it: Stored): void {
-  it.claims = it.claimedMs = undefined;
 }

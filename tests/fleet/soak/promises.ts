@@ -4,12 +4,23 @@ import type { Game } from "../../../mod.ts";
 import { Recording } from "../../../net/record/recording.ts";
 import { verify } from "../../../net/record/verify.ts";
 import type { SimulatedFleet } from "../../../net/simulator/fleet.ts";
+import type { SimulatedServer } from "../../../net/simulator/server.ts";
 import { roomsOf } from "../scene.ts";
 
 /** No trouble that the soak makes is an excuse for one of these. */
-const NEVER_LOGGED = ["store-failed", "fault", "violation", "replay-gap"];
-/** The only failures of a restore that its troubles explain: a failing disk, and a stop. */
-const EXCUSED_RESTORE = /kept: its new epoch cannot be written|The server is stopping/;
+const NEVER_LOGGED = ["store-failed", "violation", "replay-gap"];
+/** The only ones of these that its troubles explain: a failing disk, a stop, and a command. */
+const EXCUSED: Record<string, RegExp> = {
+  "restore-failed": /kept: its new epoch cannot be written|The server is stopping/,
+  "fault": /The abacus fell over/,
+};
+
+interface Epoch {
+  readonly epoch: number;
+  readonly url: string;
+  readonly server: SimulatedServer | undefined;
+  isFinished: boolean;
+}
 
 export class Promises {
   readonly #fleet: SimulatedFleet;
@@ -18,9 +29,12 @@ export class Promises {
   readonly #hashes = new Map<string, number>();
   readonly #results = new Map<string, string>();
   /** Each match's highest epoch, on which server that ran, and whether it finished there. */
-  readonly #newest = new Map<string, { epoch: number; url: string; isFinished: boolean }>();
-  /** Matches that no store had when a server died, and that had offered no result. */
+  readonly #newest = new Map<string, Epoch>();
+  /** Matches whose result at some time was in no store, and with no living server. */
   readonly #lost = new Set<string>();
+  /** Matches of which a server has said that it could not keep the end. */
+  readonly #cutShort = new Set<string>();
+  #hasForgotten = false;
   #linesRead = 0;
   #offersRead = 0;
 
@@ -37,13 +51,19 @@ export class Promises {
   }
 
   /** Call it when something has been destroyed. A match of which no copy is left cannot be reported. */
-  noteLosses(): void {
+  noteLosses({ hasForgotten = false } = {}): void {
     const { machines, registry } = this.#fleet;
+    this.#hasForgotten ||= hasForgotten;
     this.checkAlways();
-    for (const match of this.#newest.keys()) {
-      const isKept = registry?.model.matches.get(match)?.head ||
-        machines.some(({ disk }) => disk?.replays.has(match));
-      if (!isKept && !this.#results.has(match)) this.#lost.add(match);
+    for (const [match, { server }] of this.#newest) {
+      const stored = registry?.model.matches.get(match);
+      const isKept = (stored?.head && stored.needs === this.#game.name) ||
+        machines.some((it) => server && it.server === server) ||
+        machines.some(({ disk }) => {
+          const file = (!registry || disk?.sealed.has(match)) && disk!.replays.get(match);
+          return file && new Recording(file).result;
+        });
+      if (!isKept) this.#lost.add(match);
     }
   }
 
@@ -64,16 +84,21 @@ export class Promises {
       this.#results.set(result.match, json);
     }
     for (const { event, message, fields, url } of log.slice(this.#linesRead)) {
-      const isExcused = event === "restore-failed"
-        ? EXCUSED_RESTORE.test(message)
-        : !NEVER_LOGGED.includes(event);
+      const isExcused = EXCUSED[event]?.test(message) ?? !NEVER_LOGGED.includes(event);
       assert(isExcused, `${url} logged ${event}: ${message}`);
       const match = String(fields?.match), newest = this.#newest.get(match);
       const epoch = Number(fields?.epoch ?? 0), runs = event === "opened" || event === "restored";
       if (runs && epoch >= (newest?.epoch ?? 0)) {
-        this.#newest.set(match, { epoch, url, isFinished: false });
+        const { server } = machines.find((it) => it.url === url)!;
+        this.#newest.set(match, { epoch, url, server, isFinished: false });
+        this.#lost.delete(match);
       }
       if (event === "finished" && newest?.url === url) newest.isFinished = true;
+      // What it played after another server had taken over does not count.
+      if (event === "fenced" && newest?.url === url) this.#lost.add(match);
+      if (["result-unstored", "replay-lost", "match-lost"].includes(event)) {
+        this.#cutShort.add(match);
+      }
     }
     [this.#offersRead, this.#linesRead] = [offered.length, log.length];
   }
@@ -102,14 +127,14 @@ export class Promises {
     const { machines, registry, reported } = this.#fleet;
     const isReported = (match: string) => reported.some((result) => result.match === match);
     for (const [match, { isFinished }] of this.#newest) {
-      const isOwed = this.#results.has(match) || (isFinished && !this.#lost.has(match));
+      const isOwed = (this.#results.has(match) || isFinished) && !this.#lost.has(match);
       assert(!isOwed || isReported(match), `${match} was not reported.`);
     }
     for (const { server, disk, url } of machines) {
       const left = [server!.lobby.rooms.length, server!.lobby.sessions, [...disk?.live ?? []]];
       assertSame(left, [0, 0, []], `${url} has leaked rooms, sessions or live marks`);
     }
-    const kept = [...registry?.model.matches ?? []].filter(([, { room }]) => room).map(([id]) =>
+    const kept = [...registry?.model.matches ?? []].filter(([, { head }]) => head).map(([id]) =>
       id
     );
     assertSame(kept, [], "The registry has leaked matches");
@@ -123,15 +148,27 @@ export class Promises {
         const recording = new Recording(file), { result, builds } = recording;
         verify(recording, this.#game);
         const recorded = result && JSON.stringify({ match, room: recording.match.room, ...result });
-        assertSame(recorded, this.#results.get(match), `The replay of ${match} has another result`);
+        const isCutShort = !recorded && !recording.isOver && this.#cutShort.has(match);
+        if (!isCutShort) {
+          assertSame(
+            recorded,
+            this.#results.get(match),
+            `The replay of ${match} has another result`,
+          );
+        }
         for (const { hash } of builds) {
           assert(disk!.builds.has(hash), `${url} lacks the build ${hash}.`);
         }
         found.push(match);
       }
     }
-    assertUnique(found, "A match has two replays");
-    const lost = [...this.#results.keys()].filter((it) => !found.includes(it));
+    // A snapshot can bring back a result whose server is gone. Its replay is then written again.
+    const hasResult = (match: string) => this.#results.has(match);
+    const single = this.#hasForgotten ? found.filter((it) => !hasResult(it)) : found;
+    assertUnique(single, "A match has two replays");
+    const lost = [...this.#results.keys()].filter((it) =>
+      !found.includes(it) && !this.#cutShort.has(it)
+    );
     assertSame(lost, [], "A reported match has no replay");
   }
 }

@@ -4,6 +4,7 @@ import { Random } from "../../../mod.ts";
 import { SimulatedFleet } from "../../../net/simulator/fleet.ts";
 import type { SimulatedMachine } from "../../../net/simulator/machine.ts";
 import type { SimulatedPlayer } from "../../../net/simulator/player.ts";
+import type { RegistryModel } from "../../../net/simulator/stores/registry_model.ts";
 import tally from "../../record/games/tally.ts";
 import { virtualClock } from "../../support/virtual_clock.ts";
 import { buildOf } from "../scene.ts";
@@ -17,6 +18,12 @@ const TICKET_MS = 4000;
 const CHECK_EVERY_MS = 200;
 /** Long enough for leases and abandoned seats to run out, one after the other. */
 const CALM_MS = 40_000;
+
+/**
+ * A server that is cut off while others take its rooms, their deaths, and a registry that forgets
+ * all this are together more than any fleet can see through. So a run has two of the three at once.
+ */
+const SPARED = ["cuts", "kills", "losses"] as const;
 
 type Player = SimulatedPlayer<typeof tally.schema>;
 
@@ -42,12 +49,15 @@ export class ServerSoak {
   /** Each person's newest process, and every process that has not closed. */
   readonly #players = new Map<string, Player>();
   readonly #processes = new Set<Player>();
+  readonly #spared: typeof SPARED[number];
+  /** Of the registry, oldest first. */
+  readonly #snapshots: RegistryModel[] = [];
   #isStormy = true;
-  #linesBeforeStorm = 0;
 
   constructor(seed: number) {
     const random = this.#random = new Random(seed);
     const stores = (["disk", "both", "registry", "both"] as const)[seed % 4];
+    this.#spared = SPARED[seed % SPARED.length];
     this.fleet = new SimulatedFleet(tally, {
       ...{ seed, stores, clock: this.clock, tickRate: 10, leaseMs: this.#pick([2000, 4000]) },
       workers: random.int(1, 2),
@@ -67,10 +77,9 @@ export class ServerSoak {
   async storm(): Promise<void> {
     const random = this.#random;
     this.#isStormy = true;
-    // Only after a calm: with the data go the fences that keep an old copy from being revived.
-    if (random.int(0, 2) === 0) {
-      this.fleet.registry?.restart({ downMs: this.#soon() - this.clock.now(), isEmpty: true });
-    }
+    // After a calm no server is cut off, and no copy is out of date.
+    this.#snapshots.length = 0;
+    if (this.fleet.registry && random.int(0, 2) === 0) this.#restartRegistry({ isEmpty: true });
     for (let troubles = random.int(20, 60); troubles > 0; troubles--) {
       if (random.int(0, 2) > 0) this.#comeOrGo();
       else this.#trouble();
@@ -90,17 +99,12 @@ export class ServerSoak {
   async #calm(): Promise<void> {
     const { machines } = this.fleet;
     this.#isStormy = false;
+    if (this.fleet.registry) this.fleet.registry.model.maxBytes = Infinity;
     for (const player of this.#processes) {
       if (![...this.#players.values()].includes(player)) player.kill();
     }
     // Every outage is over by then, and every drain.
     await this.#run(20_000);
-    // A lone server that started on a failing disk has left its matches for the next start.
-    const lastLines = this.fleet.log.slice(this.#linesBeforeStorm);
-    if (!this.fleet.registry && lastLines.some(({ event }) => event === "restore-failed")) {
-      this.#stop(machines[0]);
-    }
-    this.#linesBeforeStorm = this.fleet.log.length;
     assert(
       await this.#runUntil(() => machines.every((it) => !it.server || !it.isStopping)),
       "A stop hangs.",
@@ -136,6 +140,7 @@ export class ServerSoak {
       () => this.#join(id, this.#pick(ROOMS), { keepsFormer: true }),
       () => this.#watch(this.fleet.join(id, { room: this.#pick(ROOMS), spectate: true })),
       () => player.client.sendCommand("finish"),
+      () => player.client.sendCommand(this.#pick(["finish", "finish", "throw"])),
       () => player.peer.up.cutUntilMs = player.peer.down.cutUntilMs = this.#soon(),
     ])();
   }
@@ -145,27 +150,42 @@ export class ServerSoak {
     const idle = fleet.machines.find(({ server }) => !server);
     if (idle && random.int(0, 2) > 0) return this.#start(idle);
     const machine = this.#pick(fleet.machines), { disk, line } = machine;
-    const stop = () => this.#stop(machine);
-    const ofDisk = !disk ? [] : [
-      () => disk.fullUntilMs = this.#soon(),
-      () => disk.hungUntilMs = this.#soon(),
-      () => this.#kill(machine, { cutsPower: true }),
-    ];
-    const ofRegistry = !registry ? [] : [
-      () =>
-        Object.assign(line, { cutUntilMs: this.#soon(), isCutSilently: random.int(0, 1) === 0 }),
-      () => registry.hungUntilMs = this.#soon(),
-      () => registry.restart({ downMs: this.#soon() - this.clock.now(), isEmpty: false }),
-    ];
-    this.#pick<() => unknown>([
-      stop,
-      stop,
-      () => this.#kill(machine),
-      () => machine.pausedUntilMs = this.#soon(),
-      () => fleet.backendDownUntilMs = this.#soon(),
-      ...ofDisk,
-      ...ofRegistry,
-    ])();
+    const stop = () => this.#stop(machine), kill = () => this.#kill(machine);
+    const cutPower = () => this.#kill(machine, { cutsPower: true });
+    const troubles: (() => unknown)[] = [() => fleet.backendDownUntilMs = this.#soon()];
+    const has = (kind: typeof SPARED[number]) => !registry || this.#spared !== kind;
+    if (has("kills")) troubles.push(stop, stop, kill, ...disk ? [cutPower] : []);
+    if (has("cuts")) troubles.push(() => machine.pausedUntilMs = this.#soon());
+    if (disk) {
+      troubles.push(() => disk.fullUntilMs = this.#soon(), () => disk.hungUntilMs = this.#soon());
+    }
+    if (registry) {
+      this.#snapshots.push(registry.model.snapshot());
+      troubles.push(
+        () => this.#restartRegistry({}),
+        () => registry.readOnlyUntilMs = this.#soon(),
+        () => registry.model.maxBytes = this.#pick([0, Infinity]),
+      );
+    }
+    if (registry && has("cuts")) {
+      troubles.push(
+        () =>
+          Object.assign(line, { cutUntilMs: this.#soon(), isCutSilently: random.int(0, 1) === 0 }),
+        () => registry.hungUntilMs = this.#soon(),
+      );
+    }
+    if (registry && has("losses")) {
+      troubles.push(
+        () => this.#restartRegistry({ isEmpty: true }),
+        () => this.#restartRegistry({ snapshot: this.#pick(this.#snapshots) }),
+      );
+    }
+    this.#pick(troubles)();
+  }
+
+  #restartRegistry(from: { isEmpty?: boolean; snapshot?: RegistryModel }): void {
+    this.fleet.registry!.restart({ ...from, downMs: (this.#soon() - this.clock.now()) / 2 });
+    this.#promises.noteLosses({ hasForgotten: true });
   }
 
   #kill(machine: SimulatedMachine, { cutsPower = false } = {}): void {

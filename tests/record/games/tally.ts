@@ -2,7 +2,7 @@
 import { defineGame, field, input, table } from "../../../mod.ts";
 
 /** `driftTick` makes a copy that claims to be the same game, and goes wrong on that tick. */
-export function defineTally({ version = 1, driftTick = -1 } = {}) {
+export function defineTally({ version = 1, driftTick = -1, onStep = (_world: object) => {} } = {}) {
   return defineGame({
     name: "tally",
     version,
@@ -11,6 +11,7 @@ export function defineTally({ version = 1, driftTick = -1 } = {}) {
     state: { seats: table(4, { score: field.int, x: field.int }), drift: field.int },
     events: { scored: { seat: field.int } },
     step(world, frame) {
+      onStep(world);
       const { seats } = world.state;
       for (const { kind, seat } of frame.changes) {
         if (kind === "joined") seats.spawn(seat);
