@@ -51,6 +51,7 @@ export class MemoryRecorder {
 
   /** A whole file of the match so far. Throws if that is too long to have been kept. */
   replay(): Uint8Array {
+    this.#open?.settle();
     this.#gather();
     if (this.#bytes > MAX_BYTES) {
       throw new RangeError(

@@ -1,4 +1,5 @@
 // A real redis-server of a test's own, on a free port, and the fleet around it.
+import type { Buffer } from "node:buffer";
 import { createClient } from "redis";
 import { freePort, Process, until } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -11,23 +12,29 @@ export class Redis implements AsyncDisposable {
   process!: Process;
   readonly #folder = scratchFolder();
 
+  readonly #settings: readonly string[];
+
+  private constructor(settings: readonly string[]) {
+    this.#settings = settings;
+  }
+
   /** Tries again if another test took the same free port at the same moment. */
-  static async start(): Promise<Redis> {
-    const redis = new Redis();
+  static async start(settings = ["--save", ""]): Promise<Redis> {
+    const redis = new Redis(settings);
     try {
       await redis.start();
       return redis;
     } catch (error) {
       await redis[Symbol.asyncDispose]();
       if (!/already in use/.test(redis.process.stdout)) throw error;
-      return await Redis.start();
+      return await Redis.start(settings);
     }
   }
 
   /** It starts from the last `SAVE`, and so is empty unless a test has asked for one. */
   async start(): Promise<void> {
     const args = ["--bind", "127.0.0.1", "--port", this.port, "--dir", this.#folder.path];
-    this.process = new Process("redis-server", [...args, "--save", ""]);
+    this.process = new Process("redis-server", [...args, ...this.#settings]);
     await this.process.printed(/Ready to accept connections/);
   }
 
@@ -35,13 +42,22 @@ export class Redis implements AsyncDisposable {
     await this.process.stop("SIGKILL");
   }
 
-  async command<T = string>(...words: string[]): Promise<T> {
+  async command<T = string>(...words: (string | Buffer)[]): Promise<T> {
     const client = await MODEL.duplicate({ url: this.url }).connect();
     try {
       return await client.sendCommand(words) as T;
     } finally {
       client.destroy();
     }
+  }
+
+  /** Each command that Redis runs from now on, as `MONITOR` prints it, until it ends. */
+  async monitor(): Promise<string[]> {
+    const lines: string[] = [],
+      client = MODEL.duplicate({ url: this.url, socket: { reconnectStrategy: false } });
+    await client.on("error", () => {}).connect();
+    await client.monitor((line) => lines.push(line));
+    return lines;
   }
 
   /** The fleet's keys, without their prefix. */

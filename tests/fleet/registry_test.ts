@@ -1,8 +1,9 @@
 // The simulator's registry must answer as Redis does, or what is shown on it would mean nothing.
-import { assertEquals, assertGreater } from "@std/assert";
+import { assertEquals, assertGreater, assertRejects } from "@std/assert";
 import { createHash } from "node:crypto";
 import { Random } from "../../mod.ts";
 import { redisAt } from "../../net/host/fleet/redis_registry.ts";
+import { SCRIPTS } from "../../net/host/fleet/scripts.ts";
 import { systemClock } from "../../net/host/system_clock.ts";
 import {
   KEEP_BUILD_MS,
@@ -12,6 +13,7 @@ import {
   type Registry,
 } from "../../net/lobby/fleet/registry.ts";
 import { RegistryModel } from "../../net/simulator/stores/registry_model.ts";
+import { freePort, until } from "../support/processes.ts";
 import { testWith } from "../support/programs.ts";
 import { Redis } from "./redis.ts";
 
@@ -150,6 +152,7 @@ function randomCall(random: Random, model: RegistryModel): Call {
 
 testWith("redis-server", "the simulator's registry answers as Redis does", async (test) => {
   await using redis = await Redis.start();
+  const commands = await redis.monitor();
 
   await test.step("to any commands", async () => {
     const answered = new Set<string>();
@@ -174,6 +177,26 @@ testWith("redis-server", "the simulator's registry answers as Redis does", async
       "locate cause",
     ];
     assertEquals(rare.filter((it) => !answered.has(it)), []);
+  });
+
+  await test.step("and no script touches a key that it has not declared", async () => {
+    await redis.command("ECHO", "the end");
+    await until("the last command", () => commands.at(-1)!.includes("the end"));
+    const scripts = new Set<string>(), undeclared: string[] = [];
+    let declared: string[] = [], touches = 0;
+    for (const line of commands) {
+      const words = Array.from(line.matchAll(/"((?:[^"\\]|\\.)*)"/g), ([, word]) => word);
+      if (words[0] === "EVALSHA") {
+        scripts.add(words[1]);
+        declared = words.slice(3, 3 + Number(words[2]));
+      } else if (/^\S+ \[\d+ lua\]/.test(line)) {
+        const keys = words.filter((word) => word.startsWith("tickwire:"));
+        touches += keys.length;
+        if (keys.some((key) => !declared.includes(key))) undeclared.push(line);
+      }
+    }
+    assertEquals([undeclared, scripts.size], [[], Object.keys(SCRIPTS).length]);
+    assertGreater(touches, 10_000);
   });
 
   await test.step("as time passes", async () => {
@@ -214,6 +237,17 @@ testWith("redis-server", "the simulator's registry answers as Redis does", async
     await redis.command("APPEND", key, "!");
     assertEquals(await pair.real.readBuild(build.hash), undefined);
   });
+});
+
+testWith("redis-server", "a Redis in cluster mode is refused", async () => {
+  await using redis = await Redis.start([
+    "--cluster-enabled",
+    "yes",
+    "--cluster-port",
+    `${freePort()}`,
+  ]);
+  using pair = new Pair(redis, "cluster");
+  await assertRejects(() => pair.real.connect(), Error, "cluster mode");
 });
 
 function shapeOf(answer: unknown): string {

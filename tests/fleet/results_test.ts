@@ -227,6 +227,21 @@ Deno.test("a result that came while the registry was dead is reported by the nex
   }
 });
 
+Deno.test("a result from the disk is not held up by a snapshot of its match's earlier self", async () => {
+  const { scene, owner, ann, registry } = await twoServers("both"), { fleet } = scene;
+  const snapshot = registry.model.snapshot();
+  fleet.backendDownUntilMs = Infinity;
+  await scene.finish(ann);
+  owner.kill();
+  registry.restart({ downMs: 0, isEmpty: true });
+  await scene.start({}, owner);
+  await scene.clock.run(2 * LEASE_MS);
+  registry.restart({ downMs: 0, snapshot });
+  fleet.backendDownUntilMs = scene.clock.now() + LEASE_MS;
+  await scene.clock.run(3 * LEASE_MS);
+  assertEquals([fleet.reported.length, owner.disk!.live.size, registry.model.usedBytes], [1, 0, 0]);
+});
+
 Deno.test("a result that the registry never took is only logged, once another may have been", async () => {
   const { scene, owner, other, ann, registry } = await twoServers("both");
   registry.readOnlyUntilMs = Infinity;

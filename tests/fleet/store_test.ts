@@ -6,6 +6,7 @@ import {
   assertMatch,
   assertRejects,
 } from "@std/assert";
+import { Buffer } from "node:buffer";
 import { startServer } from "../../host.ts";
 import { Replay } from "../../mod.ts";
 import { SavedReplay } from "../../net/lobby/matches/saved_replay.ts";
@@ -298,6 +299,36 @@ fleetTest(
     assertEquals(owner.store.refusalToOpen, undefined);
   },
 );
+
+fleetTest("what release 1 left in Redis is restored, and reported", async (scene) => {
+  // The commands that make a copy of it, with bytes in hexadecimal.
+  const lines = Deno.readTextFileSync(new URL("fixtures/release-1.jsonl", import.meta.url));
+  for (const line of lines.trim().split("\n")) {
+    const words: string[] = JSON.parse(line);
+    // Its lease has run out, whatever the date is here.
+    if (words[0] === "ZADD") words[2] = "1";
+    await scene.redis.command(
+      ...words.map((word) => word.startsWith("0x") ? Buffer.from(word.slice(2), "hex") : word),
+    );
+  }
+  const heir = await scene.start();
+  const saved = await until(
+    "a takeover",
+    () => heir.restored.find((it) => it.label.id === "running"),
+  );
+  Replay.open(saved.bytes).verify(tally);
+  const { match, result } = await until("the result", () => heir.reported[0]);
+  assertEquals([match, result], ["finished", { scores: [1, 0] }]);
+});
+
+fleetTest("a Redis that withholds INFO still serves a fleet", async (scene) => {
+  await scene.redis.command("ACL", "SETUSER", "default", "-info");
+  const [owner, heir] = [await scene.start(), await scene.start()];
+  await owner.open(early);
+  await scene.stored(early);
+  owner.cut();
+  await takenOver(heir);
+});
 
 fleetTest("servers with different secrets are different fleets", async (scene) => {
   const [ours, theirs] = [await scene.start(), await scene.start({ secret: `another ${SECRET}` })];

@@ -155,7 +155,8 @@ class RedisRegistry implements Registry {
   }
 
   async revive(me: string, of: Ownership): Promise<boolean> {
-    return await this.#run("revive", me, keysOf(of), [of.match, of.fence, of.room, of.needs]) === 1;
+    const args = [of.match, of.fence, of.room, of.needs];
+    return await this.#run<number>("revive", me, keysOf(of), args) >= 0;
   }
 
   async claim(me: string, match: string, abilities: Abilities): Promise<Claim | undefined> {

@@ -105,9 +105,7 @@ return fence`,
   revive: `${FOR_MEMBERS}
 needMatch(ARGV[3])
 ${IF_ALL_DECLARED}
-if reassert(unpack(ARGV, 3, 6)) < 0 then return 0 end
-set(ARGV[3], "bytes", 0)
-return 1`,
+return reassert(unpack(ARGV, 3, 6))`,
 
   // Its last arguments, if it takes stranded matches, are how long they wait and the keys served.
   claim: `${FOR_MEMBERS}

@@ -129,7 +129,7 @@ export class Adoption {
     const ownership = { match, room, fence, needs: gameKey(recording.match.game) };
     if (!await client.ask((registry, me) => registry.revive(me, ownership))) return;
     const mirror = owned.own(ownership);
-    mirror.hasMoved = true;
+    mirror.hasMoved = mirror.isRevived = true;
     mirror.end = "stored";
     owned.keepCopy(mirror, replay.length);
     await this.#restore(mirror, { replay, claims: 1, isInDoubt: true });

@@ -24,6 +24,8 @@ export class Mirror implements Ownership {
   isAbandoned = false;
   /** Whether another server had it before. */
   hasMoved = false;
+  /** Whether an earlier process wrote under the same fence, so that stored bytes may be that one's. */
+  isRevived = false;
   /** Whether this server keeps a file of it. */
   hasCopy = false;
   /** Whether its result or its last chunk has come, and whether the disk or the registry has that. */

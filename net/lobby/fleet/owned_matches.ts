@@ -153,9 +153,14 @@ export class OwnedMatches implements ReplayStore {
     this.mirrors.delete(match);
     if (!copies || !hasCopy) return;
     for (const chunk of postscript) copies.writer.append(match, chunk);
-    await within(clock, STORE_PATIENCE_MS, copies.writer.close(match));
-    if (hasEndedHere) await copies.keep(match);
-    else if (standing === "lost") await copies.setAside(match);
-    else copies.left.set(match, { fence, hasEnded: end !== "none" });
+    const settle = async (): Promise<void> => {
+      // Not before the file is closed: a full disk may have yet to make it.
+      await copies.writer.close(match);
+      if (copies.writer.has(match)) return;
+      if (hasEndedHere) await copies.keep(match);
+      else if (standing === "lost") await copies.setAside(match);
+      else copies.left.set(match, { fence, hasEnded: end !== "none" });
+    };
+    await within(clock, STORE_PATIENCE_MS, settle());
   }
 }

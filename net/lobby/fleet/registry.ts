@@ -184,7 +184,7 @@ export interface Registry {
   ): Promise<Location>;
   /** Owns a match that was not known, under a fence above the one given; 0 if it or its name is taken. */
   create(me: string, match: Ownership): Promise<number>;
-  /** Owns a match again under its old fence, to be written anew. False if it has gone on or ended. */
+  /** Owns a match again under its old fence, which must then be rewritten. False if it has gone on or ended. */
   revive(me: string, match: Ownership): Promise<boolean>;
   /**
    * Takes a vacant match under a new fence, if it can and no other server was quicker. One of which

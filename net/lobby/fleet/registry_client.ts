@@ -89,7 +89,10 @@ export class RegistryClient {
     this.id = id;
     this.isRegistered = true;
     this.isDisconnected = false;
-    owned.forEach((mirror, i) => stored[i] < 0 ? mirror.abandon() : mirror.acknowledge(stored[i]));
+    for (const [i, mirror] of owned.entries()) {
+      if (stored[i] < 0) mirror.abandon();
+      else mirror.acknowledge(mirror.isRevived ? 0 : stored[i]);
+    }
     onEra(era);
     if (this.#isFailing) {
       const message = `Registered with Redis at ${address} again.`;

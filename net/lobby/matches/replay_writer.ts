@@ -64,6 +64,11 @@ export class ReplayWriter {
     this.#replays.set(match, { file, waiters: [] });
   }
 
+  /** Whether a match's file is open. */
+  has(match: string): boolean {
+    return this.#replays.has(match);
+  }
+
   append(match: string, chunk: Chunk): void {
     if (this.#replays.get(match)?.file.append(chunk) !== false) return;
     const message = `The replay of ${match} will have a gap: the disk has not taken it in time.`;

@@ -133,9 +133,7 @@ export class RegistryModel {
 
   revive(me: string, of: Ownership): boolean {
     this.#checkLease(me);
-    if (this.#reassert(me, of) < 0) return false;
-    this.matches.get(of.match)!.bytes = 0;
-    return true;
+    return this.#reassert(me, of) >= 0;
   }
 
   claim(me: string, match: string, { key, name, stranded }: Abilities): Claim | undefined {
