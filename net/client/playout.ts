@@ -11,6 +11,8 @@ import type { Uplink } from "./uplink.ts";
 
 /** After a pause of the caller's, one drawn frame still fast-forwards only by this much time. */
 const MAX_FRAME_MS = 100;
+/** Fast-forward goes this fast even with no time left, or a heavy world would never catch up. */
+const LEAST_RATIO = 2;
 
 /** Moves one session's timeline through time: it samples input, and picks the tick to show. */
 export class Playout {
@@ -74,11 +76,17 @@ export class Playout {
     if (this.#client.options.catchUp === "jump") {
       return this.#timeline.confirmTo(wantedTick, nowMs, true);
     }
-    const earnedMs = fastForwardRatio(this.backlogMs(nowMs)) * Math.min(elapsedMs, MAX_FRAME_MS);
-    this.#creditTicks += earnedMs / this.#tickMs;
-    const ticks = Math.floor(this.#creditTicks);
+    const passedTicks = Math.min(elapsedMs, MAX_FRAME_MS) / this.#tickMs;
+    this.#creditTicks += fastForwardRatio(this.backlogMs(nowMs)) * passedTicks;
+    const ticks = Math.floor(this.#creditTicks), lastTick = Math.min(tick + ticks, wantedTick);
     this.#creditTicks -= ticks;
-    this.#timeline.confirmTo(Math.min(tick + ticks, wantedTick), nowMs, true, hasTime);
+    const owedTick = tick + Math.ceil(LEAST_RATIO * passedTicks), { confirmed } = this.#timeline;
+    this.#timeline.confirmTo(
+      lastTick,
+      nowMs,
+      true,
+      hasTime && (() => confirmed.tick < owedTick || hasTime()),
+    );
   }
 
   /** Sets the clocks for live play, from here. */

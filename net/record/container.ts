@@ -56,16 +56,17 @@ export function* wrapInSlices(kind: number, parts: readonly Uint8Array[]): Slice
   const bytes = new Uint8Array(start + length + CHECKSUM_BYTES);
   writeChecked(bytes, 0, isLong ? kind : kind | length << 8);
   if (isLong) writeChecked(bytes, HEAD_BYTES, length);
-  let at = start;
+  let at = start, crc = 0;
   for (const part of parts) {
     for (let from = 0; from < part.length; from += sliceBytes) {
       if (part.length > sliceBytes) yield;
       const slice = part.subarray(from, from + sliceBytes);
       bytes.set(slice, at);
+      crc = crc32(slice, 0, slice.length, crc);
       at += slice.length;
     }
   }
-  writeWord(bytes, at, crc32(bytes, start, at));
+  writeWord(bytes, at, crc);
   return bytes;
 }
 

@@ -116,8 +116,8 @@ export class StateFeed {
         sizeOf(state)
       }, and this client takes at most 4 MB. Update it.`;
     } else if (this.#futile >= MAX_FUTILE) {
-      this.failure = `The world is ${sizeOf(state)}, and each time it has arrived too late for ` +
-        "this client to catch up. Update the client, or use a faster connection.";
+      this.failure = `The world is ${sizeOf(state)}, and this client has fetched it twice to no ` +
+        "avail. Update the client, or use a faster connection.";
     } else this.#start(download);
   }
 

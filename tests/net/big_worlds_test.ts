@@ -70,7 +70,7 @@ Deno.test("a client that keeps asking for States that came too late is told so",
     { type: "stateRequest", mismatchTick: 0 },
   ]);
   match.run({ seconds: 90, until: () => !!client.closed });
-  assertMatch(client.closed!.detail, /arrived too late/);
+  assertMatch(client.closed!.detail, /twice to no avail/);
 });
 
 Deno.test("a State of over 4 MB goes only to a client that says it takes one", () => {
@@ -96,4 +96,12 @@ Deno.test("a large world is coded in slices, as it was at the first of them", ()
     decodeState(slice.value, copy);
     assertEquals([copy.tick, copy.hash()], [1, hash]);
   }
+});
+
+Deno.test("a world whose one step uses up a drawn frame's budget still catches up", () => {
+  const { match, client } = lateJoin(KB, { network }), [peer] = match.peers;
+  const update = peer.client.update.bind(peer.client);
+  peer.client.update = (nowMs) => update(nowMs, () => false);
+  peer.frameMs = 100;
+  assertGetsIn(match, client, 100);
 });
