@@ -5,6 +5,7 @@ import type { ConnectionProblem } from "../../net/connect/connection.ts";
 import { RemoteClient } from "../../net/connect/remote_client.ts";
 import { attachBot } from "../../net/client/bot.ts";
 import type { Runner } from "../../net/client/runner.ts";
+import type { CipherFactory } from "../../net/protocol/cipher.ts";
 import type { Ticket } from "../../net/protocol/ticket.ts";
 import { oneLine } from "../../net/host/errors.ts";
 import { openUdp } from "../../net/host/udp_transport.ts";
@@ -29,6 +30,7 @@ export interface SwarmContext {
   readonly game: Rules;
   readonly plan: Plan;
   readonly tally: Tally;
+  readonly cipher: CipherFactory;
   readonly strain: Strain;
   readonly startMs: number;
   /** Lets lockstep bots in one room step one world. */
@@ -84,17 +86,23 @@ export class Bot {
   /** Why it is not live; `undefined` if it is. */
   get failure(): Cause | undefined {
     if (this.#wasAdmissionIgnored) return ADMISSION_IGNORED;
-    const { status = "connecting", problem, closed } = this.#client ?? {};
+    const { status = "connecting", problem, closed, progress = 0 } = this.#client ?? {};
     if (status === "live" || problem) return problem;
     if (closed) {
       return { code: closed.reason, message: closed.detail || `It was ${closed.reason}.` };
     }
-    return { code: status, message: `It was still ${status.replace("-", " ")} at the end.` };
+    const done = progress > 0 ? `, and ${Math.floor(100 * progress)}% done` : "";
+    return { code: status, message: `It was still ${status.replace("-", " ")} at the end${done}.` };
   }
 
-  update(nowMs: number): void {
+  /** Gives whether it has used the network. */
+  update(nowMs: number): boolean {
     const client = this.#client;
-    if (!client) return this.#join();
+    if (!client) {
+      this.#join();
+      return true;
+    }
+    const { upBytes } = client.totals;
     if (this.ledger.isMeasuring) this.#noteLag(nowMs - client.wakeAtMs);
     try {
       client.update();
@@ -105,6 +113,7 @@ export class Bot {
     }
     if (this.#swarm.plan.admissionData.length > 0) this.#checkAdmission(client);
     if (nowMs >= this.#sampledMs + SAMPLE_MS) this.#sample(client, nowMs);
+    return client.totals.upBytes > upBytes;
   }
 
   stop(): void {
@@ -116,6 +125,8 @@ export class Bot {
     const { game, plan, tally } = this.#swarm, { server, room, mode, catchUp, network } = plan;
     const client = this.#client = new RemoteClient<Schema>(game, {
       ...{ server, room, mode, catchUp, network, name: this.#name, manual: true },
+      // A place may come free at any time in the run.
+      retryForMs: Infinity,
       transport: plan.transport === "udp" ? openUdp : openPromptWebSocket,
       admission: admissionSigner(plan, this.#index, this.#generation),
       resume: {
@@ -128,6 +139,7 @@ export class Bot {
     }, this.#random.bits());
     this.#joinAtMs = performance.now();
     this.#isJoining = true;
+    client.cipher = this.#swarm.cipher;
     if (mode === "lockstep") client.createRunner = this.#swarm.createRunner;
     this.#thinkSeed = this.#random.bits();
     this.#think = attachBot(client, this.#thinkSeed);

@@ -1,6 +1,7 @@
 import { cpuUsage } from "node:process";
 import { RunError } from "../command/mod.ts";
 import type { LoadedGame } from "../../net/host/load_game.ts";
+import { loadSodiumCipher } from "../../net/host/sodium_cipher.ts";
 import type { Plan } from "./plan.ts";
 import type { SessionFile } from "./session_file.ts";
 import { type Assignment, Swarm, type SwarmEvent } from "./swarm.ts";
@@ -22,6 +23,7 @@ export interface RunParts {
 /** Runs the bots until their time is up, a signal comes, or none is left. */
 export async function runBots(plan: Plan, parts: RunParts): Promise<Tally> {
   const { game, session, signalled, progress } = parts;
+  const cipher = await loadSodiumCipher();
   const over = Promise.withResolvers<void>(), stopped = Promise.withResolvers<void>();
   const latest = new Map<number, TallyData>(), spent = new Set<number>();
   const sum = (): Tally => [...latest.values()].reduce<Tally>((a, b) => a.merge(b), new Tally());
@@ -47,7 +49,7 @@ export async function runBots(plan: Plan, parts: RunParts): Promise<Tally> {
     const assignment = { plan, thread, tokens: session?.tokens ?? [] };
     const tell = (event: SwarmEvent): void => hear(thread, event);
     return plan.threads === 1
-      ? new Swarm(game.game, assignment, tell)
+      ? new Swarm({ game: game.game, cipher }, assignment, tell)
       : inWorker({ gameUrl: game.module, assignment }, tell, stopped.reject);
   });
 

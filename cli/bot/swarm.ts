@@ -1,6 +1,4 @@
-import { setImmediate } from "node:timers";
 import { setTimeout as delay } from "node:timers/promises";
-import type { Rules } from "../../engine/game/rules.ts";
 import { Bot, type SwarmContext } from "./bot.ts";
 import type { Plan } from "./plan.ts";
 import { shareWorlds } from "./shared_worlds.ts";
@@ -8,13 +6,15 @@ import { Strain } from "./strain.ts";
 import { countCause, Tally, type TallyData } from "./tally.ts";
 
 /**
- * Deno serves only so many socket operations in one turn of its loop. Bots that spent them all on
- * sending would never read, and a moment's overload would become a collapse.
+ * Deno serves about 128 socket operations in one turn of its loop. Turns that were long, or spent
+ * on sending, would leave datagrams unread, and a moment's overload would become a collapse. What
+ * is left waits for the timer: between turns of `setImmediate`, sockets are seldom polled.
  */
-const UPDATES_PER_TURN = 100;
+const SENDS_PER_TURN = 96;
+const TURN_MS = 6;
 /** A crowd is woken less often and in larger batches, which costs less than the lag it adds. */
 const BOTS_PER_BEAT_MS = 32;
-const MAX_BEAT_MS = 4;
+const MAX_BEAT_MS = 3;
 const PROGRESS_MS = 500;
 /** At the end a bot that is not live gets a moment, and one that churn has sent away gets longer. */
 const GRACE_MS = 2000;
@@ -47,16 +47,15 @@ export class Swarm {
   #progressAtMs = 0;
   #beatenMs = performance.now();
   #lastVisited = 0;
-  #hasMore = false;
 
   constructor(
-    game: Rules,
+    { game, cipher }: Pick<SwarmContext, "game" | "cipher">,
     { plan, thread, tokens }: Assignment,
     tell: (event: SwarmEvent) => void,
   ) {
     this.#tell = tell;
     this.#context = {
-      ...{ game, plan, tally: new Tally(), startMs: performance.now(), isChurning: true },
+      ...{ game, cipher, plan, tally: new Tally(), startMs: performance.now(), isChurning: true },
       strain: new Strain(),
       createRunner: shareWorlds(game),
       saveToken: (bot, token) => tell({ type: "token", bot, token }),
@@ -89,24 +88,21 @@ export class Swarm {
   #beat(): void {
     const nowMs = performance.now(), bots = this.#bots;
     const elapsedMs = nowMs - this.#beatenMs;
-    let updates = 0, lagMs = elapsedMs;
-    for (let seen = 0; seen < bots.length && updates < UPDATES_PER_TURN; seen++) {
+    let sends = 0, lagMs = elapsedMs, atMs = nowMs;
+    for (
+      let seen = 0;
+      seen < bots.length && sends < SENDS_PER_TURN && atMs < nowMs + TURN_MS;
+      seen++
+    ) {
       this.#lastVisited = (this.#lastVisited + 1) % bots.length;
-      const bot = bots[this.#lastVisited];
-      if (bot.wakeAtMs > nowMs) continue;
-      lagMs = Math.max(lagMs, nowMs - bot.wakeAtMs);
-      bot.update(performance.now());
-      updates++;
+      const bot = bots[this.#lastVisited], { wakeAtMs } = bot;
+      if (wakeAtMs > atMs) continue;
+      lagMs = Math.max(lagMs, atMs - wakeAtMs);
+      if (bot.update(atMs)) sends++;
+      atMs = performance.now();
     }
     this.#beatenMs = nowMs;
     this.#context.strain.add(lagMs, elapsedMs);
-    if (updates === UPDATES_PER_TURN && !this.#hasMore) {
-      this.#hasMore = true;
-      setImmediate(() => {
-        this.#hasMore = false;
-        this.#beat();
-      });
-    }
     if (nowMs < this.#progressAtMs) return;
     this.#progressAtMs = nowMs + PROGRESS_MS;
     const isSpent = this.#bots.every((bot) => bot.wakeAtMs === Infinity);

@@ -18,6 +18,7 @@ export function statusLine(it: Report, elapsedMs: number): string {
   return [
     `${Math.floor(elapsedMs / 1000)} s`,
     `${it.connected}/${it.bots} live`,
+    ...listed(it.failures) ? [`(${listed(it.failures)})`] : [],
     ...it.tester.tooSlow ? ["TESTER TOO SLOW"] : [],
     ...figures,
     `${it.desyncs} desyncs`,

@@ -45,8 +45,9 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   wakeAtMs = 0;
   /** Called for each epoch of a match. A shared runner serves only lockstep, with nothing drawn. */
   createRunner = ({ config }: Ticket): Runner => new OwnRunner(new Match(this.game, config));
+  /** Replaces the portable ChaCha20-Poly1305, from the next ticket on. */
+  cipher: CipherFactory | undefined;
   readonly #rules: Rules;
-  readonly #cipher: CipherFactory | undefined;
   readonly #context: ClientContext;
   readonly #sender: Sender;
   readonly #lateness = new Lateness();
@@ -62,11 +63,10 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   /** Whether it has needed a State since it was last live. */
   #hasDownloaded = false;
 
-  /** `cipher` replaces ChaCha20-Poly1305, for a simulation. */
   constructor(game: Game<T>, options: Partial<ClientOptions> = {}, cipher?: CipherFactory) {
     this.game = game;
     this.#rules = rulesOf(game);
-    this.#cipher = cipher;
+    this.cipher = cipher;
     const inputs = new InputQueue(this.#rules.input);
     const notices = new Emitter<ClientNotices>();
     const totals = new ClientTotals();
@@ -200,7 +200,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     const uplink = new Uplink(ticket, this.#rules.input, (datagram) => {
       totals.upBytes += datagram.length;
       send(datagram);
-    }, this.#cipher);
+    }, this.cipher);
     this.#session = { uplink, timeline, playout: new Playout(timeline, uplink, this.#context) };
     this.#markAway(nowMs + TICKET_TRIAL_MS);
     this.#lateness.heard(nowMs);

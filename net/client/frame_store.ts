@@ -6,6 +6,7 @@ import {
 } from "../protocol/client_messages.ts";
 import { FrameRing } from "../protocol/frame_ring.ts";
 import type { Frames } from "../protocol/server_messages.ts";
+import { slabBytes } from "../protocol/slab.ts";
 
 /** The frames that have arrived, still coded. Played ones stay, for a State that is older. */
 export class FrameStore extends FrameRing {
@@ -17,7 +18,7 @@ export class FrameStore extends FrameRing {
 
   add({ firstTick, frames }: Frames): void {
     for (let i = 0, tick = firstTick; i < frames.length; i++, tick++) {
-      if (!this.get(tick)) this.set(tick, frames[i].length > 0 ? frames[i].slice() : NO_BYTES);
+      if (!this.get(tick)) this.set(tick, copyOf(frames[i]));
     }
     this.continueFrom(this.completeTo);
   }
@@ -42,4 +43,11 @@ export class FrameStore extends FrameRing {
     }
     return gaps;
   }
+}
+
+function copyOf(frame: Uint8Array): Uint8Array {
+  if (frame.length === 0) return NO_BYTES;
+  const copy = slabBytes(frame.length);
+  copy.set(frame);
+  return copy;
 }

@@ -6,6 +6,7 @@ import { type Close, readClose, writeClose } from "./close.ts";
 import { readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
 import { MAX_STATE_PARTS, MAX_TICK } from "./limits.ts";
 import type { Challenge } from "./server_messages.ts";
+import { slabWords } from "./slab.ts";
 
 /** Opens each of a client's datagrams, with or without inputs. Its `seq` is the datagram's. */
 export interface Input {
@@ -220,7 +221,7 @@ function readInput(reader: Reader, schema: InputFormat): Input {
   for (let left = reader.bits(INPUT_COUNT_BITS); left > 0; left--) {
     const hasChanged = reader.flag();
     if (hasChanged) {
-      input = input.slice(0, schema.size);
+      input = slabWords(input, schema.size);
       readInputDelta(reader, schema, input, 0);
     }
     inputs.push(input);
