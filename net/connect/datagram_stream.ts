@@ -1,6 +1,11 @@
 // WebTransport's datagrams, which both ends read and write as streams.
 import { DatagramQueue } from "./datagram_queue.ts";
 
+/** A client with this in its URL's query sends back, as it is, every datagram of `PING_BYTES`. */
+export const PINGS = "pings";
+/** Shorter than any datagram of a session. */
+export const PING_BYTES = 8;
+
 /** Hands over each datagram, until the stream ends or fails. */
 export async function readAll(
   stream: ReadableStream<Uint8Array>,

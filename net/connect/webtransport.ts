@@ -1,6 +1,6 @@
 import { hexToBytes } from "../../deps.ts";
 import type { Addresses } from "../protocol/join.ts";
-import { DatagramWriter, readAll } from "./datagram_stream.ts";
+import { DatagramWriter, PING_BYTES, PINGS, readAll } from "./datagram_stream.ts";
 import type { Transport, TransportListener } from "./transport.ts";
 
 /**
@@ -30,8 +30,9 @@ export async function openWebTransport(
   signal.throwIfAborted();
   if (typeof WebTransport === "undefined") throw new Error("there is no WebTransport here");
   if (!address) throw new Error("the server offers no WebTransport");
-  const { url, certificateHash: hash } = address;
-  const session = new WebTransport(url, {
+  const url = new URL(address.url), hash = address.certificateHash;
+  url.searchParams.set(PINGS, "");
+  const session = new WebTransport(url.href, {
     congestionControl: "low-latency",
     ...hash && { serverCertificateHashes: [{ algorithm: "sha-256", value: hexToBytes(hash) }] },
   });
@@ -39,7 +40,7 @@ export async function openWebTransport(
   if (!await opens(session, signal)) {
     // Not at once: a browser reports a session that is closed in mid-handshake as an error.
     session.ready.then(end, () => {});
-    throw new Error(`no WebTransport session could be opened to ${new URL(url).host}`);
+    throw new Error(`no WebTransport session could be opened to ${url.host}`);
   }
 
   const datagrams: Datagrams = session.datagrams;
@@ -53,7 +54,11 @@ export async function openWebTransport(
   const writer = new DatagramWriter(datagrams.createWritable?.() ?? datagrams.writable);
   let isOpen = true;
   ended.then(() => isOpen && listener.closed());
-  readAll(datagrams.readable, (datagram) => isOpen && listener.receive(datagram));
+  readAll(datagrams.readable, (datagram) => {
+    if (!isOpen) return;
+    if (datagram.length === PING_BYTES) writer.send(datagram);
+    else listener.receive(datagram);
+  });
   return {
     name: "WebTransport",
     send(datagram) {

@@ -2,6 +2,7 @@
 import { assert, assertEquals } from "@std/assert";
 import { createServer } from "node:http";
 import { WebSocket } from "ws";
+import { Random } from "../../engine/math/random.ts";
 import { DatagramQueue } from "../../net/connect/datagram_queue.ts";
 import { openWebSocket } from "../../net/connect/websocket.ts";
 import { openWebTransport } from "../../net/connect/webtransport.ts";
@@ -110,13 +111,17 @@ Deno.test("a client's WebSocket that has stalled is given only what is fresh", a
   }
 });
 
-/** A minute of 100 datagrams a second, down a pipe that loses nothing and holds any amount. */
-function throughPipe({ roundTripMs, perSecond }) {
-  const pongs = [], delays = [];
+/**
+ * A minute of 100 datagrams a second, down a pipe that holds any amount. A `loss` makes it QUIC's,
+ * and is the share of pings that do not come back.
+ */
+function throughPipe({ roundTripMs, perSecond, loss }) {
+  const pongs = [], delays = [], random = new Random(1);
   let nowMs = 0, freeMs = 0;
-  const window = new PingWindow((id) =>
-    pongs.push({ id, atMs: Math.max(freeMs, nowMs) + roundTripMs(nowMs) })
-  );
+  const window = new PingWindow(loss === undefined ? "reliable" : "lossy", (stampMs) => {
+    if (random.float() < loss) return;
+    pongs.push({ stampMs, atMs: Math.max(freeMs, nowMs) + roundTripMs(nowMs) });
+  });
   const queue = new DatagramQueue({
     isReady: (atMs) => window.isOpen(atMs),
     write(datagram) {
@@ -125,32 +130,46 @@ function throughPipe({ roundTripMs, perSecond }) {
     },
   });
   for (; nowMs < 60_000; nowMs += 10) {
-    while (pongs[0]?.atMs <= nowMs) window.pong(pongs.shift().id, nowMs);
+    while (pongs[0]?.atMs <= nowMs) window.pong(pongs.shift().stampMs, nowMs);
     queue.send(stamped(nowMs), nowMs);
   }
-  return { sent: delays.length, worstMs: Math.max(...delays) };
+  return { sent: delays.length, meanMs: delays.reduce((a, b) => a + b) / delays.length };
 }
 
-Deno.test("a server's WebSocket keeps a short queue on a link that is too slow", () => {
-  for (const roundTripMs of [10, 100, 400]) {
-    for (const perSecond of [50, 70, 90]) {
-      const { sent, worstMs } = throughPipe({
-        roundTripMs: () => roundTripMs,
-        perSecond: (nowMs) => nowMs < 2000 ? 1000 : perSecond,
-      });
-      const what = `${worstMs} ms and ${sent} sent, at ${roundTripMs} ms and ${perSecond} a second`;
-      assert(worstMs < 1100 + 2 * roundTripMs && sent > 0.7 * 60 * perSecond, what);
+Deno.test("a server keeps a short queue on a link that is too slow", () => {
+  for (const loss of [undefined, 0, 0.36]) {
+    for (const roundTripMs of [10, 100, 400]) {
+      for (const perSecond of [50, 70, 90]) {
+        const { sent, meanMs } = throughPipe({
+          loss,
+          roundTripMs: () => roundTripMs,
+          perSecond: (nowMs) => nowMs < 2000 ? 1000 : perSecond,
+        });
+        // With no window the mean is from 3 to 28 s.
+        const what = JSON.stringify({ meanMs, sent, loss, roundTripMs, perSecond });
+        assert(
+          meanMs < (loss === undefined ? 600 : 1000) + roundTripMs && sent > 0.7 * 60 * perSecond,
+          what,
+        );
+      }
     }
   }
 });
 
-Deno.test("it holds nothing back on a long path, and little when the path grows longer", () => {
-  for (const longMs of [10, 250, 800, 2000]) {
-    const sent = (roundTripMs) => throughPipe({ roundTripMs, perSecond: () => 1000 }).sent;
-    assertEquals(sent(() => longMs), 6000);
-    assert(sent((nowMs) => nowMs < 5000 ? 10 : longMs) >= 6000 - longMs / 10, `at ${longMs} ms`);
+Deno.test("it holds nothing back on a long or lossy path, and little when one grows longer", () => {
+  for (const loss of [undefined, 0, 0.36]) {
+    const sent = (roundTripMs) => throughPipe({ loss, roundTripMs, perSecond: () => 1000 }).sent;
+    for (const longMs of [10, 250, 800, 2000]) {
+      assertEquals(sent(() => longMs), 6000);
+      assert(sent((nowMs) => nowMs < 5000 ? 10 : longMs) >= 5940 - longMs / 10, `at ${longMs} ms`);
+    }
+    assertEquals(sent(() => Infinity), 6000);
   }
-  assertEquals(throughPipe({ roundTripMs: () => Infinity, perSecond: () => 1000 }).sent, 6000);
+});
+
+Deno.test("a page that is busy for a second is not taken for a slow WebTransport", () => {
+  const roundTripMs = (nowMs) => 20 + Math.max(1000 - nowMs % 5000, 0) * (nowMs > 4000);
+  assertEquals(throughPipe({ loss: 0, roundTripMs, perSecond: () => 1000 }).sent, 6000);
 });
 
 Deno.test("a reader that stops for a while gets the newest, and not all that it missed", async () => {

@@ -24,7 +24,7 @@ const server = new WebSocketServer({
 export function acceptWebSocket(upgrade: Upgrade, address: string, tunnels: Tunnels): void {
   server.handleUpgrade(...upgrade, (socket) => {
     const hasRoom = (): boolean => socket.bufferedAmount < MAX_QUEUED_BYTES;
-    const pings = new PingWindow((id) => socket.ping(`${id}`));
+    const pings = new PingWindow("reliable", (stampMs) => socket.ping(`${stampMs}`));
     const queue = new DatagramQueue({
       isReady: (nowMs) => hasRoom() && pings.isOpen(nowMs),
       write: (datagram) => socket.send(datagram),
@@ -40,8 +40,8 @@ export function acceptWebSocket(upgrade: Upgrade, address: string, tunnels: Tunn
     });
     socket.on("message", (data) => tunnel.receive(data as Buffer));
     socket.on("ping", (data) => hasRoom() && socket.pong(data));
-    socket.on("pong", (id) => {
-      pings.pong(Number(`${id}`), performance.now());
+    socket.on("pong", (stamp) => {
+      pings.pong(Number(`${stamp}`), performance.now());
       queue.flush(performance.now());
     });
     socket.on("error", () => socket.terminate());

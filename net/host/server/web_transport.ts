@@ -1,6 +1,8 @@
-import { DatagramWriter, readAll } from "../../connect/datagram_stream.ts";
+import { DatagramQueue } from "../../connect/datagram_queue.ts";
+import { DatagramWriter, PING_BYTES, PINGS, readAll } from "../../connect/datagram_stream.ts";
 import { oneLine } from "../errors.ts";
 import type { WebTransportListener, WebTransportOptions } from "./tunnel.ts";
+import { PingWindow } from "./ping_window.ts";
 import type { SelfSigned } from "./certificate.ts";
 
 /** Connections that are not yet sessions. Past this, browsers fall back to WebSocket. */
@@ -122,17 +124,31 @@ class QuicServer implements WebTransportListener {
     }
   }
 
-  #serve(session: WebTransport, connection: Deno.QuicConn): void {
+  #serve(session: WebTransport & { url: string }, connection: Deno.QuicConn): void {
     const { readable, writable } = session.datagrams, writer = new DatagramWriter(writable);
+    const pings = URL.parse(session.url)?.searchParams.has(PINGS)
+      ? new PingWindow(
+        "lossy",
+        (stampMs) => writer.send(new Uint8Array(Float64Array.of(stampMs).buffer)),
+      )
+      : undefined;
+    const queue = new DatagramQueue({
+      isReady: (nowMs) => pings?.isOpen(nowMs) ?? true,
+      write: (datagram) => writer.send(datagram),
+    });
     session.closed.catch(() => {});
     const tunnel = this.#options.connect({
       address: connection.remoteAddr.hostname.replace(/^::ffff:(?=\d+\.)/, ""),
-      send: (datagram) => writer.send(datagram),
+      send: (datagram) => queue.send(datagram, performance.now()),
       close: () => connection.close(),
     });
     if (!tunnel) return connection.close();
     this.#sessions.add(session);
-    readAll(readable, (datagram) => tunnel.receive(datagram)).then(() => {
+    readAll(readable, (datagram) => {
+      if (!pings || datagram.length !== PING_BYTES) return tunnel.receive(datagram);
+      pings.pong(new Float64Array(new Uint8Array(datagram).buffer)[0], performance.now());
+      queue.flush(performance.now());
+    }).then(() => {
       this.#sessions.delete(session);
       tunnel.closed();
     });
