@@ -37,6 +37,8 @@ export interface SwarmContext {
   readonly createRunner: (ticket: Ticket) => Runner;
   /** Whether churn goes on. */
   isChurning: boolean;
+  /** Whether any of them has been live, which shows that the server is there. */
+  hasPlayed: boolean;
   saveToken(bot: number, token: string | undefined): void;
 }
 
@@ -60,11 +62,14 @@ export class Bot {
   /** How many players have had this place before. */
   #generation = 0;
   #joinAtMs: number;
+  #firstTryMs = 0;
   #isJoining = false;
   #measureAtMs: number;
   #sampledMs = 0;
   #churnAtMs = Infinity;
   #countedProblem: ConnectionProblem | undefined;
+  /** Why its last try to join failed, as that was judged at the time, until one works. */
+  #setback: Cause | undefined;
   #isAdmissionChecked = false;
   #wasAdmissionIgnored = false;
 
@@ -87,7 +92,8 @@ export class Bot {
   get failure(): Cause | undefined {
     if (this.#wasAdmissionIgnored) return ADMISSION_IGNORED;
     const { status = "connecting", problem, closed, progress = 0 } = this.#client ?? {};
-    if (status === "live" || problem) return problem;
+    if (status === "live") return problem;
+    if (problem || (status === "connecting" && this.#setback)) return this.#setback ?? problem;
     if (closed) {
       return { code: closed.reason, message: closed.detail || `It was ${closed.reason}.` };
     }
@@ -137,7 +143,7 @@ export class Bot {
         },
       },
     }, this.#random.bits());
-    this.#joinAtMs = performance.now();
+    if (!this.#setback) this.#firstTryMs = performance.now();
     this.#isJoining = true;
     client.cipher = this.#swarm.cipher;
     if (mode === "lockstep") client.createRunner = this.#swarm.createRunner;
@@ -153,12 +159,14 @@ export class Bot {
     });
     let wasAway = false;
     client.on("status", (status) => {
+      if (status === "live" || status === "catching-up") this.#setback = undefined;
       if (status === "live") this.#arrive(performance.now());
       if (client.closed?.reason === "finished") {
         if (wasAway) this.ledger.loseSeat();
         this.#giveWay(performance.now());
       }
       this.#countTry(client);
+      if (status === "closed") this.#persist(client);
       wasAway = status === "reconnecting";
     });
   }
@@ -173,11 +181,11 @@ export class Bot {
 
   #arrive(nowMs: number): void {
     const { plan, tally } = this.#swarm;
-    if (this.#isJoining) tally.join.add(nowMs - this.#joinAtMs);
+    if (this.#isJoining) tally.join.add(nowMs - this.#firstTryMs);
     if (this.isResting) this.#measureAtMs = Math.max(this.#measureAtMs, nowMs + plan.warmupMs);
     this.#churnAtMs = nowMs + plan.churnEveryMs * (0.5 + this.#random.float());
     this.#isJoining = this.isResting = false;
-    this.hasPlayed = true;
+    this.hasPlayed = this.#swarm.hasPlayed = true;
   }
 
   /** A bot that played on without its data would test something other than what was asked. */
@@ -213,7 +221,16 @@ export class Bot {
   #countTry({ problem, isAway, closed }: RemoteClient): void {
     if (!problem || !(isAway || closed) || problem === this.#countedProblem) return;
     this.#countedProblem = problem;
-    countCause(this.#swarm.tally.failedTries, this.#swarm.strain.blame(problem));
+    this.#setback = this.#swarm.strain.blame(problem);
+    countCause(this.#swarm.tally.failedTries, this.#setback);
+  }
+
+  /** A newcomer gives up on a server that does not answer. One that serves other bots is only busy. */
+  #persist({ problem }: RemoteClient): void {
+    const isUnanswered = problem?.code === "unreachable" || problem?.code === "silent";
+    if (!isUnanswered || !this.#swarm.hasPlayed) return;
+    this.#client = undefined;
+    this.#joinAtMs = performance.now();
   }
 
   #churn(client: RemoteClient, nowMs: number): void {

@@ -56,6 +56,7 @@ export class Swarm {
     this.#tell = tell;
     this.#context = {
       ...{ game, cipher, plan, tally: new Tally(), startMs: performance.now(), isChurning: true },
+      hasPlayed: false,
       strain: new Strain(),
       createRunner: shareWorlds(game),
       saveToken: (bot, token) => tell({ type: "token", bot, token }),

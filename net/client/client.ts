@@ -5,7 +5,6 @@ import { type Rules, rulesOf } from "../../engine/game/rules.ts";
 import type { CipherFactory } from "../protocol/cipher.ts";
 import { readServerMessages, type ServerMessage } from "../protocol/server_messages.ts";
 import type { Ticket } from "../protocol/ticket.ts";
-import { clamp } from "./clamp.ts";
 import type { ClientContext, TickObserver } from "./context.ts";
 import { Emitter } from "./emitter.ts";
 import { InputQueue } from "./input_queue.ts";
@@ -13,6 +12,7 @@ import { Lateness } from "./lateness.ts";
 import type { ClientNotices, ClientStatus, Closed } from "./notices.ts";
 import { type ClientOptions, resolveOptions } from "./options.ts";
 import { Playout } from "./playout.ts";
+import { Progress } from "./progress.ts";
 import { OwnRunner, type Runner } from "./runner.ts";
 import type { Seated } from "./seated.ts";
 import { Sender } from "./sender.ts";
@@ -27,8 +27,6 @@ const SILENCE_MS = 1000;
 const REVIVAL_MS = 500;
 /** A new ticket gets this long to show that it works, for two round trips of any length. */
 const TICKET_TRIAL_MS = 3000;
-/** The part of `progress` that a State stands for. The rest is the backlog after it. */
-const DOWNLOAD_SHARE = 0.9;
 /** A hair, so that the clocks have surely passed what they were waiting for. */
 const WAKE_LATE_MS = 0.05;
 
@@ -59,9 +57,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   #ticketWantedMs = -Infinity;
   #wasLive = false;
   #isReturning = false;
-  #worstBacklogMs = 0;
-  /** Whether it has needed a State since it was last live. */
-  #hasDownloaded = false;
+  #progress = new Progress();
 
   constructor(game: Game<T>, options: Partial<ClientOptions> = {}, cipher?: CipherFactory) {
     this.game = game;
@@ -121,15 +117,9 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
 
   get progress(): number {
     if (this.status === "live") return 1;
-    const session = this.#session;
-    if (!session || this.closed) return 0;
-    const { timeline: { confirmed }, playout } = session;
-    if (confirmed.needsState) return DOWNLOAD_SHARE * confirmed.states.progress;
-    if (this.isAway) return 0;
-    const shareLeft = this.#worstBacklogMs
-      ? playout.backlogMs(this.#updatedMs) / this.#worstBacklogMs
-      : 1;
-    return 1 - clamp(shareLeft, 0, 1) * (this.#hasDownloaded ? 1 - DOWNLOAD_SHARE : 1);
+    const confirmed = this.closed ? undefined : this.#session?.timeline.confirmed;
+    if (confirmed?.needsState) return Progress.ofDownload(confirmed.states.progress);
+    return this.status === "catching-up" ? this.#progress.ofBacklog : 0;
   }
 
   get download(): Download | undefined {
@@ -289,18 +279,18 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
   ): void {
     const { confirmed } = timeline;
     if (!playout.isReady(this.status === "live", nowMs)) {
-      if (this.status !== "catching-up" || confirmed.needsState) this.#worstBacklogMs = 0;
-      this.#hasDownloaded ||= confirmed.needsState;
+      if (confirmed.needsState) this.#progress.downloading();
+      else this.#progress.behindBy(playout.backlogMs(nowMs));
       this.#setStatus("catching-up");
       if (confirmed.needsState) return;
-      this.#worstBacklogMs = Math.max(this.#worstBacklogMs, playout.backlogMs(nowMs));
       playout.catchUp(elapsedMs, nowMs, hasTime);
       if (!playout.isReady(false, nowMs)) return;
     }
     if (this.status !== "live") {
       playout.start(nowMs);
       if (this.#isReturning) this.#context.totals.reconnects++;
-      this.#isReturning = this.#hasDownloaded = false;
+      this.#isReturning = false;
+      this.#progress = new Progress();
       this.#wasLive = true;
       this.#setStatus("live");
     }
