@@ -35,6 +35,19 @@ Deno.test("a receive that throws does not end the loop, nor starve the timers", 
   assertLess(receivesBeforeTimer, 120);
 });
 
+Deno.test("a socket that cannot send keeps a bounded queue, and counts the rest", async () => {
+  const addr = { transport: "udp", hostname: "127.0.0.1", port: 1 } as const;
+  const room = Promise.withResolvers<number>(), receive = () => new Promise(() => {});
+  let taken = 0;
+  const socket = new UdpSocket({ addr, receive, send: () => (taken++, room.promise) }, () => {});
+  for (let i = 0; i < 10_000; i++) socket.send(new Uint8Array(30), addr);
+  assertEquals([taken, socket.errors], [4096, 10_000 - 4096]);
+  room.resolve(30);
+  await room.promise;
+  socket.send(new Uint8Array(30), addr);
+  assertEquals(taken, 4097);
+});
+
 Deno.test("short, oversized, forged and repeated datagrams are counted and not answered", async () => {
   await using server = await host();
   using ann = await play(server);

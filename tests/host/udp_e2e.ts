@@ -2,11 +2,32 @@
 import { assertEquals, assertMatch } from "@std/assert";
 import { openWebTransport } from "../../net/connect/webtransport.ts";
 import { Process, spawnServer } from "../support/processes.ts";
-import { testWith } from "../support/programs.ts";
+import { findProgram } from "../support/programs.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { grant, host, play, playsOn, PUPPET, Rogue } from "./support.ts";
 
 const isLinux = Deno.build.os === "linux";
+/** Makes the interface that several_addresses.ts expects, and runs the rest of its arguments. */
+const SET_UP = `ip link set lo up && ip link add one type veth peer name two &&
+  ip link set one up && ip link set two up && exec "$@"`;
+const IN_NAMESPACE = ["--map-root-user", "--net", "sh", "-c", SET_UP, "sh"];
+const unshare = findProgram("unshare");
+const hasNamespaces = !!unshare &&
+  await new Process(unshare, [...IN_NAMESPACE, "true"]).exited === 0;
+
+/** A test whose `run` gives what several_addresses.ts printed in a network namespace of its own. */
+function testInNamespace(name: string, body) {
+  Deno.test({
+    name: hasNamespaces ? name : `${name} (needs unshare, ip and user namespaces)`,
+    ignore: !hasNamespaces,
+    fn: () =>
+      body(async (...args: string[]) => {
+        const program = [Deno.execPath(), "run", "-qA", "tests/host/several_addresses.ts", ...args];
+        await using run = new Process(unshare!, [...IN_NAMESPACE, ...program]);
+        return JSON.parse((await run.printed(/^result (.*)\n/m))[1]);
+      }),
+  });
+}
 
 for (const udp of isLinux ? ["standard", "batch"] : ["standard"]) {
   for (const workers of [1, 2]) {
@@ -56,28 +77,15 @@ for (const udp of isLinux ? ["standard", "batch"] : ["standard"]) {
   }
 
   // As behind a proxy on the same host: no connection tells the server of the address for UDP.
-  testWith(
-    "unshare",
-    `${udp}: a wildcard answers from each address of an interface`,
-    async (_, unshare) => {
-      const script = `ip link set lo up && ip link add one type veth peer name two &&
-      ip link set one up && ip link set two up && exec "$@"`;
-      const inside = ["--map-root-user", "--net", "sh", "-c", script, "sh"];
-      const probe = new Process(unshare, [...inside, "true"]);
-      if (await probe.exited !== 0) return console.warn(`Skipped: ${probe.stderr}`);
-      const program = [
-        Deno.execPath(),
-        "run",
-        "-qA",
-        "--no-check",
-        "tests/host/several_addresses.ts",
-      ];
-      await using run = new Process(unshare, [...inside, ...program, udp]);
-      const pairs = JSON.parse((await run.printed(/^\[.*\]$/m))[0]);
-      assertEquals(pairs.length, 4);
-      for (const { asked, answered } of pairs) assertEquals(answered, asked);
-    },
-  );
+  testInNamespace(`${udp}: a wildcard answers from each address of an interface`, async (run) => {
+    const pairs = await run("asked", udp);
+    assertEquals(pairs.length, 4);
+    for (const { asked, answered } of pairs) assertEquals(answered, asked);
+  });
+
+  testInNamespace(`${udp}: a send from an address that has gone fails alone`, async (run) => {
+    assertEquals(await run("gone", udp), { replies: [1, 3, 5], errors: 3 });
+  });
 }
 
 Deno.test({

@@ -2,6 +2,8 @@ import { MAX_DATAGRAM_BYTES } from "../../protocol/limits.ts";
 
 /** After this many failures in a row, a loop pauses between tries, so that it cannot starve the ticks. */
 const FAILURES_BEFORE_PAUSE = 100;
+/** Sends that may wait for room in the system's buffer. One turn's burst is well under this. */
+const MAX_UNFINISHED_SENDS = 4096;
 
 /** What is used of a `Deno.DatagramConn`. */
 export type DatagramConn = Pick<Deno.DatagramConn, "addr" | "receive" | "send" | "close">;
@@ -15,7 +17,12 @@ export class UdpSocket {
   /** Sends and receives that failed. */
   errors = 0;
   readonly #connection: DatagramConn;
-  readonly #countError = (): void => void this.errors++;
+  readonly #sent = (): void => void this.#unfinished--;
+  readonly #failed = (): void => {
+    this.#unfinished--;
+    this.errors++;
+  };
+  #unfinished = 0;
   #isClosed = false;
 
   constructor(connection: DatagramConn, handle: Receiver) {
@@ -25,7 +32,9 @@ export class UdpSocket {
   }
 
   send(datagram: Uint8Array, to: Deno.NetAddr): void {
-    this.#connection.send(datagram, to).catch(this.#countError);
+    if (this.#unfinished === MAX_UNFINISHED_SENDS) return void this.errors++;
+    this.#unfinished++;
+    this.#connection.send(datagram, to).then(this.#sent, this.#failed);
   }
 
   close(): void {
