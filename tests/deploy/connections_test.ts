@@ -4,6 +4,7 @@ import { connect } from "node:net";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { assert, assertEquals, assertLess, assertLessOrEqual } from "@std/assert";
 import { Listener } from "../../net/host/server/listener.ts";
+import { Turns } from "../../net/host/server/turns.ts";
 import { until } from "../support/processes.ts";
 
 const get = (path) => `GET ${path} HTTP/1.1\r\nhost: a\r\n\r\n`;
@@ -90,6 +91,24 @@ Deno.test("a rush is taken a request at a time, and a probe does not wait behind
   }
   assertLessOrEqual(most, 2);
   assertLess(server.asked.indexOf("/healthz") - sentAt, 50);
+});
+
+Deno.test("datagrams are read while there is a queue of jobs", async () => {
+  const socket = Deno.listenDatagram({ transport: "udp", hostname: "127.0.0.1", port: 0 });
+  const turns = new Turns(), doneAt = [];
+  let done = 0;
+  const reading = (async () => {
+    for await (const _ of socket) doneAt.push(done);
+  })();
+  await Promise.all(Array.from({ length: 100 }, async () => {
+    await turns.take("lane");
+    socket.send(Uint8Array.of(done++), socket.addr);
+    for (const endMs = performance.now() + 1; performance.now() < endMs;);
+  }));
+  await until("the last datagram", () => doneAt.length === 100);
+  socket.close();
+  await reading.catch(() => {});
+  assertLess(Math.max(...doneAt.map((at, sentAt) => at - sentAt)), 20);
 });
 
 Deno.test("requests are answered in order, however their bytes are split or ended", async () => {

@@ -6,8 +6,10 @@ import { type SecureContext, TLSSocket } from "node:tls";
 import { subscriberOf } from "../../lobby/address_limit.ts";
 import type { Turns } from "./turns.ts";
 
-/** What is parsed in one turn, at most. It ends early with a request's head. */
+/** What is parsed at once, at most. It ends early with a request's head. */
 const READ_BYTES = 1024;
+/** A head and its body, so that a join takes one turn. */
+const READS_PER_TURN = 2;
 /** What is written in one turn, at most. */
 const WRITE_BYTES = 65_536;
 const END_OF_HEAD = /\n\r?\n/;
@@ -119,6 +121,10 @@ export class HttpConnection extends Duplex {
     return this.#requests[0]?.complete ?? false;
   }
 
+  get #mayFeed(): boolean {
+    return this.#unread.length > 0 && !this.#isAnswering && !this.destroyed;
+  }
+
   #allow(ms: number): void {
     this.#deadlineMs = performance.now() + ms;
   }
@@ -155,10 +161,10 @@ export class HttpConnection extends Duplex {
   async #feed(): Promise<void> {
     if (this.#isFeeding) return;
     this.#isFeeding = true;
-    while (this.#unread.length > 0 && !this.#isAnswering && !this.destroyed) {
+    while (this.#mayFeed) {
       await this.#turns.take(this.#lane);
       this.#lane = this.#subscriber;
-      if (!this.destroyed) this.push(this.#nextSlice());
+      for (let i = 0; i < READS_PER_TURN && this.#mayFeed; i++) this.push(this.#nextSlice());
     }
     this.#isFeeding = false;
     if (this.#isAnswering || this.#state === "upgraded") return;

@@ -21,6 +21,7 @@ import { Turns } from "./turns.ts";
  * Most wait 60 s, and Google's 600 s.
  */
 const PATIENCE: Patience = { requestMs: 10_000, idleMs: 620_000 };
+const COPIED_BYTES = 65_536;
 const SWEEP_MS = 250;
 /** TCP connections beyond those that carry sessions. */
 const SPARE_CONNECTIONS = 4096;
@@ -136,12 +137,18 @@ export class Listener {
   async #respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const answer = await this.handler?.respond(incoming(request)) ??
       Response.json(STARTING, { status: 503 });
-    const body = new Uint8Array(await answer.arrayBuffer());
+    // One chunk is sent as it is: a large file is then held once, however many ask for it.
+    const chunks = await Array.fromAsync(answer.body ?? []);
+    const body = chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
     response.statusCode = answer.status;
     for (const [name, value] of answer.headers) response.setHeader(name, value);
     // Otherwise the rest of an unwanted body would be read, however large or slow.
     const hasBody = "content-length" in request.headers || "transfer-encoding" in request.headers;
     if (hasBody && !request.complete) response.setHeader("connection", "close");
+    // Deno copies a body that it is given together with its head.
+    if (body.length > COPIED_BYTES) {
+      response.setHeader("content-length", body.length).flushHeaders();
+    }
     response.end(body);
   }
 }

@@ -102,6 +102,8 @@ export class RunningServer {
     if (config.isHttps) {
       this.#certificate = await (await import("./tls.ts")).OperatorCertificate.load(config, log);
     }
+    // Loading it takes several ticks, so a server that will be scraped does so before it has rooms.
+    if (config.metricsToken !== undefined) await import("./metrics.ts");
     const { listener, whereabouts } = this.#bound = await bind(
       config,
       shards,

@@ -1,16 +1,21 @@
+import { nextTick } from "node:process";
 import { setImmediate, setTimeout } from "node:timers/promises";
 
-/** After working for this long, the front door rests for as long. */
+/**
+ * After this much work comes a rest on a timer. Without one, Deno looks at its sockets only every
+ * 61 turns, and players' inputs would wait for as many jobs.
+ */
 const SHIFT_MS = 2;
 
 /**
  * Shares the thread between the front door and the rooms. It runs one small job in each turn of the
- * event loop, so that timers and datagrams wait for one job at most. Lanes take turns, so that a
+ * event loop, so that a tick waits for one job, and a datagram for one shift. Lanes take turns, so that a
  * long queue in one does not hold up the others. Its users queue at most two jobs for a connection.
  */
 export class Turns {
   /** The next to be served is first. */
   readonly #lanes = new Map<string, (() => void)[]>();
+  #workedMs = 0;
   #isRunning = false;
 
   /** Resolves in a turn of its own. What follows, up to its next wait for I/O, is the job. */
@@ -25,16 +30,18 @@ export class Turns {
 
   async #run(): Promise<void> {
     this.#isRunning = true;
-    let restAtMs = performance.now() + SHIFT_MS;
     // A map's iterator comes again to a key that is put back.
     for (const [lane, jobs] of this.#lanes) {
+      const startMs = performance.now();
       jobs.shift()!();
       this.#lanes.delete(lane);
       if (jobs.length > 0) this.#lanes.set(lane, jobs);
-      await setImmediate();
-      if (this.#lanes.size === 0 || performance.now() < restAtMs) continue;
-      await setTimeout(SHIFT_MS);
-      restAtMs = performance.now() + SHIFT_MS;
+      // This comes after the job's promises, and before anyone else's timer.
+      await new Promise((resolve) => nextTick(resolve));
+      this.#workedMs += performance.now() - startMs;
+      const isTired = this.#workedMs >= SHIFT_MS;
+      if (isTired) this.#workedMs = 0;
+      await (isTired ? setTimeout(1) : setImmediate());
     }
     this.#isRunning = false;
   }
