@@ -80,7 +80,7 @@ export class Playout {
     this.#creditTicks += fastForwardRatio(this.backlogMs(nowMs)) * passedTicks;
     const ticks = Math.floor(this.#creditTicks), lastTick = Math.min(tick + ticks, wantedTick);
     this.#creditTicks -= ticks;
-    const owedTick = tick + Math.ceil(LEAST_RATIO * passedTicks), { confirmed } = this.#timeline;
+    const owedTick = tick + Math.round(LEAST_RATIO * passedTicks), { confirmed } = this.#timeline;
     this.#timeline.confirmTo(
       lastTick,
       nowMs,

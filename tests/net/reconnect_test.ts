@@ -66,9 +66,10 @@ Deno.test("fast-forward stops within a drawn frame when its time is up", () => {
   match.pause(0, { seconds: 3 });
   match.run({ seconds: 3.01 });
   const tick = peer.client.confirmed!.tick;
-  let left = 2;
+  let left = 5;
   peer.client.update(peer.localMs + 100, () => --left > 0);
-  assertEquals([peer.client.status, peer.client.confirmed!.tick], ["catching-up", tick + 2]);
+  // Twice real time is owed whatever the budget, and then it is asked after each tick.
+  assertEquals([peer.client.status, peer.client.confirmed!.tick], ["catching-up", tick + 12 + 4]);
 });
 
 testBothModes("a restarted process gets the same seat and score", (client) => {
