@@ -1,9 +1,11 @@
 import type { Game } from "../../engine/game/contract.ts";
 import { type Config, configure } from "../../net/host/server/config.ts";
 import { Hooks } from "../../net/host/server/hooks.ts";
+import { thisThread } from "../../net/host/server/machine.ts";
 import type { ServerOptions } from "../../net/host/server/options.ts";
 import { RunningServer } from "../../net/host/server/running_server.ts";
 import type { Log, LogEntry } from "../../net/lobby/log.ts";
+import { TimeLimit } from "../../net/lobby/shard/time_limit.ts";
 import { type JoinRefusal, refusal } from "../../net/protocol/join.ts";
 import { describeMistake, type DevStatus, type Mistake } from "../../ui/dev/status.ts";
 import { makeBuild } from "../../ui/host/build.ts";
@@ -146,7 +148,8 @@ export class DevServer {
       this.#rules = rules;
       if (isNew) this.#keepBuild();
       this.#rulesMistake = undefined;
-      this.#notices = await this.#store.resume(rules.game, options);
+      const limit = new TimeLimit(thisThread(), this.#config.maxStepMs);
+      this.#notices = await this.#store.resume(rules.game, { ...options, limit });
     } catch (error) {
       await this.#pause(mistakeOf(error));
       return false;

@@ -5,6 +5,7 @@ import type { Rules } from "../../engine/game/rules.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { CarryError } from "../../engine/state/carry.ts";
 import type { MatchLabel } from "../../net/lobby/directory.ts";
+import type { TimeLimit } from "../../net/lobby/shard/time_limit.ts";
 import { FrameEncoder } from "../../net/protocol/frame_codec.ts";
 import { type Chunk, concatBytes } from "../../net/record/container.ts";
 import { ReplayError } from "../../net/record/error.ts";
@@ -57,17 +58,18 @@ export class KeptMatch {
   }
 
   /** Works out its next epoch under `game`, and changes nothing. Throws what that game throws. */
-  sequel(game: Rules, { restart }: { restart: boolean }): Sequel {
+  sequel(game: Rules, { restart, limit }: { restart: boolean; limit: TimeLimit }): Sequel {
     const { world: last, notice } = this.#lastGoodWorld(), { config } = last.match;
     const settings = carrySettings(config.settings, this.#game, game);
-    const match = new Match(game, { ...config, settings });
-    if (restart) return { chunks: this.#startAgain(match, last), notice: "It has started again." };
+    const match = limit.run("level or setup", () => new Match(game, { ...config, settings }));
+    const startAgain = (): Chunk[] => limit.run("step", () => this.#startAgain(match, last));
+    if (restart) return { chunks: startAgain(), notice: "It has started again." };
     try {
       return { chunks: this.#begin(carry(last, match)).take(), notice };
     } catch (error) {
       if (!(error instanceof CarryError)) throw error;
       const why = `It has started again, because ${error.message}.`;
-      return { chunks: this.#startAgain(match, last), notice: why };
+      return { chunks: startAgain(), notice: why };
     }
   }
 

@@ -41,7 +41,7 @@ export class DevStore implements MatchStore {
    * Goes on with every match under `game`, which the server has by now, and gives what the author
    * should be told. It throws what the game throws, and then each match is still kept.
    */
-  async resume(game: Rules, options: { restart: boolean }): Promise<string[]> {
+  async resume(game: Rules, options: Parameters<KeptMatch["sequel"]>[1]): Promise<string[]> {
     if (game.name !== this.#game.name) {
       // A page keeps its resume token under the game's name, so no one could come back to a seat.
       this.#matches.clear();

@@ -3,7 +3,7 @@ import { builtInGames } from "../../games/built_in.ts";
 import { flag, oneLine, runCommand, UsageError } from "../command/mod.ts";
 import type { FlagValues } from "../command/parse.ts";
 import { loadGame } from "../../net/host/load_game.ts";
-import { VmWatchdog } from "../../net/host/server/vm_watchdog.ts";
+import { thisThread } from "../../net/host/server/machine.ts";
 import { DEFAULT_MAX_STEP_MS, TimeLimit } from "../../net/lobby/shard/time_limit.ts";
 import { MAX_TICK } from "../../net/protocol/limits.ts";
 import { ReplayError } from "../../net/record/error.ts";
@@ -135,7 +135,8 @@ async function rerunOne(opened: Opened, { flags, cleanup }: ReplayCall): Promise
   forgoProcesses();
   const { game } = await loadGame(flags.game!, builtInGames);
   const report = await rerun(file, game, stints, (step) => {
-    new TimeLimit(new VmWatchdog(), DEFAULT_MAX_STEP_MS).tryFully(step, () => "step");
+    const limit = new TimeLimit(thisThread(), DEFAULT_MAX_STEP_MS);
+    if (!limit.attempt(step)) throw limit.hang("step");
   });
   if (report.rerun.fault) status = 1;
   if (flags.json) printJson({ path, match: recording.match.id, ...report });

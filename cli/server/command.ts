@@ -1,6 +1,5 @@
 import { startServer } from "../../host.ts";
 import { type BuiltInGames, loadGame } from "../../net/host/load_game.ts";
-import { divertConsole } from "../../net/host/log.ts";
 import { onStopSignal, runCommand } from "../command/mod.ts";
 import { SERVER_FLAGS } from "./flags.ts";
 import { readServerOptions } from "./options.ts";
@@ -20,6 +19,6 @@ export function runServerCommand(builtInGames: BuiltInGames, args = Deno.args): 
     const { game, module } = await loadGame(flags.game, builtInGames);
     const server = await startServer({ ...optionsFor(game), game: new URL(module) });
     signalled.then(server.stop);
-    await server.stopped.finally(divertConsole());
+    await server.stopped;
   }, args);
 }

@@ -1,4 +1,3 @@
-import { format as formatValues } from "node:util";
 import type { Log, LogEntry } from "../lobby/log.ts";
 import { Outlet } from "./outlet.ts";
 
@@ -6,17 +5,10 @@ import { Outlet } from "./outlet.ts";
 const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]/gu;
 
 // `console` writes at once, and so would hold every tick up for as long as a pipe is full.
-const STREAMS = {
+export const STREAMS = {
   stdout: new Outlet((bytes) => Deno.stdout.write(bytes)),
   stderr: new Outlet((bytes) => Deno.stderr.write(bytes)),
 };
-const CONSOLE_STREAMS = {
-  log: "stdout",
-  info: "stdout",
-  debug: "stdout",
-  warn: "stderr",
-  error: "stderr",
-} as const;
 
 let refusedEntries = 0;
 
@@ -49,19 +41,6 @@ export function harmless(log: Log): Log {
 /** The lines that this thread's logs have lost. */
 export function droppedLines(): number {
   return STREAMS.stdout.dropped + STREAMS.stderr.dropped + refusedEntries;
-}
-
-/** Sends what a game prints on this thread the way of the log. It returns what undoes that. */
-export function divertConsole(): () => void {
-  const before = { ...console };
-  for (const [method, stream] of Object.entries(CONSOLE_STREAMS)) {
-    Reflect.set(
-      console,
-      method,
-      (...values: unknown[]) => void STREAMS[stream].print(formatValues(...values)),
-    );
-  }
-  return () => Object.assign(console, before);
 }
 
 /** Resolves when all that was printed has been written, or soon anyway. */

@@ -11,6 +11,7 @@ import type { Applicant } from "./gate.ts";
 import type { Log } from "./log.ts";
 import { type Occupancy, SeatMap } from "./seat_map.ts";
 import type { Admitted, RemoteShard, ShardListener } from "./shard/messages.ts";
+import { causeOf } from "./shard/time_limit.ts";
 import type { MatchResult, MatchStore, SavedMatch, StoreHost } from "./store.ts";
 import { newMatchId, randomName, type System } from "./system.ts";
 
@@ -236,8 +237,8 @@ export class Lobby {
       log({ level: "info", event: "opened", message: `Room ${label.room}: Opened.`, fields });
     } catch (error) {
       const message = `Room ${label.room}: The game failed while setting up: ${oneLine(error)}`;
-      const { stack } = error as Error;
-      log({ level: "error", event: "fault", message, fields: { ...fields, tick: 0, stack } });
+      const facts = { tick: 0, stack: (error as Error).stack, cause: causeOf(error) };
+      log({ level: "error", event: "fault", message, fields: { ...fields, ...facts } });
       this.#closed(label.id, "fault");
       return refusal("fault", "The game failed while setting up. The server's log says why.");
     }

@@ -3,6 +3,8 @@ import type { Watchdog } from "../lobby/watchdog.ts";
 
 /** After it has been busy, a thread reads its sockets for this long before a timer fires. */
 const TURN_MS = 0.1;
+/** The real watchdog, too, fires this share later than its limit. */
+const MARGIN = 0.05;
 /** Unwinds work that has met its limit. Nothing but the watchdog catches it. */
 const CUT_OFF = Symbol("cut off");
 
@@ -27,23 +29,20 @@ export class SimulatedThread implements Clock, Watchdog {
 
   /** Has the running code compute for `durationMs`. `Infinity` is an endless loop. */
   spend(durationMs: number): void {
-    const startMs = this.now();
-    try {
-      this.pause(durationMs);
-    } finally {
-      this.cpuMs += this.now() - startMs;
-    }
+    const spentMs = Math.min(durationMs, this.#deadlineMs - this.now() + 1e-6);
+    this.cpuMs += spentMs;
+    this.pause(spentMs);
   }
 
   /** Stops the running code for `durationMs`, as the system may at any moment. */
   pause(durationMs: number): void {
     const endMs = this.now() + durationMs;
-    this.#busyUntilMs = Math.min(endMs, this.#deadlineMs);
+    this.#busyUntilMs = endMs;
     if (endMs > this.#deadlineMs) throw CUT_OFF;
   }
 
   run(limitMs: number, work: () => void): boolean {
-    this.#deadlineMs = this.now() + limitMs;
+    this.#deadlineMs = this.now() + limitMs * (1 + MARGIN);
     try {
       work();
       return true;

@@ -92,6 +92,25 @@ Deno.test("a match under dev", async ({ step }) => {
     await earn(51);
   });
 
+  await step("keeps the match while setup or step never returns", async () => {
+    for (
+      const [line, call] of [["state.clock = 0;", "setup"], [
+        "step({ state }, { changes, commands }) {",
+        "step",
+      ]]
+    ) {
+      const count = mistakes().length + 1;
+      project.edit("game.ts", line, `${line} for (;;);`);
+      assertStringIncludes(
+        (await server.logged("mistake", count)).message,
+        `${call} did not return`,
+      );
+      project.edit("game.ts", " for (;;);", "");
+      await reload();
+    }
+    await earn(61);
+  });
+
   await step("starts again, in the same seats, for a change that cannot be carried", async () => {
     project.edit("game.ts", "clock: field.int", "clock: field.fixed");
     await reload();

@@ -49,12 +49,12 @@ for (const workers of [1, 2]) {
 }
 
 Deno.test("pauses that land in a game's step close no room", async () => {
-  await using server = await spawnServer([...GAME, "--max-step-ms", 600]);
+  await using server = await spawnServer([...GAME, "--max-step-ms", 200]);
   using ann = await play(server, "a", { stepUs: 3000 });
   using bob = await play(server, "b", { stepUs: 3000 });
   for (let i = 0; i < 12; i++) {
     server.signal("SIGSTOP");
-    await sleep(150);
+    await sleep(300);
     server.signal("SIGCONT");
     for (const client of [ann, bob]) await playsOn(client, 20);
   }

@@ -54,7 +54,7 @@ Deno.test("/healthz fails while a worker's ticks have stopped, and new rooms go 
 });
 
 Deno.test("rooms are spread over the tick", () => {
-  const phases = new Phases(16),
+  const phases = new Phases(16, () => 4),
     place = (nowMs: number) => phases.place(nowMs, (startMs) => ({ startMs }));
   const rooms = Array.from({ length: 32 }, (_, i) => place(99 + i));
   const slots = Map.groupBy(rooms, ({ startMs }) => startMs % 16);
@@ -64,6 +64,23 @@ Deno.test("rooms are spread over the tick", () => {
   }
   phases.release(rooms[1]);
   assertEquals(place(500).startMs % 16, rooms[1].startMs % 16);
+});
+
+Deno.test("cheap rooms share a wake until its time is used", () => {
+  const starts = (rooms: number) => {
+    const phases = new Phases(16);
+    return Array.from(
+      { length: rooms },
+      () => phases.place(99, (startMs) => ({ startMs })).startMs,
+    );
+  };
+  assertEquals(new Set(starts(15)).size, 1);
+  assertEquals([...Map.groupBy(starts(200), (it) => it).values()].map((it) => it.length), [
+    50,
+    50,
+    50,
+    50,
+  ]);
 });
 
 Deno.test("--advertise replaces the address, with the same offsets", async () => {

@@ -1,11 +1,14 @@
 // The real watchdog, which stops V8 at any instruction.
 import { assert, assertEquals, assertThrows } from "@std/assert";
+import { mock } from "node:test";
 import { LocalPlay } from "../../engine/game/local_play.ts";
 import { Match } from "../../engine/game/match.ts";
 import { Savepoint } from "../../engine/game/savepoint.ts";
 import { withInvariants } from "../../engine/state/invariant.ts";
 import arena from "../../games/arena/mod.ts";
 import football from "../../games/football/mod.ts";
+import { STREAMS } from "../../net/host/log.ts";
+import { thisThread } from "../../net/host/server/machine.ts";
 import { VmWatchdog } from "../../net/host/server/vm_watchdog.ts";
 
 Deno.test("the watchdog stops every kind of endless work, and passes errors on untouched", () => {
@@ -22,6 +25,16 @@ Deno.test("the watchdog stops every kind of endless work, and passes errors on u
     },
   ];
   assertEquals(endless.map((work) => watchdog.run(10, work)), [false, false, false]);
+  // Formatting a value can swallow the order to stop.
+  thisThread();
+  const print = mock.method(STREAMS.stdout, "print", () => true);
+  for (const value of [5, { at: [1, 2] }]) {
+    const chatter = () => {
+      for (;;) console.log("hello", value);
+    };
+    for (let i = 0; i < 5; i++) assertEquals(watchdog.run(5, chatter), false);
+  }
+  print.mock.restore();
   const error = new Error("Mine."), { stack } = error;
   const thrown = assertThrows(() =>
     watchdog.run(60_000, () => {

@@ -41,6 +41,21 @@ Deno.test("a rush of rooms fills a thread to its limit, and those who play keep 
   }
 });
 
+Deno.test("rooms that start with a cheap countdown are counted at what they will cost", async () => {
+  const scene = await busyServer((call, _role, tick, thread) => {
+    if (call === "step") thread.spend(tick < 180 ? 0.02 : 1);
+  }, LIMITED);
+  const player = scene.join("ours");
+  await scene.clock.run(5000);
+  for (let i = 0; i < 40; i++) {
+    scene.server.join(encodeJoinRequest({ game: rulesOf(scene.game).identity, room: `r${i}` }));
+    await scene.clock.run(100);
+  }
+  assertGreater((await scene.rates([player], 6))[0], 59);
+  assertEquals(scene.faults(), []);
+  assertGreater(scene.shard.rooms.length, 9);
+});
+
 Deno.test("an empty server learns what rooms cost before it opens many", async () => {
   for (const costMs of [0.5, 1, 3]) {
     const scene = await busyServer(stepsOf(costMs), LIMITED);

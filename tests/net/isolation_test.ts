@@ -58,6 +58,8 @@ for (const call of ["level", "setup"]) {
     const guilty = join("guilty", GUILTY);
     await clock.run(2000);
     assertEquals([guilty.refusal.refused, rooms(faults())], ["fault", ["guilty"]]);
+    join("guilty2", GUILTY);
+    await clock.run(2000);
     const newcomer = join("new");
     await clock.run(1000);
     assertUnharmed([player, newcomer], [0, 0]);
@@ -66,23 +68,40 @@ for (const call of ["level", "setup"]) {
   });
 }
 
-Deno.test("rooms that hang together are closed in turn, with play in between", async () => {
-  const { clock, join, faults } = await busyServer((call, role, tick, thread) => {
-    if (role === GUILTY && call === "step" && tick === 60) thread.spend(Infinity);
-  });
-  const sound = join("sound");
-  for (const room of ["x", "y", "z"]) join(room, GUILTY);
-  await clock.run(900);
-  for (let i = 0; i < 3; i++) {
-    assertGreater((await clock.run(2000), sound.client.confirmed.tick), 55 + i);
+Deno.test("rooms that hang together are closed in turn, and the rest get half of the time", async () => {
+  for (const count of [2, 4, 10]) {
+    let isArmed = false;
+    const { clock, join, faults, rates } = await busyServer((call, role, _tick, thread) => {
+      if (role === GUILTY && call === "step" && isArmed) thread.spend(Infinity);
+    });
+    const sound = join("sound");
+    for (let i = 0; i < count; i++) join(`guilty${i}`, GUILTY);
+    await clock.run(1000);
+    isArmed = true;
+    assertGreater((await rates([sound], 2.6 * count))[0], 26, `${count} rooms`);
+    assertEquals(faults().length, count);
+    assertUnharmed([sound], [0]);
   }
-  assertEquals(rooms(faults()).sort(), ["x", "y", "z"]);
-  assertUnharmed([sound], [0]);
+});
+
+Deno.test("a long call that ends in time is made once, and a call that waits for ever is a hang", async () => {
+  const calls = [];
+  const { clock, join, faults } = await busyServer((call, role, tick, thread) => {
+    if (role === GUILTY && call === "step" && tick === 100) thread.pause(1300);
+    if (role === GUILTY || !(call === "level" || (call === "step" && tick === 20))) return;
+    calls.push(call);
+    thread.spend(1100);
+  });
+  join("slow");
+  await clock.run(4000);
+  join("waiting", GUILTY);
+  await clock.run(5000);
+  assertEquals([calls, rooms(faults())], [["level", "step"], ["waiting"]]);
 });
 
 Deno.test("a pause in any call of the game gets no room blamed, and changes no result", async () => {
   for (const call of ["level", "setup", "checkInput", "step", "bot", "result"]) {
-    for (const pauseMs of [150, 400, 5000]) {
+    for (const pauseMs of [150, 1000, 5000]) {
       const store = memoryStore();
       let isPaused = false;
       const { clock, join, faults, results, game } = await busyServer(
@@ -94,9 +113,9 @@ Deno.test("a pause in any call of the game gets no room blamed, and changes no r
         { tickRate: 20, bots: 1, store: () => store },
       );
       const { client } = join("a");
-      await clock.run(3000);
+      await clock.run(2000 + pauseMs);
       client.sendCommand("finish");
-      await clock.run(2000);
+      await clock.run(1000 + pauseMs);
       assert(isPaused);
       assertEquals([faults(), client.totals.desyncs], [[], 0], `${call}, ${pauseMs} ms`);
       assertEquals(results.map(({ result }) => result), [1]);
@@ -121,7 +140,7 @@ Deno.test("a room that cannot keep its rate is closed with its cost, and the res
     await clock.run(costMs < 500 ? 1000 : 1500);
     assertGreater(Math.min(...await rates(others, 1)), 0.95 * tickRate, `${costMs} ms`);
     assertEquals([rooms(faults()), faults()[0].fields.cause], [["guilty"], "overrun"]);
-    assert(guilty.client.closed.detail.includes(`cost ${costMs.toFixed(1)} ms`));
+    assert(guilty.client.closed.detail.includes(`cost ${costMs}`));
     assertUnharmed(others, [0, 0, 0, 0]);
   }
 });
@@ -131,6 +150,7 @@ Deno.test("a room whose long ticks are paid for by its short ones plays on", asy
     "a slow start": (tick) => tick < 50 ? 30 : 8,
     "one long tick": (tick) => tick === 30 ? 1100 : 10,
     "a spike each second": (tick) => tick % 60 ? 1 : 150,
+    "a stall now and then, with no neighbour": (tick) => tick % 120 ? 1 : 300,
     "most of a core": () => 15,
   };
   for (const [name, costOf] of Object.entries(patterns)) {
@@ -156,7 +176,7 @@ Deno.test("rooms that outgrow their thread together lose the newest, and cheap o
   const cheap = join("cheap");
   await clock.run(1000);
   isHeavy = true;
-  assertGreater((await rates([cheap], 20))[0], 59);
+  assertGreater((await rates([cheap], 8))[0], 59);
   assertEquals(rooms(faults()), ["fourth", "third"]);
   assertGreater(Math.min(...await rates(heavy.slice(0, 2), 2)), 59);
 });
@@ -170,16 +190,27 @@ Deno.test("a room that stalls its neighbours again and again is closed, though i
   assertEquals(rooms(faults()), ["guilty"]);
 });
 
-Deno.test("a thread that is often paused closes no room", async () => {
-  const { clock, join, faults, thread } = await busyServer((call, _role, _tick, thread) => {
-    if (call === "step") thread.spend(2);
-  }, { tickRate: 60 });
-  join("a"), join("b");
-  for (let i = 0; i < 20; i++) {
+Deno.test("a thread that is often paused, or loses its core for a while, closes no room", async () => {
+  for (const [count, costMs] of [[2, 2], [13, 1], [1, 14], [1, 6]]) {
+    let pauseMs = 0, slowdown = 0;
+    const { clock, join, faults } = await busyServer((call, _role, _tick, thread) => {
+      if (call !== "step") return;
+      thread.spend(costMs);
+      thread.pause(pauseMs + slowdown * costMs);
+      pauseMs = 0;
+    });
+    for (let i = 0; i < count; i++) join(`room${i}`);
+    for (let i = 0; i < 5; i++) {
+      await clock.run(2000);
+      pauseMs = 400;
+    }
+    await clock.run(2000);
+    slowdown = 2;
+    await clock.run(3000);
+    slowdown = 0;
     await clock.run(1000);
-    thread.pause(400);
+    assertEquals(faults(), [], `${count} rooms of ${costMs} ms`);
   }
-  assertEquals(faults(), []);
 });
 
 Deno.test("a costly match is restored in slices, and its neighbours keep their inputs", async () => {

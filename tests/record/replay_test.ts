@@ -154,7 +154,11 @@ Deno.test("a replay with a gap plays on both sides of it, and does not verify", 
 Deno.test("a room is restored to the last tick of its replay", () => {
   const recorded = new Recorded(tally, { network: "wifi" }).run(13);
   const clock = new SimulatedThread(new VirtualClock(() => Promise.resolve()));
-  const workshop = { game: tally, system: { clock }, limit: new TimeLimit(clock, 1000) };
+  const workshop = {
+    game: tally,
+    system: { clock },
+    limit: new TimeLimit({ clock, watchdog: clock, cpuMs: () => 0 }, 1000),
+  };
   const { world } = finish(laterEpoch({ bytes: recorded.file }, workshop));
   assertEquals(world.hash(), recorded.hashes.at(-1));
 });

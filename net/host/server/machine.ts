@@ -2,6 +2,7 @@ import process from "node:process";
 import { Random } from "../../../engine/math/random.ts";
 import type { System, Thread } from "../../lobby/system.ts";
 import { systemClock } from "../system_clock.ts";
+import { wrapConsole } from "./game_console.ts";
 import { VmWatchdog } from "./vm_watchdog.ts";
 
 /** A `Random` whose next number cannot be worked out from its earlier ones. */
@@ -23,8 +24,9 @@ export const machine: System = {
   random: new SecureRandom(),
 };
 
-/** The thread that calls it. */
+/** The thread that calls it, made ready to run a game's code. */
 export function thisThread(): Thread {
+  wrapConsole();
   const cpuMs = (): number => {
     const { user, system } = process.threadCpuUsage();
     return (user + system) / 1000;

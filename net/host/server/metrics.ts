@@ -23,6 +23,7 @@ interface MetricSample {
   readonly metricName?: string;
 }
 
+const LINES_HELP = "Lines that the log lost.";
 const DROPS_HELP = "Datagrams dropped, by reason.";
 
 /** The metrics in Prometheus's format, summed over the shards. No label names a room or a player. */
@@ -66,6 +67,7 @@ function ofShard(report: ThreadReport, worker: number): object[] {
     counter("reconnects", "Returns to a seat.", it.reconnects),
     counter("desyncs", "Hash mismatches that clients reported.", it.desyncs),
     counter("faults", "Rooms that their game ended, by cause.", by("cause", it.faults)),
+    counter("log_lines_dropped", LINES_HELP, report.droppedLines),
     counter("violations", "Things that no honest client does.", it.violations),
   ];
 }
@@ -76,7 +78,7 @@ function ofFront({ sessions, tunnels, tunnelDrops, joins }: FrontReport): object
     gauge("sessions", "Connections of players and spectators.", sessions),
     gauge("tunnels", "Open WebSocket and WebTransport connections.", tunnels),
     counter("datagrams_dropped", DROPS_HELP, by("reason", tunnelDrops)),
-    counter("log_lines_dropped", "Lines that the log lost.", droppedLines()),
+    counter("log_lines_dropped", LINES_HELP, droppedLines()),
     counter("joins", "Joins, by outcome.", by("outcome", joins)),
     { ...counter("", "CPU time.", (user + system) / 1e6), name: "process_cpu_seconds_total" },
     { ...gauge("", "Resident memory.", rss), name: "process_resident_memory_bytes" },

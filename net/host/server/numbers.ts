@@ -26,7 +26,7 @@ export const NUMBERS = {
   maxDownloadBytesPerSecond: { min: 4000, max: 100_000_000, default: ROOM.downloadBytesPerSecond },
   maxCommandsPerSecond: { min: 1, max: 1000, default: ROOM.commandsPerSecond },
   maxLoadPercent: { min: 1, max: 100, default: 85 },
-  maxStepMs: { min: 60, max: 86_400_000, default: DEFAULT_MAX_STEP_MS },
+  maxStepMs: { min: 200, max: 86_400_000, default: DEFAULT_MAX_STEP_MS },
   keepSeatSeconds: { min: 2, max: 86_400, default: ROOM.keepSeatMs / 1000 },
   ticketSeconds: { min: 1, max: 600, default: ROOM.ticketMs / 1000 },
 } as const;

@@ -1,3 +1,4 @@
+import { isMainThread } from "node:worker_threads";
 import { type Rules, rulesOf } from "../../../engine/game/rules.ts";
 import type { Clock } from "../../lobby/clock.ts";
 import type {
@@ -14,6 +15,7 @@ import type { CloseReason } from "../../protocol/close.ts";
 import { sessionOf } from "../../protocol/encryption.ts";
 import type { Path } from "../../room/address_check.ts";
 import type { Arrival, Refusal } from "../../room/room.ts";
+import { droppedLines } from "../log.ts";
 import { loadSodiumCipher } from "../sodium_cipher.ts";
 import { thisThread } from "./machine.ts";
 import type { DatagramHandler } from "./sockets/endpoint.ts";
@@ -34,6 +36,8 @@ export interface SocketShardListener extends ShardListener {
 /** How a shard and its thread are doing. */
 export interface ThreadReport extends ShardReport {
   readonly socketErrors: number;
+  /** What its game printed and was lost, if it is not on the main thread. */
+  readonly droppedLines: number;
 }
 
 interface Attachment {
@@ -93,7 +97,8 @@ export class SocketShard extends Shard {
   }
 
   override report(): ThreadReport {
-    return { ...super.report(), socketErrors: this.#sockets?.errors ?? 0 };
+    const socketErrors = this.#sockets?.errors ?? 0;
+    return { ...super.report(), socketErrors, droppedLines: isMainThread ? 0 : droppedLines() };
   }
 
   override async stop(reason: CloseReason, detail: string): Promise<void> {

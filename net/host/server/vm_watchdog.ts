@@ -3,6 +3,20 @@ import type { Watchdog } from "../../lobby/watchdog.ts";
 
 /** The timer fires this share later than the limit, so that work which is in time is clear of it. */
 const MARGIN = 0.05;
+/** How long work that is past its limit waits for the cut. */
+const WAIT_MS = 20;
+
+/** When the work that is running on this thread has had its time; `undefined` if none is. */
+let deadlineMs: number | undefined;
+
+/**
+ * Whether watched work is running. It throws if that is past its limit: `console` can swallow V8's
+ * one order to stop, and so must ask.
+ */
+export function checkIn(): boolean {
+  if (deadlineMs !== undefined && performance.now() > deadlineMs) throw new Error("Out of time.");
+  return deadlineMs !== undefined;
+}
 
 /**
  * V8 ends a script when `node:vm`'s timeout passes, on any thread, and leaves the sockets alive.
@@ -12,23 +26,31 @@ export class VmWatchdog implements Watchdog {
   readonly #script = new vm.Script("call()");
   readonly #context = vm.createContext({ call: () => this.#call() });
   #work = (): void => {};
-  #deadlineMs = 0;
+  #firesAtMs = 0;
+  #isLate = false;
   #failure: { readonly error: unknown } | undefined;
 
   run(limitMs: number, work: () => void): boolean {
     this.#work = work;
-    this.#deadlineMs = performance.now() + limitMs;
+    this.#failure = undefined;
+    this.#isLate = false;
+    const timeout = Math.ceil(limitMs * (1 + MARGIN)), nowMs = performance.now();
+    deadlineMs = nowMs + limitMs;
+    this.#firesAtMs = nowMs + timeout;
     try {
-      this.#script.runInContext(this.#context, { timeout: Math.ceil(limitMs * (1 + MARGIN)) });
+      this.#script.runInContext(this.#context, { timeout });
     } catch (error) {
-      this.#failure = undefined;
       if ((error as { code?: string }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return false;
       throw error;
+    } finally {
+      deadlineMs = undefined;
     }
-    const failure = this.#failure;
-    this.#failure = undefined;
-    if (failure) throw failure.error;
-    return true;
+    return this.#outcome();
+  }
+
+  #outcome(): boolean {
+    if (this.#failure && !this.#isLate) throw this.#failure.error;
+    return !this.#isLate;
   }
 
   #call(): void {
@@ -38,8 +60,10 @@ export class VmWatchdog implements Watchdog {
       // On its way through the script, an error would have its stack rewritten.
       this.#failure = { error };
     }
+    const nowMs = performance.now();
+    this.#isLate = nowMs > deadlineMs!;
     // If a script returns just as its timer fires, Deno ends whatever runs next, and so the process.
     // That is the usual order after a pause. So one that is past its limit stays to be cut off.
-    if (performance.now() > this.#deadlineMs) { for (;;); }
+    if (this.#isLate) { while (performance.now() < Math.max(nowMs, this.#firesAtMs) + WAIT_MS); }
   }
 }

@@ -1,7 +1,6 @@
 // A worker thread: one shard, called by messages.
 import { rulesOf } from "../../../engine/game/rules.ts";
 import { oneLine, RunError } from "../errors.ts";
-import { divertConsole } from "../log.ts";
 import { batched, type FromWorker, type ToWorker } from "./shard_thread.ts";
 import { SocketShard, type SocketShardListener } from "./socket_shard.ts";
 
@@ -10,7 +9,6 @@ const post = batched<FromWorker>((batch) => scope.postMessage(batch));
 const listener = new Proxy({} as SocketShardListener, {
   get: (_, event: keyof SocketShardListener) => (...args: unknown[]) => post({ event, args }),
 });
-divertConsole();
 let loading: Promise<SocketShard>;
 
 scope.onmessage = ({ data }: MessageEvent<ToWorker[]>) => {

@@ -7,13 +7,15 @@ const PROBATION_TICKS = 3;
 const PROBATION_SHARE = 0.2;
 /** By this age a room has its players, and its code has been compiled. */
 const SETTLED_MS = 1000;
+/** A room this old is past its countdown. So is one that is half as old as the oldest of its kind. */
+const MATURE_MS = 30_000;
 
 /** `unsure` means that rooms which have just opened must first show what they cost. */
 export type Verdict = "fits" | "unsure" | "full";
 
 /**
  * Judges whether a thread can take more, from what it has promised and not only from what it has
- * measured. A room that is new, or has not started, counts as much as a typical one in play, and a
+ * measured. A room that is new, or has not started, counts as much as a mature one of its kind, and a
  * session counts from its ticket on. So a rush of joins cannot all pass on one old measurement.
  */
 export class Capacity {
@@ -28,10 +30,10 @@ export class Capacity {
     this.#meter = meter;
   }
 
-  /** Whether one more room fits beside `rooms`. */
-  judgeRoom(rooms: readonly HostedRoom[], nowMs: number): Verdict {
+  /** Whether one more room fits beside `rooms`. By default it is of the newest one's kind. */
+  judgeRoom(rooms: readonly HostedRoom[], nowMs: number, kind = rooms.at(-1)?.kind): Verdict {
     if (this.#maxLoad >= 1 || rooms.length === 0) return "fits";
-    const { load, next } = this.#forecast(rooms, nowMs);
+    const { load, next } = this.#forecast(rooms, nowMs, kind);
     // A thread that shares its core never reaches the limit, and shows it by staying late. One that
     // is late and nearly idle would be no better off with fewer rooms.
     if (this.#meter.isStarved && this.#meter.load > this.#maxLoad / 2) return "full";
@@ -51,17 +53,27 @@ export class Capacity {
   }
 
   /** In shares of a core: all that is promised, and what the next room's game may take. */
-  #forecast(rooms: readonly HostedRoom[], nowMs: number): { load: number; next: number } {
-    const isInPlay = (it: HostedRoom): boolean => this.#isSettled(it) && it.world.phase !== "lobby";
-    const inPlayMs = medianCostMs(rooms.filter(isInPlay));
-    const youngMs = medianCostMs(rooms.filter((it) => isTried(it) && !this.#isSettled(it)));
-    const nextMs = Math.max(inPlayMs, youngMs);
-    let gamesMs = 0, sessions = 0;
-    for (const hosted of rooms) {
-      const leastMs = isInPlay(hosted) ? 0 : isTried(hosted) ? inPlayMs : nextMs;
-      gamesMs += Math.max(hosted.cost.typicalMs, leastMs);
-      sessions += hosted.room.activeSessions(nowMs);
+  #forecast(
+    rooms: readonly HostedRoom[],
+    nowMs: number,
+    nextKind?: string,
+  ): { load: number; next: number } {
+    let gamesMs = 0, nextMs = 0;
+    for (const [kind, alike] of Map.groupBy(rooms, (it) => it.kind)) {
+      const started = alike.filter((it) => this.#isSettled(it) && it.world.phase !== "lobby");
+      const oldestTicks = Math.max(...started.map(({ cost }) => cost.ticks));
+      const matureTicks = Math.min(oldestTicks / 2, MATURE_MS / this.#tickMs);
+      const mature = new Set(started.filter(({ cost }) => cost.ticks >= matureTicks));
+      const matureMs = medianCostMs([...mature]);
+      const youngMs = medianCostMs(alike.filter((it) => isTried(it) && !mature.has(it)));
+      const untriedMs = Math.max(matureMs, youngMs);
+      for (const hosted of alike) {
+        const leastMs = mature.has(hosted) ? 0 : isTried(hosted) ? matureMs : untriedMs;
+        gamesMs += Math.max(hosted.cost.typicalMs, leastMs);
+      }
+      if (kind === nextKind) nextMs = untriedMs;
     }
+    const sessions = rooms.reduce((sum, { room }) => sum + room.activeSessions(nowMs), 0);
     const load = gamesMs / this.#tickMs + this.#meter.overheadFor(sessions);
     return { load, next: nextMs / this.#tickMs };
   }

@@ -14,12 +14,12 @@ import type { RoomOptions } from "../../room/room_options.ts";
 import { WholeWorld } from "../../room/room_world.ts";
 import type { MatchLabel } from "../directory.ts";
 import type { LogEntry, LogFields } from "../log.ts";
-import type { System } from "../system.ts";
+import type { Thread } from "../system.ts";
 import type { MatchEpoch } from "./epochs.ts";
 import { isHouseBot } from "./house_bots.ts";
 import { Inbox } from "./inbox.ts";
 import type { RoomSummary, ShardListener } from "./messages.ts";
-import { RoomCost } from "./room_cost.ts";
+import { kindOf, RoomCost } from "./room_cost.ts";
 import { causeOf, Overtime } from "./time_limit.ts";
 
 /** How often a room hands over its record and its violations. A crash loses about this much. */
@@ -29,7 +29,7 @@ const SEAT_CHANGES = { joined: "joined", lost: "went silent", back: "is back", l
 
 /** What the rooms of one shard share. */
 export interface RoomSurroundings {
-  readonly system: System;
+  readonly system: Thread;
   readonly options: RoomOptions;
   readonly counters: RoomCounters;
   readonly listener: ShardListener;
@@ -46,6 +46,7 @@ export class HostedRoom implements RoomListener {
   readonly room: Room;
   readonly world: Simulation;
   readonly cost: RoomCost;
+  readonly kind: string;
   /** The thread's time that it has had since it last woke. */
   awakeMs = 0;
   readonly #recorder: Recorder | undefined;
@@ -65,7 +66,8 @@ export class HostedRoom implements RoomListener {
     this.label = label;
     this.world = world;
     this.#recorder = match.recorder;
-    this.cost = new RoomCost(world.match.tickMs);
+    this.cost = new RoomCost(world.match.tickMs, system);
+    this.kind = kindOf(world.settings);
     this.#savepoint = new Savepoint(world);
     this.#around = around;
     this.room = new Room({
@@ -141,7 +143,7 @@ export class HostedRoom implements RoomListener {
     this.awakeMs += costMs;
     this.cost.add(costMs);
     this.#timed(() => this.room.commit(nowMs));
-    if (this.cost.overrunMs !== undefined) this.overran(this.cost.overrunMs, 0);
+    if (this.cost.overrunMs !== undefined) this.overran(this.describeCost(this.cost.overrunMs, 0));
   }
 
   /** Ends the match for a `play` that threw, or was cut off for good. */
@@ -151,13 +153,16 @@ export class HostedRoom implements RoomListener {
     this.#abort(error);
   }
 
-  /** Ends a match whose ticks take `costMs`, which is too long beside so many `neighbours`. */
-  overran(costMs: number, neighbours: number): void {
+  /** Ends a match that takes too much of its thread's time. `why` is a sentence. */
+  overran(why: string): void {
+    this.#abort(new Overtime("overrun", why), `The game cannot keep its rate. ${why}`);
+  }
+
+  describeCost(costMs: number, neighbours: number): string {
     const { tickRate, match: { tickMs } } = this.world;
-    const shared = neighbours > 0 ? `, shared with ${neighbours} more rooms` : "";
-    const message = `A tick cost ${costMs.toFixed(1)} ms, and ${tickRate} ticks a second ` +
-      `leave ${tickMs.toFixed(1)} ms${shared}.`;
-    this.#abort(new Overtime("overrun", message), `The game cannot keep its rate. ${message}`);
+    const shared = neighbours > 0 ? `, shared among ${neighbours + 1} rooms` : "";
+    return `A tick cost ${costMs.toFixed(1)} ms, and ${tickRate} ticks a second leave ` +
+      `${tickMs.toFixed(1)} ms${shared}.`;
   }
 
   send(nowMs: number): void {

@@ -9,13 +9,16 @@ const POLL_MS = 10;
 const SLICE_MS = 4;
 /** After that the rooms get twice as long, up to this, to catch up and to read their sockets. */
 const MAX_REST_MS = 250;
-/** While people play, setting up gets this share of the time, and may be this far ahead of it. */
+/** While people play, setting up gets this share of the time. */
 const SHARE = 0.1;
-const BURST_MS = 1500;
+/** How far ahead of that rooms of one kind may be, and all rooms. So a hanging kind stops no other. */
+const KIND_BURST_MS = 1500;
+const BURST_MS = 4000;
+const ALL_KINDS = "";
 
 /** What openings depend on. */
 export interface Premises {
-  judgeRoom(): Verdict;
+  judgeRoom(kind: string): Verdict;
   hasPlayers(): boolean;
 }
 
@@ -31,31 +34,35 @@ export class Openings {
   #last: Promise<unknown> = Promise.resolve();
   /** The work since the thread last rested. */
   #stretchMs = 0;
-  /** When the work so far will have been earned, at {@linkcode SHARE}. */
-  #earnedAtMs = -Infinity;
+  /** When each kind's work so far will have been earned. One that has been is forgotten. */
+  readonly #earnedAtMs = new Map<string, number>();
 
   constructor(clock: Clock, premises: Premises) {
     this.#clock = clock;
     this.#premises = premises;
   }
 
-  /** Calls `open` in its turn, once the room fits. False if it did not in time. */
-  open(open: () => void): Promise<boolean> {
+  /** Whether setting up has had all the time that those who play can spare. */
+  get isSpent(): boolean {
+    return this.#isAhead(ALL_KINDS, BURST_MS);
+  }
+
+  /** Calls `open` in its turn, once a room of that kind fits. False if it did not in time. */
+  open(kind: string, open: () => void): Promise<boolean> {
     const clock = this.#clock, premises = this.#premises, deadlineMs = clock.now() + MAX_WAIT_MS;
     return this.#inTurn(async () => {
       for (;; await clock.sleep(POLL_MS)) {
-        const verdict = premises.judgeRoom();
+        const verdict = premises.judgeRoom(kind);
         if (verdict === "full" || clock.now() > deadlineMs) return false;
-        const isAhead = (this.#earnedAtMs - clock.now()) * SHARE > BURST_MS;
-        if (verdict === "fits" && !(isAhead && premises.hasPlayers())) break;
+        if (this.isSpent || this.#isAhead(kind, KIND_BURST_MS)) return false;
+        if (verdict === "fits") break;
       }
       const beforeMs = this.spentMs;
       try {
         this.#time(open);
         return true;
       } finally {
-        const spentMs = premises.hasPlayers() ? this.spentMs - beforeMs : 0;
-        this.#earnedAtMs = Math.max(this.#earnedAtMs, clock.now()) + spentMs / SHARE;
+        if (premises.hasPlayers()) this.#charge(kind, this.spentMs - beforeMs);
       }
     });
   }
@@ -68,6 +75,19 @@ export class Openings {
         if (step.done) return step.value;
       }
     });
+  }
+
+  #isAhead(kind: string, burstMs: number): boolean {
+    const aheadMs = ((this.#earnedAtMs.get(kind) ?? -Infinity) - this.#clock.now()) * SHARE;
+    return aheadMs > burstMs && this.#premises.hasPlayers();
+  }
+
+  #charge(kind: string, spentMs: number): void {
+    const earned = this.#earnedAtMs, nowMs = this.#clock.now();
+    for (const [key, atMs] of earned) if (atMs <= nowMs) earned.delete(key);
+    for (const key of [kind, ALL_KINDS]) {
+      earned.set(key, (earned.get(key) ?? nowMs) + spentMs / SHARE);
+    }
   }
 
   #inTurn<T>(job: () => Promise<T>): Promise<T> {

@@ -24,6 +24,7 @@ import {
 } from "./messages.ts";
 import { Openings } from "./openings.ts";
 import { Phases } from "./phases.ts";
+import { kindOf } from "./room_cost.ts";
 import { Shedding } from "./shedding.ts";
 import { Ticker } from "./ticker.ts";
 import { causeOf, TimeLimit } from "./time_limit.ts";
@@ -66,9 +67,10 @@ export abstract class Shard implements ShardCalls {
     this.#system = system;
     const { clock } = system, { counters } = this, tickMs = 1000 / config.tickRate;
     const openRooms = (): HostedRoom[] => this.openRooms();
-    const limit = this.#limit = new TimeLimit(system.watchdog, config.maxStepMs);
-    const turns = new Turns(clock, limit), shedding = new Shedding(clock.now());
-    this.#phases = new Phases(tickMs);
+    const limit = this.#limit = new TimeLimit(system, config.maxStepMs);
+    const turns = new Turns(clock, limit);
+    const shedding = new Shedding(tickMs, () => this.#meter.overheadFor(this.#activeSessions()));
+    this.#phases = new Phases<HostedRoom>(tickMs, ({ cost }) => cost.typicalMs);
     this.#ticker = new Ticker(clock, (due, nowMs) => {
       turns.take(due, nowMs);
       this.#meter.update(clock.now());
@@ -81,8 +83,8 @@ export abstract class Shard implements ShardCalls {
     }));
     this.#capacity = new Capacity(config, this.#meter);
     this.#openings = new Openings(clock, {
-      judgeRoom: () =>
-        this.#isStopped ? "full" : this.#capacity.judgeRoom(openRooms(), clock.now()),
+      judgeRoom: (kind) =>
+        this.#isStopped ? "full" : this.#capacity.judgeRoom(openRooms(), clock.now(), kind),
       hasPlayers: () => this.#activeSessions() > 0,
     });
     this.#around = {
@@ -105,7 +107,10 @@ export abstract class Shard implements ShardCalls {
 
   open(opening: Opening): Promise<boolean> {
     const workshop = this.#workshop;
-    return this.#openings.open(() => this.#run(firstEpoch(opening, workshop))).catch((error) => {
+    return this.#openings.open(
+      kindOf(opening.settings),
+      () => this.#run(firstEpoch(opening, workshop)),
+    ).catch((error) => {
       this.counters.faults[causeOf(error)]++;
       throw error;
     });
@@ -168,7 +173,7 @@ export abstract class Shard implements ShardCalls {
       spectators: rosters.reduce((sum, { spectators }) => sum + spectators, 0),
       overdueMs: this.#ticker.overdueMs(nowMs),
       load: this.#meter.load,
-      isOverloaded: this.#capacity.judgeRoom(rooms, nowMs) === "full",
+      isOverloaded: this.#openings.isSpent || this.#capacity.judgeRoom(rooms, nowMs) === "full",
     };
   }
 

@@ -1,47 +1,55 @@
 import type { HostedRoom } from "./hosted_room.ts";
-import { Tally } from "./room_cost.ts";
+import { STALL_MEMORY_MS } from "./room_cost.ts";
 
-const PERIOD_MS = 5000;
-/** With this share of a thread's time, its games are why it is behind. */
-const GAMES_SHARE = 0.7;
+const CHECK_MS = 1000;
+/** A thread may be asked for more than a core on this many checks in a row. */
+const PATIENCE_CHECKS = 5;
+/** What shedding brings the demand down to, as a share of a core. */
+const RELIEVED = 0.9;
+const MAX_STALLS = 2;
 
 /**
- * Closes a room when each would keep its rate alone, but together they do not. That takes two periods
- * in a row in which a room skipped time, and in which the games' own code explains that. So a thread
- * that is paused, or is short of CPU for another reason, only runs late.
+ * Closes rooms that would keep their rate alone, but keep others from theirs: one that stalls the
+ * thread again and again, or as many as do not fit when games have grown since they were admitted.
  */
 export class Shedding {
-  readonly #skippedMs = new WeakMap<HostedRoom, number>();
-  #startMs: number;
-  #wasBehind = false;
+  readonly #tickMs: number;
+  readonly #overhead: () => number;
+  #checkedMs = -Infinity;
+  #checksOver = 0;
 
-  constructor(nowMs: number) {
-    this.#startMs = nowMs;
+  /** `overhead` gives the share of a core that goes to all but the games. */
+  constructor(tickMs: number, overhead: () => number) {
+    this.#tickMs = tickMs;
+    this.#overhead = overhead;
   }
 
   /** `openRooms` gives the oldest first. */
   update(openRooms: () => HostedRoom[], nowMs: number): void {
-    if (nowMs - this.#startMs < PERIOD_MS) return;
-    const rooms = openRooms(), culprit = this.#culprit(rooms, nowMs - this.#startMs);
-    if (this.#wasBehind) culprit?.overran(culprit.cost.period.meanMs, rooms.length - 1);
-    this.#wasBehind = culprit !== undefined;
-    this.#startMs = nowMs;
-    for (const hosted of rooms) {
-      hosted.cost.period = new Tally();
-      this.#skippedMs.set(hosted, hosted.room.skippedMs);
+    if (nowMs - this.#checkedMs < CHECK_MS) return;
+    this.#checkedMs = nowMs;
+    for (const hosted of openRooms()) {
+      const { stallsMs } = hosted.cost;
+      if (stallsMs.length <= MAX_STALLS || openRooms().length === 1) continue;
+      hosted.overran(
+        `${stallsMs.length} ticks in ${STALL_MEMORY_MS / 1000} s held the other rooms up, and ` +
+          `the longest cost ${Math.round(Math.max(...stallsMs))} ms.`,
+      );
+    }
+    this.#checksOver = this.#isOver(openRooms(), 1) ? this.#checksOver + 1 : 0;
+    if (this.#checksOver <= PATIENCE_CHECKS) return;
+    this.#checksOver = 0;
+    for (let rooms; this.#isOver(rooms = openRooms(), RELIEVED);) {
+      // Of rooms that cost about alike, the newest has the least to lose.
+      const mostMs = Math.max(...rooms.map(({ cost }) => cost.typicalMs));
+      const shed = rooms.findLast(({ cost }) => cost.typicalMs >= 0.8 * mostMs)!;
+      shed.overran(shed.describeCost(shed.cost.typicalMs, rooms.length - 1));
     }
   }
 
-  #culprit(rooms: HostedRoom[], periodMs: number): HostedRoom | undefined {
-    const most = (of: (it: HostedRoom) => number): number => Math.max(0, ...rooms.map(of));
-    const lostMs = most((it) => it.room.skippedMs - (this.#skippedMs.get(it) ?? 0));
-    if (lostMs === 0) return undefined;
-    const stallMs = most(({ cost }) => cost.period.stallMs);
-    if (stallMs >= lostMs / 2) return rooms.find(({ cost }) => cost.period.stallMs === stallMs);
-    const gamesMs = rooms.reduce((sum, { cost }) => sum + cost.period.sumMs, 0);
-    if (gamesMs < GAMES_SHARE * periodMs) return undefined;
-    // Of rooms that cost about alike, the newest has the least to lose.
-    const costliestMs = most(({ cost }) => cost.period.meanMs);
-    return rooms.findLast(({ cost }) => cost.period.meanMs >= 0.8 * costliestMs);
+  /** Closing rooms is no cure for a thread whose time goes mostly to other things. */
+  #isOver(rooms: HostedRoom[], limit: number): boolean {
+    const games = rooms.reduce((sum, { cost }) => sum + cost.typicalMs, 0) / this.#tickMs;
+    return games > limit / 2 && games + this.#overhead() > limit;
   }
 }

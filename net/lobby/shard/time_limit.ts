@@ -1,64 +1,81 @@
-import type { Watchdog } from "../watchdog.ts";
+import type { Thread } from "../system.ts";
 
-/** Both tries together hold the other rooms up for under 1.5 s. */
+/** A hang holds the other rooms up for this long, and they are to play again within 2 s. */
 export const DEFAULT_MAX_STEP_MS = 1200;
-/** The share of the limit that a first try gets. */
-const FIRST_SHARE = 1 / 6;
+/** Code that got less than this share of the time as CPU was paused, or was waiting. */
+const CPU_SHARE = 1 / 4;
+/** The share of the limit that such code gets again, if its time was up by the wall's clock. */
+const RETRY_SHARE = 1 / 3;
+
+const NAMES = { hang: "GameHang", overrun: "GameOverrun" } as const;
 
 /** A game that took too long: one call did not return, or its ticks outran the clock. */
 export class Overtime extends Error {
-  readonly kind: "hang" | "overrun";
-
-  constructor(kind: Overtime["kind"], message: string) {
+  constructor(cause: "hang" | "overrun", message: string) {
     super(message);
-    this.kind = kind;
+    this.name = NAMES[cause];
     // It would show only the server's code: V8 keeps nothing of a script that it cuts off.
     this.stack = undefined;
   }
 }
 
-/** What a game's fault is counted as. */
-export function causeOf(error: unknown): Overtime["kind"] | "error" {
-  return error instanceof Overtime ? error.kind : "error";
+/** What a game's fault is counted as. It goes by the name, which survives a trip between threads. */
+export function causeOf(error: unknown): "hang" | "overrun" | "error" {
+  const name = (error as Error | undefined)?.name;
+  return name === NAMES.hang ? "hang" : name === NAMES.overrun ? "overrun" : "error";
+}
+
+/** Code that was cut off, and perhaps through no fault of its own. */
+export interface Suspicion {
+  /** The share of the limit that a second attempt should get. It is the last. */
+  readonly share: number;
 }
 
 /**
- * How long a game's code may run. What is cut off once is only a suspect, since the process may have
- * been paused, or another room may have used the time. So it gets a short try, and then a full one.
+ * How long a game's code may run. Being cut off is no proof of a hang: the process may have been
+ * paused, or another room under the same call may have used the time.
  */
 export class TimeLimit {
-  readonly #watchdog: Watchdog;
+  readonly #thread: Pick<Thread, "clock" | "watchdog" | "cpuMs">;
   readonly #limitMs: number;
+  #cpuBeforeMs = 0;
 
-  constructor(watchdog: Watchdog, limitMs: number) {
-    this.#watchdog = watchdog;
+  constructor(thread: Pick<Thread, "clock" | "watchdog" | "cpuMs">, limitMs: number) {
+    this.#thread = thread;
     this.#limitMs = limitMs;
   }
 
-  /** What a first try gets. */
-  get briefMs(): number {
-    return this.#limitMs * FIRST_SHARE;
+  /** Gives `work` a `share` of the limit. False if it was cut off. Throws what it throws. */
+  attempt(work: () => void, share = 1): boolean {
+    this.#cpuBeforeMs = this.#thread.cpuMs();
+    return this.#thread.watchdog.run(this.#limitMs * share, work);
   }
 
-  /** False if `work` was cut off. Throws what it throws. */
-  tryBriefly(work: () => void): boolean {
-    return this.#watchdog.run(this.briefMs, work);
+  /** Whether code of the last attempt that took `wallMs` really computed for that long. */
+  wasBusy(wallMs: number): boolean {
+    return this.#thread.cpuMs() - this.#cpuBeforeMs >= CPU_SHARE * wallMs;
   }
 
-  /** Throws an {@linkcode Overtime} that names the `culprit`, if `work` is cut off. */
-  tryFully(work: () => void, culprit: () => string): void {
-    if (this.#watchdog.run(this.#limitMs, work)) return;
-    throw new Overtime("hang", `${culprit()} did not return within ${this.#limitMs} ms.`);
+  /** Judges code that began at `startMs`, and that the last attempt has just cut off. */
+  judge(startMs: number): "hung" | Suspicion {
+    if (this.#thread.clock.now() - startMs < this.#limitMs) return { share: 1 };
+    return this.wasBusy(this.#limitMs) ? "hung" : { share: RETRY_SHARE };
   }
 
-  /** Both tries in a row, with `undo` between them. */
-  run<T>(culprit: string, work: () => T, undo?: () => void): T {
+  /** The error for a `call` that has had its attempts. */
+  hang(call: string): Overtime {
+    return new Overtime("hang", `${call} did not return within ${this.#limitMs} ms.`);
+  }
+
+  /** Gives what `work` gives, or throws. Before a second attempt, it calls `undo`. */
+  run<T>(call: string, work: () => T, undo?: () => void): T {
     let result: T;
-    const keep = (): void => void (result = work());
-    if (!this.tryBriefly(keep)) {
-      undo?.();
-      this.tryFully(keep, () => culprit);
-    }
+    const keep = (): void => void (result = work()), startMs = this.#thread.clock.now();
+    if (this.attempt(keep)) return result!;
+    const verdict = this.judge(startMs);
+    if (verdict === "hung") throw this.hang(call);
+    undo?.();
+    if (!this.attempt(keep, verdict.share)) throw this.hang(call);
     return result!;
   }
 }
