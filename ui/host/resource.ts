@@ -1,6 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { bytesToHex } from "../../deps.ts";
 
 type Bytes = Uint8Array<ArrayBuffer>;
+
+const GZIP_SLICE_BYTES = 32_768;
 
 export const SCRIPT_TYPE = "text/javascript; charset=utf-8";
 
@@ -40,10 +43,19 @@ export function respond(request: Request, resource: Resource, more: HeadersInit 
     request.headers.get("accept-encoding") ?? "",
   ) && gzipped;
   if (packed) headers.set("content-encoding", "gzip");
-  return new Response(request.method === "HEAD" ? null : packed || bytes, { headers });
+  // As a stream, since a response would copy plain bytes.
+  const body = request.method === "HEAD" ? null : ReadableStream.from([packed || bytes]);
+  return new Response(body, { headers });
 }
 
+/** In slices, since it runs on the thread that ticks. */
 function gzip(bytes: Bytes): Promise<Bytes> {
-  return new Response(new Blob([bytes]).stream().pipeThrough(new CompressionStream("gzip")))
+  async function* slices(): AsyncGenerator<Bytes> {
+    for (let at = 0; at < bytes.length; at += GZIP_SLICE_BYTES) {
+      yield bytes.subarray(at, at + GZIP_SLICE_BYTES);
+      await sleep(1);
+    }
+  }
+  return new Response(ReadableStream.from(slices()).pipeThrough(new CompressionStream("gzip")))
     .bytes();
 }
