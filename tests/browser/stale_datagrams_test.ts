@@ -174,7 +174,10 @@ Deno.test("a page that is busy for a second is not taken for a slow WebTransport
 
 Deno.test("a reader that stops for a while gets the newest, and not all that it missed", async () => {
   let peer;
-  const tunnels = { connect: (it) => (peer = it, { receive() {}, closed() {} }) };
+  const tunnels = {
+    floodPerSecond: 1000,
+    connect: (it) => (peer = it, { receive() {}, closed() {} }),
+  };
   const server = createServer()
     .on("upgrade", (...upgrade) => acceptWebSocket(upgrade, "127.0.0.1", tunnels));
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));

@@ -40,6 +40,11 @@ export class Tunnels {
     return this.#open.size;
   }
 
+  /** More messages a second than this are no client's. Even dropping them would cost too much. */
+  get floodPerSecond(): number {
+    return 20 * this.#limits.maxDatagramsPerSecond;
+  }
+
   /** Whether one more from `address` is within the limits. */
   hasRoomFor(address: string, isOnThisMachine: boolean): boolean {
     const most = connectionsPerAddress(this.#limits, isOnThisMachine);

@@ -3,6 +3,7 @@ import type { Buffer } from "node:buffer";
 import { WebSocketServer } from "ws";
 import { DatagramQueue } from "../../connect/datagram_queue.ts";
 import { MAX_DATAGRAM_BYTES } from "../../protocol/limits.ts";
+import { TokenBucket } from "../../protocol/token_bucket.ts";
 import type { Upgrade } from "./listener.ts";
 import { PingWindow } from "./ping_window.ts";
 import type { Tunnels } from "./tunnels.ts";
@@ -18,6 +19,8 @@ const server = new WebSocketServer({
   maxPayload: MAX_DATAGRAM_BYTES,
   // An answer to each ping would queue without limit before a client that does not read.
   autoPong: false,
+  // One read may hold 10,000 empty messages, and no tick should wait for them all.
+  allowSynchronousEvents: false,
 });
 
 /** Makes a WebSocket of a request, and a tunnel of that. Each binary message is one datagram. */
@@ -44,6 +47,10 @@ export function acceptWebSocket(upgrade: Upgrade, address: string, tunnels: Tunn
       pings.pong(Number(`${stamp}`), performance.now());
       queue.flush(performance.now());
     });
+    const flood = new TokenBucket(tunnels.floodPerSecond, tunnels.floodPerSecond);
+    for (const kind of ["message", "ping", "pong"]) {
+      socket.on(kind, () => flood.take(1, performance.now()) || socket.terminate());
+    }
     socket.on("error", () => socket.terminate());
     socket.on("close", tunnel.closed);
   });
