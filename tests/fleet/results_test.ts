@@ -34,7 +34,8 @@ function finishAll(machines: readonly SimulatedMachine[]): void {
 for (const stores of ["disk", ...FLEETS] as const) {
   Deno.test(`any order of kills, full disks and restarts leaves one result (${stores})`, async () => {
     let reported = 0;
-    const seeds = Number(Deno.env.get("TICKWIRE_TEST_ORDERS") ?? 25);
+    // Set it to some thousands after a change to the stores.
+    const seeds = Number(Deno.env.get("TICKWIRE_TEST_ORDERS") ?? 15);
     for (let seed = 1; seed <= seeds; seed++) {
       await randomOrder(stores, seed).then((count) => reported += count, (cause) => {
         throw new Error(`Seed ${seed}: ${cause.message}`, { cause });

@@ -52,8 +52,8 @@ const BUGS: [string, object, object, RegExp][] = [
     restore: () => Promise.reject(new ReplayError("Its hash differs.")),
   }, /logged restore-failed/],
   ["a restore changes the world", Shard.prototype, {
-    restore(this: Shard, saved: SavedMatch) {
-      const restored = restore.call(this, saved);
+    async restore(this: Shard, saved: SavedMatch) {
+      const restored = await restore.call(this, saved);
       const { world } = this.openRooms().find(({ label }) => label.id === saved.label.id)!;
       (world.state as { drift: number }).drift++;
       return restored;
@@ -69,8 +69,13 @@ for (const [bug, owner, methods, complaint] of BUGS) {
     using _mended = { [Symbol.dispose]: () => void Object.assign(owner, real) };
     Object.assign(owner, methods);
     let failure = "";
+    // A broken invariant may be thrown where the soak is not waiting, which ends a real run too.
+    globalThis.onunhandledrejection = (event) => {
+      event.preventDefault();
+      failure ||= String(event.reason);
+    };
     for (let seed = 1; seed <= MAX_SEEDS && !failure; seed++) {
-      await soakServers(seed, 1).catch((error) => failure = error.message);
+      await soakServers(seed, 1).catch((error) => failure ||= error.message);
     }
     assertMatch(failure, complaint);
   });

@@ -32,7 +32,7 @@ export class Promises {
   readonly #newest = new Map<string, Epoch>();
   /** Matches whose result at some time was in no store, and with no living server. */
   readonly #lost = new Set<string>();
-  /** Matches of which a server has said that it could not keep the end. */
+  /** Matches whose end died with a server, or of which one has said that it could not keep it. */
   readonly #cutShort = new Set<string>();
   #hasForgotten = false;
   #linesRead = 0;
@@ -61,9 +61,13 @@ export class Promises {
         machines.some((it) => server && it.server === server) ||
         machines.some(({ disk }) => {
           const file = (!registry || disk?.sealed.has(match)) && disk!.replays.get(match);
-          return file && new Recording(file).result;
+          return file && hasResult(file);
         });
-      if (!isKept) this.#lost.add(match);
+      if (isKept) continue;
+      this.#lost.add(match);
+      if (!machines.some(({ disk }) => hasResult(disk?.replays.get(match)))) {
+        this.#cutShort.add(match);
+      }
     }
   }
 
@@ -163,14 +167,17 @@ export class Promises {
       }
     }
     // A snapshot can bring back a result whose server is gone. Its replay is then written again.
-    const hasResult = (match: string) => this.#results.has(match);
-    const single = this.#hasForgotten ? found.filter((it) => !hasResult(it)) : found;
+    const single = this.#hasForgotten ? found.filter((it) => !this.#results.has(it)) : found;
     assertUnique(single, "A match has two replays");
     const lost = [...this.#results.keys()].filter((it) =>
       !found.includes(it) && !this.#cutShort.has(it)
     );
     assertSame(lost, [], "A reported match has no replay");
   }
+}
+
+function hasResult(file: Uint8Array | undefined): boolean {
+  return file !== undefined && new Recording(file).result !== undefined;
 }
 
 function assertUnique(items: readonly string[], complaint: string): void {

@@ -7,7 +7,7 @@ import type { SimulatedPlayer } from "../../../net/simulator/player.ts";
 import type { RegistryModel } from "../../../net/simulator/stores/registry_model.ts";
 import tally from "../../record/games/tally.ts";
 import { virtualClock } from "../../support/virtual_clock.ts";
-import { buildOf } from "../scene.ts";
+import { buildOf, roomsOf } from "../scene.ts";
 import { Promises } from "./promises.ts";
 
 const PEOPLE = ["ann", "bob", "cy", "di", "ed", "flo", "gus"];
@@ -81,7 +81,8 @@ export class ServerSoak {
     this.#snapshots.length = 0;
     if (this.fleet.registry && random.int(0, 2) === 0) this.#restartRegistry({ isEmpty: true });
     for (let troubles = random.int(20, 60); troubles > 0; troubles--) {
-      if (random.int(0, 2) > 0) this.#comeOrGo();
+      if (random.int(0, 7) === 0) await this.#finishInTrouble();
+      else if (random.int(0, 2) > 0) this.#comeOrGo();
       else this.#trouble();
       // Races need troubles that fall close together.
       await this.#run(random.float() * this.#pick([20, 300, 3000, 3000]));
@@ -145,11 +146,27 @@ export class ServerSoak {
     ])();
   }
 
-  #trouble(): void {
+  /** The moments around a result are few, and matter most. */
+  async #finishInTrouble(): Promise<void> {
+    const live = [...this.#players.values()].filter(({ client }) => client.status === "live");
+    if (live.length === 0) return;
+    const { client, peer } = this.#pick(live), { machines } = this.fleet;
+    const owner = machines.find((it) =>
+      roomsOf(it).some(({ label }) => label.id === peer.ticket!.match)
+    );
+    this.#trouble(owner);
+    client.sendCommand("finish");
+    for (const _ of [1, 2]) {
+      await this.#run(this.#random.float() * 600);
+      this.#trouble(owner);
+    }
+  }
+
+  #trouble(victim?: SimulatedMachine): void {
     const { fleet } = this, { registry } = fleet, random = this.#random;
     const idle = fleet.machines.find(({ server }) => !server);
-    if (idle && random.int(0, 2) > 0) return this.#start(idle);
-    const machine = this.#pick(fleet.machines), { disk, line } = machine;
+    if (!victim && idle && random.int(0, 2) > 0) return this.#start(idle);
+    const machine = victim ?? this.#pick(fleet.machines), { disk, line } = machine;
     const stop = () => this.#stop(machine), kill = () => this.#kill(machine);
     const cutPower = () => this.#kill(machine, { cutsPower: true });
     const troubles: (() => unknown)[] = [() => fleet.backendDownUntilMs = this.#soon()];
