@@ -35,6 +35,7 @@ export function loadSodiumCipher(): Promise<CipherFactory> {
 class Workspace {
   readonly sodium: Sodium;
   readonly memory: Uint8Array;
+  readonly #keyWords: Int32Array;
   readonly key: number;
   readonly nonce: number;
   readonly header: number;
@@ -50,14 +51,15 @@ class Workspace {
     this.text = sodium._malloc(MAX_DATAGRAM_BYTES + TAG_BYTES);
     // Nothing is allocated after this, so the memory never moves.
     this.memory = sodium.HEAPU8;
+    this.#keyWords = new Int32Array(this.memory.buffer, this.key, KEY_BYTES / 4);
   }
 
-  put(key: Uint8Array, seq: number, header: Uint8Array, text: Uint8Array): void {
+  put(key: readonly number[], seq: number, header: Uint8Array, text: Uint8Array): void {
     if (header.length + text.length > MAX_DATAGRAM_BYTES) {
       throw new RangeError("That is no datagram.");
     }
     const { memory } = this;
-    memory.set(key, this.key);
+    for (let i = 0; i < key.length; i++) this.#keyWords[i] = key[i];
     writeNonce(seq, memory, this.nonce);
     memory.set(header, this.header);
     memory.set(text, this.text);
@@ -71,12 +73,13 @@ class Workspace {
 
 class SodiumCipher implements Cipher {
   readonly #at: Workspace;
-  readonly #key: Uint8Array;
+  /** Its words. A typed array would lie far from this object, and cost a miss of the cache. */
+  readonly #key: readonly number[];
 
   constructor(workspace: Workspace, key: Uint8Array) {
     if (key.length !== KEY_BYTES) throw new RangeError(`A key has ${KEY_BYTES} bytes.`);
     this.#at = workspace;
-    this.#key = key;
+    this.#key = [...new Int32Array(Uint8Array.from(key).buffer)];
   }
 
   encrypt(seq: number, header: Uint8Array, plain: Uint8Array, ciphertext: Uint8Array): void {

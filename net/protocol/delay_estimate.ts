@@ -37,7 +37,7 @@ export class DelayEstimate {
   #outliersSinceMs = 0;
   #nearestOutlierMs = 0;
   #worstOutlierMs = 0;
-  readonly #recent = new Float64Array(QUEUE_SAMPLES);
+  readonly #recent = Array<number>(QUEUE_SAMPLES).fill(0);
   #recentAt = 0;
 
   /** The quickest of the last few, less the mean. It shows a queue long before the mean does. */

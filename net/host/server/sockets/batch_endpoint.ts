@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from "node:timers";
 import type { Path } from "../../../room/address_check.ts";
 import type { DatagramHandler, Endpoint, Origin } from "./endpoint.ts";
 import * as c from "./libc.ts";
@@ -31,7 +32,9 @@ export class BatchEndpoint implements Endpoint, Origin {
   readonly #outbox = new Outbox<Route>((waiting) => this.#sendAll(waiting));
   /** That of the datagram which is being handled. */
   readonly #route: Route;
-  #timer: ReturnType<typeof setTimeout> | undefined;
+  /** Each poll puts it off, which is far cheaper than a new timer. */
+  readonly #idleTimer = setTimeout(() => this.poll(), IDLE_POLL_MS);
+  #floodTimer: ReturnType<typeof setTimeout> | undefined;
   /** `undefined` once it is closed, since the system gives the number to another file. */
   #fd: number | undefined;
   #failures = 0;
@@ -41,14 +44,13 @@ export class BatchEndpoint implements Endpoint, Origin {
     this.#handle = handle;
     this.#incoming = new MessageVector(family);
     this.#outgoing = new MessageVector(family);
-    this.#route = new Int32Array(family.nameWords + family.addressWords);
+    this.#route = Array(family.nameWords + family.addressWords).fill(0);
     try {
       this.port = this.#bind(hostname, port);
     } catch (error) {
       this.#release();
       throw error;
     }
-    this.#pollIn(IDLE_POLL_MS);
   }
 
   get errors(): number {
@@ -56,11 +58,15 @@ export class BatchEndpoint implements Endpoint, Origin {
   }
 
   poll(): void {
+    if (this.#fd === undefined) return;
+    this.#idleTimer.refresh();
     let polled = 0;
     for (let count = BATCH; count === BATCH && polled < MAX_POLLED; polled += count) {
       count = this.#receiveBatch();
     }
-    this.#pollIn(polled < FLOOD_DATAGRAMS ? IDLE_POLL_MS : 0);
+    if (polled < FLOOD_DATAGRAMS) return;
+    clearTimeout(this.#floodTimer);
+    this.#floodTimer = setTimeout(() => this.poll(), 0);
   }
 
   pathBack(known: Path | undefined): Path {
@@ -75,13 +81,7 @@ export class BatchEndpoint implements Endpoint, Origin {
 
   close(): void {
     this.flush();
-    clearTimeout(this.#timer);
     this.#release();
-  }
-
-  #pollIn(delayMs: number): void {
-    clearTimeout(this.#timer);
-    if (this.#fd !== undefined) this.#timer = setTimeout(() => this.poll(), delayMs);
   }
 
   #receiveBatch(): number {
@@ -138,6 +138,8 @@ export class BatchEndpoint implements Endpoint, Origin {
   }
 
   #release(): void {
+    clearTimeout(this.#idleTimer);
+    clearTimeout(this.#floodTimer);
     if (this.#fd !== undefined) this.#libc.calls.close(this.#fd);
     this.#fd = undefined;
     this.#libc.close();

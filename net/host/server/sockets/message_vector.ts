@@ -38,7 +38,7 @@ export const IPV6: Family =
   { nameWords: 7, addressWords: 4, level: IPPROTO_IPV6, type: IPV6_PKTINFO, infoWords: 5, localAt: 0 };
 
 /** Both ends of a datagram's way: the words of the remote socket address, then the local IP's. */
-export type Route = Int32Array;
+export type Route = number[];
 
 /** Room for {@linkcode BATCH} datagrams. One vector is for receiving or for sending, never both. */
 export class MessageVector {
