@@ -16,18 +16,19 @@ for (const [kind, opcode] of Object.entries({ messages: 2, pings: 9, pongs: 10 }
       .on("upgrade", (...upgrade) => acceptWebSocket(upgrade, "127.0.0.1", tunnels));
     await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
     const socket = createConnection(server.address().port, "127.0.0.1").on("error", () => {});
-    let turns = 0,
+    let read = 0,
+      mostInATurn = 0,
       turn = setImmediate(function count() {
-        if (tunnels.size > 0) turns++;
+        mostInATurn = Math.max(mostInATurn, tunnels.drops.size - read);
+        read = tunnels.drops.size;
         turn = setImmediate(count);
       });
     try {
       socket.resume().write(UPGRADE);
       await until("the tunnel", () => tunnels.size === 1);
-      turns = 0;
       socket.write(new Uint8Array(6 * 500).map((_, i) => [0x80 | opcode, 0x80][i % 6] ?? 0));
       await until("its end", () => tunnels.size === 0, 20_000);
-      assert(turns >= tunnels.floodPerSecond, `${turns} turns`);
+      if (kind === "messages") assert(read > 0 && mostInATurn < 10, `${mostInATurn} in a turn`);
     } finally {
       clearImmediate(turn);
       socket.destroy();

@@ -1,5 +1,8 @@
-// The page where the browser lacks something, forbids it, or has put the tab in the background.
+// The page where the browser lacks something, forbids it or hides the tab, and in a full room.
 import { assertEquals } from "@std/assert";
+import arena from "../../../games/arena/mod.ts";
+import { openUdp } from "../../../host.ts";
+import { connect } from "../../../mod.ts";
 import { OLDEST_BROWSERS, tooOld } from "../../../ui/page/old_browser.ts";
 import { launchChromium } from "../../support/chromium.ts";
 import { freePort, until } from "../../support/processes.ts";
@@ -126,6 +129,22 @@ testWith("chromium", "a page on hard ground", async (t, path) => {
     },
   );
 
+  await t.step("waits for a seat in a full room, and says so", async () => {
+    const others = Array.from(
+      { length: 8 },
+      () =>
+        connect(arena, { server: server.url, room: "full", mode: "lockstep", transport: openUdp }),
+    );
+    stack.defer(() => others.forEach((it) => it.disconnect()));
+    await Promise.all(others.map((it) => it.live()));
+    const tab = await browser.open(`${server.url}/?room=full`);
+    await shows(tab, "Waiting for a place");
+    await shows(tab, "Trying again");
+    others.forEach((it) => it.leave());
+    await live(tab);
+    await tab.close();
+  });
+
   await t.step("comes back after a restart while hidden, with no timer of its own", async () => {
     const tabs = [], seats = [];
     for (const transport of ["websocket", "webtransport"]) {
@@ -141,7 +160,7 @@ testWith("chromium", "a page on hard ground", async (t, path) => {
         async () => (await Promise.all(tabs.map((tab) => tab.evaluate(probe)))).every(Boolean),
       );
     // What has not been written to the disk is not restored.
-    const { tick } = (await server.rooms()).at(-1);
+    const tick = await tabs[0].evaluate(() => tickwire.connection.confirmed.tick);
     await all(`tickwire.connection.confirmed.tick > ${tick + 120}`);
     await server.stop("SIGKILL");
     await all(() => tickwire.connection.problem?.code === "unreachable");
