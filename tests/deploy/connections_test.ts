@@ -2,15 +2,19 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+import { connect as connectTls } from "node:tls";
 import { assert, assertEquals, assertLess, assertLessOrEqual } from "@std/assert";
+import { selfSign } from "../../net/host/server/certificate.ts";
 import { Listener } from "../../net/host/server/listener.ts";
 import { Turns } from "../../net/host/server/turns.ts";
 import { until } from "../support/processes.ts";
 
 const get = (path) => `GET ${path} HTTP/1.1\r\nhost: a\r\n\r\n`;
 
-async function listen({ requestMs = 60_000, respond = undefined, ...limits } = {}) {
-  const listener = new Listener({ maxSessions: 9, ...limits }, undefined, {
+async function listen(
+  { requestMs = 60_000, respond = undefined, tls = undefined, ...limits } = {},
+) {
+  const listener = new Listener({ maxSessions: 9, ...limits }, tls, {
     requestMs,
     idleMs: 6e5,
   });
@@ -25,10 +29,11 @@ async function listen({ requestMs = 60_000, respond = undefined, ...limits } = {
   const port = await listener.listen("127.0.0.1", 0);
   return {
     asked,
-    async dial(sent = "") {
-      const socket = Object.assign(connect(port, "127.0.0.1"), { heard: "" });
+    async dial(sent = "", isSecure = !!tls) {
+      const at = { port, host: "127.0.0.1", rejectUnauthorized: false };
+      const socket = Object.assign(isSecure ? connectTls(at) : connect(at), { heard: "" });
       sockets.push(socket.on("data", (it) => socket.heard += it).on("error", () => {}));
-      await once(socket, "connect");
+      await once(socket, isSecure ? "secureConnect" : "connect");
       socket.write(sent);
       const hears = (text) => until(text, () => socket.heard.includes(text));
       return Object.assign(socket, { hears });
@@ -123,4 +128,20 @@ Deno.test("requests are answered in order, however their bytes are split or ende
     await once(socket.end(sent.slice(at)), "close");
     assert(socket.heard.match(/<.*?>/g).join("") === `</a></b><${big}></c>`, `split at ${at}`);
   }));
+});
+
+Deno.test("over TLS a large answer arrives whole, and a handshake that fails or stalls is closed", async () => {
+  const big = `<${"x".repeat(300_000)}>`, tls = await selfSign(Date.now());
+  const respond = ({ target }) => target === "/big" ? new Response(big) : undefined;
+  await using server = await listen({ tls, respond });
+  const socket = await server.dial(get("/big") + get("/a"));
+  await Promise.all([socket.hears(big), socket.hears("</a>")]);
+  await using hasty = await listen({ tls, requestMs: 100 });
+  const strangers = [];
+  for (const sent of ["", get("/"), "\x16\x03\x01\x02"]) {
+    strangers.push(await hasty.dial(sent, false), (await hasty.dial(sent, false)).end());
+    (await hasty.dial(sent, false)).resetAndDestroy();
+  }
+  await until("them to be closed", () => strangers.every(({ closed }) => closed));
+  assertEquals(hasty.asked, []);
 });

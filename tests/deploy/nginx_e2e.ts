@@ -2,10 +2,12 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { rulesOf } from "../../engine/game/rules.ts";
 import arena from "../../games/arena/mod.ts";
+import { connect } from "../../mod.ts";
+import { openWebSocket } from "../../net/connect/websocket.ts";
 import { encodeJoinRequest } from "../../net/protocol/join.ts";
 import { live, serverHas } from "../browser/support.ts";
 import { Redis } from "../fleet/redis.ts";
-import { admit, http } from "../host/support.ts";
+import { admit, http, SECRET } from "../host/support.ts";
 import { launchChromium } from "../support/chromium.ts";
 import { freePort, Process, spawnServer, until } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -131,6 +133,7 @@ testWithAll(FOR_A_FLEET, "a fleet behind nginx", async (t, nginx, chromium) => {
   const names = {
     "https://play.example.com": `https://127.0.0.1:${port}`,
     "redis://10.0.0.2:6379": redis.url,
+    "=SECRET": `=${SECRET}`,
   };
   for (const own of ports) {
     const env = variables(["tickwire.env", "nginx.env", "fleet.env"], folder, own, names);
@@ -142,7 +145,7 @@ testWithAll(FOR_A_FLEET, "a fleet behind nginx", async (t, nginx, chromium) => {
   });
   const site = siteOf(folder, port, 0).replace(/^upstream[^}]*}/, upstream);
   const door = await frontDoor(stack, { nginx, chromium }, folder, port, site);
-  const admission = (player) => admit(player, { room: "den" }, servers[0].token);
+  const admission = (player) => admit(player, { room: "den" });
   const tab = await door.open(`#admission=${admission("ann")}`, NO_WEBTRANSPORT);
   const seat = await steers(tab), rooms = await Promise.all(servers.map((it) => it.rooms()));
   const [owner, other] = rooms[0].length > 0 ? servers : servers.toReversed();
@@ -153,27 +156,38 @@ testWithAll(FOR_A_FLEET, "a fleet behind nginx", async (t, nginx, chromium) => {
       assertEquals([await transportOf(tab), tab.problems], ["WebSocket", []]);
       const tickets = [await door.join({ admission: admission("bob") })];
       tickets.push(await door.join({ admission: admission("bob") }));
-      for (const [i, { webSocket }] of tickets.entries()) {
-        assertMatch(webSocket, new RegExp(`^wss://127.0.0.1:${port}/ws\\?`));
-        const socket = new WebSocket(webSocket.replace(/^.*\/ws/, `ws://${servers[i].address}/ws`));
+      const tunnels = () =>
+        Promise.all([owner, other].map(async (it) => (await it.metrics()).tickwire_tunnels));
+      /** The tunnels that each server has while `server` has a WebSocket with this query. */
+      async function tunnelsWith(server, query) {
+        const socket = new WebSocket(`ws://${server.address}/ws${query}`);
         await new Promise((resolve) => socket.onopen = socket.onerror = resolve);
-        const tunnels = async (server) => (await server.metrics()).tickwire_tunnels;
-        assertEquals([await tunnels(owner), await tunnels(other)], [2, 0]);
+        const counts = await tunnels();
         socket.close();
-        await until("the tunnel to close", async () => await tunnels(owner) === 1);
+        await until("the tunnel to close", async () => `${await tunnels()}` === "1,0");
+        return counts;
       }
-      const headers = { connection: "upgrade", upgrade: "websocket" };
-      const [, signature] = new URL(tickets[0].webSocket).search.split(".");
-      const claims = btoa(JSON.stringify({ peerUrl: owner.url, expiresAtMs: 9e12 })).replaceAll(
-        "=",
-        "",
-      );
-      assertEquals(
-        (await http(other, `/ws?route=${claims}.${signature}`, { headers })).status,
-        403,
-      );
+      for (const { webSocket } of tickets) {
+        assertMatch(webSocket, new RegExp(`^wss://127.0.0.1:${port}/ws\\?`));
+        const { search } = new URL(webSocket);
+        for (const server of servers) assertEquals(await tunnelsWith(server, search), [2, 0]);
+        const forged = search.replace(/.$/, (last) => last === "0" ? "1" : "0");
+        assertEquals(await tunnelsWith(other, forged), [1, 1]);
+      }
     },
   );
+
+  await t.step("a client plays through the relay", async () => {
+    const client = connect(arena, {
+      server: other.url,
+      admission: admission("cy"),
+      transport(grant, ...rest) {
+        const webSocket = `ws://${other.address}/ws${new URL(grant.webSocket).search}`;
+        return openWebSocket({ ...grant, webSocket }, ...rest);
+      },
+    });
+    await until("its frames", () => client.status === "live").finally(() => client.leave());
+  });
 
   await t.step("the player keeps the seat when the room's server stops", async () => {
     assertEquals(await owner.stop(), 0);

@@ -29,6 +29,7 @@ export interface Patience {
 /**
  * Stands between a socket and the HTTP parser, and passes bytes on only in its turns. Left to
  * itself the parser takes all that has come on every socket: one read can hold 2,000 requests.
+ * It emits `idle` when it is only kept for a next request, and `busy` when that starts.
  */
 export class HttpConnection extends Duplex {
   readonly address: string;
@@ -59,19 +60,16 @@ export class HttpConnection extends Duplex {
     else socket.on("data", this.#receive).on("end", this.#end);
   }
 
-  /** Whether it is only being kept for a next request, so that closing it loses nothing. */
-  get isIdle(): boolean {
-    return this.#state === "idle";
-  }
-
   /** Takes no further request until this one is answered. */
   track(request: IncomingMessage, response: ServerResponse): void {
     this.#requests.push(request);
     response.once("finish", () => {
       this.#requests.shift();
+      if (this.destroyed || this.#state === "upgraded") return;
       const isIdle = this.#requests.length === 0 && this.#unread.length === 0;
       this.#state = isIdle ? "idle" : "receiving";
       this.#allow(isIdle ? this.#patience.idleMs : this.#patience.requestMs);
+      if (isIdle) this.emit("idle");
       this.#feed();
     });
   }
@@ -145,7 +143,10 @@ export class HttpConnection extends Duplex {
   readonly #receive = (chunk: Buffer): void => {
     this.#socket.pause();
     this.#unread = this.#unread.length === 0 ? chunk : Buffer.concat([this.#unread, chunk]);
-    if (this.#state === "idle") this.#allow(this.#patience.requestMs);
+    if (this.#state === "idle") {
+      this.#allow(this.#patience.requestMs);
+      this.emit("busy");
+    }
     this.#state = "receiving";
     this.#lane = PROBE.test(chunk.toString("latin1", 0, 16))
       ? `probe ${this.#subscriber}`

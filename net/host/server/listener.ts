@@ -64,8 +64,9 @@ export class Listener {
   /** It listens on nothing, and keeps no time: it is handed each connection. */
   readonly #parser = createParser({ keepAliveTimeout: 0 });
   readonly #turns = new Turns();
-  /** The oldest first. */
   readonly #connections = new Set<HttpConnection>();
+  /** The one that has been idle longest is first. */
+  readonly #idle = new Set<HttpConnection>();
   readonly #bySubscriber = new Map<string, Set<HttpConnection>>();
   #tls: SecureContext | undefined;
   #sweeper: ReturnType<typeof setInterval> | undefined;
@@ -120,18 +121,32 @@ export class Listener {
     const most = config.trustProxy
       ? Infinity
       : CONNECTIONS_PER_TUNNEL * connectionsPerAddress(config, isLoopback(address));
-    if (!makeRoom(own, most) || !makeRoom(all, 2 * config.maxSessions + SPARE_CONNECTIONS)) {
-      return void socket.destroy();
-    }
+    const hasRoom =
+      (own.size < most || this.#closeIdle(own.values().find((it) => this.#idle.has(it)))) &&
+      (all.size < 2 * config.maxSessions + SPARE_CONNECTIONS ||
+        this.#closeIdle(this.#idle.values().next().value));
+    if (!hasRoom) return void socket.destroy();
     if (socket.localAddress) this.onReached?.(socket.localAddress);
     const connection = new HttpConnection(socket, this.#turns, this.#patience, this.#tls);
     all.add(connection);
     this.#bySubscriber.set(key, own.add(connection));
-    connection.on("close", () => {
-      all.delete(connection);
-      if (own.delete(connection) && own.size === 0) this.#bySubscriber.delete(key);
-    });
+    connection.on("close", () => this.#forget(connection));
+    connection.on("idle", () => this.#idle.add(connection));
+    connection.on("busy", () => this.#idle.delete(connection));
     this.#parser.emit("connection", connection);
+  }
+
+  /** Makes room for a new connection, if there is one to close. */
+  #closeIdle(connection: HttpConnection | undefined): boolean {
+    if (connection) this.#forget(connection.destroy());
+    return connection !== undefined;
+  }
+
+  #forget(connection: HttpConnection): void {
+    const key = subscriberOf(connection.address), own = this.#bySubscriber.get(key);
+    this.#connections.delete(connection);
+    this.#idle.delete(connection);
+    if (own?.delete(connection) && own.size === 0) this.#bySubscriber.delete(key);
   }
 
   async #respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -156,13 +171,6 @@ export class Listener {
 /** Answers a request for a WebSocket with `status`, and closes its connection. */
 export function refuseUpgrade(socket: Duplex, status: number): void {
   socket.end(`HTTP/1.1 ${status} Refused\r\nconnection: close\r\n\r\n`, () => socket.destroy());
-}
-
-/** Whether there is room for one more. To make it, the oldest idle connection is closed. */
-function makeRoom(connections: Set<HttpConnection>, most: number): boolean {
-  if (connections.size < most) return true;
-  const idle = connections.values().find(({ isIdle }) => isIdle);
-  return idle !== undefined && connections.delete(idle.destroy());
 }
 
 function connectionOf(request: IncomingMessage): HttpConnection {

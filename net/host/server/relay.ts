@@ -1,5 +1,5 @@
 // A balancer gives a WebSocket to any server of a fleet. That one passes it on to the room's.
-import { connect } from "node:net";
+import { connect, isIP } from "node:net";
 import { connect as connectTls } from "node:tls";
 import { encodeText } from "../../../engine/state/text.ts";
 import { isFailure, readToken, signToken } from "../../lobby/signed_token.ts";
@@ -13,23 +13,22 @@ const ANSWER_MS = 2000;
 const SILENCE_MS = 15_000;
 
 /**
- * The query that leads a WebSocket to the server at `peerUrl`, for `lifeMs`. It is signed, so that a
- * client cannot have a server connect anywhere else.
+ * The query that leads a WebSocket to the server at `peerUrl`, for `lifeMs`. It is signed, so that
+ * a client cannot have a server connect anywhere else.
  */
 export function routeTo(peerUrl: string, secret: string, lifeMs: number): string {
   const claims = { peerUrl, expiresAtMs: Date.now() + lifeMs + CLOCK_SKEW_MS };
   return `?route=${signToken(encodeText(secret), "route", claims)}`;
 }
 
-/** The server that a request's target leads to: `undefined` for any, `null` for a wrong route. */
-export function routeOf(target: string, secret: string | undefined): string | undefined | null {
-  const token = /[?&]route=([^&]*)/.exec(target)?.[1];
-  return token && (claimOf(token, "route", "peerUrl", secret) ?? null);
+/** The server that a request's target leads to, if it has a route that is authentic and in force. */
+export function routeOf(target: string, secret: string | undefined): string | undefined {
+  return claimOf(/[?&]route=([^&]*)/.exec(target)?.[1], "route", "peerUrl", secret);
 }
 
 /** The address of the client whose WebSocket a peer has passed on with `proof`. */
 export function relayedAddress(proof: string | null, secret?: string): string | undefined {
-  return proof === null ? undefined : claimOf(proof, "relay", "address", secret);
+  return claimOf(proof ?? undefined, "relay", "address", secret);
 }
 
 /** Joins a client's connection to a peer's `/ws`. The peer answers, and applies its limits. */
@@ -38,15 +37,15 @@ export function relayWebSocket(
   { peerUrl, address, secret }: { peerUrl: string; address: string; secret: string },
 ): void {
   const url = new URL(peerUrl), isHttps = url.protocol === "https:";
-  const at = {
-    host: url.hostname.replace(/^\[|\]$/g, ""),
-    port: +url.port || (isHttps ? 443 : 80),
-  };
-  const peer = (isHttps ? connectTls(at) : connect(at)).setNoDelay();
+  const host = url.hostname.replace(/^\[|\]$/g, ""), port = +url.port || (isHttps ? 443 : 80);
+  const peer = isHttps
+    ? connectTls({ host, port, servername: isIP(host) ? undefined : host })
+    : connect({ host, port });
+  peer.setNoDelay();
   const claims = { address, expiresAtMs: Date.now() + CLOCK_SKEW_MS };
   const lines = [
-    ...["GET /ws HTTP/1.1", `host: ${url.host}`, "connection: upgrade"],
-    ...["upgrade", "sec-websocket-key", "sec-websocket-version"]
+    ...["GET /ws HTTP/1.1", `host: ${url.host}`, "connection: upgrade", "upgrade: websocket"],
+    ...["sec-websocket-key", "sec-websocket-version"]
       .map((name) => `${name}: ${request.headers[name] ?? ""}`),
     `${RELAY_HEADER}: ${signToken(encodeText(secret), "relay", claims)}`,
   ];
@@ -59,8 +58,13 @@ export function relayWebSocket(
   client.on("close", () => peer.destroy());
 }
 
-function claimOf(token: string, purpose: "route" | "relay", name: string, secret?: string) {
-  if (secret === undefined) return undefined;
+function claimOf(
+  token: string | undefined,
+  purpose: "route" | "relay",
+  name: string,
+  secret: string | undefined,
+): string | undefined {
+  if (token === undefined || secret === undefined) return undefined;
   const check = { keys: [encodeText(secret)], purpose, unixMs: Date.now() };
   const claims = readToken(token, check, (claims) => ({ value: claims.text(name, 512) }));
   return isFailure(claims) ? undefined : claims.value;

@@ -61,7 +61,7 @@ export class Routes implements HttpHandler {
     const { tunnels, limits, whereabouts } = this.#parts, { secret } = this.#config;
     if (pathOf(request) !== "/ws") return 404;
     const caller = this.#callerOf(request), peerUrl = routeOf(request.target, secret);
-    if (peerUrl === null || caller.refusalToPlay(this.#allowedOrigins)) return 403;
+    if (caller.refusalToPlay(this.#allowedOrigins)) return 403;
     const relayed = relayedAddress(request.headers.get(RELAY_HEADER), secret);
     const address = relayed ?? caller.address;
     if (peerUrl && peerUrl !== whereabouts.peerUrl) {

@@ -9,8 +9,8 @@ const SHIFT_MS = 2;
 
 /**
  * Shares the thread between the front door and the rooms. It runs one small job in each turn of the
- * event loop, so that a tick waits for one job, and a datagram for one shift. Lanes take turns, so that a
- * long queue in one does not hold up the others. Its users queue at most two jobs for a connection.
+ * event loop, so that a tick waits for one job, and a datagram for one shift. Lanes take turns, so
+ * that a long queue in one holds up no other. A connection queues at most two jobs.
  */
 export class Turns {
   /** The next to be served is first. */
