@@ -31,7 +31,7 @@ const { code } = await new Deno.Command(Deno.execPath(), {
     ...["--allow-sys=networkInterfaces", "--allow-ffi"],
     // As in the task. WebAssembly is optimised only once it has run long, as the cipher's does. For
     // the bundler's, that takes more time than it saves.
-    "--v8-flags=--wasm-tiering-budget=2000000000",
+    "--v8-flags=--wasm-tiering-budget=100000000",
     ...INCLUDED.flatMap((path) => ["--include", path]),
     ...["--exclude-unused-npm", "--exclude", unparsableFolder()],
     ...["--output", "dist/tickwire-server", ...Deno.args, "server.ts"],
