@@ -39,6 +39,10 @@ export interface SwarmContext {
   isChurning: boolean;
   /** Whether any of them has been live, which shows that the server is there. */
   hasPlayed: boolean;
+  /** Datagrams read since the last beat. */
+  reads: number;
+  /** Whether more are coming than the thread can read, so that any one socket may wait long. */
+  hasUnread: boolean;
   saveToken(bot: number, token: string | undefined): void;
 }
 
@@ -65,6 +69,7 @@ export class Bot {
   #firstTryMs = 0;
   #isJoining = false;
   #measureAtMs: number;
+  #updatedMs = 0;
   #sampledMs = 0;
   #churnAtMs = Infinity;
   #countedProblem: ConnectionProblem | undefined;
@@ -109,6 +114,8 @@ export class Bot {
       return true;
     }
     const { upBytes } = client.totals;
+    if (this.#swarm.hasUnread) client.excuseSilence(nowMs - this.#updatedMs, nowMs);
+    this.#updatedMs = nowMs;
     if (this.ledger.isMeasuring) this.#noteLag(nowMs - client.wakeAtMs);
     try {
       client.update();
@@ -129,11 +136,19 @@ export class Bot {
 
   #join(): void {
     const { game, plan, tally } = this.#swarm, { server, room, mode, catchUp, network } = plan;
+    const open = plan.transport === "udp" ? openUdp : openPromptWebSocket;
     const client = this.#client = new RemoteClient<Schema>(game, {
       ...{ server, room, mode, catchUp, network, name: this.#name, manual: true },
       // A place may come free at any time in the run.
       retryForMs: Infinity,
-      transport: plan.transport === "udp" ? openUdp : openPromptWebSocket,
+      transport: (addresses, listener, signal) =>
+        open(addresses, {
+          ...listener,
+          receive: (datagram) => {
+            this.#swarm.reads++;
+            listener.receive(datagram);
+          },
+        }, signal),
       admission: admissionSigner(plan, this.#index, this.#generation),
       resume: {
         load: () => this.#token,
@@ -144,6 +159,7 @@ export class Bot {
       },
     }, this.#random.bits());
     if (!this.#setback) this.#firstTryMs = performance.now();
+    this.#updatedMs = performance.now();
     this.#isJoining = true;
     client.cipher = this.#swarm.cipher;
     if (mode === "lockstep") client.createRunner = this.#swarm.createRunner;

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { clamp } from "../../net/client/clamp.ts";
 import { Bot, type SwarmContext } from "./bot.ts";
 import type { Plan } from "./plan.ts";
 import { shareWorlds } from "./shared_worlds.ts";
@@ -12,6 +13,8 @@ import { countCause, Tally, type TallyData } from "./tally.ts";
  */
 const SENDS_PER_TURN = 96;
 const TURN_MS = 6;
+/** A thread this far behind reads first, and sends with what is left of these operations. */
+const SWAMPED_MS = 50, SWAMPED_OPERATIONS = 112, LEAST_SENDS = 16;
 /** A crowd is woken less often and in larger batches, which costs less than the lag it adds. */
 const BOTS_PER_BEAT_MS = 32;
 const MAX_BEAT_MS = 3;
@@ -46,6 +49,7 @@ export class Swarm {
   #timer: ReturnType<typeof setTimeout>;
   #progressAtMs = 0;
   #beatenMs = performance.now();
+  #lagMs = 0;
   #lastVisited = 0;
 
   constructor(
@@ -57,6 +61,8 @@ export class Swarm {
     this.#context = {
       ...{ game, cipher, plan, tally: new Tally(), startMs: performance.now(), isChurning: true },
       hasPlayed: false,
+      reads: 0,
+      hasUnread: false,
       strain: new Strain(),
       createRunner: shareWorlds(game),
       saveToken: (bot, token) => tell({ type: "token", bot, token }),
@@ -89,10 +95,13 @@ export class Swarm {
   #beat(): void {
     const nowMs = performance.now(), bots = this.#bots;
     const elapsedMs = nowMs - this.#beatenMs;
+    const leftOver = clamp(SWAMPED_OPERATIONS - this.#context.reads, LEAST_SENDS, SENDS_PER_TURN);
+    const maxSends = this.#lagMs > SWAMPED_MS ? leftOver : SENDS_PER_TURN;
+    this.#context.hasUnread = maxSends === LEAST_SENDS;
     let sends = 0, lagMs = elapsedMs, atMs = nowMs;
     for (
       let seen = 0;
-      seen < bots.length && sends < SENDS_PER_TURN && atMs < nowMs + TURN_MS;
+      seen < bots.length && sends < maxSends && atMs < nowMs + TURN_MS;
       seen++
     ) {
       this.#lastVisited = (this.#lastVisited + 1) % bots.length;
@@ -103,6 +112,8 @@ export class Swarm {
       atMs = performance.now();
     }
     this.#beatenMs = nowMs;
+    this.#lagMs = lagMs;
+    this.#context.reads = 0;
     this.#context.strain.add(lagMs, elapsedMs);
     if (nowMs < this.#progressAtMs) return;
     this.#progressAtMs = nowMs + PROGRESS_MS;

@@ -217,9 +217,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     if (!session || this.status === "closed") return;
     const { uplink, timeline, playout } = session;
     this.#advanceClocks(nowMs);
-    const excusedMs = this.#lateness.excuse(nowMs);
-    uplink.heardMs += excusedMs;
-    this.#ticketWantedMs += excusedMs;
+    this.excuseSilence(this.#lateness.excuse(nowMs), nowMs);
     if (nowMs - uplink.heardMs <= SILENCE_MS) this.#play(session, elapsedMs, nowMs, hasTime);
     else if (!this.isAway) this.#markAway(nowMs + REVIVAL_MS);
     // A listener may have left, or brought another ticket.
@@ -228,6 +226,13 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     this.#sender.update(uplink, timeline, isSampling ? playout.sync : undefined, elapsedMs, nowMs);
     const nextTickMs = isLive ? nowMs + playout.untilNextTickMs : Infinity;
     this.wakeAtMs = Math.min(this.#sender.dueMs, nextTickMs) + WAKE_LATE_MS;
+  }
+
+  /** Leaves `ms` out of the server's silence, as time in which datagrams may have lain unread. */
+  excuseSilence(ms: number, nowMs: number): void {
+    const uplink = this.#session?.uplink;
+    if (uplink) uplink.heardMs = Math.min(uplink.heardMs + ms, nowMs);
+    this.#ticketWantedMs += ms;
   }
 
   /** Gives up the seat for good. A client that only stops calling `update` keeps it for a minute. */
@@ -254,7 +259,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
       case "ack":
         uplink.acknowledge(message, nowMs);
         this.#lateness.heard(nowMs);
-        return timeline.confirmed.acknowledge(message);
+        return timeline.confirmed.acknowledge(message, nowMs);
       case "frames":
         return timeline.confirmed.frames.add(message);
       case "state":

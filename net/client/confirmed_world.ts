@@ -45,6 +45,8 @@ export class ConfirmedWorld {
   #isBroken = false;
   /** How old the last State was when it had come. So long a backlog more is still the quicker way. */
   #downloadTicks = 0;
+  #firstAckMs: number | undefined;
+  #listenedMs = 0;
 
   constructor(runner: Runner, totals: ClientTotals, notices: Emitter<ClientNotices>) {
     const { match } = this.runner = runner;
@@ -67,7 +69,8 @@ export class ConfirmedWorld {
       (this.serverTick - this.tick) * tickMs >= FRAME_HISTORY_MS + downloadMs;
   }
 
-  acknowledge({ serverTickProcessed, serverStateHash }: Ack): void {
+  acknowledge({ serverTickProcessed, serverStateHash }: Ack, nowMs: number): void {
+    this.#listenedMs = nowMs - (this.#firstAckMs ??= nowMs);
     this.serverTick = Math.max(this.serverTick, serverTickProcessed);
     this.#serverHashes.set(serverTickProcessed, serverStateHash);
     if (!this.runner.isShared && this.world.tick !== this.tick) this.#markBroken();
@@ -125,10 +128,13 @@ export class ConfirmedWorld {
     return true;
   }
 
-  /** In ticks, and no more than a server lets a State take. */
+  /** In ticks. It sizes the store, so it follows the time that has passed, and not a mere claim. */
   #ageOf(tick: number): number {
-    const mostTicks = (MAX_DOWNLOAD_MS + DOWNLOAD_GRACE_MS) / this.runner.match.tickMs;
-    return clamp(this.serverTick - tick, 0, mostTicks);
+    const mostMs = Math.min(
+      this.#listenedMs + FRAME_HISTORY_MS,
+      MAX_DOWNLOAD_MS + DOWNLOAD_GRACE_MS,
+    );
+    return clamp(this.serverTick - tick, 0, mostMs / this.runner.match.tickMs);
   }
 
   /** Compares with the server's hash, if an Ack brought one for this tick. */
