@@ -99,8 +99,10 @@ async function colyseus(flags: Flags): Promise<void> {
       for (const [i, udp] of kinds.entries()) {
         const ours = await runTrial({ ...load, udp }), { datagrams, bytes } = ours.sentPerSecond;
         const cells = figures(ours.report.ticksPerSecond, datagrams, bytes, ours.serverCores);
-        row(round, `--udp ${udp}`, bots, verdict(ours), ...cells);
-        if (held && ours.held) ratios[i].push(ours.serverCores / serverCores);
+        // A server that is late makes several ticks for one send, and would seem the cheaper for it.
+        const wasLate = ours.held && datagrams < 0.99 * load.tickRate;
+        row(round, `--udp ${udp}`, bots, wasLate ? "no: it sent late" : verdict(ours), ...cells);
+        if (held && ours.held && !wasLate) ratios[i].push(ours.serverCores / serverCores);
       }
     }
     console.log();

@@ -6,12 +6,10 @@ import { freePort, Process, ROOT } from "../../tests/support/processes.ts";
 import { type Load, WARMUP_SECONDS } from "./trial.ts";
 
 const SOURCE = join(ROOT, "bench/load/colyseus");
-/** Its patches run on a timer of their own, and two ticks that fall between two are sent as one. */
-const LEAST_PATCH_SHARE = 0.9;
 
 /** What Colyseus spent, and what each player got for it. */
 export interface PeerTrial {
-  /** Whether all played, within 1% of the rate of ticks and inputs, and were sent their patches. */
+  /** Whether all played, with ticks, inputs and patches within 1% of the rate. */
   readonly held: boolean;
   readonly serverCores: number;
   readonly ticksPerSecond: number;
@@ -49,7 +47,7 @@ export class Colyseus implements AsyncDisposable {
     const isAtRate = (perSecond: number): boolean => Math.abs(perSecond / tickRate - 1) <= 0.01;
     return {
       held: latest(server).players === bots && isAtRate(ticksPerSecond) &&
-        isAtRate(served("inputs") / bots) && patchesPerSecond >= LEAST_PATCH_SHARE * tickRate,
+        isAtRate(served("inputs") / bots) && isAtRate(patchesPerSecond),
       serverCores: served("cpuMicros") / 1e6,
       ...{ ticksPerSecond, patchesPerSecond, bytesPerSecond: received("bytes") / bots },
     };
