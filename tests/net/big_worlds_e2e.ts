@@ -3,10 +3,10 @@ import { assert, assertEquals, assertGreater, assertThrows } from "@std/assert";
 import { Match } from "../../engine/game/match.ts";
 import { concatBytes, PREAMBLE, readRecords, wrapRecord } from "../../net/record/container.ts";
 import { ReplayError } from "../../net/record/error.ts";
+import { Playhead } from "../../net/record/playhead.ts";
 import { Recorder } from "../../net/record/recorder.ts";
 import { Recording } from "../../net/record/recording.ts";
 import { KIND } from "../../net/record/records.ts";
-import { resumeRecorder } from "../../net/record/resume.ts";
 import { bulky } from "./bulky.ts";
 import { assertGetsIn, lateJoin, link } from "./downloads.ts";
 
@@ -36,6 +36,12 @@ Deno.test("States of megabytes get through a mobile link", () => {
   }
 });
 
+function restore(game: ReturnType<typeof bulky>, file: Uint8Array) {
+  const recording = new Recording(file), playhead = new Playhead(recording, game);
+  playhead.seek(recording.lastTick);
+  return playhead.world;
+}
+
 /** Records a match of `rows`, and gives the file as it stood after each of the `ticks`. */
 function record(rows: number, ticks: number[], end?: (recorder: Recorder) => void) {
   const game = bulky(rows, 64),
@@ -64,7 +70,7 @@ Deno.test("a checkpoint of over 16 MB is recorded, and restores its match", () =
   const { checkpoints, gaps } = new Recording(after);
   assertEquals([checkpoints.map(({ tick }) => tick), gaps], [[0, 100], []]);
   assertGreater(checkpoints[1].state.length, 2 ** 24);
-  const restored = resumeRecorder(game, after).world;
+  const restored = restore(game, after);
   assertEquals([restored.tick, restored.hash()], [140, world.hash()]);
 });
 
@@ -72,7 +78,7 @@ Deno.test("a match that stops while its checkpoint is being coded loses no tick"
   for (const reason of ["restarting", "stopped"] as const) {
     for (let tick = 99; tick <= 108; tick++) {
       const { game, world, files } = record(1500, [tick], (recorder) => recorder.closed(reason));
-      const restored = resumeRecorder(game, files[0]).world;
+      const restored = restore(game, files[0]);
       assertEquals([restored.tick, restored.hash()], [tick, world.hash()]);
       if (reason === "restarting") {
         assertEquals(new Recording(files[0]).checkpoints.at(-1)!.tick, tick);
