@@ -6,7 +6,7 @@ import { connect as connectTls } from "node:tls";
 import { assert, assertEquals, assertLess, assertLessOrEqual } from "@std/assert";
 import { selfSign } from "../../net/host/server/certificate.ts";
 import { Listener } from "../../net/host/server/listener.ts";
-import { Turns } from "../../net/host/server/turns.ts";
+import { FairQueue } from "../../net/host/server/fair_queue.ts";
 import { until } from "../support/processes.ts";
 
 const get = (path) => `GET ${path} HTTP/1.1\r\nhost: a\r\n\r\n`;
@@ -100,13 +100,13 @@ Deno.test("a rush is taken a request at a time, and a probe does not wait behind
 
 Deno.test("datagrams are read while there is a queue of jobs", async () => {
   const socket = Deno.listenDatagram({ transport: "udp", hostname: "127.0.0.1", port: 0 });
-  const turns = new Turns(), doneAt = [];
+  const queue = new FairQueue(), doneAt = [];
   let done = 0;
   const reading = (async () => {
     for await (const _ of socket) doneAt.push(done);
   })();
   await Promise.all(Array.from({ length: 100 }, async () => {
-    await turns.take("lane");
+    await queue.take("lane");
     socket.send(Uint8Array.of(done++), socket.addr);
     for (const endMs = performance.now() + 1; performance.now() < endMs;);
   }));

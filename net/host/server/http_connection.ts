@@ -4,7 +4,7 @@ import type { Socket } from "node:net";
 import { Duplex } from "node:stream";
 import { type SecureContext, TLSSocket } from "node:tls";
 import { subscriberOf } from "../../lobby/address_limit.ts";
-import type { Turns } from "./turns.ts";
+import type { FairQueue } from "./fair_queue.ts";
 
 /** What is parsed at once, at most. It ends early with a request's head. */
 const READ_BYTES = 1024;
@@ -33,7 +33,7 @@ export interface Patience {
  */
 export class HttpConnection extends Duplex {
   readonly address: string;
-  readonly #turns: Turns;
+  readonly #queue: FairQueue;
   readonly #patience: Patience;
   readonly #subscriber: string;
   #socket: Socket;
@@ -47,12 +47,17 @@ export class HttpConnection extends Duplex {
   readonly #requests: IncomingMessage[] = [];
 
   /** With `tls`, the socket's first bytes start a handshake. */
-  constructor(socket: Socket, turns: Turns, patience: Patience, tls: SecureContext | undefined) {
+  constructor(
+    socket: Socket,
+    queue: FairQueue,
+    patience: Patience,
+    tls: SecureContext | undefined,
+  ) {
     super();
     this.address = socket.remoteAddress ?? "";
     this.#lane = this.#subscriber = subscriberOf(this.address);
     this.#socket = socket;
-    this.#turns = turns;
+    this.#queue = queue;
     this.#patience = patience;
     this.#deadlineMs = performance.now() + patience.requestMs;
     this.#watch(socket);
@@ -133,7 +138,7 @@ export class HttpConnection extends Duplex {
 
   /** Its turn is taken once the client has spoken, so that the costly part falls in that turn. */
   async #shakeHands(secureContext: SecureContext): Promise<void> {
-    await this.#turns.take(this.#lane);
+    await this.#queue.take(this.#lane);
     if (this.destroyed) return;
     const options = { isServer: true, secureContext, ALPNProtocols: ["http/1.1"] };
     this.#watch(this.#socket = new TLSSocket(this.#socket, options));
@@ -163,7 +168,7 @@ export class HttpConnection extends Duplex {
     if (this.#isFeeding) return;
     this.#isFeeding = true;
     while (this.#mayFeed) {
-      await this.#turns.take(this.#lane);
+      await this.#queue.take(this.#lane);
       this.#lane = this.#subscriber;
       for (let i = 0; i < READS_PER_TURN && this.#mayFeed; i++) this.push(this.#nextSlice());
     }
@@ -184,7 +189,7 @@ export class HttpConnection extends Duplex {
     for (const chunk of chunks) {
       for (let at = 0; at < chunk.length; at += WRITE_BYTES) {
         this.#allow(this.#patience.requestMs);
-        if (chunk.length > WRITE_BYTES) await this.#turns.take(this.#subscriber);
+        if (chunk.length > WRITE_BYTES) await this.#queue.take(this.#subscriber);
         await new Promise<void>((resolve, reject) => {
           const slice = chunk.subarray(at, at + WRITE_BYTES);
           this.#socket.write(slice, (error) => error ? reject(error) : resolve());

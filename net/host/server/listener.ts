@@ -14,7 +14,7 @@ import type { Config } from "./config.ts";
 import { HttpConnection, type Patience } from "./http_connection.ts";
 import { connectionsPerAddress } from "./numbers.ts";
 import type { KeyPair } from "./pem.ts";
-import { Turns } from "./turns.ts";
+import { FairQueue } from "./fair_queue.ts";
 
 /**
  * A balancer must be the one to close an idle connection, or a request is lost as the two cross.
@@ -63,7 +63,7 @@ export class Listener {
   readonly #port = createServer({ noDelay: true, allowHalfOpen: true }, (it) => this.#accept(it));
   /** It listens on nothing, and keeps no time: it is handed each connection. */
   readonly #parser = createParser({ keepAliveTimeout: 0 });
-  readonly #turns = new Turns();
+  readonly #queue = new FairQueue();
   readonly #connections = new Set<HttpConnection>();
   /** The one that has been idle longest is first. */
   readonly #idle = new Set<HttpConnection>();
@@ -127,7 +127,7 @@ export class Listener {
         this.#closeIdle(this.#idle.values().next().value));
     if (!hasRoom) return void socket.destroy();
     if (socket.localAddress) this.onReached?.(socket.localAddress);
-    const connection = new HttpConnection(socket, this.#turns, this.#patience, this.#tls);
+    const connection = new HttpConnection(socket, this.#queue, this.#patience, this.#tls);
     all.add(connection);
     this.#bySubscriber.set(key, own.add(connection));
     connection.on("close", () => this.#forget(connection));

@@ -7,6 +7,9 @@ const CPU_SHARE = 1 / 4;
 /** The share of the limit that such code gets again, if its time was up by the wall's clock. */
 const RETRY_SHARE = 1 / 3;
 
+/** Reading the CPU time costs more than a tick of a small game, so a reading stands this long. */
+const READING_MS = 100;
+
 const NAMES = { hang: "GameHang", overrun: "GameOverrun" } as const;
 
 /** A game that took too long: one call did not return, or its ticks outran the clock. */
@@ -38,7 +41,10 @@ export interface Suspicion {
 export class TimeLimit {
   readonly #thread: Pick<Thread, "clock" | "watchdog" | "cpuMs">;
   readonly #limitMs: number;
-  #cpuBeforeMs = 0;
+  /** The last reading of the CPU time, and when it was taken. */
+  #cpuMs = 0;
+  #readMs = -Infinity;
+  #attemptMs = 0;
 
   constructor(thread: Pick<Thread, "clock" | "watchdog" | "cpuMs">, limitMs: number) {
     this.#thread = thread;
@@ -47,13 +53,18 @@ export class TimeLimit {
 
   /** Gives `work` a `share` of the limit. False if it was cut off. Throws what it throws. */
   attempt(work: () => void, share = 1): boolean {
-    this.#cpuBeforeMs = this.#thread.cpuMs();
+    this.#attemptMs = this.#thread.clock.now();
+    if (this.#attemptMs - this.#readMs > Math.min(READING_MS, this.#limitMs / 10)) {
+      this.#readMs = this.#attemptMs;
+      this.#cpuMs = this.#thread.cpuMs();
+    }
     return this.#thread.watchdog.run(this.#limitMs * share, work);
   }
 
   /** Whether code of the last attempt that took `wallMs` really computed for that long. */
   wasBusy(wallMs: number): boolean {
-    return this.#thread.cpuMs() - this.#cpuBeforeMs >= CPU_SHARE * wallMs;
+    const leastMs = this.#thread.cpuMs() - this.#cpuMs - (this.#attemptMs - this.#readMs);
+    return leastMs >= CPU_SHARE * wallMs;
   }
 
   /** Judges code that began at `startMs`, and that the last attempt has just cut off. */

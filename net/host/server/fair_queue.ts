@@ -12,7 +12,7 @@ const SHIFT_MS = 2;
  * event loop, so that a tick waits for one job, and a datagram for one shift. Lanes take turns, so
  * that a long queue in one holds up no other. A connection queues at most two jobs.
  */
-export class Turns {
+export class FairQueue {
   /** The next to be served is first. */
   readonly #lanes = new Map<string, (() => void)[]>();
   #workedMs = 0;
