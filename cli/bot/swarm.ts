@@ -14,7 +14,7 @@ import { countCause, Tally, type TallyData } from "./tally.ts";
 const SENDS_PER_TURN = 96;
 const TURN_MS = 6;
 /** A thread this far behind reads first, and sends with what is left of these operations. */
-const SWAMPED_MS = 50, SWAMPED_OPERATIONS = 112, LEAST_SENDS = 16;
+const SWAMPED_MS = 20, SWAMPED_OPERATIONS = 112, LEAST_SENDS = 16;
 /** A crowd is woken less often and in larger batches, which costs less than the lag it adds. */
 const BOTS_PER_BEAT_MS = 32;
 const MAX_BEAT_MS = 3;
