@@ -103,7 +103,9 @@ Deno.test("a WebSocket message larger than a datagram ends its connection", asyn
 });
 
 Deno.test("what waits for a WebSocket that does not read stays small", async () => {
-  const tunnels = new Tunnels(LIMITS, () => {}), listener = createServer();
+  // At a lower rate, its pings would end the connection as a flood.
+  const tunnels = new Tunnels({ ...LIMITS, maxDatagramsPerSecond: 2000 }, () => {});
+  const listener = createServer();
   let wire: Duplex;
   listener.on("upgrade", (request, socket, head) => {
     acceptWebSocket([request, wire = socket, head], "127.0.0.1", tunnels);
