@@ -18,7 +18,7 @@ const SPEC = {
     tickRate: flag.integer({ min: 10, max: 120, help: "Try only this rate, and not 60 and 20." }),
     mode: flag.choice(["lockstep", "rollback"], { help: "Try only this mode." }),
     serverWorkers: flag.integer({ min: 1, max: 256, default: 1, help: "The server's --workers." }),
-    botWorkers: flag.integer({ min: 1, max: 256, default: 2, help: "The bots' --workers." }),
+    botWorkers: flag.integer({ min: 1, max: 256, default: 1, help: "The bots' --workers." }),
     udp: flag.choice(["standard", "batch"], {
       help: "The server's --udp. Without it, only the comparison with Colyseus tries both.",
     }),

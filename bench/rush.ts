@@ -1,4 +1,4 @@
-// `deno run -A bench/rush.ts`: rushes at the HTTP port of a server of its own, while bots play.
+// `deno task bench:rush`: rushes at the HTTP port of a server of its own, while bots play.
 import { connect, type Socket } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { rulesOf } from "../engine/game/rules.ts";
@@ -8,7 +8,7 @@ import { encodeJoinRequest } from "../net/protocol/join.ts";
 import { type ServerProcess, spawnServer, spawnTask } from "../tests/support/processes.ts";
 
 const SPEC = {
-  name: "deno run -A bench/rush.ts",
+  name: "deno task bench:rush",
   summary: "Rushes a local server with requests while 8 bots play, and prints a Markdown table.",
   flags: {
     connections: flag.integer({ min: 1, max: 4000, default: 500, help: "Connections at once." }),

@@ -1,5 +1,6 @@
 // The same load on Colyseus, which is installed for the run into a temporary folder.
 import { join } from "node:path";
+import { beatMsOf } from "../../cli/bot/swarm.ts";
 import { setTimeout as delay } from "node:timers/promises";
 import { RunError } from "../../net/host/errors.ts";
 import { freePort, Process, ROOT } from "../../tests/support/processes.ts";
@@ -32,13 +33,15 @@ export class Colyseus implements AsyncDisposable {
     return `Colyseus ${dependencies["@colyseus/core"]} on Node ${node.slice(1)}`;
   }
 
-  async runTrial({ bots, tickRate, seconds }: Load): Promise<PeerTrial> {
+  async runTrial({ bots, botWorkers, tickRate, seconds }: Load): Promise<PeerTrial> {
     const port = freePort();
     await using server = this.#spawn("node", "server.js", port, tickRate);
     await server.printed(/listening/);
     // Disposal ends it. The time limit is in case the benchmark itself is killed.
     const limit = WARMUP_SECONDS + seconds + 60;
-    await using clients = this.#spawn("node", "clients.js", port, tickRate, bots, limit);
+    // Datagrams that come together wake a server less often, so both get theirs on the same beat.
+    const beatMs = beatMsOf(bots / botWorkers);
+    await using clients = this.#spawn("node", "clients.js", port, tickRate, bots, limit, beatMs);
     await clients.printed(/joined/);
     await delay(WARMUP_SECONDS * 1000);
     const [served, received] = await Promise.all([watch(server, seconds), watch(clients, seconds)]);

@@ -26,6 +26,11 @@ const GRACE_POLL_MS = 20;
 /** Time for the goodbyes to leave, before the thread ends. */
 const GOODBYE_MS = 100;
 
+/** How often a thread with so many bots wakes. */
+export function beatMsOf(bots: number): number {
+  return Math.min(Math.ceil(bots / BOTS_PER_BEAT_MS), MAX_BEAT_MS);
+}
+
 /** What one thread of a run is given. */
 export interface Assignment {
   readonly plan: Plan;
@@ -74,8 +79,7 @@ export class Swarm {
       this.#bots.push(new Bot(this.#context, i, tokens[i]));
     }
     // A steady beat, since a datagram can bring any bot's time forward.
-    const beatMs = Math.min(Math.ceil(this.#bots.length / BOTS_PER_BEAT_MS), MAX_BEAT_MS);
-    this.#timer = setInterval(() => this.#beat(), beatMs);
+    this.#timer = setInterval(() => this.#beat(), beatMsOf(this.#bots.length));
   }
 
   async stop(): Promise<void> {

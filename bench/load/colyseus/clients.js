@@ -1,10 +1,10 @@
-// The peer's players, on Colyseus's own SDK: `clients.js PORT TICK_RATE PLAYERS SECONDS`. Each sends
-// an input on every tick, and changes it four times a second, as the arena's bots do. Once a second
-// it prints the patches and bytes that they have received.
+// The peer's players, on Colyseus's own SDK: `clients.js PORT TICK_RATE PLAYERS SECONDS BEAT_MS`.
+// Each sends an input on every tick, and changes it four times a second, as the arena's bots do. Once
+// a second it prints the patches and bytes that they have received.
 import process from "node:process";
 import { Client } from "@colyseus/sdk";
 
-const [port, tickRate, players, seconds] = process.argv.slice(2).map(Number);
+const [port, tickRate, players, seconds, beatMs] = process.argv.slice(2).map(Number);
 const DECISIONS_PER_SECOND = 4;
 
 setTimeout(() => process.exit(), seconds * 1000);
@@ -37,5 +37,5 @@ let sent = 0;
 setInterval(() => {
   const due = (performance.now() - startMs) / 1000 * tickRate * players;
   while (sent < due) play(inputs[sent++ % players]);
-}, 1);
+}, beatMs);
 setInterval(() => console.log(JSON.stringify({ atMs: performance.now(), ...received })), 1000);
