@@ -212,7 +212,9 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
         closed: () => void (transport === this.#transport && this.#sever()),
       }, signal);
     } catch (error) {
-      const message = `Joined, but ${(error as Error).message}. Check what the server advertises.`;
+      const message = `Joined, but ${(error as Error).message}. ` +
+        "Your address may have all the connections that it is allowed. " +
+        "If not, check what the server advertises.";
       if (this.isAway) this.#problem = { code: "silent", message };
       return;
     }

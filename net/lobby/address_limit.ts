@@ -31,21 +31,6 @@ export class AddressLimit {
   }
 }
 
-/** Counts what each address has open. An address with nothing open takes no memory. */
-export class AddressCount {
-  readonly #counts = new Map<string, number>();
-
-  of(address: string): number {
-    return this.#counts.get(subscriberOf(address)) ?? 0;
-  }
-
-  add(address: string, change: 1 | -1): void {
-    const count = this.of(address) + change;
-    if (count === 0) this.#counts.delete(subscriberOf(address));
-    else this.#counts.set(subscriberOf(address), count);
-  }
-}
-
 /** What one subscriber holds: an IPv4 address, or the first 64 bits of an IPv6 address. */
 export function subscriberOf(address: string): string {
   const v4 = /\d+\.\d+\.\d+\.\d+/.exec(address);

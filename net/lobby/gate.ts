@@ -16,6 +16,10 @@ export interface Applicant {
   readonly room: string | undefined;
   /** The match that it returns to. */
   readonly match?: string;
+  /** The match's epoch when its token was made. Release 1's tokens have none. */
+  readonly epoch?: number;
+  /** Tells one returning spectator from another. */
+  readonly spectator?: number;
   readonly settings?: Settings;
 }
 
@@ -44,8 +48,8 @@ export class Gate {
   }
 
   /** The token that brings `player`, or a spectator, back to a match. */
-  resumeToken({ player, room, match }: Applicant, unixMs: number): string {
-    const claims = { player, room, match, expiresAtMs: unixMs + RESUME_MS };
+  resumeToken({ player, room, match, epoch, spectator }: Applicant, unixMs: number): string {
+    const claims = { player, room, match, epoch, spectator, expiresAtMs: unixMs + RESUME_MS };
     return signToken(this.#keys.resumeKey, "resume", claims);
   }
 
@@ -61,6 +65,8 @@ export class Gate {
         },
         room: claims.text("room", 64),
         match: claims.text("match", 128),
+        epoch: claims.ifHas("epoch")?.integer("epoch", 0, Number.MAX_SAFE_INTEGER),
+        spectator: claims.ifHas("spectator")?.integer("spectator", 0, 2 ** 32 - 1),
       };
     });
     if (!isFailure(applicant)) return applicant;

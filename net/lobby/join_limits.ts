@@ -2,20 +2,30 @@ import { TokenBucket } from "../protocol/token_bucket.ts";
 import { AddressLimit, Recent, subscriberOf } from "./address_limit.ts";
 import type { Applicant } from "./gate.ts";
 
-/** What one holder of a resume token may ask, which covers the retries through a takeover. */
-const RETURNS = { perSecond: 2, burst: 20 };
+/** The tries that one holder of a resume token has, which cover the retries through a takeover. */
+const TRIES = { perSecond: 1, burst: 15 };
+/** A grant opens a session and sends it the world, so it costs this many tries. */
+const TRIES_PER_GRANT = 5;
 /** A browser may try WebSocket and WebTransport at once. */
 const CONNECTIONS_PER_RETURN = 2;
 
+/** Whose allowance a join was taken from. */
+export type Payer = "holder" | "address";
+
+interface Reservation {
+  readonly untilMs: number;
+  connections: number;
+}
+
 /**
  * How often each may ask to join. Newcomers share their address's allowance. Those who return to a
- * match have their own, since after a restart everyone behind one address returns at once.
+ * match have their own, since after a restart or a lost link a whole address returns at once.
  */
 export class JoinLimits {
   readonly #byAddress: AddressLimit;
   readonly #byHolder = new Recent<TokenBucket>();
-  /** When each connection that is kept for an address lapses, the earliest first. */
-  readonly #reservedUntilMs = new Recent<number[]>();
+  /** What is kept for each address, by holder, the first to lapse first. */
+  readonly #reservations = new Recent<Map<string, Reservation>>();
   readonly #ticketMs: number;
 
   constructor(joinsPerMinute: number, ticketMs: number) {
@@ -23,11 +33,19 @@ export class JoinLimits {
     this.#ticketMs = ticketMs;
   }
 
-  /** Counts a join. `applicant` is `undefined` for one that has shown nothing valid. */
-  allows(address: string, applicant: Applicant | undefined, nowMs: number): boolean {
-    const isWithinOwn = applicant?.match !== undefined &&
-      this.#allowanceOf(address, applicant).take(1, nowMs);
-    return isWithinOwn || this.#byAddress.allows(address, nowMs);
+  /**
+   * Counts a join as if it will be granted, or gives `undefined` past the limit. `applicant` is
+   * `undefined` for one that has shown nothing valid.
+   */
+  charge(address: string, applicant: Applicant | undefined, nowMs: number): Payer | undefined {
+    const allowance = applicant?.match !== undefined && this.#allowanceOf(address, applicant);
+    if (allowance && allowance.take(TRIES_PER_GRANT, nowMs)) return "holder";
+    return this.#byAddress.allows(address, nowMs) ? "address" : undefined;
+  }
+
+  /** Makes a join that its holder paid for, and that was refused, count as one try. */
+  refund(address: string, applicant: Applicant, nowMs: number): void {
+    this.#allowanceOf(address, applicant).take(1 - TRIES_PER_GRANT, nowMs);
   }
 
   /** Ends the allowance of a token that leads nowhere, or old ones could be hoarded for a flood. */
@@ -37,26 +55,40 @@ export class JoinLimits {
     allowance.refill(0, nowMs);
   }
 
-  /** Lets one who has been given a ticket back connect, however many the address has open. */
-  reserveConnections(address: string, nowMs: number): void {
-    const untilMs = Array<number>(CONNECTIONS_PER_RETURN).fill(nowMs + this.#ticketMs);
-    this.#reserved(address, nowMs).push(...untilMs);
+  /** Lets one whose match has moved connect, however many the address has open. */
+  reserveConnections(address: string, applicant: Applicant, nowMs: number): void {
+    const reserved = this.#reserved(address, nowMs), holder = holderOf(address, applicant);
+    reserved.delete(holder);
+    reserved.set(holder, { untilMs: nowMs + this.#ticketMs, connections: CONNECTIONS_PER_RETURN });
   }
 
   /** Uses up one of those, if there is one. */
   takeConnection(address: string, nowMs: number): boolean {
-    return this.#reserved(address, nowMs).shift() !== undefined;
+    const reserved = this.#reserved(address, nowMs);
+    for (const [holder, reservation] of reserved) {
+      if (--reservation.connections === 0) reserved.delete(holder);
+      return true;
+    }
+    return false;
   }
 
-  #reserved(address: string, nowMs: number): number[] {
-    const untilMs = this.#reservedUntilMs.use(subscriberOf(address), () => []);
-    while (untilMs[0] <= nowMs) untilMs.shift();
-    return untilMs;
+  #reserved(address: string, nowMs: number): Map<string, Reservation> {
+    const reserved = this.#reservations.use(subscriberOf(address), () => new Map());
+    for (const [holder, { untilMs }] of reserved) {
+      if (untilMs > nowMs) break;
+      reserved.delete(holder);
+    }
+    return reserved;
   }
 
-  /** Not by the token, since each grant brings a new one. A spectator has no id, only an address. */
-  #allowanceOf(address: string, { match, player }: Applicant): TokenBucket {
-    const holder = player ? `${match} player ${player.id}` : `${match} ${subscriberOf(address)}`;
-    return this.#byHolder.use(holder, () => new TokenBucket(RETURNS.perSecond, RETURNS.burst));
+  #allowanceOf(address: string, applicant: Applicant): TokenBucket {
+    const make = () => new TokenBucket(TRIES.perSecond, TRIES.burst);
+    return this.#byHolder.use(holderOf(address, applicant), make);
   }
+}
+
+/** Not the token, since each grant brings a new one. Release 1's tokens name no spectator. */
+function holderOf(address: string, { match, player, spectator }: Applicant): string {
+  if (player) return `${match} player ${player.id}`;
+  return `${match} spectator ${spectator ?? subscriberOf(address)}`;
 }

@@ -9,7 +9,7 @@ import {
   STALE_SERVER,
 } from "../protocol/join.ts";
 import { type Applicant, Gate } from "./gate.ts";
-import type { JoinLimits } from "./join_limits.ts";
+import type { JoinLimits, Payer } from "./join_limits.ts";
 import type { Lobby } from "./lobby.ts";
 import type { MatchStore } from "./store.ts";
 import { randomKey, randomName, type System } from "./system.ts";
@@ -64,27 +64,31 @@ export class Joins {
   }
 
   async answer(call: JoinCall): Promise<JoinReply> {
-    const { system, limits } = this.#setup, address = call.client?.address;
     const request = parseJoinRequest(call.body);
-    if ("refused" in request) return this.#isWithinLimits(call) ? request : TOO_MANY;
-    const { game } = request, applicant = this.#gate.identify(request, system.unixMs());
-    if (!this.#isWithinLimits(call, "refused" in applicant ? undefined : applicant)) {
-      return TOO_MANY;
-    }
+    if ("refused" in request) return this.#charge(call) ? request : TOO_MANY;
+    const { game } = request, applicant = this.#gate.identify(request, this.#setup.system.unixMs());
+    const payer = this.#charge(call, "refused" in applicant ? undefined : applicant);
+    if (!payer) return TOO_MANY;
     if ("refused" in applicant) return await (this.#refusalOfGame(game) ?? applicant);
     const reply = await this.#place(applicant, game, call);
-    if (applicant.match !== undefined && address !== undefined) {
-      if (!("refused" in reply)) limits?.reserveConnections(address, system.clock.now());
-      else if (reply.refused === "ended") limits?.revoke(address, applicant, system.clock.now());
+    const { system, limits } = this.#setup, address = call.client?.address;
+    if (!limits || address === undefined || applicant.match === undefined) return reply;
+    const nowMs = system.clock.now();
+    if ("refused" in reply) {
+      if (reply.refused === "ended") limits.revoke(address, applicant, nowMs);
+      else if (payer === "holder") limits.refund(address, applicant, nowMs);
+    } else if ((applicant.epoch ?? 0) < reply.ticket.epoch) {
+      // Only then, since a newcomer whose connection was refused has a token too.
+      limits.reserveConnections(address, applicant, nowMs);
     }
     return reply;
   }
 
-  /** The server that passed a join on has counted it. */
-  #isWithinLimits({ client, isExempt, isForwarded }: JoinCall, applicant?: Applicant): boolean {
-    const { system, limits } = this.#setup;
-    if (!limits || !client || isExempt || isForwarded) return true;
-    return limits.allows(client.address, applicant, system.clock.now());
+  /** `undefined` past the limit. The server that passed a join on has counted it. */
+  #charge(call: JoinCall, applicant?: Applicant): Payer | "nobody" | undefined {
+    const { system, limits } = this.#setup, { client, isExempt, isForwarded } = call;
+    if (!limits || !client || isExempt || isForwarded) return "nobody";
+    return limits.charge(client.address, applicant, system.clock.now());
   }
 
   async #place(applicant: Applicant, game: GameIdentity, call: JoinCall): Promise<JoinReply> {
@@ -101,11 +105,13 @@ export class Joins {
   async #admit(applicant: Applicant, call: JoinCall): Promise<JoinReply> {
     const { lobby, store, system } = this.#setup, admitted = await lobby.admit(applicant);
     if ("refused" in admitted) return admitted;
-    const { ticket, room, udpPort } = admitted;
+    const { ticket, room, udpPort } = admitted, { match, epoch, session } = ticket;
+    const spectator = applicant.player ? undefined : applicant.spectator ?? session;
+    const holder = { ...applicant, room, match, epoch, spectator };
     return {
       ticket,
       room,
-      resume: this.#gate.resumeToken({ ...applicant, room, match: ticket.match }, system.unixMs()),
+      resume: this.#gate.resumeToken(holder, system.unixMs()),
       ...call.addresses(udpPort),
       fleet: store?.peers?.() ?? [],
     };

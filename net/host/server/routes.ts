@@ -68,9 +68,7 @@ export class Routes implements HttpHandler {
       return void relayWebSocket(upgrade, { peerUrl, address, secret: secret! });
     }
     const isLocal = relayed === undefined ? caller.isOnThisMachine : isLoopback(relayed);
-    const hasRoom = tunnels.hasRoomFor(address, isLocal) ||
-      limits.takeConnection(address, performance.now());
-    if (!hasRoom) return 429;
+    if (!tunnels.makeRoomFor(address, isLocal, limits)) return 429;
     acceptWebSocket(upgrade, address, tunnels);
   }
 

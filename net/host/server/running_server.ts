@@ -157,8 +157,7 @@ export class RunningServer {
     const { ip: hostname, webTransportPort: port } = whereabouts, log = this.#log;
     if (port === undefined) return;
     const connect = (peer: TunnelPeer) =>
-      this.#tunnels.hasRoomFor(peer.address, isLoopback(peer.address)) ||
-        this.#limits.takeConnection(peer.address, performance.now())
+      this.#tunnels.makeRoomFor(peer.address, isLoopback(peer.address), this.#limits)
         ? this.#tunnels.connect(peer)
         : undefined;
     try {
@@ -179,7 +178,7 @@ function warnOfSetup(
 ): void {
   if (!isLoopbackOnly && !isHttps && !trustProxy) {
     const message = "Tickets hold keys, and this server sends them over plain HTTP. " +
-      "Give it --cert and --key, or put it behind an HTTPS proxy with --trust-proxy.";
+      "Give it --cert and --key, or put it behind an HTTPS proxy with --proxy-hops 1.";
     log({ level: "warn", event: "plain-http", message });
   }
   // The secret names the fleet's keys in Redis, so to tidy it would strand the matches there.

@@ -1,5 +1,6 @@
 import { sessionOf } from "../../protocol/encryption.ts";
-import { AddressCount } from "../../lobby/address_limit.ts";
+import { subscriberOf } from "../../lobby/address_limit.ts";
+import type { JoinLimits } from "../../lobby/join_limits.ts";
 import { TokenBucket } from "../../protocol/token_bucket.ts";
 import type { Tunnel, TunnelPeer } from "./tunnel.ts";
 import type { Config } from "./config.ts";
@@ -7,6 +8,8 @@ import { connectionsPerAddress } from "./numbers.ts";
 
 /** Only a client with keys is ever answered, so one that has not been for this long has none. */
 const IDLE_MS = 10_000;
+/** A client sends many times a second, so one that has not for this long has lost its link. */
+const SILENT_MS = 3000;
 
 type TunnelLimits = Pick<
   Config,
@@ -16,6 +19,7 @@ type TunnelLimits = Pick<
 interface OpenTunnel {
   readonly peer: TunnelPeer;
   answeredMs: number;
+  heardMs: number;
 }
 
 /** The connections that carry datagrams through the main thread: WebSocket and WebTransport. */
@@ -25,7 +29,8 @@ export class Tunnels {
   readonly #limits: TunnelLimits;
   readonly #deliver: (session: number, tunnel: number, datagram: Uint8Array) => void;
   readonly #open = new Map<number, OpenTunnel>();
-  readonly #byAddress = new AddressCount();
+  /** The ids of each subscriber's tunnels. One with none takes no memory. */
+  readonly #bySubscriber = new Map<string, Set<number>>();
   #nextId = 0;
 
   constructor(
@@ -45,11 +50,28 @@ export class Tunnels {
     return 20 * this.#limits.maxDatagramsPerSecond;
   }
 
-  /** Whether one more from `address` is within the limits. */
-  hasRoomFor(address: string, isOnThisMachine: boolean): boolean {
-    const most = connectionsPerAddress(this.#limits, isOnThisMachine);
+  /**
+   * Whether one more from `address` may connect. Past the address's limit it takes the place of one
+   * that has gone silent, as a lost link leaves them, or else uses a reservation.
+   */
+  makeRoomFor(
+    address: string,
+    isOnThisMachine: boolean,
+    reservations: Pick<JoinLimits, "takeConnection">,
+    nowMs = performance.now(),
+  ): boolean {
     // A browser may try both kinds at once.
-    return this.size < 2 * this.#limits.maxSessions && this.#byAddress.of(address) < most;
+    if (this.size >= 2 * this.#limits.maxSessions) return false;
+    const ids = this.#bySubscriber.get(subscriberOf(address)) ?? new Set();
+    if (ids.size < connectionsPerAddress(this.#limits, isOnThisMachine)) return true;
+    for (const id of ids) {
+      const { peer, heardMs } = this.#open.get(id)!;
+      if (nowMs - heardMs < SILENT_MS) continue;
+      this.#forget(id);
+      peer.close();
+      return true;
+    }
+    return reservations.takeConnection(address, nowMs);
   }
 
   connect(peer: TunnelPeer): Tunnel {
@@ -57,18 +79,19 @@ export class Tunnels {
     // Twice a session's rate, so that a flooding player still meets that limit and is reported.
     const perSecond = 2 * this.#limits.maxDatagramsPerSecond;
     const rate = new TokenBucket(perSecond, 2 * perSecond);
-    this.#open.set(id, { peer, answeredMs: performance.now() });
-    this.#byAddress.add(peer.address, 1);
+    const open = { peer, answeredMs: performance.now(), heardMs: performance.now() };
+    const subscriber = subscriberOf(peer.address);
+    this.#open.set(id, open);
+    this.#bySubscriber.set(subscriber, (this.#bySubscriber.get(subscriber) ?? new Set()).add(id));
     return {
       receive: (datagram) => {
         const session = sessionOf(datagram);
+        open.heardMs = performance.now();
         if (session === undefined) this.drops.size++;
-        else if (!rate.take(1, performance.now())) this.drops.rate++;
+        else if (!rate.take(1, open.heardMs)) this.drops.rate++;
         else this.#deliver(session, id, datagram);
       },
-      closed: () => {
-        if (this.#open.delete(id)) this.#byAddress.add(peer.address, -1);
-      },
+      closed: () => this.#forget(id),
     };
   }
 
@@ -83,9 +106,17 @@ export class Tunnels {
   sweep(nowMs: number): void {
     for (const [id, { peer, answeredMs }] of this.#open) {
       if (nowMs - answeredMs < IDLE_MS) continue;
-      this.#open.delete(id);
-      this.#byAddress.add(peer.address, -1);
+      this.#forget(id);
       peer.close();
     }
+  }
+
+  #forget(id: number): void {
+    const tunnel = this.#open.get(id);
+    if (!tunnel) return;
+    const subscriber = subscriberOf(tunnel.peer.address), ids = this.#bySubscriber.get(subscriber)!;
+    this.#open.delete(id);
+    ids.delete(id);
+    if (ids.size === 0) this.#bySubscriber.delete(subscriber);
   }
 }
