@@ -73,8 +73,8 @@ export function parseCall<F extends Flags>(
 }
 
 /**
- * Writes a toggle as `--json=true` and a negative number as `--port=-1`. Left alone, the first
- * would swallow an operand, and the second would be reported as an unknown flag.
+ * Writes a toggle as `--json=true`, and a negative number or PEM as `--port=-1`. Left alone, the
+ * first would swallow an operand, and the others would be printed as an unknown flag.
  */
 function joinValues(args: readonly string[], names: string[], toggles: string[]): string[] {
   const joined: string[] = [];
@@ -82,7 +82,7 @@ function joinValues(args: readonly string[], names: string[], toggles: string[])
     if (args[i] === "--") return [...joined, ...args.slice(i)];
     const name = args[i].startsWith("--") ? args[i].slice(2) : "";
     if (toggles.includes(name)) joined.push(`--${name}=true`);
-    else if (names.includes(name) && /^-[\d.]/.test(args[i + 1] ?? "")) {
+    else if (names.includes(name) && /^-([\d.]|----BEGIN)/.test(args[i + 1] ?? "")) {
       joined.push(`--${name}=${args[++i]}`);
     } else joined.push(args[i]);
   }

@@ -1,13 +1,16 @@
 // Files and variables, as people really save them.
 import { Buffer } from "node:buffer";
-import { assertEquals, assertRejects, assertThrows } from "@std/assert";
+import { assert, assertEquals, assertRejects, assertThrows } from "@std/assert";
 import { parseCall } from "../../cli/command/mod.ts";
 import { SERVER_FLAGS } from "../../cli/server/flags.ts";
 import { selfSign } from "../../net/host/server/certificate.ts";
 import { checkKeyPair } from "../../net/host/server/pem.ts";
+import { OperatorCertificate } from "../../net/host/server/tls.ts";
 import { readTextFile } from "../../net/host/text_file.ts";
 import { host, http, SECRET } from "../host/support.ts";
+import { testWith } from "../support/programs.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { issue } from "./support.ts";
 
 const [own, issuer] = [await selfSign(Date.now()), await selfSign(Date.now())];
 const pair = { cert: `${own.cert}\n${issuer.cert}\n`, key: `${own.key}\n` };
@@ -39,6 +42,29 @@ Deno.test("a pair that cannot serve is refused with the cause", () => {
   ];
   for (const [change, cause] of wrong) {
     assertThrows(() => checkKeyPair({ ...pair, ...change }), Error, cause);
+  }
+});
+
+testWith("openssl", "a pair that is too weak for TLS is refused by the check", async () => {
+  using folder = scratchFolder();
+  const { pem: cert, key } = await issue(folder.path, 1, "rsa:1024");
+  assertThrows(() => checkKeyPair({ cert, key: Deno.readTextFileSync(key) }), Error, "too weak");
+});
+
+Deno.test("a variable may hold the PEM itself, and no error shows a key", async () => {
+  const load = (KEY) => {
+    const { cert, key } = flagsOf({ CERT: pair.cert, KEY });
+    return OperatorCertificate.load({ tlsFiles: { cert, key } }, () => {});
+  };
+  for (const key of [pair.key, pair.key.replaceAll("\n", "\\n"), `"${pair.key}"`]) {
+    assertEquals((await load(key)).pair.key, pair.key);
+  }
+  assertEquals(parseCall({ flags: SERVER_FLAGS }, ["--key", pair.key]).flags.key, pair.key);
+  const lines = pair.key.trim().split("\n");
+  const wrong = [pair.key.slice(0, -40), btoa(pair.key), lines.slice(1, -1).join("\n")];
+  for (const fail of [...wrong.map((it) => () => load(it)), () => readTextFile("--a", pair.key)]) {
+    const { message } = await assertRejects(fail);
+    assert(!/[\w+/]{30}/.test(message), message);
   }
 });
 

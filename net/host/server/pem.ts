@@ -1,4 +1,5 @@
 import { createPrivateKey, X509Certificate } from "node:crypto";
+import { createSecureContext } from "node:tls";
 import { oneLine } from "../errors.ts";
 
 /** A certificate chain and its key, in PEM. */
@@ -21,11 +22,18 @@ export function checkKeyPair({ cert, key }: KeyPair): KeyPair & { readonly expir
   const [privateKey] = blocksOf(key, "private key", /PRIVATE KEY$/, (pem) => createPrivateKey(pem));
   const own = chain.find(({ value }) => value.checkPrivateKey(privateKey.value));
   if (!own) throw new Error("the key is not that certificate's");
-  return {
+  const pair = {
     cert: [own, ...chain.filter((it) => it !== own)].map(({ pem }) => pem).join(""),
     key: privateKey.pem,
-    expiresAtMs: Date.parse(own.value.validTo),
   };
+  try {
+    createSecureContext(pair);
+  } catch (error) {
+    throw new Error(
+      `TLS refuses the pair as too weak, or of a kind that it lacks (${oneLine(error)})`,
+    );
+  }
+  return { ...pair, expiresAtMs: Date.parse(own.value.validTo) };
 }
 
 /** The blocks whose label fits, whatever lies between them and however their lines are broken. */

@@ -55,7 +55,8 @@ export class OperatorCertificate {
     try {
       if (found instanceof Error) throw found;
       const pair = this.#check(found), expires = new Date(pair.expiresAtMs).toISOString();
-      present(this.pair = pair);
+      present(pair);
+      this.pair = pair;
       const message = `Read the certificate again. It lasts until ${expires}.`;
       this.#log({ level: "info", event: "certificate-renewed", message, fields: { expires } });
     } catch (error) {
@@ -81,6 +82,12 @@ export class OperatorCertificate {
 
 async function read({ tls, tlsFiles }: Source): Promise<KeyPair> {
   if (!tlsFiles) return tls!;
-  const cert = await readTextFile("--cert", tlsFiles.cert);
-  return { cert, key: await readTextFile("--key", tlsFiles.key) };
+  const cert = await readPem("--cert", tlsFiles.cert);
+  return { cert, key: await readPem("--key", tlsFiles.key) };
+}
+
+/** Many hosts can give a secret only as a variable, so the value may be the PEM itself. */
+async function readPem(flag: string, value: string | URL): Promise<string> {
+  const isPem = typeof value === "string" && value.includes("-----BEGIN");
+  return isPem ? value : await readTextFile(flag, value);
 }
