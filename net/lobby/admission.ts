@@ -93,7 +93,8 @@ function readClaims(claims: JsonObject, expiresAtMs: number, idClaim = "player")
 
 /** Text that a world holds unchanged. Two ids that were cut to the same would share a seat. */
 function storable(claims: JsonObject, name: string, maxBytes: number): string {
-  const text = claims.text(name, maxBytes);
+  if (!claims.ifHas(name)) throw new ShapeError(`${name} is missing`);
+  const text = claims.matching(name, /^/, "text, in quotes even if it is a number");
   if (encodeText(text).length <= maxBytes && !/[\0\p{Surrogate}]/u.test(text)) return text;
   throw new ShapeError(`${name} must be up to ${maxBytes} bytes of UTF-8, with no NUL`);
 }

@@ -12,8 +12,7 @@ export const ROOM_NAME = /^[\w-]{1,64}$/;
 /** Characters in an admission or a resume token, at most. */
 export const MAX_TOKEN_LENGTH = 4096;
 const HEX_32_BYTES = /^[0-9a-f]{64}$/;
-/** A client keeps this many of a grant's other servers, and ignores the rest. */
-/** Other servers that a grant names, at most. */
+/** Other servers that a grant names, at most. A client ignores any more. */
 export const MAX_FLEET_ADDRESSES = 16;
 /** What a client is told when its code differs from a server's that is older than its own files. */
 export const STALE_SERVER =

@@ -84,9 +84,12 @@ Deno.test("a refused admission names what is wrong with it", async () => {
     [sign({}, { alg: "HS512" }), "alg must be HS256"],
     [sign({}, { alg: "ES256" }, privateKey), "alg must be HS256"],
     [sign({}, { crit: ["own"], own: 1 }), "crit"],
-    ...[42, undefined, "", "tickwire:bot:1", "é".repeat(40)].map((
+    ...["", "tickwire:bot:1", "é".repeat(40)].map((
       sub,
     ) => [sign({ sub }), "sub must"]),
+    [sign({ sub: undefined }), "sub is missing"],
+    [sign({ sub: 42 }), "sub must be text, in quotes"],
+    [sign({ sub: "a".repeat(65) }), "sub must be up to 64 bytes"],
     [sign({ sub: undefined, player: 42 }), "player must be text"],
     ...[undefined, `${NOW + 60}`, expiresAtMs].map((
       exp,
