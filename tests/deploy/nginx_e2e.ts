@@ -56,6 +56,9 @@ function siteOf(folder, port, serverPort) {
     "/etc/letsencrypt/live/play.example.com": `${folder}/live`,
     "play.example.com": "127.0.0.1",
     ":7777 ": `:${serverPort} `,
+    // The machine may have no IPv6.
+    "listen [::]:443": `listen unix:${folder}/443`,
+    "listen [::]:80": `listen unix:${folder}/80`,
     "listen 443": `listen 127.0.0.1:${port}`,
     "listen 80": `listen 127.0.0.1:${port + 1}`,
   });
@@ -132,18 +135,20 @@ testWithAll(FOR_A_FLEET, "a fleet behind nginx", async (t, nginx, chromium) => {
   const port = freePort(), ports = [freePort(), freePort()], servers = [];
   const names = {
     "https://play.example.com": `https://127.0.0.1:${port}`,
-    "redis://10.0.0.2:6379": redis.url,
+    "redis://:PASSWORD@10.0.0.2:6379": redis.url,
     "=SECRET": `=${SECRET}`,
   };
-  for (const own of ports) {
+  async function start(own) {
     const env = variables(["tickwire.env", "nginx.env", "fleet.env"], folder, own, names);
-    servers.push(stack.use(await spawnServer(["--port", own], { env })));
+    return stack.use(await spawnServer(["--port", own], { env }));
   }
+  for (const own of ports) servers.push(await start(own));
   const upstream = printed("fleet.conf", {
     "10.0.0.11:7777": `127.0.0.1:${ports[0]}`,
     "10.0.0.12:7777": `127.0.0.1:${ports[1]}`,
   });
-  const site = siteOf(folder, port, 0).replace(/^upstream[^}]*}/, upstream);
+  const site = siteOf(folder, port, 0).replace(/^upstream[^}]*}/, upstream)
+    .replace("location / {", (it) => printed("hang.conf", {}) + it);
   const door = await frontDoor(stack, { nginx, chromium }, folder, port, site);
   const admission = (player) => admit(player, { room: "den" });
   const tab = await door.open(`#admission=${admission("ann")}`, NO_WEBTRANSPORT);
@@ -194,5 +199,39 @@ testWithAll(FOR_A_FLEET, "a fleet behind nginx", async (t, nginx, chromium) => {
     await other.logged("restored");
     assertEquals(await steers(tab), seat);
     assert((await other.rooms()).some(({ name }) => name === "den"));
+  });
+
+  const back = await start(ports[servers.indexOf(owner)]);
+
+  await t.step("nginx shuns a server that hangs, and the player keeps the seat", async () => {
+    other.signal("SIGSTOP");
+    try {
+      // Each is given up as a client would, which nginx does not hold against a server.
+      const isAnswered = () =>
+        fetch(`${door.url}/ws`, { client: door.client, signal: AbortSignal.timeout(2900) })
+          .then((it) => it.text()).then(() => true, () => false);
+      let inARow = 0;
+      await until("four answers in a row", async () => {
+        const startMs = performance.now();
+        inARow = await isAnswered() && performance.now() - startMs < 2000 ? inARow + 1 : 0;
+        return inARow === 4;
+      });
+      await back.logged("restored");
+      assertEquals(await steers(tab), seat);
+    } finally {
+      await other.stop("SIGKILL");
+    }
+  });
+
+  await t.step("a server that has just restarted is used, though all have failed", async () => {
+    await tab.close();
+    await back.stop("SIGKILL");
+    const health = async () => await (await fetch(`${door.url}/healthz`, door)).text();
+    let isUp = false;
+    await Promise.all([
+      start(ports[0]).then(() => isUp = true),
+      until("it to start", async () => await health() && isUp),
+    ]);
+    assertEquals(await health(), "ok\n");
   });
 });
