@@ -1,4 +1,4 @@
-// Lockstep bots in one room would all compute the same world. On one thread they compute it once.
+// Lockstep bots in one room would all compute the same world. A crowded thread computes it once.
 // Each still gets its own State and frames, and checks every hash that the server sends it.
 import type { Game } from "../../engine/game/contract.ts";
 import type { FrameData } from "../../engine/game/frame.ts";
@@ -9,6 +9,14 @@ import { MalformedError, NO_BYTES } from "../../net/protocol/bits.ts";
 import { FRAME_HISTORY_MS } from "../../net/protocol/limits.ts";
 import { TickRing } from "../../net/protocol/tick_ring.ts";
 import type { Ticket } from "../../net/protocol/ticket.ts";
+
+/** A thread can afford a world for each of this many bots, and those find more than shared ones. */
+const MAX_UNSHARED_BOTS = 32;
+/**
+ * A bot steps its own world for this long after a State. What a game keeps outside its world is
+ * missing from a State, and shows only in the ticks that follow.
+ */
+const TRIAL_MS = 1000;
 
 /** What a bot that comes later needs of a tick. */
 interface Step {
@@ -69,7 +77,7 @@ interface Common {
   trail?: Trail;
 }
 
-/** One bot's runner. It starts a trail at each State, and joins the common one where they agree. */
+/** One bot's runner. It starts a trail at each State, and after a trial joins the common one. */
 class Follower implements Runner {
   readonly match: Match;
   readonly isShared = true;
@@ -92,7 +100,8 @@ class Follower implements Runner {
   }
 
   advance(tick: number, bytes: Uint8Array): boolean {
-    if (this.#trail !== this.#common.trail) this.#converge(tick - 1);
+    const isTried = (tick - this.#trail.firstTick) * this.match.tickMs > TRIAL_MS;
+    if (isTried && this.#trail !== this.#common.trail) this.#converge(tick - 1);
     const trail = this.#trail;
     if (trail.tick < tick) trail.advance(bytes);
     const taken = trail.steps.get(tick)?.bytes;
@@ -137,8 +146,9 @@ function isSame(a: Uint8Array, b: Uint8Array): boolean {
   return true;
 }
 
-/** Gives a function that makes runners for one thread's lockstep bots. */
-export function shareWorlds(game: Game): (ticket: Ticket) => Runner {
+/** Gives a function that makes runners for the lockstep bots of a thread that has so many `bots`. */
+export function shareWorlds(game: Game, bots: number): (ticket: Ticket) => Runner {
+  if (bots <= MAX_UNSHARED_BOTS) return ({ config }) => new OwnRunner(new Match(game, config));
   const rooms = new Map<string, WeakRef<Common>>();
   const forgetter = new FinalizationRegistry<string>((key) => {
     if (!rooms.get(key)?.deref()) rooms.delete(key);

@@ -69,7 +69,7 @@ export class Swarm {
       reads: 0,
       hasUnread: false,
       strain: new Strain(),
-      createRunner: shareWorlds(game),
+      createRunner: shareWorlds(game, plan.bots / plan.threads),
       saveToken: (bot, token) => tell({ type: "token", bot, token }),
     };
     // Bots that join one after another fill a room, and on one thread they can share its world.

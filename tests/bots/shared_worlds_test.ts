@@ -21,7 +21,7 @@ function room(isShared: boolean, network: Network = "lan") {
   });
   const options = { players: 0, tickRate: 20, network, cipher: plainCipher };
   const match = new Simulator(game, { ...options, client: { mode: "lockstep" } });
-  const createRunner = shareWorlds(game);
+  const createRunner = shareWorlds(game, 256);
   for (let i = 0; i < 4; i++) {
     const client = match.join({ bot: false });
     if (isShared) client.createRunner = createRunner;
@@ -83,5 +83,38 @@ Deno.test("a bot that alone is sent a wrong hash or frame notices it", () => {
     match.run({ seconds: 3 });
     assertEquals(match.clients.map(({ totals }) => totals.desyncs), [0, 0, 0, 1], wrong);
     assertEquals(match.clients[3].status, "live");
+  }
+});
+
+/** Whether a late joiner notices a flag, kept outside the world, that counts `ticks` after it joins. */
+function findsHiddenFlag(bots: number, ticks: number, network: Network) {
+  const flagged = new WeakSet();
+  const game = defineGame({
+    name: "hidden",
+    version: 1,
+    maxPlayers: 8,
+    input: { move: input.axis() },
+    state: { gold: field.int },
+    step({ tick, state }) {
+      if (tick === 60) flagged.add(state);
+      if (tick >= 80 + ticks && flagged.has(state)) state.gold++;
+    },
+  });
+  const options = { players: 0, tickRate: 20, network, cipher: plainCipher };
+  const match = new Simulator(game, { ...options, client: { mode: "lockstep" } });
+  const createRunner = shareWorlds(game, bots);
+  for (let i = 0; i < 2; i++) {
+    match.join({ bot: false }).createRunner = createRunner;
+    match.run({ seconds: 4 });
+  }
+  match.run({ seconds: ticks / 20 });
+  return match.clients.map(({ totals }) => totals.desyncs > 0);
+}
+
+Deno.test("a late joiner finds what a game keeps outside its world", () => {
+  for (const network of ["lan", "mobile"] as const) {
+    for (const [bots, ticks] of [[256, 0], [256, 10], [33, 15], [32, 0], [32, 200], [2, 60]]) {
+      assertEquals(findsHiddenFlag(bots, ticks, network), [false, true], `${bots}, ${ticks}`);
+    }
   }
 });
