@@ -261,7 +261,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
         this.#lateness.heard(nowMs);
         return timeline.confirmed.acknowledge(message, nowMs);
       case "frames":
-        return timeline.confirmed.frames.add(message);
+        return timeline.confirmed.addFrames(message);
       case "state":
         playout.receiveState(message, this.status === "live", nowMs);
         if (timeline.hasWorld) this.#shown = timeline;

@@ -11,7 +11,7 @@ import {
   MAX_DOWNLOAD_MS,
   MAX_EXTRA_HISTORY_MS,
 } from "../protocol/limits.ts";
-import type { Ack } from "../protocol/server_messages.ts";
+import type { Ack, Frames } from "../protocol/server_messages.ts";
 import { decodeState } from "../protocol/state_codec.ts";
 import { TickRing } from "../protocol/tick_ring.ts";
 import { clamp } from "./clamp.ts";
@@ -21,6 +21,9 @@ import type { ClientNotices } from "./notices.ts";
 import type { Runner } from "./runner.ts";
 import { StateAssembler } from "./state_assembler.ts";
 import type { ClientTotals } from "./stats.ts";
+
+/** More missing frames than this are a download, and no passing loss. */
+const LONG_GAP_MS = 1000;
 
 /** The world as the server has it: advanced by frames, checked by hashes, replaced by States. */
 export class ConfirmedWorld {
@@ -45,6 +48,8 @@ export class ConfirmedWorld {
   #isBroken = false;
   /** How old the last State was when it had come. So long a backlog more is still the quicker way. */
   #downloadTicks = 0;
+  /** The server's tick when the first missing frame, or a State, last came. */
+  #advancedTick = 0;
   #firstAckMs: number | undefined;
   #listenedMs = 0;
 
@@ -64,9 +69,25 @@ export class ConfirmedWorld {
   get needsState(): boolean {
     if (this.verifiedTick < 0 || this.#isBroken) return true;
     const { tickMs } = this.runner.match, downloadMs = this.#downloadTicks * tickMs;
-    const missingMs = (this.serverTick - this.frames.completeTo) * tickMs;
-    return missingMs > MAX_BACKLOG_MS + Math.min(downloadMs, MAX_EXTRA_HISTORY_MS) ||
+    const isStuck = (this.serverTick - this.#advancedTick) * tickMs > MAX_BACKLOG_MS;
+    return (isStuck &&
+      this.#missingMs > MAX_BACKLOG_MS + Math.min(downloadMs, MAX_EXTRA_HISTORY_MS)) ||
       (this.serverTick - this.tick) * tickMs >= FRAME_HISTORY_MS + downloadMs;
+  }
+
+  /** Whether it has a world, and a long run of the frames after it is still to come. */
+  get isFetching(): boolean {
+    return !this.needsState && this.#missingMs > LONG_GAP_MS;
+  }
+
+  get #missingMs(): number {
+    return (this.serverTick - this.frames.completeTo) * this.runner.match.tickMs;
+  }
+
+  addFrames(frames: Frames): void {
+    const { completeTo } = this.frames;
+    this.frames.add(frames);
+    if (this.frames.completeTo > completeTo) this.#advancedTick = this.serverTick;
   }
 
   acknowledge({ serverTickProcessed, serverStateHash }: Ack, nowMs: number): void {
@@ -122,6 +143,7 @@ export class ConfirmedWorld {
     this.verifiedTick = tick;
     this.#isBroken = false;
     this.serverTick = Math.max(this.serverTick, tick);
+    this.#advancedTick = this.serverTick;
     this.#downloadTicks = this.#ageOf(tick);
     this.frames.continueFrom(tick);
     if (this.#desynced) this.#reportRepair(this.#desynced);

@@ -56,7 +56,8 @@ export class Sender {
     const { tickMs } = timeline.confirmed.runner.match;
     if (!sync || sync.rate === 0) {
       // A download must fit a link that has room for no more than live play.
-      const isDownloading = timeline.confirmed.states.tick !== undefined;
+      const { states, isFetching } = timeline.confirmed;
+      const isDownloading = states.tick !== undefined || isFetching;
       const intervalMs = isDownloading ? tickMs : Math.min(tickMs, IDLE_INTERVAL_MS);
       if (nowMs >= uplink.sentMs + intervalMs) {
         this.#send(uplink, timeline, sync !== undefined, nowMs, nowMs);

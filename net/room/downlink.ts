@@ -15,10 +15,14 @@ const MAX_DATAGRAMS_PER_SEND = 3;
 /** As many as a room ever makes at once. A client that lacks more was away, and asks for them. */
 const MAX_UNSENT_FRAMES = 32;
 /**
- * A client that waits for a large State has no use for prompt frames. On a narrow link it gets
- * them this far apart, which leaves the State most of what live play would take.
+ * A client that waits for a State or a backlog has no use for prompt frames. On a narrow link, or
+ * after a short wait on any, it gets them this far apart. That leaves the download most
+ * of what live play would take.
  */
 const WAITING_INTERVAL_MS = 100;
+const SHORT_WAIT_MS = 1000;
+/** A client that lacks this much, besides a round trip, has stopped playing to catch up. */
+const BEHIND_MS = 1000;
 
 /** What one client is sent: an Ack with the newest frames, and then, paced, its downloads. */
 export class Downlink {
@@ -32,6 +36,7 @@ export class Downlink {
   readonly #frames: FrameDownload;
   readonly #states: StateFeed;
   #sentTick = -Infinity;
+  #waitingSinceTick = Infinity;
 
   constructor(link: Link, history: History, options: RoomOptions, send: (written: Writer) => void) {
     const { tickMs } = history.world;
@@ -70,7 +75,9 @@ export class Downlink {
   /** Sends the Ack, and the newest k frames that the client has not acknowledged. */
   sendTick(serverLastInputTick: number, dueMs: number): void {
     const { world: { tick, tickMs }, hash } = this.#history, sinceTicks = tick - this.#sentTick;
-    const isSparse = this.#states.isAwaited && this.#pacer.isNarrow;
+    this.#waitingSinceTick = this.#isWaiting ? Math.min(this.#waitingSinceTick, tick) : Infinity;
+    const waitedMs = (tick - this.#waitingSinceTick) * tickMs;
+    const isSparse = waitedMs >= (this.#pacer.isNarrow ? 0 : SHORT_WAIT_MS);
     if (isSparse && sinceTicks * tickMs < WAITING_INTERVAL_MS) return;
     const k = isSparse ? Math.ceil(WAITING_INTERVAL_MS / tickMs) + 1 : this.policy.k;
     // A room that was held up makes several ticks at once, and each must go at least once.
@@ -100,20 +107,33 @@ export class Downlink {
   /** Sends what the pace allows of the downloads. */
   sendDownloads(nowMs: number): void {
     const { roundTripMs, outbound } = this.#link;
-    this.#states.update();
-    this.#pacer.isWaiting = this.#states.isAwaited;
+    this.#states.update(this.#isBehind);
+    const isWaiting = this.#pacer.isWaiting = this.#isWaiting;
     // What left before this would have been acknowledged by now.
     const lostBeforeMs = nowMs - roundTripMs - 2 * outbound.jitterMs -
       2 * this.#history.world.tickMs;
-    for (let frames; !this.#frames.isSpent(nowMs) && (frames = this.#frames.next(lostBeforeMs));) {
+    while (!this.#frames.isSpent(nowMs)) {
+      const frames = this.#frames.next(lostBeforeMs, !isWaiting);
+      if (!frames) break;
       if (!this.#sendPaced(frames, nowMs)) return;
       this.#frames.markSent(frames, nowMs);
     }
     const { download } = this.#states;
-    for (let part; (part = download?.next(lostBeforeMs));) {
+    for (let part; (part = download?.next(lostBeforeMs, nowMs));) {
       if (!this.#sendPaced(part, nowMs)) return;
       download!.markSent(part, nowMs);
     }
+  }
+
+  get #isBehind(): boolean {
+    const { tick, tickMs } = this.#history.world;
+    return (tick - this.ackTick) * tickMs > BEHIND_MS + this.#link.roundTripMs;
+  }
+
+  /** Whether the client has nothing to show until a download has come, which may take long. */
+  get #isWaiting(): boolean {
+    if (this.#states.isAwaited) return true;
+    return this.#frames.requests.length > 0 && this.#isBehind && this.#pacer.isNarrow;
   }
 
   #sendPaced(message: ServerMessage, nowMs: number): boolean {

@@ -17,13 +17,13 @@ export class FrameDownload {
   }
 
   /** The next frames of this pass; or of a new one, if none has been sent since `sinceMs`. */
-  next(sinceMs: number): Frames | undefined {
+  next(sinceMs: number, isPlaying: boolean): Frames | undefined {
     const frames = this.#from(this.#cursor);
     if (frames || this.requests.length === 0) return frames;
     const again = this.#from(0);
     // A gap that one datagram fills is holding up play, and is cheap: repeat it without waiting.
     const isSmall = this.requests.length === 1 && again?.frames.length === this.requests[0].count;
-    return isSmall || this.#sentMs < sinceMs ? again : undefined;
+    return (isSmall && isPlaying) || this.#sentMs < sinceMs ? again : undefined;
   }
 
   markSent({ firstTick, frames }: Frames, nowMs: number): void {

@@ -5,11 +5,23 @@ import type { CodedState } from "./state_shelf.ts";
 
 /** What a StateAck can tell of. A part further past the first missing one would seem lost. */
 const WINDOW_PARTS = 8 * MAX_STATE_ACK_BYTES;
+/**
+ * Acknowledgements bound the pace, whatever the link seems to be: a send costs one credit, and each
+ * part that arrives earns this many. That leaves room to grow on a link that loses half.
+ */
+const CREDIT_PER_ARRIVAL = 3;
+const FIRST_CREDIT = 16;
+/** Unspent credit fades to this, so a link that was fast is not flooded, and a dead one is probed. */
+const RESTING_CREDIT = 2;
+const CREDIT_FADE_MS = 2000;
 
 /** One State on its way to one client. Only its lost parts are sent again. */
 export class StateDownload {
   readonly state: CodedState;
   readonly parts: number;
+  arrivedParts = 0;
+  #credit = FIRST_CREDIT;
+  #creditedMs: number | undefined;
   /** All parts before this one have arrived. */
   #firstMissing = 0;
   /** No part from this one on has been sent. */
@@ -37,18 +49,23 @@ export class StateDownload {
     if (tick !== this.state.tick) return;
     const sentMs = this.#sentMs, first = Math.min(firstMissing, this.parts);
     for (let part = this.#firstMissing; part < Math.min(first, this.#windowEnd); part++) {
+      this.#markArrived(part);
       sentMs[part % sentMs.length] = -Infinity;
     }
     this.#firstMissing = Math.max(this.#firstMissing, first);
     const end = Math.min(first + 8 * received.length, this.#windowEnd);
     for (let part = this.#firstMissing; part < end; part++) {
       const bit = part - first;
-      if (received[bit >> 3] >> (bit & 7) & 1) sentMs[part % sentMs.length] = Infinity;
+      if (received[bit >> 3] >> (bit & 7) & 1) this.#markArrived(part);
     }
   }
 
-  /** The first part that has neither arrived nor been sent since `sinceMs`. */
-  next(sinceMs: number): StatePart | undefined {
+  /** The first part that has neither arrived nor been sent since `sinceMs`, credit allowing. */
+  next(sinceMs: number, nowMs: number): StatePart | undefined {
+    const kept = Math.exp(((this.#creditedMs ?? nowMs) - nowMs) / CREDIT_FADE_MS);
+    this.#credit = RESTING_CREDIT + kept * (this.#credit - RESTING_CREDIT);
+    this.#creditedMs = nowMs;
+    if (this.#credit < 1) return undefined;
     const { state: { tick, bytes }, parts } = this, sentMs = this.#sentMs;
     for (let part = this.#firstMissing, end = this.#windowEnd; part < end; part++) {
       if (sentMs[part % sentMs.length] >= sinceMs) continue;
@@ -60,6 +77,15 @@ export class StateDownload {
   markSent({ part }: StatePart, nowMs: number): void {
     this.#sentMs[part % this.#sentMs.length] = nowMs;
     this.#firstUnsent = Math.max(this.#firstUnsent, part + 1);
+    this.#credit--;
+  }
+
+  #markArrived(part: number): void {
+    const at = part % this.#sentMs.length;
+    if (this.#sentMs[at] === Infinity) return;
+    this.#sentMs[at] = Infinity;
+    this.arrivedParts++;
+    this.#credit += CREDIT_PER_ARRIVAL;
   }
 
   get #windowEnd(): number {

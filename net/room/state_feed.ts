@@ -11,11 +11,7 @@ import type { CodedState } from "./state_shelf.ts";
 
 /** Coding a State costs the room time, so one client gets a new one at most this often. */
 export const STATE_INTERVAL_MS = 500;
-/** A State of this many parts costs less to send anew than the frames of a long outage do. */
-const FEW_PARTS = 16;
-/** A slow State was of no use if the client asks for another within this time of getting it. */
-const FUTILE_WITHIN_MS = 2000;
-/** An outage can spoil one. This many in a row will not be followed by a good one. */
+/** A State is futile if its client asks for another before it has caught up. One may be bad luck. */
 const MAX_FUTILE = 2;
 
 /** Decides which State one client is sent, and when to tell it that none will get there. */
@@ -35,26 +31,28 @@ export class StateFeed {
   /** Whether it has neither asked for a State nor gone on with one. */
   #isNew = true;
   #takesLarge = false;
-  /** The tick on which a State arrived that was already older than any backlog is. */
-  #staleTick = -Infinity;
+  /** The requested States that have arrived since the client last had the present, or was away. */
   #futile = 0;
+  /** The tick that the last of those shows. */
+  #arrivedStateTick = 0;
+  #updatedTick = 0;
 
   constructor(history: History, keepSeatMs: number) {
     this.#history = history;
     this.#holdTicks = keepSeatMs / history.world.tickMs;
   }
 
-  /** Whether the client has nothing to show until more than a few parts have come. */
+  /** Whether the client has nothing to show until a State has come, and the frames after it. */
   get isAwaited(): boolean {
-    return this.#isRequested && !this.#isRepair && (this.download?.parts ?? 0) > FEW_PARTS;
+    return !this.#isRepair && (this.#isRequested || this.#futile > 0);
   }
 
   /** Starts a State, unless one is under way. `isRepair` says that the client has a wrong world. */
   request(isRepair: boolean, nowMs: number): void {
     this.#isRepair = isRepair;
     if (this.#isRequested || nowMs - this.#requestedMs < STATE_INTERVAL_MS) return;
-    const wasFutile = !isRepair && this.#msSince(this.#staleTick) < FUTILE_WITHIN_MS;
-    this.#futile = wasFutile ? this.#futile + 1 : 0;
+    // A client that asks this soon has found the State unsound, which is no fault of its link.
+    if (isRepair || this.#msSince(this.#arrivedStateTick) <= MAX_BACKLOG_MS) this.#futile = 0;
     this.#requestedMs = nowMs;
     this.#isNew = false;
     this.#want(true);
@@ -72,19 +70,26 @@ export class StateFeed {
     const { download } = this;
     download?.acknowledge(ack);
     if (download?.progress !== 1) return;
-    if (this.#msSince(download.state.tick) > MAX_BACKLOG_MS) {
-      this.#staleTick = this.#history.world.tick;
+    if (this.#isRequested) {
+      this.#futile++;
+      this.#arrivedStateTick = download.state.tick;
     }
     this.#drop();
   }
 
-  /** To be called before each send. */
-  update(): void {
+  /** To be called before each send. `isBehind` says that the client lacks a backlog of frames. */
+  update(isBehind: boolean): void {
+    const { world, states } = this.#history;
+    const wasAway = this.#msSince(this.#updatedTick) > MAX_BACKLOG_MS;
+    this.#updatedTick = world.tick;
+    if (wasAway || !isBehind) this.#futile = 0;
     this.#takeWanted();
-    const { download } = this, { world, states } = this.#history;
+    const { download } = this;
     if (!download) return;
-    const { state, parts, progress } = download, ageMs = this.#msSince(state.tick);
-    if (ageMs > MAX_BACKLOG_MS && (parts <= FEW_PARTS || !this.#isRequested)) return this.#drop();
+    const { state, progress } = download, ageMs = this.#msSince(state.tick);
+    // A fresh State spares the client a long backlog, and here no progress is lost by it.
+    const isDispensable = !this.#isRequested || (wasAway && download.arrivedParts === 0);
+    if (ageMs > MAX_BACKLOG_MS && isDispensable) return this.#drop();
     if (!this.#isRequested) return;
     states.hold(state, world.tick + this.#holdTicks, false);
     if (ageMs > DOWNLOAD_GRACE_MS + progress * MAX_DOWNLOAD_MS) {

@@ -7,13 +7,13 @@ import { assertGetsIn, lateJoin, link, runToShare } from "./downloads.ts";
 import { testBothModes } from "./scene.ts";
 import { find, tapDown, tapUp } from "./wiretap.ts";
 
-/** 30 s on this link, which is twice the frames that are kept without a download. */
+/** Over 20 s on this link, which is more than the frames that are kept without a download. */
 const KB = 120, network = link("mobile", 64);
 
 testBothModes("a State that outlasts the history of frames gets its player in", (options) => {
   const { match, client } = lateJoin(KB, { network, client: options }, { tickRate: 20 });
   assertGetsIn(match, client, 60);
-  assertGreater(match.nowMs, 26_000);
+  assertGreater(match.nowMs, 20_000);
 });
 
 Deno.test("a download goes on after an outage, for a player and for a spectator", () => {
