@@ -6,7 +6,7 @@ import type { ClientMessage, Input } from "../../net/protocol/client_messages.ts
 import type { Violation } from "../../net/room/listener.ts";
 import type { SimulatorOptions } from "../../net/simulator/simulator.ts";
 import { assertSound, scene, secondsUntilLive, since, warmMatch } from "./scene.ts";
-import { find, tapDown, tapUp } from "./wiretap.ts";
+import { find, serverMessages, tapDown, tapUp } from "./wiretap.ts";
 
 type Match = ReturnType<typeof scene>;
 
@@ -233,9 +233,12 @@ Deno.test("a session that asks for everything gets no more than its download lim
     { type: "frameRequest", firstTick: match.world.tick - 800, count: 800 },
     { type: "stateRequest", mismatchTick: 0 },
   ]);
-  match.startMeasuring();
+  let extra = 0;
+  match.peers[0].tamperDown = (datagram) => {
+    if (!serverMessages(datagram).some(({ type }) => type === "ack")) extra += datagram.length;
+    return datagram;
+  };
   match.run({ seconds: 10 });
-  const extra = since(match, 0, "downBytes") - since(match, 1, "downBytes");
   assertGreater(extra, 10_000);
   assertLess(extra, 22_000);
 });
