@@ -80,7 +80,7 @@ export class Hooks {
     const call = (): Promise<void> =>
       new Promise((resolve, reject) => {
         wake = resolve;
-        Promise.resolve(this.#hooks.onResult?.(result)).then(() => {
+        Promise.resolve(this.#hooks.onResult?.(structuredClone(result))).then(() => {
           isTaken = true;
           wake();
         }, reject);
@@ -120,12 +120,21 @@ export class Hooks {
       await Promise.race([call(), late]);
     } catch (error) {
       this.#counts.failed[hook]++;
-      const fields = { hook, ...facts, stack: (error as Error | undefined)?.stack };
+      const fields = { hook, ...facts, stack: stackOf(error) };
       const message = `${hook} failed for ${facts.match}: ${oneLine(error)}`;
       this.#log({ level: "error", event: "hook-failed", message, fields });
     }
     cancel();
     this.#timeouts.delete(timeOut);
+  }
+}
+
+function stackOf(error: unknown): string | undefined {
+  try {
+    const { stack } = error as Error;
+    return typeof stack === "string" ? stack : undefined;
+  } catch {
+    return undefined;
   }
 }
 
