@@ -7,7 +7,7 @@ import type { Disk } from "./disk.ts";
 /** A disk that takes this long over one write counts as failing. */
 export const STALL_MS = 5000;
 export const STALLED = `no answer in ${STALL_MS / 1000} s`;
-/** How often a disk that fails, or has nothing else to write, is tried. */
+/** How often it is tried. One that takes appends may still have no place for a new file. */
 const PROBE_EVERY_MS = 1000;
 
 const NO_SPACE = refusal("unavailable", "The server cannot write to its disk. Try again later.");
@@ -23,7 +23,6 @@ export class DiskHealth {
   readonly #log: Log;
   /** The files that it has refused, and not taken since. */
   readonly #refused = new Set<object>();
-  #isIdle = true;
   #isProbing = false;
   #stopProbing: (() => void) | undefined;
 
@@ -48,11 +47,6 @@ export class DiskHealth {
     this.#stopProbing = undefined;
   }
 
-  /** A write is under way, which will tell as much as a probe. */
-  used(): void {
-    this.#isIdle = false;
-  }
-
   refused(file: object, error: unknown): void {
     // A file that someone has deleted says nothing of the disk, and will never be taken.
     if ((error as Error | undefined)?.name !== "NotFound") this.#refused.add(file);
@@ -73,9 +67,7 @@ export class DiskHealth {
   }
 
   async #probe(): Promise<void> {
-    const isDue = this.isFailing || this.#isIdle;
-    this.#isIdle = true;
-    if (!isDue || this.#isProbing) return;
+    if (this.#isProbing) return;
     this.#isProbing = true;
     const wasFailing = this.isFailing;
     const cancel = this.#clock.after(STALL_MS, () => this.#failed(STALLED));

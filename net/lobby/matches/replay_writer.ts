@@ -187,7 +187,6 @@ export class ReplayWriter {
   }
 
   async #write(replay: OpenReplay): Promise<void> {
-    if (replay.failedMs === undefined) this.health.used();
     if (replay.writingSinceMs !== undefined) return;
     replay.writingSinceMs = this.#clock.now();
     // Whoever asks later may have appended more than this write takes.
