@@ -114,7 +114,7 @@ testWith("redis-server", "a fleet keeps a match through every failure", async (t
     for (const server of servers) {
       const reply = await join(server, asking("late", "new"));
       assert("refused" in reply && reply.retry);
-      assertMatch(reply.message, /cannot reach its Redis/);
+      assertMatch(reply.message, /cannot use its Redis/);
     }
     await right.scores();
     await redis.start();

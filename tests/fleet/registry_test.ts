@@ -82,6 +82,7 @@ function comparable(answer: unknown): unknown {
     if (name === "nowMs") return undefined;
     if (name === "leftMs") return value > 0;
     if (value instanceof Uint8Array) return value.toHex();
+    if (name === "dropped") return value.map(({ match, room }) => `${match} ${room}`).toSorted();
     if (name === "leases") return value.toSorted((a, b) => a.id.localeCompare(b.id));
     return Array.isArray(value) && typeof value[0] === "string" ? value.toSorted() : value;
   });

@@ -9,7 +9,7 @@ import {
 import { Buffer } from "node:buffer";
 import { startServer } from "../../host.ts";
 import { Replay } from "../../mod.ts";
-import { SavedReplay } from "../../net/lobby/matches/saved_replay.ts";
+import { epochChunk, SavedReplay } from "../../net/lobby/matches/saved_replay.ts";
 import type { Chunk } from "../../net/lobby/store.ts";
 import { concatBytes } from "../../net/record/container.ts";
 import { SECRET } from "../host/support.ts";
@@ -159,7 +159,7 @@ fleetTest("the higher of two fences wins, whichever registers first", async (sce
   assertEquals(heir.released, []);
 });
 
-fleetTest("when Redis answers again, no room is taken over for a lease period", async (scene) => {
+fleetTest("a new server takes no room over for a lease period", async (scene) => {
   const owner = await scene.start();
   await owner.open(early);
   await scene.stored(early);
@@ -328,6 +328,32 @@ fleetTest("a Redis that withholds INFO still serves a fleet", async (scene) => {
   await scene.stored(early);
   owner.cut();
   await takenOver(heir);
+});
+
+fleetTest("a match that Redis has lost with its server comes back from the disk", async (scene) => {
+  const data = scene.folder(), first = await Member.start(scene.redis, { data });
+  // A room would have written its fence into the head.
+  first.append([epochChunk(await first.open(early))]);
+  await until("the census", () => Deno.readTextFile(`${data}/census.json`));
+  first.store.close("match-1", "restarting");
+  await first[Symbol.asyncDispose]();
+  await scene.redis.command("FLUSHALL");
+  const { bytes } = await takenOver(await scene.start({ data }));
+  assertEquals(lastTickOf(bytes), lastTickOf(bytesOf(early)));
+});
+
+fleetTest("a first replica starts an era, which costs no running match", async (scene) => {
+  const { redis } = scene, owner = await scene.start();
+  await using replica = await Redis.start();
+  await owner.open(early);
+  await scene.stored(early);
+  const markOf = async () => await redis.command("HGET", await redis.key("match:match-1"), "era");
+  const before = await markOf();
+  await replica.command("REPLICAOF", "127.0.0.1", `${redis.port}`);
+  await until("a new mark", async () => await markOf() !== before);
+  owner.cut();
+  const { bytes } = await takenOver(await scene.start());
+  assertEquals(lastTickOf(bytes), lastTickOf(bytesOf(early)));
 });
 
 fleetTest("servers with different secrets are different fleets", async (scene) => {

@@ -75,7 +75,7 @@ for (const stores of ["disk", "both"] as const) {
     assertEquals([machine.disk!.replays, machine.disk!.live.size, fleet.reported], [before, 2, []]);
     await scene.start({}, machine);
     await scene.clock.run(3 * LEASE_MS);
-    if (!fleet.registry) await scene.returnsAfter(ann, () => ann.peer.up.cutUntilMs = 0);
+    await scene.returnsAfter(ann, () => ann.peer.up.cutUntilMs = 0);
     assertEquals(fleet.reported.map(({ room }) => room), ["hall"]);
   });
 }

@@ -1,15 +1,15 @@
 // The Lua that the fleet's scripts share. docs/fleet.md lists the keys.
-import { KEEP_MS, LAPSED, MAX_ARCHIVE_BYTES } from "../../lobby/fleet/registry.ts";
+import { KEEP_MS, LAPSED, MAX_ARCHIVE_BYTES, MAX_DROPPED } from "../../lobby/fleet/registry.ts";
 
 /** A script that needs more keys than it was given answers with this, and their names. */
 export const UNDECLARED = "!undeclared";
 
 /** Every script is given these keys, after the fleet's prefix, and its caller's `owned:` set. */
-export const COMMON_KEYS = ["servers", "leases", "era", "probe"];
+export const COMMON_KEYS = ["servers", "leases", "era", "probe", "dropped"];
 
 export const LIBRARY = `
 local prefix, me = ARGV[1], ARGV[2]
-local servers, leases, eras, probe = unpack(KEYS, 1, ${COMMON_KEYS.length})
+local servers, leases, eras, probe, dropped = unpack(KEYS, 1, ${COMMON_KEYS.length})
 local clock = redis.call("TIME")
 local nowMs = clock[1] * 1000 + math.floor(clock[2] / 1000)
 local era, eraSinceMs = unpack(redis.call("HMGET", eras, "id", "sinceMs"))
@@ -100,6 +100,12 @@ local function vacate(id)
   disown(id)
   redis.call("HDEL", key("match", id), "owner")
   if isLost(id) then
+    local head, room = get(id, "head", "room")
+    if head then
+      redis.call("RPUSH", dropped, cjson.encode({ match = id, room = room }))
+      redis.call("LTRIM", dropped, -${MAX_DROPPED}, -1)
+      redis.call("PEXPIRE", dropped, KEEP_MS)
+    end
     redis.call("DEL", key("journal", id), key("archive", id))
     redis.call("HDEL", key("match", id), "head", "bytes")
   else

@@ -7,7 +7,6 @@ import {
   type BeatOptions,
   type Census,
   type Claim,
-  Disconnected,
   type Former,
   KEEP_BUILD_MS,
   KEEP_MS,
@@ -28,6 +27,7 @@ import { oneLine } from "../../protocol/one_line.ts";
 import type { Build } from "../../record/build.ts";
 import { UsageError } from "../errors.ts";
 import { checkedBuild } from "../journal/checked_build.ts";
+import { History, type HistoryName } from "./history.ts";
 import { COMMON_KEYS, UNDECLARED } from "./library.ts";
 import { SCRIPTS } from "./scripts.ts";
 
@@ -62,24 +62,29 @@ class RedisRegistry implements Registry {
   readonly #client: typeof MODEL;
   readonly #prefix: string;
   readonly #digests = new Map<string, string>();
-  /** Names the process that answers, and so changes with any restart or failover. */
-  #runId = "";
+  readonly #url: string;
+  readonly #history: History;
+  /** Redis's history as of the registration. */
+  #began: HistoryName | undefined;
+  /** The connection that was last made to check the address. */
+  #second: Registry | undefined;
   /** Where the search for stranded matches has got to. */
   #cursor = "0";
 
   constructor(url: string, prefix: string) {
     this.#client = MODEL.duplicate({ url, socket: { reconnectStrategy: false } });
+    this.#url = url;
     this.#prefix = prefix;
+    this.#history = new History(prefix, (command) => this.#send(command));
     // The call that meets a failure reports it.
     this.#client.on("error", () => {});
   }
 
   async connect(): Promise<void> {
     await this.#client.connect().catch(plainly);
-    if (await this.#info("cluster", "cluster_enabled") === "1") {
+    if (await this.#history.info("cluster", "cluster_enabled") === "1") {
       throw new Error("it is in cluster mode, which is not supported");
     }
-    this.#runId = await this.#info("server", "run_id");
     await Promise.all(
       Object.entries(SCRIPTS).map(async ([name, source]) => {
         this.#digests.set(name, await this.#client.scriptLoad(source).catch(plainly));
@@ -88,31 +93,38 @@ class RedisRegistry implements Registry {
   }
 
   async register(me: string, record: ServerRecord, former: Former): Promise<Registration> {
-    const { id, owned, ended } = former;
+    const { id, owned, ended } = former, began = this.#began = await this.#history.name();
     const keys = [
       `owned:${id}`,
       ...owned.flatMap(keysOf),
       ...ended.map((it) => `match:${it.match}`),
     ];
     const [era, stored] = await this.#run<[Uint8Array, number[]]>("register", me, keys, [
-      ...[...leaseFor(record), id, this.#runId, owned.length],
+      ...[...leaseFor(record), id, began.name, owned.length],
       ...owned.flatMap(({ match, fence, room, needs }) => [match, fence, room, needs]),
       ...ended.flatMap((
         { match, fence, hasMoved, cause = "" },
       ) => [match, fence, +hasMoved, cause]),
     ]);
-    return { era: decodeText(era), stored };
+    return { era: decodeText(era), stored, missesFailbacks: began.isByCanary };
   }
 
   async beat(me: string, record: ServerRecord, options: BeatOptions): Promise<Census> {
-    type Reply = [Described[], Uint8Array[], number, number];
+    type Reply = [Described[], Uint8Array[], number, number, Uint8Array[]];
     const { dismisses, key, name } = options, keys = [`vacant:${key}`, `vacant:${name}`];
     const args = [...leaseFor(record), dismisses ? "dismiss" : "spare", key, name];
-    const [leases, vacant, nowMs, isFull] = await this.#run<Reply>("beat", me, keys, args);
+    const [leases, vacant, nowMs, isFull, dropped] = await this.#run<Reply>("beat", me, keys, args);
     // A proxy may keep the connection open through a failover.
-    if (await this.#info("server", "run_id") !== this.#runId) throw new Error("it has failed over");
-    const ids = vacant.map((id) => decodeText(id));
-    return { leases: leases.map(leaseOf), vacant: ids, nowMs, isFull: isFull === 1 };
+    if (this.#began && !await this.#history.isStill(this.#began)) {
+      throw new Error("it has failed over, or its replication has changed");
+    }
+    return {
+      leases: leases.map(leaseOf),
+      vacant: vacant.map((id) => decodeText(id)),
+      dropped: dropped.map((it) => JSON.parse(decodeText(it))),
+      nowMs,
+      isFull: isFull === 1,
+    };
   }
 
   /** No key lists the versions that have vacant matches, since release 1 would not keep it. */
@@ -216,6 +228,7 @@ class RedisRegistry implements Registry {
   }
 
   close(): void {
+    this.#second?.close();
     if (this.#client.isOpen) this.#client.destroy();
   }
 
@@ -223,14 +236,20 @@ class RedisRegistry implements Registry {
     return `${this.#prefix}build:${hash}`;
   }
 
-  /** A field of `INFO`. It is empty where the field, or the command, is not to be had. */
-  async #info(section: string, field: string): Promise<string> {
+  /**
+   * A server that has fallen silent may only have followed the address to a promoted replica, while
+   * this connection still leads to the old primary.
+   */
+  async #checkAddress(): Promise<void> {
+    const fresh = new RedisRegistry(this.#url, this.#prefix);
+    this.#second = fresh;
     try {
-      const text = decodeText(await this.#send<Uint8Array>(["INFO", section]));
-      return new RegExp(`^${field}:(\\w+)`, "m").exec(text)?.[1] ?? "";
-    } catch (error) {
-      if (/^(NOPERM|ERR unknown command)/.test(oneLine(error))) return "";
-      throw error;
+      await fresh.#client.connect().catch(plainly);
+      if (!await fresh.#history.isStill(this.#began!)) {
+        throw new Error("its address leads to another");
+      }
+    } finally {
+      fresh.close();
     }
   }
 
@@ -255,6 +274,8 @@ class RedisRegistry implements Registry {
       ]);
       const [first, missing] = Array.isArray(reply) ? reply : [];
       if (!(first instanceof Uint8Array) || decodeText(first) !== UNDECLARED) return reply as T;
+      // A beat lacks keys only when it is about to dismiss a server.
+      if (script === "beat" && round === 0) await this.#checkAddress();
       keys = keys.concat(missing);
     }
     throw new Error(`the keys that ${script} needs keep changing`);
@@ -288,8 +309,6 @@ function leaseOf([id, leftMs, record]: Described): Lease {
 /** Throws one of the client's errors again, in words that an operator can use. */
 function plainly(error: unknown): never {
   const text = oneLine(error instanceof AggregateError ? error.errors[0] : error);
-  if (/client is (closed|offline)|closed unexpectedly/.test(text)) {
-    throw new Disconnected("the connection was lost");
-  }
-  throw /ECONNREFUSED|ECONNRESET|EPIPE/.test(text) ? new Disconnected(text) : new Error(text);
+  const isLost = /client is (closed|offline)|closed unexpectedly/.test(text);
+  throw new Error(isLost ? "the connection was lost" : text.replace(/ script: [\da-f]{40}.*/, ""));
 }

@@ -60,7 +60,9 @@ for i = 6, 7 do
     table.insert(vacant, id)
   end
 end
-return { members, vacant, nowMs, isFull and 1 or 0 }`,
+local lost = redis.call("LRANGE", dropped, 0, ${MAX_LISTED - 1})
+if #lost > 0 then redis.call("LTRIM", dropped, #lost, -1) end
+return { members, vacant, nowMs, isFull and 1 or 0, lost }`,
 
   resign: `${LIBRARY}
 needServer(me)
@@ -153,8 +155,9 @@ for i = 4, #ARGV, 6 do
     end
     redis.call("XADD", key("journal", id), "*", "b", bytes)
     length = at + #bytes
-    written(id, length, ARGV[i + 2])
   end
+  -- Bytes that are here already are sent again, to show a new era that it has the whole match.
+  if tonumber(length) == at + #bytes then written(id, length, ARGV[i + 2]) end
   table.insert(stored, tonumber(length) or 0)
 end
 return stored`,

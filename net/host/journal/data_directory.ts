@@ -18,6 +18,7 @@ const PROBE_BYTES = 64 * 1024;
  * - `ID.replay` is a match;
  * - `live/ID` marks it as live, and so does `live/ID.ended`, which seals it;
  * - `builds/HASH.js` is a build;
+ * - `census.json` is what a fleet's server last knew of the others;
  * - `resume.key` signs resume tokens, and so is in no replay;
  * - `lock` is held by the system for as long as the process lives.
  */
@@ -158,6 +159,19 @@ export class DataDirectory implements Disk {
     );
   }
 
+  readCensus(): Promise<string | undefined> {
+    return Deno.readTextFile(this.#censusPath).catch(unlessMissing);
+  }
+
+  writeCensus(text: string): Promise<void> {
+    return writeWhole(this.#censusPath, new TextEncoder().encode(text));
+  }
+
+  async voidCensus(): Promise<void> {
+    await Deno.writeFile(this.#censusPath, new Uint8Array(0));
+    await syncFile(this.#censusPath);
+  }
+
   close(): void {
     this.#lock.close();
   }
@@ -168,6 +182,10 @@ export class DataDirectory implements Disk {
 
   #moveAside(match: string): Promise<void> {
     return Deno.rename(this.replayPath(match), join(this.path, `${match}.${Date.now()}.part`));
+  }
+
+  get #censusPath(): string {
+    return join(this.path, "census.json");
   }
 
   #buildPath(hash: string): string {

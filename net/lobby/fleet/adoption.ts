@@ -4,6 +4,7 @@ import { SavedReplay } from "../matches/saved_replay.ts";
 import { forEachAtOnce } from "../matches/task_group.ts";
 import type { StoreHost } from "../store.ts";
 import type { BuildExchange } from "./build_exchange.ts";
+import type { Company } from "./company.ts";
 import type { LocalCopies } from "./local_copies.ts";
 import type { Membership } from "./membership.ts";
 import type { Mirror } from "./mirror.ts";
@@ -20,6 +21,8 @@ const ADOPTIONS_AT_ONCE = 4;
 const OVERDUE_LEASES = 1;
 /** A server leaves a match that it could not restore to the others for longer than that. */
 const BACKOFF_LEASES = 2;
+/** By then any server that had a match has said so, and a dead one's results have been claimed. */
+const HEARING_LEASES = 1.25;
 
 /** The parts of a fleet's server that has started. */
 export interface FleetParts {
@@ -27,6 +30,7 @@ export interface FleetParts {
   readonly client: RegistryClient;
   readonly membership: Membership;
   readonly roll: RollCall;
+  readonly company: Company;
   readonly matches: LifeCycle;
   readonly owned: OwnedMatches;
   readonly transfers: Transfers;
@@ -40,7 +44,7 @@ interface Arrival extends Pick<Claim, "replay" | "claims" | "isInDoubt"> {
   loaded?(): void;
 }
 
-/** Takes in matches that have no server: vacant ones, and those whose end only this disk has. */
+/** Takes in matches that have no server: vacant ones, and those that only this disk has. */
 export class Adoption {
   readonly #parts: FleetParts;
   readonly #clock: Clock;
@@ -110,29 +114,40 @@ export class Adoption {
     const isLast = known.fence === copy.fence && !known.isInDoubt;
     if (known.fence > copy.fence) await this.#arrive(match, () => copies.setAside(match));
     else if (known.isRetired) await this.#arrive(match, () => copies.keep(match));
-    // By then any server that had the match since has said so.
-    else if (!membership.isDraining && (isLast ? copy.hasEnded : membership.hasBeenInTouch(1))) {
+    else if (
+      !membership.isDraining && (isLast ? copy.hasEnded : membership.hasBeenInTouch(HEARING_LEASES))
+    ) {
       await this.#arrive(match, () => this.#revive(match, copies, isLast));
     }
   }
 
-  /** Sees out a match that ended on this disk, if no other server can have played it on. */
+  /** Gives the registry a match from this disk, if no other server can have played it on. */
   async #revive(match: string, copies: LocalCopies, isLast: boolean): Promise<void> {
-    const { client, owned } = this.#parts, { fence } = copies.left.get(match)!;
+    const { client, owned, company } = this.#parts, { fence } = copies.left.get(match)!;
     const saved = await copies.read(match);
     if (!saved) return;
     if (isLast && !saved.hasEnded) return void copies.left.set(match, { fence, hasEnded: false });
-    const isSettled = saved.hasEnded && (isLast || await copies.isSealed(match));
-    if (!isSettled) return await copies.giveUp(saved);
+    const isSealed = await copies.isSealed(match), { found } = copies.census;
+    const isUntouched = found?.fences[match] === fence && company.vouchesFor(found);
+    // Only a server that is alone waits for its disk, and so has reported nothing that this lacks.
+    const isSound = saved.hasEnded
+      ? isLast || isSealed || isUntouched
+      : isUntouched && found.isAlone && !isSealed;
+    if (!isSound) return await copies.giveUp(saved);
     await copies.trim(saved);
     const { recording, label: { room }, whole: replay } = saved;
     const ownership = { match, room, fence, needs: gameKey(recording.match.game) };
     if (!await client.ask((registry, me) => registry.revive(me, ownership))) return;
     const mirror = owned.own(ownership);
     mirror.hasMoved = mirror.isRevived = true;
-    mirror.end = "stored";
     owned.keepCopy(mirror, replay.length);
-    await this.#restore(mirror, { replay, claims: 1, isInDoubt: true });
+    if (saved.hasEnded) {
+      mirror.end = "stored";
+      return await this.#restore(mirror, { replay, claims: 1, isInDoubt: true });
+    }
+    // It is left vacant, to be claimed under a new fence as any other is.
+    mirror.resume({ ...saved, length: replay.length });
+    await owned.suspend(match, false);
   }
 
   async #restore(mirror: Mirror, { replay, claims, isInDoubt, loaded }: Arrival): Promise<void> {

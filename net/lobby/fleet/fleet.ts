@@ -18,11 +18,13 @@ import type {
 } from "../store.ts";
 import { Adoption, type FleetParts } from "./adoption.ts";
 import { BuildExchange } from "./build_exchange.ts";
+import { Company } from "./company.ts";
 import { drain, releaseFenced } from "./handover.ts";
-import { LocalCopies } from "./local_copies.ts";
+import { LocalCopies, matchLost } from "./local_copies.ts";
 import { Membership } from "./membership.ts";
 import { OwnedMatches } from "./owned_matches.ts";
 import { gameKey } from "./placement.ts";
+import type { Census } from "./registry.ts";
 import { CUT_OFF, RegistryClient, type RegistryOptions } from "./registry_client.ts";
 import { RollCall } from "./roll_call.ts";
 import { Router } from "./router.ts";
@@ -78,6 +80,7 @@ export class Fleet implements MatchStore {
     this.#router = new Router(parts, this.#adoption, this.#options.clock);
     parts.copies?.writer.health.start();
     await parts.copies?.scan();
+    if (parts.copies) parts.company.lastSeenMs = parts.copies.census.companyMs;
     this.#stopBeating = every(this.#options.clock, parts.membership.beatMs, () => this.#beat());
     await this.#beat();
     await this.#upkeep;
@@ -138,7 +141,8 @@ export class Fleet implements MatchStore {
 
   #assemble(host: StoreHost): FleetParts {
     const { disk, clock, leaseMs, log, newId } = this.#options;
-    const roll = new RollCall(newId(), leaseMs);
+    const process = newId(), roll = new RollCall(process, leaseMs);
+    const company = new Company({ process, peerUrl: host.peerUrl, leaseMs });
     const client = this.#client, builds = this.#builds;
     const tasks = new TaskGroup(clock, log), transfers = new Transfers(tasks, clock);
     const copies = disk && new LocalCopies(disk, host, clock);
@@ -146,22 +150,37 @@ export class Fleet implements MatchStore {
     const owned = new OwnedMatches(client, {
       ...{ gameName: host.game.name, clock, transfers, copies },
       areBuildsShared: () => exchange?.areShared(matches.namedBuilds) ?? true,
-      mayHaveBeenDeposed: () => roll.mayHaveBeenDeposed(clock.now()),
     });
     const matches: LifeCycle = new LifeCycle(owned, { host, clock, tasks, builds });
     const membership = new Membership(client, host, {
-      ...{ clock, leaseMs, roll, mirrors: owned.mirrors },
+      ...{ clock, leaseMs, roll, company, mirrors: owned.mirrors },
+      onCensus: (census) => this.#counted(census),
       isDiskFailing: () => copies?.writer.health.isFailing ?? false,
     });
-    return { host, client, membership, roll, matches, owned, transfers, copies, exchange };
+    return { host, client, membership, roll, company, matches, owned, transfers, copies, exchange };
   }
 
   /** What follows a beat is not waited for, so that no restore can cost this server its lease. */
   async #beat(): Promise<void> {
     await this.#parts.membership.beat();
-    this.#parts.owned.sealUnheard();
     releaseFenced(this.#parts);
+    if (!this.#stopBeating) return;
     this.#upkeep ??= this.#keepUp().finally(() => this.#upkeep = undefined);
+  }
+
+  #counted({ dropped }: Census): void {
+    const { host, owned, copies, company, membership } = this.#parts;
+    for (const it of dropped) {
+      // What becomes of one that is here is logged when that is settled.
+      if (owned.mirrors.has(it.match) || copies?.left.has(it.match)) continue;
+      host.log(matchLost(it, "it may have ended, or gone on elsewhere"));
+    }
+    // One whose end is stored may have been reported ahead of a slow disk. Its seal speaks for it.
+    const own = owned.mirrors.values().filter((it) => it.hasCopy && it.end !== "stored")
+      .filter((it) => it.standing === "own" && !it.isAbandoned);
+    const fences = Object.fromEntries(own.map(({ match, fence }) => [match, fence]));
+    // The matches that a stopping server has left are the very ones that the next must know of.
+    copies?.census.save(company.census(fences), { keepsLeft: membership.isDraining });
   }
 
   async #keepUp(): Promise<void> {
@@ -176,6 +195,7 @@ export class Fleet implements MatchStore {
     await this.#adoption.settleCopies();
     copies?.writer.stop();
     this.#stopBeating?.();
+    this.#stopBeating = undefined;
     await membership.beat();
     await this.#client.tell((registry, me) => registry.resign(me));
   }

@@ -6,6 +6,7 @@ import { unstored } from "../matches/replay_store.ts";
 import { ReplayWriter } from "../matches/replay_writer.ts";
 import { readSavedReplay, SavedReplay } from "../matches/saved_replay.ts";
 import type { StoreHost } from "../store.ts";
+import { CensusFile } from "./census_file.ts";
 
 /** How long a match waits for the disk, in a fleet, where the registry has it too. */
 export const DISK_PATIENCE_MS = 1000;
@@ -21,11 +22,12 @@ export interface LeftCopy {
 /**
  * The replays on the disk of a fleet's server. Of one whose match has left, by a crash or a handover,
  * only the registry can say what it is: the start of a match that went on elsewhere, or its last
- * copy. Where the registry has forgotten, only a sealed one is known to be the last.
+ * copy. Where the registry has forgotten, a seal or the saved census may show it to be the last.
  */
 export class LocalCopies {
   readonly left = new Map<string, LeftCopy>();
   readonly writer: ReplayWriter;
+  readonly census: CensusFile;
   readonly #disk: Disk;
   readonly #host: StoreHost;
   readonly #clock: Clock;
@@ -35,10 +37,12 @@ export class LocalCopies {
     this.#host = host;
     this.#clock = clock;
     this.writer = new ReplayWriter(disk, clock, host.log);
+    this.census = new CensusFile(disk);
   }
 
   /** Finds those that earlier processes left. */
   async scan(): Promise<void> {
+    await this.census.load();
     for (const match of await this.#disk.liveMatches()) {
       const saved = await this.read(match);
       if (saved) this.left.set(match, { fence: saved.epoch, hasEnded: saved.hasEnded });
@@ -49,6 +53,19 @@ export class LocalCopies {
   open(match: string, writtenBytes = 0): void {
     this.left.delete(match);
     this.writer.open(match, writtenBytes);
+  }
+
+  /**
+   * Seals a match whose end the registry has. A slow disk is waited for only while the next process
+   * might play the match on from it, and if it is given up meanwhile, this gives false.
+   */
+  async seal(match: string): Promise<boolean> {
+    const sealed = this.writer.seal(match).then((outcome) => outcome !== undefined);
+    let isSealed;
+    do isSealed = await within(this.#clock, DISK_PATIENCE_MS, sealed); while (
+      isSealed === undefined && this.census.mayRestore(match)
+    );
+    return isSealed || !this.census.mayRestore(match);
   }
 
   isSealed(match: string): Promise<boolean> {

@@ -1,9 +1,10 @@
 import type { Clock } from "../clock.ts";
 import type { JoinTarget, StoreHost } from "../store.ts";
+import type { Company } from "./company.ts";
 import { matchLost } from "./local_copies.ts";
 import type { Mirror } from "./mirror.ts";
 import { canOpen, chooseServer, gameKey, type Member, type ServerRecord } from "./placement.ts";
-import type { Abilities, Lease } from "./registry.ts";
+import type { Abilities, Census, Lease } from "./registry.ts";
 import type { RegistryClient } from "./registry_client.ts";
 import type { RollCall, Verdict } from "./roll_call.ts";
 
@@ -20,7 +21,9 @@ export interface MembershipParts {
   /** The matches that the server owns. */
   readonly mirrors: ReadonlyMap<string, Mirror>;
   readonly roll: RollCall;
+  readonly company: Company;
   isDiskFailing(): boolean;
+  onCensus(census: Census): void;
 }
 
 /** A server's lease, and what it knows of the rest of its fleet. */
@@ -37,7 +40,9 @@ export class Membership {
   readonly #leaseMs: number;
   readonly #mirrors: ReadonlyMap<string, Mirror>;
   readonly #roll: RollCall;
+  readonly #company: Company;
   readonly #isDiskFailing: () => boolean;
+  readonly #onCensus: (census: Census) => void;
   /** What each server has been sent since the last beat, and so has not yet reported. */
   readonly #expected = new Map<string, { joins: number; seats: number }>();
   /** The keys of the games whose matches some server would take, if not now then when it has room. */
@@ -53,7 +58,7 @@ export class Membership {
   constructor(
     client: RegistryClient,
     host: StoreHost,
-    { clock, leaseMs, mirrors, roll, isDiskFailing }: MembershipParts,
+    { clock, leaseMs, mirrors, roll, company, isDiskFailing, onCensus }: MembershipParts,
   ) {
     this.#client = client;
     this.#clock = clock;
@@ -61,6 +66,8 @@ export class Membership {
     this.#leaseMs = leaseMs;
     this.#mirrors = mirrors;
     this.#roll = roll;
+    this.#company = company;
+    this.#onCensus = onCensus;
     this.#isDiskFailing = isDiskFailing;
     this.beatMs = leaseMs / BEATS_PER_LEASE;
   }
@@ -139,12 +146,15 @@ export class Membership {
     if (!client.isRegistered && !await this.#register()) return;
     const options = { ...this.abilities, dismisses: this.hasBeenInTouch(1) };
     const sentMs = this.#clock.now(), rooms = this.#mirrors.values().map(({ room }) => room);
-    const record = { ...this.#record, testimony: this.#roll.testimony(rooms, sentMs) };
+    const testimony = { ...this.#roll.testimony(rooms, sentMs), met: this.#company.met };
+    const record = { ...this.#record, testimony };
     const census = await client.ask((registry, me) => registry.beat(me, record, options));
     if (!census) return;
     client.noteFull(census.isFull);
     const verdict = this.#roll.counted(census.leases.map((it) => it.record), census.nowMs, sentMs);
     if (verdict) this.#settleHeld(verdict);
+    this.#company.counted(census, this.#roll.era);
+    this.#onCensus(census);
     const nowMs = this.#clock.now();
     if (this.#isBreak(nowMs)) this.#inTouchSinceMs = nowMs;
     this.#beatenMs = nowMs;
@@ -162,6 +172,7 @@ export class Membership {
     const isReturn = this.#client.id !== "";
     const owned = (): Mirror[] => [...this.#mirrors.values()].filter((it) => !it.isAbandoned);
     const onEra = (era: string): void => {
+      if (era !== this.#roll.era) { for (const it of owned()) it.isInDoubt = it.end === "none"; }
       if (!this.#roll.registered(era, this.#clock.now())) return;
       for (const mirror of owned()) if (mirror.end !== "stored") mirror.standing = "held";
     };

@@ -26,10 +26,12 @@ export class Mirror implements Ownership {
   hasMoved = false;
   /** Whether an earlier process wrote under the same fence, so that stored bytes may be that one's. */
   isRevived = false;
+  /** Whether a new era has begun since its last write. Until the next, it would die with this server. */
+  isInDoubt = false;
   /** Whether this server keeps a file of it. */
   hasCopy = false;
-  /** Whether its result or its last chunk has come, and whether the disk or the registry has that. */
-  end: "none" | "due" | "sealed" | "stored" = "none";
+  /** Whether its result or its last chunk has come, and whether the registry has that. */
+  end: "none" | "due" | "stored" = "none";
   /** A match that another server may have taken is `held` back, and then perhaps `lost`. */
   standing: "own" | "held" | "lost" = "own";
   #head: Uint8Array | undefined;
@@ -48,7 +50,8 @@ export class Mirror implements Ownership {
 
   /** Whether it has something to send. A head without a checkpoint is of no use to anyone. */
   get isBehind(): boolean {
-    return !this.isAbandoned && this.#kept.length > 0 && this.#storedBytes < this.#length;
+    const isOwed = this.isInDoubt || this.#storedBytes < this.#length;
+    return !this.isAbandoned && this.#kept.length > 0 && isOwed;
   }
 
   /** Whether what the registry lacks is more than what is kept here. */

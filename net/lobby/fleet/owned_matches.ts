@@ -3,7 +3,7 @@ import { type Clock, within } from "../clock.ts";
 import { STORE_PATIENCE_MS } from "../matches/life_cycle.ts";
 import type { ReplayStore } from "../matches/replay_store.ts";
 import type { Outcome } from "../matches/replay_writer.ts";
-import { DISK_PATIENCE_MS, type LocalCopies } from "./local_copies.ts";
+import type { LocalCopies } from "./local_copies.ts";
 import { Mirror } from "./mirror.ts";
 import type { Ownership, Registry } from "./registry.ts";
 import type { RegistryClient } from "./registry_client.ts";
@@ -22,8 +22,6 @@ export interface OwnedMatchesParts {
   readonly copies: LocalCopies | undefined;
   /** Whether the registry has every build that the replays name. */
   areBuildsShared(): boolean;
-  /** Whether there is any sign that the server's matches may have gone to another. */
-  mayHaveBeenDeposed(): boolean;
 }
 
 /**
@@ -58,20 +56,6 @@ export class OwnedMatches implements ReplayStore {
   keepCopy(mirror: Mirror, writtenBytes = 0): void {
     mirror.hasCopy = true;
     this.#parts.copies?.open(mirror.match, writtenBytes);
-  }
-
-  /**
-   * A registry that has died has ended its era, and the next gives no one a match that lacks its
-   * end. So an end that it never heard of is settled too, and is sealed for the next process.
-   */
-  sealUnheard(mirrors: Iterable<Mirror> = this.mirrors.values()): void {
-    const { copies, mayHaveBeenDeposed } = this.#parts;
-    if (!this.#client.isDisconnected || mayHaveBeenDeposed()) return;
-    for (const mirror of mirrors) {
-      if (mirror.end !== "due" || mirror.isAbandoned) continue;
-      mirror.end = "sealed";
-      copies?.writer.seal(mirror.match);
-    }
   }
 
   append(match: string, chunk: Chunk): void {
@@ -124,13 +108,13 @@ export class OwnedMatches implements ReplayStore {
   }
 
   async #conclude(mirror: Mirror): Promise<boolean> {
-    const { copies, clock } = this.#parts;
+    const { copies } = this.#parts;
     if (mirror.end === "none") mirror.end = "due";
-    this.sealUnheard([mirror]);
+    // Should the registry never take the end, the disk has it. But only a stored end is sealed.
+    copies?.writer.durable(mirror.match);
     if (!await this.#replicator.flush(mirror)) return false;
     mirror.end = "stored";
-    if (copies) await within(clock, DISK_PATIENCE_MS, copies.writer.seal(mirror.match));
-    return true;
+    return await copies?.seal(mirror.match) ?? true;
   }
 
   async #letGo(

@@ -22,6 +22,8 @@ export interface Testimony {
   /** The processes that it knew before and has not seen since, and the digests of their rooms. */
   readonly awaits: readonly string[];
   readonly holds: string;
+  /** The last few processes that it has come to know, the newest last. */
+  readonly met: readonly string[];
 }
 
 /** What a server tells its fleet at each beat. */

@@ -21,9 +21,8 @@ export const PROMISE_MS = 3000;
 export const MAX_ARCHIVE_BYTES = 32 * 1024 * 1024;
 /** Vacant matches of one kind that a command lists, at most. */
 export const MAX_LISTED = 64;
-
-/** The connection was refused or closed, as when the registry's process has ended. */
-export class Disconnected extends Error {}
+/** Dropped matches that wait for a beat to tell of them, at most. */
+export const MAX_DROPPED = 4096;
 
 /** A server that holds a lease. */
 export interface Lease {
@@ -81,6 +80,8 @@ export interface Registration {
    * fence, or if the server has retired it and missed the answer.
    */
   readonly stored: number[];
+  /** Set if a primary that is demoted and promoted again would seem to be in the same era. */
+  readonly missesFailbacks: boolean;
 }
 
 export interface BeatOptions extends Abilities {
@@ -93,6 +94,8 @@ export interface Census {
   readonly leases: Lease[];
   /** Some of the vacant matches that this server could run or report. */
   readonly vacant: string[];
+  /** Some lost matches whose replays it has deleted. Each is told of once, to one server. */
+  readonly dropped: Pick<Ownership, "match" | "room">[];
   /** The registry's time. */
   readonly nowMs: number;
   /** Whether it is out of memory. It refuses nothing for that: the servers hold back. */

@@ -4,14 +4,14 @@ import { type Clock, within } from "../clock.ts";
 import type { Log } from "../log.ts";
 import type { Mirror } from "./mirror.ts";
 import type { ServerRecord } from "./placement.ts";
-import { Disconnected, type Ended, LAPSED, type Registry } from "./registry.ts";
+import { type Ended, LAPSED, type Registry } from "./registry.ts";
 
 /** A command is given half a lease to answer, but no less than this. */
 const MIN_TIMEOUT_MS = 2000;
 /** Matches whose end a server remembers for a registry that forgets. The oldest goes first. */
 const MAX_ENDED = 4096;
 
-export const CUT_OFF = refusal("unavailable", "The fleet cannot reach its Redis. Try again soon.");
+export const CUT_OFF = refusal("unavailable", "The fleet cannot use its Redis. Try again soon.");
 const FULL = refusal("unavailable", "The fleet's Redis is full. Try again later.");
 
 /** How a server reaches its fleet's registry. */
@@ -36,8 +36,6 @@ export class RegistryClient {
   /** New at each registration, so that a command that was given up for lost can do no harm. */
   id = "";
   isRegistered = false;
-  /** Whether, since it was last registered, a connection has been refused or closed on it. */
-  isDisconnected = false;
   /** Whether the registry was out of memory at the last beat. */
   isFull = false;
   readonly #ended = new Map<string, Ended>();
@@ -64,7 +62,6 @@ export class RegistryClient {
       await this.#inTime(timeoutMs, this.#connection.connect());
     } catch (error) {
       this.close();
-      this.isDisconnected ||= error instanceof Disconnected;
       const { address } = this.#options;
       throw new Error(`Cannot use Redis at ${address}: ${reasonOf(error)}. Check --redis.`);
     }
@@ -85,10 +82,14 @@ export class RegistryClient {
     const former = { id: this.id, owned, ended: [...this.#ended.values()] };
     const answer = await this.#run((registry) => registry.register(id, record, former));
     if (!answer) return false;
-    const { era, stored } = answer;
+    const { era, stored, missesFailbacks } = answer;
+    if (missesFailbacks && this.id === "") {
+      const message = `Redis at ${address} denies INFO, so a failover back to an earlier primary ` +
+        `would go unseen, and could give a match a second result. Allow it with +info.`;
+      log({ level: "warn", event: "redis-no-info", message });
+    }
     this.id = id;
     this.isRegistered = true;
-    this.isDisconnected = false;
     for (const [i, mirror] of owned.entries()) {
       if (stored[i] < 0) mirror.abandon();
       else mirror.acknowledge(mirror.isRevived ? 0 : stored[i]);
@@ -157,7 +158,6 @@ export class RegistryClient {
 
   #failed(error: unknown): void {
     this.close();
-    this.isDisconnected ||= error instanceof Disconnected;
     if (this.#isFailing) return;
     this.#isFailing = true;
     const message = oneLine(error).includes(LAPSED)

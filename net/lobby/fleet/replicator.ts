@@ -47,10 +47,10 @@ export class Replicator {
     return this.#client.isRegistered && this.#parts.maySend();
   }
 
-  /** A full registry is sent only what something waits for, such as the end of a match. */
+  /** A full registry is sent only what something waits for, and what would otherwise be lost. */
   #isDue(mirror: Mirror): boolean {
     return mirror.isBehind && !mirror.isSending && mirror.standing === "own" &&
-      (mirror.isAwaited || !this.#client.isFull);
+      (mirror.isAwaited || mirror.isInDoubt || !this.#client.isFull);
   }
 
   #send(mirrors: Iterable<Mirror>): void {
@@ -69,7 +69,10 @@ export class Replicator {
       registry.append(me, segments, archives)
     );
     stored?.forEach((bytes, i) => segments[i].of.acknowledge(bytes));
-    for (const mirror of mirrors) mirror.isSending = false;
+    for (const mirror of mirrors) {
+      mirror.isSending = false;
+      if (stored) mirror.isInDoubt = false;
+    }
     if (stored) this.#send(mirrors.filter((mirror) => mirror.isAwaited));
   }
 
@@ -94,6 +97,7 @@ export class Replicator {
     const of = { match, room, fence, needs }, replay = { ...snapshot, older };
     // A new era would take what is now an old snapshot for the whole match.
     if (client.id === id && await client.tell((registry, me) => registry.rewrite(me, of, replay))) {
+      mirror.isInDoubt = false;
       mirror.acknowledge(length);
     }
     mirror.isSending = false;

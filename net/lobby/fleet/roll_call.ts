@@ -22,7 +22,7 @@ interface Absentee {
 
 /** What one server knows of those that were in its fleet when the registry last lost its memory. */
 export class RollCall {
-  #era = "";
+  era = "";
   readonly #process: string;
   readonly #leaseMs: number;
   /** The other servers, as of the last census. */
@@ -56,14 +56,9 @@ export class RollCall {
     return held.includes(ALL_NAMES) || held.includes(digestOf(room));
   }
 
-  /** Whether there is any sign that its matches may have gone to another server. */
-  mayHaveBeenDeposed(nowMs: number): boolean {
-    return this.#probation !== undefined || this.#hasSlept || this.#hasJustWoken(nowMs);
-  }
-
-  testimony(rooms: Iterable<string>, nowMs: number): Testimony {
+  testimony(rooms: Iterable<string>, nowMs: number): Omit<Testimony, "met"> {
     return {
-      ...{ process: this.#process, era: this.#era, former: this.#former },
+      ...{ process: this.#process, era: this.era, former: this.#former },
       names: Array.from(rooms, digestOf).join(""),
       awaits: [...this.#absent.keys()],
       holds: this.#ownHolds(nowMs),
@@ -78,9 +73,9 @@ export class RollCall {
 
   /** True if the server's matches must now wait for a verdict: a takeover could be forgotten. */
   registered(era: string, nowMs: number): boolean {
-    const isNew = this.#era !== "" && era !== this.#era;
-    if (isNew) this.#former = { era: this.#era, seenMs: this.#seenMs };
-    this.#era = era;
+    const isNew = this.era !== "" && era !== this.era;
+    if (isNew) this.#former = { era: this.era, seenMs: this.#seenMs };
+    this.era = era;
     if (!isNew) return false;
     for (const record of this.#peers) {
       this.#absent.set(record.testimony!.process, { record, sinceMs: nowMs, isReplaced: false });
@@ -96,7 +91,7 @@ export class RollCall {
   counted(records: readonly ServerRecord[], seenMs: number, nowMs: number): Verdict | undefined {
     [this.#seenMs, this.#renewedMs, this.#hasSlept] = [seenMs, nowMs, false];
     // Servers of release 1 give no testimony, and a snapshot holds the leases of an older era.
-    const present = records.filter(({ testimony }) => testimony?.era === this.#era);
+    const present = records.filter(({ testimony }) => testimony?.era === this.era);
     this.#peers = present.filter(({ testimony }) => testimony!.process !== this.#process);
     for (const { process } of this.#present) this.#absent.delete(process);
     const verdict = this.#judge(nowMs);

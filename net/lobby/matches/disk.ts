@@ -44,6 +44,12 @@ export interface Disk {
   writeBuild(build: Build): Promise<void>;
   /** `undefined` unless the build is there and has that hash. */
   readBuild(hash: string): Promise<Build | undefined>;
+  /** What a fleet's server last knew of the others; `undefined` if it never wrote that. */
+  readCensus(): Promise<string | undefined>;
+  /** Replaces it, whole and durably. */
+  writeCensus(text: string): Promise<void>;
+  /** Empties it, which needs no space. */
+  voidCensus(): Promise<void>;
   /** Leaves the directory to another server. */
   close(): void;
 }

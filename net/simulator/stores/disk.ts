@@ -43,6 +43,7 @@ export class SimulatedDisk {
   fullUntilMs = -Infinity;
   /** Until then, no operation ends. */
   hungUntilMs = -Infinity;
+  #census: string | undefined;
   readonly #files = new Map<string, File>();
   readonly #random: Random;
 
@@ -122,6 +123,9 @@ export class SimulatedDisk {
         }),
       writeBuild: (build) => withSpace(() => void builds.set(build.hash, build)),
       readBuild: (hash) => later(() => builds.get(hash)),
+      readCensus: () => later(() => this.#census),
+      writeCensus: (text) => withSpace(() => void (this.#census = text)),
+      voidCensus: () => later(() => void (this.#census = "")),
       close() {},
     };
   }

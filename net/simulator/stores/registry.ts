@@ -1,6 +1,6 @@
 import type { Random } from "../../../engine/math/random.ts";
 import type { Clock } from "../../lobby/clock.ts";
-import { Disconnected, type Registry } from "../../lobby/fleet/registry.ts";
+import type { Registry } from "../../lobby/fleet/registry.ts";
 import { RegistryModel } from "./registry_model.ts";
 
 type Command = Exclude<keyof Registry, "connect" | "close">;
@@ -55,7 +55,7 @@ export class SimulatedRegistry {
     let isBroken = false, isClosed = false;
     const close = (): void => {
       isClosed = true;
-      for (const reject of waiting) reject(new Disconnected("the connection was lost"));
+      for (const reject of waiting) reject(new Error("the connection was lost"));
       waiting.clear();
     };
     const getsThrough = (): boolean => {

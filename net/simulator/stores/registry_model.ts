@@ -13,6 +13,7 @@ import {
   type Lease,
   type Location,
   MAX_ARCHIVE_BYTES,
+  MAX_DROPPED,
   MAX_LISTED,
   type Ownership,
   PROMISE_MS,
@@ -58,6 +59,7 @@ export class RegistryModel {
   #era: string | undefined;
   readonly #names: ExpiringMap<{ readonly match?: string; readonly promisedTo?: string }>;
   readonly #leases = new Map<string, { readonly endMs: number; readonly record: ServerRecord }>();
+  #dropped: Census["dropped"] = [];
   readonly #now: () => number;
 
   constructor(now: () => number) {
@@ -75,6 +77,7 @@ export class RegistryModel {
     });
     copy.builds.load(this.builds);
     copy.#names.load(this.#names);
+    copy.#dropped = [...this.#dropped];
     for (const [id, lease] of this.#leases) copy.#leases.set(id, lease);
     return copy;
   }
@@ -94,7 +97,7 @@ export class RegistryModel {
       if ((this.matches.get(ended.match)?.fence ?? 0) <= ended.fence) this.#retire(ended);
     }
     this.resign(former.id);
-    return { era: this.#era, stored };
+    return { era: this.#era, stored, missesFailbacks: false };
   }
 
   beat(me: string, record: ServerRecord, { dismisses, key, name }: BeatOptions): Census {
@@ -104,7 +107,9 @@ export class RegistryModel {
     if (dismisses) all.forEach(({ id, leftMs }) => leftMs > 0 || id === me || this.resign(id));
     const vacant = [key, name].flatMap((needs) => this.#vacant((it) => it.needs === needs));
     const isFull = this.maxBytes < Infinity && this.usedBytes >= this.maxBytes;
-    return { leases: all.filter(({ leftMs }) => leftMs > 0), vacant, nowMs: this.#now(), isFull };
+    const leases = all.filter(({ leftMs }) => leftMs > 0);
+    const dropped = this.#dropped.splice(0, MAX_LISTED);
+    return { leases, vacant, dropped, nowMs: this.#now(), isFull };
   }
 
   findStranded(name: string, stranded: Stranded): string[] {
@@ -155,12 +160,16 @@ export class RegistryModel {
     this.#checkLease(me);
     return segments.map(({ of, at, isCheckpoint, bytes }) => {
       const it = this.#owned(me, of);
-      if (it.bytes !== at) return it.bytes ?? 0;
-      const trimmed = isCheckpoint ? it.journal.splice(0) : [];
-      if (archives) archive(it, concatBytes(trimmed));
-      it.journal.push(bytes);
-      Object.assign(it, { needs: of.needs, era: this.#era, claims: 0 });
-      return it.bytes = at + bytes.length;
+      if (it.bytes === at) {
+        const trimmed = isCheckpoint ? it.journal.splice(0) : [];
+        if (archives) archive(it, concatBytes(trimmed));
+        it.journal.push(bytes);
+        it.bytes += bytes.length;
+      }
+      if (it.bytes === at + bytes.length) {
+        Object.assign(it, { needs: of.needs, era: this.#era, claims: 0 });
+      }
+      return it.bytes ?? 0;
     });
   }
 
@@ -262,6 +271,9 @@ export class RegistryModel {
   #vacate(match: string, it: Stored): void {
     it.isListed = !this.#isLost(it);
     if (!it.isListed) {
+      if (it.head) {
+        this.#dropped = [...this.#dropped, { match, room: it.room! }].slice(-MAX_DROPPED);
+      }
       Object.assign(it, { head: undefined, bytes: undefined, archive: [], journal: [] });
     }
     this.matches.set(
