@@ -52,7 +52,8 @@ async function randomOrder(stores: "disk" | typeof FLEETS[number], seed: number)
   const pick = <T>(choices: readonly T[]): T => choices[random.int(0, choices.length - 1)];
   await scene.start();
   (await scene.play("ann")).kill();
-  if (registry) await scene.start();
+  // Until the first has the second in its census, it would trust its disk as the only server does.
+  if (registry) await scene.start().then(() => clock.run(300));
   const snapshots = registry ? [registry.model.snapshot()] : [];
   let isOwed = false;
   for (let step = 0; step < 14; step++) {
