@@ -90,7 +90,8 @@ function slowStep(costMs: number): Scene {
     guilty.sendCommand(`busy ${costMs}`);
     const meanwhile = await rate(players, 2000);
     await sleep(500);
-    const after = await rate(players, 1000), isClosed = guilty.closed?.reason === "fault";
+    const after = await rate(players, 1000);
+    const isClosed = (await until("the close", () => guilty.closed, 10_000)).reason === "fault";
     const figures = `${meanwhile.toFixed(1)} ticks a second beside it, ${after.toFixed(1)} after`;
     return [figures, after > 57 && isClosed];
   };
@@ -101,24 +102,22 @@ function rush(rooms: number, settings: Settings): Scene {
     const total = (name: "missedInputs" | "confirmedTicks"): number =>
       players.reduce((sum, { totals }) => sum + totals[name], 0);
     const missed = total("missedInputs"), ticks = total("confirmedTicks");
-    const game = rulesOf(trouble).identity,
-      status = async (path: string, init?: RequestInit) => {
-        const response = await fetch(`${url}${path}`, init);
-        await response.body?.cancel();
-        return response.status;
-      };
-    const joins = Array.from({ length: rooms }, (_, i) => {
-      const body = encodeJoinRequest({ game, room: `rush${i}`, settings });
-      return status("/join", { method: "POST", body }).catch(() => 0);
+    const game = rulesOf(trouble).identity;
+    const bodies = Array.from({ length: rooms }, (_, i) => {
+      return encodeJoinRequest({ game, room: `rush${i}`, settings });
     });
+    const worker = new Worker(new URL("./isolation/joins.ts", import.meta.url), { type: "module" });
+    const answer = new Promise<MessageEvent<number>>((resolve) => worker.onmessage = resolve);
+    worker.postMessage({ url, bodies });
     let healthMs = 0, isHealthy = true;
     for (let i = 0; i < 25; i++) {
       const startMs = performance.now();
-      isHealthy &&= await status("/healthz") === 200;
+      isHealthy &&= await (await fetch(`${url}/healthz`)).text() === "ok\n";
       healthMs = Math.max(healthMs, performance.now() - startMs);
       await sleep(200);
     }
-    const opened = (await Promise.all(joins)).filter((it) => it === 200).length;
+    const opened = (await answer).data;
+    worker.terminate();
     const share = (total("missedInputs") - missed) / (total("confirmedTicks") - ticks);
     const figures = `${opened} opened, ${(100 * share).toFixed(2)}% of inputs missed, ` +
       `/healthz within ${Math.round(healthMs)} ms`;
