@@ -51,7 +51,7 @@ export class Swarm {
   readonly #context: SwarmContext;
   readonly #bots: Bot[] = [];
   readonly #tell: (event: SwarmEvent) => void;
-  #timer: ReturnType<typeof setTimeout>;
+  #timer: ReturnType<typeof setTimeout> | undefined;
   #progressAtMs = 0;
   #beatenMs = performance.now();
   #lagMs = 0;
@@ -78,8 +78,7 @@ export class Swarm {
       if (Math.floor(i / run) % plan.threads !== thread) continue;
       this.#bots.push(new Bot(this.#context, i, tokens[i]));
     }
-    // A steady beat, since a datagram can bring any bot's time forward.
-    this.#timer = setInterval(() => this.#beat(), beatMsOf(this.#bots.length));
+    this.#awaitBeat(0);
   }
 
   async stop(): Promise<void> {
@@ -89,7 +88,7 @@ export class Swarm {
       failure !== undefined && wakeAtMs < Infinity &&
       performance.now() < endMs + (isResting ? RETURN_MS : GRACE_MS);
     while (this.#bots.some(isAwaited)) await delay(GRACE_POLL_MS);
-    clearInterval(this.#timer);
+    clearTimeout(this.#timer);
     const tally = this.#count();
     for (const bot of this.#bots) bot.stop();
     await delay(GOODBYE_MS);
@@ -115,6 +114,8 @@ export class Swarm {
       if (bot.update(atMs)) sends++;
       atMs = performance.now();
     }
+    const isLeftOver = sends >= maxSends || atMs >= nowMs + TURN_MS;
+    this.#awaitBeat(isLeftOver ? 1 : nowMs + beatMsOf(bots.length) - atMs);
     this.#beatenMs = nowMs;
     this.#lagMs = lagMs;
     this.#context.reads = 0;
@@ -123,6 +124,11 @@ export class Swarm {
     this.#progressAtMs = nowMs + PROGRESS_MS;
     const isSpent = this.#bots.every((bot) => bot.wakeAtMs === Infinity);
     this.#tell({ type: "progress", tally: this.#count(), isSpent });
+  }
+
+  /** A steady beat, since a datagram can bring any bot's time forward. */
+  #awaitBeat(delayMs: number): void {
+    this.#timer = setTimeout(() => this.#beat(), Math.max(Math.round(delayMs), 1));
   }
 
   #count(): Tally {
