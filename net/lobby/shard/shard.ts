@@ -32,6 +32,8 @@ import { Turns } from "./turns.ts";
 
 /** A stopping shard answers its clients for this long, in case their first Close was lost. */
 const GOODBYE_MS = 200;
+/** Until then a room's code may be uncompiled, and its cost would spread rooms out for good. */
+const WARM_MS = 3000;
 
 /** What a shard is made from. */
 export interface ShardSetup {
@@ -70,7 +72,10 @@ export abstract class Shard implements ShardCalls {
     const limit = this.#limit = new TimeLimit(system, config.maxStepMs);
     const turns = new Turns(clock, limit);
     const shedding = new Shedding(tickMs, () => this.#meter.overheadFor(this.#activeSessions()));
-    this.#phases = new Phases<HostedRoom>(tickMs, ({ cost }) => cost.typicalMs);
+    this.#phases = new Phases<HostedRoom>(
+      tickMs,
+      ({ cost }) => cost.ticks * tickMs < WARM_MS ? 0 : cost.typicalMs,
+    );
     this.#ticker = new Ticker(clock, (due, nowMs) => {
       turns.take(due, nowMs);
       this.#meter.update(clock.now());
