@@ -79,7 +79,7 @@ export const SERVER_FLAGS = {
   leaseSeconds: whole("leaseSeconds", "Silence after which a fleet takes a server's rooms over."),
   drainSeconds: whole("drainSeconds", "Time to finish matches that no other server can take."),
   workers: whole("workers", "Threads that run rooms."),
-  sockets: whole("sockets", "UDP sockets that each worker may open, one for every 64 sessions."),
+  sockets: whole("sockets", "UDP sockets that each worker may open, one for every 32 sessions."),
   udp: flag.choice(["standard", "batch"], {
     default: "standard",
     help: "batch moves many datagrams in one system call. It needs Linux, and uses FFI.",

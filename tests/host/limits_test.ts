@@ -9,7 +9,7 @@ Deno.test("100 players who join at once fill 13 rooms", async () => {
   const grants = await Promise.all(Array.from({ length: 100 }, () => grant(server)));
   assertEquals(new Set(grants.map(({ room }) => room)).size, 13);
   assertEquals(new Set(grants.map(({ room, ticket }) => `${room} ${ticket.seat}`)).size, 100);
-  assertEquals(new Set(grants.map(({ udp }) => udp.port)).size, 2, "64 sessions to a socket");
+  assertEquals(new Set(grants.map(({ udp }) => udp.port)).size, 4, "32 sessions to a socket");
 });
 
 Deno.test("a room closes when its last seat is given up, and a named one is private", async () => {

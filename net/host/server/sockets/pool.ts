@@ -10,9 +10,9 @@ export const ENDPOINTS = { standard: StandardEndpoint, batch: BatchEndpoint };
 
 /**
  * A standard socket's receive buffer holds about 256 datagrams, and cannot be enlarged. With this
- * many sessions at 60 Hz, that lasts through a pause of 65 ms.
+ * many sessions at 60 Hz, that lasts through a pause of 130 ms.
  */
-const SESSIONS_PER_PORT = 64;
+const SESSIONS_PER_PORT = 32;
 
 /** Where a pool listens, and how. A port of 0 is any that is free. */
 export interface PoolOptions {
