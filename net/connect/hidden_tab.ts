@@ -6,7 +6,10 @@ const METRONOME = `onmessage = () => setTimeout(() => postMessage(0), ${BEAT_MS}
 
 /** Calls `beat` steadily whenever this is a page that is hidden. Gives the function that stops it. */
 export function beatWhileHidden(beat: () => void): () => void {
-  const page: Document | undefined = globalThis.document;
+  const page: (EventTarget & { readonly hidden: boolean }) | undefined = Reflect.get(
+    globalThis,
+    "document",
+  );
   if (!page?.addEventListener) return () => {};
   let worker: Worker | undefined;
   const follow = (): void => {
