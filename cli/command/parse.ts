@@ -1,4 +1,5 @@
 import { parseArgs } from "@std/cli/parse-args";
+import { nearestName } from "../../engine/members.ts";
 import { flagName, UsageError } from "../../net/host/errors.ts";
 import type { Flag } from "./flag.ts";
 import { valuesOf } from "./variable.ts";
@@ -90,24 +91,7 @@ function joinValues(args: readonly string[], names: string[], toggles: string[])
 }
 
 function unknownFlag(typed: string, names: string[]): UsageError {
-  const name = typed.replace(/^-+/, "");
-  const [nearest] = names
-    .map((candidate) => ({ candidate, edits: editDistance(name, candidate) }))
-    .filter(({ edits }) => edits <= Math.min(2, name.length / 2))
-    .sort((a, b) => a.edits - b.edits);
-  const remedy = nearest ? `Did you mean --${nearest.candidate}?` : "See --help for the flags.";
+  const nearest = nearestName(typed.replace(/^-+/, ""), names);
+  const remedy = nearest ? `Did you mean --${nearest}?` : "See --help for the flags.";
   return new UsageError(`Unknown flag ${typed}. ${remedy}`);
-}
-
-/** Levenshtein's distance, keeping one row of the table. */
-function editDistance(a: string, b: string): number {
-  let row = Array.from({ length: b.length + 1 }, (_, j) => j);
-  for (let i = 0; i < a.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < b.length; j++) {
-      next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + Number(a[i] !== b[j])));
-    }
-    row = next;
-  }
-  return row[b.length];
 }

@@ -2,7 +2,7 @@
 import type { Fixed } from "../math/fixed.ts";
 import type { Random } from "../math/random.ts";
 import type { Physics, PhysicsOptions } from "../physics/physics.ts";
-import type { Field, Fields, Values } from "../state/row.ts";
+import type { Field, Fields, Value, Values } from "../state/row.ts";
 import type { ReadonlyTable, Row, Table, TableSpec } from "../state/table.ts";
 import type { FixedData } from "./data.ts";
 import type { EventSpecs } from "./events.ts";
@@ -35,9 +35,9 @@ export type Part<T extends Schema, K extends "state" | "events" | "settings"> = 
   : Record<never, never>;
 
 /** The live values of the state that `S` declares. */
-export type State<S extends StateSpecs> = {
-  -readonly [K in keyof S]: S[K] extends TableSpec<infer F> ? Table<Row<F>>
-    : S[K] extends Field<infer V> ? V
+export type State<S extends StateSpecs, N extends number = Fixed> = {
+  -readonly [K in keyof S]: S[K] extends TableSpec<infer F> ? Table<Row<F, N>>
+    : S[K] extends Field ? Value<S[K], N>
     : unknown;
 };
 

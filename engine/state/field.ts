@@ -4,6 +4,7 @@
  * @module
  */
 import type { Fixed } from "../math/fixed.ts";
+import type { Vec2 } from "../math/numbers.ts";
 import type { Vector } from "../math/vector.ts";
 import { wrapForField } from "../math/wrap.ts";
 import type { Field } from "./row.ts";
@@ -42,7 +43,7 @@ export const int: Field<number> = {
  * table(8, { secondsLeft: field.fixed });
  * ```
  */
-export const fixed: Field<Fixed> = { ...int } as Field<Fixed>;
+export const fixed: Field<Fixed, number> = { ...int } as Field<Fixed, number>;
 
 /**
  * A fixed-point vector. Reading gives a live view; assigning copies.
@@ -53,7 +54,7 @@ export const fixed: Field<Fixed> = { ...int } as Field<Fixed>;
  * table(8, { position: field.vector, velocity: field.vector });
  * ```
  */
-export const vector: Field<Vector> = {
+export const vector: Field<Vector, Vec2> = {
   suffixes: [".x", ".y"],
   access: (offset, name) => ({
     get() {

@@ -1,3 +1,6 @@
+import type { Fixed } from "../math/fixed.ts";
+import type { Numbers } from "../math/numbers.ts";
+
 /** Where a row's words are. Authors never see these members. */
 export interface RowAddress {
   readonly $words: Int32Array;
@@ -18,8 +21,17 @@ export interface Accessor<T> {
   set?(this: RowAddress, value: T): void;
 }
 
-/** The type of one member of a row, which holds a `T`. Take one from `field`. */
-export interface Field<T = unknown> {
+/**
+ * The type of one member of a row, which holds a `T`. Where a game of plain numbers sees another
+ * type, that is `Plain`. Take one from `field`.
+ */
+export interface Field<T = unknown, Plain = unknown> {
+  /**
+   * Never set: it gives `Plain` a place.
+   *
+   * @ignore
+   */
+  readonly plain?: Plain;
   /**
    * What follows the member's name in the name of each of its words.
    *
@@ -37,15 +49,20 @@ export interface Field<T = unknown> {
    *
    * @ignore
    */
-  access(offset: number, name: string): Accessor<T>;
+  access(offset: number, name: string, numbers: Numbers): Accessor<T>;
 }
 
 /** The members of a row, by name. */
 export type Fields = Readonly<Record<string, Field>>;
 
+/** What the field `F` holds, in a game whose fractions are `N`: `Fixed`, or a plain `number`. */
+export type Value<F, N extends number = Fixed> = F extends Field<infer T, infer Plain>
+  ? number extends N ? unknown extends Plain ? T : Plain : T
+  : never;
+
 /** The values that `F` describes. */
-export type Values<F extends Fields> = {
-  -readonly [K in keyof F]: F[K] extends Field<infer T> ? T : never;
+export type Values<F extends Fields, N extends number = Fixed> = {
+  -readonly [K in keyof F]: Value<F[K], N>;
 };
 
 /** What reads and writes a block's words. A log or JSON shows their values, not the block. */
@@ -64,7 +81,7 @@ export class RowType<F extends Fields = Fields> {
   readonly wordNames: string[] = [];
   readonly #class: new (words: Int32Array, at: number) => RowAddress;
 
-  constructor(name: string, fields: F) {
+  constructor(name: string, fields: F, numbers: Numbers = "fixed") {
     // One class for each kind of row, shared by all worlds, keeps property reads monomorphic.
     this.#class = class extends LiveView implements RowAddress {
       readonly $words: Int32Array;
@@ -87,7 +104,7 @@ export class RowType<F extends Fields = Fields> {
       if (typeof field?.access !== "function") {
         throw new TypeError(`${name}.${key} has no type. Give it one, such as field.int.`);
       }
-      const accessor = field.access(this.wordNames.length, `${name}.${key}`);
+      const accessor = field.access(this.wordNames.length, `${name}.${key}`, numbers);
       Object.defineProperty(this.#class.prototype, key, accessor);
       this.wordNames.push(...field.suffixes.map((suffix) => key + suffix));
     }
@@ -101,14 +118,16 @@ export class RowType<F extends Fields = Fields> {
 
 /** A read-only field that is a row of its own, as a player's input is. */
 export function nested<F extends Fields>(fields: F): Field<Values<F>> {
-  const type = new RowType("", fields);
   return {
-    suffixes: type.wordNames.map((word) => `.${word}`),
-    access: (offset) => ({
-      get() {
-        return (this.$views[offset] ??= type.view(this.$words, this.$at + offset)) as Values<F>;
-      },
-    }),
+    suffixes: new RowType("", fields).wordNames.map((word) => `.${word}`),
+    access(offset, name, numbers) {
+      const type = new RowType(name, fields, numbers);
+      return {
+        get() {
+          return (this.$views[offset] ??= type.view(this.$words, this.$at + offset)) as Values<F>;
+        },
+      };
+    },
   };
 }
 

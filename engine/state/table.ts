@@ -1,3 +1,5 @@
+import type { Fixed } from "../math/fixed.ts";
+import type { Numbers } from "../math/numbers.ts";
 import type { Block } from "./block.ts";
 import { assertAllocator, clearWords, firstFreeRow, nextGeneration } from "./handles.ts";
 import { invariants } from "./invariant.ts";
@@ -14,7 +16,7 @@ const MAX_ROWS = 1 << 16;
 export type RowHandle = number & { readonly __row: true };
 
 /** A live view of one row. */
-export type Row<F extends Fields> = Values<F> & {
+export type Row<F extends Fields, N extends number = Fixed> = Values<F, N> & {
   /** Its place in the table. A later row may have the same one. */
   readonly index: number;
   /** Its handle, to keep in a field or in a body. */
@@ -88,7 +90,7 @@ export class TableLayout<F extends Fields = Fields> {
   readonly rows: Region;
   readonly firstSlot: number;
 
-  constructor(layout: Layout, name: string, spec: TableSpec<F>) {
+  constructor(layout: Layout, name: string, spec: TableSpec<F>, numbers: Numbers = "fixed") {
     const firstSlot = this.firstSlot = layout.slots;
     if ((layout.slots += spec.capacity) > MAX_SLOTS) {
       throw new RangeError(
@@ -113,7 +115,7 @@ export class TableLayout<F extends Fields = Fields> {
         },
       }),
     };
-    this.type = new RowType(name, { handle, index, ...spec.fields });
+    this.type = new RowType(name, { handle, index, ...spec.fields }, numbers);
     this.totals = layout.record(name, ["size", "firstFree"]);
     this.rows = layout.rows(name, spec.capacity, this.type.wordNames);
   }

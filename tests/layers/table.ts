@@ -16,7 +16,7 @@ export interface Layer {
   readonly imports: readonly string[];
 }
 
-const BASICS = ["engine/math/", "engine/state/"];
+const BASICS = ["engine/members.ts", "engine/math/", "engine/state/"];
 /** These share the API's definitions, and call nothing of it. A character is built on the API. */
 const BENEATH_PHYSICS_API = [
   ...BASICS,
@@ -30,8 +30,9 @@ const NET = ["engine/*", "deps.ts", "net/*"];
 // deno-fmt-ignore
 export const LAYERS: readonly Layer[] = ([
   ["engine/version.ts",         "exact", []],
+  ["engine/members.ts",         "web",   []], // It warns on the console.
   ["engine/math/",              "exact", []],
-  ["engine/state/",             "exact", ["engine/math/"]],
+  ["engine/state/",             "exact", ["engine/members.ts", "engine/math/"]],
   ["engine/physics/",           "exact", [...BASICS, "engine/version.ts", "engine/physics/*"]],
   ["engine/physics/character/", "exact", [...BASICS, "engine/physics/*"]],
   ["engine/physics/editing/",   "exact", BENEATH_PHYSICS_API],
