@@ -14,7 +14,7 @@ export type {
   World,
 } from "./engine/game/contract.ts";
 export type { Part, State, StateSpecs } from "./engine/game/contract.ts";
-export type { FixedData } from "./engine/game/data.ts";
+export { type FixedData, type Whole, whole } from "./engine/game/data.ts";
 export type { EventSpecs, GameEvent } from "./engine/game/events.ts";
 export type { Command, Frame, SeatChange } from "./engine/game/frame.ts";
 export * as input from "./engine/game/input.ts";
@@ -28,6 +28,7 @@ export { table } from "./engine/state/table.ts";
 export type { ReadonlyTable, Row, RowHandle, Table, TableSpec } from "./engine/state/table.ts";
 
 export { type Fixed, fixed } from "./engine/math/fixed.ts";
+export type { Vec2 } from "./engine/math/numbers.ts";
 export * as fx from "./engine/math/fx.ts";
 export { Random } from "./engine/math/random.ts";
 export * as vec from "./engine/math/vec.ts";

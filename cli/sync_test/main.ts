@@ -1,6 +1,6 @@
 // `deno run sync-test`: finds what would make a game desync, before any player does.
 import { MAX_TICK_RATE, MIN_TICK_RATE } from "../../engine/game/match_config.ts";
-import { MAX_PLAYERS } from "../../engine/game/rules.ts";
+import { MAX_PLAYERS } from "../../engine/game/definition.ts";
 import { resolveSettings, type Settings } from "../../engine/game/settings.ts";
 import { builtInGames } from "../../games/built_in.ts";
 import { flag, oneLine, runCommand, UsageError } from "../command/mod.ts";

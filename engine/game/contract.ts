@@ -1,10 +1,11 @@
 // The types that a game author writes against.
 import type { Fixed } from "../math/fixed.ts";
+import type { Numbers } from "../math/numbers.ts";
 import type { Random } from "../math/random.ts";
 import type { Physics, PhysicsOptions } from "../physics/physics.ts";
 import type { Field, Fields, Value, Values } from "../state/row.ts";
 import type { ReadonlyTable, Row, Table, TableSpec } from "../state/table.ts";
-import type { FixedData } from "./data.ts";
+import type { Data } from "./data.ts";
 import type { EventSpecs } from "./events.ts";
 import type { Frame } from "./frame.ts";
 import type { Controls, InputFields } from "./input_schema.ts";
@@ -15,6 +16,8 @@ export type StateSpecs = Readonly<Record<string, TableSpec | Field>>;
 
 /** The part of a game's definition from which its types follow. */
 export interface Schema {
+  /** With `plain`, every fraction is an ordinary number. Without it, each is a `Fixed`. */
+  readonly numbers?: Numbers;
   /** What a player sends on each tick. */
   readonly input: InputFields;
   /** What the world remembers. */
@@ -28,6 +31,9 @@ export interface Schema {
   /** Builds the match's read-only level. */
   readonly level?: (match: never) => unknown;
 }
+
+/** The type of a fraction in a game. */
+export type Real<T> = T extends { readonly numbers: "plain" } ? number : Fixed;
 
 /** The part `K` of a schema, or nothing where the game leaves it out. */
 export type Part<T extends Schema, K extends "state" | "events" | "settings"> = K extends keyof T
@@ -54,7 +60,7 @@ export interface Player<T extends Schema = Schema> {
   /** Whether the player has said so. */
   readonly ready: boolean;
   /** This tick's input. */
-  readonly input: Readonly<Values<T["input"]>>;
+  readonly input: Readonly<Values<T["input"], Real<T>>>;
 }
 
 /** A game's world at one tick. Only `setup` and `step` may change it. */
@@ -63,24 +69,26 @@ export interface World<T extends Schema = Schema> {
   readonly tick: number;
   /** Ticks in a second. */
   readonly tickRate: number;
+  /** Whether its fractions are ordinary numbers or `Fixed`, for code that serves any game. */
+  readonly numbers: Numbers;
   /** Seconds in a tick. */
-  readonly dt: Fixed;
+  readonly dt: Real<T>;
   /** The match's seed. */
   readonly seed: number;
   /** `lobby` until `minPlayers` are in and all are ready; `finished` after {@linkcode finish}. */
   readonly phase: "lobby" | "playing" | "finished";
   /** The room's settings. */
   readonly settings: SettingValues<Part<T, "settings">>;
-  /** The game's read-only data, in fixed point. */
-  readonly data: FixedData<T["data"]>;
+  /** The game's read-only data. */
+  readonly data: Data<T["data"], Real<T>>;
   /** What the game's `level` built for this match. */
   readonly level: ReturnType<NonNullable<T["level"]>>;
   /** The game's own tables and fields. */
-  readonly state: State<Part<T, "state">>;
+  readonly state: State<Part<T, "state">, Real<T>>;
   /** The players, by seat. */
   readonly players: ReadonlyTable<Player<T>>;
   /** The only source of chance that `step` may use. */
-  readonly random: Random;
+  readonly random: Random<Real<T>>;
   /** The rigid bodies. `step` calls `physics.step()` when it wants them moved. */
   readonly physics: Physics;
   /**
@@ -97,7 +105,7 @@ export interface World<T extends Schema = Schema> {
   emit<K extends keyof Part<T, "events"> & string>(
     type: K,
     key: number,
-  ): Values<Extract<Part<T, "events">[K], Fields>>;
+  ): Values<Extract<Part<T, "events">[K], Fields>, Real<T>>;
   /** Ends the match after this tick. */
   finish(): void;
   /** The hash of the whole state. */
@@ -109,7 +117,7 @@ export interface BotControls<T extends Schema = Schema> {
   /** The seat that it plays, by which it finds its own player in a world. */
   readonly seat: number;
   /** A generator of its own, apart from the world's. */
-  readonly random: Random;
+  readonly random: Random<Real<T>>;
   /** Sets input fields, as a player's hands would. */
   setInput(controls: Controls<T["input"]>): void;
   /** Sends a command. False if too many are waiting. */
@@ -129,6 +137,8 @@ export interface Behaviour<T extends Schema = Schema> {
   readonly maxPlayers: number;
   /** If set, the match is in the `lobby` phase until this many have joined and all are ready. */
   readonly minPlayers?: number;
+  /** Ticks in a second, from 10 to 120, wherever the game runs and is not told another. 60 if unset. */
+  readonly tickRate?: number;
   /** Capacities and gravity, for a game with rigid bodies. */
   readonly physics?: PhysicsOptions;
   /** Builds tick 0. */
@@ -140,7 +150,11 @@ export interface Behaviour<T extends Schema = Schema> {
   /** Makes a bot: a function that looks at each new tick of the world that its client shows. */
   bot?(controls: BotControls<T>): (world: World<T>) => void;
   /** Runs where frames are made. A rejected input is missing, and on a server a violation. */
-  checkInput?(input: Readonly<Values<T["input"]>>, player: Player<T>, world: World<T>): boolean;
+  checkInput?(
+    input: Readonly<Values<T["input"], Real<T>>>,
+    player: Player<T>,
+    world: World<T>,
+  ): boolean;
   /** Guesses the fields of a remote player's input, `ticksAhead` of the confirmed `world`. */
   predictInput?(player: Player<T>, ticksAhead: number, world: World<T>): Controls<T["input"]>;
 }

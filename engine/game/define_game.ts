@@ -1,13 +1,17 @@
+import type { Numbers } from "../math/numbers.ts";
 import { physicsPart } from "../physics/part.ts";
-import type { Behaviour, Game, StateSpecs } from "./contract.ts";
-import type { FixedData } from "./data.ts";
+import type { Behaviour, Game, Real, StateSpecs } from "./contract.ts";
+import { checkDefinition } from "./definition.ts";
+import type { Data } from "./data.ts";
 import type { EventSpecs } from "./events.ts";
 import type { InputFields } from "./input_schema.ts";
 import { Rules } from "./rules.ts";
 import type { SettingSpecs, SettingValues } from "./settings.ts";
 
 /** The declarations in a game's definition. */
-export interface Declarations<I, S, E, O extends SettingSpecs, D, L> {
+export interface Declarations<I, S, E, O extends SettingSpecs, D, L, M extends Numbers = "fixed"> {
+  /** With `plain`, every fraction is an ordinary number. Without it, each is a `Fixed`. */
+  readonly numbers?: M;
   /** What a player sends on each tick, from `input`. */
   readonly input: I;
   /** What the world remembers: `table`s and single `field`s. */
@@ -16,18 +20,21 @@ export interface Declarations<I, S, E, O extends SettingSpecs, D, L> {
   readonly events?: E;
   /** What a room can be opened with. */
   readonly settings?: O;
-  /** Read-only maps and tuning. Every number in it becomes fixed point. */
+  /** Read-only maps and tuning. */
   readonly data?: D;
   /** Builds what is read-only in a match, such as a maze, so that it costs the state nothing. */
-  readonly level?: (match: { seed: number; settings: SettingValues<O>; data: FixedData<D> }) => L;
+  readonly level?: (
+    match: { seed: number; settings: SettingValues<O>; data: Data<D, Real<{ numbers: M }>> },
+  ) => L;
 }
 
 /**
  * The schema of a defined game. It has just the parts that were declared, so that it can stand for
  * the `typeof schema` of a game that keeps its declarations in an object.
  */
-export type Declared<I, S, E, O extends SettingSpecs, D, L> =
+export type Declared<I, S, E, O extends SettingSpecs, D, L, M extends Numbers = "fixed"> =
   & { readonly input: I }
+  & ([M] extends ["plain"] ? { readonly numbers: "plain" } : unknown)
   & ([keyof S] extends [never] ? unknown : { readonly state: S })
   & ([keyof E] extends [never] ? unknown : { readonly events: E })
   & ([keyof O] extends [never] ? unknown : { readonly settings: O })
@@ -44,6 +51,7 @@ export type Declared<I, S, E, O extends SettingSpecs, D, L> =
  *   name: "clicker",
  *   version: 1,
  *   maxPlayers: 4,
+ *   numbers: "plain",
  *   input: { click: input.button() },
  *   state: { total: field.int },
  *   step(world) {
@@ -59,9 +67,12 @@ export function defineGame<
   const O extends SettingSpecs = Record<never, never>,
   D = unknown,
   L = unknown,
+  M extends Numbers = "fixed",
 >(
-  definition: Declarations<I, S, E, O, D, L> & Behaviour<NoInfer<Declared<I, S, E, O, D, L>>>,
-): Game<Declared<I, S, E, O, D, L>> {
-  const parts = [physicsPart(definition.physics)];
-  return new Rules(definition as never, parts) as Game as Game<Declared<I, S, E, O, D, L>>;
+  definition: Declarations<I, S, E, O, D, L, M> & Behaviour<NoInfer<Declared<I, S, E, O, D, L, M>>>,
+): Game<Declared<I, S, E, O, D, L, M>> {
+  const checked = checkDefinition(definition as never);
+  return new Rules(checked, [physicsPart(checked.physics)]) as Game as Game<
+    Declared<I, S, E, O, D, L, M>
+  >;
 }

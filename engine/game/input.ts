@@ -17,7 +17,8 @@ export interface Button {
 }
 
 /** One input field: `T` is what `step` reads, and `Control` is what a player sets. */
-export interface InputField<T = unknown, Control = unknown> extends Field<T> {
+export interface InputField<T = unknown, Control = unknown, Plain = unknown>
+  extends Field<T, Plain> {
   /** The function of `input` that made it, which decides how it is held and released. */
   readonly kind: "button" | "axis" | "angle" | "integer";
   /**
@@ -77,24 +78,25 @@ export function button(): InputField<Button, boolean> {
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
- * import { defineGame, fixed, input, OfflineMatch } from "@tickwire/tickwire";
+ * import { defineGame, input, OfflineMatch } from "@tickwire/tickwire";
  *
  * const game = defineGame({
  *   name: "example",
  *   version: 1,
  *   maxPlayers: 1,
+ *   numbers: "plain",
  *   input: { steer: input.axis(4) },
  *   step() {},
  * });
  * const match = new OfflineMatch(game);
  * match.addPlayer().setInput({ steer: -1 });
  * match.step(2);
- * assertEquals(match.world.players.at(0)!.input.steer, fixed(-1));
+ * assertEquals(match.world.players.at(0)!.input.steer, -1);
  * ```
  */
-export function axis(bits = 8): InputField<Fixed, number> {
+export function axis(bits = 8): InputField<Fixed, number, number> {
   const max = 2 ** (checkedBits(bits) - 1) - 1;
-  const read = derived((word) => (word * ONE / max | 0) as Fixed);
+  const read = derived((word) => (word * ONE / max | 0) as Fixed, (word) => word / max);
   return { ...read, kind: "axis", min: -max, max, toWord: (v) => nearest(v * max, -max, max) };
 }
 
@@ -103,24 +105,25 @@ export function axis(bits = 8): InputField<Fixed, number> {
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
- * import { defineGame, fx, input, OfflineMatch } from "@tickwire/tickwire";
+ * import { defineGame, input, OfflineMatch } from "@tickwire/tickwire";
  *
  * const game = defineGame({
  *   name: "example",
  *   version: 1,
  *   maxPlayers: 1,
+ *   numbers: "plain",
  *   input: { aim: input.angle(12) },
  *   step() {},
  * });
  * const match = new OfflineMatch(game);
  * match.addPlayer().setInput({ aim: Math.PI / 2 });
  * match.step(2);
- * assertEquals(match.world.players.at(0)!.input.aim, fx.scale(fx.PI, 1, 2));
+ * assertEquals(match.world.players.at(0)!.input.aim, Math.PI / 2);
  * ```
  */
-export function angle(bits = 10): InputField<Fixed, number> {
+export function angle(bits = 10): InputField<Fixed, number, number> {
   const half = 2 ** (checkedBits(bits) - 1);
-  const read = derived((word) => (word * PI / half | 0) as Fixed);
+  const read = derived((word) => (word * PI / half | 0) as Fixed, (word) => word * Math.PI / half);
   const toWord = (radians: number): number =>
     Math.round(radians / Math.PI * half) << 32 - bits >> 32 - bits;
   return { ...read, kind: "angle", min: -half, max: half - 1, toWord };
@@ -172,14 +175,21 @@ export function integer(
   };
 }
 
-function derived<T>(fromWord: (word: number) => T): Field<T> {
+/** A field that is worked out from its word, by `toPlain` in a game of plain numbers. */
+function derived<T, Plain = T>(
+  fromWord: (word: number) => T,
+  toPlain: (word: number) => T | Plain = fromWord,
+): Field<T, Plain> {
   return {
     suffixes: [""],
-    access: (offset) => ({
-      get() {
-        return fromWord(this.$words[this.$at + offset]);
-      },
-    }),
+    access(offset, _name, numbers) {
+      const read = (numbers === "plain" ? toPlain : fromWord) as typeof fromWord;
+      return {
+        get() {
+          return read(this.$words[this.$at + offset]);
+        },
+      };
+    },
   };
 }
 

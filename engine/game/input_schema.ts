@@ -1,3 +1,4 @@
+import type { Numbers } from "../math/numbers.ts";
 import { RowType, type Values } from "../state/row.ts";
 import type { InputField } from "./input.ts";
 import { InputFormat } from "./input_format.ts";
@@ -13,16 +14,18 @@ export type Controls<I extends InputFields = InputFields> = {
 /** A game's input fields: their words, and what those mean to `step` and to a player. */
 export class InputSchema extends InputFormat {
   declare readonly fields: readonly InputField[];
+  readonly declared: InputFields;
   readonly names: readonly string[];
   readonly #type: RowType<InputFields>;
 
-  constructor(fields: InputFields, seats: number) {
+  constructor(fields: InputFields, seats: number, numbers: Numbers = "fixed") {
     const names = Object.keys(fields);
     const untyped = names.find((name) => typeof fields[name]?.toWord !== "function");
     if (untyped) throw new TypeError(`input.${untyped} has no type. Give it one: input.button().`);
     super(Object.values(fields), seats);
+    this.declared = fields;
     this.names = names;
-    this.#type = new RowType("input", fields);
+    this.#type = new RowType("input", fields, numbers);
   }
 
   /** The input at `words[at]`, as `step` would see it. */

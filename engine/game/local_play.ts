@@ -1,4 +1,3 @@
-import { Random } from "../math/random.ts";
 import type { Bot, Schema } from "./contract.ts";
 import { type FrameData, storedIdentity } from "./frame.ts";
 import { FrameMaker } from "./frame_maker.ts";
@@ -60,7 +59,7 @@ export class LocalPlay {
   /** Seats a bot: the game's own, unless another is given. */
   addBot(options: LocalPlayerOptions = {}, bot: Bot = this.world.match.rules.bot): LocalPlayer {
     const occupant = this.#take("Bot", options);
-    occupant.attach(bot, new Random(this.world.seed + this.#joinCount));
+    occupant.attach(bot, this.world.seed + this.#joinCount);
     return this.#handsOf(occupant);
   }
 

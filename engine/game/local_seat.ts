@@ -1,4 +1,3 @@
-import type { Random } from "../math/random.ts";
 import { type BotHands, driveBot } from "./bot_driver.ts";
 import type { Bot } from "./contract.ts";
 import { checkCommand, MAX_PENDING_COMMANDS, type PlayerIdentity } from "./frame.ts";
@@ -28,7 +27,8 @@ export class LocalSeat implements Occupant, BotHands {
   }
 
   /** Hands the seat to a bot. It looks at the very world that frames are made for. */
-  attach(bot: Bot, random: Random): void {
+  attach(bot: Bot, seed: number): void {
+    const random = this.#world.match.rules.createRandom(seed);
     this.#showBot = driveBot(bot, { seat: this.seat, hands: this, random });
   }
 

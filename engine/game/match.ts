@@ -13,7 +13,10 @@ export class Match implements MatchContext {
   readonly start: Simulation;
 
   /** Checks the configuration, and runs the game's `level` and `setup`. */
-  constructor(game: Game, { seed = 0, tickRate = 60, settings }: Partial<MatchConfig> = {}) {
+  constructor(
+    game: Game,
+    { seed = 0, tickRate = rulesOf(game).tickRate, settings }: Partial<MatchConfig> = {},
+  ) {
     if (!Number.isInteger(tickRate) || tickRate < MIN_TICK_RATE || tickRate > MAX_TICK_RATE) {
       throw new RangeError(
         `The tick rate is a whole number from ${MIN_TICK_RATE} to ${MAX_TICK_RATE}, not ${tickRate}.`,

@@ -1,4 +1,5 @@
-import { RANDOM_WORDS } from "../math/random.ts";
+import type { Numbers } from "../math/numbers.ts";
+import { type Random, RANDOM_WORDS, randomFor } from "../math/random.ts";
 import { mix } from "../state/block.ts";
 import * as field from "../state/field.ts";
 import { Layout, type Region } from "../state/layout.ts";
@@ -6,17 +7,16 @@ import { type Field, type Fields, RowType } from "../state/row.ts";
 import { TableLayout, type TableSpec } from "../state/table.ts";
 import type { WorldPart } from "../state/world_part.ts";
 import { simulationVersion } from "../version.ts";
-import type { Behaviour, Bot, Game, Schema } from "./contract.ts";
-import { toFixedData } from "./data.ts";
+import type { Bot, Game } from "./contract.ts";
+import { loadData } from "./data.ts";
+import { type Definition, isStrict } from "./definition.ts";
 import { eventTypes } from "./events.ts";
 import { fidget } from "./fidget.ts";
 import { FrameData } from "./frame.ts";
 import { InputSchema } from "./input_schema.ts";
+import { DEFAULT_TICK_RATE } from "./match_config.ts";
 import { layOutPlayers, type PlayerFields } from "./seating.ts";
 import { resolveSettings } from "./settings.ts";
-
-/** Seats in a room, at most. */
-export const MAX_PLAYERS = 32;
 
 /** All that two parties must share to compute the same worlds. */
 export interface GameIdentity {
@@ -51,7 +51,12 @@ export class Rules implements Game {
   readonly name: string;
   readonly version: number;
   readonly maxPlayers: number;
-  readonly schema: Schema & Behaviour;
+  readonly schema: Definition;
+  readonly numbers: Numbers;
+  /** The rate of a match that is given no other. */
+  readonly tickRate: number;
+  /** Whether an unknown option, given along with this game, is an error and not a warning. */
+  readonly isStrict: boolean;
   readonly identity: GameIdentity;
   readonly input: InputSchema;
   /** The game's bot, or for a game without one, a player who fidgets. */
@@ -67,34 +72,41 @@ export class Rules implements Game {
   readonly tables: Map<string, TableLayout> = new Map();
   readonly parts: readonly PlacedPart[];
 
-  constructor(definition: Schema & Behaviour, parts: readonly WorldPart[]) {
-    check(definition);
+  constructor(definition: Definition, parts: readonly WorldPart[]) {
     const { name, version, maxPlayers, settings = {} } = definition;
     const layout = this.layout;
     this.name = name;
     this.version = version;
     this.maxPlayers = maxPlayers;
     this.schema = definition;
-    this.input = new InputSchema(definition.input, maxPlayers);
+    const numbers = this.numbers = definition.numbers === "plain" ? "plain" : "fixed";
+    this.tickRate = definition.tickRate ?? DEFAULT_TICK_RATE;
+    this.isStrict = isStrict(definition);
+    this.input = new InputSchema(definition.input, maxPlayers, numbers);
     this.bot = definition.bot ?? ((controls) => fidget(this.input, controls));
-    this.data = toFixedData(definition.data);
+    this.data = loadData(definition.data, numbers);
     this.events = eventTypes(definition.events ?? {});
     resolveSettings(settings);
 
     this.header = layOutRecord(layout, "world", headerFields);
     this.settings = layout.record("settings", Object.keys(settings));
     this.random = layout.record("random", Array.from({ length: RANDOM_WORDS }, (_, i) => `${i}`));
-    this.players = layOutPlayers(layout, maxPlayers, definition.input);
+    this.players = layOutPlayers(layout, maxPlayers, definition.input, numbers);
     const singles: Record<string, Field> = {};
     for (const [key, spec] of Object.entries(definition.state ?? {})) {
-      if (isTable(spec)) this.tables.set(key, new TableLayout(layout, key, spec));
+      if (isTable(spec)) this.tables.set(key, new TableLayout(layout, key, spec, numbers));
       else singles[key] = spec;
     }
-    this.singles = layOutRecord(layout, "state", singles);
+    this.singles = layOutRecord(layout, "state", singles, numbers);
     this.parts = parts.map((part) => ({ name: part.name, attach: part.layOut(layout) }));
 
     const checksum = checksumOf(this, parts);
     this.identity = { name, version, simulation: simulationVersion(parts), checksum };
+  }
+
+  /** A generator in this game's numbers, apart from any world's. */
+  createRandom(seed: number): Random {
+    return new (randomFor(this.numbers))(seed);
   }
 
   /** An empty frame of this game's size. */
@@ -128,8 +140,13 @@ interface RecordLayout<F extends Fields = Fields> {
   readonly base: number;
 }
 
-function layOutRecord<F extends Fields>(layout: Layout, name: string, fields: F): RecordLayout<F> {
-  const type = new RowType(name, fields);
+function layOutRecord<F extends Fields>(
+  layout: Layout,
+  name: string,
+  fields: F,
+  numbers?: Numbers,
+): RecordLayout<F> {
+  const type = new RowType(name, fields, numbers);
   return { type, base: layout.record(name, type.wordNames).base };
 }
 
@@ -138,7 +155,7 @@ function isTable(spec: TableSpec | Field): spec is TableSpec {
 }
 
 /** A hash of all that a definition declares, which is all but its functions. */
-function checksumOf({ schema, layout, data }: Rules, parts: readonly WorldPart[]): number {
+function checksumOf({ schema, layout, data, numbers }: Rules, parts: readonly WorldPart[]): number {
   const { input, state = {}, settings, minPlayers } = schema;
   const [firstPart, ...otherParts] = parts.map(({ options }) => options);
   const fields = Object.values(state).flatMap((s) => isTable(s) ? Object.values(s.fields) : s);
@@ -148,28 +165,9 @@ function checksumOf({ schema, layout, data }: Rules, parts: readonly WorldPart[]
     fields.map(({ meaning }) => meaning),
     // Stored matches have their checksums in this order.
     [settings, minPlayers, firstPart, data, ...otherParts],
+    ...numbers === "plain" ? [numbers] : [],
   ]);
   let checksum = 0;
   for (let i = 0; i < declared.length; i++) checksum = mix(checksum, declared.charCodeAt(i));
   return checksum >>> 0;
-}
-
-function check(
-  { name, version, maxPlayers, minPlayers = 1, input, step }: Schema & Behaviour,
-): void {
-  const wholeIn = (value: number, max: number): boolean =>
-    Number.isInteger(value) && value >= 1 && value <= max;
-  const needs: [boolean, string][] = [
-    [
-      typeof name === "string" && /^[\w-]{1,32}$/.test(name),
-      "a name of 1 to 32 letters, digits, - or _",
-    ],
-    [wholeIn(version, 2 ** 31 - 1), "a version that is a whole number from 1"],
-    [wholeIn(maxPlayers, MAX_PLAYERS), `maxPlayers from 1 to ${MAX_PLAYERS}`],
-    [wholeIn(minPlayers, maxPlayers), "minPlayers from 1 to maxPlayers"],
-    [typeof input === "object" && input !== null, "its input fields"],
-    [typeof step === "function", "a step function"],
-  ];
-  const unmet = needs.find(([met]) => !met);
-  if (unmet) throw new TypeError(`A game needs ${unmet[1]}.`);
 }

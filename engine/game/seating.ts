@@ -1,3 +1,4 @@
+import type { Numbers } from "../math/numbers.ts";
 import { Block } from "../state/block.ts";
 import * as field from "../state/field.ts";
 import { Layout } from "../state/layout.ts";
@@ -32,11 +33,13 @@ export function layOutPlayers(
   layout: Layout,
   seats: number,
   input: Fields,
+  numbers?: Numbers,
 ): TableLayout<PlayerFields> {
   return new TableLayout(
     layout,
     "players",
     table(seats, { ...playerFields, input: nested(input) }),
+    numbers,
   );
 }
 

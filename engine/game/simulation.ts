@@ -1,5 +1,6 @@
 import { div, type Fixed, fixed, ONE } from "../math/fixed.ts";
-import { Random } from "../math/random.ts";
+import type { Numbers } from "../math/numbers.ts";
+import { type Random, randomFor } from "../math/random.ts";
 import { Block } from "../state/block.ts";
 import type { Fields, Values } from "../state/row.ts";
 import { BlockTable } from "../state/table.ts";
@@ -31,6 +32,7 @@ export class Simulation implements World, FrameBase {
   /** What the last {@linkcode advance} emitted. */
   readonly events: EventLog;
   readonly tickRate: number;
+  readonly numbers: Numbers;
   readonly dt: Fixed;
   readonly seed: number;
   readonly settings: Settings;
@@ -50,7 +52,10 @@ export class Simulation implements World, FrameBase {
     const block = this.block = new Block(rules.layout);
     this.events = new EventLog(rules.events);
     this.tickRate = config.tickRate;
-    this.dt = div(ONE, fixed(config.tickRate));
+    this.numbers = rules.numbers;
+    this.dt = this.numbers === "plain"
+      ? 1 / config.tickRate as Fixed
+      : div(ONE, fixed(config.tickRate));
     this.seed = config.seed;
     this.settings = config.settings;
     this.data = rules.data;
@@ -63,7 +68,7 @@ export class Simulation implements World, FrameBase {
     Object.preventExtensions(this.state);
     this.seating = new Seating(block, rules.players, rules.input);
     this.players = this.seating.players;
-    this.random = new Random(config.seed, block.words, rules.random.base);
+    this.random = new (randomFor(rules.numbers))(config.seed, block.words, rules.random.base);
     this.attachParts();
     this.#header = rules.header.type.view(block.words, rules.header.base);
   }

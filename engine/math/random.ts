@@ -1,5 +1,6 @@
-import type { Fixed } from "./fixed.ts";
+import { type Fixed, ONE } from "./fixed.ts";
 import { GOLDEN_RATIO } from "./golden.ts";
+import { type Numbers, toFixed } from "./numbers.ts";
 
 /** Words of state in a generator. */
 export const RANDOM_WORDS = 4;
@@ -17,7 +18,7 @@ const UINT32_RANGE = 0x1_0000_0000;
  * assertEquals(random.int(1, 6), twin.int(1, 6));
  * ```
  */
-export class Random {
+export class Random<N extends number = Fixed> {
   readonly #words: Int32Array;
   readonly #at: number;
 
@@ -55,13 +56,48 @@ export class Random {
     return (low + Math.floor((this.bits() >>> 0) / UINT32_RANGE * (high - low + 1))) | 0;
   }
 
-  /** A fixed-point number from `low` to `high`, both included. */
-  fixed(low: Fixed, high: Fixed): Fixed {
-    return this.int(low, high) as Fixed;
+  /** A number from `low` to `high`, both included, in steps of 1/65,536. */
+  fixed(low: N, high: N): N {
+    return this.int(low, high) as N;
   }
 
-  /** An ordinary number from 0 up to 1, for bots and simulations; a world has no place for one. */
+  /** An ordinary number from 0 up to 1, which is left out. */
   float(): number {
     return (this.bits() >>> 0) / UINT32_RANGE;
   }
+
+  /** An ordinary number from `low` up to `high`. */
+  between(low: number, high: number): number {
+    return low + this.float() * (high - low);
+  }
+
+  /** True with a probability from 0 to 1. */
+  chance(probability: number): boolean {
+    return this.float() < probability;
+  }
+
+  /** One of `items`, each as likely as the next. Throws if there is none. */
+  pick<T>(items: ArrayLike<T>): T {
+    if (items.length === 0) throw new RangeError("random.pick was given nothing to pick from.");
+    return items[this.int(0, items.length - 1)];
+  }
+}
+
+/** The same draws, for a game of plain numbers, in which a wrong bound is an error. */
+class PlainRandom extends Random<number> {
+  override int(low: number, high: number): number {
+    if ((low | 0) === low && (high | 0) === high && low <= high) return super.int(low, high);
+    throw new RangeError(
+      `random.int takes two whole numbers of 32 bits, the lower first, not ${low} and ${high}.`,
+    );
+  }
+
+  override fixed(low: number, high: number): number {
+    return super.int(toFixed(low, "random.fixed"), toFixed(high, "random.fixed")) / ONE;
+  }
+}
+
+/** The generator that a game sees. */
+export function randomFor(numbers: Numbers): typeof Random {
+  return (numbers === "plain" ? PlainRandom : Random) as typeof Random;
 }

@@ -1,7 +1,6 @@
 import { driveBot } from "../../engine/game/bot_driver.ts";
 import type { World } from "../../engine/game/contract.ts";
 import { rulesOf } from "../../engine/game/rules.ts";
-import { Random } from "../../engine/math/random.ts";
 import type { Seated } from "./seated.ts";
 
 /**
@@ -9,7 +8,7 @@ import type { Seated } from "./seated.ts";
  * Call the function that it returns after each update.
  */
 export function attachBot(client: Seated, seed: number): () => void {
-  const { bot } = rulesOf(client.game), random = new Random(seed);
+  const rules = rulesOf(client.game), random = rules.createRandom(seed);
   let show: ((world: World) => void) | undefined, shownSeat = -1, shownSeed = 0;
   client.setReady();
   return () => {
@@ -17,7 +16,7 @@ export function attachBot(client: Seated, seed: number): () => void {
     if (client.status !== "live" || !world || seat === undefined || !world.players.at(seat)) return;
     // What a bot remembers is of one seat in one match.
     if (!show || seat !== shownSeat || world.seed !== shownSeed) {
-      show = driveBot(bot, { seat, hands: client, random });
+      show = driveBot(rules.bot, { seat, hands: client, random });
       [shownSeat, shownSeed] = [seat, world.seed];
     }
     show(world);

@@ -1,7 +1,8 @@
 // `POST /join`: the JSON that a client sends, and the JSON that it gets back.
 import { bytesToHex, hexToBytes } from "../../deps.ts";
 import { MAX_TICK_RATE, MIN_TICK_RATE } from "../../engine/game/match_config.ts";
-import { type GameIdentity, MAX_PLAYERS } from "../../engine/game/rules.ts";
+import { MAX_PLAYERS } from "../../engine/game/definition.ts";
+import type { GameIdentity } from "../../engine/game/rules.ts";
 import type { Settings } from "../../engine/game/settings.ts";
 import { JsonObject, ShapeError } from "./json_object.ts";
 import { MAX_REDUNDANCY, PROTOCOL_VERSION } from "./limits.ts";

@@ -3,7 +3,8 @@
 import { MAX_ID_BYTES, MAX_NAME_BYTES } from "../../engine/game/frame.ts";
 import type { InputField } from "../../engine/game/input.ts";
 import { type MatchConfig, MAX_TICK_RATE, MIN_TICK_RATE } from "../../engine/game/match_config.ts";
-import { type GameIdentity, MAX_PLAYERS } from "../../engine/game/rules.ts";
+import { MAX_PLAYERS } from "../../engine/game/definition.ts";
+import type { GameIdentity } from "../../engine/game/rules.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { decodeText, encodeText } from "../../engine/state/text.ts";
 import { MalformedError, Reader, Writer } from "../protocol/bits.ts";

@@ -17,7 +17,7 @@ const MAX_GAP_MS = 250;
 export interface OfflineOptions<T extends Schema = Schema> {
   /** A 32-bit integer. 0 by default, so give a random one for a new level each time. */
   readonly seed?: number;
-  /** From 10 to 120, and 60 by default. */
+  /** From 10 to 120. By default the game's, or else 60. */
   readonly tickRate?: number;
   /** Any of the game's settings. */
   readonly settings?: Partial<SettingValues<Part<T, "settings">>>;

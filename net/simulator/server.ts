@@ -50,8 +50,9 @@ export class SimulatedServer {
   readonly #joins: Joins;
 
   constructor(game: Game, options: SimulatedServerOptions) {
-    const { url, secret, tickRate = 60, workers = 1, threadDelayMs = 5, log = () => {} } = options;
+    const { url, secret, workers = 1, threadDelayMs = 5, log = () => {} } = options;
     const rules = rulesOf(game), clock = mortal(options.clock, () => this.#isGone);
+    const { tickRate = rules.tickRate } = options;
     const system: System = {
       clock,
       unixMs: () => Math.floor(clock.now()),

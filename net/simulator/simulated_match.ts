@@ -14,7 +14,7 @@ export interface SimulateOptions {
   readonly network?: Network;
   /** The match, the links and the bots all follow from it: 1 by default. */
   readonly seed?: number;
-  /** 60 by default. */
+  /** By default the game's, or else 60. */
   readonly tickRate?: number;
   /** The room's settings. */
   readonly settings?: Settings;

@@ -18,6 +18,7 @@ export interface Config extends Numbers, AccessRules, Pick<ServerOptions, Passed
   /** Without brackets. */
   readonly host: string;
   readonly players: number;
+  readonly tickRate: number;
   readonly proxyHops: number | undefined;
   readonly settings: Settings;
   readonly redundancy: number | "auto";
@@ -63,6 +64,7 @@ export function configure(options: ServerOptions, game: Rules, gameUrl?: string)
     ...{ game, gameUrl, host, secret, metricsToken, tls, data, redis, webtransport, redundancy },
     udp: options.udp ?? "standard",
     players: numbers.players ?? game.maxPlayers,
+    tickRate: numbers.tickRate ?? game.tickRate,
     settings: settingsOf(game, options.settings),
     allowOrigins: (options.allowOrigins ?? []).map((origin) =>
       origin === "*" ? origin : url("allowOrigin", origin, "http")!.origin

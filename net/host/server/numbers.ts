@@ -1,5 +1,5 @@
 import { MAX_TICK_RATE, MIN_TICK_RATE } from "../../../engine/game/match_config.ts";
-import { MAX_PLAYERS } from "../../../engine/game/rules.ts";
+import { MAX_PLAYERS } from "../../../engine/game/definition.ts";
 import { DEFAULT_MAX_STEP_MS } from "../../lobby/shard/time_limit.ts";
 import { DEFAULT_ROOM_OPTIONS as ROOM } from "../../room/room_options.ts";
 
@@ -7,7 +7,7 @@ import { DEFAULT_ROOM_OPTIONS as ROOM } from "../../room/room_options.ts";
 export const NUMBERS = {
   port: { min: 0, max: 65535, default: 7777 },
   players: { min: 1, max: MAX_PLAYERS },
-  tickRate: { min: MIN_TICK_RATE, max: MAX_TICK_RATE, default: 60 },
+  tickRate: { min: MIN_TICK_RATE, max: MAX_TICK_RATE },
   bots: { min: 0, max: MAX_PLAYERS, default: 0 },
   holdTicks: { min: 0, max: 600, default: ROOM.holdTicks },
   stateEvery: { min: 0, max: 1_000_000, default: ROOM.stateEvery },

@@ -86,7 +86,7 @@ export interface ServerOptions extends ServerHooks, ServerLimits {
   readonly webtransport?: number | "off";
   /** Seats in a room. Default: all of the game's. */
   readonly players?: number;
-  /** Ticks in a second. Default: 60. */
+  /** Ticks in a second. Default: the game's, or else 60. */
   readonly tickRate?: number;
   /** Rooms' settings, in place of the game's defaults. */
   readonly settings?: Settings;

@@ -1,6 +1,5 @@
 import { LocalSeat } from "../../../engine/game/local_seat.ts";
 import type { Simulation } from "../../../engine/game/simulation.ts";
-import { Random } from "../../../engine/math/random.ts";
 import { HOUSE_BOT_PREFIX } from "../admission.ts";
 
 /** Whether a player's id is that of one of the server's own bots. */
@@ -13,7 +12,7 @@ export function houseBots(world: Simulation, seats: readonly number[]): LocalSea
   return seats.map((seat) => {
     const player = { id: `${HOUSE_BOT_PREFIX}${seat + 1}`, name: `Bot ${seat + 1}`, data: "" };
     const bot = new LocalSeat(world, seat, player);
-    bot.attach(world.match.rules.bot, new Random(world.seed + seat + 1));
+    bot.attach(world.match.rules.bot, world.seed + seat + 1);
     bot.ready = true;
     return bot;
   });
