@@ -30,8 +30,10 @@ export type { ReadonlyTable, Row, RowHandle, Table, TableSpec } from "./engine/s
 export { type Fixed, fixed } from "./engine/math/fixed.ts";
 export type { Vec2 } from "./engine/math/numbers.ts";
 export * as fx from "./engine/math/fx.ts";
+export * as math from "./engine/math/math.ts";
 export { Random } from "./engine/math/random.ts";
 export * as vec from "./engine/math/vec.ts";
+export * as vec2 from "./engine/math/vec2.ts";
 export { type Vector, vector } from "./engine/math/vector.ts";
 
 export type { ClientNotices, ClientStatus, Closed, EventNotice } from "./net/client/notices.ts";
