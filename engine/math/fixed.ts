@@ -6,10 +6,10 @@
  *
  * @module
  */
-import type { Fixed } from "./fixed_type.ts";
+import type { Fixed, Ordinary } from "./fixed_type.ts";
 import { wrap } from "./wrap.ts";
 
-export type { Fixed };
+export type { Fixed, Ordinary };
 
 /** Zero, typed as fixed point. */
 export const ZERO = 0 as Fixed;
@@ -27,7 +27,7 @@ export const ONE = (1 << 16) as Fixed;
  * assertThrows(() => fixed(40000), RangeError);
  * ```
  */
-export function fixed(value: number): Fixed {
+export function fixed(value: Ordinary): Fixed {
   const raw = Math.round(value * ONE);
   if ((raw | 0) !== raw) {
     throw new RangeError(`${value} is not a fixed-point number: the range is -32768 to 32767.`);
@@ -144,7 +144,18 @@ export function div(a: Fixed, b: Fixed): Fixed {
 }
 
 /**
- * `a * numerator / denominator` for plain integers, rounded once.
+ * `a * numerator / denominator`, rounded once, for a ratio of two `Fixed`.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { fixed, fx } from "@tickwire/tickwire";
+ *
+ * assertEquals(fx.scale(fixed(400), fixed(100), fixed(125)), fixed(320));
+ * ```
+ */
+export function scale(a: Fixed, numerator: number, denominator: number | undefined): Fixed;
+/**
+ * `a * numerator / denominator` for plain integers, rounded once. To multiply by a `Fixed`, use `mul`.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
@@ -153,6 +164,7 @@ export function div(a: Fixed, b: Fixed): Fixed {
  * assertEquals(fx.scale(fixed(30000), 2, 3), fixed(20000));
  * ```
  */
+export function scale(a: Fixed, numerator: Ordinary, denominator?: number): Fixed;
 export function scale(a: Fixed, numerator: number, denominator = 1): Fixed {
   return wrap(a * numerator / denominator);
 }

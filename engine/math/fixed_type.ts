@@ -1,2 +1,8 @@
 /** A Q16.16 number. The brand keeps it apart from a plain integer; `<` and `===` work as usual. */
 export type Fixed = number & { readonly __fixed: true };
+
+/** Any number but a `Fixed`, which would be taken for 65,536 times its value. */
+export type Ordinary = number & {
+  /** Never set. Its type is what the compiler prints when it is given a `Fixed`. */
+  readonly __fixed?: "an ordinary number: use this Fixed as it is, in fx.mul, or by fx.toFloat";
+};
