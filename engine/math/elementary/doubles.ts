@@ -4,17 +4,28 @@
 
 const bits = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
 
-/** 2^n, for a whole n from -1022 to 1023. */
+// Looked up, since a double that is read back from its two halves stalls the processor.
+const POWERS = /* @__PURE__ */ listPowers();
+
+function listPowers(): Float64Array {
+  const powers = new Float64Array(2047);
+  powers[1023] = 1;
+  for (let n = 1; n <= 1023; n++) {
+    powers[1023 + n] = powers[1022 + n] * 2;
+    powers[1023 - n] = powers[1024 - n] / 2;
+  }
+  return powers;
+}
+
+/** 2^n, for a whole n from -1023 to 1023. */
 export function powerOfTwo(n: number): number {
-  bits.setInt32(0, (n + 1023) << 20);
-  bits.setInt32(4, 0);
-  return bits.getFloat64(0);
+  return POWERS[1023 + n];
 }
 
 /** The floor of log2(x), for a positive x that is not subnormal. */
 export function exponentOf(x: number): number {
-  bits.setFloat64(0, x);
-  return (bits.getInt32(0) >> 20) - 1023;
+  bits.setFloat64(0, x, true);
+  return (bits.getInt32(4, true) >> 20) - 1023;
 }
 
 /** What `a * b` loses by rounding: Dekker's product, of halves whose own products are exact. */

@@ -117,7 +117,7 @@ function extendedExp(head: number, tail: number): number {
     zz * (1 / 362880 + z * (1 / 39916800) + zz * (1 / 6227020800));
   const even = 1 / 24 + z * (1 / 720) +
     zz * (1 / 40320 + z * (1 / 3628800) + zz * (1 / 479001600 + z * (1 / 87178291200)));
-  const rest = z * coarse / 6 + zz * (even + coarse * odd);
+  const rest = z * coarse * (1 / 6) + zz * (even + coarse * odd);
   const mantissa = exact + (rest + (exact + rest) * (fine + fine * fine / 2));
   // In two steps, since 2^k alone may be out of range when the result is not.
   return mantissa * powerOfTwo(k >> 1) * powerOfTwo(k - (k >> 1));
