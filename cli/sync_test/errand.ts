@@ -46,7 +46,7 @@ export type Errand = PreloadErrand | JoinErrand | RerunErrand;
 export interface Answers {
   preload: void;
   /** A finding's parts, or nothing. */
-  join: [tick: number, what: string, remedy: string] | undefined;
+  join: [tick: number | undefined, what: string, remedy: string] | undefined;
   /** The first tick that came out otherwise; `unknown` if the game would not load so. */
   rerun: number | "data" | "same" | "unknown";
 }

@@ -4,15 +4,15 @@ import { diffBlocks } from "../../engine/state/diff.ts";
 /** A mistake that can make two machines compute different worlds. */
 export class Finding extends Error {
   override readonly name = "Finding";
-  /** The first tick on which it showed. 0 is `level` and `setup`. */
-  readonly tick: number;
+  /** The first tick on which it showed. 0 is `level` and `setup`. None if the code was only read. */
+  readonly tick: number | undefined;
   /** What happened. */
   readonly what: string;
   /** How to mend it. */
   readonly remedy: string;
 
-  constructor(tick: number, what: string, remedy: string) {
-    super(`Tick ${tick}: ${what}\n${remedy}`);
+  constructor(tick: number | undefined, what: string, remedy: string) {
+    super(`${tick === undefined ? "In its code" : `Tick ${tick}`}: ${what}\n${remedy}`);
     this.tick = tick;
     this.what = what;
     this.remedy = remedy;

@@ -10,6 +10,7 @@ import { Finding } from "./finding.ts";
 import { loadWatched } from "./load.ts";
 import { details, verdict } from "./report.ts";
 import { runSyncTest } from "./run.ts";
+import { checkScales, refuseMixUps, scaleWarning } from "./scales/check.ts";
 import { setTraps } from "./traps.ts";
 
 await runCommand({
@@ -44,6 +45,7 @@ await runCommand({
       max: 2 ** 31 - 1,
       default: 1,
     }),
+    strict: flag.toggle({ help: "Fail on what only may be a mistake with Fixed, too." }),
     setting: flag.list(flag.custom({
       help: "One of the game's settings.",
       placeholder: "NAME=VALUE",
@@ -79,8 +81,11 @@ await runCommand({
       loadUses: uses,
       phrases: [...code.phrases],
     });
+    const scales = game.numbers === "fixed" ? await checkScales([...code.modules]) : { mixUps: [] };
+    refuseMixUps(scales, flags.strict);
     const headline = verdict(game.name, reached.matches[0], players, depth);
-    console.log([headline, ...details(reached, code, uses)].join("\n\n"));
+    const paragraphs = [headline, scaleWarning(scales), ...details(reached, code, uses)];
+    console.log(paragraphs.filter((paragraph) => paragraph !== "").join("\n\n"));
     return 0;
   } catch (error) {
     if (!(error instanceof Finding)) throw error;

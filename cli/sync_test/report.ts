@@ -15,7 +15,7 @@ export function verdict(game: string, first: Progress, players: number, depth: n
     `Last hash: ${first.hash.toString(16).padStart(8, "0")}.`;
 }
 
-/** The paragraphs that follow the verdict. */
+/** The paragraphs that follow the verdict. Those with nothing to say are empty. */
 export function details(
   { matches, stages, untested }: Reached,
   code: GameCode,
@@ -53,7 +53,7 @@ export function details(
       code.ranOutsideRules.map(named),
     ),
     coverage(code),
-  ].filter((paragraph) => paragraph !== "");
+  ];
 }
 
 function course({ ticks, phases }: Progress): string {

@@ -64,7 +64,8 @@ export const LAYERS: readonly Layer[] = ([
 
   ["games/",                    "web",   ["mod.ts", "browser.ts"]],
   ["games/tutorial/game_test.ts", "deno", ["games/", "testing.ts"]],
-  ["cli/",                      "deno",  [...NET, "ui/*", "host.ts", "games/", "@std/cli"]],
+  ["cli/",                      "deno",  [...NET, "ui/*", "host.ts", "games/", "@std/cli", "cli/*"]],
+  ["cli/sync_test/scales/",     "deno",  ["engine/*", "cli/", "typescript"]],
   ["server.ts",                 "deno",  ["cli/", "games/"]],
   ["client.ts",                 "deno",  ["cli/", "games/"]],
 

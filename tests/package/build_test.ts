@@ -45,7 +45,10 @@ testWith("node", "the built package", async ({ step }, node) => {
           .matchAll(/(?:^(?:import|export) (?:.* from )?|\bimport\()"((?:@[^/]+\/)?[^."][^/"]*)/gm),
       ])
       .map(([, name]) => name).filter((name) => !name.startsWith("node:"));
-    assertEquals([...new Set(imported)].sort(), Object.keys(manifest.dependencies));
+    assertEquals(
+      [...new Set(imported)].sort(),
+      Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).sort(),
+    );
   });
 
   await step("says how to get Deno where it is missing", async () => {

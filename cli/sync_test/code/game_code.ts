@@ -18,6 +18,8 @@ export class GameCode {
   readonly phrases: Set<string> = new Set();
   /** The URLs of those that could not be parsed, and run as they are. */
   readonly unparsed: string[] = [];
+  /** The URLs of them all. */
+  readonly modules: Set<string> = new Set();
   readonly #sites: Sites = { functions: [], powers: [] };
   /** For each function that has run, whether the rules ever ran it. */
   readonly #entered = new Map<FunctionSite, boolean>();
@@ -27,7 +29,7 @@ export class GameCode {
   /** Calls `load`, and instruments what it imports, but for Tickwire and other packages. */
   async instrumenting<T>(load: () => Promise<T>): Promise<T> {
     Object.defineProperty(globalThis, PROBES, { value: this.#probes() });
-    const own = new Set<string>();
+    const own = this.modules;
     const hooks = registerHooks({
       resolve(specifier, context, next) {
         const resolved = next(specifier, context), { url } = resolved, from = context.parentURL;
