@@ -23,18 +23,19 @@ import {
   SHAPE_IS,
   SHAPE_KIND,
 } from "./storage/tables.ts";
+import type { Units } from "./units.ts";
 
 /**
  * Something that a body touches. The shape, the body and the user word are the other's, and the
  * normal points out of it: up, for the ground that the body stands on.
  */
-export interface Contact extends Omit<Hit, "fraction"> {
+export interface Contact<N extends number = Fixed> extends Omit<Hit<N>, "fraction"> {
   /** Which of the body's own shapes touches it. */
   ownShape: ShapeId;
   /** Whether one of the two is a sensor, in which case they overlap and do not push. */
   sensor: boolean;
-  /** How hard they pressed along the normal, in newtons, up to the greatest fixed-point number. */
-  force: Fixed;
+  /** How hard they pressed along the normal, in newtons, up to 32,767. */
+  force: N;
 }
 
 /** Sees what one shape can meet. */
@@ -66,10 +67,16 @@ export function listShapes(scene: Scene, body: number, out: ShapeId[]): ShapeId[
   return out;
 }
 
-/** Makes `out` a body's contacts that touch, using the records that it already holds. */
-export function listContacts(scene: Scene, body: number, out: Contact[]): Contact[] {
+/** Makes `out` a body's contacts that touch. */
+export function listContacts<N extends number>(
+  scene: Scene,
+  units: Units<N>,
+  body: number,
+  out: Contact<N>[],
+): Contact<N>[] {
   const { words, shapes, layout: { contacts } } = scene, index = scene.bodies.indexAt(body);
   const owners = scene.layout.shapes.base + SHAPE.BODY, mask = shapes.indexMask;
+  if (!units.reuses) out.length = 0;
   let count = 0;
   for (let at = contacts.base, end = scene.block.end(contacts); at < end; at += CONTACT.STRIDE) {
     const a = words[at + CONTACT.SHAPE_A], b = words[at + CONTACT.SHAPE_B];
@@ -77,16 +84,16 @@ export function listContacts(scene: Scene, body: number, out: Contact[]): Contac
     if (!isA && words[owners + (b & mask) * SHAPE.STRIDE] !== index) continue;
     if ((words[at + CONTACT.FLAGS] & CONTACT_IS.TOUCHING) === 0) continue;
     if (!isPresent(scene, a) || !isPresent(scene, b)) continue;
-    const contact = out[count++] ??= blankContact();
-    contact.force = contactForce(scene, at) as Fixed;
-    describeContact(contact, scene, shapes.find(isA ? a : b), shapes.find(isA ? b : a));
+    const contact = out[count++] ??= blankContact(units);
+    contact.force = units.show(contactForce(scene, at));
+    describeContact(contact, scene, units, shapes.find(isA ? a : b), shapes.find(isA ? b : a));
   }
   out.length = count;
   return out;
 }
 
-function blankContact(): Contact {
-  return blankPoint({ ownShape: 0 as ShapeId, sensor: false, force: 0 as Fixed });
+function blankContact<N extends number>(units: Units<N>): Contact<N> {
+  return blankPoint(units, { ownShape: 0 as ShapeId, sensor: false, force: 0 as N });
 }
 
 /** A contact outlasts its shape until the next step. */
@@ -98,7 +105,13 @@ function isPresent(scene: Scene, handle: number): boolean {
 }
 
 /** The block keeps no geometry for a contact, so it is worked out from where the shapes now are. */
-function describeContact(out: Contact, scene: Scene, own: number, other: number): void {
+function describeContact<N extends number>(
+  out: Contact<N>,
+  scene: Scene,
+  units: Units<N>,
+  own: number,
+  other: number,
+): void {
   const { words, shapes } = scene;
   const isGround = mobility(scene, own) < mobility(scene, other);
   const ground = isGround ? own : other, visitor = partners.shape = isGround ? other : own;
@@ -113,7 +126,7 @@ function describeContact(out: Contact, scene: Scene, own: number, other: number)
     touch.normalX = 0 - touch.normalX;
     touch.normalY = 0 - touch.normalY;
   }
-  report(out, scene, touch);
+  report(out, scene, units, touch);
   out.ownShape = words[own] as ShapeId;
   out.sensor = ((words[own + SHAPE.FLAGS] | words[other + SHAPE.FLAGS]) & SHAPE_IS.SENSOR) !== 0;
 }

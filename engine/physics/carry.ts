@@ -1,6 +1,6 @@
 // Takes a running world's bodies over to a game whose rules have been edited.
 import { CarryError } from "../state/carry.ts";
-import { type Physics, sceneOf } from "./physics.ts";
+import { type AnyPhysics, sceneOf } from "./physics.ts";
 import { POOLS } from "./storage/layout.ts";
 import type { Scene } from "./storage/scene.ts";
 import { BODY, BODY_IS, JOINT, SHAPE, SHAPE_IS, SHAPE_KIND } from "./storage/tables.ts";
@@ -32,11 +32,11 @@ const BODY_SETTINGS = [
 
 /** The four worlds of a carry. `to` is at tick 0, and is overwritten. */
 export interface CarriedPhysics {
-  readonly from: Physics;
-  readonly to: Physics;
+  readonly from: AnyPhysics;
+  readonly to: AnyPhysics;
   /** Tick 0 under the old rules, and under the new. */
-  readonly oldStart: Physics;
-  readonly newStart: Physics;
+  readonly oldStart: AnyPhysics;
+  readonly newStart: AnyPhysics;
   /** What a `user` word becomes, since it may be the handle of a row that has moved. */
   user(word: number): number;
 }

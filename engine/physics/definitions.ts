@@ -1,11 +1,12 @@
 /**
  * What a game hands to the physics. Units are metres, kilograms, seconds and radians, with y up.
- * The engine keeps no definition, so one object can be changed and used again.
+ * The engine keeps no definition, so one object can be changed and used again. `N` is the type of a
+ * fraction, which is `number` in a world of plain numbers.
  *
  * @module
  */
 import type { Fixed } from "../math/fixed.ts";
-import type { Vector } from "../math/vector.ts";
+import type { VectorOf } from "./fractions.ts";
 
 /** A body's handle: an integer that fits a table's field. 0 is no body. */
 export type BodyId = number & { readonly __body: true };
@@ -15,7 +16,7 @@ export type ShapeId = number & { readonly __shape: true };
 export type JointId = number & { readonly __joint: true };
 
 /** A world's capacities and settings. Only the rows in use are copied and hashed. */
-export interface PhysicsOptions {
+export interface PhysicsOptions<N extends number = Fixed> {
   /** The most bodies, up to 32,768. 256 by default. */
   bodies?: number;
   /** The most shapes, up to 65,536. A chain takes one for each edge. Twice `bodies` by default. */
@@ -28,14 +29,14 @@ export interface PhysicsOptions {
   contacts?: number;
   /** The most events in a tick, up to 65,536. Twice `bodies` by default. */
   events?: number;
-  /** In m/s². (0, -10) by default; a game seen from above wants `vector(0, 0)`. */
-  gravity?: Readonly<Vector>;
+  /** In m/s². (0, -10) by default; a game seen from above wants (0, 0). */
+  gravity?: Readonly<VectorOf<N>>;
   /** Whether bodies that rest for half a second stop costing time. True by default. */
   sleeping?: boolean;
   /** Slower impacts do not bounce. By default, the speed that gravity gives in 0.1 s. */
-  bounceSpeed?: Fixed;
+  bounceSpeed?: N;
   /** Slower impacts make no `hit` event. 1 m/s by default. */
-  hitSpeed?: Fixed;
+  hitSpeed?: N;
 }
 
 /** A static body never moves, a kinematic one moves only as told, and a dynamic one is pushed. */
@@ -45,25 +46,25 @@ export type BodyType = "static" | "kinematic" | "dynamic";
  * What `bodies.create` takes. With nothing set, it is a dynamic body of 1 kg at the origin. Damping,
  * `gravityScale` and `bullet` are kept by a body of any type, and act while it is dynamic.
  */
-export interface BodyDefinition {
+export interface BodyDefinition<N extends number = Fixed> {
   /** How it moves. `"dynamic"` by default. */
   type?: BodyType;
   /** Where its origin lies, within ±2,048 m. The world's origin by default. */
-  position?: Readonly<Vector>;
+  position?: Readonly<VectorOf<N>>;
   /** In radians, anticlockwise. */
-  angle?: Fixed;
+  angle?: N;
   /** Of its centre of mass, in m/s: up to 256 along each axis. */
-  velocity?: Readonly<Vector>;
+  velocity?: Readonly<VectorOf<N>>;
   /** In rad/s, anticlockwise. */
-  angularVelocity?: Fixed;
+  angularVelocity?: N;
   /** Its shapes, placed relative to its origin. */
-  shapes?: readonly ShapeDefinition[];
+  shapes?: readonly ShapeDefinition<N>[];
   /** The rate at which its velocity decays, in 1/s. */
-  linearDamping?: Fixed;
+  linearDamping?: N;
   /** The rate at which its spin decays, in 1/s. */
-  angularDamping?: Fixed;
+  angularDamping?: N;
   /** How much of gravity it feels. 1 by default. */
-  gravityScale?: Fixed;
+  gravityScale?: N;
   /** Whether it never turns. */
   lockRotation?: boolean;
   /** Whether it is kept from passing through moving bodies and sensors as well as static ones. */
@@ -87,15 +88,15 @@ export interface Filter {
 }
 
 /** What every kind of shape may have. */
-export interface ShapeOptions extends Filter {
+export interface ShapeOptions<N extends number = Fixed> extends Filter {
   /** In kg/m². 1 by default, and 0 for a sensor. */
-  density?: Fixed;
+  density?: N;
   /** From 0 to 15, and 0.6 by default. A contact uses the geometric mean of its two shapes'. */
-  friction?: Fixed;
+  friction?: N;
   /** From 0, the default, to 1. A contact uses the greater of its two shapes'. */
-  restitution?: Fixed;
+  restitution?: N;
   /** For a conveyor: how fast its surface runs clockwise, in m/s. Its top then carries toward +x. */
-  surfaceSpeed?: Fixed;
+  surfaceSpeed?: N;
   /** True by default. While it is switched off it meets nothing, and weighs nothing. */
   enabled?: boolean;
   /** Whether it only reports what overlaps it, and stops nothing. */
@@ -109,81 +110,81 @@ export interface ShapeOptions extends Filter {
 }
 
 /** Everything within `radius` of a point. */
-export interface CircleDefinition extends ShapeOptions {
+export interface CircleDefinition<N extends number = Fixed> extends ShapeOptions<N> {
   /** Selects a disc, which is the cheapest shape to collide. */
   type: "circle";
   /** In metres, at least 0.025. */
-  radius: Fixed;
+  radius: N;
   /** In the body's local space. Its origin by default. */
-  center?: Readonly<Vector>;
+  center?: Readonly<VectorOf<N>>;
 }
 
 /** A rectangle with sharp corners. For round ones, give a polygon a `radius`. */
-export interface BoxDefinition extends ShapeOptions {
+export interface BoxDefinition<N extends number = Fixed> extends ShapeOptions<N> {
   /** Selects a rectangle. With an `angle` it takes a row of `polygons`. */
   type: "box";
   /** The whole width, at least 0.05. */
-  width: Fixed;
+  width: N;
   /** The whole height, at least 0.05. */
-  height: Fixed;
+  height: N;
   /** In the body's local space. Its origin by default. */
-  center?: Readonly<Vector>;
+  center?: Readonly<VectorOf<N>>;
   /** Its tilt on the body. */
-  angle?: Fixed;
+  angle?: N;
 }
 
 /** Everything within `radius` of a line. */
-export interface CapsuleDefinition extends ShapeOptions {
+export interface CapsuleDefinition<N extends number = Fixed> extends ShapeOptions<N> {
   /** Selects a capsule, the usual shape of a character. */
   type: "capsule";
   /** The centre of one end. */
-  from: Readonly<Vector>;
+  from: Readonly<VectorOf<N>>;
   /** The centre of the other end. If it equals `from`, the shape is a circle. */
-  to: Readonly<Vector>;
+  to: Readonly<VectorOf<N>>;
   /** Half its thickness, at least 0.025 m. */
-  radius: Fixed;
+  radius: N;
 }
 
 /** A convex polygon. For a concave outline, give the body several. */
-export interface PolygonDefinition extends ShapeOptions {
+export interface PolygonDefinition<N extends number = Fixed> extends ShapeOptions<N> {
   /** Selects a convex polygon, which takes a row of `polygons`. */
   type: "polygon";
   /** 3 to 8 corners, in order, either way round. */
-  points: readonly Readonly<Vector>[];
+  points: readonly Readonly<VectorOf<N>>[];
   /** Grows it by this much, which rounds its corners. */
-  radius?: Fixed;
+  radius?: N;
 }
 
 /** A line that is solid from both sides. It has no mass, so it is not for dynamic bodies. */
-export interface SegmentDefinition extends ShapeOptions {
+export interface SegmentDefinition<N extends number = Fixed> extends ShapeOptions<N> {
   /** Selects one two-sided edge. */
   type: "segment";
   /** One end, in the body's local space. */
-  from: Readonly<Vector>;
+  from: Readonly<VectorOf<N>>;
   /** The other end, at least 0.05 m away. */
-  to: Readonly<Vector>;
+  to: Readonly<VectorOf<N>>;
 }
 
 /**
  * Terrain: joined edges with no seams to snag on. Not for dynamic bodies. It stops what comes from
  * the left of its direction, so draw ground from left to right, and a room anticlockwise.
  */
-export interface ChainDefinition extends ShapeOptions {
+export interface ChainDefinition<N extends number = Fixed> extends ShapeOptions<N> {
   /** Selects a run of one-sided edges, each of which takes a row of `shapes`. */
   type: "chain";
   /** Its vertices in order: at least 2, or 3 for a loop, and 0.05 m or more apart. */
-  points: readonly Readonly<Vector>[];
+  points: readonly Readonly<VectorOf<N>>[];
   /** Whether the last point is joined to the first. */
   loop?: boolean;
 }
 
 /** Any shape but a chain: those that a query can cast or test. */
-export type ConvexDefinition =
-  | CircleDefinition
-  | BoxDefinition
-  | CapsuleDefinition
-  | PolygonDefinition
-  | SegmentDefinition;
+export type ConvexDefinition<N extends number = Fixed> =
+  | CircleDefinition<N>
+  | BoxDefinition<N>
+  | CapsuleDefinition<N>
+  | PolygonDefinition<N>
+  | SegmentDefinition<N>;
 
 /** What a body's `shapes` and `shapes.add` take. */
-export type ShapeDefinition = ConvexDefinition | ChainDefinition;
+export type ShapeDefinition<N extends number = Fixed> = ConvexDefinition<N> | ChainDefinition<N>;

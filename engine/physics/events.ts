@@ -1,12 +1,13 @@
 import type { Fixed } from "../math/fixed.ts";
-import { set, type Vector, vector } from "../math/vector.ts";
 import type { BodyId, ShapeId } from "./definitions.ts";
+import type { VectorOf } from "./fractions.ts";
 import type { Scene } from "./storage/scene.ts";
 import { EVENT, HEADER, OVERFLOW } from "./storage/tables.ts";
 import { checkInteger } from "./storage/validation.ts";
+import type { Units } from "./units.ts";
 
 /** Something that happened between two shapes. Either may be A. */
-export interface ContactEvent {
+export interface ContactEvent<N extends number = Fixed> {
   /** They began or ceased to touch, or struck each other at over the world's `hitSpeed`. */
   type: "begin" | "end" | "hit";
   /** Whether one of them is a sensor, in which case neither was stopped. */
@@ -24,24 +25,26 @@ export interface ContactEvent {
   /** The user word of `shapeB`, found as `userA` is. */
   userB: number;
   /** Where they met. Zero in an `end`. */
-  point: Vector;
+  point: VectorOf<N>;
   /** The direction from A to B. Zero in an `end`. */
-  normal: Vector;
+  normal: VectorOf<N>;
   /** How fast they were closing, in m/s. Zero in an `end`, and for a sensor. */
-  speed: Fixed;
+  speed: N;
 }
 
 /** In the order of `EVENT_TYPE`. */
 const TYPES = ["begin", "end", "hit"] as const;
 
 /** The events of the last step, in an order that is the same on every machine. */
-export class Events {
+export class Events<in out N extends number = Fixed> {
   readonly #scene: Scene;
-  #event: ContactEvent | undefined;
+  readonly #units: Units<N>;
+  #event: ContactEvent<N> | undefined;
 
   /** @ignore */
-  constructor(scene: Scene) {
+  constructor(scene: Scene, units: Units<N>) {
     this.#scene = scene;
+    this.#units = units;
   }
 
   /** How many there are. Destroying bodies changes neither this nor any event. */
@@ -55,9 +58,19 @@ export class Events {
     return (words[layout.header.base + HEADER.OVERFLOW] & OVERFLOW.EVENTS) !== 0;
   }
 
-  /** One event, in an object that the next call uses again. Throws past the last. */
-  at(index: number): Readonly<ContactEvent> {
-    const { words, layout } = this.#scene, event = this.#event ??= blankEvent();
+  /** One event. Throws past the last. Unless numbers are plain, the next call fills the same object. */
+  at(index: number): Readonly<ContactEvent<N>> {
+    const units = this.#units;
+    return this.#read(index, units.reuses ? this.#event ??= blankEvent(units) : blankEvent(units));
+  }
+
+  /** Every event, each in an object of its own. */
+  *[Symbol.iterator](): Iterator<ContactEvent<N>> {
+    for (let i = 0; i < this.count; i++) yield this.#read(i, blankEvent(this.#units));
+  }
+
+  #read(index: number, event: ContactEvent<N>): ContactEvent<N> {
+    const { words, layout } = this.#scene, units = this.#units;
     const row = layout.events.base +
       checkInteger("An event's index", index, 0, this.count - 1) * EVENT.STRIDE;
     event.type = TYPES[words[row + EVENT.TYPE]];
@@ -68,14 +81,14 @@ export class Events {
     event.shapeB = words[row + EVENT.SHAPE_B] as ShapeId;
     event.bodyB = words[row + EVENT.BODY_B] as BodyId;
     event.userB = words[row + EVENT.USER_B];
-    set(event.point, words[row + EVENT.POINT_X] as Fixed, words[row + EVENT.POINT_Y] as Fixed);
-    set(event.normal, words[row + EVENT.NORMAL_X] as Fixed, words[row + EVENT.NORMAL_Y] as Fixed);
-    event.speed = words[row + EVENT.SPEED] as Fixed;
+    units.showVector(words[row + EVENT.POINT_X], words[row + EVENT.POINT_Y], event.point);
+    units.showVector(words[row + EVENT.NORMAL_X], words[row + EVENT.NORMAL_Y], event.normal);
+    event.speed = units.show(words[row + EVENT.SPEED]);
     return event;
   }
 }
 
-function blankEvent(): ContactEvent {
+function blankEvent<N extends number>(units: Units<N>): ContactEvent<N> {
   const shape = 0 as ShapeId, body = 0 as BodyId;
   return {
     type: "begin",
@@ -86,8 +99,8 @@ function blankEvent(): ContactEvent {
     shapeB: shape,
     bodyB: body,
     userB: 0,
-    point: vector(),
-    normal: vector(),
-    speed: 0 as Fixed,
+    point: units.showVector(0, 0),
+    normal: units.showVector(0, 0),
+    speed: 0 as N,
   };
 }

@@ -1,6 +1,7 @@
 import type { Fixed } from "../math/fixed.ts";
-import { set, type Vector, vector } from "../math/vector.ts";
 import type { BodyId, JointId } from "./definitions.ts";
+import { JOINT_FORM } from "./forms.ts";
+import type { VectorOf } from "./fractions.ts";
 import type { JointDefinition } from "./joint_definitions.ts";
 import {
   addJoint,
@@ -18,9 +19,10 @@ import type { Scene } from "./storage/scene.ts";
 import { BODY, BODY_IS, HEADER, JOINT, JOINT_IS } from "./storage/tables.ts";
 import { localX, localY, worldX, worldY } from "./storage/transform.ts";
 import { checkFixed, checkVector } from "./storage/validation.ts";
+import type { Units } from "./units.ts";
 
 /** A joint as a drawing needs it. */
-export interface JointDescription {
+export interface JointDescription<N extends number = Fixed> {
   /** The `type` of the definition that made it. */
   type: JointDefinition["type"];
   /** The body that its position is measured from. */
@@ -28,20 +30,22 @@ export interface JointDescription {
   /** The body that moves against `bodyA`. */
   bodyB: BodyId;
   /** Where it holds `bodyA`, in the world. */
-  anchorA: Vector;
+  anchorA: VectorOf<N>;
   /** Where it holds `bodyB`, in the world. */
-  anchorB: Vector;
+  anchorB: VectorOf<N>;
 }
 
 const pose = new JointPose();
 
 /** A world's joints. A method that is given a stale handle throws, unless it says otherwise. */
-export class Joints {
+export class Joints<in out N extends number = Fixed> {
   readonly #scene: Scene;
+  readonly #units: Units<N>;
 
   /** @ignore */
-  constructor(scene: Scene) {
+  constructor(scene: Scene, units: Units<N>) {
     this.#scene = scene;
+    this.#units = units;
   }
 
   /** How many joints exist now. Destroying a body takes its joints with it. */
@@ -55,13 +59,14 @@ export class Joints {
   }
 
   /** Makes a joint. If it breaks a limit or does not fit, throws and leaves the world as it was. */
-  create(definition: JointDefinition): JointId {
+  create(definition: JointDefinition<N>): JointId {
     const scene = this.#scene, { words, bodies } = scene;
-    const a = bodies.find(definition.bodyA), b = bodies.find(definition.bodyB);
+    const joint = this.#units.definition("joints.create: ", definition, JOINT_FORM);
+    const a = bodies.find(joint.bodyA), b = bodies.find(joint.bodyB);
     if (a === b || ((words[a + BODY.FLAGS] | words[b + BODY.FLAGS]) & BODY_IS.DYNAMIC) === 0) {
       throw new TypeError("A joint needs two different bodies, of which at least one is dynamic.");
     }
-    return words[addJoint(scene, a, b, definition)] as JointId;
+    return words[addJoint(scene, a, b, joint)] as JointId;
   }
 
   /** Destroys a joint. False if it was already gone, as it is once either body is. */
@@ -77,36 +82,38 @@ export class Joints {
   }
 
   /** Its length, its angle from -π to π, or its travel. */
-  position(joint: JointId): Fixed {
+  position(joint: JointId): N {
     const scene = this.#scene, row = scene.joints.find(joint);
     const { coordinate } = KINDS[scene.words[row + JOINT.FLAGS] & JOINT_IS.KIND];
-    if (coordinate === COORDINATE.ANGLE) return wrappedAngle(scene, row) as Fixed;
+    if (coordinate === COORDINATE.ANGLE) return this.#units.show(wrappedAngle(scene, row));
     pose.load(scene, row);
     const { dx, dy, axisX, axisY } = pose;
-    return toWord(
+    return this.#units.show(toWord(
       coordinate === COORDINATE.LENGTH ? Math.sqrt(dx * dx + dy * dy) : dx * axisX + dy * axisY,
-    ) as Fixed;
+    ));
   }
 
   /** The force that it put on `bodyB` over its last step, in newtons. `bodyA` had the opposite. */
-  force(joint: JointId, out: Vector = vector()): Vector {
+  force(joint: JointId, out?: VectorOf<N>): VectorOf<N> {
     const { words, joints } = this.#scene, row = joints.find(joint);
-    return set(out, words[row + JOINT.FORCE_X] as Fixed, words[row + JOINT.FORCE_Y] as Fixed);
+    return this.#units.showVector(words[row + JOINT.FORCE_X], words[row + JOINT.FORCE_Y], out);
   }
 
   /** The torque that it put on `bodyB` about the anchor over its last step, in newton-metres. */
-  torque(joint: JointId): Fixed {
-    return this.#scene.words[this.#scene.joints.find(joint) + JOINT.TORQUE] as Fixed;
+  torque(joint: JointId): N {
+    return this.#units.show(this.#scene.words[this.#scene.joints.find(joint) + JOINT.TORQUE]);
   }
 
   /** Changes its `breakForce` and `breakTorque`. One that is left out is no longer a bound. */
-  setStrength(joint: JointId, breakForce?: Fixed, breakTorque?: Fixed): void {
+  setStrength(joint: JointId, breakForce?: N, breakTorque?: N): void {
     const scene = this.#scene, words = scene.words, row = scene.joints.find(joint);
+    const force = this.#units.bound("setStrength: breakForce", breakForce);
+    const torque = this.#units.bound("setStrength: breakTorque", breakTorque);
     if (
-      words[row + JOINT.BREAK_FORCE] === (breakForce ?? 0) &&
-      words[row + JOINT.BREAK_TORQUE] === (breakTorque ?? 0)
+      words[row + JOINT.BREAK_FORCE] === (force ?? 0) &&
+      words[row + JOINT.BREAK_TORQUE] === (torque ?? 0)
     ) return;
-    writeStrength(words, row, breakForce, breakTorque);
+    writeStrength(words, row, force, torque);
     wakeBoth(scene, row);
   }
 
@@ -116,28 +123,32 @@ export class Joints {
       0;
   }
 
-  /** Writes the joints that broke in the last tick to the start of `out`, and returns how many. */
-  broken(out: JointId[]): number {
-    const { words, joints, layout } = this.#scene;
-    if (words[layout.header.base + HEADER.BROKEN_JOINTS] === 0) return 0;
+  /** The joints that broke in the last tick. */
+  broken(): JointId[];
+  /** Writes them to the start of `out` instead, and returns how many. */
+  broken(out: JointId[]): number;
+  broken(out?: JointId[]): JointId[] | number {
+    const { words, joints, layout } = this.#scene, list = out ?? [];
+    const rows = words[layout.header.base + HEADER.BROKEN_JOINTS] === 0 ? 0 : joints.length;
     let count = 0;
-    for (let i = 0; i < joints.length; i++) {
+    for (let i = 0; i < rows; i++) {
       const row = joints.at(i);
-      if (words[row + JOINT.FLAGS] & JOINT_IS.BROKEN) out[count++] = words[row] as JointId;
+      if (words[row + JOINT.FLAGS] & JOINT_IS.BROKEN) list[count++] = words[row] as JointId;
     }
-    return count;
+    return out ? this.#units.endList(out, count) : list;
   }
 
   /** Moves the target of a drag joint to a point in the world. Throws for any other kind. */
-  setTarget(joint: JointId, target: Readonly<Vector>): void {
+  setTarget(joint: JointId, target: Readonly<VectorOf<N>>): void {
     const scene = this.#scene, words = scene.words, row = scene.joints.find(joint);
     const type = KIND_NAMES[words[row + JOINT.FLAGS] & JOINT_IS.KIND];
     if (type !== "drag") {
       throw new TypeError(`Only a drag joint has a target, and this is a ${type} joint.`);
     }
-    checkVector("A drag joint's target", target, WORLD_EDGE);
+    const to = this.#units.vector("setTarget: target", target, WORLD_EDGE);
+    checkVector("A drag joint's target", to, WORLD_EDGE);
     const a = scene.bodies.at(words[row + JOINT.BODY_A]);
-    const x = localX(words, a, target.x, target.y), y = localY(words, a, target.x, target.y);
+    const x = localX(words, a, to.x, to.y), y = localY(words, a, to.x, to.y);
     if (words[row + JOINT.ANCHOR_A_X] === x && words[row + JOINT.ANCHOR_A_Y] === y) return;
     words[row + JOINT.ANCHOR_A_X] = x;
     words[row + JOINT.ANCHOR_A_Y] = y;
@@ -145,28 +156,29 @@ export class Joints {
   }
 
   /** Starts or changes its motor. A `maxForce` of 0 lets it run free. A rigid joint stays rigid. */
-  setMotor(joint: JointId, speed: Fixed, maxForce: Fixed): void {
+  setMotor(joint: JointId, speed: N, maxForce: N): void {
     const scene = this.#scene, words = scene.words, row = scene.joints.find(joint);
-    if (words[row + JOINT.MOTOR_SPEED] === speed && words[row + JOINT.MOTOR_FORCE] === maxForce) {
-      return;
-    }
-    writeMotor(words, row, speed, maxForce);
+    const to = this.#units.number("setMotor: speed", speed);
+    const force = this.#units.number("setMotor: maxForce", maxForce, 0);
+    if (words[row + JOINT.MOTOR_SPEED] === to && words[row + JOINT.MOTOR_FORCE] === force) return;
+    writeMotor(words, row, to, force);
     wakeBoth(scene, row);
   }
 
   /** Starts or changes its limit, and wakes its bodies. Throws if `upper` is under `lower`. */
-  setLimit(joint: JointId, lower: Fixed, upper: Fixed): void {
+  setLimit(joint: JointId, lower: N, upper: N): void {
     const row = this.#scene.joints.find(joint);
-    writeLimit(this.#scene.words, row, lower, upper);
+    const from = this.#units.number("setLimit: lower", lower);
+    writeLimit(this.#scene.words, row, from, this.#units.number("setLimit: upper", upper));
     wakeBoth(this.#scene, row);
   }
 
   /** Changes the position that its spring pulls toward, or that a rod or a weld holds. */
-  setRest(joint: JointId, position: Fixed): void {
+  setRest(joint: JointId, position: N): void {
     const scene = this.#scene, row = scene.joints.find(joint);
     scene.words[row + JOINT.REST] = checkFixed(
       "A joint's rest",
-      position,
+      this.#units.number("setRest: position", position),
       -MAX_POSITION,
       MAX_POSITION,
     );
@@ -174,13 +186,14 @@ export class Joints {
   }
 
   /** Its bodies and anchors, in a new object, for a drawing. */
-  describe(joint: JointId): JointDescription {
+  describe(joint: JointId): JointDescription<N> {
     const { words, bodies, joints } = this.#scene, row = joints.find(joint);
     const a = bodies.at(words[row + JOINT.BODY_A]), b = bodies.at(words[row + JOINT.BODY_B]);
-    const anchor = (body: number, at: number): Vector => ({
-      x: worldX(words, body, words[at], words[at + 1]) as Fixed,
-      y: worldY(words, body, words[at], words[at + 1]) as Fixed,
-    });
+    const anchor = (body: number, at: number): VectorOf<N> =>
+      this.#units.showVector(
+        worldX(words, body, words[at], words[at + 1]),
+        worldY(words, body, words[at], words[at + 1]),
+      );
     return {
       type: KIND_NAMES[words[row + JOINT.FLAGS] & JOINT_IS.KIND],
       bodyA: words[a] as BodyId,

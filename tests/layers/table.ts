@@ -40,8 +40,9 @@ export const LAYERS: readonly Layer[] = ([
   ["engine/physics/solver/",    "exact", BENEATH_PHYSICS_API],
   ["engine/physics/joints/",    "exact", BENEATH_PHYSICS_API],
   ["engine/physics/storage/",   "exact", BENEATH_PHYSICS_API],
-  ["engine/physics/definitions.ts", "exact", BASICS],
-  ["engine/physics/joint_definitions.ts", "exact", [...BASICS, "engine/physics/definitions.ts"]],
+  ["engine/physics/fractions.ts", "exact", BASICS],
+  ["engine/physics/definitions.ts", "exact", [...BASICS, "engine/physics/fractions.ts"]],
+  ["engine/physics/joint_definitions.ts", "exact", [...BASICS, "engine/physics/fractions.ts", "engine/physics/definitions.ts"]],
   ["engine/game/",              "exact", ["engine/*"]],
 
   ["deps.ts",                   "core",  ["@noble/ciphers", "@noble/hashes"]],

@@ -34,7 +34,10 @@ Deno.test("a joint of every kind is drawn", () => {
   const lab = new Lab(), anchor = [1, 0], axis = [0, 1];
   const kinds = ["distance", "revolute", "prismatic", "weld", "wheel", "drag"];
   for (const kind of kinds) {
-    const ends = kind === "distance" ? { anchorA: [0, 0], anchorB: anchor } : { anchor, axis };
+    const slides = kind === "prismatic" || kind === "wheel";
+    const ends = kind === "distance"
+      ? { anchorA: [0, 0], anchorB: anchor }
+      : { anchor, ...slides && { axis } };
     lab.join(kind, lab.fix([]), lab.add([], anchor), ends);
   }
   lab.run(0.1);

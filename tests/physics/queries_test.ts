@@ -129,7 +129,7 @@ Deno.test("a query with a bad argument names it", () => {
     [() => physics.nearest(here), "maxDistance is undefined"],
     [() => physics.nearest(here, fixed(-1)), "limits of 0 to 4096"],
     [() => physics.castRay(here, vector(5000, 0)), "translation is 5000"],
-    [() => physics.castRayAll(here, here, { mask: 1 }), "The filter comes after it"],
+    [() => physics.castRayAll(here, here, { mask: 1 }, []), "The filter comes after it"],
     [() => physics.overlapPoint(here, { mask: 1 }), "The filter comes after it"],
     [() => physics.castShape({ position: here }, here), "A query's shape is undefined"],
   ];

@@ -8,7 +8,7 @@ const { createPlayground, emptyPlayground, playTick } = await loadExposed(
   "tools/determinism/playground.ts",
 );
 const scribbler = new Scribbler(bindings), sample = api.createPhysics();
-const parts = Object.keys(sample).filter((key) => !key.startsWith("$"));
+const parts = Object.keys(sample).filter((key) => !key.startsWith("$") && key !== "numbers");
 for (const object of [sample, ...parts.map((key) => sample[key])]) scribbler.watchClassOf(object);
 for (const { name, get, set } of bindings) {
   if (set && Object.values(api).includes(get())) {

@@ -1,6 +1,6 @@
-import { toFloat } from "../../engine/math/fixed.ts";
-import { type Vector, vector } from "../../engine/math/vector.ts";
-import type { BodyId, Physics, ShapeDescription } from "../../engine/physics/physics.ts";
+import { ONE } from "../../engine/math/fixed.ts";
+import type { Vec2 } from "../../engine/math/numbers.ts";
+import type { AnyPhysics, BodyId, ShapeDescription } from "../../engine/physics/physics.ts";
 import { shortestTurn } from "../../net/client/view.ts";
 import type { Point } from "./stage.ts";
 
@@ -17,7 +17,7 @@ const COLORS = {
 /** How {@linkcode drawPhysics} draws. */
 export interface DebugDrawOptions {
   /** The same world one tick earlier, to interpolate from. */
-  readonly previous?: Physics;
+  readonly previous?: AnyPhysics;
   /** From 0 at `previous` to 1, the default. */
   readonly fraction?: number;
   /** Whether to draw only what moves, as white outlines to lay over another picture. */
@@ -31,10 +31,10 @@ export interface DebugDrawOptions {
  */
 export function drawPhysics(
   context: CanvasRenderingContext2D,
-  physics: Physics,
+  physics: AnyPhysics,
   { previous, fraction = 1, ghost = false }: DebugDrawOptions = {},
 ): void {
-  const { bodies, shapes, joints } = physics;
+  const { bodies, shapes, joints } = physics, unit = unitOf(physics);
   for (const id of shapes) {
     const shape = shapes.describe(id), type = bodies.type(shape.body);
     const isOn = shapes.isEnabled(id) && bodies.isEnabled(shape.body);
@@ -47,11 +47,11 @@ export function drawPhysics(
     context.save();
     context.translate(from.x + (to.x - from.x) * fraction, from.y + (to.y - from.y) * fraction);
     context.rotate(from.angle + shortestTurn(to.angle - from.angle) * fraction);
-    trace(context, shape);
+    trace(context, shape, unit);
     context.fillStyle = `${color}28`;
     if (isOn) context.fill();
     // A spoke, so that a circle is seen to turn.
-    if (shape.type === "circle" && !ghost) context.lineTo(...coordinates(shape.points[0]));
+    if (shape.type === "circle" && !ghost) context.lineTo(...coordinates(shape.points[0], unit));
     if (shape.oneWay || shape.sensor) context.setLineDash([3 * context.lineWidth]);
     context.strokeStyle = color;
     context.stroke();
@@ -63,32 +63,41 @@ export function drawPhysics(
     const isIdle = [bodyA, bodyB].some((body) => bodies.exists(body) && !bodies.isEnabled(body));
     context.strokeStyle = COLORS[isIdle ? "off" : "joint"];
     context.beginPath();
-    context.arc(...coordinates(anchorA), 2 * context.lineWidth, 0, 2 * Math.PI);
-    context.arc(...coordinates(anchorB), 2 * context.lineWidth, 0, 2 * Math.PI);
+    context.arc(...coordinates(anchorA, unit), 2 * context.lineWidth, 0, 2 * Math.PI);
+    context.arc(...coordinates(anchorB, unit), 2 * context.lineWidth, 0, 2 * Math.PI);
     context.stroke();
   }
 }
 
 /** The path of all that is within the radius of the outline: an arc at each corner, joined up. */
-function trace(context: CanvasRenderingContext2D, { points, radius }: ShapeDescription): void {
-  const corners = points.map(coordinates), count = corners.length;
+function trace(
+  context: CanvasRenderingContext2D,
+  { points, radius }: ShapeDescription<number>,
+  unit: number,
+): void {
+  const corners = points.map((point) => coordinates(point, unit)), count = corners.length;
   const outward = (i: number): number => {
     const [x0, y0] = corners[i % count], [x1, y1] = corners[(i + 1) % count];
     return Math.atan2(x0 - x1, y1 - y0);
   };
   context.beginPath();
   corners.forEach(([x, y], i) => {
-    if (count === 1) context.arc(x, y, toFloat(radius), 0, 2 * Math.PI);
-    else context.arc(x, y, toFloat(radius), outward(i + count - 1), outward(i));
+    if (count === 1) context.arc(x, y, radius / unit, 0, 2 * Math.PI);
+    else context.arc(x, y, radius / unit, outward(i + count - 1), outward(i));
   });
   context.closePath();
 }
 
-function poseOf({ bodies }: Physics, body: BodyId): Point & { angle: number } {
-  const [x, y] = coordinates(bodies.position(body, vector()));
-  return { x, y, angle: toFloat(bodies.angle(body)) };
+function poseOf(physics: AnyPhysics, body: BodyId): Point & { angle: number } {
+  const unit = unitOf(physics), [x, y] = coordinates(physics.bodies.position(body), unit);
+  return { x, y, angle: physics.bodies.angle(body) / unit };
 }
 
-function coordinates({ x, y }: Readonly<Vector>): [number, number] {
-  return [toFloat(x), toFloat(y)];
+function coordinates({ x, y }: Readonly<Vec2>, unit: number): [number, number] {
+  return [x / unit, y / unit];
+}
+
+/** What a world calls one metre, or one radian. */
+function unitOf(physics: AnyPhysics): number {
+  return physics.numbers === "plain" ? 1 : ONE;
 }

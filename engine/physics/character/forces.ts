@@ -4,15 +4,12 @@
  *
  * @module
  */
-import type { Fixed } from "../../math/fixed.ts";
-import { set, vector } from "../../math/vector.ts";
-import type { Bodies } from "../bodies.ts";
 import { AABB, computeAabb } from "../collision/aabb.ts";
 import { collide } from "../collision/collide.ts";
 import { shouldCollide } from "../collision/filter.ts";
 import { hullAt } from "../collision/hull.ts";
 import { Manifold } from "../collision/manifold.ts";
-import type { BodyId } from "../definitions.ts";
+import { FORCE, IMPULSE, pushLinear } from "../editing/forces.ts";
 import { MAX_SPEED, SPECULATIVE_DISTANCE } from "../storage/limits.ts";
 import { clamp, round, UNIT } from "../storage/numbers.ts";
 import { unpack } from "../storage/packed_float.ts";
@@ -32,7 +29,6 @@ const MAX_MASS_RATIO = 100;
 /** In Q16 newtons, the greatest force that a body can be given. */
 const MAX_FORCE = 0x7fffffff;
 
-const amount = /* @__PURE__ */ vector(), point = /* @__PURE__ */ vector();
 const box = /* @__PURE__ */ new Int32Array(AABB.STRIDE), side = /* @__PURE__ */ new Manifold();
 
 /** A line along which a body is pushed, and how the body answers to that. */
@@ -62,14 +58,12 @@ class Push {
   }
 
   /** Gives the impulse at once, or else as a force through the tick, which friction can hold. */
-  apply(bodies: Bodies, scene: Scene, atOnce: boolean): void {
+  apply(scene: Scene, atOnce: boolean): void {
     const size = Math.min(this.impulse * (atOnce ? 1 : scene.tickRate), MAX_FORCE);
-    const handle = scene.words[this.body] as BodyId;
-    amount.x = (round(size * this.directionX) | 0) as Fixed;
-    amount.y = (round(size * this.directionY) | 0) as Fixed;
-    set(point, (this.x | 0) as Fixed, (this.y | 0) as Fixed);
-    if (atOnce) bodies.applyImpulse(handle, amount, point);
-    else bodies.applyForce(handle, amount, point);
+    const { words } = scene, { body } = this;
+    const x = round(size * this.directionX) | 0, y = round(size * this.directionY) | 0;
+    const armX = (this.x | 0) - centerX(words, body), armY = (this.y | 0) - centerY(words, body);
+    pushLinear(scene, body, atOnce ? IMPULSE : FORCE, x, y, armX, armY);
   }
 }
 
@@ -106,7 +100,7 @@ export class Pushes {
    * Brings each up to the character's speed, as far as the force will, and with them those that lie
    * ahead. A light crate alone takes only a light push, which would not move a heavy one behind it.
    */
-  apply(bodies: Bodies): void {
+  apply(): void {
     const { scene } = this;
     let needed = 0;
     for (let i = 0; i < this.count; i++) {
@@ -123,7 +117,7 @@ export class Pushes {
       const push = this.#pushes[i];
       if (push.impulse === 0) continue;
       push.impulse *= Math.min(most / needed, 1);
-      push.apply(bodies, scene, needed < most);
+      push.apply(scene, needed < most);
     }
   }
 
@@ -186,7 +180,6 @@ const weight = /* @__PURE__ */ new Push();
  * just brought it here, if one has.
  */
 export function weigh(
-  bodies: Bodies,
   scene: Scene,
   character: number,
   footing: Footing,
@@ -207,5 +200,5 @@ export function weigh(
   const fall = before + Math.max(-scene.layout.gravityY, 0) / scene.tickRate;
   weight.impulse = Math.max(fall - weight.speed, 0) / (inverseMass + weight.inverseMass);
   words[at] = round(Math.min(fall - weight.impulse * inverseMass, MAX_SPEED));
-  weight.apply(bodies, scene, false);
+  weight.apply(scene, false);
 }

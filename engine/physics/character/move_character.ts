@@ -5,29 +5,35 @@
  * @module
  */
 import { type Fixed, fixed } from "../../math/fixed.ts";
-import { set, type Vector, vector } from "../../math/vector.ts";
+import type { Vector } from "../../math/vector.ts";
 import type { BodyId } from "../definitions.ts";
-import { type Physics, sceneOf } from "../physics.ts";
+import { form, type KindsOf } from "../form.ts";
+import type { FractionIn, VectorOf } from "../fractions.ts";
+import { type AnyPhysics, sceneOf } from "../physics.ts";
 import { wake } from "../solver/wake.ts";
-import { MAX_EXTENT, MAX_SPEED, SPEED_CAP } from "../storage/limits.ts";
-import { clamp, round, UNIT } from "../storage/numbers.ts";
+import { MAX_EXTENT, MAX_SPEED } from "../storage/limits.ts";
+import { UNIT } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
 import { BODY, BODY_IS, NONE, SHAPE, SHAPE_IS, SHAPE_KIND } from "../storage/tables.ts";
 import { checkFixed, checkInteger, checkVector } from "../storage/validation.ts";
+import { type Units, unitsOf } from "../units.ts";
 import { move } from "./controller.ts";
 import { commit } from "./crowd.ts";
 import { weigh } from "./forces.ts";
 import { carrierOf, CHARACTER, CRUSHED, groundOf, isLoose, MASK } from "./memory.ts";
+import { type Movement, report, standStill } from "./movement.ts";
 import { Mover } from "./mover.ts";
 import { isInsideSolid } from "./recovery.ts";
 import { canCarry } from "./surroundings.ts";
 
+export type { Movement };
+
 /** How a character gets about. Up is +y. */
-export interface MoveOptions {
+export interface MoveOptions<N extends number = Fixed> {
   /** The steepest slope that it can stand on, in radians, up to 1.4. 0.87 (50°) by default. */
-  maxSlope?: Fixed;
+  maxSlope?: N;
   /** The highest step that it walks up, or stays on the ground going down. 0.35 m by default. */
-  stepHeight?: Fixed;
+  stepHeight?: N;
   /** Whether it falls through one-way platforms in this tick. One tick is enough. */
   dropThrough?: boolean;
   /** Whether it is seen from above: there is no ground, and it slides along everything. */
@@ -35,32 +41,21 @@ export interface MoveOptions {
   /** The categories that stop it: all by default. It shoves other dynamic bodies aside. */
   mask?: number;
   /** In kilograms, what it weighs on a dynamic body that it stands on. 0 by default. */
-  mass?: Fixed;
+  mass?: N;
   /** In newtons, the most with which it pushes dynamic bodies that stop it. 0 by default. */
-  pushForce?: Fixed;
+  pushForce?: N;
 }
 
-/** How a character's next tick goes. */
-export interface Movement {
-  /**
-   * The velocity asked for, less what floors, walls and ceilings stopped. Keep it for next time.
-   */
-  velocity: Vector;
-  /** Whether it ends on the ground. */
-  grounded: boolean;
-  /** The body that it ends on, or 0. */
-  ground: BodyId;
-  /** The direction out of the ground, or zero. */
-  groundNormal: Vector;
-  /** How fast the ground carries it, or zero. Add it to a jump that should keep its momentum. */
-  groundVelocity: Vector;
-  /** 1 if a wall stopped it going right, -1 if going left, and otherwise 0. */
-  wall: number;
-  /** Whether it hit its head. */
-  ceiling: boolean;
-  /** Whether it has no room, and is left inside something. It never gives way into what is static. */
-  crushed: boolean;
-}
+const MOVE: KindsOf<MoveOptions> = {
+  maxSlope: "number",
+  stepHeight: "number",
+  dropThrough: "boolean",
+  topDown: "boolean",
+  mask: "integer",
+  mass: "number",
+  pushForce: "number",
+};
+const MOVE_FORM = /* @__PURE__ */ form<MoveOptions>("a character's options", MOVE);
 
 const DEFAULT_MAX_SLOPE = /* @__PURE__ */ fixed(50 * Math.PI / 180);
 /** 80°. Following the ground divides by the slope's cosine, which must stay well above 0. */
@@ -74,52 +69,59 @@ const ZERO = 0 as Fixed;
 const MOVED = 0, NO_ROOM = 1, RIDERS_STUCK = 2;
 
 const mover = /* @__PURE__ */ new Mover();
-const movement: Movement = {
-  velocity: /* @__PURE__ */ vector(),
-  grounded: false,
-  ground: 0 as BodyId,
-  groundNormal: /* @__PURE__ */ vector(),
-  groundVelocity: /* @__PURE__ */ vector(),
-  wall: 0,
-  ceiling: false,
-  crushed: false,
-};
 
 /**
  * Sends a character, a kinematic body with one solid shape, as far along `velocity` as it can go in
  * the next step. It slides along walls, climbs slopes and steps, and rides platforms. Call it
- * before every step, and add gravity to `velocity` yourself. The next call uses the same result
- * again.
+ * before every step, and add gravity to `velocity` yourself. Unless numbers are plain, the next call
+ * fills the same result.
  *
  * @example
  * ```ts
- * import { createPhysics, fixed, moveCharacter, vector } from "@tickwire/tickwire";
+ * import { createPhysics, moveCharacter } from "@tickwire/tickwire";
  *
- * const physics = createPhysics();
- * const floor = { type: "segment", from: vector(-9, 0), to: vector(9, 0) } as const;
+ * const physics = createPhysics({ numbers: "plain" });
+ * const floor = { type: "segment", from: { x: -9, y: 0 }, to: { x: 9, y: 0 } } as const;
  * physics.bodies.create({ type: "static", shapes: [floor] });
  * const hero = physics.bodies.create({
  *   type: "kinematic",
- *   position: vector(0, 0.5),
- *   shapes: [{ type: "circle", radius: fixed(0.5) }],
+ *   position: { x: 0, y: 0.5 },
+ *   shapes: [{ type: "circle", radius: 0.5 }],
  * });
- * moveCharacter(physics, hero, vector(4, -1)).grounded; // true
+ * moveCharacter(physics, hero, { x: 4, y: -1 }).grounded; // true
  * physics.step();
  * ```
  */
-export function moveCharacter(
-  physics: Physics,
+export function moveCharacter<P extends AnyPhysics>(
+  physics: P,
   character: BodyId,
+  velocity: Readonly<VectorOf<FractionIn<P["numbers"]>>>,
+  options?: MoveOptions<FractionIn<P["numbers"]>>,
+): Readonly<Movement<FractionIn<P["numbers"]>>> {
+  const scene = sceneOf(physics), units = unitsOf<FractionIn<P["numbers"]>>(physics.numbers);
+  return send(
+    scene,
+    units,
+    scene.bodies.find(character),
+    units.vector("moveCharacter: velocity", velocity, MAX_SPEED),
+    options === undefined ? NO_OPTIONS : units.definition("moveCharacter: ", options, MOVE_FORM),
+  );
+}
+
+function send<N extends number>(
+  scene: Scene,
+  units: Units<N>,
+  body: number,
   velocity: Readonly<Vector>,
-  options: MoveOptions = NO_OPTIONS,
-): Readonly<Movement> {
-  const scene = sceneOf(physics), { words } = scene, body = scene.bodies.find(character);
+  options: MoveOptions,
+): Movement<N> {
+  const { words } = scene;
   const index = solidShapeOf(scene, body), { mass = ZERO, mask = MASK } = options;
   checkVector("A character's velocity", velocity, MAX_SPEED);
   checkInteger("A character's mask", mask, -0x10000, MASK);
   checkFixed("A character's mass", mass, 0);
   configure(scene, options);
-  if (words[body + BODY.FLAGS] & BODY_IS.DISABLED) return standStill();
+  if (words[body + BODY.FLAGS] & BODY_IS.DISABLED) return standStill(units);
   scene.broadPhase.refresh();
 
   const { footing, pushes } = mover, before = carrierOf(scene, body);
@@ -129,11 +131,11 @@ export function moveCharacter(
   remember(scene, body, index, mask & MASK | (outcome === NO_ROOM ? CRUSHED : 0));
 
   const ground = carrierOf(scene, body);
-  pushes.apply(physics.bodies);
+  pushes.apply();
   if (mass > 0 && ground !== NONE && isLoose(words, ground)) {
-    weigh(physics.bodies, scene, body, footing, mass, ground === before ? undefined : -velocity.y);
+    weigh(scene, body, footing, mass, ground === before ? undefined : -velocity.y);
   }
-  return report(scene, outcome === NO_ROOM);
+  return report(scene, units, mover, outcome === NO_ROOM);
 }
 
 function configure(scene: Scene, options: MoveOptions): void {
@@ -200,34 +202,4 @@ function remember(scene: Scene, body: number, index: number, state: number): voi
     (rides ? BODY_IS.RIDING : 0);
   words[body + CHARACTER.GROUND] = shape === NONE ? 0 : words[shape];
   words[body + CHARACTER.STATE] = state;
-}
-
-function report(scene: Scene, crushed: boolean): Readonly<Movement> {
-  const { footing } = mover, { tickRate } = scene, grounded = footing.shape !== NONE;
-  const unit = grounded ? UNIT : 0, rate = grounded ? tickRate : 0;
-  movement.velocity.x = (round(mover.velocityX * tickRate) | 0) as Fixed;
-  movement.velocity.y = (round(mover.velocityY * tickRate) | 0) as Fixed;
-  movement.grounded = grounded;
-  movement.ground = (grounded ? scene.words[scene.bodyOf(footing.shape)] : 0) as BodyId;
-  movement.groundNormal.x = (round(footing.normalX * unit) | 0) as Fixed;
-  movement.groundNormal.y = (round(footing.normalY * unit) | 0) as Fixed;
-  const carriedX = clamp(footing.velocityX * rate, -SPEED_CAP, SPEED_CAP);
-  const carriedY = clamp(footing.velocityY * rate, -SPEED_CAP, SPEED_CAP);
-  movement.groundVelocity.x = (round(carriedX) | 0) as Fixed;
-  movement.groundVelocity.y = (round(carriedY) | 0) as Fixed;
-  movement.wall = mover.wall;
-  movement.ceiling = mover.ceiling;
-  movement.crushed = crushed;
-  return movement;
-}
-
-/** The movement of a character that is switched off. It gathers no speed while it waits. */
-function standStill(): Readonly<Movement> {
-  set(movement.velocity, ZERO, ZERO);
-  set(movement.groundNormal, ZERO, ZERO);
-  set(movement.groundVelocity, ZERO, ZERO);
-  movement.grounded = movement.ceiling = movement.crushed = false;
-  movement.ground = 0 as BodyId;
-  movement.wall = 0;
-  return movement;
 }

@@ -38,7 +38,7 @@ export function pushLinear(
   armY: number,
 ): void {
   const words = scene.words, at = body + field;
-  if ((x | y) === 0 || !isPushed(words, body)) return;
+  if ((x === 0 && y === 0) || !isPushed(words, body)) return;
   wake(scene, body);
   const inverseMass = unpack(words[body + BODY.INVERSE_MASS]);
   const angular = (armX / UNIT * y - armY / UNIT * x) * unpack(words[body + BODY.INVERSE_INERTIA]);
