@@ -19,7 +19,7 @@ async function load(module: string, alteration: Alteration): Promise<Game> {
 async function join({ module, config, ticks }: JoinErrand): Promise<Answers["join"]> {
   const game = await load(module, { uses: [], other: 0 });
   try {
-    const match = watched(0, () => new Match(game, config));
+    const match = watched(0, rulesOf(game).numbers, () => new Match(game, config));
     const revived = ticks.map((tick) => {
       const block = new Block(match.rules.layout);
       block.words.set(tick.block.words);
@@ -65,6 +65,8 @@ function run(errand: Errand): Promise<Answers[Errand["kind"]]> {
   return errand.kind === "join" ? join(errand) : rerun(errand);
 }
 
+// The main thread loads and plays the same game, and has given each warning.
+console.warn = () => {};
 setTraps();
 const port = self as unknown as Pick<Worker, "onmessage" | "postMessage">;
 port.onmessage = async ({ data }) => port.postMessage(await run(data));

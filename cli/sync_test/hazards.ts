@@ -1,5 +1,9 @@
 // All that gives one machine another value than the next: chance, clocks, the player's language,
 // and the arithmetic that ECMAScript lets each engine approximate in its own way.
+import type { Numbers } from "../../engine/math/numbers.ts";
+
+/** How to mend a mistake, in each style of numbers. */
+export type Remedy = Readonly<Record<Numbers, string>>;
 
 /** Makes a trapped call, with its own arguments or with others. */
 export type Invocation = (args?: unknown[]) => unknown;
@@ -20,7 +24,7 @@ export interface Machine {
 export interface Hazard {
   /** What a report calls it. */
   readonly name: string;
-  readonly remedy: string;
+  readonly remedy: Remedy;
   /** Whether one machine always gives one result, as it does not for chance or a clock. */
   readonly isRepeatable?: boolean;
   /** Whether engines agree on the result for these arguments. */
@@ -35,12 +39,21 @@ export interface BuiltInHazard extends Hazard {
   readonly key: string;
 }
 
-const USE_RANDOM = "It differs on every machine. Use world.random, which is part of the state.";
-const USE_TICKS = "No two machines read the same time. Count with world.tick, or sum world.dt.";
-const USE_FX =
-  "Engines round it differently. Use fx.sin, fx.cos, fx.atan2, fx.sqrt and vec.length, " +
-  "multiply for a power, or write the values out in the game's data.";
-const USE_CODE_UNITS = "It follows the player's language. Compare text with < and ===.";
+const always = (remedy: string): Remedy => ({ plain: remedy, fixed: remedy });
+
+const USE_RANDOM = always(
+  "It differs on every machine. Use world.random, which is part of the state.",
+);
+const USE_TICKS = always(
+  "No two machines read the same time. Count with world.tick, or sum world.dt.",
+);
+const USE_EXACT: Remedy = {
+  plain: "Engines round it differently. Use Tickwire's math.sin, math.cos, math.atan2, math.pow, " +
+    "math.exp, math.log or vec2.length, which are the same everywhere.",
+  fixed: "Engines round it differently. Use fx.sin, fx.cos, fx.atan2, fx.sqrt and vec.length, " +
+    "multiply for a power, or write the values out in the game's data.",
+};
+const USE_CODE_UNITS = always("It follows the player's language. Compare text with < and ===.");
 
 const APPROXIMATED = ("sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh " +
   "exp expm1 log log2 log10 log1p pow cbrt hypot").split(" ");
@@ -50,11 +63,11 @@ const approximate: Hazard["on"] = (machine, call) => machine.approximate(call() 
 const nowMs = (machine: Machine): number => START_MS + machine.elapsedMs();
 
 /** The `**` operator, on operands for which {@linkcode isAgreedPower} is false. */
-export const POWER: Hazard = { name: "**", remedy: USE_FX, isRepeatable: true, on: approximate };
+export const POWER: Hazard = { name: "**", remedy: USE_EXACT, isRepeatable: true, on: approximate };
 
 /** The platform's hazards, as they are in this thread. */
 export function builtInHazards(): BuiltInHazard[] {
-  function hazard(name: string, remedy: string, on: Hazard["on"], path = name): BuiltInHazard {
+  function hazard(name: string, remedy: Remedy, on: Hazard["on"], path = name): BuiltInHazard {
     const keys = path.split("."), key = keys.pop()!;
     const owner = keys.reduce<object>((outer, name) => Reflect.get(outer, name), globalThis);
     return { name, remedy, on, key, owner };
@@ -94,7 +107,7 @@ export function builtInHazards(): BuiltInHazard[] {
       "String.prototype.localeCompare",
     ),
     ...APPROXIMATED.map((key) => ({
-      ...hazard(`Math.${key}`, USE_FX, approximate),
+      ...hazard(`Math.${key}`, USE_EXACT, approximate),
       isRepeatable: true,
       isAgreed: (args: readonly unknown[]) => isAgreedCall(key, args.map(Number)),
     })),

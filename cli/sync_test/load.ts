@@ -1,7 +1,7 @@
 import { Random } from "../../engine/math/random.ts";
 import { mix } from "../../engine/state/block.ts";
 import { GameCode } from "./code/game_code.ts";
-import type { Hazard, Invocation, Machine } from "./hazards.ts";
+import type { Hazard, Invocation, Machine, Remedy } from "./hazards.ts";
 import type { Place } from "./place.ts";
 import { loading } from "./traps.ts";
 
@@ -10,7 +10,7 @@ export interface LoadUse {
   /** The same in every thread. */
   readonly key: string;
   readonly name: string;
-  readonly remedy: string;
+  readonly remedy: Remedy;
   readonly place: Place;
 }
 

@@ -1,6 +1,7 @@
 // A module may compute with a hazard for its bot or its page, which is sound, or for its rules,
 // which is not, and its text does not tell which. An experiment does: load it again with other
 // results at that place, and see whether the same frames make the same worlds.
+import type { Numbers } from "../../engine/math/numbers.ts";
 import { inFreshThread, type RerunErrand } from "./errand.ts";
 import { Finding, KEEP_STATE_IN_BLOCK } from "./finding.ts";
 import { type LoadUse, OTHERS } from "./load.ts";
@@ -25,7 +26,7 @@ interface Culprit {
 export async function checkLoadUses(
   uses: readonly LoadUse[],
   rerun: Rerun,
-  limitMs: number,
+  { limitMs, numbers }: { limitMs: number; numbers: Numbers },
 ): Promise<LoadUse[]> {
   const culprits: Culprit[] = [], untested = new Set<LoadUse>();
 
@@ -63,6 +64,6 @@ export async function checkLoadUses(
   throw new Finding(
     0,
     `the game depends on what its modules computed as they loaded:${lines.join("")}`,
-    [...new Set(culprits.map(({ use }) => use.remedy))].join("\n"),
+    [...new Set(culprits.map(({ use }) => use.remedy[numbers]))].join("\n"),
   );
 }

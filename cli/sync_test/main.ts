@@ -5,9 +5,11 @@ import { resolveSettings, type Settings } from "../../engine/game/settings.ts";
 import { builtInGames } from "../../games/built_in.ts";
 import { flag, oneLine, runCommand, UsageError } from "../command/mod.ts";
 import { loadGame } from "../../net/host/load_game.ts";
+import type { GameCode } from "./code/game_code.ts";
 import { inFreshThread } from "./errand.ts";
 import { Finding } from "./finding.ts";
 import { loadWatched } from "./load.ts";
+import { at } from "./place.ts";
 import { details, verdict } from "./report.ts";
 import { runSyncTest } from "./run.ts";
 import { checkScales, refuseMixUps, scaleWarning } from "./scales/check.ts";
@@ -34,10 +36,9 @@ await runCommand({
       default: 8,
     }),
     tickRate: flag.integer({
-      help: "Ticks in a second.",
+      help: "Ticks in a second. Default: 60, or the game's tickRate.",
       min: MIN_TICK_RATE,
       max: MAX_TICK_RATE,
-      default: 60,
     }),
     seed: flag.integer({
       help: "The match's seed.",
@@ -53,12 +54,13 @@ await runCommand({
       parse: parseSetting,
     })),
   },
-}, async ({ game: source, duration, depth, tickRate, seed, ...flags }) => {
+}, async ({ game: source, duration, depth, seed, ...flags }) => {
   if (!Object.hasOwn(builtInGames, source)) await inFreshThread({ kind: "preload", source });
   using _traps = setTraps();
   const { value: { game, module }, code, uses } = await loadWatched(() =>
     loadGame(source, builtInGames)
   );
+  const tickRate = flags.tickRate ?? game.tickRate;
   const players = flags.players ?? game.maxPlayers, ticks = Math.round(duration * tickRate);
   if (players > game.maxPlayers) {
     throw new UsageError(`--players is ${players}, but ${game.name} has ${game.maxPlayers} seats.`);
@@ -70,6 +72,7 @@ await runCommand({
     throw new UsageError(oneLine(error));
   }
   try {
+    if (game.numbers === "plain") await refuseFixedHelpers(code);
     const reached = await runSyncTest(game, {
       ticks,
       players,
@@ -93,6 +96,17 @@ await runCommand({
     return 1;
   }
 });
+
+async function refuseFixedHelpers(code: GameCode): Promise<void> {
+  const lines = (await code.fixedHelpers()).map(({ name, place }) => `\n  ${name}${at(place)}`);
+  if (lines.length === 0) return;
+  throw new Finding(
+    undefined,
+    `a game of plain numbers uses the helpers for Fixed:${lines.join("")}`,
+    "Their numbers are 65,536 times those of this game. Write 1.5 and { x: 1, y: 0 } as they are, " +
+      "and compute with operators, math and vec2.",
+  );
+}
 
 function parseSetting(text: string): [string, Settings[string]] | undefined {
   const [, name, value] = /^(\w+)=(.+)$/.exec(text) ?? [];

@@ -25,7 +25,7 @@ export function checkReplay(world: Simulation, ticks: readonly Recorded[], how: 
   world.block.copyFrom(ticks[0].block);
   for (const { frame, block, events } of ticks.slice(1)) {
     const tick = world.tick + 1;
-    watched(tick, () => world.advance(frame));
+    watched(tick, world.numbers, () => world.advance(frame));
     const difference = describeDifference(block, world.block) ??
       (eventsOf(world) === events ? undefined : `the events ${events} are now ${eventsOf(world)}`);
     if (difference) throw new Finding(tick, `${how}, ${difference}.`, KEEP_STATE_IN_BLOCK);

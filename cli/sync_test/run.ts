@@ -2,6 +2,7 @@ import type { Game } from "../../engine/game/contract.ts";
 import { LocalPlay } from "../../engine/game/local_play.ts";
 import { Match } from "../../engine/game/match.ts";
 import type { MatchConfig } from "../../engine/game/match_config.ts";
+import { rulesOf } from "../../engine/game/rules.ts";
 import { inFreshThread, type Transcript } from "./errand.ts";
 import { Finding } from "./finding.ts";
 import type { LoadUse } from "./load.ts";
@@ -49,7 +50,8 @@ export interface Reached {
  */
 export async function runSyncTest(game: Game, options: SyncTestOptions): Promise<Reached> {
   const { ticks, module, loadUses = [], phrases = [] } = options, startMs = performance.now();
-  const match = watched(0, () => new Match(game, options)), { rules, config } = match;
+  const rules = rulesOf(game), { numbers } = rules;
+  const match = watched(0, numbers, () => new Match(game, options)), { config } = match;
   const matches: Progress[] = [], stages = new Stages(rules), transcripts: Transcript[] = [];
   const scenarios = scenariosFor(rules, { ticks, tickRate: config.tickRate, phrases });
   for (const scenario of scenarios) {
@@ -65,7 +67,7 @@ export async function runSyncTest(game: Game, options: SyncTestOptions): Promise
   if (!module) return { matches, stages, untested: [] };
   const rerun = { module, config, checksum: rules.identity.checksum, transcripts };
   const limitMs = LOAD_LIMIT_MS + performance.now() - startMs;
-  return { matches, stages, untested: await checkLoadUses(loadUses, rerun, limitMs) };
+  return { matches, stages, untested: await checkLoadUses(loadUses, rerun, { limitMs, numbers }) };
 }
 
 async function play(
@@ -84,7 +86,7 @@ async function play(
   transcript?.digests.push(digestOf(world));
   for (let over = false; !over;) {
     const frame = look(nextFrame);
-    watched(world.tick + 1, () => world.advance(frame));
+    watched(world.tick + 1, world.numbers, () => world.advance(frame));
     const last = record(world, frame), { tick, phase } = world;
     if (history.push(last) > Math.max(depth, RELOAD_TICKS) + 1) history.shift();
     if (!phases.has(phase)) phases.set(phase, tick);

@@ -1,7 +1,8 @@
+import type { Numbers } from "../../engine/math/numbers.ts";
 import { watchWraps } from "../../engine/math/wrap.ts";
 import { InvariantError, invariants } from "../../engine/state/invariant.ts";
 import { Finding } from "./finding.ts";
-import { builtInHazards, type Hazard, type Invocation, POWER } from "./hazards.ts";
+import { builtInHazards, type Hazard, type Invocation, POWER, type Remedy } from "./hazards.ts";
 import { at, callerPlace, type Place, placeOf } from "./place.ts";
 
 /** Answers in place of the hazards that the game's modules use as they load. */
@@ -11,7 +12,7 @@ export interface LoadListener {
   answer(hazard: Hazard, place: Place, call: Invocation, args: unknown[]): unknown;
 }
 
-let report: ((what: string, remedy: string, place?: Place) => void) | undefined;
+let report: ((what: string, remedy: Remedy | string, place?: Place) => void) | undefined;
 let loadListener: LoadListener | undefined;
 
 /**
@@ -67,12 +68,15 @@ export function isWatching(): boolean {
 }
 
 /** Runs the game's rules for `tick`, and throws a {@linkcode Finding} for their first mistake. */
-export function watched<T>(tick: number, run: () => T): T {
+export function watched<T>(tick: number, numbers: Numbers, run: () => T): T {
   // Noted and thrown afterwards, since the game might catch what is thrown through it.
   let finding: Finding | undefined;
-  report = (what, remedy, place) =>
-    finding ??= new Finding(tick, `${what}${at(place ?? placeOf(new Error()))}.`, remedy);
-  watchWraps(reportWrap);
+  report = (what, remedy, place) => {
+    const advice = typeof remedy === "string" ? remedy : remedy[numbers];
+    finding ??= new Finding(tick, `${what}${at(place ?? placeOf(new Error()))}.`, advice);
+  };
+  // With plain numbers a write is rounded by design, and what does not fit throws.
+  if (numbers === "fixed") watchWraps(reportWrap);
   try {
     const result = run();
     if (!finding) return result;
@@ -80,7 +84,7 @@ export function watched<T>(tick: number, run: () => T): T {
     const remedy = tick === 0
       ? "No match could start. Look at the game's level and setup, and at the data that they read."
       : "On a server this would close the room. The game must take any input and command.";
-    finding ??= thrown(tick, "the game", error, remedy);
+    finding ??= thrown(tick, "the game", error, causeOf(error) + remedy);
   } finally {
     report = undefined;
     watchWraps(undefined);
@@ -99,6 +103,13 @@ export function thrown(tick: number, who: string, error: unknown, remedy: string
     `an assertion in the engine failed${where}: ${error.message}`,
     "This is a fault of Tickwire's. Please report it, with the game and this command.",
   );
+}
+
+/** Where to look, if `error` refuses what is no finite number. That is made far from its write. */
+function causeOf(error: unknown): string {
+  return error instanceof RangeError && /, not (NaN|-?Infinity)\.$/.test(error.message)
+    ? "Look for a division by zero, the root of a negative number, or an undefined operand. "
+    : "";
 }
 
 function reportWrap(value: number, field: string | undefined): void {

@@ -3,6 +3,7 @@ import { isAgreedPower, POWER } from "../hazards.ts";
 import { comparePlaces, isTickwire, type Place } from "../place.ts";
 import { isWatching, spring } from "../traps.ts";
 import { phrasesIn } from "./dictionary.ts";
+import { type FixedImport, fixedImportsIn, isFixedHelper } from "./fixed_imports.ts";
 import { instrument, PROBES } from "./instrument.ts";
 import type { FunctionSite, PowerSite, Probes, Sites } from "./instrument.ts";
 import { parseModule } from "./syntax.ts";
@@ -20,6 +21,9 @@ export class GameCode {
   readonly unparsed: string[] = [];
   /** The URLs of them all. */
   readonly modules: Set<string> = new Set();
+  readonly #fixedImports: FixedImport[] = [];
+  /** The URL for each specifier in them, by the module's URL and the specifier. */
+  readonly #resolved = new Map<string, string>();
   readonly #sites: Sites = { functions: [], powers: [] };
   /** For each function that has run, whether the rules ever ran it. */
   readonly #entered = new Map<FunctionSite, boolean>();
@@ -31,11 +35,12 @@ export class GameCode {
     Object.defineProperty(globalThis, PROBES, { value: this.#probes() });
     const own = this.modules;
     const hooks = registerHooks({
-      resolve(specifier, context, next) {
+      resolve: (specifier, context, next) => {
         const resolved = next(specifier, context), { url } = resolved, from = context.parentURL;
         // The game's first module may itself be in a package, as the samples are.
         const isOwn = own.size === 0 || own.has(from!) && packageOf(url) === packageOf(from!);
         if (isOwn && SCRIPT.test(url) && !isTickwire(url)) own.add(url);
+        if (own.has(from!)) this.#resolved.set(`${from} ${specifier}`, url);
         return resolved;
       },
       load: (url, context, next) => {
@@ -87,12 +92,23 @@ export class GameCode {
       .sort(comparePlaces);
   }
 
+  /** Where they take `fx`, `vec`, `fixed` or `vector` from Tickwire, by whatever way. */
+  async fixedHelpers(): Promise<FixedImport[]> {
+    const found: FixedImport[] = [];
+    for (const it of this.#fixedImports) {
+      const source = this.#resolved.get(`${it.module} ${it.specifier}`);
+      if (source && await isFixedHelper(it.name, source)) found.push(it);
+    }
+    return found.sort((a, b) => comparePlaces(a.place, b.place));
+  }
+
   #rewrite(url: string, text: string): string {
     try {
       const syntax = parseModule(text.replace(/^\ufeff/, ""));
       for (const phrase of phrasesIn(syntax.program)) {
         if (this.phrases.size < MAX_PHRASES) this.phrases.add(phrase);
       }
+      this.#fixedImports.push(...fixedImportsIn(url, syntax));
       return instrument(url, syntax, this.#sites);
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
