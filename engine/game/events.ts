@@ -1,15 +1,17 @@
+import type { Fixed } from "../math/fixed.ts";
+import type { Numbers } from "../math/numbers.ts";
 import { detach, type Fields, RowType, type Values } from "../state/row.ts";
 
 /** The events that a game declares: the fields of each, by name. */
 export type EventSpecs = Readonly<Record<string, Fields>>;
 
 /** An event that a tick emitted. */
-export type GameEvent<E extends EventSpecs = EventSpecs> = {
+export type GameEvent<E extends EventSpecs = EventSpecs, N extends number = Fixed> = {
   [K in keyof E & string]: {
     readonly type: K;
     readonly key: number;
     readonly tick: number;
-    readonly data: Values<E[K]>;
+    readonly data: Values<E[K], N>;
   };
 }[keyof E & string];
 
@@ -17,8 +19,10 @@ export type GameEvent<E extends EventSpecs = EventSpecs> = {
 const MAX_EVENTS = 256;
 
 /** The row type of each event that a game declares. */
-export function eventTypes(specs: EventSpecs): ReadonlyMap<string, RowType> {
-  return new Map(Object.entries(specs).map(([name, fields]) => [name, new RowType(name, fields)]));
+export function eventTypes(specs: EventSpecs, numbers?: Numbers): ReadonlyMap<string, RowType> {
+  return new Map(
+    Object.entries(specs).map(([name, fields]) => [name, new RowType(name, fields, numbers)]),
+  );
 }
 
 interface Slot {
@@ -57,7 +61,11 @@ export class EventLog {
     slot.key = key;
     slot.words.fill(0);
     let view = slot.views.get(name);
-    if (!view) slot.views.set(name, view = type.view(slot.words, 0));
+    if (!view) {
+      slot.views.set(name, view = type.view(slot.words, 0));
+      // Release 1 ignored a misspelt member, so its games may have one.
+      if (type.numbers === "plain") Object.preventExtensions(view);
+    }
     return view;
   }
 

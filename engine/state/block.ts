@@ -39,7 +39,11 @@ export class Block {
     );
     this.#pageHashes = layout.regions.map(() => undefined);
     this.#views = layout.regions.map(() => []);
-    for (const region of layout.regions) if (region.single) this.words[region.countAt] = 1;
+    layout.regions.forEach(({ single, countAt, capacity }, r) => {
+      if (!single) return;
+      this.words[countAt] = capacity;
+      this.#stamps[r]?.touchAll();
+    });
   }
 
   /** The index after the last word in use in `region`. */
@@ -192,7 +196,11 @@ function assertCopyable(to: Block, from: Block): void {
   const regions = from.layout.regions;
   for (let r = 0; r < regions.length; r++) {
     const { name, countAt, capacity, single } = regions[r], count = from.words[countAt];
-    invariant(count >= (single ? 1 : 0) && count <= capacity, "the rows fit the capacity", name);
+    invariant(
+      count >= (single ? capacity : 0) && count <= capacity,
+      "the rows fit the capacity",
+      name,
+    );
   }
 }
 

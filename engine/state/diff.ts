@@ -1,30 +1,26 @@
 import type { Block } from "./block.ts";
+import { leafAt } from "./words.ts";
 
-/** A word in which two worlds differ. */
+/** A number in which two worlds differ. */
 export interface Difference {
   /** Its name, such as `tanks[3].cooldown`. */
   readonly field: string;
-  /** Its raw value in the first world. */
+  /** Its value in the first world: as the game reads it if it is a field that holds a number, and else its word. */
   readonly left: number;
-  /** Its raw value in the second. */
+  /** Its value in the second. */
   readonly right: number;
 }
 
-/** The first `limit` words in which two blocks of one layout differ. */
+/** The first `limit` numbers in which two blocks of one layout differ. */
 export function diffBlocks(left: Block, right: Block, limit = 16): Difference[] {
   const differences: Difference[] = [];
   for (const region of left.layout.regions) {
     const end = Math.min(left.end(region), right.end(region));
     for (let at = region.countAt; at < end && differences.length < limit; at++) {
       if (left.words[at] === right.words[at]) continue;
-      const offset = at - region.base;
-      const row = region.single ? "" : `[${Math.floor(offset / region.stride)}]`;
-      const member = offset < 0 ? ".length" : `${row}.${region.fields[offset % region.stride]}`;
-      differences.push({
-        field: region.name + member,
-        left: left.words[at],
-        right: right.words[at],
-      });
+      const { name, end, value } = leafAt(region, at);
+      differences.push({ field: name, left: value(left.words), right: value(right.words) });
+      at = end - 1;
     }
   }
   return differences;

@@ -1,20 +1,23 @@
 /**
- * The types of a table's fields. A new row holds zero, `false`, the first choice or no text.
+ * The types of a game's fields. A new row holds zero, `false`, the first choice, no text and empty
+ * lists.
  *
  * @module
  */
-import type { Fixed } from "../math/fixed.ts";
-import type { Vec2 } from "../math/numbers.ts";
-import type { Vector } from "../math/vector.ts";
-import { wrapForField } from "../math/wrap.ts";
-import type { Field } from "./row.ts";
-import { decodeText, encodeText } from "./text.ts";
-import { VectorView } from "./vector_view.ts";
+import type { Numbers, Vec2 } from "../math/numbers.ts";
+import { type Codec, scalarAccessor } from "./codec.ts";
+import type { Field, FieldType } from "./row.ts";
+import * as scalars from "./scalars.ts";
+import { vectorAccessor, vectorCodec } from "./vector_view.ts";
+import type { FractionField, VectorField } from "./field_types.ts";
+
+export { array, grid, list, record } from "./shapes.ts";
 
 const MAX_TEXT_BYTES = 1024;
 
 /**
- * A 32-bit integer. A fraction is lost and an overflow wraps; the sync test reports both.
+ * A 32-bit integer. A write rounds to the nearest, and throws out of range. In a game of `Fixed` a
+ * fraction is lost and an overflow wraps, and the sync test reports both.
  *
  * ```ts
  * import { field, table } from "@tickwire/tickwire";
@@ -22,20 +25,49 @@ const MAX_TEXT_BYTES = 1024;
  * table(8, { health: field.int });
  * ```
  */
-export const int: Field<number> = {
-  suffixes: [""],
-  access: (offset, name) => ({
-    get() {
-      return this.$words[this.$at + offset];
-    },
-    set(value) {
-      this.$words[this.$at + offset] = wrapForField(value, name);
-    },
-  }),
+export const int: Field<number> = scalar(
+  { kind: "int" },
+  wrappingOr(scalars.whole(scalars.MIN_INT, scalars.MAX_INT)),
+);
+
+/**
+ * Any finite number, kept exactly, in two words. Writing NaN or an infinity throws.
+ *
+ * ```ts
+ * import { field, table } from "@tickwire/tickwire";
+ *
+ * table(8, { health: field.number });
+ * ```
+ */
+export const number: Field<number> = {
+  ...scalar({ kind: "number" }, () => scalars.double),
+  suffixes: [".high", ".low"],
+  meaning: "number",
 };
 
 /**
- * A Q16.16 number: one made by `fixed()` or `fx`, not a plain decimal.
+ * A whole number from `min` to `max`. A write rounds to the nearest, and throws out of range. It
+ * starts as the one that is nearest to 0.
+ *
+ * ```ts
+ * import { field, table } from "@tickwire/tickwire";
+ *
+ * table(8, { level: field.range(1, 20) });
+ * ```
+ */
+export function range(min: number, max: number): Field<number> {
+  if (![min, max].every((end) => (end | 0) === end) || min > max) {
+    throw new RangeError(
+      `A range runs from one 32-bit integer up to another, not ${min} to ${max}.`,
+    );
+  }
+  const type = { kind: "range", min, max } as const;
+  return { ...scalar(type, () => scalars.whole(min, max)), meaning: type };
+}
+
+/**
+ * A number from -32,768 to 32,767.99998, in one word. A write rounds to the nearest 1/65,536, and
+ * throws out of range. In a game of `Fixed` it holds one of those.
  *
  * ```ts
  * import { field, table } from "@tickwire/tickwire";
@@ -43,10 +75,13 @@ export const int: Field<number> = {
  * table(8, { secondsLeft: field.fixed });
  * ```
  */
-export const fixed: Field<Fixed, number> = { ...int } as Field<Fixed, number>;
+export const fixed: FractionField = scalar(
+  { kind: "fixed" },
+  wrappingOr(scalars.steps),
+) as FractionField;
 
 /**
- * A fixed-point vector. Reading gives a live view; assigning copies.
+ * An `x` and a `y`, each as in `field.fixed`. Reading gives a live view; assigning copies.
  *
  * ```ts
  * import { field, table } from "@tickwire/tickwire";
@@ -54,19 +89,12 @@ export const fixed: Field<Fixed, number> = { ...int } as Field<Fixed, number>;
  * table(8, { position: field.vector, velocity: field.vector });
  * ```
  */
-export const vector: Field<Vector, Vec2> = {
+export const vector: VectorField = {
+  type: { kind: "vector" },
   suffixes: [".x", ".y"],
-  access: (offset, name) => ({
-    get() {
-      const at = this.$at + offset;
-      return (this.$views[offset] ??= new VectorView(this.$words, at, name)) as Vector;
-    },
-    set({ x, y }) {
-      this.$words[this.$at + offset] = wrapForField(x, name);
-      this.$words[this.$at + offset + 1] = wrapForField(y, name);
-    },
-  }),
-};
+  codec: vectorCodec,
+  access: vectorAccessor,
+} satisfies Field<Vec2> as Field as VectorField;
 
 /**
  * `true` or `false`, in one word. Any truthy value is stored as `true`.
@@ -77,20 +105,10 @@ export const vector: Field<Vector, Vec2> = {
  * table(8, { open: field.bool });
  * ```
  */
-export const bool: Field<boolean> = {
-  suffixes: [""],
-  access: (offset) => ({
-    get() {
-      return this.$words[this.$at + offset] !== 0;
-    },
-    set(value) {
-      this.$words[this.$at + offset] = value ? 1 : 0;
-    },
-  }),
-};
+export const bool: Field<boolean> = scalar({ kind: "bool" }, () => scalars.truth);
 
 /**
- * A handle to a row, a body, a shape or a joint. Zero is none.
+ * A handle to a row, a body, a shape or a joint. It starts as `NONE`, which is zero.
  *
  * ```ts
  * import { type BodyId, field, type RowHandle, table } from "@tickwire/tickwire";
@@ -102,8 +120,8 @@ export function handle<H extends number>(): Field<H> {
   return anyHandle as Field<H>;
 }
 
-/** Its words are those of `int`. Tools tell the two apart by which object a field is. */
-const anyHandle: Field<number> = { ...int };
+/** One object for every handle: the tools of earlier releases know it by that. */
+const anyHandle = scalar({ kind: "handle" }, wrappingOr(scalars.checkedHandle));
 
 /**
  * One of a few names. Writing any other throws.
@@ -115,20 +133,7 @@ const anyHandle: Field<number> = { ...int };
  * ```
  */
 export function oneOf<const C extends string>(...choices: [C, ...C[]]): Field<C> {
-  return {
-    suffixes: [""],
-    meaning: choices,
-    access: (offset, name) => ({
-      get() {
-        return choices[this.$words[this.$at + offset]];
-      },
-      set(value) {
-        const index = choices.indexOf(value);
-        if (index < 0) throw new RangeError(`${name} is ${choices.join(" or ")}, not ${value}.`);
-        this.$words[this.$at + offset] = index;
-      },
-    }),
-  };
+  return { ...scalar({ kind: "oneOf", choices }, () => scalars.choice(choices)), meaning: choices };
 }
 
 /**
@@ -144,23 +149,22 @@ export function text(maxBytes: number): Field<string> {
   if (!Number.isInteger(maxBytes) || maxBytes < 1 || maxBytes > MAX_TEXT_BYTES) {
     throw new RangeError(`A text field holds 1 to ${MAX_TEXT_BYTES} bytes, not ${maxBytes}.`);
   }
-  const wordCount = Math.ceil(maxBytes / 4);
+  const codec = scalars.utf8(maxBytes);
   return {
-    suffixes: Array.from({ length: wordCount }, (_, i) => `[${i}]`),
-    access: (offset) => ({
-      get() {
-        const at = this.$at + offset;
-        const bytes = new Uint8Array(maxBytes).map((_, i) => this.$words[at + (i >> 2)] >> i * 8);
-        const end = bytes.indexOf(0);
-        return decodeText(end < 0 ? bytes : bytes.subarray(0, end));
-      },
-      set(value) {
-        const at = this.$at + offset;
-        this.$words.fill(0, at, at + wordCount);
-        encodeText(value, maxBytes).forEach((byte, i) =>
-          this.$words[at + (i >> 2)] |= byte << i * 8
-        );
-      },
-    }),
+    ...scalar({ kind: "text", maxBytes }, () => codec),
+    suffixes: Array.from({ length: codec.size }, (_, i) => `[${i}]`),
   };
+}
+
+function scalar<T>(type: FieldType, codec: (name: string, numbers: Numbers) => Codec<T>): Field<T> {
+  return {
+    type,
+    suffixes: [""],
+    codec,
+    access: (offset, name, numbers, member) => scalarAccessor(codec(name, numbers), offset, member),
+  };
+}
+
+function wrappingOr(plain: Codec<number>): (name: string, numbers: Numbers) => Codec<number> {
+  return (name, numbers) => numbers === "plain" ? plain : scalars.wrapping(name);
 }

@@ -1,3 +1,11 @@
+import type { RowType } from "./row.ts";
+
+/** A row of a region that is one large field has 2^3 words. */
+export const RUN_SHIFT = 3;
+
+/** The fields that a region's words hold, by which a report names and reads them. */
+export type Contents = Pick<RowType, "fields" | "numbers">;
+
 /** A run of equal rows in a block. */
 export interface Region {
   /** What a desync report calls it, as in `tanks[3].cooldown`. */
@@ -8,7 +16,7 @@ export interface Region {
   readonly stride: number;
   /** The most rows that it can hold. */
   readonly capacity: number;
-  /** Whether it is one row that is always in use. */
+  /** Whether it is one record, which is always in use. A large one is cut into rows, to be paged. */
   readonly single: boolean;
   /** Whether its writers stamp the rows that they change, so that the others cost nothing. */
   readonly paged: boolean;
@@ -16,6 +24,8 @@ export interface Region {
   readonly countAt: number;
   /** The index of the first row's first word. */
   readonly base: number;
+  /** What a row holds, or all of a single region, where a game declared it. */
+  readonly contents?: Contents;
 }
 
 /** The most words in a block: 256 MiB. */
@@ -31,25 +41,32 @@ export class Layout {
   slots = 0;
 
   /** Adds a region of up to `capacity` rows, of which none is in use at first. */
-  rows(name: string, capacity: number, fields: readonly string[]): Region {
-    return this.#add(name, capacity, fields, "rows");
+  rows(name: string, capacity: number, fields: readonly string[], contents?: Contents): Region {
+    return this.#add(name, capacity, fields, { single: false, paged: false, contents });
   }
 
   /** Like `rows`, for a table that mostly stands still. See `pages.ts` for what a writer owes. */
   pagedRows(name: string, capacity: number, fields: readonly string[]): Region {
-    return this.#add(name, capacity, fields, "paged");
+    return this.#add(name, capacity, fields, { single: false, paged: true });
   }
 
   /** Adds a region of one row that is always in use. */
-  record(name: string, fields: readonly string[]): Region {
-    return this.#add(name, 1, fields, "single");
+  record(name: string, fields: readonly string[], contents?: Contents): Region {
+    return this.#add(name, 1, fields, { single: true, paged: false, contents });
+  }
+
+  /** Like `record`, for one field of `size` words that mostly stand still. */
+  pagedRecord(name: string, size: number, contents: Contents): Region {
+    const fields = Array(1 << RUN_SHIFT).fill(Object.keys(contents.fields)[0]);
+    const rows = Math.ceil(size / fields.length);
+    return this.#add(name, rows, fields, { single: true, paged: true, contents });
   }
 
   #add(
     name: string,
     capacity: number,
     fields: readonly string[],
-    kind: "rows" | "paged" | "single",
+    kind: Pick<Region, "single" | "paged" | "contents">,
   ): Region {
     const countAt = this.size;
     const stride = fields.length;
@@ -60,8 +77,10 @@ export class Layout {
           `at most ${MAX_WORDS} words.`,
       );
     }
-    const single = kind === "single", paged = kind === "paged";
-    const region = { name, fields, stride, capacity, single, paged, countAt, base: countAt + 1 };
+    const { single, paged, contents } = kind, base = countAt + 1;
+    const region = { name, fields, stride, capacity, single, paged, countAt, base };
+    // Hidden, so that a block can still be posted to another thread: fields have functions.
+    Object.defineProperty(region, "contents", { value: contents });
     this.regions.push(region);
     this.size = end;
     return region;

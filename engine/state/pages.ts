@@ -10,6 +10,8 @@
  * @module
  */
 
+import { RUN_SHIFT } from "./layout.ts";
+
 /** A page is 2^3 rows, and a chapter 2^5 pages. */
 export const PAGE_SHIFT = 3;
 const CHAPTER_SHIFT = 5;
@@ -71,5 +73,24 @@ export class Stamps {
       }
     }
     return count;
+  }
+}
+
+/** The stamps of a region that is one large field, for writers that know words and not rows. */
+export class PagedWords {
+  readonly #stamps: Stamps;
+  readonly #base: number;
+
+  constructor(stamps: Stamps, base: number) {
+    this.#stamps = stamps;
+    this.#base = base;
+  }
+
+  /** Notes that `count` words have been written, from `at` in the block. */
+  touch(at: number, count: number): void {
+    const from = at - this.#base, shift = RUN_SHIFT + PAGE_SHIFT;
+    for (let page = from >> shift; page << shift < from + count; page++) {
+      this.#stamps.touch(page << PAGE_SHIFT);
+    }
   }
 }

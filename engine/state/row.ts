@@ -1,13 +1,10 @@
 import type { Fixed } from "../math/fixed.ts";
 import type { Numbers } from "../math/numbers.ts";
+import type { Codec } from "./codec.ts";
+import type { PagedWords } from "./pages.ts";
+import { detach, expose, PlaceView } from "./view.ts";
 
-/** Where a row's words are. Authors never see these members. */
-export interface RowAddress {
-  readonly $words: Int32Array;
-  readonly $at: number;
-  /** Views of the nested fields, by offset. They are made once, so reading allocates nothing. */
-  readonly $views: (object | undefined)[];
-}
+export { detach };
 
 /**
  * How a field is read from a row and written to it.
@@ -16,9 +13,9 @@ export interface RowAddress {
  */
 export interface Accessor<T> {
   /** Decodes the field from its words. */
-  get(this: RowAddress): T;
+  get(this: PlaceView): T;
   /** Encodes `value` into its words. A read-only field has none. */
-  set?(this: RowAddress, value: T): void;
+  set?(this: PlaceView, value: T): void;
 }
 
 /**
@@ -26,6 +23,8 @@ export interface Accessor<T> {
  * type, that is `Plain`. Take one from `field`.
  */
 export interface Field<T = unknown, Plain = unknown> {
+  /** What it holds, for tools to walk. An input has `kind` in its place. */
+  readonly type?: FieldType;
   /**
    * Never set: it gives `Plain` a place.
    *
@@ -33,11 +32,17 @@ export interface Field<T = unknown, Plain = unknown> {
    */
   readonly plain?: Plain;
   /**
-   * What follows the member's name in the name of each of its words.
+   * What follows the member's name in the name of each of its words. A shape has none.
    *
    * @ignore
    */
   readonly suffixes: readonly string[];
+  /**
+   * The words of a shape, which are too many to name beforehand.
+   *
+   * @ignore
+   */
+  readonly size?: number;
   /**
    * Plain data on what its words stand for, where peers could disagree. It joins the checksum.
    *
@@ -49,7 +54,46 @@ export interface Field<T = unknown, Plain = unknown> {
    *
    * @ignore
    */
-  access(offset: number, name: string, numbers: Numbers): Accessor<T>;
+  access(offset: number, name: string, numbers: Numbers, member: Member): Accessor<T>;
+  /**
+   * Its codec, with which a shape holds it. `name` is for the sync test. An input has none.
+   *
+   * @ignore
+   */
+  codec?(name: string, numbers: Numbers): Codec<T>;
+}
+
+/** What a field holds: its `kind`, and the arguments with which it was declared. */
+export type FieldType =
+  | { readonly kind: "int" | "fixed" | "number" | "bool" | "handle" | "vector" }
+  | { readonly kind: "range"; readonly min: number; readonly max: number }
+  | { readonly kind: "oneOf"; readonly choices: readonly string[] }
+  | { readonly kind: "text"; readonly maxBytes: number }
+  | { readonly kind: "array"; readonly length: number; readonly item: Field }
+  | {
+    readonly kind: "list";
+    readonly capacity: number;
+    readonly item: Field;
+    readonly whenFull: "throw" | "drop";
+  }
+  | { readonly kind: "record"; readonly fields: Fields }
+  | {
+    readonly kind: "grid";
+    readonly width: number;
+    readonly height: number;
+    readonly item: Field;
+  };
+
+/**
+ * A field's place among the members of a row.
+ *
+ * @ignore
+ */
+export interface Member {
+  /** Its name in the row. */
+  readonly key: string;
+  /** Its number, which is where the row keeps its view. */
+  readonly slot: number;
 }
 
 /** The members of a row, by name. */
@@ -65,54 +109,51 @@ export type Values<F extends Fields, N extends number = Fixed> = {
   -readonly [K in keyof F]: Value<F[K], N>;
 };
 
-/** What reads and writes a block's words. A log or JSON shows their values, not the block. */
-export abstract class LiveView {
-  /** The values as a plain object that no later tick changes. */
-  abstract toJSON(): object;
-
-  [Symbol.for("nodejs.util.inspect.custom")](): object {
-    return this.toJSON();
-  }
+/** How many words a field takes. */
+export function sizeOf(field: Field): number {
+  return field.size ?? field.suffixes.length;
 }
 
 /** The members of one kind of row, and the class of its views. */
 export class RowType<F extends Fields = Fields> {
-  /** The name of each word. */
+  readonly name: string;
+  readonly fields: F;
+  readonly numbers: Numbers;
+  /** The name of each word. Those of a shape all have the shape's: `words.ts` tells them apart. */
   readonly wordNames: string[] = [];
-  readonly #class: new (words: Int32Array, at: number) => RowAddress;
+  readonly #class: new (...place: ConstructorParameters<typeof PlaceView>) => PlaceView;
 
   constructor(name: string, fields: F, numbers: Numbers = "fixed") {
-    // One class for each kind of row, shared by all worlds, keeps property reads monomorphic.
-    this.#class = class extends LiveView implements RowAddress {
-      readonly $words: Int32Array;
-      readonly $at: number;
-      readonly $views: (object | undefined)[] = [];
-
-      constructor(words: Int32Array, at: number) {
-        super();
-        this.$words = words;
-        this.$at = at;
-      }
-
-      toJSON(): object {
-        // `world.state` has its tables as properties of its own.
-        const keys = [...Object.keys(this).filter((key) => key[0] !== "$"), ...Object.keys(fields)];
-        return Object.fromEntries(keys.map((key) => [key, detach(Reflect.get(this, key))]));
-      }
-    };
-    for (const [key, field] of Object.entries(fields)) {
+    this.name = name;
+    this.fields = fields;
+    this.numbers = numbers;
+    const keys = Object.keys(fields), accessors: PropertyDescriptorMap = {};
+    keys.forEach((key, slot) => {
+      const field = fields[key], names = this.wordNames;
       if (typeof field?.access !== "function") {
         throw new TypeError(`${name}.${key} has no type. Give it one, such as field.int.`);
       }
-      const accessor = field.access(this.wordNames.length, `${name}.${key}`, numbers);
-      Object.defineProperty(this.#class.prototype, key, accessor);
-      this.wordNames.push(...field.suffixes.map((suffix) => key + suffix));
-    }
+      accessors[key] = field.access(names.length, `${name}.${key}`, numbers, { key, slot });
+      for (let i = 0; i < sizeOf(field); i++) names.push(key + (field.suffixes[i] ?? ""));
+    });
+    // One class for each kind of row, shared by all worlds, keeps property reads monomorphic.
+    this.#class = class extends PlaceView {
+      constructor(words: Int32Array, at: number, name: string, pages: PagedWords | undefined) {
+        super(words, at, name, pages);
+        expose(this, accessors);
+      }
+
+      toJSON(): object {
+        // The tables of `world.state` come first: a replay holds a result as text.
+        const all = [...Object.keys(this).filter((key) => !keys.includes(key)), ...keys];
+        return Object.fromEntries(all.map((key) => [key, detach(Reflect.get(this, key))]));
+      }
+    };
   }
 
-  /** A live view of the row that starts at `words[at]`. */
-  view(words: Int32Array, at: number): Values<F> {
-    return new this.#class(words, at) as unknown as Values<F>;
+  /** A live view of the row that starts at `words[at]`. An error calls it `name`. */
+  view(words: Int32Array, at: number, name = this.name, pages?: PagedWords): Values<F> {
+    return new this.#class(words, at, name, pages) as unknown as Values<F>;
   }
 }
 
@@ -120,18 +161,14 @@ export class RowType<F extends Fields = Fields> {
 export function nested<F extends Fields>(fields: F): Field<Values<F>> {
   return {
     suffixes: new RowType("", fields).wordNames.map((word) => `.${word}`),
-    access(offset, name, numbers) {
-      const type = new RowType(name, fields, numbers);
+    access(offset, name, numbers, { slot }) {
+      const type = new RowType<Fields>(name, fields, numbers);
       return {
         get() {
-          return (this.$views[offset] ??= type.view(this.$words, this.$at + offset)) as Values<F>;
+          const views = this.$views as object[];
+          return (views[slot] ??= type.view(this.$words, this.$at + offset)) as Values<F>;
         },
       };
     },
   };
-}
-
-/** A live view's values as plain data, or any other value as it is. */
-export function detach<T>(value: T): T {
-  return value instanceof LiveView ? value.toJSON() as T : value;
 }

@@ -4,8 +4,9 @@ import type { Block } from "./block.ts";
 import { assertAllocator, clearWords, firstFreeRow, nextGeneration } from "./handles.ts";
 import { invariants } from "./invariant.ts";
 import type { Layout, Region } from "./layout.ts";
-import { detach, type Field, type Fields, LiveView, type RowAddress, RowType } from "./row.ts";
-import type { Values } from "./row.ts";
+import { type Field, type Fields, RowType, type Values } from "./row.ts";
+import { RowIterator } from "./row_iterator.ts";
+import { type Address, detach, expose, LiveView } from "./view.ts";
 
 // A handle is a row's generation, then its slot: its place among the rows of all tables.
 export const SLOT_BITS = 17;
@@ -97,8 +98,7 @@ export class TableLayout<F extends Fields = Fields> {
         `All tables together hold ${MAX_SLOTS} rows, and ${name} brings them to ${layout.slots}.`,
       );
     }
-    const indexOf = (row: RowAddress): number =>
-      ((row.$at - this.rows.base) / this.rows.stride) | 0;
+    const indexOf = (row: Address): number => ((row.$at - this.rows.base) / this.rows.stride) | 0;
     const handle: Field<number> = {
       suffixes: [""],
       access: () => ({
@@ -117,9 +117,18 @@ export class TableLayout<F extends Fields = Fields> {
     };
     this.type = new RowType(name, { handle, index, ...spec.fields }, numbers);
     this.totals = layout.record(name, ["size", "firstFree"]);
-    this.rows = layout.rows(name, spec.capacity, this.type.wordNames);
+    this.rows = layout.rows(name, spec.capacity, this.type.wordNames, this.type);
   }
 }
+
+/** What a spread or `structuredClone` finds in a table, beside its capacity. */
+const ROWS = {
+  rows: {
+    get(this: BlockTable): object[] {
+      return this.toJSON();
+    },
+  },
+};
 
 /** A table in one block. `handles.ts` says how it differs from a pool of the physics. */
 export class BlockTable<F extends Fields = Fields> extends LiveView implements Table<Row<F>> {
@@ -142,6 +151,7 @@ export class BlockTable<F extends Fields = Fields> extends LiveView implements T
     this.#firstSlot = layout.firstSlot;
     this.#sizeAt = layout.totals.base;
     this.#firstFreeAt = layout.totals.base + 1;
+    expose(this, ROWS);
   }
 
   get size(): number {
@@ -214,42 +224,12 @@ export class BlockTable<F extends Fields = Fields> extends LiveView implements T
 
   /** Sealed, so that a misspelt field throws and does not become state outside the block. */
   #view(index: number): Row<F> {
-    return Object.preventExtensions(this.#type.view(this.#words, this.start(index))) as Row<F>;
+    const view = this.#type.view(this.#words, this.start(index), `${this.#type.name}[${index}]`);
+    return Object.preventExtensions(view) as Row<F>;
   }
 
   #firstFree(): number {
     const words = this.#words, at = this.#firstFreeAt;
     return words[at] = firstFreeRow(words, this.#region, words[at]);
-  }
-}
-
-/** An iterator that is its own result and is reused, so that `for of` leaves no garbage. */
-class RowIterator<R> implements Iterator<R> {
-  done = false;
-  value: R | undefined = undefined;
-  #next = 0;
-  readonly #table: ReadonlyTable<R> & { readonly extent: number };
-  readonly #pool: RowIterator<R>[];
-
-  constructor(table: ReadonlyTable<R> & { readonly extent: number }, pool: RowIterator<R>[]) {
-    this.#table = table;
-    this.#pool = pool;
-  }
-
-  next(): IteratorResult<R> {
-    while (!this.done && this.#next < this.#table.extent) {
-      this.value = this.#table.at(this.#next++);
-      if (this.value !== undefined) return this as IteratorResult<R>;
-    }
-    return this.return();
-  }
-
-  return(): IteratorResult<R> {
-    // Pooled twice, it would be lent to two loops at once.
-    if (!this.done) this.#pool.push(this);
-    this.done = true;
-    this.value = undefined;
-    this.#next = 0;
-    return this as IteratorResult<R>;
   }
 }

@@ -211,6 +211,6 @@ Deno.test("a table or a field that cannot be is refused with the reason", () => 
   );
   assertThrows(() => field.text(0), RangeError, "1 to 1024 bytes, not 0");
   const row = warehouses(1)().crates.spawn();
-  assertThrows(() => row.kind = "gold", RangeError, "crates.kind is wood or iron, not gold");
+  assertThrows(() => row.kind = "gold", RangeError, "crates[0].kind is wood or iron, not gold");
   assertThrows(() => row.cuont = 1, TypeError, "cuont");
 });
