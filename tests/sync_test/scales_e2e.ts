@@ -27,7 +27,7 @@ Deno.test("a Fixed that is taken for an ordinary number is found, and right code
   );
 
   const { message } = assertThrows(() => refuseMixUps(report, false));
-  assertMatch(message, /mixes_scales.ts:\d+:5 {2}1000 - data.price\n.*Write fixed\(1000\)\./);
+  assertMatch(message, /mixes_scales.ts:\d+:5 {2}1000 - data.price\n.*Write fixed\(1000\),/);
   const doubts = { mixUps: report.mixUps.filter(({ isSure }) => !isSure) };
   refuseMixUps(doubts, false);
   assertMatch(scaleWarning(doubts), /^Warning[^]* hp < 50\n +It compares a Fixed with an ordinary/);

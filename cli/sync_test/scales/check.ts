@@ -22,7 +22,7 @@ export async function checkScales(urls: readonly string[]): Promise<ScaleReport>
   const skipped = (unchecked: string): ScaleReport => ({ mixUps: [], unchecked });
   const paths = urls.filter((url) => /\.m?tsx?$/.test(url)).map((url) => fileURLToPath(url));
   if (paths.length === 0) return skipped("the game is not in TypeScript files.");
-  if (!await hasCompiler()) return skipped(`that takes TypeScript 5 or 6. ${GET_COMPILER}`);
+  if (!await hasCompiler()) return skipped(`that takes TypeScript 5.7 to 6. ${GET_COMPILER}`);
   try {
     const { programOf } = await import("./program.ts"), { mixUpsIn } = await import("./mix_ups.ts");
     const program = programOf(paths);
@@ -66,7 +66,8 @@ async function hasCompiler(): Promise<boolean> {
   process.env = {};
   try {
     const { default: ts } = await import("typescript");
-    return /^[56]\./.test(ts.version);
+    // An older one cannot read Tickwire's types, and would find nothing. A newer has another API.
+    return /^(5\.[7-9]|6)\./.test(ts.version);
   } catch {
     return false;
   } finally {

@@ -61,7 +61,7 @@ export function mixUpsIn(program: ts.Program): MixUp[] {
     const isSure = low.power === 1 || low.proof === "fraction" ||
       (isSum ? how === "-" && a.constant !== undefined && a.constant > 0 : low.proof === "count");
     const remedy = low.constant !== undefined && high.power === 1
-      ? `Write fixed(${low.constant}).`
+      ? `Write fixed(${low.constant}), or make the other ordinary with whole() or fx.toInt.`
       : high.power === 1 && low.power === 0
       ? TO_FIXED
       : USE_MUL;

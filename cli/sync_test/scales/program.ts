@@ -18,7 +18,7 @@ const OPTIONS: ts.CompilerOptions = {
 /** The program whose roots are `paths`, unless its imports do not lead to the type `Fixed`. */
 export function programOf(paths: readonly string[]): ts.Program | undefined {
   const host = ts.createCompilerHost(OPTIONS);
-  host.jsDocParsingMode = ts.JSDocParsingMode?.ParseNone;
+  host.jsDocParsingMode = ts.JSDocParsingMode.ParseNone;
   host.resolveModuleNameLiterals = (names, from) =>
     names.map(({ text }) => {
       const resolved = ts.resolveModuleName(text, from, OPTIONS, host);
