@@ -93,7 +93,8 @@ export function listContacts<N extends number>(
 }
 
 function blankContact<N extends number>(units: Units<N>): Contact<N> {
-  return blankPoint(units, { ownShape: 0 as ShapeId, sensor: false, force: 0 as N });
+  const { shape, body, user, point, normal } = blankPoint(units);
+  return { shape, body, user, point, normal, ownShape: shape, sensor: false, force: 0 as N };
 }
 
 /** A contact outlasts its shape until the next step. */

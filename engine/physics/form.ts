@@ -31,6 +31,8 @@ export type KindsOf<T, Base = unknown> = Readonly<Record<Exclude<keyof T, keyof 
 /** What `form` makes a form from. */
 export interface FormOptions {
   readonly required?: readonly string[];
+  /** Whether a game may hand in thousands in a tick, so that in fixed point only some are checked. */
+  readonly isHot?: boolean;
   /** What to say of a member that is not one of these, besides the nearest name. */
   advise?(key: string): string | undefined;
   /** What is wrong with an object whose members are each allowed, if anything is. */
@@ -41,6 +43,7 @@ export interface FormOptions {
 export interface Form<T = unknown> {
   /** The members that `value` may have, or nothing if its `type` is none that is known. */
   choose(value: Given): Sheet | undefined;
+  /** Never set. It carries the type. */
   readonly result?: T;
 }
 
@@ -50,17 +53,22 @@ interface Sheet extends FormOptions {
   readonly read: readonly { name: string; kind: Kind; isRequired: boolean }[];
   /** Unknown members that have been warned of, so that a query in a loop stays quick. */
   readonly warned: Set<string>;
+  /** Counts a hot form's objects down. Below zero, they are skipped for a period. */
+  credit: number;
 }
 
 /** Of one form. After so many, no more are warned of. */
 const MAX_WARNED = 16;
+/** Of a hot form, so many are checked, and then one in a prime number, to meet each of a cycle. */
+const FIRST_CHECKS = 10_000, CHECK_PERIOD = 61;
 
 /** The form of what an author calls `of`, as in `a circle`. */
 export function form<T>(of: string, members: Kinds, options: FormOptions = {}): Form<T> {
-  const { required = [], advise, fault } = options, entries = Object.entries(members);
+  const { required = [], isHot, advise, fault } = options, entries = Object.entries(members);
   const read = entries.filter(([, kind]) => kind !== "unread")
     .map(([name, kind]) => ({ name, kind, isRequired: required.includes(name) }));
-  const sheet: Sheet = { of, kinds: new Map(entries), read, advise, fault, warned: new Set() };
+  const kinds = new Map(entries), warned = new Set<string>();
+  const sheet: Sheet = { of, kinds, read, isHot, advise, fault, warned, credit: FIRST_CHECKS };
   return { choose: () => sheet };
 }
 
@@ -69,6 +77,10 @@ export function checkForm(value: unknown, form: Form): void {
   if (typeof value !== "object" || value === null) return;
   const given = value as Given, sheet = form.choose(given);
   if (sheet === undefined) return;
+  if (sheet.isHot && --sheet.credit < 0) {
+    if (sheet.credit > -CHECK_PERIOD) return;
+    sheet.credit = 0;
+  }
   for (const key in given) {
     const kind = sheet.kinds.get(key);
     if (kind === undefined) objectTo(given, key, sheet);

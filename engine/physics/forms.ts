@@ -144,10 +144,13 @@ export const JOINT_FORM: Form<Joints.JointDefinition> = byType(JOINTS, (type, ow
   });
 });
 /** The filter of a ray or a point. */
-export const QUERY_FILTER_FORM: Form<QueryFilter> = form("a query's filter", QUERY_FILTER);
+export const QUERY_FILTER_FORM: Form<QueryFilter> = form("a query's filter", QUERY_FILTER, {
+  isHot: true,
+});
 /** What `castShape` and `overlap` take. */
 export const QUERY_FORM: Form<ShapeQuery> = form("a query", QUERY, {
   required: ["shape", "position"],
+  isHot: true,
   advise: (key) => belongs(key, named(GEOMETRIES, () => "its shape")),
   // A body's definition may be lent to a query, mask and all, if the query has a mask of its own.
   fault: ({ mask, shape }) =>

@@ -28,11 +28,11 @@ type ShapePoint<N extends number> = Omit<Hit<N>, "fraction">;
 /** What is lost in doubles must not carry a whole number on to the next. */
 const NOISE = 1 / 256;
 
-/** A record for `report` to fill, with `more` fields. */
-export function blankPoint<N extends number, T>(units: Units<N>, more: T): ShapePoint<N> & T {
+/** A record for `report` to fill. To extend it, name its members: a spread costs as much as a ray. */
+export function blankPoint<N extends number>(units: Units<N>): ShapePoint<N> {
   const shape = 0 as ShapeId, body = 0 as BodyId;
   const point = units.showVector(0, 0), normal = units.showVector(0, 0);
-  return { shape, body, user: 0, point, normal, ...more };
+  return { shape, body, user: 0, point, normal };
 }
 
 /** Puts what the engine found into a game's terms: handles, and its own kind of number. */

@@ -191,11 +191,13 @@ export class Queries<in out N extends number = Fixed> {
 }
 
 function blankHit<N extends number>(units: Units<N>): Hit<N> {
-  return blankPoint(units, { fraction: 0 as N });
+  const { shape, body, user, point, normal } = blankPoint(units);
+  return { shape, body, user, point, normal, fraction: 0 as N };
 }
 
 function blankNearest<N extends number>(units: Units<N>): Nearest<N> {
-  return blankPoint(units, { distance: 0 as N });
+  const { shape, body, user, point, normal } = blankPoint(units);
+  return { shape, body, user, point, normal, distance: 0 as N };
 }
 
 /** A filter given in its place would be written to, and not obeyed. */
