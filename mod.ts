@@ -27,7 +27,7 @@ export type { Field, Fields, Values } from "./engine/state/row.ts";
 export { table } from "./engine/state/table.ts";
 export type { ReadonlyTable, Row, RowHandle, Table, TableSpec } from "./engine/state/table.ts";
 
-export { type Fixed, fixed } from "./engine/math/fixed.ts";
+export { type Fixed, fixed, type Ordinary } from "./engine/math/fixed.ts";
 export type { Vec2 } from "./engine/math/numbers.ts";
 export * as fx from "./engine/math/fx.ts";
 export * as math from "./engine/math/math.ts";

@@ -19,9 +19,7 @@ export interface Members {
 export function checkMembers(value: object, { of, names }: Members, refuse: boolean): void {
   for (const key in value) {
     if (names.includes(key)) continue;
-    const nearest = nearestName(key, names);
-    const remedy = nearest ? `Did you mean "${nearest}"?` : `It can have ${names.join(", ")}.`;
-    complain(`Unknown member ${JSON.stringify(key)} in ${of}. ${remedy}`, refuse);
+    complain(`Unknown member ${JSON.stringify(key)} in ${of}. ${suggest(key, names)}`, refuse);
   }
 }
 
@@ -31,6 +29,12 @@ export function complain(message: string, refuse: boolean): void {
   if (warned.has(message) || warned.size >= MAX_WARNINGS) return;
   warned.add(message);
   console.warn(`Tickwire: ${message}`);
+}
+
+/** A sentence that names the likeliest of `names` to have been meant, or else all of them. */
+export function suggest(typed: string, names: readonly string[]): string {
+  const nearest = nearestName(typed, names);
+  return nearest ? `Did you mean "${nearest}"?` : `It has ${names.join(", ") || "none"}.`;
 }
 
 /** The one of `names` that `typed` is most likely a slip for, if any is near enough. */

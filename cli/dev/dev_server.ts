@@ -149,7 +149,8 @@ export class DevServer {
       if (isNew) this.#keepBuild();
       this.#rulesMistake = undefined;
       const limit = new TimeLimit(thisThread(), this.#config.maxStepMs);
-      this.#notices = await this.#store.resume(rules.game, { ...options, limit });
+      const { tickRate } = config;
+      this.#notices = await this.#store.resume(rules.game, { ...options, tickRate, limit });
     } catch (error) {
       await this.#pause(mistakeOf(error));
       return false;

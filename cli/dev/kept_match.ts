@@ -22,6 +22,14 @@ export interface Sequel {
   readonly notice: string | undefined;
 }
 
+/** How a match is to go on. */
+export interface SequelOptions {
+  /** Whether to start from tick 0, even if its world could be carried over. */
+  readonly restart: boolean;
+  readonly tickRate: number;
+  readonly limit: TimeLimit;
+}
+
 /** What it takes to go on with one match under other rules: the newest part of its record. */
 export class KeptMatch {
   readonly label: MatchLabel;
@@ -58,13 +66,17 @@ export class KeptMatch {
   }
 
   /** Works out its next epoch under `game`, and changes nothing. Throws what that game throws. */
-  sequel(game: Rules, { restart, limit }: { restart: boolean; limit: TimeLimit }): Sequel {
+  sequel(game: Rules, { restart, tickRate, limit }: SequelOptions): Sequel {
     const { world: last, notice } = this.#lastGoodWorld(), { config } = last.match;
     const settings = carrySettings(config.settings, this.#game, game);
-    const match = limit.run("level or setup", () => new Match(game, { ...config, settings }));
+    const match = limit.run(
+      "level or setup",
+      () => new Match(game, { ...config, tickRate, settings }),
+    );
     const startAgain = (): Chunk[] => limit.run("step", () => this.#startAgain(match, last));
     if (restart) return { chunks: startAgain(), notice: "It has started again." };
     try {
+      if (tickRate !== config.tickRate) throw new CarryError("the tick rate is another");
       return { chunks: this.#begin(carry(last, match)).take(), notice };
     } catch (error) {
       if (!(error instanceof CarryError)) throw error;

@@ -5,7 +5,7 @@ import type { JoinRefusal } from "../../net/protocol/join.ts";
 import type { Build } from "../../net/record/build.ts";
 import { type Chunk, concatBytes } from "../../net/record/container.ts";
 import type { Archive } from "./archive.ts";
-import { KeptMatch } from "./kept_match.ts";
+import { KeptMatch, type SequelOptions } from "./kept_match.ts";
 
 /**
  * Keeps a development server's matches in memory. An edit is a handover: each room is released, and
@@ -41,7 +41,7 @@ export class DevStore implements MatchStore {
    * Goes on with every match under `game`, which the server has by now, and gives what the author
    * should be told. It throws what the game throws, and then each match is still kept.
    */
-  async resume(game: Rules, options: Parameters<KeptMatch["sequel"]>[1]): Promise<string[]> {
+  async resume(game: Rules, options: SequelOptions): Promise<string[]> {
     if (game.name !== this.#game.name) {
       // A page keeps its resume token under the game's name, so no one could come back to a seat.
       this.#matches.clear();

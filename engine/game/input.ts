@@ -6,6 +6,7 @@
  */
 import { type Fixed, ONE } from "../math/fixed.ts";
 import { PI } from "../math/trig.ts";
+import { checkMembers } from "../members.ts";
 import { type Field, nested } from "../state/row.ts";
 
 /** A button, as `step` sees it. */
@@ -154,6 +155,7 @@ export function integer(
   max: number,
   options: { neutral?: number } = {},
 ): InputField<number, number> {
+  checkMembers(options, { of: "the options of input.integer", names: ["neutral"] }, false);
   const neutral = options.neutral ?? nearest(0, min, max);
   const whole = [min, max, neutral].every((value) => (value | 0) === value);
   if (!whole || !(min < max && max - min < 65536 && min <= neutral && neutral <= max)) {

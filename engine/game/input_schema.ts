@@ -1,4 +1,5 @@
 import type { Numbers } from "../math/numbers.ts";
+import { suggest } from "../members.ts";
 import { RowType, type Values } from "../state/row.ts";
 import type { InputField } from "./input.ts";
 import { InputFormat } from "./input_format.ts";
@@ -38,7 +39,7 @@ export class InputSchema extends InputFormat {
     for (const name in controls) {
       const i = this.names.indexOf(name);
       if (i < 0) {
-        throw new TypeError(`No input is called "${name}": there is ${this.names.join(", ")}.`);
+        throw new TypeError(`The game has no input "${name}". ${suggest(name, this.names)}`);
       }
       if (controls[name] !== undefined) {
         this.set(i, this.fields[i].toWord(controls[name]), words, at);

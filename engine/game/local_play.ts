@@ -84,6 +84,7 @@ export class LocalPlay {
 
   #take(title: string, options: LocalPlayerOptions): LocalSeat {
     const { world } = this, { name: game, maxPlayers } = world.match.rules;
+    world.match.rules.checkOptions(options, `add${title}`, ["name", "data", "ready"]);
     const seat = this.#seats.findIndex((occupant, i) => !occupant && !this.#vacated.includes(i));
     if (seat < 0) throw new RangeError(`All ${maxPlayers} seats of ${game} are taken.`);
     const { name = `${title} ${seat + 1}`, data = "", ready = true } = options;

@@ -1,3 +1,4 @@
+import { checkMembers } from "../members.ts";
 import type { Numbers } from "../math/numbers.ts";
 import { type Random, RANDOM_WORDS, randomFor } from "../math/random.ts";
 import { mix } from "../state/block.ts";
@@ -102,6 +103,15 @@ export class Rules implements Game {
 
     const checksum = checksumOf(this, parts);
     this.identity = { name, version, simulation: simulationVersion(parts), checksum };
+  }
+
+  /** Objects to an unknown member of the options that come with this game. */
+  checkOptions<O extends object>(
+    options: O,
+    of: string,
+    names: readonly (keyof O & string)[],
+  ): void {
+    checkMembers(options, { of: `the options of ${of}`, names }, this.isStrict);
   }
 
   /** A generator in this game's numbers, apart from any world's. */

@@ -1,3 +1,5 @@
+import { suggest } from "../members.ts";
+
 /** A room's setting: a whole number in a range, one of a few names, or a switch. */
 export type SettingSpec =
   | { readonly min: number; readonly max: number; readonly default: number }
@@ -22,8 +24,8 @@ export type SettingValues<S extends SettingSpecs> = {
 export function resolveSettings(specs: SettingSpecs, given: Settings = {}): Settings {
   const unknown = Object.keys(given).find((name) => !Object.hasOwn(specs, name));
   if (unknown !== undefined) {
-    const known = Object.keys(specs).join(", ") || "none";
-    throw new RangeError(`The game has no setting ${JSON.stringify(unknown)}. It has ${known}.`);
+    const remedy = suggest(unknown, Object.keys(specs));
+    throw new RangeError(`The game has no setting ${JSON.stringify(unknown)}. ${remedy}`);
   }
   const entries = Object.entries(specs).map(([name, spec]) => {
     if (typeof spec !== "object" || spec?.default === undefined) {

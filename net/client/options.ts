@@ -1,3 +1,4 @@
+import { checkMembers } from "../../engine/members.ts";
 import { MIN_SLACK_MS } from "../protocol/policy.ts";
 
 /** How a client shows the match. */
@@ -47,14 +48,18 @@ const ALLOWED: Readonly<Record<keyof ClientOptions, Allowed>> = {
   minSlackMs: { range: { min: 0, max: 1000 } },
 };
 
+/** The name of each option. */
+export const CLIENT_OPTIONS: readonly string[] = Object.keys(ALLOWED);
+
 /** `base` with the `changes` that are defined. Throws on one that is unknown or out of range. */
 export function resolveOptions(changes: Partial<ClientOptions>, base = DEFAULTS): ClientOptions {
   const defined = Object.entries(changes).filter(([, value]) => value !== undefined);
+  checkMembers(
+    Object.fromEntries(defined),
+    { of: "a client's options", names: CLIENT_OPTIONS },
+    true,
+  );
   for (const [name, value] of defined) {
-    if (!Object.hasOwn(ALLOWED, name)) {
-      const names = Object.keys(ALLOWED).join(", ");
-      throw new TypeError(`A client has no option ${name}. It has ${names}.`);
-    }
     const { words = [], range, unit = "" } = ALLOWED[name as keyof ClientOptions];
     const isInRange = range && typeof value === "number" && value >= range.min &&
       value <= range.max;

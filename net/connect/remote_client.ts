@@ -1,6 +1,8 @@
 import type { Game, Schema } from "../../engine/game/contract.ts";
 import { rulesOf } from "../../engine/game/rules.ts";
+import { checkMembers } from "../../engine/members.ts";
 import { Client } from "../client/client.ts";
+import { CLIENT_OPTIONS } from "../client/options.ts";
 import { ENDED, type JoinGrant } from "../protocol/join.ts";
 import type { Network } from "../simulator/profiles.ts";
 import type { Connection, ConnectionProblem, ConnectOptions } from "./connection.ts";
@@ -12,6 +14,11 @@ import { Joiner } from "./joiner.ts";
 import { Retries } from "./retries.ts";
 import { SimulatedLink } from "./simulated_link.ts";
 
+// deno-fmt-ignore
+const OPTIONS = [
+  "server", "room", "name", "spectate", "settings", "admission", "transport", "resume",
+  "retryForMs", "network", "manual", ...CLIENT_OPTIONS,
+];
 /** How long a newcomer waits for a server that is full or busy, unless `retryForMs` says. */
 const RETRY_FOR_MS = 30_000;
 /** Updates are at most this far apart, for the sake of tries that fall due. */
@@ -45,10 +52,10 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
 
   /** `seed` is for the simulated link. */
   constructor(game: Game<T>, options: ConnectOptions<T>, seed = Math.random() * 2 ** 31 | 0) {
-    // deno-lint-ignore no-unused-vars -- `Client` refuses an option that is not its own.
-    const { server, room, name, spectate, settings, admission, resume, ...others } = options;
-    const { transport, network, retryForMs, manual = false, ...clientOptions } = others;
-    super(game, clientOptions);
+    const given = Object.entries(options).filter(([, value]) => value !== undefined);
+    checkMembers(Object.fromEntries(given), { of: "the options of connect", names: OPTIONS }, true);
+    super(game, Object.fromEntries(given.filter(([name]) => CLIENT_OPTIONS.includes(name))));
+    const { transport, network, retryForMs, manual = false } = options;
     if (retryForMs !== undefined && !(typeof retryForMs === "number" && retryForMs >= 0)) {
       throw new RangeError(`The option retryForMs is 0 to Infinity, not ${retryForMs}.`);
     }

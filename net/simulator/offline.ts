@@ -2,6 +2,7 @@ import type { Game, Part, Schema, World } from "../../engine/game/contract.ts";
 import { LocalPlay, type LocalPlayer } from "../../engine/game/local_play.ts";
 import type { LocalPlayerOptions } from "../../engine/game/local_play.ts";
 import { Match } from "../../engine/game/match.ts";
+import { rulesOf } from "../../engine/game/rules.ts";
 import type { Settings, SettingValues } from "../../engine/game/settings.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { FrameEncoder } from "../protocol/frame_codec.ts";
@@ -64,6 +65,7 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
 
   /** Starts at tick 0, with no one in it. Throws on a setting or a tick rate that cannot be. */
   constructor(game: Game<T>, options: OfflineOptions<T> = {}) {
+    rulesOf(game).checkOptions(options, "OfflineMatch", ["seed", "tickRate", "settings", "record"]);
     const { seed, tickRate, settings, record } = options;
     const match = new Match(game, { seed, tickRate, settings: settings as Settings });
     this.game = game;

@@ -1,3 +1,5 @@
+import { checkMembers } from "../../engine/members.ts";
+
 /** One direction of a simulated link. */
 export interface LinkConditions {
   /** The mean one-way delay. */
@@ -30,7 +32,10 @@ export type Network = ProfileName | Partial<LinkConditions>;
 
 /** The conditions that `network` stands for. */
 export function conditionsOf(network: Network): LinkConditions {
-  if (typeof network !== "string") return { ...PROFILES.lan, delayMs: 0, ...network };
+  if (typeof network !== "string") {
+    checkMembers(network, { of: "a network", names: Object.keys(PROFILES.lan) }, false);
+    return { ...PROFILES.lan, delayMs: 0, ...network };
+  }
   if (Object.hasOwn(PROFILES, network)) return PROFILES[network];
   throw new RangeError(
     `No network is called "${network}": there is ${Object.keys(PROFILES).join(", ")}.`,

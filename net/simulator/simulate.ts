@@ -1,6 +1,9 @@
 import type { Game, Schema } from "../../engine/game/contract.ts";
+import { rulesOf } from "../../engine/game/rules.ts";
 import type { SimulatedMatch, SimulateOptions } from "./simulated_match.ts";
 import { Simulator } from "./simulator.ts";
+
+const OPTIONS = ["players", "network", "seed", "tickRate", "settings", "client", "bots"] as const;
 
 /**
  * Starts a match between a real room and real clients on a seeded bad network. An hour of it takes
@@ -33,5 +36,6 @@ export function simulate<T extends Schema>(
   game: Game<T>,
   options: SimulateOptions = {},
 ): SimulatedMatch<T> {
+  rulesOf(game).checkOptions(options, "simulate", OPTIONS);
   return new Simulator(game, { ...options, record: true });
 }

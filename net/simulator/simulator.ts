@@ -1,6 +1,7 @@
 import type { Game, Schema, World } from "../../engine/game/contract.ts";
 import { MAX_ID_BYTES, type PlayerIdentity, storedIdentity } from "../../engine/game/frame.ts";
 import { Match } from "../../engine/game/match.ts";
+import { rulesOf } from "../../engine/game/rules.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { Random } from "../../engine/math/random.ts";
 import { attachBot } from "../client/bot.ts";
@@ -21,6 +22,8 @@ import type { RoomOptions } from "../room/room_options.ts";
 import { type Joining, Peer, SOCKET_QUEUE } from "./peer.ts";
 import { conditionsOf, type Network } from "./profiles.ts";
 import type { JoinOptions, SimulatedMatch, SimulateOptions } from "./simulated_match.ts";
+
+const JOIN_OPTIONS = ["network", "client", "bot", "spectate", "id", "name", "data"] as const;
 
 /** What the project's own tests and benchmarks can set besides. */
 export interface SimulatorOptions extends SimulateOptions {
@@ -76,6 +79,7 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
   }
 
   join(options: JoinOptions = {}): Client<T> {
+    rulesOf(this.#game).checkOptions(options, "join", JOIN_OPTIONS);
     const { network = "lan", bots = true } = this.#options, index = this.peers.length;
     const { id = `player-${index}`, name = `Player ${index + 1}`, data = "" } = options;
     const player = options.spectate ? undefined : checkedIdentity({ id, name, data });
@@ -112,7 +116,9 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
     up.conditions = down.conditions = conditionsOf(network);
   }
 
-  run({ seconds, until }: { seconds: number; until?: () => boolean }): boolean {
+  run(options: { seconds: number; until?: () => boolean }): boolean {
+    rulesOf(this.#game).checkOptions(options, "run", ["seconds", "until"]);
+    const { seconds, until } = options;
     const endMs = this.nowMs + seconds * 1000, { peers } = this;
     while (!until?.()) {
       let nextMs = Math.max(this.room.wakeAtMs, this.serverPausedUntilMs);

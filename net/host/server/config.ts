@@ -31,6 +31,14 @@ export interface Config extends Numbers, AccessRules, Pick<ServerOptions, Passed
   readonly advertisePeer: URL | undefined;
 }
 
+// deno-fmt-ignore
+const OPTIONS: readonly (keyof ServerOptions)[] = [
+  "game", "host", "advertise", "advertiseWebsocket", "advertiseWebtransport", "advertiseHttp",
+  "advertisePeer", "webtransport", "settings", "redundancy", "secret", "open", "metricsToken",
+  "allowOrigins", "trustProxy", "proxyHeader", "tls", "tlsFiles", "data", "redis", "udp", "log",
+  "onResult", "onViolation", "onDesync", ...Object.keys(NUMBERS) as (keyof Numbers)[],
+];
+
 /** Whether listening on `host` means listening on every address. */
 export function isWildcard(host: string): boolean {
   return host === "0.0.0.0" || host === "::";
@@ -38,6 +46,7 @@ export function isWildcard(host: string): boolean {
 
 /** Checks options, alone and together. Throws a `UsageError` for the first that is wrong. */
 export function configure(options: ServerOptions, game: Rules, gameUrl?: string): Config {
+  game.checkOptions(options, "startServer", OPTIONS);
   const { secret, metricsToken, tls, data, redis, webtransport, redundancy = "auto" } = options;
   const numbers = Object.fromEntries(
     Object.entries(NUMBERS).map(([name, spec]) => {

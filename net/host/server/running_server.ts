@@ -92,7 +92,9 @@ export class RunningServer {
 
   /** Runs the game of `config` in every room that opens or is restored from here on. */
   async replaceGame(config: Config): Promise<void> {
-    await Promise.all(this.#shards.all.map((shard) => shard.call("load", config.gameUrl!)));
+    await Promise.all(
+      this.#shards.all.map((shard) => shard.call("load", config.gameUrl!, config.tickRate)),
+    );
     this.#lobby.configure(config);
   }
 

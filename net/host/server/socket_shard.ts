@@ -85,7 +85,8 @@ export class SocketShard extends Shard {
   }
 
   /** Runs the game of the module at `gameUrl` in the rooms that open from here on. */
-  async load(gameUrl: string): Promise<void> {
+  async load(gameUrl: string, tickRate: number): Promise<void> {
+    this.tickRate = tickRate;
     this.game = rulesOf((await import(gameUrl)).default);
   }
 

@@ -47,6 +47,8 @@ export interface ShardSetup {
 export abstract class Shard implements ShardCalls {
   /** What the rooms that open from here on play. */
   protected game: Rules;
+  /** And at what rate. Only an edit under `dev` changes it, so the pacing keeps the first one. */
+  protected tickRate: number;
   protected readonly counters: RoomCounters = new RoomCounters();
   readonly #config: ShardConfig;
   readonly #system: Thread;
@@ -65,6 +67,7 @@ export abstract class Shard implements ShardCalls {
 
   constructor({ game, config, listener, system }: ShardSetup) {
     this.game = game;
+    this.tickRate = config.tickRate;
     this.#config = config;
     this.#system = system;
     const { clock } = system, { counters } = this, tickMs = 1000 / config.tickRate;
@@ -191,7 +194,8 @@ export abstract class Shard implements ShardCalls {
   }
 
   get #workshop(): Workshop {
-    return { game: this.game, config: this.#config, system: this.#system, limit: this.#limit };
+    const config = { ...this.#config, tickRate: this.tickRate };
+    return { game: this.game, config, system: this.#system, limit: this.#limit };
   }
 
   *#restore(saved: SavedMatch, workshop: Workshop): Slices<Restored> {
