@@ -14,9 +14,10 @@ export type {
   World,
 } from "./engine/game/contract.ts";
 export type { Part, State, StateSpecs } from "./engine/game/contract.ts";
+export type { Command, CommandData, CommandSpecs, GameCommand } from "./engine/game/commands.ts";
 export { type FixedData, type Whole, whole } from "./engine/game/data.ts";
 export type { EventSpecs, GameEvent } from "./engine/game/events.ts";
-export type { Command, Frame, SeatChange } from "./engine/game/frame.ts";
+export type { Frame, SeatChange } from "./engine/game/frame.ts";
 export * as input from "./engine/game/input.ts";
 export type { Button, InputField } from "./engine/game/input.ts";
 export type { Controls, InputFields } from "./engine/game/input_schema.ts";

@@ -1,6 +1,7 @@
 import type { Bot } from "../../engine/game/contract.ts";
 import { fidget } from "../../engine/game/fidget.ts";
-import { type FrameData, MAX_COMMAND_BYTES } from "../../engine/game/frame.ts";
+import { MAX_COMMAND_BYTES } from "../../engine/game/command_format.ts";
+import type { FrameData } from "../../engine/game/frame.ts";
 import type { LocalPlay, LocalPlayer } from "../../engine/game/local_play.ts";
 
 /** What happens to a seat on each beat of its turn. The next seat's turn follows the last. */

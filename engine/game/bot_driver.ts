@@ -2,7 +2,9 @@ import type { Random } from "../math/random.ts";
 import type { Bot, BotControls, World } from "./contract.ts";
 
 /** What a bot plays through: a client, or a seat in this process. */
-export type BotHands = Pick<BotControls, "setInput" | "sendCommand">;
+export interface BotHands extends Pick<BotControls, "setInput"> {
+  sendCommand(textOrType: string, data?: unknown): boolean;
+}
 
 /**
  * Puts a bot in a seat. Show the world to the function that this gives, as often as you like: the
@@ -16,7 +18,7 @@ export function driveBot(
     seat,
     random,
     setInput: (controls) => hands.setInput(controls),
-    sendCommand: (text) => hands.sendCommand(text),
+    sendCommand: (text: string, data?: unknown) => hands.sendCommand(text, data),
   });
   let seenTick = -1;
   return (world) => {

@@ -5,6 +5,7 @@ import type { Random } from "../math/random.ts";
 import type { Physics, PhysicsOptions } from "../physics/physics.ts";
 import type { Field, Fields, Value, Values } from "../state/row.ts";
 import type { ReadonlyTable, Row, Table, TableSpec } from "../state/table.ts";
+import type { CommandData, CommandSpecs, CommandType, Frozen } from "./commands.ts";
 import type { Data } from "./data.ts";
 import type { EventSpecs } from "./events.ts";
 import type { Frame } from "./frame.ts";
@@ -24,6 +25,8 @@ export interface Schema {
   readonly state?: StateSpecs;
   /** What `step` can emit. */
   readonly events?: EventSpecs;
+  /** What a player can send beside text. */
+  readonly commands?: CommandSpecs;
   /** What a room can be opened with. */
   readonly settings?: SettingSpecs;
   /** Read-only data. */
@@ -36,7 +39,7 @@ export interface Schema {
 export type Real<T> = T extends { readonly numbers: "plain" } ? number : Fixed;
 
 /** The part `K` of a schema, or nothing where the game leaves it out. */
-export type Part<T extends Schema, K extends "state" | "events" | "settings"> = K extends keyof T
+export type Part<T extends Schema, K extends "state" | "events" | "settings" | "commands"> = K extends keyof T
   ? NonNullable<T[K]>
   : Record<never, never>;
 
@@ -99,12 +102,14 @@ export interface World<T extends Schema = Schema> {
   /** The whole number of ticks nearest to `seconds`. */
   ticks(seconds: number extends Real<T> ? number : Ordinary): number;
   /**
-   * Emits an event, and gives its fields to fill in. Two events of one type with one `key`, within
-   * a second of each other, are the same event, so derive the key from who did it and a count.
+   * Emits an event with `data`, and gives its fields, which may also be filled in afterwards. Two
+   * events of one type with one `key`, within a second of each other, are the same event, so derive
+   * the key from who did it and a count.
    */
   emit<K extends keyof Part<T, "events"> & string>(
     type: K,
     key: number,
+    data?: Partial<Frozen<Values<Extract<Part<T, "events">[K], Fields>, Real<T>>>>,
   ): Values<Extract<Part<T, "events">[K], Fields>, Real<T>>;
   /** Ends the match after this tick. */
   finish(): void;
@@ -122,6 +127,8 @@ export interface BotControls<T extends Schema = Schema> {
   setInput(controls: Controls<T["input"]>): void;
   /** Sends a command. False if too many are waiting. */
   sendCommand(text: string): boolean;
+  /** Sends a typed command. Throws on a field that is out of its range. */
+  sendCommand<K extends CommandType<T>>(type: K, data: CommandData<T, K>): boolean;
 }
 
 /** Makes a bot: a function that looks at each new tick of the world that its client shows. */
@@ -144,7 +151,7 @@ export interface Behaviour<T extends Schema = Schema> {
   /** Builds tick 0. */
   setup?(world: World<T>): void;
   /** Makes the next tick. It must depend on nothing but its arguments. */
-  step(world: World<T>, frame: Frame): void;
+  step(world: World<T>, frame: Frame<T>): void;
   /** The result of a finished match, as JSON-like data. */
   result?(world: World<T>): unknown;
   /** Makes a bot: a function that looks at each new tick of the world that its client shows. */

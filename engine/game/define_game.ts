@@ -1,5 +1,6 @@
 import type { Numbers } from "../math/numbers.ts";
 import { physicsPart } from "../physics/part.ts";
+import type { CommandSpecs } from "./commands.ts";
 import type { Behaviour, Game, Real, StateSpecs } from "./contract.ts";
 import { checkDefinition } from "./definition.ts";
 import type { Data } from "./data.ts";
@@ -9,7 +10,7 @@ import { Rules } from "./rules.ts";
 import type { SettingSpecs, SettingValues } from "./settings.ts";
 
 /** The declarations in a game's definition. */
-export interface Declarations<I, S, E, O extends SettingSpecs, D, L, M extends Numbers = "fixed"> {
+export interface Declarations<I, S, E, O extends SettingSpecs, D, L, M extends Numbers = "fixed", C = Record<never, never>> {
   /** With `plain`, every fraction is an ordinary number. Without it, each is a `Fixed`. */
   readonly numbers?: M;
   /** What a player sends on each tick, from `input`. */
@@ -18,6 +19,8 @@ export interface Declarations<I, S, E, O extends SettingSpecs, D, L, M extends N
   readonly state?: S;
   /** The fields of each event that `step` can emit. */
   readonly events?: E;
+  /** The fields of each typed command that a player can send. */
+  readonly commands?: C;
   /** What a room can be opened with. */
   readonly settings?: O;
   /** Read-only maps and tuning. */
@@ -32,11 +35,12 @@ export interface Declarations<I, S, E, O extends SettingSpecs, D, L, M extends N
  * The schema of a defined game. It has just the parts that were declared, so that it can stand for
  * the `typeof schema` of a game that keeps its declarations in an object.
  */
-export type Declared<I, S, E, O extends SettingSpecs, D, L, M extends Numbers = "fixed"> =
+export type Declared<I, S, E, O extends SettingSpecs, D, L, M extends Numbers = "fixed", C = Record<never, never>> =
   & { readonly input: I }
   & ([M] extends ["plain"] ? { readonly numbers: "plain" } : unknown)
   & ([keyof S] extends [never] ? unknown : { readonly state: S })
   & ([keyof E] extends [never] ? unknown : { readonly events: E })
+  & ([keyof C] extends [never] ? unknown : { readonly commands: C })
   & ([keyof O] extends [never] ? unknown : { readonly settings: O })
   & (unknown extends D ? unknown : { readonly data: D })
   & (unknown extends L ? unknown : { level(match: unknown): L });
@@ -68,11 +72,12 @@ export function defineGame<
   D = unknown,
   L = unknown,
   M extends Numbers = "fixed",
+  C extends CommandSpecs = Record<never, never>,
 >(
-  definition: Declarations<I, S, E, O, D, L, M> & Behaviour<NoInfer<Declared<I, S, E, O, D, L, M>>>,
-): Game<Declared<I, S, E, O, D, L, M>> {
+  definition: Declarations<I, S, E, O, D, L, M, C> & Behaviour<NoInfer<Declared<I, S, E, O, D, L, M, C>>>,
+): Game<Declared<I, S, E, O, D, L, M, C>> {
   const checked = checkDefinition(definition as never);
   return new Rules(checked, [physicsPart(checked.physics)]) as Game as Game<
-    Declared<I, S, E, O, D, L, M>
+    Declared<I, S, E, O, D, L, M, C>
   >;
 }

@@ -1,5 +1,6 @@
 // Checks what an author hands to `defineGame`, as far as that needs no layout.
 import { checkMembers, complain } from "../members.ts";
+import type { CommandSpecs } from "./commands.ts";
 import type { Behaviour, Schema } from "./contract.ts";
 import { MAX_TICK_RATE, MIN_TICK_RATE } from "./match_config.ts";
 
@@ -12,8 +13,8 @@ export type Definition = Schema & Behaviour;
 // deno-fmt-ignore
 const MEMBERS: readonly (keyof Definition)[] = [
   "name", "version", "maxPlayers", "minPlayers", "tickRate", "numbers", "input", "state", "events",
-  "settings", "data", "level", "physics", "setup", "step", "result", "bot", "checkInput",
-  "predictInput",
+  "commands", "settings", "data", "level", "physics", "setup", "step", "result", "bot",
+  "checkInput", "predictInput",
 ];
 const SETTING_MEMBERS = ["min", "max", "oneOf", "default"];
 
@@ -21,8 +22,15 @@ const SETTING_MEMBERS = ["min", "max", "oneOf", "default"];
  * Whether an unknown member or option is an error for this game, and not only a warning: whether it
  * uses something that release 1, which ignored them, did not have.
  */
-export function isStrict({ numbers }: Schema): boolean {
-  return numbers === "plain" || numbers === "fixed";
+export function isStrict(schema: Schema): boolean {
+  const { numbers } = schema;
+  return numbers === "plain" || numbers === "fixed" || Object.keys(commandsOf(schema)).length > 0;
+}
+
+/** The typed commands that a game declares. One of release 1 may keep its own words by that name. */
+export function commandsOf({ commands }: Schema): CommandSpecs {
+  const isRecord = (value: unknown): boolean => value?.constructor === Object;
+  return isRecord(commands) && Object.values(commands!).every(isRecord) ? commands! : {};
 }
 
 /** Throws on a definition that cannot be, with the first thing that it lacks. */
@@ -33,6 +41,9 @@ export function checkDefinition(definition: Definition): Definition {
   if (numbers !== "plain" && numbers !== "fixed") {
     const message = `A game's numbers are "plain" or "fixed", not ${JSON.stringify(numbers)}.`;
     complain(message, typeof numbers === "string");
+  }
+  if (definition.commands !== undefined && commandsOf(definition) !== definition.commands) {
+    complain("A game's commands are the fields of each, as in { move: { to: field.vector } }.", strict);
   }
   for (const [name, spec] of Object.entries(settings)) {
     checkMembers(spec, { of: `settings.${name}`, names: SETTING_MEMBERS }, strict);

@@ -1,4 +1,6 @@
-import { asStored, encodeText } from "../state/text.ts";
+import { asStored } from "../state/text.ts";
+import type { Command, GameCommand } from "./commands.ts";
+import type { Schema } from "./contract.ts";
 import type { InputFormat } from "./input_format.ts";
 
 /** Bytes of UTF-8 in a player's id, at most. */
@@ -7,17 +9,6 @@ export const MAX_ID_BYTES = 64;
 export const MAX_NAME_BYTES = 32;
 /** Bytes of UTF-8 in the data that a player joins with, at most. */
 export const MAX_JOIN_DATA_BYTES = 160;
-/** Bytes of UTF-8 in a command, at most. */
-export const MAX_COMMAND_BYTES = 256;
-/** Commands that one player may have sent and not yet seen in a frame. */
-export const MAX_PENDING_COMMANDS = 64;
-
-/** Throws if `text` is too long for a command. */
-export function checkCommand(text: string): void {
-  const bytes = encodeText(text).length;
-  if (bytes <= MAX_COMMAND_BYTES) return;
-  throw new RangeError(`A command has at most ${MAX_COMMAND_BYTES} bytes, and this has ${bytes}.`);
-}
 
 /** Who takes a seat. */
 export interface PlayerIdentity {
@@ -48,20 +39,12 @@ export type SeatChange =
   }
   | { readonly kind: "lost" | "back" | "ready" | "left"; readonly seat: number };
 
-/** A reliable message from a player to the game. */
-export interface Command {
-  /** Who sent it. */
-  readonly seat: number;
-  /** What the player sent: anything at all, so check it. */
-  readonly text: string;
-}
-
 /** What happened on a tick, apart from the inputs, which are in `world.players`. */
-export interface Frame {
+export interface Frame<T extends Schema = Schema> {
   /** Seat changes, at most one for a seat. A player who left is gone from `world.players`. */
   readonly changes: readonly SeatChange[];
-  /** Commands, in the order in which each player sent them. */
-  readonly commands: readonly Command[];
+  /** Commands, text and typed, in the order in which each player sent them. */
+  readonly commands: readonly GameCommand<T>[];
 }
 
 /** What a frame is coded against: the seats and inputs of the tick before it. */

@@ -1,5 +1,6 @@
 import { invariant, invariants } from "../state/invariant.ts";
-import { type Command, FrameData, type PlayerIdentity, type SeatChange } from "./frame.ts";
+import type { Command, QueuedCommand } from "./commands.ts";
+import { FrameData, type PlayerIdentity, type SeatChange } from "./frame.ts";
 import type { Seating } from "./seating.ts";
 
 /** How long a missing input is repeated before it turns neutral, unless a server says otherwise. */
@@ -14,7 +15,7 @@ export interface Occupant {
   readonly connected: boolean | undefined;
   readonly ready: boolean;
   /** The commands that wait for a frame, oldest first. The maker takes from the front. */
-  readonly commands: string[];
+  readonly commands: QueuedCommand[];
   /** Writes the input for `tick` at `words[at]`; false if there is none. */
   takeInput(tick: number, words: Int32Array, at: number): boolean;
   /** The game's `checkInput` has rejected that input. */
@@ -114,8 +115,11 @@ export class FrameMaker {
     if (connected !== player.connected) this.#change({ kind: connected ? "back" : "lost", seat });
     else if (occupant.ready && !player.ready) this.#change({ kind: "ready", seat });
 
-    while (commands.length > 0 && this.#fits({ seat, text: commands[0] })) {
-      frame.commands.push({ seat, text: commands.shift()! });
+    while (commands.length > 0 && commands[0].tick <= world.tick + 1) {
+      const command = { seat, ...commands[0].body };
+      if (!this.#fits(command)) break;
+      frame.commands.push(command);
+      commands.shift();
     }
 
     const at = seat * seating.inputFormat.size;

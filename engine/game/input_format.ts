@@ -1,3 +1,4 @@
+import { CommandFormat } from "./command_format.ts";
 import type { InputField } from "./input.ts";
 
 /** The most bytes that one tick's inputs may take. The rest of a frame is for a command or a join. */
@@ -25,9 +26,12 @@ export class InputFormat {
   readonly fields: readonly WordRange[];
   /** Bits on the wire for each field. */
   readonly bits: readonly number[];
+  /** What else a player can send. */
+  readonly commands: CommandFormat;
 
   /** Throws unless one tick's inputs of all `seats` fit a datagram. */
-  constructor(fields: readonly WordRange[], seats: number) {
+  constructor(fields: readonly WordRange[], seats: number, commands: CommandFormat = new CommandFormat()) {
+    this.commands = commands;
     this.seats = seats;
     this.fields = fields;
     this.size = fields.length;

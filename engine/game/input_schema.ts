@@ -1,6 +1,8 @@
 import type { Numbers } from "../math/numbers.ts";
 import { suggest } from "../members.ts";
 import { RowType, type Values } from "../state/row.ts";
+import { CommandFormat } from "./command_format.ts";
+import type { CommandSpecs } from "./commands.ts";
 import type { InputField } from "./input.ts";
 import { InputFormat } from "./input_format.ts";
 
@@ -19,11 +21,11 @@ export class InputSchema extends InputFormat {
   readonly names: readonly string[];
   readonly #type: RowType<InputFields>;
 
-  constructor(fields: InputFields, seats: number, numbers: Numbers = "fixed") {
+  constructor(fields: InputFields, seats: number, numbers: Numbers = "fixed", commands: CommandSpecs = {}) {
     const names = Object.keys(fields);
     const untyped = names.find((name) => typeof fields[name]?.toWord !== "function");
     if (untyped) throw new TypeError(`input.${untyped} has no type. Give it one: input.button().`);
-    super(Object.values(fields), seats);
+    super(Object.values(fields), seats, CommandFormat.of(commands, numbers));
     this.declared = fields;
     this.names = names;
     this.#type = new RowType("input", fields, numbers);

@@ -1,3 +1,4 @@
+import type { CommandData, CommandType } from "./commands.ts";
 import type { Bot, Schema } from "./contract.ts";
 import { type FrameData, storedIdentity } from "./frame.ts";
 import { FrameMaker } from "./frame_maker.ts";
@@ -24,6 +25,8 @@ export interface LocalPlayer<T extends Schema = Schema> {
   setInput(controls: Controls<T["input"]>): void;
   /** Sends a command. False if too many are waiting. */
   sendCommand(text: string): boolean;
+  /** Sends a typed command. Throws on a field that is out of its range. */
+  sendCommand<K extends CommandType<T>>(type: K, data: CommandData<T, K>): boolean;
   /** Says that the player is ready for the match to start. */
   setReady(): void;
   /** Gives up the seat. */
@@ -99,7 +102,7 @@ export class LocalPlay {
     return {
       seat,
       setInput: (controls) => occupant.setInput(controls),
-      sendCommand: (text) => occupant.sendCommand(text) && isSeated(),
+      sendCommand: (text: string, data?: unknown) => occupant.sendCommand(text, data) && isSeated(),
       setReady: () => void (occupant.ready = true),
       leave: () => {
         if (!isSeated()) return;

@@ -1,6 +1,8 @@
 import { type BotHands, driveBot } from "./bot_driver.ts";
+import { MAX_PENDING_COMMANDS } from "./command_format.ts";
+import type { QueuedCommand } from "./commands.ts";
 import type { Bot } from "./contract.ts";
-import { checkCommand, MAX_PENDING_COMMANDS, type PlayerIdentity } from "./frame.ts";
+import type { PlayerIdentity } from "./frame.ts";
 import type { Occupant } from "./frame_maker.ts";
 import type { Controls } from "./input_schema.ts";
 import type { Simulation } from "./simulation.ts";
@@ -9,7 +11,7 @@ import type { Simulation } from "./simulation.ts";
 export class LocalSeat implements Occupant, BotHands {
   readonly seat: number;
   readonly player: PlayerIdentity;
-  readonly commands: string[] = [];
+  readonly commands: QueuedCommand[] = [];
   joined = false;
   connected = true;
   ready = false;
@@ -41,9 +43,9 @@ export class LocalSeat implements Occupant, BotHands {
     this.#world.match.rules.input.apply(controls, this.#words, 0);
   }
 
-  sendCommand(text: string): boolean {
-    checkCommand(text);
-    return this.commands.length < MAX_PENDING_COMMANDS && this.commands.push(text) > 0;
+  sendCommand(textOrType: string, data?: unknown): boolean {
+    const body = this.#world.inputFormat.commands.check(textOrType, data);
+    return this.commands.length < MAX_PENDING_COMMANDS && this.commands.push({ body, tick: 0 }) > 0;
   }
 
   takeInput(_tick: number, words: Int32Array, at: number): boolean {

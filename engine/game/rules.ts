@@ -10,7 +10,7 @@ import type { WorldPart } from "../state/world_part.ts";
 import { simulationVersion } from "../version.ts";
 import type { Bot, Game } from "./contract.ts";
 import { loadData } from "./data.ts";
-import { type Definition, isStrict } from "./definition.ts";
+import { commandsOf, type Definition, isStrict } from "./definition.ts";
 import { eventTypes } from "./events.ts";
 import { fidget } from "./fidget.ts";
 import { FrameData } from "./frame.ts";
@@ -83,7 +83,7 @@ export class Rules implements Game {
     const numbers = this.numbers = definition.numbers === "plain" ? "plain" : "fixed";
     this.tickRate = definition.tickRate ?? DEFAULT_TICK_RATE;
     this.isStrict = isStrict(definition);
-    this.input = new InputSchema(definition.input, maxPlayers, numbers);
+    this.input = new InputSchema(definition.input, maxPlayers, numbers, commandsOf(definition));
     this.bot = definition.bot ?? ((controls) => fidget(this.input, controls));
     this.data = loadData(definition.data, numbers);
     this.events = eventTypes(definition.events ?? {});
@@ -165,7 +165,8 @@ function isTable(spec: TableSpec | Field): spec is TableSpec {
 }
 
 /** A hash of all that a definition declares, which is all but its functions. */
-function checksumOf({ schema, layout, data, numbers }: Rules, parts: readonly WorldPart[]): number {
+function checksumOf(rules: Rules, parts: readonly WorldPart[]): number {
+  const { schema, layout, data, numbers } = rules, commands = rules.input.commands.declared;
   const { input, state = {}, settings, minPlayers } = schema;
   const [firstPart, ...otherParts] = parts.map(({ options }) => options);
   const fields = Object.values(state).flatMap((s) => isTable(s) ? Object.values(s.fields) : s);
@@ -175,7 +176,9 @@ function checksumOf({ schema, layout, data, numbers }: Rules, parts: readonly Wo
     fields.map(({ meaning }) => meaning),
     // Stored matches have their checksums in this order.
     [settings, minPlayers, firstPart, data, ...otherParts],
+    // What came later is left out where it is not used, so that older games keep their identity.
     ...numbers === "plain" ? [numbers] : [],
+    ...commands ? [commands] : [],
   ]);
   let checksum = 0;
   for (let i = 0; i < declared.length; i++) checksum = mix(checksum, declared.charCodeAt(i));

@@ -100,8 +100,9 @@ export class Simulation implements World, FrameBase {
     return Math.round(seconds * this.tickRate) | 0;
   }
 
-  emit(type: string, key: number): Values<Fields> {
-    return this.events.add(type, key);
+  emit(type: string, key: number, data?: object): Values<Fields> {
+    const fields = this.events.add(type, key);
+    return data ? Object.assign(fields, data) : fields;
   }
 
   finish(): void {

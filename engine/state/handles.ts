@@ -17,7 +17,7 @@ import { invariant } from "./invariant.ts";
 import type { Region } from "./layout.ts";
 
 /** Handles stay under 2^30, which every engine holds without boxing. */
-const HANDLE_BITS = 30;
+export const HANDLE_BITS = 30;
 
 /** The generation after `last`, in the bits that an index leaves. It wraps to 1: no handle is 0. */
 export function nextGeneration(last: number, indexBits: number): number {

@@ -5,6 +5,7 @@ import { type Rules, rulesOf } from "../../engine/game/rules.ts";
 import type { CipherFactory } from "../protocol/cipher.ts";
 import { readServerMessages, type ServerMessage } from "../protocol/server_messages.ts";
 import type { Ticket } from "../protocol/ticket.ts";
+import { CommandOutbox } from "./command_outbox.ts";
 import type { ClientContext, TickObserver } from "./context.ts";
 import { Emitter } from "./emitter.ts";
 import { InputQueue } from "./input_queue.ts";
@@ -63,19 +64,20 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     this.game = game;
     this.#rules = rulesOf(game);
     this.cipher = cipher;
-    const inputs = new InputQueue(this.#rules.input);
+    const inputs = new InputQueue(this.#rules.input), commands = new CommandOutbox();
     const notices = new Emitter<ClientNotices>();
     const totals = new ClientTotals();
     this.totals = totals;
     this.#context = {
       inputs,
+      commands,
       totals,
       notices,
       options: resolveOptions(options),
       unsoundStates: 0,
       observer: undefined,
     };
-    this.#sender = new Sender(inputs);
+    this.#sender = new Sender(inputs, commands);
     notices.on("repair", ({ tick, differences }) => {
       this.#sender.report({ type: "desyncReport", mismatchTick: tick, differences });
     });
@@ -154,8 +156,10 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     this.#context.inputs.set(controls);
   }
 
-  sendCommand(text: string): boolean {
-    return this.status !== "closed" && this.#sender.commands.push(text);
+  sendCommand(textOrType: string, data?: unknown): boolean {
+    if (this.status === "closed") return false;
+    const { inputs, commands } = this.#context;
+    return commands.push(this.#rules.input.commands.check(textOrType, data), inputs.newestTick + 1);
   }
 
   setReady(): void {
@@ -172,12 +176,12 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
    * session that has revived since the join began gives way only to a later epoch.
    */
   connect(ticket: Ticket, send: (datagram: Uint8Array) => void, nowMs: number): boolean {
-    const { totals, inputs } = this.#context, old = this.#session?.uplink.ticket;
+    const { totals, inputs, commands } = this.#context, old = this.#session?.uplink.ticket;
     const isSameMatch = old?.match === ticket.match;
     const leastEpoch = isSameMatch ? old.epoch + (this.isAway ? 0 : 1) : 0;
     if (this.status === "closed" || ticket.epoch < leastEpoch) return false;
     const isSameSeat = isSameMatch && old.seat === ticket.seat && ticket.seatKept !== false;
-    if (!isSameSeat) this.#sender.commands.restart();
+    if (!isSameSeat) commands.restart();
     if (ticket.seatKept === false && (this.#wasLive || !old)) totals.seatsLost++;
     if (!old) this.#isReturning = ticket.seatKept !== undefined;
 
@@ -185,6 +189,7 @@ export class Client<T extends Schema = Schema> implements Seated<T> {
     if (!timeline || !isSameSeat || ticket.epoch !== old.epoch) {
       timeline?.cancelPredictedEvents();
       timeline = new Timeline(this.createRunner(ticket), ticket.seat, this.#context);
+      commands.forgetTicks();
       inputs.restart(1000 / ticket.config.tickRate);
     }
     const uplink = new Uplink(ticket, this.#rules.input, (datagram) => {

@@ -1,57 +1,91 @@
-import { checkCommand, MAX_PENDING_COMMANDS } from "../../engine/game/frame.ts";
+import { MAX_PENDING_COMMANDS } from "../../engine/game/command_format.ts";
+import type { CommandBody } from "../../engine/game/commands.ts";
 import { invariant, invariants } from "../../engine/state/invariant.ts";
-import type { CommandMessage } from "../protocol/client_messages.ts";
+import type { ClientMessage } from "../protocol/client_messages.ts";
 
 /** Confirmed commands that are kept, for a room that is restored to a tick before them. */
 const MAX_CONFIRMED = 64;
 /** Commands that one datagram offers. */
 const BATCH = 8;
 const REPEAT_MS = 80;
+const NONE: readonly never[] = [];
+
+/** One of the player's commands. */
+export interface SentCommand {
+  readonly body: CommandBody;
+  /** The tick whose input it goes with. A typed command is predicted on it, and held for it. */
+  tick: number;
+}
 
 /** The player's commands, each repeated until the world's count for the seat has passed it. */
 export class CommandOutbox {
-  readonly #texts: string[] = [];
+  readonly #commands: SentCommand[] = [];
   /** How many of them the world has. */
   #confirmed = 0;
   /** The number of the first, once the world has told where the seat's count stands. */
   #firstNumber: number | undefined;
   #sentMs = -Infinity;
+  /** Datagrams that have offered the newest typed command. */
+  #copies = Infinity;
 
-  /** False if too many are waiting. Throws if `text` is too long. */
-  push(text: string): boolean {
-    checkCommand(text);
-    if (this.#texts.length - this.#confirmed >= MAX_PENDING_COMMANDS) return false;
-    this.#texts.push(text);
+  /** False if too many are waiting. */
+  push(body: CommandBody, tick: number): boolean {
+    if (this.#commands.length - this.#confirmed >= MAX_PENDING_COMMANDS) return false;
+    this.#commands.push({ body, tick });
     this.#sentMs = -Infinity;
+    if (body.type !== undefined) this.#copies = 0;
     return true;
   }
 
   /** Starts on another seat. What was never confirmed is still sent. */
   restart(): void {
-    this.#texts.splice(0, this.#confirmed);
+    this.#commands.splice(0, this.#confirmed);
     this.#confirmed = 0;
     this.#firstNumber = undefined;
   }
 
-  /** The commands to send now, given the confirmed world's count of this seat's commands. */
-  due(commandCount: number, nowMs: number): CommandMessage[] {
+  /** The ticks count anew, so whatever is still to be confirmed is due at once. */
+  forgetTicks(): void {
+    for (const command of this.#commands) command.tick = 0;
+  }
+
+  /** The commands that are not in a world which counts `commandCount` of this seat's. */
+  after(commandCount: number): readonly SentCommand[] {
+    this.#follow(commandCount);
+    return this.#confirmed === this.#commands.length ? NONE : this.#commands.slice(this.#confirmed);
+  }
+
+  /**
+   * What the next datagram should offer. A typed command is to arrive in time for its tick as surely
+   * as an input, so it goes in as many datagrams in a row: `redundancy`.
+   */
+  due(commandCount: number, redundancy: number, nowMs: number): readonly ClientMessage[] {
+    const waiting = this.after(commandCount);
+    const isDue = this.#copies < redundancy || nowMs - this.#sentMs >= REPEAT_MS;
+    if (waiting.length === 0 || !isDue) return NONE;
+    this.#sentMs = nowMs;
+    this.#copies++;
+    return waiting.slice(0, BATCH).map(({ body, tick }, i) =>
+      body.type === undefined
+        ? { type: "command", number: commandCount + i, text: body.text }
+        : { type: "typedCommand", number: commandCount + i, tick, body }
+    );
+  }
+
+  #follow(commandCount: number): void {
     // The count goes back when a room is restored to an earlier tick.
     let first = Math.min(this.#firstNumber ?? commandCount, commandCount);
-    first = Math.max(first, commandCount - this.#texts.length);
+    first = Math.max(first, commandCount - this.#commands.length);
     if (commandCount - first > MAX_CONFIRMED) {
       const forgotten = commandCount - first - MAX_CONFIRMED;
-      this.#texts.splice(0, forgotten);
+      this.#commands.splice(0, forgotten);
       first += forgotten;
     }
     this.#firstNumber = first;
     this.#confirmed = commandCount - first;
     if (invariants.enabled) {
-      const isHeld = this.#confirmed >= 0 && this.#confirmed <= this.#texts.length;
+      const isHeld = this.#confirmed >= 0 && this.#confirmed <= this.#commands.length;
       invariant(isHeld, "the confirmed commands are among those that were sent");
     }
-    if (this.#confirmed === this.#texts.length || nowMs - this.#sentMs < REPEAT_MS) return [];
-    this.#sentMs = nowMs;
-    return this.#texts.slice(this.#confirmed, this.#confirmed + BATCH)
-      .map((text, i) => ({ type: "command", number: commandCount + i, text }));
   }
 }

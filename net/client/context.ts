@@ -1,5 +1,6 @@
 import type { Frame } from "../../engine/game/frame.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
+import type { CommandOutbox } from "./command_outbox.ts";
 import type { Emitter } from "./emitter.ts";
 import type { InputQueue } from "./input_queue.ts";
 import type { ClientNotices } from "./notices.ts";
@@ -17,6 +18,7 @@ export interface TickObserver {
 /** What the parts of one client share, through all its sessions and epochs. */
 export interface ClientContext {
   readonly inputs: InputQueue;
+  readonly commands: CommandOutbox;
   readonly totals: ClientTotals;
   readonly notices: Emitter<ClientNotices>;
   /** States that were wanted and whole, and did not have their hash. */

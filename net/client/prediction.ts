@@ -16,6 +16,12 @@ export interface PredictionListener {
   rolledBack(before: Simulation | undefined): void;
 }
 
+interface Guess {
+  readonly inputs: Int32Array;
+  /** How many of the player's own. They keep their order, so the count says which. */
+  commands: number;
+}
+
 /**
  * The predicted world. The confirmed world is its only snapshot: after a misprediction, it
  * becomes a copy of that and replays the ticks since.
@@ -26,8 +32,8 @@ export class Prediction {
   readonly #confirmed: Simulation;
   readonly #previous: Simulation;
   readonly #listener: PredictionListener;
-  /** The inputs with which each predicted tick was made. */
-  readonly #predictedInputs: TickRing<Int32Array>;
+  /** What each predicted tick was made with. */
+  readonly #guesses: TickRing<Guess>;
   #isMispredicted = false;
   /** The tick on which a predicted frame made the game throw. Only the server's frame gets past it. */
   #faultTick = 0;
@@ -45,7 +51,7 @@ export class Prediction {
     this.#confirmed = confirmed;
     this.#previous = previous;
     this.#listener = listener;
-    this.#predictedInputs = new TickRing(confirmed.tickRate * MAX_PREDICTION_MS / 1000 + 1);
+    this.#guesses = new TickRing(confirmed.tickRate * MAX_PREDICTION_MS / 1000 + 1);
   }
 
   /** Starts afresh from the confirmed world, with nothing to correct. */
@@ -118,15 +124,18 @@ export class Prediction {
         this.#listener.threw(error, tick);
         return this.#run(lastTick, true);
       }
-      this.#predictedInputs.recycle(world.tick, () => frame.inputs.slice()).set(frame.inputs);
+      const guess = this.#guesses.recycle(tick, () => ({ inputs: frame.inputs.slice(), commands: 0 }));
+      guess.inputs.set(frame.inputs);
+      guess.commands = frame.commands.length;
       this.#listener.stepped(world, frame);
     }
   }
 
   #wasPredicted(tick: number, { inputs, changes, commands }: FrameData): boolean {
-    const predicted = this.#predictedInputs.get(tick);
-    if (!predicted || changes.length > 0 || commands.length > 0) return false;
-    for (let i = 0; i < inputs.length; i++) if (predicted[i] !== inputs[i]) return false;
+    const guess = this.#guesses.get(tick);
+    if (!guess || changes.length > 0 || commands.length !== guess.commands) return false;
+    for (let i = 0; i < commands.length; i++) if (!this.predictor.foresees(commands[i])) return false;
+    for (let i = 0; i < inputs.length; i++) if (guess.inputs[i] !== inputs[i]) return false;
     return true;
   }
 }

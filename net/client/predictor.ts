@@ -1,5 +1,8 @@
+import type { Command } from "../../engine/game/commands.ts";
 import type { FrameData } from "../../engine/game/frame.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
+import type { CommandOutbox, SentCommand } from "./command_outbox.ts";
+import type { ClientContext } from "./context.ts";
 import type { InputQueue } from "./input_queue.ts";
 
 /** Predicts the frames after the confirmed world. */
@@ -13,14 +16,19 @@ export class Predictor {
   readonly #frame: FrameData;
   readonly #confirmed: Simulation;
   readonly #inputs: InputQueue;
+  readonly #commands: CommandOutbox;
   readonly #ownSeat: number;
+  /** The player's commands after the confirmed world, and how many of them are behind it now. */
+  #unconfirmed: readonly SentCommand[] = [];
+  #passed = 0;
   /** The player's input before the tick being predicted, from whose press counts its presses follow. */
   #ownBefore: Int32Array | undefined;
 
-  constructor(confirmed: Simulation, inputs: InputQueue, ownSeat: number) {
+  constructor(confirmed: Simulation, { inputs, commands }: ClientContext, ownSeat: number) {
     this.#frame = confirmed.match.rules.createFrame();
     this.#confirmed = confirmed;
     this.#inputs = inputs;
+    this.#commands = commands;
     this.#ownSeat = ownSeat;
   }
 
@@ -29,8 +37,11 @@ export class Predictor {
     const world = this.#confirmed;
     world.repeatInto(this.#frame);
     this.tick = world.tick;
+    const player = world.players.at(this.#ownSeat);
+    this.#unconfirmed = player ? this.#commands.after(player.commandCount) : [];
+    this.#passed = 0;
     // Presses in inputs that the server missed are still to come.
-    const missedTicks = world.players.at(this.#ownSeat)?.missedTicks ?? 0;
+    const missedTicks = player?.missedTicks ?? 0;
     const isRecent = missedTicks < world.tickRate;
     this.#ownBefore = isRecent ? this.#inputs.get(world.tick - missedTicks)?.words : undefined;
   }
@@ -53,7 +64,23 @@ export class Predictor {
         input.apply(schema.predictInput(player, ticksAhead, world), frame.inputs, at);
       }
     }
+    this.#addCommands();
     return frame;
+  }
+
+  /** Whether a command is of the kind that it predicts. Games count on text coming only once. */
+  foresees({ seat, type }: Command): boolean {
+    return seat === this.#ownSeat && type !== undefined;
+  }
+
+  /** One that has missed its tick may be in any frame now, so it is expected in the very next. */
+  #addCommands(): void {
+    const { commands } = this.#frame, waiting = this.#unconfirmed;
+    if (commands.length > 0) commands.length = 0;
+    for (; this.#passed < waiting.length && waiting[this.#passed].tick <= this.tick; this.#passed++) {
+      const command = { seat: this.#ownSeat, ...waiting[this.#passed].body };
+      if (this.foresees(command)) commands.push(command);
+    }
   }
 
   /** Whether the room will have stopped holding the input of a seat that has missed these ticks. */

@@ -1,3 +1,4 @@
+import type { CommandData, CommandType } from "../../engine/game/commands.ts";
 import type { Game, Schema, World } from "../../engine/game/contract.ts";
 import type { Controls } from "../../engine/game/input_schema.ts";
 import type { ClientNotices, ClientStatus, Closed } from "./notices.ts";
@@ -42,6 +43,8 @@ export interface Seated<T extends Schema = Schema> extends Shown<T> {
   setInput(controls: Controls<T["input"]>): void;
   /** Sends up to 256 bytes to `step`, in order and exactly once. False if 64 are waiting. */
   sendCommand(text: string): boolean;
+  /** Sends a typed command, likewise, and predicts it. Throws on a field that is out of range. */
+  sendCommand<K extends CommandType<T>>(type: K, data: CommandData<T, K>): boolean;
   /** Says that the player is ready for the match to start. */
   setReady(): void;
   /** Adds a listener, and returns the function that removes it. */

@@ -3,7 +3,7 @@ import {
   type DesyncMessage,
   LARGE_STATES,
 } from "../protocol/client_messages.ts";
-import { CommandOutbox } from "./command_outbox.ts";
+import type { CommandOutbox } from "./command_outbox.ts";
 import type { InputQueue } from "./input_queue.ts";
 import type { TimeSync } from "./time_sync.ts";
 import type { Timeline } from "./timeline.ts";
@@ -24,11 +24,11 @@ const RECENT_MS = 300;
 
 /** Decides when the client sends a datagram, and what goes in it. */
 export class Sender {
-  readonly commands = new CommandOutbox();
   ready = false;
   /** When the next datagram is due. */
   dueMs = 0;
   readonly #inputs: InputQueue;
+  readonly #commands: CommandOutbox;
   #report: DesyncMessage | undefined;
   #reportCopies = 0;
   /** The input clock at the last datagram. */
@@ -36,8 +36,9 @@ export class Sender {
   /** When the last datagram without input left. */
   #idleMs = 0;
 
-  constructor(inputs: InputQueue) {
+  constructor(inputs: InputQueue, commands: CommandOutbox) {
     this.#inputs = inputs;
+    this.#commands = commands;
   }
 
   report(report: DesyncMessage): void {
@@ -102,7 +103,7 @@ export class Sender {
     // A long download would be out of date on arrival, but for the frames that follow it.
     const afterTick = confirmed.needsState ? confirmed.states.tick : confirmed.frames.completeTo;
     if (afterTick !== undefined) others.push(...confirmed.frames.gaps(afterTick, lastTick));
-    if (player) others.push(...this.commands.due(player.commandCount, nowMs));
+    if (player) others.push(...this.#commands.due(player.commandCount, uplink.inputPolicy.k, nowMs));
     if (this.#reportCopies > 0) {
       this.#reportCopies--;
       others.push(this.#report!);

@@ -128,8 +128,8 @@ export class Timeline {
   }
 
   #createPrediction(): Prediction {
-    const client = this.#client, { inputs, notices, totals } = client, { world } = this.confirmed;
-    const predictor = new Predictor(world, inputs, this.#seat);
+    const client = this.#client, { notices, totals } = client, { world } = this.confirmed;
+    const predictor = new Predictor(world, client, this.#seat);
     return new Prediction(world, this.previous, predictor, {
       stepped: (predicted, frame) => {
         client.observer?.predicted(predicted, frame);

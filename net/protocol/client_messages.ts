@@ -1,8 +1,10 @@
-import { MAX_COMMAND_BYTES } from "../../engine/game/frame.ts";
+import { MAX_COMMAND_BYTES } from "../../engine/game/command_format.ts";
+import type { QueuedCommand } from "../../engine/game/commands.ts";
 import type { InputFormat } from "../../engine/game/input_format.ts";
 import type { Difference } from "../../engine/state/diff.ts";
 import { MalformedError, NO_BYTES, type Reader, type Writer } from "./bits.ts";
 import { type Close, readClose, writeClose } from "./close.ts";
+import { readTypedCommand, writeTypedCommand } from "./command_codec.ts";
 import { readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
 import { MAX_STATE_PARTS, MAX_TICK } from "./limits.ts";
 import type { Challenge } from "./server_messages.ts";
@@ -54,6 +56,12 @@ export interface CommandMessage {
   readonly text: string;
 }
 
+/** A typed command, numbered along with those of text, and likewise repeated. */
+export interface TypedCommandMessage extends QueuedCommand {
+  readonly type: "typedCommand";
+  readonly number: number;
+}
+
 /** The fields in which a client's world (left) differed from a State (right). */
 export interface DesyncMessage {
   readonly type: "desyncReport";
@@ -68,6 +76,7 @@ export type ClientMessage =
   | StateRequest
   | StateAck
   | CommandMessage
+  | TypedCommandMessage
   | DesyncMessage
   | Challenge
   | Close;
@@ -108,6 +117,7 @@ const TYPES = [
   "desyncReport",
   "challenge",
   "close",
+  "typedCommand",
 ] as const;
 /** What the first input of a message is coded against: a zero for each of a game's 32 fields. */
 const NEUTRAL = new Int32Array(32);
@@ -134,6 +144,11 @@ export function writeClientMessage(
     case "command":
       writer.varint(message.number);
       return writer.text(message.text, MAX_COMMAND_BYTES);
+    case "typedCommand":
+      writer.varint(message.number);
+      writer.varint(message.tick);
+      writeTypedCommand(writer, message.body, schema.commands);
+      return writer.align();
     case "desyncReport":
       writer.varint(message.mismatchTick);
       writer.varint(message.differences.length);
@@ -181,6 +196,12 @@ function readMessage(reader: Reader, schema: InputFormat): ClientMessage {
     }
     case "command":
       return { type, number: reader.varint(), text: reader.text(MAX_COMMAND_BYTES) };
+    case "typedCommand": {
+      const number = reader.varint(), tick = reader.varint(MAX_TICK);
+      const body = readTypedCommand(reader, schema.commands);
+      reader.align();
+      return { type, number, tick, body };
+    }
     case "desyncReport": {
       const mismatchTick = reader.varint(MAX_TICK), differences: Difference[] = [];
       for (let count = reader.varint(MAX_REPORTED_FIELDS); count > 0; count--) {

@@ -1,8 +1,8 @@
+import { type CommandFormat, MAX_COMMAND_BYTES } from "../../engine/game/command_format.ts";
+import type { Command } from "../../engine/game/commands.ts";
 import {
-  type Command,
   type FrameBase,
   FrameData,
-  MAX_COMMAND_BYTES,
   MAX_ID_BYTES,
   MAX_JOIN_DATA_BYTES,
   MAX_NAME_BYTES,
@@ -11,6 +11,7 @@ import {
 import type { FrameBudget } from "../../engine/game/frame_maker.ts";
 import { MAX_INPUT_BYTES } from "../../engine/game/input_format.ts";
 import { MalformedError, NO_BYTES, Reader, Writer } from "./bits.ts";
+import { readTypedCommand, writeTypedCommand } from "./command_codec.ts";
 import { readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
 import { MAX_FRAME_BYTES } from "./limits.ts";
 
@@ -18,21 +19,23 @@ import { MAX_FRAME_BYTES } from "./limits.ts";
 // in order anyway, so none needs a key frame: the room codes each once, and the same bytes serve
 // every copy to every client, and the replay. A tick on which nothing changed is no bytes at all.
 
-const ENTRY_KINDS = ["joined", "lost", "back", "ready", "left", "command"] as const;
+const ENTRY_KINDS = ["joined", "lost", "back", "ready", "left", "command", "typed"] as const;
 const KIND_BITS = 3;
 /** Enough for `MAX_PLAYERS`. */
 const SEAT_BITS = 5;
 const writer = new Writer();
 
 /** What lets a frame share a datagram with an Ack. The largest seat change or command fits. */
-export const DATAGRAM_BUDGET: FrameBudget = {
-  // One byte is for the flag that ends the entries, and the padding.
-  bytes: MAX_FRAME_BYTES - MAX_INPUT_BYTES - 1,
-  bytesOf(entry) {
-    writeEntry(writer.truncate(), entry);
-    return writer.length + 1;
-  },
-};
+export function datagramBudget(commands: CommandFormat): FrameBudget {
+  return {
+    // One byte is for the flag that ends the entries, and the padding.
+    bytes: MAX_FRAME_BYTES - MAX_INPUT_BYTES - 1,
+    bytesOf(entry) {
+      writeEntry(writer.truncate(), entry, commands);
+      return writer.length + 1;
+    },
+  };
+}
 
 /** Codes the frames of one match. */
 export class FrameEncoder {
@@ -56,8 +59,8 @@ export function encodeFrame(base: FrameBase, repeat: FrameData, frame: FrameData
   const input = base.inputFormat;
   let changed = frame.changes.length + frame.commands.length > 0;
   writer.truncate();
-  for (const change of frame.changes) writeEntry(writer, change);
-  for (const command of frame.commands) writeEntry(writer, command);
+  for (const change of frame.changes) writeEntry(writer, change, input.commands);
+  for (const command of frame.commands) writeEntry(writer, command, input.commands);
   writer.flag(false);
   for (let seat = 0, at = 0; seat < input.seats; seat++, at += input.size) {
     const same = frame.missed[seat] === repeat.missed[seat] &&
@@ -80,6 +83,7 @@ export function decodeFrame(bytes: Uint8Array, base: FrameBase, frame: FrameData
     const kind = reader.choice(ENTRY_KINDS, KIND_BITS), seat = reader.bits(SEAT_BITS);
     if (seat >= input.seats) throw new MalformedError(`There is no seat ${seat}.`);
     if (kind === "command") frame.commands.push({ seat, text: reader.text(MAX_COMMAND_BYTES) });
+    else if (kind === "typed") frame.commands.push({ seat, ...readTypedCommand(reader, input.commands) });
     else if (kind !== "joined") frame.changes.push({ kind, seat });
     else {
       const id = reader.text(MAX_ID_BYTES), name = reader.text(MAX_NAME_BYTES);
@@ -93,11 +97,13 @@ export function decodeFrame(bytes: Uint8Array, base: FrameBase, frame: FrameData
   }
 }
 
-function writeEntry(writer: Writer, entry: SeatChange | Command): void {
+function writeEntry(writer: Writer, entry: SeatChange | Command, commands: CommandFormat): void {
+  const kind = "kind" in entry ? entry.kind : entry.type === undefined ? "command" : "typed";
   writer.flag(true);
-  writer.choice("kind" in entry ? entry.kind : "command", ENTRY_KINDS, KIND_BITS);
+  writer.choice(kind, ENTRY_KINDS, KIND_BITS);
   writer.uint(entry.seat, SEAT_BITS);
-  if (!("kind" in entry)) writer.text(entry.text, MAX_COMMAND_BYTES);
+  if (kind === "typed") writeTypedCommand(writer, entry as Command, commands);
+  else if (!("kind" in entry)) writer.text(entry.text, MAX_COMMAND_BYTES);
   else if (entry.kind === "joined") {
     writer.text(entry.id, MAX_ID_BYTES);
     writer.text(entry.name, MAX_NAME_BYTES);

@@ -1,4 +1,7 @@
-// Gives what was recorded under one set of rules to another: settings, seats and inputs, by name.
+// Gives what was recorded under one set of rules to another: settings, seats, inputs and
+// commands, by name.
+import type { DeclaredCommands } from "../../engine/game/command_format.ts";
+import type { Command } from "../../engine/game/commands.ts";
 import type { FrameData } from "../../engine/game/frame.ts";
 import type { InputField } from "../../engine/game/input.ts";
 import type { MatchConfig } from "../../engine/game/match_config.ts";
@@ -14,6 +17,7 @@ export class AdaptedMatch {
   readonly notes: string[] = [];
   readonly #rules: Rules;
   readonly #frame: FrameData;
+  readonly #sameNumbers: boolean;
   /** For each input field of the new rules, its word from the recorded ones. */
   readonly #readers: ((words: Readonly<Record<string, number>>) => number)[];
 
@@ -36,6 +40,8 @@ export class AdaptedMatch {
     for (const { name } of input.filter(({ name }) => !names.includes(name))) {
       this.notes.push(`The input ${name} is gone, so what was played on it is left out.`);
     }
+    this.#sameNumbers = recorded.commands?.numbers === rules.numbers;
+    if (recorded.commands) this.#compareCommands(recorded.commands);
   }
 
   /** The frame for the new rules. The object is used again. */
@@ -43,7 +49,7 @@ export class AdaptedMatch {
     const frame = this.#frame, { length } = this.#readers;
     const hasSeat = ({ seat }: { seat: number }): boolean => seat < this.#rules.maxPlayers;
     frame.changes.splice(0, Infinity, ...changes.filter(hasSeat));
-    frame.commands.splice(0, Infinity, ...commands.filter(hasSeat));
+    frame.commands.splice(0, Infinity, ...commands.filter(hasSeat).flatMap((it) => this.#adapt(it)));
     frame.inputs.fill(0);
     frame.missed.fill(0);
     for (const { seat, missed, words } of inputs.filter(hasSeat)) {
@@ -51,6 +57,29 @@ export class AdaptedMatch {
       this.#readers.forEach((read, i) => frame.inputs[seat * length + i] = read(words));
     }
     return frame;
+  }
+
+  #compareCommands({ types }: DeclaredCommands): void {
+    const { names, shapes } = this.#rules.input.commands;
+    if (!this.#sameNumbers) {
+      return void this.notes.push("The game has other numbers, so typed commands are left out.");
+    }
+    for (const { name, shape } of types) {
+      if (!names.includes(name)) this.notes.push(`The command ${name} is gone, so it is left out.`);
+      else if (JSON.stringify(shapes[names.indexOf(name)]) !== JSON.stringify(shape)) {
+        this.notes.push(`The command ${name} has other fields, so it is left out where it no longer fits.`);
+      }
+    }
+  }
+
+  #adapt(command: Command): Command[] {
+    const { seat, type, data } = command;
+    if (type === undefined) return [command];
+    try {
+      return this.#sameNumbers ? [{ seat, ...this.#rules.input.commands.checkTyped(type, data) }] : [];
+    } catch {
+      return [];
+    }
   }
 
   #takesSetting(name: string, value: unknown): boolean {

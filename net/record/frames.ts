@@ -1,5 +1,6 @@
 // Reads a replay's frames without its game. A frame is coded against the seats and inputs of the
 // tick before it, and against nothing else.
+import { CommandFormat } from "../../engine/game/command_format.ts";
 import { type Frame, FrameData } from "../../engine/game/frame.ts";
 import { InputFormat } from "../../engine/game/input_format.ts";
 import { Seating } from "../../engine/game/seating.ts";
@@ -123,9 +124,9 @@ function bridge(seating: Seating, checkpoint: Checkpoint, frame: FrameData): voi
   }
 }
 
-function emptySeating({ seats, input }: JsonRecords["match"]): Seating {
+function emptySeating({ seats, input, commands }: JsonRecords["match"]): Seating {
   try {
-    return Seating.alone(new InputFormat(input, seats));
+    return Seating.alone(new InputFormat(input, seats, new CommandFormat(commands)));
   } catch (error) {
     throw new ReplayError(`The replay declares an input that cannot be: ${messageOf(error)}`);
   }

@@ -1,7 +1,8 @@
 // One tick as plain JSON data: what the page's inspector shows, and `replay show` prints.
 import type { World } from "../../engine/game/contract.ts";
 import type { GameEvent } from "../../engine/game/events.ts";
-import type { Command, Frame, SeatChange } from "../../engine/game/frame.ts";
+import type { Command } from "../../engine/game/commands.ts";
+import type { Frame, SeatChange } from "../../engine/game/frame.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { type Branch, compareTrees, type Tree } from "./tree.ts";
 import { type FieldTypes, WorldReader } from "./world_tree.ts";

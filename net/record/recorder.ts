@@ -47,7 +47,8 @@ export class Recorder {
     const input = rules.input.fields.map(({ kind, min, max }, i) => {
       return { name: rules.input.names[i], kind, min, max };
     });
-    const match = { game: rules.identity, ...config, seats: rules.maxPlayers, input };
+    const commands = rules.input.commands.declared;
+    const match = { game: rules.identity, ...config, seats: rules.maxPlayers, input, commands };
     const carried = world.tick > 0 ? { carriedAt: world.tick } : {};
     const head = jsonRecord("match", {
       id,

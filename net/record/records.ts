@@ -1,5 +1,6 @@
 // What each kind of record holds. The frequent ones are packed, and the rare ones are JSON, to
 // which a later release can add members without a new format.
+import type { DeclaredCommands } from "../../engine/game/command_format.ts";
 import { MAX_ID_BYTES, MAX_NAME_BYTES } from "../../engine/game/frame.ts";
 import type { InputField } from "../../engine/game/input.ts";
 import { type MatchConfig, MAX_TICK_RATE, MIN_TICK_RATE } from "../../engine/game/match_config.ts";
@@ -45,6 +46,8 @@ export interface JsonRecords {
     readonly game: GameIdentity;
     readonly seats: number;
     readonly input: readonly InputRange[];
+    /** For a game with typed commands. */
+    readonly commands?: DeclaredCommands;
     /** For a match that was carried over from other rules, the tick of its first checkpoint. */
     readonly carriedAt?: number;
   };
@@ -116,6 +119,9 @@ const CHECKS: Record<keyof JsonRecords, (record: JsonObject) => void> = {
     for (const field of record.objects("input")) {
       texts(field, "name", "kind");
       for (const end of ["min", "max"]) field.integer(end, -(2 ** 16), 2 ** 16);
+    }
+    for (const type of record.ifHas("commands")?.object("commands").objects("types") ?? []) {
+      texts(type, "name");
     }
   },
   epoch: (record) => counts(record, "epoch"),

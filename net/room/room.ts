@@ -5,7 +5,7 @@ import type { Random } from "../../engine/math/random.ts";
 import { NO_BYTES } from "../protocol/bits.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import { sessionOf } from "../protocol/encryption.ts";
-import { DATAGRAM_BUDGET, FrameEncoder } from "../protocol/frame_codec.ts";
+import { datagramBudget, FrameEncoder } from "../protocol/frame_codec.ts";
 import { MAX_TICK } from "../protocol/limits.ts";
 import type { Credentials, Ticket } from "../protocol/ticket.ts";
 import type { Path } from "./address_check.ts";
@@ -101,7 +101,8 @@ export class Room {
     this.#context = { epoch, options, listener, counters, tokens, history: new History(world) };
     this.#originMs = nowMs - this.#dueMs;
     this.roster = new Roster(this.#context, setup.bots ?? [], this.#dueMs);
-    this.#maker = new FrameMaker(world, { holdTicks: options.holdTicks, budget: DATAGRAM_BUDGET });
+    const budget = datagramBudget(world.seating.inputFormat.commands);
+    this.#maker = new FrameMaker(world, { holdTicks: options.holdTicks, budget });
     this.#encoder = new FrameEncoder(world.seating);
     // A restored world may be from just before its first player's frame, and that player returns.
     const patienceMs = setup.awaitsPeople ?? world.tick === 0 ? Infinity : options.ticketMs;

@@ -1,9 +1,11 @@
+import type { QueuedCommand } from "../../engine/game/commands.ts";
 import type { PlayerIdentity } from "../../engine/game/frame.ts";
 import type { Occupant } from "../../engine/game/frame_maker.ts";
 import type { PlayerFields } from "../../engine/game/seating.ts";
 import type { Row } from "../../engine/state/table.ts";
-import type { CommandMessage, Input } from "../protocol/client_messages.ts";
+import type { CommandMessage, Input, TypedCommandMessage } from "../protocol/client_messages.ts";
 import type { CloseReason } from "../protocol/close.ts";
+import { INPUT_WINDOW_MS } from "../protocol/limits.ts";
 import { CommandQueue } from "./command_queue.ts";
 import type { RoomContext } from "./context.ts";
 import { InputBuffer } from "./input_buffer.ts";
@@ -32,7 +34,7 @@ interface Closable {
 export class Seat implements Occupant {
   readonly index: number;
   readonly player: PlayerIdentity;
-  readonly commands: string[];
+  readonly commands: QueuedCommand[];
   joined = false;
   connected: boolean | undefined;
   ready = false;
@@ -131,9 +133,13 @@ export class Seat implements Occupant {
     }
   }
 
-  receiveCommand({ number, text }: CommandMessage, nowMs: number): void {
-    const player = this.#seated;
-    if (player) this.#commandQueue.offer(number, text, player.commandCount, nowMs);
+  receiveCommand(message: CommandMessage | TypedCommandMessage, nowMs: number): void {
+    const player = this.#seated, { tick, tickMs } = this.#world;
+    if (!player) return;
+    const command = message.type === "command" ? { body: { text: message.text }, tick } : message;
+    // Like an input, it is held for its tick only so long. An honest client sends it again.
+    if ((command.tick - tick) * tickMs > INPUT_WINDOW_MS) return;
+    this.#commandQueue.offer(message.number, command, player.commandCount, nowMs);
   }
 
   /** Counts a hash mismatch once, however often the client repeats it. */
@@ -175,8 +181,8 @@ export class Seat implements Occupant {
   }
 
   /** Takes the next command of a player who needs no numbers for them. False if it must wait. */
-  protected queueCommand(text: string, nowMs: number): boolean {
-    return this.joined && this.#commandQueue.push(text, nowMs);
+  protected queueCommand(command: QueuedCommand, nowMs: number): boolean {
+    return this.joined && this.#commandQueue.push(command, nowMs);
   }
 
   protected inputFor(tick: number, words: Int32Array, at: number): boolean {

@@ -147,6 +147,7 @@ export class Session {
       case "stateAck":
         return downlink.acknowledgeState(message);
       case "command":
+      case "typedCommand":
         return seat?.receiveCommand(message, nowMs);
       case "desyncReport": {
         const { mismatchTick: tick, differences } = message;
