@@ -72,6 +72,7 @@ export {
   type MoveOptions,
 } from "./engine/physics/character/move_character.ts";
 export {
+  type AnyPhysics,
   type Bodies,
   type Contact,
   type ContactEvent,

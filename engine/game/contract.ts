@@ -93,7 +93,7 @@ export interface World<T extends Schema = Schema> {
   /** The only source of chance that `step` may use. */
   readonly random: Random<Real<T>>;
   /** The rigid bodies. `step` calls `physics.step()` when it wants them moved. */
-  readonly physics: Physics;
+  readonly physics: Physics<Real<T>>;
   /**
    * How many of this tick's events were left out, because a tick keeps only its first 256. In
    * `step` it counts those emitted so far, alike on every machine.
@@ -147,7 +147,7 @@ export interface Behaviour<T extends Schema = Schema> {
   /** Ticks in a second, from 10 to 120, wherever the game runs and is not told another. 60 if unset. */
   readonly tickRate?: number;
   /** Capacities and gravity, for a game with rigid bodies. */
-  readonly physics?: PhysicsOptions;
+  readonly physics?: PhysicsOptions<Real<T>>;
   /** Builds tick 0. */
   setup?(world: World<T>): void;
   /** Makes the next tick. It must depend on nothing but its arguments. */

@@ -77,7 +77,7 @@ export function defineGame<
   definition: Declarations<I, S, E, O, D, L, M, C> & Behaviour<NoInfer<Declared<I, S, E, O, D, L, M, C>>>,
 ): Game<Declared<I, S, E, O, D, L, M, C>> {
   const checked = checkDefinition(definition as never);
-  return new Rules(checked, [physicsPart(checked.physics)]) as Game as Game<
+  return new Rules(checked, [physicsPart(checked.physics, checked.numbers)]) as Game as Game<
     Declared<I, S, E, O, D, L, M, C>
   >;
 }
