@@ -24,7 +24,11 @@ export type { Controls, InputFields } from "./engine/game/input_schema.ts";
 export type { Settings, SettingSpec, SettingSpecs, SettingValues } from "./engine/game/settings.ts";
 
 export * as field from "./engine/state/field.ts";
-export type { Field, Fields, Values } from "./engine/state/row.ts";
+export type * from "./engine/state/field_types.ts";
+export type { Grid } from "./engine/state/grid.ts";
+export { NONE } from "./engine/state/none.ts";
+export type { Field, Fields, FieldType, Value, Values } from "./engine/state/row.ts";
+export { detach } from "./engine/state/view.ts";
 export { table } from "./engine/state/table.ts";
 export type { ReadonlyTable, Row, RowHandle, Table, TableSpec } from "./engine/state/table.ts";
 

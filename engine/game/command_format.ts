@@ -63,7 +63,9 @@ export class CommandFormat {
     }
     const bytes = encodeText(textOrType).length;
     if (bytes <= MAX_COMMAND_BYTES) return { text: textOrType };
-    throw new RangeError(`A command has at most ${MAX_COMMAND_BYTES} bytes, and this has ${bytes}.`);
+    throw new RangeError(
+      `A command has at most ${MAX_COMMAND_BYTES} bytes, and this has ${bytes}.`,
+    );
   }
 
   /** A typed command with a frozen copy of `data`, rounded as its fields round. */
@@ -122,9 +124,16 @@ export class CommandFormat {
 
   #record(value: unknown, fields: Readonly<Record<string, CommandShape>>, name: string): unknown {
     const names = Object.keys(fields), isObject = typeof value === "object" && value !== null;
-    const members = ensure<Record<string, unknown>>(value, isObject, name, `{ ${names.join(", ")} }`);
+    const members = ensure<Record<string, unknown>>(
+      value,
+      isObject,
+      name,
+      `{ ${names.join(", ")} }`,
+    );
     checkMembers(members, { of: `the command ${name}`, names }, true);
-    const copies = names.map((key) => [key, this.#copy(members[key], fields[key], `${name}.${key}`)]);
+    const copies = names.map((
+      key,
+    ) => [key, this.#copy(members[key], fields[key], `${name}.${key}`)]);
     return Object.freeze(Object.fromEntries(copies));
   }
 }

@@ -38,7 +38,7 @@ function shapeOf(field: Field, name: string): CommandShape {
     case "grid":
       throw new TypeError(`${name} is a grid, which a command cannot hold. Use field.array.`);
     default:
-      return type;
+      return type as CommandShape;
   }
 }
 

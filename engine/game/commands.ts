@@ -32,8 +32,14 @@ export interface Command {
 
 /** A command of the game `T`. Its `type` tells which fields are in its `data`. */
 export type GameCommand<T extends Schema> = [CommandType<T>] extends [never] ? Command
+  : string extends CommandType<T> ? Command
   :
-    | { readonly seat: number; readonly text: string; readonly type?: undefined; readonly data?: undefined }
+    | {
+      readonly seat: number;
+      readonly text: string;
+      readonly type?: undefined;
+      readonly data?: undefined;
+    }
     | {
       [K in CommandType<T>]: {
         readonly seat: number;

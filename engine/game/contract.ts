@@ -39,9 +39,9 @@ export interface Schema {
 export type Real<T> = T extends { readonly numbers: "plain" } ? number : Fixed;
 
 /** The part `K` of a schema, or nothing where the game leaves it out. */
-export type Part<T extends Schema, K extends "state" | "events" | "settings" | "commands"> = K extends keyof T
-  ? NonNullable<T[K]>
-  : Record<never, never>;
+export type Part<T extends Schema, K extends "state" | "events" | "settings" | "commands"> =
+  K extends keyof T ? NonNullable<T[K]>
+    : Record<never, never>;
 
 /** The live values of the state that `S` declares. */
 export type State<S extends StateSpecs, N extends number = Fixed> = {

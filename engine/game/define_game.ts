@@ -2,7 +2,7 @@ import type { Numbers } from "../math/numbers.ts";
 import { physicsPart } from "../physics/part.ts";
 import type { CommandSpecs } from "./commands.ts";
 import type { Behaviour, Game, Real, StateSpecs } from "./contract.ts";
-import { checkDefinition } from "./definition.ts";
+import { checkDefinition, numbersOf } from "./definition.ts";
 import type { Data } from "./data.ts";
 import type { EventSpecs } from "./events.ts";
 import type { InputFields } from "./input_schema.ts";
@@ -10,7 +10,16 @@ import { Rules } from "./rules.ts";
 import type { SettingSpecs, SettingValues } from "./settings.ts";
 
 /** The declarations in a game's definition. */
-export interface Declarations<I, S, E, O extends SettingSpecs, D, L, M extends Numbers = "fixed", C = Record<never, never>> {
+export interface Declarations<
+  I,
+  S,
+  E,
+  O extends SettingSpecs,
+  D,
+  L,
+  M extends Numbers = "fixed",
+  C = Record<never, never>,
+> {
   /** With `plain`, every fraction is an ordinary number. Without it, each is a `Fixed`. */
   readonly numbers?: M;
   /** What a player sends on each tick, from `input`. */
@@ -35,7 +44,16 @@ export interface Declarations<I, S, E, O extends SettingSpecs, D, L, M extends N
  * The schema of a defined game. It has just the parts that were declared, so that it can stand for
  * the `typeof schema` of a game that keeps its declarations in an object.
  */
-export type Declared<I, S, E, O extends SettingSpecs, D, L, M extends Numbers = "fixed", C = Record<never, never>> =
+export type Declared<
+  I,
+  S,
+  E,
+  O extends SettingSpecs,
+  D,
+  L,
+  M extends Numbers = "fixed",
+  C = Record<never, never>,
+> =
   & { readonly input: I }
   & ([M] extends ["plain"] ? { readonly numbers: "plain" } : unknown)
   & ([keyof S] extends [never] ? unknown : { readonly state: S })
@@ -74,10 +92,12 @@ export function defineGame<
   M extends Numbers = "fixed",
   C extends CommandSpecs = Record<never, never>,
 >(
-  definition: Declarations<I, S, E, O, D, L, M, C> & Behaviour<NoInfer<Declared<I, S, E, O, D, L, M, C>>>,
+  definition:
+    & Declarations<I, S, E, O, D, L, M, C>
+    & Behaviour<NoInfer<Declared<I, S, E, O, D, L, M, C>>>,
 ): Game<Declared<I, S, E, O, D, L, M, C>> {
   const checked = checkDefinition(definition as never);
-  return new Rules(checked, [physicsPart(checked.physics, checked.numbers)]) as Game as Game<
+  return new Rules(checked, [physicsPart(checked.physics, numbersOf(checked))]) as Game as Game<
     Declared<I, S, E, O, D, L, M, C>
   >;
 }

@@ -1,4 +1,5 @@
 // Checks what an author hands to `defineGame`, as far as that needs no layout.
+import type { Numbers } from "../math/numbers.ts";
 import { checkMembers, complain } from "../members.ts";
 import type { CommandSpecs } from "./commands.ts";
 import type { Behaviour, Schema } from "./contract.ts";
@@ -27,6 +28,11 @@ export function isStrict(schema: Schema): boolean {
   return numbers === "plain" || numbers === "fixed" || Object.keys(commandsOf(schema)).length > 0;
 }
 
+/** The style of a game's numbers. */
+export function numbersOf({ numbers }: Schema): Numbers {
+  return numbers === "plain" ? "plain" : "fixed";
+}
+
 /** The typed commands that a game declares. One of release 1 may keep its own words by that name. */
 export function commandsOf({ commands }: Schema): CommandSpecs {
   const isRecord = (value: unknown): boolean => value?.constructor === Object;
@@ -43,7 +49,10 @@ export function checkDefinition(definition: Definition): Definition {
     complain(message, typeof numbers === "string");
   }
   if (definition.commands !== undefined && commandsOf(definition) !== definition.commands) {
-    complain("A game's commands are the fields of each, as in { move: { to: field.vector } }.", strict);
+    complain(
+      "A game's commands are the fields of each, as in { move: { to: field.vector } }.",
+      strict,
+    );
   }
   for (const [name, spec] of Object.entries(settings)) {
     checkMembers(spec, { of: `settings.${name}`, names: SETTING_MEMBERS }, strict);

@@ -30,7 +30,11 @@ export class InputFormat {
   readonly commands: CommandFormat;
 
   /** Throws unless one tick's inputs of all `seats` fit a datagram. */
-  constructor(fields: readonly WordRange[], seats: number, commands: CommandFormat = new CommandFormat()) {
+  constructor(
+    fields: readonly WordRange[],
+    seats: number,
+    commands: CommandFormat = new CommandFormat(),
+  ) {
     this.commands = commands;
     this.seats = seats;
     this.fields = fields;

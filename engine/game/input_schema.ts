@@ -21,7 +21,12 @@ export class InputSchema extends InputFormat {
   readonly names: readonly string[];
   readonly #type: RowType<InputFields>;
 
-  constructor(fields: InputFields, seats: number, numbers: Numbers = "fixed", commands: CommandSpecs = {}) {
+  constructor(
+    fields: InputFields,
+    seats: number,
+    numbers: Numbers = "fixed",
+    commands: CommandSpecs = {},
+  ) {
     const names = Object.keys(fields);
     const untyped = names.find((name) => typeof fields[name]?.toWord !== "function");
     if (untyped) throw new TypeError(`input.${untyped} has no type. Give it one: input.button().`);

@@ -4,13 +4,14 @@ import { type Random, RANDOM_WORDS, randomFor } from "../math/random.ts";
 import { mix } from "../state/block.ts";
 import * as field from "../state/field.ts";
 import { Layout, type Region } from "../state/layout.ts";
-import { type Field, type Fields, RowType } from "../state/row.ts";
-import { TableLayout, type TableSpec } from "../state/table.ts";
+import { type Fields, RowType } from "../state/row.ts";
+import { isTable, StateLayout } from "../state/state_layout.ts";
+import type { TableLayout } from "../state/table.ts";
 import type { WorldPart } from "../state/world_part.ts";
 import { simulationVersion } from "../version.ts";
 import type { Bot, Game } from "./contract.ts";
 import { loadData } from "./data.ts";
-import { commandsOf, type Definition, isStrict } from "./definition.ts";
+import { commandsOf, type Definition, isStrict, numbersOf } from "./definition.ts";
 import { eventTypes } from "./events.ts";
 import { fidget } from "./fidget.ts";
 import { FrameData } from "./frame.ts";
@@ -69,8 +70,8 @@ export class Rules implements Game {
   readonly settings: Region;
   readonly random: Region;
   readonly players: TableLayout<PlayerFields>;
-  readonly singles: RecordLayout;
-  readonly tables: Map<string, TableLayout> = new Map();
+  readonly state: StateLayout;
+  readonly tables: ReadonlyMap<string, TableLayout>;
   readonly parts: readonly PlacedPart[];
 
   constructor(definition: Definition, parts: readonly WorldPart[]) {
@@ -80,25 +81,21 @@ export class Rules implements Game {
     this.version = version;
     this.maxPlayers = maxPlayers;
     this.schema = definition;
-    const numbers = this.numbers = definition.numbers === "plain" ? "plain" : "fixed";
+    const numbers = this.numbers = numbersOf(definition);
     this.tickRate = definition.tickRate ?? DEFAULT_TICK_RATE;
     this.isStrict = isStrict(definition);
     this.input = new InputSchema(definition.input, maxPlayers, numbers, commandsOf(definition));
     this.bot = definition.bot ?? ((controls) => fidget(this.input, controls));
     this.data = loadData(definition.data, numbers);
-    this.events = eventTypes(definition.events ?? {});
+    this.events = eventTypes(definition.events ?? {}, numbers);
     resolveSettings(settings);
 
     this.header = layOutRecord(layout, "world", headerFields);
     this.settings = layout.record("settings", Object.keys(settings));
     this.random = layout.record("random", Array.from({ length: RANDOM_WORDS }, (_, i) => `${i}`));
     this.players = layOutPlayers(layout, maxPlayers, definition.input, numbers);
-    const singles: Record<string, Field> = {};
-    for (const [key, spec] of Object.entries(definition.state ?? {})) {
-      if (isTable(spec)) this.tables.set(key, new TableLayout(layout, key, spec, numbers));
-      else singles[key] = spec;
-    }
-    this.singles = layOutRecord(layout, "state", singles, numbers);
+    this.state = new StateLayout(layout, definition.state ?? {}, numbers);
+    this.tables = this.state.tables;
     this.parts = parts.map((part) => ({ name: part.name, attach: part.layOut(layout) }));
 
     const checksum = checksumOf(this, parts);
@@ -154,14 +151,9 @@ function layOutRecord<F extends Fields>(
   layout: Layout,
   name: string,
   fields: F,
-  numbers?: Numbers,
 ): RecordLayout<F> {
-  const type = new RowType(name, fields, numbers);
+  const type = new RowType(name, fields);
   return { type, base: layout.record(name, type.wordNames).base };
-}
-
-function isTable(spec: TableSpec | Field): spec is TableSpec {
-  return spec?.constructor === Object && "capacity" in spec;
 }
 
 /** A hash of all that a definition declares, which is all but its functions. */
@@ -173,7 +165,8 @@ function checksumOf(rules: Rules, parts: readonly WorldPart[]): number {
   const declared = JSON.stringify([
     layout.regions.map(({ name, capacity, fields }) => [name, capacity, fields]),
     Object.values(input).map(({ kind, min, max, meaning }) => [kind, min, max, meaning]),
-    fields.map(({ meaning }) => meaning),
+    // Release 1 did not tell an int from a fixed, and its games keep their checksums.
+    fields.map(({ meaning, type }) => meaning ?? (numbers === "plain" ? type : undefined)),
     // Stored matches have their checksums in this order.
     [settings, minPlayers, firstPart, data, ...otherParts],
     // What came later is left out where it is not used, so that older games keep their identity.

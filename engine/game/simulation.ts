@@ -3,7 +3,7 @@ import type { Numbers } from "../math/numbers.ts";
 import { type Random, randomFor } from "../math/random.ts";
 import { Block } from "../state/block.ts";
 import type { Fields, Values } from "../state/row.ts";
-import { BlockTable } from "../state/table.ts";
+import type { BlockTable } from "../state/table.ts";
 import type { World } from "./contract.ts";
 import { EventLog } from "./events.ts";
 import type { FrameBase, FrameData } from "./frame.ts";
@@ -60,12 +60,7 @@ export class Simulation implements World, FrameBase {
     this.settings = config.settings;
     this.data = rules.data;
     this.level = match.level;
-    this.state = rules.singles.type.view(block.words, rules.singles.base);
-    for (const [name, layout] of rules.tables) {
-      const value = new BlockTable(block, layout);
-      Object.defineProperty(this.state, name, { value, enumerable: true });
-    }
-    Object.preventExtensions(this.state);
+    this.state = rules.state.attach(block);
     this.seating = new Seating(block, rules.players, rules.input);
     this.players = this.seating.players;
     this.random = new (randomFor(rules.numbers))(config.seed, block.words, rules.random.base);

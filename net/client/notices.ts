@@ -1,5 +1,5 @@
 // What a client tells the program around it.
-import type { Part, Schema, World } from "../../engine/game/contract.ts";
+import type { Part, Real, Schema, World } from "../../engine/game/contract.ts";
 import type { GameEvent } from "../../engine/game/events.ts";
 import type { Difference } from "../../engine/state/diff.ts";
 import type { CloseReason } from "../protocol/close.ts";
@@ -16,7 +16,7 @@ export interface Closed {
 }
 
 /** A game's event, and what is known of it. */
-export type EventNotice<T extends Schema = Schema> = GameEvent<Part<T, "events">> & {
+export type EventNotice<T extends Schema = Schema> = GameEvent<Part<T, "events">, Real<T>> & {
   /** `predicted` is followed by exactly one of the others. */
   readonly stage: "predicted" | "confirmed" | "cancelled";
   /** Whether this is the first notice of the event: the one on which to play its sound. */

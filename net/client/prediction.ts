@@ -124,7 +124,10 @@ export class Prediction {
         this.#listener.threw(error, tick);
         return this.#run(lastTick, true);
       }
-      const guess = this.#guesses.recycle(tick, () => ({ inputs: frame.inputs.slice(), commands: 0 }));
+      const guess = this.#guesses.recycle(
+        tick,
+        () => ({ inputs: frame.inputs.slice(), commands: 0 }),
+      );
       guess.inputs.set(frame.inputs);
       guess.commands = frame.commands.length;
       this.#listener.stepped(world, frame);
@@ -134,7 +137,9 @@ export class Prediction {
   #wasPredicted(tick: number, { inputs, changes, commands }: FrameData): boolean {
     const guess = this.#guesses.get(tick);
     if (!guess || changes.length > 0 || commands.length !== guess.commands) return false;
-    for (let i = 0; i < commands.length; i++) if (!this.predictor.foresees(commands[i])) return false;
+    for (let i = 0; i < commands.length; i++) {
+      if (!this.predictor.foresees(commands[i])) return false;
+    }
     for (let i = 0; i < inputs.length; i++) if (guess.inputs[i] !== inputs[i]) return false;
     return true;
   }

@@ -77,7 +77,11 @@ export class Predictor {
   #addCommands(): void {
     const { commands } = this.#frame, waiting = this.#unconfirmed;
     if (commands.length > 0) commands.length = 0;
-    for (; this.#passed < waiting.length && waiting[this.#passed].tick <= this.tick; this.#passed++) {
+    for (
+      ;
+      this.#passed < waiting.length && waiting[this.#passed].tick <= this.tick;
+      this.#passed++
+    ) {
       const command = { seat: this.#ownSeat, ...waiting[this.#passed].body };
       if (this.foresees(command)) commands.push(command);
     }

@@ -103,7 +103,9 @@ export class Sender {
     // A long download would be out of date on arrival, but for the frames that follow it.
     const afterTick = confirmed.needsState ? confirmed.states.tick : confirmed.frames.completeTo;
     if (afterTick !== undefined) others.push(...confirmed.frames.gaps(afterTick, lastTick));
-    if (player) others.push(...this.#commands.due(player.commandCount, uplink.inputPolicy.k, nowMs));
+    if (player) {
+      others.push(...this.#commands.due(player.commandCount, uplink.inputPolicy.k, nowMs));
+    }
     if (this.#reportCopies > 0) {
       this.#reportCopies--;
       others.push(this.#report!);

@@ -5,6 +5,7 @@ import type { Difference } from "../../engine/state/diff.ts";
 import { MalformedError, NO_BYTES, type Reader, type Writer } from "./bits.ts";
 import { type Close, readClose, writeClose } from "./close.ts";
 import { readTypedCommand, writeTypedCommand } from "./command_codec.ts";
+import { MAX_FIELD_NAME_BYTES, packDifferences, unpackDifferences } from "./differences.ts";
 import { readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
 import { MAX_STATE_PARTS, MAX_TICK } from "./limits.ts";
 import type { Challenge } from "./server_messages.ts";
@@ -98,8 +99,6 @@ export const MAX_FRAME_REQUESTS = 4;
 export const MAX_STATE_ACK_BYTES = 64;
 /** Differences in a report, at most. */
 export const MAX_REPORTED_FIELDS = 5;
-/** A longer name is cut, so that a whole report fits a datagram. */
-const MAX_FIELD_NAME_BYTES = 48;
 /** Bounds the work that one datagram can ask of a server. */
 const MAX_MESSAGES = 24;
 /** Frames in one request, at most. */
@@ -149,15 +148,17 @@ export function writeClientMessage(
       writer.varint(message.tick);
       writeTypedCommand(writer, message.body, schema.commands);
       return writer.align();
-    case "desyncReport":
+    case "desyncReport": {
+      const packed = packDifferences(message.differences, MAX_REPORTED_FIELDS);
       writer.varint(message.mismatchTick);
-      writer.varint(message.differences.length);
-      for (const { field, left, right } of message.differences) {
+      writer.varint(packed.length);
+      for (const { field, left, right } of packed) {
         writer.text(field, MAX_FIELD_NAME_BYTES);
         writer.zigzag(left);
         writer.zigzag(right);
       }
       return;
+    }
     case "challenge":
       return writer.bits(message.token, 32);
     case "close":
@@ -208,7 +209,7 @@ function readMessage(reader: Reader, schema: InputFormat): ClientMessage {
         const field = reader.text(MAX_FIELD_NAME_BYTES);
         differences.push({ field, left: reader.zigzag(), right: reader.zigzag() });
       }
-      return { type, mismatchTick, differences };
+      return { type, mismatchTick, differences: unpackDifferences(differences) };
     }
     case "challenge":
       return { type, token: reader.bits(32) };

@@ -83,8 +83,9 @@ export function decodeFrame(bytes: Uint8Array, base: FrameBase, frame: FrameData
     const kind = reader.choice(ENTRY_KINDS, KIND_BITS), seat = reader.bits(SEAT_BITS);
     if (seat >= input.seats) throw new MalformedError(`There is no seat ${seat}.`);
     if (kind === "command") frame.commands.push({ seat, text: reader.text(MAX_COMMAND_BYTES) });
-    else if (kind === "typed") frame.commands.push({ seat, ...readTypedCommand(reader, input.commands) });
-    else if (kind !== "joined") frame.changes.push({ kind, seat });
+    else if (kind === "typed") {
+      frame.commands.push({ seat, ...readTypedCommand(reader, input.commands) });
+    } else if (kind !== "joined") frame.changes.push({ kind, seat });
     else {
       const id = reader.text(MAX_ID_BYTES), name = reader.text(MAX_NAME_BYTES);
       frame.changes.push({ kind, seat, id, name, data: reader.text(MAX_JOIN_DATA_BYTES) });

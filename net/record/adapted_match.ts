@@ -49,7 +49,11 @@ export class AdaptedMatch {
     const frame = this.#frame, { length } = this.#readers;
     const hasSeat = ({ seat }: { seat: number }): boolean => seat < this.#rules.maxPlayers;
     frame.changes.splice(0, Infinity, ...changes.filter(hasSeat));
-    frame.commands.splice(0, Infinity, ...commands.filter(hasSeat).flatMap((it) => this.#adapt(it)));
+    frame.commands.splice(
+      0,
+      Infinity,
+      ...commands.filter(hasSeat).flatMap((it) => this.#adapt(it)),
+    );
     frame.inputs.fill(0);
     frame.missed.fill(0);
     for (const { seat, missed, words } of inputs.filter(hasSeat)) {
@@ -67,7 +71,9 @@ export class AdaptedMatch {
     for (const { name, shape } of types) {
       if (!names.includes(name)) this.notes.push(`The command ${name} is gone, so it is left out.`);
       else if (JSON.stringify(shapes[names.indexOf(name)]) !== JSON.stringify(shape)) {
-        this.notes.push(`The command ${name} has other fields, so it is left out where it no longer fits.`);
+        this.notes.push(
+          `The command ${name} has other fields, so it is left out where it no longer fits.`,
+        );
       }
     }
   }
@@ -76,7 +82,9 @@ export class AdaptedMatch {
     const { seat, type, data } = command;
     if (type === undefined) return [command];
     try {
-      return this.#sameNumbers ? [{ seat, ...this.#rules.input.commands.checkTyped(type, data) }] : [];
+      return this.#sameNumbers
+        ? [{ seat, ...this.#rules.input.commands.checkTyped(type, data) }]
+        : [];
     } catch {
       return [];
     }

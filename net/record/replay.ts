@@ -1,4 +1,4 @@
-import type { Game, Part, Schema, World } from "../../engine/game/contract.ts";
+import type { Game, Part, Real, Schema, World } from "../../engine/game/contract.ts";
 import type { EventSpecs, GameEvent } from "../../engine/game/events.ts";
 import type { GameIdentity } from "../../engine/game/rules.ts";
 import type { Settings } from "../../engine/game/settings.ts";
@@ -19,7 +19,7 @@ export interface Playback<T extends Schema = Schema> {
   /** Goes to any tick, either way. Within a gap it goes to its end; past the last, to the last. */
   seek(tick: number): void;
   /** What the last `step` emitted. A `seek` emits nothing. */
-  events(): GameEvent<Extract<Part<T, "events">, EventSpecs>>[];
+  events(): GameEvent<Extract<Part<T, "events">, EventSpecs>, Real<T>>[];
 }
 
 /**

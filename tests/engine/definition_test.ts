@@ -78,7 +78,10 @@ Deno.test("a Fixed game's data keeps what is marked whole", () => {
 
 Deno.test("the style of numbers is part of a game's identity, and its tick rate is not", () => {
   const checksum = (changes) => rulesOf(defineGame({ ...BASE, ...changes })).identity.checksum;
-  assertEquals([checksum({ numbers: "fixed" }), checksum({ tickRate: 20 })], [checksum(), checksum()]);
+  assertEquals([checksum({ numbers: "fixed" }), checksum({ tickRate: 20 })], [
+    checksum(),
+    checksum(),
+  ]);
   assert(checksum({ numbers: "plain" }) !== checksum());
 });
 
@@ -121,7 +124,9 @@ Deno.test("a misspelt name is refused with the right one, or in a game of releas
 Deno.test("a game of release 1 that has members of its own by the new names runs as before", () => {
   const { checksum } = rulesOf(defineGame(BASE)).identity;
   for (const own of [{ commands: ["lock"] }, { commands: { lock() {} } }, { numbers: [1, 2] }]) {
-    warningsOf(() => assertEquals(rulesOf(defineGame({ ...BASE, ...own })).identity.checksum, checksum));
+    warningsOf(() =>
+      assertEquals(rulesOf(defineGame({ ...BASE, ...own })).identity.checksum, checksum)
+    );
   }
 });
 

@@ -133,7 +133,9 @@ Deno.test("a command that cannot be sent throws, names its field, and is not cou
 });
 
 Deno.test("step gets a frozen copy, rounded as fields round, in either style of numbers", () => {
-  for (const [numbers, x, expected] of [["plain", 0.1, 6554 / 65536], ["fixed", fixed(2), 131072]]) {
+  for (
+    const [numbers, x, expected] of [["plain", 0.1, 6554 / 65536], ["fixed", fixed(2), 131072]]
+  ) {
     const seen = [], step = (_, { commands }) => seen.push(...commands);
     const match = new OfflineMatch(orders({ numbers, step })), player = match.addPlayer();
     const data = { units: [7], to: { x, y: -0 } };
@@ -238,6 +240,8 @@ Deno.test("a replay gives typed commands without its game, and other rules get t
 
   const edited = rulesOf(orders({ commands: { add: { amount: field.range(0, 10) } } }));
   const adapted = new AdaptedMatch(new Recording(match.replay()).match, edited);
-  assertEquals(frames.flatMap((it) => told(adapted.frameOf(it).commands)), [["add", { amount: 3 }]]);
+  assertEquals(frames.flatMap((it) => told(adapted.frameOf(it).commands)), [["add", {
+    amount: 3,
+  }]]);
   assertEquals(adapted.notes.filter((note) => /command (add|lock)/.test(note)).length, 2);
 });
