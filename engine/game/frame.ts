@@ -39,12 +39,15 @@ export type SeatChange =
   }
   | { readonly kind: "lost" | "back" | "ready" | "left"; readonly seat: number };
 
-/** What happened on a tick, apart from the inputs, which are in `world.players`. */
-export interface Frame<T extends Schema = Schema> {
+/**
+ * What happened on a tick, apart from the inputs, which are in `world.players`. Leave `C` to its
+ * default: it is there so that any game's frame is also a `Frame` with no arguments.
+ */
+export interface Frame<T extends Schema = Schema, C = GameCommand<T>> {
   /** Seat changes, at most one for a seat. A player who left is gone from `world.players`. */
   readonly changes: readonly SeatChange[];
   /** Commands, text and typed, in the order in which each player sent them. */
-  readonly commands: readonly GameCommand<T>[];
+  readonly commands: readonly C[];
 }
 
 /** What a frame is coded against: the seats and inputs of the tick before it. */
