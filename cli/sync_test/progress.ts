@@ -22,8 +22,8 @@ export class Stages {
 
   constructor({ schema }: Rules) {
     for (const [name, spec] of Object.entries(schema.state ?? {})) {
-      const choices = "meaning" in spec && spec.meaning;
-      if (Array.isArray(choices)) this.fields.push({ name, choices, seen: new Set() });
+      if (!("suffixes" in spec) || spec.type?.kind !== "oneOf") continue;
+      this.fields.push({ name, choices: spec.type.choices, seen: new Set() });
     }
   }
 

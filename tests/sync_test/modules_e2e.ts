@@ -5,7 +5,7 @@ import { command } from "./support.ts";
 const from = (path) => JSON.stringify(new URL(`../../${path}`, import.meta.url).href);
 
 /** Tests a game of two files, saved on Windows after `npm init`. `step` starts on line 10. */
-async function testGame({ helpers, step, members = "", ticks = 1 }) {
+async function testGame({ helpers, step, members = "", ticks = 1, rate = ["--tick-rate", "10"] }) {
   using scratch = scratchFolder();
   const folder = `${scratch.path}/my game (100%)`;
   const save = (name, text) =>
@@ -35,8 +35,7 @@ async function testGame({ helpers, step, members = "", ticks = 1 }) {
     folder,
     "--duration",
     `${ticks / 10}`,
-    "--tick-rate",
-    "10",
+    ...rate,
   );
   return { code, text: text.replaceAll(`${folder}/`, "") };
 }
@@ -116,4 +115,45 @@ Deno.test("a ratio of inexact values fails, and what could not be tested is told
   assertMatch(text, /could not be tested.*\n +helpers\.js:1:\d+ +Math\.sin/);
   assertMatch(text, /only for the bot.*\n +helpers\.js:3:\d+ +forBot\n/);
   assertEquals([ratio.code, code], [1, 0]);
+});
+
+Deno.test("a plain game is played at its own rate, and ** in it is mended with math", async () => {
+  const game = { helpers: "", members: `numbers: "plain", tickRate: 20,`, rate: [] };
+  const { text } = await testGame({ ...game, step: "if (tick === 2) state.x = 1.1 ** 3;" });
+  assertMatch(text, /Tick 2: 1.1 \*\* 3 was computed at game.ts:10:\d+\.\n.*math\.pow/);
+  const passed = await testGame({ ...game, step: "state.x = tick / 3;" });
+  assertMatch(passed.text, /^toy stayed in sync for 2 ticks.*\n\nIt played/);
+});
+
+Deno.test("a plain game may not take the helpers for Fixed, but may have namesakes", async () => {
+  const { code, text } = await testGame({
+    helpers: `import { fx as f, field } from ${from("mod.ts")};
+      import * as tickwire from ${from("mod.ts")};
+      export { vector } from ${from("mod.ts")};
+      export const unreached = () => tickwire.fixed(f.ONE), { vec } = tickwire;
+      export const fixed = field.fixed, fx = { sparks: tickwire.field.vector };`,
+    step: "state.x = [helpers.fx, helpers.fixed, helpers.vector].length;",
+    members: `numbers: "plain",`,
+  });
+  assertEquals([code, ...text.replace(/:\d+$/gm, "").match(/^ .*/gm)], [
+    1,
+    "  vector at game.ts:10",
+    "  fx at helpers.js:1",
+    "  vector at helpers.js:3",
+    "  fixed at helpers.js:4",
+    "  vec at helpers.js:4",
+  ]);
+});
+
+Deno.test("a Fixed game fails on a mix-up, and hears of an unknown member only once", async () => {
+  const { code, text } = await testGame({
+    helpers: "",
+    step: "",
+    members: `colour: 3, data: { price: 300 }, result: ({ data }) => 1000 - data.price,`,
+  });
+  assertEquals([code, text.match(/Unknown member/g).length], [1, 1]);
+  assertMatch(
+    text,
+    /^toy failed the sync test. In its code: .*\n +game.ts:13:\d+ +1000 - data.price$/m,
+  );
 });
