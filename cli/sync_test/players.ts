@@ -3,6 +3,8 @@ import { fidget } from "../../engine/game/fidget.ts";
 import { MAX_COMMAND_BYTES } from "../../engine/game/command_format.ts";
 import type { FrameData } from "../../engine/game/frame.ts";
 import type { LocalPlay, LocalPlayer } from "../../engine/game/local_play.ts";
+import type { Rules } from "../../engine/game/rules.ts";
+import { RandomCommands } from "./random_commands.ts";
 
 /** What happens to a seat on each beat of its turn. The next seat's turn follows the last. */
 const BEATS = ["rest", "rest", "rest", "commands", "lost", "back", "leave"] as const;
@@ -12,7 +14,7 @@ export const RESTS: number = BEATS.indexOf("commands");
 const ODD_COMMANDS = ["", "null", "{", "__proto__", "-1.5", "é".repeat(MAX_COMMAND_BYTES / 2)];
 
 /**
- * All that no bot would do. The last seat moves its controls at random, and in turn each player
+ * All that no bot would do. The last seat plays at random, and in turn each player
  * sends odd commands, is lost, comes back, and leaves for another to join.
  */
 export interface Disruption {
@@ -25,6 +27,18 @@ export interface Disruption {
   readonly firstSeat: number;
 }
 
+/** Players who move their controls and send typed commands, both at random. */
+export function randomPlayer(rules: Rules): Bot {
+  return (controls) => {
+    const move = fidget(rules.input, controls);
+    const commands = new RandomCommands(rules, controls, controls.random);
+    return (world) => {
+      move(world);
+      commands.sendNowAndThen(world);
+    };
+  };
+}
+
 /** Fills `count` seats with `bot`. The result gives each next frame. */
 export function seatPlayers(
   play: LocalPlay,
@@ -32,11 +46,11 @@ export function seatPlayers(
   bot: Bot,
   disruption?: Disruption,
 ): () => FrameData {
-  const { world } = play, { input } = world.match.rules, players: LocalPlayer[] = [];
+  const { world } = play, { rules } = world.match, players: LocalPlayer[] = [];
   const from = disruption?.from ?? Infinity;
 
   const unruly: Bot = (controls) => {
-    const atRandom = fidget(input, controls), before = from > 0 ? bot(controls) : atRandom;
+    const atRandom = randomPlayer(rules)(controls), before = from > 0 ? bot(controls) : atRandom;
     return (world) => world.tick < from ? before(world) : atRandom(world);
   };
 

@@ -2,7 +2,7 @@
 // to send a command, or for nobody to move or leave. So there are several, and no guess at which.
 import type { Bot } from "../../engine/game/contract.ts";
 import type { Rules } from "../../engine/game/rules.ts";
-import { type Disruption, RESTS } from "./players.ts";
+import { type Disruption, randomPlayer, RESTS } from "./players.ts";
 import { unison } from "./unison.ts";
 
 /** How many times the game is loaded anew in a match, at most. */
@@ -33,7 +33,7 @@ export function scenariosFor(
   rules: Rules,
   { ticks, tickRate, phrases }: { ticks: number; tickRate: number; phrases: readonly string[] },
 ): Scenario[] {
-  const { bot } = rules, hasBot = rules.schema.bot !== undefined;
+  const hasBot = rules.schema.bot !== undefined, bot = hasBot ? rules.bot : randomPlayer(rules);
   const name = hasBot ? "bots" : "random players";
   const disruption = { from: 0, origin: 0, beatTicks: tickRate, firstSeat: 0 };
   // Where there is a bot, it is the one that gets furthest.
@@ -48,7 +48,7 @@ export function scenariosFor(
       branches: true,
     },
     { name: "idle players", bot: () => () => {}, ...fallback },
-    { name: "players in unison", bot: unison(rules, phrases, ticks), ...fallback },
+    { name: "players in unison", bot: unison(rules, bot, { phrases, ticks }), ...fallback },
   ];
 }
 

@@ -2,6 +2,7 @@ import type { Bot } from "../../engine/game/contract.ts";
 import { fidget } from "../../engine/game/fidget.ts";
 import type { Rules } from "../../engine/game/rules.ts";
 import { Random } from "../../engine/math/random.ts";
+import { RandomCommands } from "./random_commands.ts";
 
 /** As many as a server lets through by default. */
 const COMMANDS_PER_SECOND = 10;
@@ -10,17 +11,23 @@ const PATIENCE = 6;
 
 /**
  * Players for a game that waits for something from everyone, and has no bot that does it. For the
- * first third of `ticks` they stand still and guess commands from `phrases`. For the second they
- * also move, all alike. Then they play as the game's bots, in whatever they have started.
+ * first third of `ticks` they stand still, guess commands from `phrases` and send typed ones. For
+ * the second they also move, all alike. Then they play as `bot`, in whatever they have started.
  */
-export function unison(rules: Rules, phrases: readonly string[], ticks: number): Bot {
+export function unison(
+  rules: Rules,
+  bot: Bot,
+  { phrases, ticks }: { phrases: readonly string[]; ticks: number },
+): Bot {
   return (controls) => {
     const alike = fidget(rules.input, { ...controls, random: new Random(0) });
-    const guess = guesser(phrases, controls.seat), own = rules.bot(controls);
+    const guess = guesser(phrases, controls.seat), own = bot(controls);
+    const typed = new RandomCommands(rules, controls, new Random(0));
     return (world) => {
       const { tick, tickRate } = world, third = Math.floor(3 * tick / ticks);
       if (third >= 2) return own(world);
       if (third === 1 && tick % PATIENCE === 0) alike(world);
+      typed.sendNowAndThen(world);
       if (phrases.length > 0 && tick % Math.ceil(tickRate / COMMANDS_PER_SECOND) === 0) {
         controls.sendCommand(guess());
       }

@@ -30,7 +30,7 @@ export const TUNING = {
 } as const;
 
 const tank = {
-  /** Zero while it is wrecked. */
+  /** `NONE` while it is wrecked. */
   body: field.handle<BodyId>(),
   /** Where the body was after the last tick, or where it was wrecked. */
   position: field.vector,

@@ -1,4 +1,4 @@
-import { type BodyDefinition, type BodyId, fx, vec, vector } from "../../mod.ts";
+import { type BodyDefinition, fx, NONE, vec, vector } from "../../mod.ts";
 import { type ArenaInput, type ArenaWorld, keyOf, type Tank, TUNING } from "./schema.ts";
 
 // Scratch, written before each use, so that a tick allocates nothing.
@@ -39,7 +39,7 @@ export function spawnTank(world: ArenaWorld, tank: Tank): void {
 /** Takes a tank out of the physics, if it is there. */
 export function removeBody(world: ArenaWorld, tank: Tank): void {
   world.physics.bodies.destroy(tank.body);
-  tank.body = 0 as BodyId;
+  tank.body = NONE;
 }
 
 /** Sets a tank's velocity for this tick from its player's stick. */

@@ -39,3 +39,11 @@ Deno.test("a game that cannot be checked is told so in one line", async () => {
   const noImports = new URL("../../engine/version.ts", import.meta.url).href;
   assertMatch(scaleWarning(await checkScales([noImports])), /^.* types were not found\.$/);
 });
+
+Deno.test("the type check refuses a Fixed where an ordinary number belongs", async () => {
+  const check = new Deno.Command(Deno.execPath(), {
+    args: ["check", new URL("games/typed_scales.ts", import.meta.url).href],
+  });
+  const { code, stderr } = await check.output();
+  assertEquals(code, 0, new TextDecoder().decode(stderr));
+});

@@ -1,12 +1,12 @@
 // Each line that ends in `sure` or `doubt` must be reported as that, and no other line at all.
 import { type Fixed, fixed, fx, vec, vector, type World } from "../../../mod.ts";
-import { type BotControls, field, input, table } from "../../../mod.ts";
+import { type BotControls, field, input, table, whole } from "../../../mod.ts";
 
 const schema = {
   input: { run: input.axis(), slot: input.integer(0, 3) },
   state: { heroes: table(2, { hp: field.fixed, armor: field.fixed, gold: field.int }) },
   settings: { length: { min: 1, max: 99, default: 9 } },
-  data: { price: 300, seconds: 2 },
+  data: { price: 300, seconds: 2, cost: whole(40), costs: whole({ bow: 7 }) },
 };
 const LIMITS = { low: 50, half: 0.5, raw: 1 << 16 }, ITEMS = ["sword", "bow"];
 
@@ -34,6 +34,8 @@ export function wrong(world: World<typeof schema>, bot: BotControls<typeof schem
     1000 - data.price, // sure
     1 - hp, // sure
     hp < 50, // doubt
+    hp < data.cost, // doubt
+    hp < data.costs.bow, // doubt
     hp < LIMITS.low, // doubt
     hp < LIMITS.half, // sure
     -lost >= 2.5, // sure
@@ -96,6 +98,7 @@ export function right(world: World<typeof schema>, bot: BotControls<typeof schem
     fx.scale(hp, armor, fx.add(armor, hp)),
     fx.scale(hp, armor, hp - armor),
     fx.scale(hp, 2, 3),
+    1000 - data.cost - data.costs.bow < hero.gold,
     fx.scale(hp, armor, 65536),
     fixed(settings.length),
     world.ticks(fx.toFloat(data.seconds)),
