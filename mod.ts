@@ -10,17 +10,20 @@ export type {
   BotControls,
   Game,
   Player,
+  RematchOptions,
+  RoomControls,
   Schema,
   World,
 } from "./engine/game/contract.ts";
 export type { Part, State, StateSpecs } from "./engine/game/contract.ts";
-export type { Command, CommandData, CommandSpecs, GameCommand } from "./engine/game/commands.ts";
+export type { Command, CommandSpecs } from "./engine/game/commands.ts";
 export { type FixedData, type Whole, whole } from "./engine/game/data.ts";
 export type { EventSpecs, GameEvent } from "./engine/game/events.ts";
 export type { Frame, SeatChange } from "./engine/game/frame.ts";
 export * as input from "./engine/game/input.ts";
 export type { Button, InputField } from "./engine/game/input.ts";
 export type { Controls, InputFields } from "./engine/game/input_schema.ts";
+export type { CommandData, GameCommand, RoomSpec, Team } from "./engine/game/schema.ts";
 export type { Settings, SettingSpec, SettingSpecs, SettingValues } from "./engine/game/settings.ts";
 
 export * as field from "./engine/state/field.ts";

@@ -124,7 +124,9 @@ export class KeptMatch {
     const world = match.createWorld(), recorder = this.#begin(world);
     const frame = match.rules.createFrame();
     for (const { seat, id, name } of last.players) {
-      const joined: SeatChange = { kind: "joined", seat, id, name, data: this.#joinData[seat] };
+      const player = { id, name, data: this.#joinData[seat] }, { door } = world.seating;
+      const entrant = door?.entrantOf({ ...player, ...last.seating.door?.standingOf(seat) });
+      const joined: SeatChange = { kind: "joined", seat, ...player, entrant };
       if (seat < world.players.capacity) frame.changes.push(joined);
     }
     recorder.sealed(1, new FrameEncoder(world).encode(frame));

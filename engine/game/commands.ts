@@ -1,6 +1,5 @@
 // Typed commands, as a game author declares, sends and reads them.
-import type { Fields, Values } from "../state/row.ts";
-import type { Part, Real, Schema } from "./contract.ts";
+import type { Fields } from "../state/row.ts";
 
 /** The commands that a game declares: the fields of each, by name. */
 export type CommandSpecs = Readonly<Record<string, Fields>>;
@@ -9,14 +8,6 @@ export type CommandSpecs = Readonly<Record<string, Fields>>;
 export type Frozen<V> = V extends number | string | boolean ? V
   : V extends Iterable<infer Item> ? readonly Frozen<Item>[]
   : { readonly [K in keyof V]: Frozen<V[K]> };
-
-/** The names of a game's typed commands. */
-export type CommandType<T extends Schema> = keyof Part<T, "commands"> & string;
-
-/** The fields of the typed command `K`. */
-export type CommandData<T extends Schema, K extends CommandType<T>> = Frozen<
-  Values<Extract<Part<T, "commands">[K], Fields>, Real<T>>
->;
 
 /** A reliable message from a player to the game. */
 export interface Command {
@@ -29,25 +20,6 @@ export interface Command {
   /** A typed command's fields, frozen. Each is in its range, but a handle may name anything. */
   readonly data?: unknown;
 }
-
-/** A command of the game `T`. Its `type` tells which fields are in its `data`. */
-export type GameCommand<T extends Schema> = [CommandType<T>] extends [never] ? Command
-  : string extends CommandType<T> ? Command
-  :
-    | {
-      readonly seat: number;
-      readonly text: string;
-      readonly type?: undefined;
-      readonly data?: undefined;
-    }
-    | {
-      [K in CommandType<T>]: {
-        readonly seat: number;
-        readonly text: string;
-        readonly type: K;
-        readonly data: CommandData<T, K>;
-      };
-    }[CommandType<T>];
 
 /** What a command says, whoever sends it. */
 export type CommandBody = Omit<Command, "seat">;

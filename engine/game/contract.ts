@@ -5,43 +5,14 @@ import type { Random } from "../math/random.ts";
 import type { Physics, PhysicsOptions } from "../physics/physics.ts";
 import type { Field, Fields, Value, Values } from "../state/row.ts";
 import type { ReadonlyTable, Row, Table, TableSpec } from "../state/table.ts";
-import type { CommandData, CommandSpecs, CommandType, Frozen } from "./commands.ts";
+import type { Frozen } from "./commands.ts";
 import type { Data } from "./data.ts";
-import type { EventSpecs } from "./events.ts";
 import type { Frame } from "./frame.ts";
-import type { Controls, InputFields } from "./input_schema.ts";
-import type { SettingSpecs, SettingValues } from "./settings.ts";
+import type { Controls } from "./input_schema.ts";
+import type { CommandData, CommandType, Part, Real, Schema, StateSpecs, Team } from "./schema.ts";
+import type { SettingValues } from "./settings.ts";
 
-/** A game's state: tables and single fields, by name. */
-export type StateSpecs = Readonly<Record<string, TableSpec | Field>>;
-
-/** The part of a game's definition from which its types follow. */
-export interface Schema {
-  /** With `plain`, every fraction is an ordinary number. Without it, each is a `Fixed`. */
-  readonly numbers?: Numbers;
-  /** What a player sends on each tick. */
-  readonly input: InputFields;
-  /** What the world remembers. */
-  readonly state?: StateSpecs;
-  /** What `step` can emit. */
-  readonly events?: EventSpecs;
-  /** What a player can send beside text. */
-  readonly commands?: CommandSpecs;
-  /** What a room can be opened with. */
-  readonly settings?: SettingSpecs;
-  /** Read-only data. */
-  readonly data?: unknown;
-  /** Builds the match's read-only level. */
-  readonly level?: (match: never) => unknown;
-}
-
-/** The type of a fraction in a game. */
-export type Real<T> = T extends { readonly numbers: "plain" } ? number : Fixed;
-
-/** The part `K` of a schema, or nothing where the game leaves it out. */
-export type Part<T extends Schema, K extends "state" | "events" | "settings" | "commands"> =
-  K extends keyof T ? NonNullable<T[K]>
-    : Record<never, never>;
+export type { Part, Real, Schema, StateSpecs };
 
 /** The live values of the state that `S` declares. */
 export type State<S extends StateSpecs, N extends number = Fixed> = {
@@ -62,6 +33,10 @@ export interface Player<T extends Schema = Schema> {
   readonly connected: boolean;
   /** Whether the player has said so. */
   readonly ready: boolean;
+  /** In a game that declares teams, the player's. */
+  readonly team: Team<T>;
+  /** In a game that declares `room`, whether this is one of the server's own bots. */
+  readonly bot?: boolean;
   /** This tick's input. */
   readonly input: Readonly<Values<T["input"], Real<T>>>;
 }
@@ -90,6 +65,10 @@ export interface World<T extends Schema = Schema> {
   readonly state: State<Part<T, "state">, Real<T>>;
   /** The players, by seat. */
   readonly players: ReadonlyTable<Player<T>>;
+  /** The lock and the teams, for a game that declares `room`. In any other, reading it throws. */
+  readonly room: RoomControls<T>;
+  /** In the lobby, the reason that the game's `canStart` gives against starting now, if any. */
+  readonly waitingFor: string | undefined;
   /** The only source of chance that `step` may use. */
   readonly random: Random<Real<T>>;
   /** The rigid bodies. `step` calls `physics.step()` when it wants them moved. */
@@ -115,6 +94,32 @@ export interface World<T extends Schema = Schema> {
   finish(): void;
   /** The hash of the whole state. */
   hash(): number;
+}
+
+/** A game's hold on its room. Only `setup` and `step` may change it. */
+export interface RoomControls<T extends Schema = Schema> {
+  /** Whether only those who know its name come in. */
+  readonly isPrivate: boolean;
+  /** Whether newcomers are turned away. Spectators, and players who return, never are. */
+  readonly isLocked: boolean;
+  /** Turns newcomers away, also those who are on their way in. */
+  lock(): void;
+  /** Lets them in again. */
+  unlock(): void;
+  /** Takes back a player's "ready", or with no seat everyone's, as when the map has changed. */
+  unready(seat?: number): void;
+  /** Puts a player in a team, whatever its size and whatever the admission said. */
+  setTeam(seat: number, team: Team<T>): void;
+}
+
+/** How a room goes on to its next match. */
+export interface RematchOptions<T extends Schema = Schema> {
+  /** How long the first who agrees waits for the others, from 1 to 300. 30 by default. */
+  readonly seconds?: number;
+  /** The settings that the host may change for the next match. */
+  readonly hostMaySet?: readonly (keyof Part<T, "settings"> & string)[];
+  /** The game's own changes to them, given the finished world, such as the next map. */
+  settings?(world: World<T>): Partial<SettingValues<Part<T, "settings">>>;
 }
 
 /** What a bot plays with. */
@@ -146,10 +151,16 @@ export interface Behaviour<T extends Schema = Schema> {
   readonly minPlayers?: number;
   /** Ticks in a second, from 10 to 120, wherever the game runs and is not told another. 60 if unset. */
   readonly tickRate?: number;
+  /** Whether its people can stay in the room for another match. */
+  readonly rematch?: boolean | RematchOptions<T>;
+  /** Whether the server's own bots give up their seats to people, and fill them again. */
+  readonly botsYield?: boolean;
   /** Capacities and gravity, for a game with rigid bodies. */
   readonly physics?: PhysicsOptions<Real<T>>;
   /** Builds tick 0. */
   setup?(world: World<T>): void;
+  /** Whether the lobby may end, once all are ready: `true`, or else `false` or why not, for players. */
+  canStart?(world: World<T>): boolean | string;
   /** Makes the next tick. It must depend on nothing but its arguments. */
   step(world: World<T>, frame: Frame<T>): void;
   /** The result of a finished match, as JSON-like data. */

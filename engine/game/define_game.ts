@@ -6,6 +6,7 @@ import { checkDefinition, numbersOf } from "./definition.ts";
 import type { Data } from "./data.ts";
 import type { EventSpecs } from "./events.ts";
 import type { InputFields } from "./input_schema.ts";
+import type { RoomSpec } from "./schema.ts";
 import { Rules } from "./rules.ts";
 import type { SettingSpecs, SettingValues } from "./settings.ts";
 
@@ -19,6 +20,7 @@ export interface Declarations<
   L,
   M extends Numbers = "fixed",
   C = Record<never, never>,
+  R = unknown,
 > {
   /** With `plain`, every fraction is an ordinary number. Without it, each is a `Fixed`. */
   readonly numbers?: M;
@@ -32,6 +34,8 @@ export interface Declarations<
   readonly commands?: C;
   /** What a room can be opened with. */
   readonly settings?: O;
+  /** Its teams, and whatever else gives it a hold on its room. */
+  readonly room?: R;
   /** Read-only maps and tuning. */
   readonly data?: D;
   /** Builds what is read-only in a match, such as a maze, so that it costs the state nothing. */
@@ -53,12 +57,14 @@ export type Declared<
   L,
   M extends Numbers = "fixed",
   C = Record<never, never>,
+  R = unknown,
 > =
   & { readonly input: I }
   & ([M] extends ["plain"] ? { readonly numbers: "plain" } : unknown)
   & ([keyof S] extends [never] ? unknown : { readonly state: S })
   & ([keyof E] extends [never] ? unknown : { readonly events: E })
   & ([keyof C] extends [never] ? unknown : { readonly commands: C })
+  & ([R] extends [RoomSpec] ? { readonly room: R } : unknown)
   & ([keyof O] extends [never] ? unknown : { readonly settings: O })
   & (unknown extends D ? unknown : { readonly data: D })
   & (unknown extends L ? unknown : { level(match: unknown): L });
@@ -91,13 +97,14 @@ export function defineGame<
   L = unknown,
   M extends Numbers = "fixed",
   C extends CommandSpecs = Record<never, never>,
+  const R extends RoomSpec | undefined = undefined,
 >(
   definition:
-    & Declarations<I, S, E, O, D, L, M, C>
-    & Behaviour<NoInfer<Declared<I, S, E, O, D, L, M, C>>>,
-): Game<Declared<I, S, E, O, D, L, M, C>> {
+    & Declarations<I, S, E, O, D, L, M, C, R>
+    & Behaviour<NoInfer<Declared<I, S, E, O, D, L, M, C, R>>>,
+): Game<Declared<I, S, E, O, D, L, M, C, R>> {
   const checked = checkDefinition(definition as never);
   return new Rules(checked, [physicsPart(checked.physics, numbersOf(checked))]) as Game as Game<
-    Declared<I, S, E, O, D, L, M, C>
+    Declared<I, S, E, O, D, L, M, C, R>
   >;
 }

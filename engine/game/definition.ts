@@ -3,7 +3,9 @@ import type { Numbers } from "../math/numbers.ts";
 import { checkMembers, complain } from "../members.ts";
 import type { CommandSpecs } from "./commands.ts";
 import type { Behaviour, Schema } from "./contract.ts";
+import { MAX_TEAMS } from "./frame.ts";
 import { MAX_TICK_RATE, MIN_TICK_RATE } from "./match_config.ts";
+import type { RoomSpec } from "./schema.ts";
 
 /** Seats in a room, at most. */
 export const MAX_PLAYERS = 32;
@@ -15,8 +17,10 @@ export type Definition = Schema & Behaviour;
 const MEMBERS: readonly (keyof Definition)[] = [
   "name", "version", "maxPlayers", "minPlayers", "tickRate", "numbers", "input", "state", "events",
   "commands", "settings", "data", "level", "physics", "setup", "step", "result", "bot",
-  "checkInput", "predictInput",
+  "checkInput", "predictInput", "room", "rematch", "botsYield", "canStart",
 ];
+const ROOM_MEMBERS = ["teams", "teamSize", "standIn"];
+const REMATCH_MEMBERS = ["seconds", "hostMaySet", "settings"];
 const SETTING_MEMBERS = ["min", "max", "oneOf", "default"];
 
 /**
@@ -25,7 +29,8 @@ const SETTING_MEMBERS = ["min", "max", "oneOf", "default"];
  */
 export function isStrict(schema: Schema): boolean {
   const { numbers } = schema;
-  return numbers === "plain" || numbers === "fixed" || Object.keys(commandsOf(schema)).length > 0;
+  return numbers === "plain" || numbers === "fixed" || Object.keys(commandsOf(schema)).length > 0 ||
+    roomOf(schema) !== undefined;
 }
 
 /** The style of a game's numbers. */
@@ -35,8 +40,17 @@ export function numbersOf({ numbers }: Schema): Numbers {
 
 /** The typed commands that a game declares. One of release 1 may keep its own words by that name. */
 export function commandsOf({ commands }: Schema): CommandSpecs {
-  const isRecord = (value: unknown): boolean => value?.constructor === Object;
   return isRecord(commands) && Object.values(commands!).every(isRecord) ? commands! : {};
+}
+
+/** Likewise its `room`, unless that has only members which are not ours. */
+export function roomOf({ room }: Schema): RoomSpec | undefined {
+  const keys = isRecord(room) ? Object.keys(room!) : undefined;
+  return keys?.length === 0 || keys?.some((key) => ROOM_MEMBERS.includes(key)) ? room : undefined;
+}
+
+function isRecord(value: unknown): boolean {
+  return value?.constructor === Object;
 }
 
 /** Throws on a definition that cannot be, with the first thing that it lacks. */
@@ -57,6 +71,12 @@ export function checkDefinition(definition: Definition): Definition {
   for (const [name, spec] of Object.entries(settings)) {
     checkMembers(spec, { of: `settings.${name}`, names: SETTING_MEMBERS }, strict);
   }
+  const { room, rematch } = definition;
+  if (isRecord(room)) checkMembers(room!, { of: "room", names: ROOM_MEMBERS }, strict);
+  else if (room !== undefined) complain("A game's room is an object, if only {}.", strict);
+  if (typeof rematch === "object") {
+    checkMembers(rematch, { of: "rematch", names: REMATCH_MEMBERS }, true);
+  }
   const unmet = needsOf(definition).find(([met]) => !met);
   if (unmet) throw new TypeError(`A game needs ${unmet[1]}.`);
   return definition;
@@ -64,8 +84,6 @@ export function checkDefinition(definition: Definition): Definition {
 
 function needsOf(definition: Definition): [isMet: boolean, need: string][] {
   const { name, version, maxPlayers, minPlayers = 1, tickRate, input, step } = definition;
-  const wholeIn = (value: number, min: number, max: number): boolean =>
-    Number.isInteger(value) && value >= min && value <= max;
   return [
     [
       typeof name === "string" && /^[\w-]{1,32}$/.test(name),
@@ -80,5 +98,34 @@ function needsOf(definition: Definition): [isMet: boolean, need: string][] {
     ],
     [typeof input === "object" && input !== null, "its input fields"],
     [typeof step === "function", "a step function"],
+    ...roomNeedsOf(definition),
   ];
+}
+
+function roomNeedsOf(definition: Definition): [isMet: boolean, need: string][] {
+  const { maxPlayers, minPlayers, canStart, rematch, settings = {} } = definition;
+  const { teams, teamSize } = roomOf(definition) ?? {};
+  const { seconds = 1, hostMaySet = [] } = typeof rematch === "object" ? rematch : {};
+  const isName = (team: unknown): boolean => typeof team === "string" && /^[\w-]{1,32}$/.test(team);
+  return [
+    [
+      teams === undefined || Array.isArray(teams) && teams.every(isName) &&
+        wholeIn(new Set(teams).size, Math.max(teams.length, 2), MAX_TEAMS),
+      `2 to ${MAX_TEAMS} teams, each with a name of its own, of letters, digits, - or _`,
+    ],
+    [
+      teamSize === undefined || wholeIn(teamSize, maxPlayers / (teams?.length ?? 0), Infinity),
+      "teams, and a teamSize with which they hold maxPlayers",
+    ],
+    [!canStart || minPlayers !== undefined, "minPlayers, for canStart to have a lobby to end"],
+    [wholeIn(seconds, 1, 300), "rematch.seconds from 1 to 300"],
+    [
+      Array.isArray(hostMaySet) && hostMaySet.every((name) => Object.hasOwn(settings, name)),
+      "only names of its settings in rematch.hostMaySet",
+    ],
+  ];
+}
+
+function wholeIn(value: number, min: number, max: number): boolean {
+  return Number.isInteger(value) && value >= min && value <= max;
 }

@@ -1,7 +1,7 @@
 import { asStored } from "../state/text.ts";
-import type { Command, GameCommand } from "./commands.ts";
-import type { Schema } from "./contract.ts";
+import type { Command } from "./commands.ts";
 import type { InputFormat } from "./input_format.ts";
+import type { GameCommand, Schema } from "./schema.ts";
 
 /** Bytes of UTF-8 in a player's id, at most. */
 export const MAX_ID_BYTES = 64;
@@ -16,11 +16,34 @@ export interface PlayerIdentity {
   readonly name: string;
   /** What `step` sees when the player joins. */
   readonly data: string;
+  /** The team that the player would like, or had in the match before. */
+  readonly team?: string;
+  /** Whether that was the backend's choice, which the player cannot undo. */
+  readonly isTeamFixed?: boolean;
+  readonly isBot?: boolean;
 }
 
+/** Teams in a game, at most. */
+export const MAX_TEAMS = 15;
+
+/**
+ * What a frame says of a newcomer, in a game that declares `room`.
+ *
+ * @ignore
+ */
+export type Entrant = {
+  /** An index among the game's teams, or -1 for any. */
+  readonly team: number;
+  /** Whether the player must stay in it. */
+  readonly isTeamFixed: boolean;
+  /** Whether it is no person. */
+  readonly isBot: boolean;
+};
+
 /** An identity with each text cut to what a frame and a world can hold. */
-export function storedIdentity({ id, name, data }: PlayerIdentity): PlayerIdentity {
+export function storedIdentity({ id, name, data, ...standing }: PlayerIdentity): PlayerIdentity {
   return {
+    ...standing,
     id: asStored(id, MAX_ID_BYTES),
     name: asStored(name, MAX_NAME_BYTES),
     data: asStored(data, MAX_JOIN_DATA_BYTES),
@@ -36,6 +59,12 @@ export type SeatChange =
     readonly name: string;
     /** What the game's backend put in the player's admission, such as a loadout. */
     readonly data: string;
+    /**
+     * A game reads what comes of this in `world.players`.
+     *
+     * @ignore
+     */
+    readonly entrant?: Entrant;
   }
   | { readonly kind: "lost" | "back" | "ready" | "left"; readonly seat: number };
 

@@ -6,14 +6,8 @@ import type { Seating } from "./seating.ts";
 /** How long a missing input is repeated before it turns neutral, unless a server says otherwise. */
 export const DEFAULT_HOLD_TICKS = 6;
 
-/** Whoever has a seat, as frames see them: a connection, a bot, or hands at this machine. */
-export interface Occupant {
-  readonly player: PlayerIdentity;
-  /** Whether a frame has seated this very occupant. The maker sets it. */
-  joined: boolean;
-  /** `undefined` while that is not known, which leaves the world as it is. */
-  readonly connected: boolean | undefined;
-  readonly ready: boolean;
+/** Where a seat's commands and inputs come from. */
+export interface Hands {
   /** The commands that wait for a frame, oldest first. The maker takes from the front. */
   readonly commands: QueuedCommand[];
   /** Writes the input for `tick` at `words[at]`; false if there is none. */
@@ -21,6 +15,20 @@ export interface Occupant {
   /** The game's `checkInput` has rejected that input. */
   inputRejected?(): void;
 }
+
+/** Whoever has a seat, as frames see them: a connection, a bot, or hands at this machine. */
+export interface Occupant extends Hands {
+  readonly player: PlayerIdentity;
+  /** Whether a frame has seated this very occupant. The maker sets it. */
+  joined: boolean;
+  /** `undefined` while that is not known, which leaves the world as it is. */
+  readonly connected: boolean | undefined;
+  readonly ready: boolean;
+  /** In a game that has stand-ins, what plays the seat for as long as the world has it as lost. */
+  readonly standIn?: Hands;
+}
+
+const NO_HANDS: Hands = { commands: [], takeInput: () => false };
 
 /** The world that frames are made for. */
 export interface FrameTarget {
@@ -54,8 +62,8 @@ export class FrameMaker {
   readonly #world: FrameTarget;
   readonly #holdTicks: number;
   readonly #budget: FrameBudget | undefined;
-  /** The occupants who have a say in the frame that is being made, by seat. */
-  readonly #playing: (Occupant | undefined)[];
+  /** Whose hands have a say in the frame that is being made, by seat. */
+  readonly #playing: (Hands | undefined)[];
   #bytesLeft = 0;
 
   constructor(world: FrameTarget, { holdTicks = DEFAULT_HOLD_TICKS, budget }: FrameOptions = {}) {
@@ -81,12 +89,10 @@ export class FrameMaker {
     const first = this.#budget ? tick : 0;
     for (let i = 0; i < occupants.length; i++) {
       const seat = (first + i) % occupants.length, occupant = occupants[seat];
-      this.#playing[seat] = occupant?.joined ? occupant : undefined;
+      this.#playing[seat] = undefined;
       if (occupant?.joined) this.#play(seat, occupant);
       else if (seating.players.has(seat)) this.#change({ kind: "left", seat });
-      else if (occupant?.connected) {
-        occupant.joined = this.#change({ kind: "joined", seat, ...occupant.player });
-      }
+      else if (occupant?.connected && !seating.door?.isLocked) this.#join(seat, occupant);
     }
   }
 
@@ -94,12 +100,12 @@ export class FrameMaker {
   seal(): FrameData {
     const world = this.#world, { seating } = world, { inputFormat } = seating, { frame } = this;
     for (let seat = 0; seat < this.#playing.length; seat++) {
-      const occupant = this.#playing[seat];
-      if (!occupant) continue;
+      const hands = this.#playing[seat];
+      if (!hands) continue;
       if (!frame.missed[seat] && !world.acceptsInput(seat, frame)) {
         seating.repeatInput(seat, frame);
         frame.missed[seat] = 1;
-        occupant.inputRejected?.();
+        hands.inputRejected?.();
       }
       if (frame.missed[seat] && seating.players.at(seat)!.missedTicks >= this.#holdTicks) {
         inputFormat.release(frame.inputs, seat * inputFormat.size);
@@ -108,13 +114,23 @@ export class FrameMaker {
     return frame;
   }
 
+  #join(seat: number, occupant: Occupant): void {
+    const { player } = occupant, { id, name, data } = player, { door } = this.#world.seating;
+    const entrant = door && { entrant: door.entrantOf(player) };
+    occupant.joined = this.#change({ kind: "joined", seat, id, name, data, ...entrant });
+  }
+
   #play(seat: number, occupant: Occupant): void {
     const world = this.#world, { seating } = world, { frame } = this;
     if (invariants.enabled) invariant(seating.players.has(seat), "the world takes every frame");
-    const player = seating.players.at(seat)!, { connected = player.connected, commands } = occupant;
-    if (connected !== player.connected) this.#change({ kind: connected ? "back" : "lost", seat });
-    else if (occupant.ready && !player.ready) this.#change({ kind: "ready", seat });
+    const player = seating.players.at(seat)!;
+    let { connected = player.connected } = occupant;
+    if (connected !== player.connected) {
+      if (!this.#change({ kind: connected ? "back" : "lost", seat })) connected = player.connected;
+    } else if (occupant.ready && !player.ready) this.#change({ kind: "ready", seat });
 
+    const hands = connected || !seating.door?.hasStandIns ? occupant : occupant.standIn ?? NO_HANDS;
+    const { commands } = this.#playing[seat] = hands;
     while (commands.length > 0 && commands[0].tick <= world.tick + 1) {
       const command = { seat, ...commands[0].body };
       if (!this.#fits(command)) break;
@@ -123,7 +139,7 @@ export class FrameMaker {
     }
 
     const at = seat * seating.inputFormat.size;
-    frame.missed[seat] = occupant.takeInput(world.tick + 1, frame.inputs, at) ? 0 : 1;
+    frame.missed[seat] = hands.takeInput(world.tick + 1, frame.inputs, at) ? 0 : 1;
   }
 
   #change(change: SeatChange): boolean {

@@ -1,10 +1,11 @@
-import type { CommandData, CommandType } from "./commands.ts";
 import type { Bot, Schema } from "./contract.ts";
+import { TEAM } from "./door.ts";
 import { type FrameData, storedIdentity } from "./frame.ts";
 import { FrameMaker } from "./frame_maker.ts";
 import type { Controls } from "./input_schema.ts";
 import { LocalSeat } from "./local_seat.ts";
 import type { Match } from "./match.ts";
+import type { CommandData, CommandType, Team } from "./schema.ts";
 import type { Simulation } from "./simulation.ts";
 
 /** Who takes a seat in a match that has no server. */
@@ -13,6 +14,8 @@ export interface LocalPlayerOptions {
   readonly name?: string;
   /** What a backend would put in the player's admission. */
   readonly data?: string;
+  /** The team to be in, as if an admission had named it. By default the smallest. */
+  readonly team?: string;
   /** Whether the player is ready from the start. True by default. */
   readonly ready?: boolean;
 }
@@ -27,8 +30,10 @@ export interface LocalPlayer<T extends Schema = Schema> {
   sendCommand(text: string): boolean;
   /** Sends a typed command. Throws on a field that is out of its range. */
   sendCommand<K extends CommandType<T>>(type: K, data: CommandData<T, K>): boolean;
-  /** Says that the player is ready for the match to start. */
-  setReady(): void;
+  /** Says that the player is ready for the match to start, or in a game with `room`, is not. */
+  setReady(ready?: boolean): void;
+  /** Asks for a place in a team. It is granted in the lobby, if there is one or a bot has one. */
+  chooseTeam(team: Team<T>): void;
   /** Gives up the seat. */
   leave(): void;
 }
@@ -69,14 +74,17 @@ export class LocalPlay {
   /** Makes the player in `seat` lost, or back, as silence on a network would. */
   setConnected(seat: number, connected: boolean): void {
     const occupant = this.#seats[seat];
-    if (occupant) occupant.connected = connected;
+    if (!occupant || occupant.connected === connected) return;
+    occupant.connected = connected;
+    const isStoodInFor = !connected && this.world.seating.door?.hasStandIns;
+    occupant.standIn = isStoodInFor ? LocalSeat.standIn(this.world, seat) : undefined;
   }
 
   /** Lets the bots look at the world, and fills {@linkcode frame} for its next tick. */
   prepare(): FrameData {
     const seats = this.#seats;
     if (this.#vacated.length > 0) this.#vacated.length = 0;
-    for (let i = 0; i < seats.length; i++) seats[i]?.think();
+    for (let i = 0; i < seats.length; i++) (seats[i]?.standIn ?? seats[i])?.think();
     return this.#maker.make(seats);
   }
 
@@ -85,15 +93,19 @@ export class LocalPlay {
     this.world.advance(this.prepare());
   }
 
-  #take(title: string, options: LocalPlayerOptions): LocalSeat {
+  #take(title: "Player" | "Bot", options: LocalPlayerOptions): LocalSeat {
     const { world } = this, { name: game, maxPlayers } = world.match.rules;
-    world.match.rules.checkOptions(options, `add${title}`, ["name", "data", "ready"]);
+    world.match.rules.checkOptions(options, `add${title}`, ["name", "data", "team", "ready"]);
     const seat = this.#seats.findIndex((occupant, i) => !occupant && !this.#vacated.includes(i));
     if (seat < 0) throw new RangeError(`All ${maxPlayers} seats of ${game} are taken.`);
-    const { name = `${title} ${seat + 1}`, data = "", ready = true } = options;
-    const player = storedIdentity({ id: `local-${++this.#joinCount}`, name, data });
+    if (world.seating.door?.isLocked) throw new RangeError(`${game} has locked its room.`);
+    const { team, name = `${title} ${seat + 1}`, data = "", ready = true } = options;
+    if (team !== undefined) world.inputFormat.commands.checkTyped(TEAM, { team });
+    const isBot = title === "Bot", standing = { team, isTeamFixed: team !== undefined, isBot };
+    const player = storedIdentity({ id: `local-${++this.#joinCount}`, name, data, ...standing });
     const occupant = this.#seats[seat] = new LocalSeat(world, seat, player);
-    occupant.ready = ready;
+    if (isBot) occupant.ready = ready;
+    else if (ready) occupant.setReady(true);
     return occupant;
   }
 
@@ -103,7 +115,8 @@ export class LocalPlay {
       seat,
       setInput: (controls) => occupant.setInput(controls),
       sendCommand: (text: string, data?: unknown) => occupant.sendCommand(text, data) && isSeated(),
-      setReady: () => void (occupant.ready = true),
+      setReady: (ready) => occupant.setReady(ready !== false),
+      chooseTeam: (team) => void occupant.sendCommand(TEAM, { team }),
       leave: () => {
         if (!isSeated()) return;
         this.#seats[seat] = undefined;

@@ -2,6 +2,7 @@ import { type BotHands, driveBot } from "./bot_driver.ts";
 import { MAX_PENDING_COMMANDS } from "./command_format.ts";
 import type { QueuedCommand } from "./commands.ts";
 import type { Bot } from "./contract.ts";
+import { READY } from "./door.ts";
 import type { PlayerIdentity } from "./frame.ts";
 import type { Occupant } from "./frame_maker.ts";
 import type { Controls } from "./input_schema.ts";
@@ -14,7 +15,9 @@ export class LocalSeat implements Occupant, BotHands {
   readonly commands: QueuedCommand[] = [];
   joined = false;
   connected = true;
+  /** While this is set, frames keep the player ready, also if the game takes that back. */
   ready = false;
+  standIn: LocalSeat | undefined;
   readonly #world: Simulation;
   readonly #words: Int32Array;
   readonly #wordsBefore: Int32Array;
@@ -37,6 +40,20 @@ export class LocalSeat implements Occupant, BotHands {
   /** Lets its bot, if it has one, look at the world. Call it before each frame is made. */
   think(): void {
     if (this.joined) this.#showBot?.(this.#world);
+  }
+
+  /** The game's bot, to play `seat` in place of a player who is lost. Throws what `bot` throws. */
+  static standIn(world: Simulation, seat: number): LocalSeat {
+    const standIn = new LocalSeat(world, seat, { id: "", name: "", data: "", isBot: true });
+    standIn.joined = true;
+    standIn.attach(world.match.rules.bot, world.seed + world.tick + seat);
+    return standIn;
+  }
+
+  /** Says, once, whether the player is ready. Only a game that declares `room` can hear a no. */
+  setReady(ready: boolean): void {
+    this.ready = ready && !this.#world.seating.door;
+    if (this.#world.seating.door) this.sendCommand(READY, { ready });
   }
 
   setInput(controls: Controls): void {

@@ -15,16 +15,18 @@ export class Match implements MatchContext {
   /** Checks the configuration, and runs the game's `level` and `setup`. */
   constructor(
     game: Game,
-    { seed = 0, tickRate = rulesOf(game).tickRate, settings }: Partial<MatchConfig> = {},
+    { seed = 0, tickRate = rulesOf(game).tickRate, settings, isPrivate = false }: Partial<
+      MatchConfig
+    > = {},
   ) {
     if (!Number.isInteger(tickRate) || tickRate < MIN_TICK_RATE || tickRate > MAX_TICK_RATE) {
       throw new RangeError(
         `The tick rate is a whole number from ${MIN_TICK_RATE} to ${MAX_TICK_RATE}, not ${tickRate}.`,
       );
     }
-    const { schema, data } = this.rules = rulesOf(game);
+    const { schema, data, door } = this.rules = rulesOf(game);
     settings = resolveSettings(schema.settings ?? {}, settings);
-    this.config = { seed: seed | 0, tickRate, settings };
+    this.config = { seed: seed | 0, tickRate, settings, ...door && { isPrivate } };
     this.tickMs = 1000 / tickRate;
     this.level = schema.level?.({ seed: this.config.seed, settings, data } as never);
     this.start = new Simulation(this);

@@ -13,4 +13,6 @@ export interface MatchConfig {
   readonly seed: number;
   readonly tickRate: number;
   readonly settings: Settings;
+  /** Whether the room is private. Only a game that declares `room` is told. */
+  readonly isPrivate?: boolean;
 }

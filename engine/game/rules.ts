@@ -9,14 +9,16 @@ import { isTable, StateLayout } from "../state/state_layout.ts";
 import type { TableLayout } from "../state/table.ts";
 import type { WorldPart } from "../state/world_part.ts";
 import { simulationVersion } from "../version.ts";
-import type { Bot, Game } from "./contract.ts";
+import type { Bot, Game, RematchOptions } from "./contract.ts";
 import { loadData } from "./data.ts";
-import { commandsOf, type Definition, isStrict, numbersOf } from "./definition.ts";
+import { commandsOf, type Definition, isStrict, numbersOf, roomOf } from "./definition.ts";
+import { DOOR_FIELDS, requestSpecs, standingFields } from "./door.ts";
 import { eventTypes } from "./events.ts";
 import { fidget } from "./fidget.ts";
 import { FrameData } from "./frame.ts";
 import { InputSchema } from "./input_schema.ts";
 import { DEFAULT_TICK_RATE } from "./match_config.ts";
+import type { RoomSpec } from "./schema.ts";
 import { layOutPlayers, type PlayerFields } from "./seating.ts";
 import { resolveSettings } from "./settings.ts";
 
@@ -31,6 +33,8 @@ export interface GameIdentity {
   /** A hash of the declarations and the read-only data. */
   readonly checksum: number;
 }
+
+const REMATCH = { seconds: 30, hostMaySet: [], settings: () => ({}) };
 
 const headerFields = {
   tick: field.int,
@@ -59,6 +63,10 @@ export class Rules implements Game {
   readonly tickRate: number;
   /** Whether an unknown option, given along with this game, is an error and not a warning. */
   readonly isStrict: boolean;
+  /** What it declares as `room`, and the place of the door that this gives its worlds. */
+  readonly door: RecordLayout<typeof DOOR_FIELDS> & { readonly spec: RoomSpec } | undefined;
+  /** Set if its people can stay for another match. */
+  readonly rematch: Required<RematchOptions> | undefined;
   readonly identity: GameIdentity;
   readonly input: InputSchema;
   /** The game's bot, or for a game without one, a player who fidgets. */
@@ -84,7 +92,10 @@ export class Rules implements Game {
     const numbers = this.numbers = numbersOf(definition);
     this.tickRate = definition.tickRate ?? DEFAULT_TICK_RATE;
     this.isStrict = isStrict(definition);
-    this.input = new InputSchema(definition.input, maxPlayers, numbers, commandsOf(definition));
+    const room = roomOf(definition), { rematch } = definition;
+    const commands = { ...commandsOf(definition), ...room && requestSpecs(room) };
+    this.input = new InputSchema(definition.input, maxPlayers, numbers, commands);
+    this.rematch = rematch ? { ...REMATCH, ...rematch === true ? {} : rematch } : undefined;
     this.bot = definition.bot ?? ((controls) => fidget(this.input, controls));
     this.data = loadData(definition.data, numbers);
     this.events = eventTypes(definition.events ?? {}, numbers);
@@ -93,7 +104,11 @@ export class Rules implements Game {
     this.header = layOutRecord(layout, "world", headerFields);
     this.settings = layout.record("settings", Object.keys(settings));
     this.random = layout.record("random", Array.from({ length: RANDOM_WORDS }, (_, i) => `${i}`));
-    this.players = layOutPlayers(layout, maxPlayers, definition.input, numbers);
+    this.players = layOutPlayers(layout, maxPlayers, definition.input, {
+      numbers,
+      extra: room && standingFields(room),
+    });
+    this.door = room && { ...layOutRecord(layout, "room", DOOR_FIELDS), spec: room };
     this.state = new StateLayout(layout, definition.state ?? {}, numbers);
     this.tables = this.state.tables;
     this.parts = parts.map((part) => ({ name: part.name, attach: part.layOut(layout) }));
@@ -172,6 +187,7 @@ function checksumOf(rules: Rules, parts: readonly WorldPart[]): number {
     // What came later is left out where it is not used, so that older games keep their identity.
     ...numbers === "plain" ? [numbers] : [],
     ...commands ? [commands] : [],
+    ...rules.door ? [[rules.door.spec.teamSize, !!rules.door.spec.standIn]] : [],
   ]);
   let checksum = 0;
   for (let i = 0; i < declared.length; i++) checksum = mix(checksum, declared.charCodeAt(i));

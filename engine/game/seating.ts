@@ -11,6 +11,7 @@ import {
   MAX_NAME_BYTES,
   type SeatChange,
 } from "./frame.ts";
+import type { Door } from "./door.ts";
 import type { InputFormat } from "./input_format.ts";
 
 const playerFields = {
@@ -33,12 +34,12 @@ export function layOutPlayers(
   layout: Layout,
   seats: number,
   input: Fields,
-  numbers?: Numbers,
+  { numbers, extra }: { numbers?: Numbers; extra?: Fields } = {},
 ): TableLayout<PlayerFields> {
   return new TableLayout(
     layout,
     "players",
-    table(seats, { ...playerFields, input: nested(input) }),
+    table(seats, { ...playerFields, ...extra, input: nested(input) }),
     numbers,
   );
 }
@@ -47,6 +48,8 @@ export function layOutPlayers(
 export class Seating implements FrameBase {
   readonly inputFormat: InputFormat;
   readonly players: BlockTable<PlayerFields>;
+  /** Set by a world whose game declares `room`. */
+  door: Door | undefined;
   readonly #words: Int32Array;
 
   constructor(block: Block, layout: TableLayout<PlayerFields>, inputFormat: InputFormat) {
@@ -89,7 +92,8 @@ export class Seating implements FrameBase {
     for (let i = 0; i < frame.changes.length; i++) this.#change(frame.changes[i]);
     for (let i = 0; i < frame.commands.length; i++) {
       const sender = this.players.at(frame.commands[i].seat);
-      if (sender) sender.commandCount++;
+      // A player numbers commands by this count, so a stand-in's must leave it alone.
+      if (sender && (sender.connected || !this.door?.hasStandIns)) sender.commandCount++;
     }
     for (const player of this.players) {
       const seat = player.seat, to = this.inputAt(seat);

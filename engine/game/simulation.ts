@@ -2,9 +2,10 @@ import { div, type Fixed, fixed, ONE } from "../math/fixed.ts";
 import type { Numbers } from "../math/numbers.ts";
 import { type Random, randomFor } from "../math/random.ts";
 import { Block } from "../state/block.ts";
-import type { Fields, Values } from "../state/row.ts";
+import type { Field, Fields, Values } from "../state/row.ts";
 import type { BlockTable } from "../state/table.ts";
 import type { World } from "./contract.ts";
+import { Door } from "./door.ts";
 import { EventLog } from "./events.ts";
 import type { FrameBase, FrameData } from "./frame.ts";
 import type { InputFormat } from "./input_format.ts";
@@ -40,7 +41,7 @@ export class Simulation implements World, FrameBase {
   readonly level: unknown;
   readonly state: Record<string, unknown>;
   readonly seating: Seating;
-  readonly players: BlockTable<PlayerFields>;
+  readonly players: BlockTable<PlayerFields & { team: Field<undefined> }>;
   readonly random: Random;
   /** Each of the game's parts is a member, under its name. */
   declare readonly physics: World["physics"];
@@ -62,7 +63,12 @@ export class Simulation implements World, FrameBase {
     this.level = match.level;
     this.state = rules.state.attach(block);
     this.seating = new Seating(block, rules.players, rules.input);
-    this.players = this.seating.players;
+    this.players = this.seating.players as Simulation["players"];
+    this.seating.door = rules.door && new Door(rules.door.spec, {
+      words: rules.door.type.view(block.words, rules.door.base),
+      players: this.seating.players,
+      isPrivate: config.isPrivate!,
+    });
     this.random = new (randomFor(rules.numbers))(config.seed, block.words, rules.random.base);
     this.attachParts();
     this.#header = rules.header.type.view(block.words, rules.header.base);
@@ -81,6 +87,18 @@ export class Simulation implements World, FrameBase {
 
   get phase(): World["phase"] {
     return this.#header.phase;
+  }
+
+  get room(): Door {
+    if (this.seating.door) return this.seating.door;
+    throw new TypeError(
+      "world.room is for a game that declares it. Add room: {} to the definition.",
+    );
+  }
+
+  get waitingFor(): string | undefined {
+    const verdict = this.phase !== "lobby" || this.match.rules.schema.canStart?.(this);
+    return typeof verdict === "string" ? verdict : undefined;
   }
 
   get droppedEvents(): number {
@@ -148,8 +166,9 @@ export class Simulation implements World, FrameBase {
     this.#header.tick++;
     this.events.clear();
     this.seating.advance(frame);
-    if (this.phase === "lobby" && this.#allReady()) this.#header.phase = "playing";
-    if (this.phase !== "finished") this.match.rules.schema.step(this, frame);
+    const seen = this.seating.door?.advance(frame, this.phase === "playing") ?? frame;
+    if (this.phase === "lobby" && this.#mayStart()) this.#header.phase = "playing";
+    if (this.phase !== "finished") this.match.rules.schema.step(this, seen);
   }
 
   /** What the game's `result` gives for this world. */
@@ -157,13 +176,14 @@ export class Simulation implements World, FrameBase {
     return this.match.rules.schema.result?.(this);
   }
 
-  #allReady(): boolean {
+  #mayStart(): boolean {
+    const { schema } = this.match.rules;
     let ready = 0;
     for (const player of this.players) {
       if (!player.connected) continue;
       if (!player.ready) return false;
       ready++;
     }
-    return ready >= this.match.rules.schema.minPlayers!;
+    return ready >= schema.minPlayers! && (!schema.canStart || schema.canStart(this) === true);
   }
 }

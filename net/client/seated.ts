@@ -1,4 +1,4 @@
-import type { CommandData, CommandType } from "../../engine/game/commands.ts";
+import type { CommandData, CommandType } from "../../engine/game/schema.ts";
 import type { Game, Schema, World } from "../../engine/game/contract.ts";
 import type { Controls } from "../../engine/game/input_schema.ts";
 import type { ClientNotices, ClientStatus, Closed } from "./notices.ts";

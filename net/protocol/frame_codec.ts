@@ -1,6 +1,7 @@
 import { type CommandFormat, MAX_COMMAND_BYTES } from "../../engine/game/command_format.ts";
 import type { Command } from "../../engine/game/commands.ts";
 import {
+  type Entrant,
   type FrameBase,
   FrameData,
   MAX_ID_BYTES,
@@ -19,8 +20,19 @@ import { MAX_FRAME_BYTES } from "./limits.ts";
 // in order anyway, so none needs a key frame: the room codes each once, and the same bytes serve
 // every copy to every client, and the replay. A tick on which nothing changed is no bytes at all.
 
-const ENTRY_KINDS = ["joined", "lost", "back", "ready", "left", "command", "typed"] as const;
+const ENTRY_KINDS = [
+  "joined",
+  "lost",
+  "back",
+  "ready",
+  "left",
+  "command",
+  "typed",
+  "entered",
+] as const;
 const KIND_BITS = 3;
+/** Enough for `MAX_TEAMS`, and for any. */
+const TEAM_BITS = 4;
 /** Enough for `MAX_PLAYERS`. */
 const SEAT_BITS = 5;
 const writer = new Writer();
@@ -85,10 +97,12 @@ export function decodeFrame(bytes: Uint8Array, base: FrameBase, frame: FrameData
     if (kind === "command") frame.commands.push({ seat, text: reader.text(MAX_COMMAND_BYTES) });
     else if (kind === "typed") {
       frame.commands.push({ seat, ...readTypedCommand(reader, input.commands) });
-    } else if (kind !== "joined") frame.changes.push({ kind, seat });
+    } else if (kind !== "joined" && kind !== "entered") frame.changes.push({ kind, seat });
     else {
+      const entrant = kind === "entered" && { entrant: readEntrant(reader) };
       const id = reader.text(MAX_ID_BYTES), name = reader.text(MAX_NAME_BYTES);
-      frame.changes.push({ kind, seat, id, name, data: reader.text(MAX_JOIN_DATA_BYTES) });
+      const data = reader.text(MAX_JOIN_DATA_BYTES);
+      frame.changes.push({ kind: "joined", seat, id, name, data, ...entrant });
     }
   }
   for (let seat = 0; seat < input.seats; seat++) {
@@ -99,15 +113,31 @@ export function decodeFrame(bytes: Uint8Array, base: FrameBase, frame: FrameData
 }
 
 function writeEntry(writer: Writer, entry: SeatChange | Command, commands: CommandFormat): void {
-  const kind = "kind" in entry ? entry.kind : entry.type === undefined ? "command" : "typed";
+  const kind = kindOf(entry);
   writer.flag(true);
   writer.choice(kind, ENTRY_KINDS, KIND_BITS);
   writer.uint(entry.seat, SEAT_BITS);
   if (kind === "typed") writeTypedCommand(writer, entry as Command, commands);
   else if (!("kind" in entry)) writer.text(entry.text, MAX_COMMAND_BYTES);
   else if (entry.kind === "joined") {
+    if (entry.entrant) writeEntrant(writer, entry.entrant);
     writer.text(entry.id, MAX_ID_BYTES);
     writer.text(entry.name, MAX_NAME_BYTES);
     writer.text(entry.data, MAX_JOIN_DATA_BYTES);
   }
+}
+
+function kindOf(entry: SeatChange | Command): typeof ENTRY_KINDS[number] {
+  if (!("kind" in entry)) return entry.type === undefined ? "command" : "typed";
+  return entry.kind === "joined" && entry.entrant ? "entered" : entry.kind;
+}
+
+function writeEntrant(writer: Writer, { team, isTeamFixed, isBot }: Entrant): void {
+  writer.uint(team + 1, TEAM_BITS);
+  writer.flag(isTeamFixed);
+  writer.flag(isBot);
+}
+
+function readEntrant(reader: Reader): Entrant {
+  return { team: reader.bits(TEAM_BITS) - 1, isTeamFixed: reader.flag(), isBot: reader.flag() };
 }

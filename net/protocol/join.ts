@@ -227,6 +227,7 @@ function readTicket(ticket: JsonObject): Ticket {
       seed: config.integer("seed", -(2 ** 31), 2 ** 31 - 1),
       tickRate: config.integer("tickRate", MIN_TICK_RATE, MAX_TICK_RATE),
       settings: config.scalars("settings"),
+      ...config.ifHas("isPrivate") && { isPrivate: config.flag("isPrivate") },
     },
     seat: ticket.ifHas("seat")?.integer("seat", 0, MAX_PLAYERS - 1),
     seatKept: ticket.ifHas("seatKept")?.flag("seatKept"),

@@ -22,7 +22,8 @@ export class AdaptedMatch {
   readonly #readers: ((words: Readonly<Record<string, number>>) => number)[];
 
   constructor(recorded: JsonRecords["match"], rules: Rules) {
-    const { seed, tickRate, game, seats, input } = recorded, { names, fields } = rules.input;
+    const { seed, tickRate, isPrivate, game, seats, input } = recorded,
+      { names, fields } = rules.input;
     this.#rules = rules;
     this.#frame = rules.createFrame();
     if (game.name !== rules.name) {
@@ -32,7 +33,7 @@ export class AdaptedMatch {
       this.notes.push(`Players in seats from ${rules.maxPlayers} up are left out.`);
     }
     const settings = Object.entries(recorded.settings).filter((it) => this.#takesSetting(...it));
-    this.config = { seed, tickRate, settings: Object.fromEntries(settings) };
+    this.config = { seed, tickRate, isPrivate, settings: Object.fromEntries(settings) };
     this.#readers = names.map((name, i) => {
       const convert = this.#converter(name, input.find((it) => it.name === name), fields[i]);
       return (words) => convert(words[name]);

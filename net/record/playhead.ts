@@ -19,12 +19,12 @@ export class Playhead {
 
   /** Starts at tick 0. Throws a {@linkcode ReplayError} unless `game` is the recorded one. */
   constructor(recording: Recording, game: Game) {
-    const rules = rulesOf(game), { seed, tickRate, settings } = recording.match;
+    const rules = rulesOf(game), { seed, tickRate, settings, isPrivate } = recording.match;
     expectGame(recording, game);
     this.#recording = recording;
     this.#frame = rules.createFrame();
     try {
-      this.world = new Match(game, { seed, tickRate, settings }).createWorld();
+      this.world = new Match(game, { seed, tickRate, settings, isPrivate }).createWorld();
     } catch (cause) {
       throw new ReplayError(`Tick 0 cannot be made: ${messageOf(cause)}`, { tick: 0, cause });
     }

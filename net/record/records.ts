@@ -56,7 +56,7 @@ export interface JsonRecords {
   /** The game finished on `tick`, with these players seated. */
   readonly result: {
     readonly tick: number;
-    readonly players: readonly { seat: number; id: string; name: string }[];
+    readonly players: readonly { seat: number; id: string; name: string; team?: string }[];
     readonly result: unknown;
   };
   /** The game threw on `tick`, over this frame, or with no frame outside its `step`. */
@@ -115,6 +115,7 @@ const CHECKS: Record<keyof JsonRecords, (record: JsonObject) => void> = {
     record.integer("seed", -(2 ** 31), 2 ** 31 - 1);
     record.integer("tickRate", MIN_TICK_RATE, MAX_TICK_RATE);
     record.scalars("settings");
+    record.ifHas("isPrivate")?.flag("isPrivate");
     record.integer("seats", 1, MAX_PLAYERS);
     for (const field of record.objects("input")) {
       texts(field, "name", "kind");

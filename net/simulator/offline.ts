@@ -22,6 +22,8 @@ export interface OfflineOptions<T extends Schema = Schema> {
   readonly tickRate?: number;
   /** Any of the game's settings. */
   readonly settings?: Partial<SettingValues<Part<T, "settings">>>;
+  /** What `world.room.isPrivate` says. False by default. */
+  readonly isPrivate?: boolean;
   /** Whether to keep a replay, for {@linkcode OfflineMatch.replay}. It costs a hash on each tick. */
   readonly record?: boolean;
 }
@@ -65,9 +67,15 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
 
   /** Starts at tick 0, with no one in it. Throws on a setting or a tick rate that cannot be. */
   constructor(game: Game<T>, options: OfflineOptions<T> = {}) {
-    rulesOf(game).checkOptions(options, "OfflineMatch", ["seed", "tickRate", "settings", "record"]);
-    const { seed, tickRate, settings, record } = options;
-    const match = new Match(game, { seed, tickRate, settings: settings as Settings });
+    rulesOf(game).checkOptions(options, "OfflineMatch", [
+      "seed",
+      "tickRate",
+      "settings",
+      "isPrivate",
+      "record",
+    ]);
+    const { seed, tickRate, settings, isPrivate, record } = options;
+    const match = new Match(game, { seed, tickRate, isPrivate, settings: settings as Settings });
     this.game = game;
     this.#play = new LocalPlay(match);
     this.#previous = match.createWorld();

@@ -29,7 +29,7 @@ Deno.test("a definition that cannot be played is refused with what it needs", ()
     [{ events: { boom: { size: null } } }, "boom.size has no type"],
     [{ settings: { laps: { min: 1, max: 9, default: 0 } } }, "laps is a whole number from 1 to 9"],
     [{ settings: { laps: 3 } }, "settings.laps has no default"],
-    [{ data: { map: [1, 40000] } }, "data.map[1]: 40000 is not a fixed-point number"],
+    [{ data: { map: [1, 40000] } }, "data.map[1] holds a number from -32768"],
     [{ data: { when: new Date(0) } }, "data.when is not plain data"],
   ];
   for (const [parts, reason] of refusals) assertThrows(() => define(parts), Error, reason);

@@ -68,5 +68,5 @@ Deno.test("a field that cannot be, or is not there, is refused by name", () => {
   assertThrows(() => input.axis(17), RangeError, "2 to 16 bits, not 17");
   assertThrows(() => input.integer(3, 3), RangeError, "from 3 to 3");
   assertThrows(() => input.integer(0, 3, { neutral: 4 }), RangeError, "neutral 4");
-  assertThrows(() => sample({ jump: true }), TypeError, '"jump": there is fire, move, aim, gear');
+  assertThrows(() => sample({ jump: true }), TypeError, '"jump". It has fire, move, aim, gear');
 });

@@ -41,7 +41,8 @@ export interface Workshop {
 /** Throws what the game's `level`, `setup` or `bot` throws. */
 export function firstEpoch(opening: Opening, workshop: Workshop): MatchEpoch {
   const { label, epoch, settings } = opening, { game, config, system, limit } = workshop;
-  const matchConfig = { seed: system.random.bits(), tickRate: config.tickRate, settings };
+  const seed = system.random.bits(), { tickRate } = config;
+  const matchConfig = { seed, tickRate, settings, isPrivate: !label.isPublic };
   const world = limit.run(SETUP, () => new Match(game, matchConfig)).createWorld();
   const bots = seatBots(world, opening.bots, limit);
   const heading = { ...label, epoch, startedAt: system.isoTime() };
