@@ -2,7 +2,7 @@
 import { ReplayError } from "../../net/record/error.ts";
 import type { ExaminedStint } from "../../net/record/first_difference.ts";
 import { readFrames } from "../../net/record/frames.ts";
-import type { TickDescription } from "../../net/record/inspect.ts";
+import { formatCommand, type TickDescription } from "../../net/record/inspect.ts";
 import type { Recording } from "../../net/record/recording.ts";
 import { stintAt } from "../../net/record/stints.ts";
 import { type Branch, formatTree, isBranch, isVector, pathTo } from "../../net/record/tree.ts";
@@ -38,7 +38,7 @@ export function showLines(described: TickDescription, tickRate: number): string[
     Seats: seatChanges.map(({ seat, kind, ...rest }) =>
       `seat ${seat} ${kind}${kind === "joined" ? `: ${formatTree(rest)}` : ""}`
     ),
-    Commands: commands.map(({ seat, text }) => `seat ${seat}: ${JSON.stringify(text)}`),
+    Commands: commands.map((command) => `seat ${command.seat}: ${formatCommand(command)}`),
     Events: events.map(({ type, key, data }) => `${type}, key ${key}: ${formatTree(data)}`),
   };
   return [

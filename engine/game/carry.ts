@@ -1,9 +1,9 @@
 // Takes a running world over to edited rules, by the names of its fields. Only `dev` does this,
 // so each part's way of being carried is called from here: on the part, every client would bundle it.
 import { carryPhysics } from "../physics/carry.ts";
-import { CarryError, copyRows, moveHandle } from "../state/carry.ts";
-import * as field from "../state/field.ts";
-import type { Field } from "../state/row.ts";
+import { CarryError, changedType, copyRows, moveHandle } from "../state/carry.ts";
+import { ValueCarrier } from "../state/carry_value.ts";
+import { detach, type Field } from "../state/row.ts";
 import type { BlockTable, TableLayout, TableSpec } from "../state/table.ts";
 import type { Match } from "./match.ts";
 import type { Rules } from "./rules.ts";
@@ -54,11 +54,13 @@ class Carrier {
   readonly #to: Simulation;
   /** Each old table, its layout, and its new layout if it has one. */
   readonly #moves: [{ get(handle: number): unknown }, TableLayout, TableLayout | undefined][];
+  readonly #values: ValueCarrier;
 
   constructor(from: Simulation, to: Simulation) {
     this.#from = from;
     this.#to = to;
     const before = from.match.rules, after = to.match.rules;
+    this.#values = new ValueCarrier(before.numbers, after.numbers, (word) => this.#handle(word));
     this.#moves = [[from.players, before.players, after.players]];
     for (const [name, layout] of before.tables) {
       this.#moves.push([from.state[name] as BlockTable, layout, after.tables.get(name)]);
@@ -124,28 +126,18 @@ class Carrier {
       for (const [key, type] of Object.entries(fields)) {
         if (Object.hasOwn(old.fields, key)) {
           this.#field(`${name}[${row.index}]`, key, [old.fields[key], type], versions);
-        } else if (first) row[key] = first[key];
+        } else if (first) row[key] = detach(first[key]);
       }
     }
   }
 
   #field(owner: string, name: string, [old, type]: [Field, Field], versions: Versions): void {
-    const { from, to, oldStart, newStart } = versions, value = from[name];
-    const choices = type.meaning as unknown[] | undefined;
-    const unfit = () =>
-      new CarryError(`${owner}.${name} can no longer be ${JSON.stringify(value)}`);
-    if (kindOf(type) !== kindOf(old)) throw changedType(`${owner}.${name}`);
-    if (choices && !choices.includes(value)) throw unfit();
-    if (type !== field.handle()) {
-      to[name] = value;
-      if (typeof value === "string" && to[name] !== value) throw unfit();
-      return;
-    }
-    // Bodies and rows are matched by their places, which holds only if `setup` keeps their order.
-    if (oldStart && newStart && this.#handle(oldStart[name] as number) !== newStart[name]) {
-      throw new CarryError(`setup now gives ${owner}.${name} another handle`);
-    }
-    to[name] = this.#handle(value as number);
+    const { from, to, oldStart, newStart } = versions;
+    to[name] = this.#values.carry(`${owner}.${name}`, old, type, {
+      value: detach(from[name]),
+      oldStart: detach(oldStart?.[name]),
+      newStart: detach(newStart?.[name]),
+    });
   }
 
   #copyRows(layoutOf: (rules: Rules) => TableLayout): void {
@@ -163,14 +155,4 @@ class Carrier {
     }
     return word;
   }
-}
-
-/** Equal for two fields whose values mean the same. Those with parameters differ only by them. */
-function kindOf(type: Field): unknown {
-  if (type.meaning !== undefined) return "oneOf";
-  return type.suffixes[0] === "[0]" ? "text" : type;
-}
-
-function changedType(name: string): CarryError {
-  return new CarryError(`${name} has another type`);
 }

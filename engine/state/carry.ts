@@ -5,6 +5,11 @@ import { SLOT_BITS, type TableLayout } from "./table.ts";
 /** A world cannot go on under edited rules. The message says why, as a phrase. */
 export class CarryError extends Error {}
 
+/** The error for a field or a table whose old values would mean something else now. */
+export function changedType(name: string): CarryError {
+  return new CarryError(`${name} has another type`);
+}
+
 /** A table in some block. */
 export interface PlacedTable {
   readonly block: Block;

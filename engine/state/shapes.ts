@@ -86,13 +86,13 @@ export function record<F extends Fields>(fields: F): RecordField<F> {
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
- * import { defineGame, field, OfflineMatch } from "@tickwire/tickwire";
+ * import { defineGame, field, input, OfflineMatch } from "@tickwire/tickwire";
  *
  * const game = defineGame({
  *   name: "example",
  *   version: 1,
  *   maxPlayers: 1,
- *   input: {},
+ *   input: { act: input.button() },
  *   state: { tiles: field.grid(64, 48, field.oneOf("air", "rock")) },
  *   setup: ({ state }) => state.tiles.fill("rock"),
  *   step: ({ state, tick }) => state.tiles.set(tick % 64, 5, "air"),

@@ -93,13 +93,13 @@ export function viewOf(value: unknown): LiveView | undefined {
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
- * import { defineGame, detach, field, OfflineMatch } from "@tickwire/tickwire";
+ * import { defineGame, detach, field, input, OfflineMatch } from "@tickwire/tickwire";
  *
  * const game = defineGame({
  *   name: "example",
  *   version: 1,
  *   maxPlayers: 1,
- *   input: {},
+ *   input: { act: input.button() },
  *   state: { bag: field.array(2, field.record({ count: field.int })) },
  *   setup({ state: { bag } }) {
  *     bag[0].count = 5;

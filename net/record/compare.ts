@@ -1,3 +1,4 @@
+import { leafAt } from "../../engine/state/words.ts";
 import { formatHash, type Playhead } from "./playhead.ts";
 import { ReplayError } from "./error.ts";
 import { readFrames, type RecordedFrame } from "./frames.ts";
@@ -65,17 +66,17 @@ export async function contrastWorlds(
   }
 }
 
-/** Every word in use on `tick`, by the name that a desync report gives it. Release 1's will do. */
+/** Every number in use on `tick`, by the name that a desync report gives it. Release 1's will do. */
 export function wordsAt(playhead: Playhead, tick: number): Record<string, number> | undefined {
   playhead.seek(tick);
   if (playhead.world.tick !== tick) return undefined;
   const { layout, words } = playhead.world.block, named: Record<string, number> = {};
-  for (const { name, fields, single, countAt, base } of layout.regions) {
-    if (!single) named[`${name}.length`] = words[countAt];
-    for (let row = 0, at = base; row < words[countAt]; row++) {
-      for (const field of fields) {
-        named[`${name}${single ? "" : `[${row}]`}.${field}`] = words[at++];
-      }
+  for (const region of layout.regions) {
+    const { single, countAt, base, stride } = region;
+    for (let at = single ? base : countAt; at < base + words[countAt] * stride;) {
+      const { name, end, value } = leafAt(region, at);
+      named[name] = value(words);
+      at = end;
     }
   }
   return named;

@@ -4,12 +4,9 @@
 import { mix } from "../../engine/state/block.ts";
 import { type Branch, isBranch, memberOf, namesIn, pathTo, type Tree } from "./tree.ts";
 
-/** The path of a row: of a table, a player, or a thing in the physics. */
-const ROW = /^(state\.[^.[]+|players|physics\.\w+)\[\d+\]/;
-
-/** The name of the field at `path`, the same in every row: `state.tanks[].health`. */
+/** The name of the field at `path`, the same in every row and item: `state.heroes[].bag[].count`. */
 export function fieldAt(path: string): string {
-  return path.replace(ROW, "$1[]");
+  return path.replace(/\[\d+\]/g, "[]");
 }
 
 /** A 32-bit hash of a world's tree, whatever the order of its fields, and without those `ignored`. */

@@ -8,7 +8,7 @@ import { describeWorld } from "./inspect.ts";
 import type { Recording } from "./recording.ts";
 import type { Checkpoint } from "./records.ts";
 import { type Stint, stintAt } from "./stints.ts";
-import { compareTrees, isBranch, type Tree, type TreeDifference } from "./tree.ts";
+import { compareTrees, type Tree, type TreeDifference } from "./tree.ts";
 
 /** The most digests that are asked for at once. They start at one, since the first may differ. */
 const MAX_BATCH = 512;
@@ -83,10 +83,10 @@ export class FirstDifference {
     this.#batch = { tick, digests: [] };
   }
 
-  /** Notes a field that only one of the rules has. A row that only one world has is no such thing. */
+  /** Notes a field that only one of the rules has. A row or an item that only one world has is no such thing. */
   #isOfOneSide({ path, left, right }: TreeDifference): boolean {
-    const name = fieldAt(path), isRow = name.endsWith("[]") && isBranch(left ?? right);
-    if (isRow || (left !== undefined && right !== undefined)) return false;
+    const name = fieldAt(path);
+    if (name.endsWith("[]") || (left !== undefined && right !== undefined)) return false;
     // The members of a shape or a joint depend on its type, which differs too.
     if (name.startsWith("physics.")) return false;
     const list = left === undefined ? this.added : this.removed;

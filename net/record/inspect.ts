@@ -1,10 +1,9 @@
 // One tick as plain JSON data: what the page's inspector shows, and `replay show` prints.
 import type { World } from "../../engine/game/contract.ts";
 import type { GameEvent } from "../../engine/game/events.ts";
-import type { Command } from "../../engine/game/commands.ts";
 import type { Frame, SeatChange } from "../../engine/game/frame.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
-import { type Branch, compareTrees, type Tree } from "./tree.ts";
+import { type Branch, compareTrees, formatTree, type Tree } from "./tree.ts";
 import { type FieldTypes, WorldReader } from "./world_tree.ts";
 
 /** A tick of a match, from any copy of the engine. */
@@ -38,6 +37,14 @@ export interface SeatInput {
   readonly input: Branch;
 }
 
+/** A command. A typed one has a `type` and `data`, and no text. */
+export interface SeatCommand {
+  readonly seat: number;
+  readonly text: string;
+  readonly type?: string;
+  readonly data?: Branch;
+}
+
 /** All that there is to know of one tick, in metres, seconds and radians. */
 export interface TickDescription {
   readonly tick: number;
@@ -46,7 +53,7 @@ export interface TickDescription {
   readonly changes: readonly TickChange[];
   readonly inputs: readonly SeatInput[];
   readonly seatChanges: readonly SeatChange[];
-  readonly commands: readonly Command[];
+  readonly commands: readonly SeatCommand[];
   readonly events: readonly { type: string; key: number; data: Branch }[];
 }
 
@@ -56,6 +63,11 @@ export interface TickDescription {
  */
 export function describeWorld(world: World, types: FieldTypes): Branch {
   return new WorldReader(world, types).tree();
+}
+
+/** A command on one line: its text in quotes, or its type and fields. */
+export function formatCommand({ text, type, data }: SeatCommand): string {
+  return type === undefined ? formatTree(text) : `${type} ${formatTree(data)}`;
 }
 
 /** Describes a tick. `types` is the `field` export of the engine that made the world. */
@@ -77,7 +89,9 @@ export function describeTick(source: TickSource, types: FieldTypes): TickDescrip
       { seat, name, missed: missedTicks > 0, input: reader.input(input) }
     )),
     seatChanges: frame?.changes.map((change) => ({ ...change })) ?? [],
-    commands: frame?.commands.map(({ seat, text }) => ({ seat, text })) ?? [],
+    commands: frame?.commands.map(({ seat, text, type, data }) => (
+      { seat, text, ...type !== undefined && { type, data: reader.command(type, data) } }
+    )) ?? [],
     events: events.map((event) => ({
       type: event.type,
       key: event.key,

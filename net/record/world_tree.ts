@@ -5,12 +5,13 @@ import type { GameEvent } from "../../engine/game/events.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import type { Vector } from "../../engine/math/vector.ts";
 import type { Physics } from "../../engine/physics/physics.ts";
+import type { Grid } from "../../engine/state/grid.ts";
 import type { Field, Fields } from "../../engine/state/row.ts";
 import type { Table } from "../../engine/state/table.ts";
-import { type Branch, pathTo, type Tree } from "./tree.ts";
+import { type Branch, formatTree, pathTo, type Tree } from "./tree.ts";
 
 /**
- * The `field` export of the engine that made a world. Its types all hold plain words, and are told
+ * The `field` export of the engine that made a world. Before fields had a `type`, they were told
  * apart only by which object they are.
  */
 export interface FieldTypes {
@@ -24,6 +25,8 @@ type AnyRow = Record<string, unknown> & { readonly index: number };
 
 /** Steps of a fixed-point number in 1. */
 const STEPS = 65536;
+/** A larger grid has a line of text for each row, or it would bury the rest of the world. */
+const MAX_LISTED_CELLS = 4096;
 /** What a handle can name in the physics, and the word for it in a field's name. */
 const POOLS = [["bodies", /body/i], ["shapes", /shape/i], ["joints", /joint/i]] as const;
 
@@ -31,12 +34,15 @@ const POOLS = [["bodies", /body/i], ["shapes", /shape/i], ["joints", /joint/i]] 
 export class WorldReader {
   readonly #world: Simulation;
   readonly #types: FieldTypes;
+  /** What turns the game's fractions into steps. */
+  readonly #scale: number;
   /** The game's tables, by name. */
   readonly #tables: [string, Table<AnyRow>][];
 
   constructor(world: World, types: FieldTypes) {
     const { state, match } = this.#world = world as Simulation;
     this.#types = types;
+    this.#scale = scaleOf(world);
     this.#tables = Object.entries(match.rules.schema.state ?? {})
       .filter(([, spec]) => "capacity" in spec)
       .map(([name]) => [name, state[name] as Table<AnyRow>]);
@@ -62,13 +68,18 @@ export class WorldReader {
   input(values: Readonly<Record<string, unknown>>): Branch {
     return branch(Object.entries(this.#world.match.rules.schema.input), ([name, { kind }]) => [
       name,
-      plain(values[name], kind === "axis" || kind === "angle"),
+      plain(values[name], kind === "axis" || kind === "angle" ? this.#scale : undefined),
     ]);
   }
 
   /** An event's fields. */
   event({ type, data }: GameEvent): Branch {
     return this.#record(this.#world.match.rules.schema.events![type], data);
+  }
+
+  /** A typed command's fields. */
+  command(type: string, data: unknown): Branch {
+    return this.#record(this.#world.match.rules.schema.commands![type], data as AnyRow);
   }
 
   #state(): Branch {
@@ -87,11 +98,36 @@ export class WorldReader {
     ]);
   }
 
-  #value(name: string, type: Field, value: unknown): Tree {
-    const types = this.#types;
-    if (type !== types.handle()) return plain(value, type === types.fixed || type === types.vector);
-    const word = value as number, named = POOLS.filter(([, noun]) => noun.test(name));
-    if (type !== types.int) {
+  #value(name: string, field: Field, value: unknown): Tree {
+    const types = this.#types, { type } = field;
+    switch (type?.kind) {
+      case "record":
+        return this.#record(type.fields, value as Record<string, unknown>);
+      case "array":
+      case "list":
+        return this.#items(name, type.item, value as unknown[]);
+      case "grid":
+        return this.#grid(name, type.item, value as Grid<unknown>);
+    }
+    if (field === types.handle()) return this.#handle(name, value as number, field === types.int);
+    return plain(value, field === types.fixed || field === types.vector ? this.#scale : undefined);
+  }
+
+  #items(name: string, item: Field, values: readonly unknown[]): Branch {
+    return { ...Array.from(values, (value) => this.#value(name, item, value)) as object };
+  }
+
+  #grid(name: string, item: Field, { width, height, rows }: Grid<unknown>): Branch {
+    const isListed = width * height <= MAX_LISTED_CELLS;
+    return branch(rows.entries(), ([y, row]) => [
+      y,
+      isListed ? this.#items(name, item, row) : runs(row, (cell) => this.#value(name, item, cell)),
+    ]);
+  }
+
+  #handle(name: string, word: number, mayBeInt: boolean): Tree {
+    const named = POOLS.filter(([, noun]) => noun.test(name));
+    if (!mayBeInt) {
       return word === 0 ? null : this.#target(word, named.length > 0 ? named : POOLS) ?? "gone";
     }
     // This engine's handles are plain integers. A row's is too large to be met by chance, but a
@@ -111,35 +147,37 @@ export class WorldReader {
   }
 
   /** Bodies, shapes and joints are listed by handle, which is all that the physics calls it by. */
-  #physics({ bodies, shapes, joints, events }: Physics): Branch {
+  #physics(physics: Physics): Branch {
+    const { bodies, shapes, joints, events } = physics, scale = scaleOf(physics);
+    const real = (value: unknown): Tree => plain(value, scale);
     const scratch = { x: 0, y: 0 } as Vector;
     const body = (handle: number): Tree => handle ? pathTo("physics.bodies", `${handle}`) : null;
     const user = (word: number): Tree => this.#target(word, []) ?? word;
     return {
       bodies: branch(bodies, (id) => [id, {
         type: bodies.type(id),
-        position: plain(bodies.position(id, scratch), true),
-        angle: decimal(bodies.angle(id)),
-        velocity: plain(bodies.velocity(id, scratch), true),
-        angularVelocity: decimal(bodies.angularVelocity(id)),
-        mass: decimal(bodies.mass(id)),
+        position: real(bodies.position(id, scratch)),
+        angle: real(bodies.angle(id)),
+        velocity: real(bodies.velocity(id, scratch)),
+        angularVelocity: real(bodies.angularVelocity(id)),
+        mass: real(bodies.mass(id)),
         awake: bodies.isAwake(id),
         user: user(bodies.user(id)),
         ...switchedOff(bodies, id),
       }]),
       shapes: branch(shapes, (id) => {
-        const shape = shapes.describe(id), described = plain(shape, true) as Branch;
+        const shape = shapes.describe(id), described = real(shape) as Branch;
         const owners = { body: body(shape.body), user: user(shapes.user(id)) };
         return [id, { ...described, ...owners, ...switchedOff(shapes, id) }];
       }),
       joints: branch(joints, (id) => {
-        const joint = joints.describe(id), described = plain(joint, true) as Branch;
+        const joint = joints.describe(id), described = real(joint) as Branch;
         const ends = { bodyA: body(joint.bodyA), bodyB: body(joint.bodyB) };
-        return [id, { ...described, ...ends, position: decimal(joints.position(id)) }];
+        return [id, { ...described, ...ends, position: real(joints.position(id)) }];
       }),
       events: branch(Array(events.count).keys(), (index) => {
         const { type, sensor, bodyA, bodyB, point, normal, speed } = events.at(index);
-        const impact = plain({ point, normal, speed }, true) as Branch;
+        const impact = real({ point, normal, speed }) as Branch;
         return [index, { type, sensor, bodyA: body(bodyA), bodyB: body(bodyB), ...impact }];
       }),
     };
@@ -151,14 +189,34 @@ function switchedOff<Id>(pool: { isEnabled?(id: Id): boolean }, id: Id): Branch 
   return pool.isEnabled?.(id) === false ? { enabled: false } : {};
 }
 
-/** Any value that a field can give, however nested. `isFixed` says how to read its numbers. */
-function plain(value: unknown, isFixed: boolean): Tree {
-  if (typeof value === "number") return isFixed ? decimal(value) : value;
+/** Any value that a field can give, however nested. Its numbers are fractions if it has a `scale`. */
+function plain(value: unknown, scale: number | undefined): Tree {
+  if (typeof value === "number") return scale ? decimal(Math.round(value * scale)) : value;
   if (typeof value === "string" || typeof value === "boolean") return value;
   if (typeof value !== "object" || value === null) return null;
-  // A live view has its members on its prototype, and gives them up as JSON.
+  // An older live view has its members on its prototype, and gives them up as JSON.
   const members = (value as { toJSON?(): object }).toJSON?.() ?? value;
-  return branch(Object.entries(members), ([name, member]) => [name, plain(member, isFixed)]);
+  return branch(Object.entries(members), ([name, member]) => [name, plain(member, scale)]);
+}
+
+/** What turns the fractions of a world, or of its physics, into steps. Release 1 has no `numbers`. */
+function scaleOf({ numbers }: { readonly numbers?: string }): number {
+  return numbers === "plain" ? STEPS : 1;
+}
+
+/** A row of cells as runs, each after its columns: `0-40 air, 41 rock, 42-511 air`. */
+function runs(row: readonly unknown[], read: (cell: unknown) => Tree): string {
+  const texts = new Map<unknown, string>(), found: string[] = [];
+  const textOf = (cell: unknown): string => {
+    if (!texts.has(cell)) texts.set(cell, typeof cell === "string" ? cell : formatTree(read(cell)));
+    return texts.get(cell)!;
+  };
+  for (let start = 0, end = 1; start < row.length; start = end++) {
+    const text = textOf(row[start]);
+    while (end < row.length && (row[end] === row[start] || textOf(row[end]) === text)) end++;
+    found.push(`${start}${end - start > 1 ? `-${end - 1}` : ""} ${text}`);
+  }
+  return found.join(", ");
 }
 
 /** The shortest decimal that stands for this word and no other: 0.35, not 0.350006103515625. */

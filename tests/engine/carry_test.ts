@@ -5,7 +5,7 @@ import { Match } from "../../engine/game/match.ts";
 import { CarryError } from "../../engine/state/carry.ts";
 import arena from "../../games/arena/mod.ts";
 import football from "../../games/football/mod.ts";
-import { defineGame, field, fixed, fx, input, table, vector } from "../../mod.ts";
+import { defineGame, detach, field, fixed, fx, input, table, vector } from "../../mod.ts";
 
 const unit = {
   hp: field.int,
@@ -214,4 +214,63 @@ Deno.test("a windmill follows edits to its place, its speed and its user, but no
     "A number that only looks like a handle stays.",
   );
   assertThrows(() => carry(old, mill({ names: ["pump", "mill"] })), CarryError, "another handle");
+});
+
+Deno.test("shapes are carried by name and index, with the handles in them", () => {
+  const slot = { count: field.int, owner: field.handle() };
+  const old = played(
+    edited({
+      numbers: "plain",
+      state: {
+        units: table(2, { bag: field.array(2, field.record(slot)) }),
+        squad: field.list(3, field.handle()),
+        tiles: field.grid(30, 20, field.oneOf("air", "rock")),
+      },
+    }),
+    1,
+  );
+  const unit = old.state.units.spawn();
+  unit.bag[1] = { count: 5, owner: unit.handle };
+  old.state.squad.push(0, unit.handle);
+  old.state.tiles.set(3, 19, "rock");
+  const wider = field.record({ wear: field.range(1, 9), ...slot, count: field.number });
+  const edit = (state) =>
+    edited({
+      numbers: "plain",
+      state: {
+        first: table(9, { n: field.int }),
+        units: table(2, { bag: field.array(3, wider) }),
+        squad: field.list(2, field.handle()),
+        tiles: field.grid(4, 21, field.oneOf("rock", "air", "ice")),
+        ...state,
+      },
+      setup: ({ state }) => state.tiles.fill("ice"),
+    });
+  const { units, squad, tiles } = carry(old, edit()).state, { bag, handle } = units.at(0);
+  const blank = { wear: 1, count: 0, owner: 0 };
+  assert(handle !== unit.handle);
+  assertEquals(detach(bag), [blank, { wear: 1, count: 5, owner: handle }, blank]);
+  assertEquals([...squad], [0, handle]);
+  assertEquals([tiles.get(2, 19), tiles.get(3, 19), tiles.get(3, 20)], ["air", "rock", "ice"]);
+  const bagOf = (count) => ({ units: table(2, { bag: field.list(2, field.record({ count })) }) });
+  for (
+    const [state, why] of [
+      [{ squad: field.list(1, field.handle()) }, "state.squad has more than the 1 items"],
+      [{ squad: field.list(2, field.int) }, "state.squad[0] has another type"],
+      [{ tiles: field.grid(4, 20, field.oneOf("air", "ice")) }, "tiles[19][3] can no longer be"],
+      [bagOf(field.range(0, 4)), "units[0].bag[1].count can no longer be 5"],
+    ]
+  ) assertThrows(() => carry(old, edit(state)), CarryError, why);
+});
+
+Deno.test("a game that is switched to plain numbers, or back, keeps what its values mean", () => {
+  const state = { hp: field.fixed, gold: field.int, path: field.list(2, field.vector) };
+  const old = played(edited({ state }), 1);
+  Object.assign(old.state, { hp: fixed(2.5), gold: 7, path: [vector(1, -0.25)] });
+  const plain = carry(old, edited({ state, numbers: "plain" }));
+  assertEquals(detach(plain.state), { hp: 2.5, gold: 7, path: [{ x: 1, y: -0.25 }] });
+  assertEquals(detach(carry(plain, edited({ state })).state), detach(old.state));
+  const retyped = (hp) => carry(old, edited({ state: { hp }, numbers: "plain" })).state.hp;
+  assertEquals(retyped(field.number), 2.5);
+  assertThrows(() => retyped(field.int), CarryError, "state.hp can no longer be");
 });

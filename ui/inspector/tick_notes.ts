@@ -1,5 +1,5 @@
 // Puts a tick's inputs and events into words, beside what was predicted of them.
-import type { TickDescription } from "../../net/record/inspect.ts";
+import { formatCommand, type TickDescription } from "../../net/record/inspect.ts";
 import { areEqual, formatTree, isBranch, type Tree } from "../../net/record/tree.ts";
 
 /** One field of a seat's input. `predicted` is set only where it was wrong. */
@@ -48,9 +48,9 @@ export function eventNotes(tick: TickDescription, predicted?: TickDescription): 
       title: `seat ${seat} ${kind}`,
       detail: kind === "joined" ? formatTree(joiner) : "",
     })),
-    ...tick.commands.map(({ seat, text }) => ({
-      title: `seat ${seat} sent`,
-      detail: formatTree(text),
+    ...tick.commands.map((command) => ({
+      title: `seat ${command.seat} sent`,
+      detail: formatCommand(command),
     })),
     ...tick.events.map(eventNote),
     ...unconfirmed.map((event) => ({ ...eventNote(event), isOnlyPredicted: true })),
