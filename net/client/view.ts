@@ -1,21 +1,8 @@
 import type { Schema, World } from "../../engine/game/contract.ts";
-import { type Fixed, toFloat, ZERO } from "../../engine/math/fixed.ts";
-import type { Vector } from "../../engine/math/vector.ts";
+import { type DataOf, type Entities, type Pose, visitEntities } from "./entities.ts";
 import type { Seated, Shown } from "./seated.ts";
 
-/** What a game says of one thing to draw. */
-export interface EntitySource<D> {
-  /** The same for the same thing on every tick and in every prediction: so not a row's index. */
-  readonly key: string | number;
-  /** In metres, as the world holds it. It is read during the call, so it may be scratch. */
-  readonly position: Readonly<Vector>;
-  /** Where it faces, in radians. */
-  readonly angle?: Fixed;
-  /** A count that changes when it respawns or teleports, so that it does not glide there. */
-  readonly life?: number;
-  /** Whatever else the renderer needs. */
-  readonly data?: D;
-}
+export type { EntityLister, EntitySource } from "./entities.ts";
 
 /** One thing to draw, in ordinary numbers. It is the same object for as long as its key lasts. */
 export interface Entity<D> {
@@ -31,42 +18,32 @@ export interface Entity<D> {
   data: D;
 }
 
-/** Calls `add` for each thing to draw in `world`. */
-export type EntityLister<T extends Schema, D> = (
-  world: World<T>,
-  add: (entity: EntitySource<D>) => void,
-) => void;
-
-interface Pose {
-  x: number;
-  y: number;
-  angle: number;
-  life: number;
-}
-
 /** A correction has faded to a third after this long: a few drawn frames. */
 const BLEND_MS = 50;
 
 /**
- * A read-only picture of a match for any renderer: positions as floats, interpolated between ticks,
+ * A read-only picture of a match for any renderer: positions in metres, interpolated between ticks,
  * with rollback's corrections blended away. Nothing here reaches the world.
  */
-export class View<T extends Schema = Schema, D = undefined> {
+export class View<T extends Schema = Schema, D = undefined, const E = unknown> {
   /** Everything to draw, by key. */
-  readonly entities: Map<string | number, Entity<D>> = new Map();
+  readonly entities: Map<string | number, Entity<DataOf<E, D>>> = new Map();
   /** The entities that were new in the last update: the ones to make sprites for. */
-  added: Entity<D>[] = [];
+  added: Entity<DataOf<E, D>>[] = [];
   /** The entities that the last update dropped: the ones whose sprites to destroy. */
-  removed: Entity<D>[] = [];
+  removed: Entity<DataOf<E, D>>[] = [];
   readonly #source: Shown<T>;
-  readonly #list: EntityLister<T, D>;
+  readonly #list: Entities<T, DataOf<E, D>>;
   /** Where each corrected entity is drawn, relative to where it is. */
   readonly #corrections = new Map<string | number, Pose>();
   readonly #stopListening: (() => void) | undefined;
   #updatedMs = 0;
 
   /** Watches a client, an offline match or a replay. */
-  constructor(source: Shown<T> & Partial<Pick<Seated<T>, "on">>, list: EntityLister<T, D>) {
+  constructor(
+    source: Shown<T> & Partial<Pick<Seated<T>, "on">>,
+    list: Entities<T, DataOf<E, D>, E>,
+  ) {
     this.#source = source;
     this.#list = list;
     this.#stopListening = source.on?.(
@@ -83,13 +60,12 @@ export class View<T extends Schema = Schema, D = undefined> {
     this.#updatedMs = nowMs;
     this.added = [];
     if (world) {
-      this.#list(world, (source) => {
-        const { key } = source, pose = poseOf(source);
+      visitEntities(world, this.#list, (key, pose, data) => {
         const toEarlier = difference(earlier.get(key), pose);
         const correction = this.#fadeCorrection(key, pose.life, fade);
         if (correction) addScaled(pose, correction, 1);
         if (toEarlier) addScaled(pose, toEarlier, 1 - fraction);
-        this.#place(key, pose, source.data as D);
+        this.#place(key, pose, data);
         gone.delete(key);
       });
     }
@@ -105,7 +81,7 @@ export class View<T extends Schema = Schema, D = undefined> {
     this.#stopListening?.();
   }
 
-  #place(key: string | number, { x, y, angle }: Pose, data: D): void {
+  #place(key: string | number, { x, y, angle }: Pose, data: DataOf<E, D>): void {
     const entity = this.entities.get(key);
     if (entity) {
       Object.assign(entity, { x, y, angle, data });
@@ -135,13 +111,9 @@ export class View<T extends Schema = Schema, D = undefined> {
 
   #poses(world: World<T> | undefined): Map<string | number, Pose> {
     const poses = new Map<string | number, Pose>();
-    if (world) this.#list(world, (source) => poses.set(source.key, poseOf(source)));
+    if (world) visitEntities(world, this.#list, (key, pose) => poses.set(key, pose));
     return poses;
   }
-}
-
-function poseOf({ position, angle = ZERO, life = 0 }: EntitySource<unknown>): Pose {
-  return { x: toFloat(position.x), y: toFloat(position.y), angle: toFloat(angle), life };
 }
 
 /** `a - b`, turning the short way round; `undefined` unless both are of one life. */

@@ -1,22 +1,15 @@
 // What a page does for a game that does not say: enough to try its rules before it has a picture.
 import type { Game, Schema, World } from "../../engine/game/contract.ts";
-import { type Fixed, toFloat } from "../../engine/math/fixed.ts";
 import { type Vector, vector } from "../../engine/math/vector.ts";
-import type { Physics } from "../../engine/physics/physics.ts";
-import * as field from "../../engine/state/field.ts";
-import type { Field } from "../../engine/state/row.ts";
-import type { ReadonlyTable } from "../../engine/state/table.ts";
+import { type EntityLister, unitOf } from "../../net/client/entities.ts";
 import type { Shown } from "../../net/client/seated.ts";
-import type { EntityLister } from "../../net/client/view.ts";
 import { drawPhysics } from "../parts/debug_draw.ts";
 import type { ButtonBinding } from "../parts/input_sampler.ts";
 import type { Area, Point } from "../parts/stage.ts";
 import type { PageOptions, Scene } from "./page.ts";
-
-type Rows = ReadonlyTable<Record<string, unknown> & { handle: number; index: number }>;
+import type { Rows } from "./state_text.ts";
 
 const BUTTON_KEYS = ["Space", "KeyJ", "KeyK", "KeyL", "KeyU", "KeyI", "KeyO", "KeyP"];
-const MAX_ROWS_LISTED = 8;
 const MARGIN = 0.75;
 /** A body that falls for ever must not take the picture with it. */
 const MAX_EXTENT = 200;
@@ -55,10 +48,11 @@ export function guessControls({ schema }: Game): PageOptions<Schema, unknown, st
 /** Each row that has a vector called `position`, labelled with its table and index. */
 export function guessEntities({ schema }: Game): EntityLister<Schema, unknown> {
   const tables = Object.entries(schema.state ?? {})
-    .filter(([, spec]) => "fields" in spec && spec.fields.position === field.vector);
+    .filter(([, spec]) => "fields" in spec && spec.fields.position?.type?.kind === "vector");
   return (world, add) => {
+    const state: Record<string, unknown> = world.state;
     for (const [name] of tables) {
-      for (const { handle, index, position } of stateOf(world)[name] as Rows) {
+      for (const { handle, index, position } of state[name] as Rows) {
         add({ key: handle, position: position as Vector, data: `${name}[${index}]` });
       }
     }
@@ -68,8 +62,8 @@ export function guessEntities({ schema }: Game): EntityLister<Schema, unknown> {
 /** An area that grows to hold all that has been seen. */
 export function guessArea(): (scene: Scene<Schema, unknown>) => Area {
   let area: Area | undefined;
-  return ({ world: { physics }, entities }) => {
-    const isFirst = !area, corners = [...extremes(physics)];
+  return ({ world, entities }) => {
+    const isFirst = !area, corners = [...extremes(world)];
     area ??= corners.length > 0 ? undefined : { x: -5, y: -5, width: 10, height: 10 };
     for (const point of [...corners, ...entities.values()]) {
       const grown = including(area ?? { x: point.x, y: point.y, width: 0, height: 0 }, point);
@@ -80,14 +74,15 @@ export function guessArea(): (scene: Scene<Schema, unknown>) => Area {
 }
 
 /** Points that span a world's shapes, but for those that are switched off, which may be anywhere. */
-function* extremes({ shapes, bodies }: Physics): Generator<Point> {
+function* extremes(world: World): Generator<Point> {
+  const { shapes, bodies } = world.physics, unit = unitOf(world);
   for (const id of shapes) {
-    const { body, points, radius } = shapes.describe(id), reach = toFloat(radius);
+    const { body, points, radius } = shapes.describe(id);
     if (!shapes.isEnabled(id) || !bodies.isEnabled(body)) continue;
     for (const point of points) {
       const { x, y } = bodies.worldPoint(body, point, vector());
-      yield { x: toFloat(x) - reach, y: toFloat(y) - reach };
-      yield { x: toFloat(x) + reach, y: toFloat(y) + reach };
+      yield { x: (x - radius) / unit, y: (y - radius) / unit };
+      yield { x: (x + radius) / unit, y: (y + radius) / unit };
     }
   }
 }
@@ -108,29 +103,4 @@ export function drawDebug(scene: Scene<Schema, unknown>, shown: Shown): void {
     stage.circle({ x, y }, 4 * stage.pixel, "#ffb454");
     if (typeof data === "string") stage.text({ x, y: y + 14 * stage.pixel }, data, { size: 11 });
   }
-}
-
-/** The game's own state, a line for each field and row. */
-export function describeState({ schema }: Game, world: World): string {
-  const state = stateOf(world);
-  const lines = Object.entries(schema.state ?? {}).flatMap(([name, spec]) => {
-    if (!("fields" in spec)) return [`${name} ${format(spec, state[name])}`];
-    return [...state[name] as Rows].slice(0, MAX_ROWS_LISTED).map((row) => {
-      const values = Object.entries(spec.fields)
-        .map(([key, type]) => `${key} ${format(type, row[key])}`);
-      return `${name}[${row.index}] ${values.join(", ")}`;
-    });
-  });
-  return [`tick ${world.tick}`, ...lines].join("\n");
-}
-
-function format(type: Field, value: unknown): string {
-  if (type === field.fixed) return toFloat(value as Fixed).toFixed(2);
-  if (type !== field.vector) return `${value}`;
-  const { x, y } = value as Vector;
-  return `(${format(field.fixed, x)}, ${format(field.fixed, y)})`;
-}
-
-function stateOf(world: World): Record<string, unknown> {
-  return world.state;
 }

@@ -1,4 +1,5 @@
 import type { Game, Schema } from "../../engine/game/contract.ts";
+import type { DataOf } from "../../net/client/entities.ts";
 import { connect } from "../../net/connect/connect.ts";
 import type { Connection, ConnectOptions } from "../../net/connect/connection.ts";
 import { addStyle, button, element, setText, THEME } from "../parts/dom.ts";
@@ -8,6 +9,7 @@ import { isForBrowser } from "../parts/keys.ts";
 import { Stage } from "../parts/stage.ts";
 import { ReplayViewer } from "../replay/replay_viewer.ts";
 import { isViewerFrame, receiveReplays } from "../replay/viewer_frame.ts";
+import { bindingsOf, checkOptions } from "./check_options.ts";
 import { guessControls } from "./guesses.ts";
 import { isBrowserNewEnough, tooOld } from "./old_browser.ts";
 import type { Page, PageOptions, Scene } from "./page.ts";
@@ -27,7 +29,8 @@ const TEXT_MS = 100;
  * Fills the window with a game, and joins a match on the server that the page came from. The game
  * says what to draw and what the controls mean. The page brings the rest: a scoreboard, the states
  * of the connection, invitations, spectating, the network panel, an inspector and a replay viewer.
- * In a browser that is too old it tells the visitor so, and throws.
+ * In a browser that is too old it tells the visitor so, and throws. An unknown option is an error
+ * in a game of plain numbers, and a warning in any other.
  *
  * ```ts ignore
  * import { openPage } from "@tickwire/tickwire/browser";
@@ -35,19 +38,24 @@ const TEXT_MS = 100;
  *
  * openPage(tug, {
  *   input: ({ move }) => ({ pull: move.x }),
- *   entities: (world, add) => add({ key: "knot", position: world.state.knot }),
- *   draw: ({ stage, entities }) => entities.forEach((it) => stage.circle(it, 0.5, "gold")),
+ *   entities: ({ state }) => [{ key: "knot", position: state.knot, data: { size: 0.5 } }],
+ *   draw: ({ stage, entities }) => entities.forEach((it) => stage.circle(it, it.data.size, "gold")),
  * });
  * ```
  */
-export function openPage<T extends Schema, D = undefined, B extends string = never>(
+export function openPage<
+  T extends Schema,
+  D = undefined,
+  B extends string = never,
+  const E = unknown,
+>(
   game: Game<T>,
-  options: PageOptions<T, D, B> = {},
-): Page<T, D> {
+  options: PageOptions<T, DataOf<E, D>, B, E> = {},
+): Page<T, DataOf<E, D>> {
   if (!isBrowserNewEnough()) throw new Error(document.body.textContent = tooOld());
   const page = new OpenPage(game, options as unknown as AnyOptions);
   Object.assign(globalThis, { tickwire: page });
-  return page as unknown as Page<T, D>;
+  return page as unknown as Page<T, DataOf<E, D>>;
 }
 
 class OpenPage implements Page<Schema, unknown> {
@@ -73,6 +81,7 @@ class OpenPage implements Page<Schema, unknown> {
   #textWrittenMs = 0;
 
   constructor(game: Game, options: AnyOptions) {
+    checkOptions(options, game.schema.numbers === "plain");
     document.title = options.title ?? game.name;
     this.#game = game;
     this.#options = options.input ? options : { ...guessControls(game), ...options };
@@ -83,7 +92,11 @@ class OpenPage implements Page<Schema, unknown> {
       openReplay: (file) => this.#viewer.open(file),
       togglePanel: (name) => this.#panels.toggle(name),
     });
-    this.#sampler = new InputSampler(this.#surface, this.#options, (hands) => this.#steer(hands));
+    this.#sampler = new InputSampler(
+      this.#surface,
+      bindingsOf(this.#options),
+      (hands) => this.#steer(hands),
+    );
     // After the sampler, which marks the keys that are the game's.
     addEventListener("keydown", (event) => this.#pressKey(event));
     this.#layOut();

@@ -1,8 +1,9 @@
 // What `openPage` takes and gives.
 import type { Schema, World } from "../../engine/game/contract.ts";
 import type { Controls } from "../../engine/game/input_schema.ts";
+import type { Entities } from "../../net/client/entities.ts";
 import type { EventNotice } from "../../net/client/notices.ts";
-import type { Entity, EntityLister } from "../../net/client/view.ts";
+import type { Entity } from "../../net/client/view.ts";
 import type { Connection, ConnectOptions } from "../../net/connect/connection.ts";
 import type { Hands, InputBindings } from "../parts/input_sampler.ts";
 import type { Area, Stage } from "../parts/stage.ts";
@@ -48,8 +49,12 @@ export interface Scene<T extends Schema = Schema, D = undefined> {
 }
 
 /** A game's part of its page. Whatever is left out, the page makes a plain guess at. */
-export interface PageOptions<T extends Schema = Schema, D = undefined, B extends string = never>
-  extends InputBindings<B> {
+export interface PageOptions<
+  T extends Schema = Schema,
+  D = undefined,
+  B extends string = never,
+  E = unknown,
+> extends InputBindings<B> {
   /** For the tab and the toolbar: the game's name by default. */
   readonly title?: string;
   /** How to play, on each device. */
@@ -60,8 +65,11 @@ export interface PageOptions<T extends Schema = Schema, D = undefined, B extends
   readonly connect?: ConnectOptions<T>;
   /** Turns the player's hands into the game's input. */
   readonly input?: (hands: Hands<B>, scene: Scene<T, D>) => Controls<T["input"]>;
-  /** Lists the things that move, which `scene.entities` then has between two ticks. */
-  readonly entities?: EntityLister<T, D>;
+  /**
+   * Lists the things that move, which `scene.entities` then has between two ticks. Write it above
+   * the options that take a scene, since the type of `data` is inferred from the top down.
+   */
+  readonly entities?: Entities<T, D, E>;
   /** Draws a frame, on a stage that has been cleared. By default, the debug drawing. */
   readonly draw?: (scene: Scene<T, D>) => void;
   /** Says what to write beside the picture. */

@@ -1,12 +1,13 @@
 import type { Game, Schema, World } from "../../engine/game/contract.ts";
-import { toFloat } from "../../engine/math/fixed.ts";
+import { type Entities, visitEntities } from "../../net/client/entities.ts";
 import type { Seated, Shown } from "../../net/client/seated.ts";
-import { type EntityLister, View } from "../../net/client/view.ts";
+import { View } from "../../net/client/view.ts";
 import { drawPhysics } from "../parts/debug_draw.ts";
 import { element, setText } from "../parts/dom.ts";
 import { clearCanvas, type Stage } from "../parts/stage.ts";
-import { describeState, drawDebug, guessArea, guessEntities } from "./guesses.ts";
+import { drawDebug, guessArea, guessEntities } from "./guesses.ts";
 import type { PageOptions, Scene } from "./page.ts";
+import { describeState } from "./state_text.ts";
 
 /** A game's options, with its types forgotten. */
 export type AnyOptions = PageOptions<Schema, unknown, string>;
@@ -33,7 +34,7 @@ export class Picture {
   readonly #game: Game;
   readonly #source: Source;
   readonly #options: AnyOptions;
-  readonly #list: EntityLister<Schema, unknown>;
+  readonly #list: Entities<Schema, unknown>;
   readonly #view: View<Schema, unknown>;
   /** The still world has a view of its own, which the source's rollbacks do not shake. */
   readonly #still = { world: undefined as World | undefined, previous: undefined, fraction: 1 };
@@ -85,8 +86,6 @@ export class Picture {
     stage.context.globalAlpha = 0.75;
     drawPhysics(stage.context, world.physics, { ghost: true });
     // A game's things need not be bodies.
-    this.#list(world, ({ position: { x, y } }) => {
-      stage.circle({ x: toFloat(x), y: toFloat(y) }, 3 * stage.pixel, "#fff");
-    });
+    visitEntities(world, this.#list, (_, at) => stage.circle(at, 3 * stage.pixel, "#fff"));
   }
 }

@@ -1,3 +1,4 @@
+import { checkMembers } from "../../engine/members.ts";
 import { DEAD_ZONE, Gamepads, type PadReading } from "./gamepads.ts";
 import { isForBrowser } from "./keys.ts";
 import type { Point } from "./stage.ts";
@@ -38,6 +39,18 @@ export interface InputBindings<B extends string = string> {
   readonly gamepad?: number;
 }
 
+/** The members of {@linkcode InputBindings}. */
+export const BINDINGS = ["buttons", "moveKeys", "aimStick", "gamepad"] as const;
+const BUTTON_BINDING = ["keys", "gamepad", "mouse", "touch"];
+
+/** Objects to a misspelt member of a button's binding, or of `moveKeys`. */
+export function checkBindings({ buttons, moveKeys }: InputBindings, refuse: boolean): void {
+  checkMembers(moveKeys ?? {}, { of: "moveKeys", names: Object.keys(MOVE_KEYS) }, refuse);
+  for (const [name, binding] of Object.entries(buttons ?? {})) {
+    checkMembers(binding, { of: `buttons.${name}`, names: BUTTON_BINDING }, refuse);
+  }
+}
+
 /** What a player is doing, on whichever device. */
 export interface Hands<B extends string = string> {
   /** The keys, the left stick or the left thumb: at most 1 long, with y upward. */
@@ -70,6 +83,9 @@ export class InputSampler<B extends string = never> {
 
   /** `surface` takes clicks and holds the touch controls, so its `position` must not be static. */
   constructor(surface: HTMLElement, bindings: InputBindings<B>, report: (hands: Hands<B>) => void) {
+    // It knows no game, so it cannot tell that the program is a new one, and only warns.
+    checkMembers(bindings, { of: "an InputSampler's bindings", names: BINDINGS }, false);
+    checkBindings(bindings, false);
     this.#bindings = bindings;
     this.#report = report;
     this.#buttons = Object.entries<ButtonBinding>(bindings.buttons ?? {});

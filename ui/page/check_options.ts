@@ -1,0 +1,21 @@
+import { checkMembers } from "../../engine/members.ts";
+import { BINDINGS, checkBindings, type InputBindings } from "../parts/input_sampler.ts";
+import type { AnyOptions } from "./picture.ts";
+
+const OPTIONS: readonly (keyof AnyOptions)[] = [
+  ...BINDINGS,
+  ...["title", "help", "area", "connect", "input", "entities", "draw", "hud", "onEvent"] as const,
+];
+const DEVICES = ["keyboard", "gamepad", "touch"];
+
+/** Objects to a misspelt option of a page, at any depth. `connect` checks its own. */
+export function checkOptions(options: AnyOptions, refuse: boolean): void {
+  checkMembers(options, { of: "openPage's options", names: OPTIONS }, refuse);
+  checkMembers(options.help ?? {}, { of: "help", names: DEVICES }, refuse);
+  checkBindings(options, refuse);
+}
+
+/** The options that are for the page's `InputSampler`. */
+export function bindingsOf({ buttons, moveKeys, aimStick, gamepad }: AnyOptions): InputBindings {
+  return { buttons, moveKeys, aimStick, gamepad };
+}
