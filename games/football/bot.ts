@@ -1,7 +1,6 @@
-import { type BotControls, fx, type Vector, vector } from "../../mod.ts";
-import { type Football, type Footballer, type FootballWorld, forward } from "./schema.ts";
-import { opponents, type Team } from "./schema.ts";
-import { teamSize, wantsOut } from "./teams.ts";
+import type { BotControls } from "../../mod.ts";
+import { type Football, type Footballer, type FootballWorld, FORWARD } from "./schema.ts";
+import { squad, wantsOut } from "./teams.ts";
 
 /** How far behind the ball a bot wants to stand, in metres. */
 const RUN_UP = 0.7;
@@ -12,61 +11,40 @@ const NEAR = 2.2;
 /** An opponent this close in front of the ball is worth lobbing. */
 const BLOCKING_RANGE = 4;
 
-const scratch = vector();
-
-/**
- * A bot that gets behind the ball and kicks it forward, or keeps goal while its mate is nearer. It
- * is outside the world, so ordinary numbers will do.
- */
+/** A bot that gets behind the ball and kicks it forward, or keeps goal while its mate is nearer. */
 export function createBot(controls: BotControls<Football>): (world: FootballWorld) => void {
   const { seat, random } = controls;
-  let ticksToWait = 0, asked: Team | undefined;
+  let ticksToWait = 0;
   return (world) => {
-    const me = world.state.footballers.at(seat);
+    const { data, physics: { bodies }, state } = world, me = state.footballers.at(seat);
     if (--ticksToWait > 0 || !me) return;
     ticksToWait = world.ticks(random.int(110, 220) / 1000);
 
-    const team = chooseTeam(world, me);
-    if (team === me.wish) asked = undefined;
-    else if (team !== asked && controls.sendCommand(`team ${team}`)) asked = team;
+    // It evens the teams, and gives up its place to an opponent who asks for it.
+    const other = me.team === "red" ? "blue" : "red";
+    const ours = squad(world, me.team), theirs = squad(world, other);
+    const isNeeded = ours.length > theirs.length + 1 || theirs.some(wantsOut);
+    const wish = isNeeded && (ours.find(wantsOut) ?? me) === me ? other : me.team;
+    if (wish !== me.wish) controls.sendCommand("team", { wish });
 
-    play(world, me, controls);
+    // Along the pitch, with the goal that it attacks on the positive side.
+    const ahead = FORWARD[me.team], { x, y } = bodies.position(state.ball), ball = x * ahead;
+    const soon = ball + bodies.velocity(state.ball).x * ahead * FORESIGHT_SECONDS;
+    const gap = ({ body }: Footballer) => bodies.position(body).x * ahead - ball;
+    const here = ball + gap(me), height = y - bodies.position(me.body).y;
+    const keepsGoal = ours.some((it) => Math.abs(gap(it)) < Math.abs(gap(me)));
+    const isBlocked = theirs.some((it) => gap(it) > 0 && gap(it) < BLOCKING_RANGE);
+    const post = keepsGoal ? (soon - 2 * data.goal.line) / 3 : Infinity;
+    const isNear = Math.abs(soon - here) < NEAR;
+    // Running back through a low ball would carry it towards its own goal.
+    const mustHurdle = ball < here && height < 1, canHead = height > 1.2 && height < 4;
+    // Let go first, so that a jump is a new press.
+    controls.setInput({ jump: false });
+    controls.setInput({
+      run: (Math.min(post, soon - RUN_UP) - here) * ahead,
+      jump: isNear && (mustHurdle || canHead) || random.int(1, 25) === 1,
+      kick: isNear && ball > here,
+      loft: (y > 2 ? 0 : 1) + (isBlocked ? random.int(0, 1) : 0),
+    });
   };
-}
-
-function play(world: FootballWorld, me: Footballer, controls: BotControls<Football>): void {
-  const { physics: { bodies }, state } = world, { random } = controls;
-  // Along the pitch, with the goal that it attacks on the positive side.
-  const ahead = forward(me.team), along = ({ x }: Vector): number => fx.toFloat(x) * ahead;
-  const placeOf = ({ body }: Footballer): number => along(bodies.position(body, scratch));
-  const ball = along(bodies.position(state.ball, scratch)), ballY = fx.toFloat(scratch.y);
-  const ballSoon = ball + along(bodies.velocity(state.ball, scratch)) * FORESIGHT_SECONDS;
-  const here = placeOf(me), height = ballY - fx.toFloat(scratch.y);
-
-  let keepsGoal = false, isBlocked = false;
-  for (const other of state.footballers) {
-    const gap = placeOf(other) - ball;
-    if (other.team === me.team) keepsGoal ||= Math.abs(gap) < Math.abs(here - ball);
-    else isBlocked ||= gap > 0 && gap < BLOCKING_RANGE;
-  }
-  const post = (ballSoon - 2 * fx.toFloat(world.data.goal.line)) / 3;
-  const way = (keepsGoal ? Math.min(post, ballSoon - RUN_UP) : ballSoon - RUN_UP) - here;
-  const isNear = Math.abs(ballSoon - here) < NEAR;
-  // Running back through a low ball would carry it towards its own goal.
-  const mustHurdle = ball < here && height < 1, canHead = height > 1.2 && height < 4;
-  // Let go first, so that a jump is a new press.
-  controls.setInput({ jump: false });
-  controls.setInput({
-    run: way * ahead,
-    jump: isNear && (mustHurdle || canHead) || random.int(1, 25) === 1,
-    kick: isNear && ball > here,
-    loft: (ballY > 2 ? 0 : 1) + (isBlocked ? random.int(0, 1) : 0),
-  });
-}
-
-/** It evens the teams, and gives up its place to an opponent who asks for it. */
-function chooseTeam(world: FootballWorld, me: Footballer): Team {
-  const other = opponents(me.team), mate = wantsOut(world, me.team);
-  const isNeeded = teamSize(world, me.team) > teamSize(world, other) + 1 || wantsOut(world, other);
-  return isNeeded && (!mate || mate === me) ? other : me.team;
 }

@@ -1,48 +1,33 @@
-/**
- * Football: two against two, seen from the side, under a windmill.
- *
- * @module
- */
-import { defineGame, fixed, type Frame, vec, vector } from "../../mod.ts";
+// Football: two against two, seen from the side, under a windmill.
+import { defineGame, vec2 } from "../../mod.ts";
 import { createBot } from "./bot.ts";
-import { move, takeKicks } from "./footballers.ts";
+import { play } from "./footballers.ts";
 import { buildPitch } from "./pitch.ts";
 import { keepTime, result, watchBall } from "./referee.ts";
-import { type FootballWorld, MAX_PLAYERS, schema } from "./schema.ts";
+import { schema, SEATS } from "./schema.ts";
 import { admit, grantWishes } from "./teams.ts";
-
-const velocity = vector();
 
 export default defineGame({
   name: "football",
-  version: 1,
-  maxPlayers: MAX_PLAYERS,
+  version: 2,
+  maxPlayers: SEATS,
   minPlayers: 2,
   ...schema,
-  physics: { bodies: 8, shapes: 64, contacts: 64, events: 32, gravity: vector(0, -20) },
-  setup,
-  step,
+  physics: { bodies: 8, shapes: 64, contacts: 64, events: 32, gravity: { x: 0, y: -20 } },
+  setup(world) {
+    buildPitch(world);
+    world.state.clock = world.settings.seconds;
+  },
+  step(world, frame) {
+    const { data, physics, state: { stage, ball } } = world, { bodies } = physics;
+    admit(world, frame);
+    if (stage === "warmUp" || stage === "kickoff") grantWishes(world);
+    if (stage !== "kickoff") play(world);
+    bodies.setVelocity(ball, vec2.clampLength(bodies.velocity(ball), data.ball.topSpeed));
+    physics.step();
+    watchBall(world);
+    keepTime(world);
+  },
   result,
   bot: createBot,
 });
-
-function setup(world: FootballWorld): void {
-  buildPitch(world);
-  world.state.clock = fixed(world.settings.seconds);
-  world.state.lastTouch = -1;
-}
-
-function step(world: FootballWorld, frame: Frame): void {
-  const { state, physics } = world;
-  admit(world, frame);
-  if (state.stage === "warmUp" || state.stage === "kickoff") grantWishes(world);
-  if (state.stage !== "kickoff") {
-    for (const { seat, input } of world.players) move(world, state.footballers.at(seat)!, input);
-    takeKicks(world);
-  }
-  physics.bodies.velocity(state.ball, velocity);
-  physics.bodies.setVelocity(state.ball, vec.limit(velocity, velocity, world.data.ball.topSpeed));
-  physics.step();
-  watchBall(world);
-  keepTime(world);
-}

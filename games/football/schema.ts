@@ -1,22 +1,23 @@
-import { type BodyId, field, input, type Player, type Row, table, type World } from "../../mod.ts";
+import { type BodyId, field, input, type Row, type RowHandle, table } from "../../mod.ts";
+import type { Schema, World } from "../../mod.ts";
 import pitch from "./pitch.json" with { type: "json" };
 
-/** Footballers in a full team. */
-export const TEAM_SIZE = 2;
-/** Seats in a match. */
-export const MAX_PLAYERS = 2 * TEAM_SIZE;
+/** Footballers in a full team, and seats in a match. */
+export const TEAM_SIZE = 2, SEATS = 2 * TEAM_SIZE;
 
 /** Red defends the left goal, and blue the right. */
 export type Team = "red" | "blue";
 const team = field.oneOf("red", "blue");
+/** The way along x in which each team attacks. */
+export const FORWARD = { red: 1, blue: -1 };
 
 /** What each kind of shape is, for collision filters. */
-export const CATEGORY = { scenery: 1, footballer: 2, ball: 4 } as const;
+export const CATEGORY = { scenery: 1, footballer: 2, ball: 4 };
 
 const footballer = {
   body: field.handle<BodyId>(),
   team,
-  /** The team that the player last asked for, with the command `team red` or `team blue`. */
+  /** The team that the player last asked for. */
   wish: team,
   /** Seconds until it can kick again. */
   cooldown: field.fixed,
@@ -31,6 +32,7 @@ const footballer = {
 
 /** What football declares. */
 export const schema = {
+  numbers: "plain",
   input: {
     run: input.axis(4),
     jump: input.button(),
@@ -38,9 +40,11 @@ export const schema = {
     /** 0 drives the ball along the ground, and 2 lobs it. */
     loft: input.integer(0, 2, { neutral: 1 }),
   },
+  /** The texts `team red` and `team blue` do the same. */
+  commands: { team: { wish: team } },
   state: {
     /** A footballer's index is its player's seat. */
-    footballers: table(MAX_PLAYERS, footballer),
+    footballers: table(SEATS, footballer),
     ball: field.handle<BodyId>(),
     windmill: field.handle<BodyId>(),
     /** In `warmUp`, which is the lobby, goals do not count. In `kickoff`, all stand still. */
@@ -54,8 +58,8 @@ export const schema = {
     /** How often the ball has been put on its spot. */
     kickoffs: field.int,
     bounces: field.int,
-    /** The seat that played the ball last, or -1. */
-    lastTouch: field.int,
+    /** The footballer who played the ball last. */
+    lastTouch: field.handle<RowHandle>(),
   },
   events: {
     jump: { seat: field.int },
@@ -70,23 +74,11 @@ export const schema = {
     seconds: { min: 1, max: 3600, default: 180 },
   },
   data: pitch,
-};
+} satisfies Schema;
 
 /** The type of what football declares. */
 export type Football = typeof schema;
 /** Football's world. */
 export type FootballWorld = World<Football>;
-/** One tick of a player's input. */
-export type FootballInput = Player<Football>["input"];
 /** A row of `state.footballers`. */
-export type Footballer = Row<typeof footballer>;
-
-/** 1 for the team that attacks rightward, and -1 for the other. */
-export function forward(team: Team): number {
-  return team === "red" ? 1 : -1;
-}
-
-/** The other team. */
-export function opponents(team: Team): Team {
-  return team === "red" ? "blue" : "red";
-}
+export type Footballer = Row<typeof footballer, number>;

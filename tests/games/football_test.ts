@@ -1,12 +1,13 @@
 import { assert, assertAlmostEquals, assertEquals, assertGreater, assertLess } from "@std/assert";
+import twin from "../../bench/fixed_football/mod.ts";
 import football from "../../games/football/mod.ts";
 import pitch from "../../games/football/pitch.json" with { type: "json" };
-import { defineGame, fx, OfflineMatch, vector } from "../../mod.ts";
+import { defineGame, fx, OfflineMatch, Random, vector } from "../../mod.ts";
 import { simulate } from "../../testing.ts";
 
 function metres(world, body) {
-  const { x, y } = world.physics.bodies.position(body, vector());
-  return [fx.toFloat(x), fx.toFloat(y)];
+  const { x, y } = world.physics.bodies.position(body);
+  return [x, y];
 }
 
 const teams = (world) => [...world.state.footballers].map(({ team }) => team);
@@ -20,9 +21,9 @@ function scene(count = 2, options = {}, game = football) {
   };
   until(() => world.state.stage === "play");
   match.on("event", (event) => events.push(event));
-  const put = (body, position, velocity = [0, 0]) => {
-    world.physics.bodies.setPosition(body, vector(...position));
-    world.physics.bodies.setVelocity(body, vector(...velocity));
+  const put = (body, [x, y], [right, up] = [0, 0]) => {
+    world.physics.bodies.setPosition(body, { x, y });
+    world.physics.bodies.setVelocity(body, { x: right, y: up });
   };
   return {
     match,
@@ -73,7 +74,7 @@ Deno.test("the windmill turns on its hub, and throws the ball back", () => {
   run(5);
   const [x, y] = metres(world, windmill), { hub, speed } = pitch.windmill;
   assertLess(Math.hypot(x - hub.x, y - hub.y), 0.01);
-  assertAlmostEquals(fx.toFloat(world.physics.bodies.angularVelocity(windmill)), speed, 0.01);
+  assertAlmostEquals(world.physics.bodies.angularVelocity(windmill), speed, 0.01);
 });
 
 Deno.test("a kick returns the fastest shot, at the loft asked for", () => {
@@ -82,7 +83,7 @@ Deno.test("a kick returns the fastest shot, at the loft asked for", () => {
     put(ball, [-1, 1], [-24, 0]);
     player.setInput({ kick: true, loft });
     until(() => all("kick").length === 1);
-    const { x, y } = world.physics.bodies.velocity(ball, vector());
+    const { x, y } = world.physics.bodies.velocity(ball);
     assertAlmostEquals(Math.atan2(y, x), pitch.footballer.kickAngles[loft], 0.03);
   }
 });
@@ -118,23 +119,77 @@ Deno.test("a shot that goes in off the keeper is the shooter's goal", () => {
   put(ball, [7, 1.4]);
   player.setInput({ kick: true, loft: 0 });
   run(1);
-  assertAlmostEquals(fx.toFloat(all("bounce")[0].position.x), 9.3, 0.2);
+  assertAlmostEquals(all("bounce")[0].position.x, 9.3, 0.2);
   assertEquals([all("goal"), world.state.footballers.at(0).goals], [[{ team: "red", seat: 0 }], 1]);
 });
 
-Deno.test("teams are chosen by command, two at most, and a full one takes a trade", () => {
-  const match = new OfflineMatch(football), { world } = match;
-  const players = [0, 1, 2].map(() => match.addPlayer({ ready: false }));
-  const say = (seat, text) => (players[seat].sendCommand(text), match.step(), teams(world));
+const WAYS_TO_ASK = {
+  "a typed command": (player, wish) => player.sendCommand("team", { wish }),
+  "text": (player, wish) => player.sendCommand(`team ${wish}`),
+};
+
+for (const [way, ask] of Object.entries(WAYS_TO_ASK)) {
+  Deno.test(`teams are chosen by ${way}, two at most, and a full one takes a trade`, () => {
+    const match = new OfflineMatch(football), { world } = match;
+    const players = [0, 1, 2].map(() => match.addPlayer({ ready: false }));
+    const say = (seat, wish) => (ask(players[seat], wish), match.step(), teams(world));
+    match.step();
+    players[0].sendCommand("team green");
+    assertEquals(say(1, "red"), ["red", "blue", "red"]);
+    assertEquals(say(2, "blue"), ["red", "red", "blue"]);
+    assertEquals(say(0, "blue"), ["blue", "red", "blue"]);
+    assertEquals([world.phase, world.state.stage], ["lobby", "warmUp"]);
+    for (const player of players) player.setReady();
+    match.step();
+    assertEquals([world.phase, world.state.stage], ["playing", "kickoff"]);
+  });
+}
+
+Deno.test("a goal by one who has left is nobody's, not even the newcomer's in that seat", () => {
+  const { match, world, players: [player], ball, put, run, until, all } = scene();
+  put(ball, [-3, 0.4]);
+  player.setInput({ kick: true });
+  until(() => all("kick").length === 1);
+  player.leave();
   match.step();
-  assertEquals(say(0, "team green"), ["red", "blue", "red"]);
-  assertEquals(say(1, "team red"), ["red", "blue", "red"]);
-  assertEquals(say(2, "team blue"), ["red", "red", "blue"]);
-  assertEquals(say(0, "team blue"), ["blue", "red", "blue"]);
-  assertEquals([world.phase, world.state.stage], ["lobby", "warmUp"]);
-  for (const player of players) player.setReady();
-  match.step();
-  assertEquals([world.phase, world.state.stage], ["playing", "kickoff"]);
+  match.addPlayer();
+  put(ball, [9, 1], [24, 0]);
+  run(1);
+  assertEquals([all("goal"), world.state.footballers.at(0).goals], [
+    [{ team: "red", seat: -1 }],
+    0,
+  ]);
+});
+
+// The two round differently, and every bounce magnifies that, so a bout is short.
+Deno.test("the same inputs make the same play as in the benchmark's Fixed rules", () => {
+  const seen = new Set();
+  for (let seed = 1; seed <= 20; seed++) {
+    const random = new Random(seed),
+      [plain, fixed] = [football, twin].map((game) => scene(4, {}, game));
+    const spot = { x: (seed % 2 ? -1 : 1) * (seed > 16 ? 10.6 : 3), y: 0.5 + seed / 10 };
+    plain.world.physics.bodies.setPosition(plain.ball, spot);
+    fixed.world.physics.bodies.setPosition(fixed.ball, vector(spot.x, spot.y));
+    for (let tick = 0; tick < 60; tick += 5) {
+      for (let seat = 0; seat < 4; seat++) {
+        const [jump, kick] = [random.int(0, 3) === 0, random.int(0, 1) === 0];
+        const input = { run: random.int(-2, 2) / 2, loft: random.int(0, 2), jump, kick };
+        for (const { players } of [plain, fixed]) players[seat].setInput(input);
+      }
+      for (const { match } of [plain, fixed]) match.step(5);
+    }
+    for (const body of [plain.ball, ...plain.bodies]) {
+      const { x, y } = fixed.world.physics.bodies.position(body, vector()),
+        at = metres(plain.world, body);
+      assertLess(Math.hypot(at[0] - fx.toFloat(x), at[1] - fx.toFloat(y)), 0.05, `Seed ${seed}.`);
+    }
+    for (const type of ["jump", "kick", "bounce", "goal"]) {
+      const seats = ({ all }) => all(type).map(({ seat }) => seat);
+      assertEquals(seats(plain), seats(fixed), `Seed ${seed}.`);
+      if (seats(plain).length > 0) seen.add(type);
+    }
+  }
+  assertEquals([...seen].sort(), ["bounce", "goal", "jump", "kick"]);
 });
 
 Deno.test("a bot gives its place to a player who asks for its team", () => {

@@ -1,34 +1,39 @@
 import type { Area, Point, Scene, Stage } from "../../../browser.ts";
-import { type Entity, type EntityLister, fx, type Vector, vector } from "../../../mod.ts";
+import type { BodyId, Entity } from "../../../mod.ts";
 import pitch from "../pitch.json" with { type: "json" };
-import { type Football, type Footballer, forward } from "../schema.ts";
+import {
+  type Football,
+  type Footballer,
+  type FootballWorld,
+  FORWARD,
+  type Team,
+} from "../schema.ts";
 
 const RIPPLE_MS = 250;
 const INK = "#0c1018";
 const GOLD = "#ffd166";
 
 export const AREA: Area = { x: -12.3, y: -1.2, width: 24.6, height: 12.2 };
-export const COLORS = { red: "#ff6b6b", blue: "#5cc8ff" } as const;
+export const TEAMS: Team[] = ["red", "blue"];
+export const COLORS = { red: "#ff6b6b", blue: "#5cc8ff" };
 
 export type FootballScene = Scene<Football>;
 
 let lastKick = { x: 0, y: 0, atMs: -Infinity };
 
 /** The ball and the windmill by name, and each footballer by seat. */
-export const listThings: EntityLister<Football, undefined> = ({ state, physics }, add) => {
-  const { bodies } = physics, at = vector();
-  for (const key of ["ball", "windmill"] as const) {
-    const body = state[key], life = key === "ball" ? state.kickoffs : 0;
-    add({ key, position: bodies.position(body, at), angle: bodies.angle(body), life });
-  }
+export function* listThings({ state, physics: { bodies } }: FootballWorld) {
+  const pose = (body: BodyId) => ({ position: bodies.position(body), angle: bodies.angle(body) });
+  yield { key: "ball", ...pose(state.ball), life: state.kickoffs };
+  yield { key: "windmill", ...pose(state.windmill) };
   for (const { index, body, placings } of state.footballers) {
-    add({ key: index, position: bodies.position(body, at), life: placings });
+    yield { key: index, ...pose(body), life: placings };
   }
-};
+}
 
 /** Marks where the ball was kicked. */
-export function ripple({ x, y }: Vector, atMs: number): void {
-  lastKick = { x: fx.toFloat(x), y: fx.toFloat(y), atMs };
+export function ripple({ x, y }: Point, atMs: number): void {
+  lastKick = { x, y, atMs };
 }
 
 /** Draws one frame, from the back forward. */
@@ -68,8 +73,8 @@ function drawGround(stage: Stage): void {
   for (let i = 1; i < 13; i += 2) {
     stage.box({ x: i * stripe - end, y: -0.8, width: stripe, height: 0.8 }, "#37a05a");
   }
-  for (const team of ["red", "blue"] as const) {
-    const post = -forward(team) * line, x = Math.min(post, post - forward(team) * depth);
+  for (const team of TEAMS) {
+    const post = -FORWARD[team] * line, x = Math.min(post, post - FORWARD[team] * depth);
     stage.box({ x, y: 0, width: depth, height }, `${COLORS[team]}30`);
     for (let at = 0.3; at < height; at += 0.3) {
       stage.box({ x, y: at, width: depth, height: stage.pixel }, "#ffffff30");

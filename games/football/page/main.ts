@@ -1,8 +1,7 @@
 // Football's page. The server finds this file by its name, and bundles it with all it imports.
 import { type Hud, openPage } from "../../../browser.ts";
-import { fx } from "../../../mod.ts";
 import football from "../mod.ts";
-import { AREA, COLORS, drawPitch, type FootballScene, listThings, ripple } from "./draw.ts";
+import { AREA, COLORS, drawPitch, type FootballScene, listThings, ripple, TEAMS } from "./draw.ts";
 
 const page = openPage(football, {
   title: "Tickwire Football",
@@ -38,15 +37,15 @@ const page = openPage(football, {
   },
 });
 
-for (const team of ["red", "blue"]) {
-  page.addButton(`Join ${team}`, () => page.connection.sendCommand(`team ${team}`));
+for (const wish of TEAMS) {
+  page.addButton(`Join ${wish}`, () => page.connection.sendCommand("team", { wish }));
 }
 
 function hud({ world }: FootballScene): Hud {
   const { red, blue, clock, footballers } = world.state;
   return {
     heading: `${red} : ${blue}`,
-    secondsLeft: fx.toFloat(clock),
+    secondsLeft: clock,
     caption: `first to ${world.settings.goalsToWin}`,
     scores: [...footballers].sort((a, b) => b.team.localeCompare(a.team)).map((footballer) => ({
       seat: footballer.index,

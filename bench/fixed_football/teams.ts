@@ -1,0 +1,48 @@
+import type { Frame } from "../../mod.ts";
+import { addFootballer, place } from "./footballers.ts";
+import { type Footballer, type FootballWorld, type Team, TEAM_SIZE } from "./schema.ts";
+
+/** How many play for a team. */
+export function teamSize(world: FootballWorld, team: Team): number {
+  let size = 0;
+  for (const footballer of world.state.footballers) if (footballer.team === team) size++;
+  return size;
+}
+
+/** Puts newcomers in the smaller team, takes leavers off, and notes who asks for which team. */
+export function admit(world: FootballWorld, { changes, commands }: Frame): void {
+  const { footballers } = world.state;
+  for (const { kind, seat } of changes) {
+    if (kind === "joined") {
+      addFootballer(world, seat, teamSize(world, "red") > teamSize(world, "blue") ? "blue" : "red");
+    } else if (kind === "left") {
+      world.physics.bodies.destroy(footballers.at(seat)!.body);
+      footballers.remove(footballers.at(seat)!);
+      if (world.state.lastTouch === seat) world.state.lastTouch = -1;
+    }
+  }
+  for (const { seat, text } of commands) {
+    const footballer = footballers.at(seat);
+    if (footballer && text === "team red") footballer.wish = "red";
+    if (footballer && text === "team blue") footballer.wish = "blue";
+  }
+}
+
+/** Moves each footballer to the team asked for, if that has room or someone in it wants to trade. */
+export function grantWishes(world: FootballWorld): void {
+  for (const footballer of world.state.footballers) {
+    if (footballer.wish === footballer.team) continue;
+    const partner = wantsOut(world, footballer.wish);
+    if (!partner && teamSize(world, footballer.wish) === TEAM_SIZE) continue;
+    footballer.team = footballer.wish;
+    if (partner) partner.team = partner.wish;
+    for (const each of world.state.footballers) place(world, each);
+  }
+}
+
+/** Someone in `team` who has asked for the other. */
+export function wantsOut(world: FootballWorld, team: Team): Footballer | undefined {
+  for (const footballer of world.state.footballers) {
+    if (footballer.team === team && footballer.wish !== team) return footballer;
+  }
+}
