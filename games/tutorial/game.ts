@@ -1,11 +1,12 @@
-import { type BodyId, defineGame, field, fixed, fx, input, table, vec, vector } from "tickwire";
+import { type BodyId, defineGame, field, input, math, table, vec2 } from "tickwire";
 
-export const RING = fixed(8), DISC = fixed(0.5);
-const REACH = fixed(0.8), THRUST = fixed(16);
+export const RING = 8, DISC = 0.5;
+const REACH = 0.8, THRUST = 16;
 
 export default defineGame({
   name: "coins",
   version: 1,
+  numbers: "plain",
   maxPlayers: 8,
   input: { moveX: input.axis(), moveY: input.axis() },
   state: {
@@ -13,15 +14,14 @@ export default defineGame({
     coin: field.vector,
     coinsTaken: field.int,
   },
-  physics: { bodies: 8, gravity: vector(0, 0) },
+  physics: { bodies: 8, gravity: { x: 0, y: 0 } },
 
   step({ state, physics, players, random }, { changes }) {
-    const { bodies } = physics;
-    const somewhere = () => vec.fromAngle(vector(), random.fixed(fx.neg(fx.PI), fx.PI), fixed(6));
+    const { bodies } = physics, somewhere = () => vec2.fromAngle(random.between(0, math.TAU), 6);
     for (const { kind, seat } of changes) {
       if (kind === "joined") {
-        const shapes = [{ type: "circle", radius: DISC, restitution: fx.ONE }] as const;
-        const body = bodies.create({ position: somewhere(), linearDamping: fixed(2), shapes });
+        const shapes = [{ type: "circle", radius: DISC, restitution: 1 }] as const;
+        const body = bodies.create({ position: somewhere(), linearDamping: 2, shapes });
         state.discs.spawn(seat)!.body = body;
       } else if (kind === "left") {
         bodies.destroy(state.discs.at(seat)!.body);
@@ -29,17 +29,17 @@ export default defineGame({
       }
     }
     for (const { seat, input } of players) {
-      const disc = state.discs.at(seat)!, at = bodies.position(disc.body, vector());
-      const push = vec.limit(vector(), { x: input.moveX, y: input.moveY }, fx.ONE);
-      bodies.applyForce(disc.body, vec.scale(push, push, THRUST));
-      if (vec.within(at, state.coin, REACH)) {
+      const disc = state.discs.at(seat)!, at = bodies.position(disc.body);
+      const push = { x: input.moveX * THRUST, y: input.moveY * THRUST };
+      bodies.applyForce(disc.body, vec2.clampLength(push, THRUST));
+      if (vec2.distance(at, state.coin) < REACH) {
         disc.score++;
         state.coinsTaken++;
         state.coin = somewhere();
-      } else if (vec.length(at) > RING) {
+      } else if (vec2.length(at) > RING) {
         disc.falls++;
         bodies.setPosition(disc.body, somewhere());
-        bodies.setVelocity(disc.body, vector());
+        bodies.setVelocity(disc.body, { x: 0, y: 0 });
       }
     }
     physics.step();
@@ -48,8 +48,7 @@ export default defineGame({
   bot: (controls) => ({ tick, state, physics }) => {
     const disc = state.discs.at(controls.seat);
     if (!disc || tick % 15 !== disc.index) return;
-    const way = vec.sub(vector(), state.coin, physics.bodies.position(disc.body, vector()));
-    vec.withLength(way, way, fixed(0.7));
-    controls.setInput({ moveX: fx.toFloat(way.x), moveY: fx.toFloat(way.y) });
+    const way = vec2.withLength(vec2.sub(state.coin, physics.bodies.position(disc.body)), 0.7);
+    controls.setInput({ moveX: way.x, moveY: way.y });
   },
 });

@@ -9,13 +9,13 @@ function filesIn(folder: string): Record<string, string> {
   return Object.fromEntries(names.map((it) => [it, Deno.readTextFileSync(`${folder}/${it}`)]));
 }
 
-Deno.test("init writes the tutorial's files as printed, and they are under 100 lines", async () => {
+Deno.test("init writes the tutorial's files as printed, and they are under 90 lines", async () => {
   using scratch = scratchFolder();
   const folder = `${scratch.path}/my game`;
   const output = await outputOf(spawnTask("init", [folder]));
   assertEquals(filesIn(folder), tutorial.files);
   assert(output.includes(`dev --game "${folder}/game.ts"`), output);
-  assert(Object.values(tutorial.files).join("").split("\n").length < 100);
+  assert(Object.values(tutorial.files).join("").split("\n").length <= 90);
 });
 
 Deno.test("init writes nothing where one of its files is there already", async () => {
