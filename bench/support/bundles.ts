@@ -5,7 +5,8 @@ import type { Bundle, BundleOptions, Bundler } from "../../ui/host/bundle.ts";
 
 /** All that a game needs to be defined and played over a network. Every world has physics. */
 export const CLIENT: readonly string[] =
-  "connect createPhysics defineGame field fixed fx input Random table vec vector".split(" ");
+  "connect createPhysics defineGame detach field fixed fx input NONE Random table vec vector whole"
+    .split(" ");
 
 /** Every other export that a page can use. */
 export const PARTS: readonly string[] = [...Object.keys(main), ...Object.keys(browser)]

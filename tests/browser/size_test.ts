@@ -7,6 +7,8 @@ const ROOT = new URL("../../", import.meta.url).href;
 
 /** Files and folders that serve one part alone. Every part is also looked for by its own name. */
 const MODULES = {
+  math: ["engine/math/math.ts", "engine/math/elementary/"],
+  vec2: ["engine/math/vec2.ts"],
   moveCharacter: ["engine/physics/character/"],
   OfflineMatch: ["net/simulator/offline.ts", "net/record/memory_recorder.ts"],
   Replay: ["net/record/replay.ts", "net/record/playhead.ts"],
@@ -27,8 +29,9 @@ Deno.test("a bundle holds only the parts that it uses", async (t) => {
     const [code, map] = script.split(/\/\/# sourceMappingURL=.*base64,/);
     const modules = JSON.parse(atob(map)).sources.map((url) => url.replace(ROOT, ""));
     const under = (...paths) => modules.filter((it) => paths.some((path) => it.startsWith(path)));
+    // The bundler calls a namespace `NAME_exports`.
     const declares = (part) =>
-      new RegExp(`^(var|class|(async )?function) ${part}\\b`, "m").test(code);
+      new RegExp(`^(var|class|(async )?function) ${part}(_exports)?\\b`, "m").test(code);
     const parts = PARTS.filter((part) =>
       declares(part) || under(...MODULES[part] ?? []).length > 0
     );
@@ -57,7 +60,7 @@ Deno.test("a bundle holds only the parts that it uses", async (t) => {
   for (
     const used of [
       ["moveCharacter", "OfflineMatch", "View", "InputSampler", "Stage"],
-      ["Replay", "ReplayError", "NetworkPanel", "drawPhysics", "startFrameLoop"],
+      ["Replay", "ReplayError", "NetworkPanel", "drawPhysics", "startFrameLoop", "math"],
     ]
   ) {
     await t.step(`${used.join(", ")} bring no other part`, async () => {
