@@ -1,10 +1,14 @@
+import { ONE } from "../math/fixed.ts";
 import type { Numbers, Vec2 } from "../math/numbers.ts";
 import { wrapForField } from "../math/wrap.ts";
 import { checkSource, type Codec, scalarAccessor, viewAccessor } from "./codec.ts";
 import type { PagedWords } from "./pages.ts";
 import type { Accessor, Member } from "./row.ts";
 import { steps, wrapping } from "./scalars.ts";
-import { expose, PlaceView } from "./view.ts";
+import { expose, PlaceView, viewOf } from "./view.ts";
+
+// V8 reads an import anew at each use, but folds a module's own constant into the code.
+const STEPS = ONE;
 
 /** Two words of a block, as a vector. One class serves every field, so `vec` sees few shapes. */
 class VectorView extends PlaceView {
@@ -12,6 +16,7 @@ class VectorView extends PlaceView {
   declare y: number;
   /** What the sync test calls it: the same in every row. */
   readonly #field: string;
+  readonly #numbers: Numbers;
 
   static readonly #fixedAxis = (offset: number): PropertyDescriptor & ThisType<VectorView> => ({
     get() {
@@ -35,9 +40,14 @@ class VectorView extends PlaceView {
   ) {
     super(...place);
     this.#field = field;
+    this.#numbers = numbers;
     expose(this, VectorView.#axes[numbers]);
     // Release 1 let a game put other members on a vector.
     if (numbers === "plain") Object.preventExtensions(this);
+  }
+
+  get $isPlain(): boolean {
+    return this.#numbers === "plain";
   }
 
   toJSON(): Vec2 {
@@ -61,21 +71,43 @@ export function vectorCodec(name: string, numbers: Numbers): Codec<Vec2> {
   };
 }
 
-/** A game of `Fixed` assigns as it did in release 1: whatever has an `x` and a `y`, with no check. */
+/** As `viewAccessor`, but quicker to assign, which most steps do for every row. */
 export function vectorAccessor(
   offset: number,
   name: string,
   numbers: Numbers,
   member: Member,
 ): Accessor<Vec2> {
-  const checked = viewAccessor(vectorCodec(name, numbers), offset, member);
-  return numbers === "plain" ? checked : {
-    get: checked.get,
-    set({ x, y }) {
-      const at = this.$at + offset;
-      this.$words[at] = wrapForField(x, name);
-      this.$words[at + 1] = wrapForField(y, name);
-      this.$pages?.touch(at, 2);
-    },
-  };
+  const { get, set: setChecked } = viewAccessor(vectorCodec(name, numbers), offset, member);
+  const { slot } = member;
+
+  /** As in release 1: whatever has an `x` and a `y`, with no check. */
+  function setFixed(this: PlaceView, { x, y }: Vec2): void {
+    const at = this.$at + offset;
+    this.$words[at] = wrapForField(x, name);
+    this.$words[at + 1] = wrapForField(y, name);
+    this.$pages?.touch(at, 2);
+  }
+
+  /** Leaves whatever is in doubt to the codec, which finds the words for it. */
+  function setPlain(this: PlaceView, value: Vec2): void {
+    let x = NaN, y = NaN;
+    if (value instanceof VectorView) {
+      if (value.$isPlain && !value.$isStale) {
+        x = value.$words[value.$at];
+        y = value.$words[value.$at + 1];
+      }
+    } else if (!viewOf(value) && typeof value?.x === "number" && typeof value.y === "number") {
+      x = Math.round(value.x * STEPS);
+      y = Math.round(value.y * STEPS);
+    }
+    if ((x | 0) !== x || (y | 0) !== y) return setChecked!.call(this, value);
+    const at = this.$at + offset, view = this.$views[slot];
+    this.$words[at] = x;
+    this.$words[at + 1] = y;
+    this.$pages?.touch(at, 2);
+    if (view !== undefined && view !== value as object) view.$isStale = true;
+  }
+
+  return { get, set: numbers === "plain" ? setPlain : setFixed };
 }

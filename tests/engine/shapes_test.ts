@@ -38,7 +38,14 @@ const edits = {
   copyWithin: (it, a, b) => it.copyWithin(a - 4, b - 4),
   copy: (it, a, b) => it.length > 0 && void (it[a % it.length] = it[b % it.length]),
   inner: (it, a) => it.at(-a)?.tags?.splice(0, 1, a),
-  read: (it, a) => [it.at(a - 4), it[a], it.indexOf(a), it.includes(a), it.slice(a - 4, 7)],
+  search: (it, a) =>
+    ["find", "findIndex", "findLast", "some", "every", "filter", "map", "forEach"]
+      .map((method) => it[method]((item, i, all) => all === it && (item.count ?? item) + i > a)),
+  read: (
+    it,
+    a,
+    b,
+  ) => [it.at(a - 4), it[a], it.indexOf(a, b - 5), it.includes(a), it.slice(a - 4, 7)],
 };
 
 for (
