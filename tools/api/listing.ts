@@ -34,8 +34,18 @@ function listFlags(help: string): string[] {
 
 /** What `before` promises and `after` does not, each line with its section and its declaration. */
 export function missingFrom(after: string, before: string): string[] {
-  const kept = new Set(facts(after).flatMap(narrowings));
+  const kept = new Set(facts(after).flatMap((fact) => [fact, inFixed(fact)]).flatMap(narrowings));
   return facts(before).filter((fact) => !kept.has(fact));
+}
+
+/** A fact about either style of numbers, as a game that has `Fixed` reads it. */
+function inFixed(fact: string): string {
+  return fact
+    .replace(/<N extends number( = Fixed)?>|, N extends number = Fixed/g, "")
+    .replaceAll("VectorOf<N>", "Vector")
+    .replace(/<(N|Real<T>)>|, (N|Real<T>)(?=>)/g, "")
+    .replace(/\bN\b|Real<T>/g, "Fixed")
+    .replaceAll("Ordinary", "number");
 }
 
 /** A fact, and those that it implies: with a parameter required, or a union cut short. */
