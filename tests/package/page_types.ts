@@ -1,7 +1,8 @@
 // Never run: page_types_check.ts gives it to the type check.
 // deno-fmt-ignore-file
 import { openPage, type Page, type PageOptions, type Scene } from "../../browser.ts";
-import { defineGame, type EntityLister, type EntitySource, field, fixed } from "../../mod.ts";
+import { drawPhysics, NetworkPanel, startFrameLoop } from "../../browser.ts";
+import { connect, defineGame, type EntityLister, type EntitySource, field, fixed } from "../../mod.ts";
 import { type Game, input, OfflineMatch, type Schema, table, vector, View } from "../../mod.ts";
 
 type Same<A, B> = (<X>() => X extends A ? 1 : 2) extends <X>() => X extends B ? 1 : 2 ? true : false;
@@ -41,6 +42,14 @@ openPage(old, {
   entities: ({ state }) =>
     [...state.heroes].map(({ index, position, hp }) => ({ key: index, position, data: { hp } })),
   draw: ({ entities }) => entities.forEach(({ data }) => exactly<number>()(data.hp, true)),
+});
+
+// The parts take a plain game too.
+declare const context: CanvasRenderingContext2D;
+const player = connect(plain), panel = new NetworkPanel(player);
+startFrameLoop(player, (nowMs) => {
+  panel.update(nowMs);
+  drawPhysics(context, player.world!.physics, { previous: player.previous?.physics });
 });
 
 // Several kinds make a union, which narrows.

@@ -104,6 +104,12 @@ const STYLE = `
 .tw-panel > .tw-graphs { display: grid; gap: 5px 14px; margin-top: 3px;
   grid-template-columns: repeat(auto-fit, minmax(170px, 1fr)) }`;
 
+/** What the panel uses of a connection, which is the same for every game. */
+export type Link = Pick<
+  Connection,
+  "network" | "totals" | "options" | "transport" | "configure" | "simulate" | "cut"
+>;
+
 /**
  * Live graphs of a connection's link, with controls that change its mode and make the link worse.
  * Put {@linkcode element} anywhere, and call {@linkcode update} on each drawn frame.
@@ -111,7 +117,7 @@ const STYLE = `
 export class NetworkPanel {
   /** An `aside` with its styles, which is in no document until you put it there. */
   readonly element: HTMLElement;
-  readonly #connection: Connection;
+  readonly #connection: Link;
   readonly #graphs = GRAPHS.map((spec) => new Graph(spec));
   readonly #history: { atMs: number; totals: ClientTotals }[] = [];
   readonly #ghost = element("input", { type: "checkbox" });
@@ -127,7 +133,7 @@ export class NetworkPanel {
   #cutUntilMs = 0;
 
   /** `network` is the simulated link that the connection was opened with, if any. */
-  constructor(connection: Connection, network: Network = {}) {
+  constructor(connection: Link, network: Network = {}) {
     addStyle(THEME);
     addStyle(STYLE);
     this.#connection = connection;
