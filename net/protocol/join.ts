@@ -5,13 +5,19 @@ import { MAX_PLAYERS } from "../../engine/game/definition.ts";
 import type { GameIdentity } from "../../engine/game/rules.ts";
 import type { Settings } from "../../engine/game/settings.ts";
 import { JsonObject, ShapeError } from "./json_object.ts";
-import { MAX_REDUNDANCY, PROTOCOL_VERSION } from "./limits.ts";
-import type { Ticket } from "./ticket.ts";
+import { MAX_REDUNDANCY, MAX_TICK, PROTOCOL_VERSION } from "./limits.ts";
+import { MAX_LOCAL_PLAYERS, type Ticket } from "./ticket.ts";
 
 /** A room's name. It is safe in a URL, a file's name and a log. */
 export const ROOM_NAME = /^[\w-]{1,64}$/;
-/** Characters in an admission or a resume token, at most. */
+/** Characters in an admission, at most. */
 export const MAX_TOKEN_LENGTH = 4096;
+/** The same for a resume token, which holds what up to four admissions said. */
+export const MAX_RESUME_LENGTH = 4 * MAX_TOKEN_LENGTH;
+/** The longest name that a join or an admission may give. It is cut to what can be shown. */
+export const MAX_NAME_LENGTH = 256;
+/** The longest name of a team that is read. Whether the game has that team is for the server. */
+export const MAX_TEAM_LENGTH = 64;
 const HEX_32_BYTES = /^[0-9a-f]{64}$/;
 /** Other servers that a grant names, at most. A client ignores any more. */
 export const MAX_FLEET_ADDRESSES = 16;
@@ -19,22 +25,59 @@ export const MAX_FLEET_ADDRESSES = 16;
 export const STALE_SERVER =
   "The server is stale: the game has been edited since it started. Restart the server.";
 
+/** A further player on the same connection. */
+export interface LocalJoin {
+  /** What other players see. */
+  readonly name?: string;
+  /** The team that it would like, in a game that has teams. */
+  readonly team?: string;
+  /** Its own, on a server that has a secret. Without one it is a guest of the first player. */
+  readonly admission?: string;
+}
+
 /** A client's request for a seat, or to watch. Only `game` is needed. */
 export interface JoinRequest {
   /** The game that the client runs. */
   readonly game: GameIdentity;
   /** The room to join or open. Without it, any public room with a free seat. */
   readonly room?: string;
-  /** What other players see. It is cut to 32 bytes. */
+  /** With `false`, a room that is not there is not opened: the join is refused as `absent`. */
+  readonly create?: boolean;
+  /** What other players see. The world has its first 32 bytes. */
   readonly name?: string;
   /** From the game's backend, for a server that has a secret. */
   readonly admission?: string;
-  /** From an earlier grant. It stands in for every other field but `game`. */
+  /** From an earlier grant. It stands in for the fields that say who joins, and where. */
   readonly resume?: string;
   /** Whether to watch, and take no seat. */
   readonly spectate?: boolean;
   /** Settings for the room, if this join opens it. */
   readonly settings?: Settings;
+  /** The team that the player would like, in a game that has teams. */
+  readonly team?: string;
+  /** The players after the first, all seated or none. With `resume`, those to add. */
+  readonly locals?: readonly LocalJoin[];
+  /** With `resume` and `locals`: the live session that should take the new seats. */
+  readonly session?: number;
+  /** Further seats that the room must have, which are held for 30 s for those who name it. */
+  readonly reserve?: number;
+  /** Whether the client takes the messages about who is in the room. */
+  readonly presence?: boolean;
+}
+
+/** How a match ended. */
+export interface MatchOutcome {
+  /** The tick on which the game called `finish`. */
+  readonly tick: number;
+  /** Who held a seat then, and in a game with teams on which. */
+  readonly players: readonly {
+    readonly seat: number;
+    readonly id: string;
+    readonly name: string;
+    readonly team?: string;
+  }[];
+  /** What the game's `result` gave, as JSON keeps it. */
+  readonly result: unknown;
 }
 
 /** Where a session's datagrams may go. Each way carries the same datagrams. */
@@ -56,6 +99,10 @@ export interface JoinGrant extends Addresses {
   readonly resume: string;
   /** Origins of other servers that take the same joins, such as `https://b.example:7777`. */
   readonly fleet: readonly string[];
+  /** The resume token's match, if that is over and the ticket is for a later one in its room. */
+  readonly follows?: string;
+  /** With `follows`: how that match ended, if the server still knows. */
+  readonly outcome?: MatchOutcome;
 }
 
 /** Why a join was refused. */
@@ -78,10 +125,12 @@ export type RefusalCode =
   | "forbidden"
   /** The server removed this player from this match. */
   | "removed"
-  /** The settings are not the game's. */
+  /** The settings, or the team, are not the game's. */
   | "settings"
-  /** There is no such room to watch. */
+  /** There is no such room to watch, or to join without opening it. */
   | "absent"
+  /** The game has locked the room against new players. */
+  | "locked"
   /** The game's code threw while the room was being opened. */
   | "fault"
   /** The room or the server has no place left. */
@@ -104,6 +153,7 @@ const STATUSES: Record<RefusalCode, number> = {
   removed: 403,
   settings: 400,
   absent: 404,
+  locked: 423,
   fault: 500,
   full: 503,
   rate: 429,
@@ -120,6 +170,8 @@ export interface JoinRefusal {
   readonly retry: boolean;
   /** With `full`: it is the server that has no place, so another room would do no better. */
   readonly serverFull?: boolean;
+  /** With `ended`: how the match ended, if it had a result and the server still knows it. */
+  readonly outcome?: MatchOutcome;
 }
 
 /** The answer to a join. Tell the two apart by `"refused" in reply`. */
@@ -143,7 +195,7 @@ export const ENDED: JoinRefusal = /* @__PURE__ */ refusal(
 );
 
 /** The HTTP status that goes with a reply. */
-export function statusOf(reply: JoinReply): number {
+export function statusOf(reply: JoinReply | { readonly left: true }): number {
   if (!("refused" in reply)) return 200;
   return Object.hasOwn(STATUSES, reply.refused) ? STATUSES[reply.refused] : 400;
 }
@@ -173,13 +225,25 @@ export function parseJoinRequest(text: string): JoinRequest | JoinRefusal {
         checksum: game.integer("checksum", 0, 2 ** 32 - 1),
       },
       room: body.ifHas("room")?.matching("room", ROOM_NAME, "1 to 64 letters, digits, - or _"),
-      name: body.ifHas("name")?.text("name", 256),
-      admission: body.ifHas("admission")?.text("admission", MAX_TOKEN_LENGTH),
-      resume: body.ifHas("resume")?.text("resume", MAX_TOKEN_LENGTH),
+      create: body.ifHas("create")?.flag("create"),
+      ...readPlayer(body),
+      resume: body.ifHas("resume")?.text("resume", MAX_RESUME_LENGTH),
       spectate: body.ifHas("spectate")?.flag("spectate"),
       settings: body.ifHas("settings")?.scalars("settings"),
+      locals: body.ifHas("locals")?.objects("locals", MAX_LOCAL_PLAYERS - 1).map(readPlayer),
+      session: body.ifHas("session")?.integer("session", 0, 2 ** 32 - 1),
+      reserve: body.ifHas("reserve")?.integer("reserve", 0, MAX_PLAYERS - 1),
+      presence: body.ifHas("presence")?.flag("presence"),
     };
   });
+}
+
+function readPlayer(player: JsonObject): LocalJoin {
+  return {
+    name: player.ifHas("name")?.text("name", MAX_NAME_LENGTH),
+    team: player.ifHas("team")?.text("team", MAX_TEAM_LENGTH),
+    admission: player.ifHas("admission")?.text("admission", MAX_TOKEN_LENGTH),
+  };
 }
 
 /** The body of a reply, with the ticket's keys in hex. */
@@ -194,17 +258,13 @@ export function encodeJoinReply(reply: JoinReply): string {
 export function parseJoinReply(text: string): JoinReply {
   return refuseMalformed("The answer is not from a Tickwire server", () => {
     const body = JsonObject.parse(text);
-    if (body.ifHas("refused")) {
-      const refused = body.text("refused", 32) as RefusalCode;
-      const reply = { refused, message: body.text("message", 8192), retry: body.flag("retry") };
-      return body.ifHas("serverFull")?.flag("serverFull") ? { ...reply, serverFull: true } : reply;
-    }
+    if (body.ifHas("refused")) return readRefusal(body);
     const udp = body.object("udp");
     const webTransport = body.ifHas("webTransport")?.object("webTransport");
     return {
       ticket: readTicket(body.object("ticket")),
       room: body.matching("room", ROOM_NAME, "a room's name"),
-      resume: body.text("resume", MAX_TOKEN_LENGTH),
+      resume: body.text("resume", MAX_RESUME_LENGTH),
       udp: { host: udp.text("host", 255), port: udp.integer("port", 1, 65535) },
       webSocket: body.matching("webSocket", /^wss?:\/\/\S+$/, "a WebSocket URL"),
       webTransport: webTransport && {
@@ -213,8 +273,31 @@ export function parseJoinReply(text: string): JoinReply {
           ?.matching("certificateHash", HEX_32_BYTES, "32 bytes in hex"),
       },
       fleet: body.list("fleet", /^https?:\/\/\S+$/, "URLs").slice(0, MAX_FLEET_ADDRESSES),
+      ...body.ifHas("follows") && { follows: body.text("follows", 128) },
+      ...body.ifHas("outcome") && { outcome: readOutcome(body.object("outcome")) },
     };
   });
+}
+
+/** Reads a body that has `refused`. */
+export function readRefusal(body: JsonObject): JoinRefusal {
+  return {
+    refused: body.text("refused", 32) as RefusalCode,
+    message: body.text("message", 8192),
+    retry: body.flag("retry"),
+    ...body.ifHas("serverFull")?.flag("serverFull") && { serverFull: true },
+    ...body.ifHas("outcome") && { outcome: readOutcome(body.object("outcome")) },
+  };
+}
+
+function readOutcome(outcome: JsonObject): MatchOutcome {
+  const players = outcome.objects("players").map((player) => ({
+    seat: player.integer("seat", 0, MAX_PLAYERS - 1),
+    id: player.text("id", MAX_NAME_LENGTH),
+    name: player.text("name", MAX_NAME_LENGTH),
+    ...player.ifHas("team") && { team: player.text("team", MAX_TEAM_LENGTH) },
+  }));
+  return { tick: outcome.integer("tick", 0, MAX_TICK), players, result: outcome.value("result") };
 }
 
 function readTicket(ticket: JsonObject): Ticket {
@@ -230,6 +313,8 @@ function readTicket(ticket: JsonObject): Ticket {
       ...config.ifHas("isPrivate") && { isPrivate: config.flag("isPrivate") },
     },
     seat: ticket.ifHas("seat")?.integer("seat", 0, MAX_PLAYERS - 1),
+    ...ticket.ifHas("seats") && { seats: ticket.integers("seats", 0, MAX_PLAYERS - 1) },
+    ...ticket.ifHas("presence") && { presence: ticket.flag("presence") },
     seatKept: ticket.ifHas("seatKept")?.flag("seatKept"),
     holdTicks: ticket.integer("holdTicks", 0, 2 ** 16),
     redundancy: ticket.is("redundancy", "auto")
@@ -241,7 +326,8 @@ function readTicket(ticket: JsonObject): Ticket {
   };
 }
 
-function refuseMalformed<T>(what: string, read: () => T): T | JoinRefusal {
+/** What `read` gives, or a `malformed` refusal that starts with `what`. */
+export function refuseMalformed<T>(what: string, read: () => T): T | JoinRefusal {
   try {
     return read();
   } catch (error) {

@@ -36,8 +36,15 @@ export class JsonObject {
     return new JsonObject(this.#fields[name], name);
   }
 
-  objects(name: string): JsonObject[] {
-    return this.#read<unknown[]>(name, "a list", Array.isArray)
+  /** A field of any kind, unchecked. */
+  value(name: string): unknown {
+    return this.#fields[name];
+  }
+
+  objects(name: string, maxLength = Infinity): JsonObject[] {
+    const fits = (value: unknown) => Array.isArray(value) && value.length <= maxLength;
+    const described = maxLength === Infinity ? "a list" : `a list of up to ${maxLength}`;
+    return this.#read<unknown[]>(name, described, fits)
       .map((item) => new JsonObject(item, `each of ${name}`));
   }
 

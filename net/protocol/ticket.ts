@@ -1,5 +1,8 @@
 import type { MatchConfig } from "../../engine/game/match_config.ts";
 
+/** The players that one session can hold. */
+export const MAX_LOCAL_PLAYERS = 4;
+
 /** All that a client needs to play in a room. It holds keys, so it is never logged or stored. */
 export interface Ticket {
   /** The match's id, which stays through a restart or a move. */
@@ -10,6 +13,10 @@ export interface Ticket {
   readonly config: MatchConfig;
   /** The seat; `undefined` for a spectator. */
   readonly seat: number | undefined;
+  /** Where the session has several players: the seat of each, in the join's order. */
+  readonly seats?: readonly number[];
+  /** Set if the join asked for presence. Only then does either end use its messages. */
+  readonly presence?: boolean;
   /** For a player who was here before, whether the seat is the old one; else `undefined`. */
   readonly seatKept: boolean | undefined;
   /** How long the room repeats a missing input. */
@@ -22,6 +29,11 @@ export interface Ticket {
   readonly clientKey: Uint8Array;
   /** The key of the server's datagrams. */
   readonly serverKey: Uint8Array;
+}
+
+/** The seats of a ticket's players, the first player's first. A spectator has none. */
+export function seatsOf({ seat, seats }: Pick<Ticket, "seat" | "seats">): readonly number[] {
+  return seats ?? (seat === undefined ? [] : [seat]);
 }
 
 /** What a host draws from a secure generator for each new session. */
