@@ -13,7 +13,8 @@ import { type Occupancy, SeatMap } from "./seat_map.ts";
 import type { Admitted, RemoteShard, ShardListener } from "./shard/messages.ts";
 import { causeOf } from "./shard/time_limit.ts";
 import type { MatchResult, MatchStore, SavedMatch, StoreHost } from "./store.ts";
-import { newMatchId, randomName, type System } from "./system.ts";
+import { newMatchId } from "./match_id.ts";
+import { randomName, type System } from "./system.ts";
 
 const STOPPING = refusal("unavailable", "The server is stopping. Try again soon.");
 const SESSIONS_FULL = serverFull("The server is full. Try again later.");

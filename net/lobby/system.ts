@@ -32,9 +32,3 @@ export function randomKey({ random }: System): Uint8Array {
 export function randomName({ random }: System, length: number): string {
   return Array.from({ length }, () => ALPHABET[random.bits() >>> 27]).join("");
 }
-
-/** Such as `20260131-184502-k3f9q2x7mb`. */
-export function newMatchId(system: System): string {
-  const time = system.isoTime().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
-  return `${time}-${randomName(system, 10)}`;
-}

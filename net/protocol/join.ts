@@ -67,6 +67,8 @@ export interface JoinRequest {
 
 /** How a match ended. */
 export interface MatchOutcome {
+  /** The match's id. */
+  readonly match: string;
   /** The tick on which the game called `finish`. */
   readonly tick: number;
   /** Who held a seat then, and in a game with teams on which. */
@@ -101,7 +103,7 @@ export interface JoinGrant extends Addresses {
   readonly fleet: readonly string[];
   /** The resume token's match, if that is over and the ticket is for a later one in its room. */
   readonly follows?: string;
-  /** With `follows`: how that match ended, if the server still knows. */
+  /** How the ticket's match ended, if it has; else how the one in `follows` did, if that is known. */
   readonly outcome?: MatchOutcome;
 }
 
@@ -297,7 +299,8 @@ function readOutcome(outcome: JsonObject): MatchOutcome {
     name: player.text("name", MAX_NAME_LENGTH),
     ...player.ifHas("team") && { team: player.text("team", MAX_TEAM_LENGTH) },
   }));
-  return { tick: outcome.integer("tick", 0, MAX_TICK), players, result: outcome.value("result") };
+  const match = outcome.text("match", 128), tick = outcome.integer("tick", 0, MAX_TICK);
+  return { match, tick, players, result: outcome.value("result") };
 }
 
 function readTicket(ticket: JsonObject): Ticket {
