@@ -29,7 +29,7 @@ export function arrayCodec<T>(type: ArrayType, item: Codec<T>): Codec<T[]> {
 const label = (index: number): string => `[${index}]`;
 
 /** All that an array or a list does. An author holds its face, which `array_face.ts` makes. */
-export class ArrayView<T = unknown> extends PlaceView {
+class ArrayView<T> extends PlaceView {
   readonly #type: ArrayType;
   readonly #cells: Cells<T>;
   readonly #face: object;
@@ -39,7 +39,7 @@ export class ArrayView<T = unknown> extends PlaceView {
     super(...place);
     this.#type = type;
     this.#cells = new Cells(this, item, this.$at + (type.kind === "list" ? 1 : 0), label);
-    this.#face = arrayFace(this as ArrayView, type.kind === "array");
+    this.#face = arrayFace(this, type.kind === "array");
   }
 
   override $lend(): object {

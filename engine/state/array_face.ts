@@ -1,6 +1,5 @@
 // Makes an array or a list of the state pass for an ordinary array.
-import type { ArrayView } from "./array.ts";
-import { type Face, methods } from "./array_methods.ts";
+import { type Face, type Items, methods } from "./array_methods.ts";
 import { expose } from "./view.ts";
 
 /** Up to this length, a fixed array has a property for each item. */
@@ -66,7 +65,7 @@ function accessorOf(index: number): PropertyDescriptor & ThisType<Face> {
  * A list cannot be, since a rollback changes its length unseen, and a long array would need a
  * property for each item: those are proxies.
  */
-export function arrayFace(view: ArrayView, isFixed: boolean): object {
+export function arrayFace(view: Items, isFixed: boolean): object {
   const face = Object.defineProperty([], "$view", { value: view, configurable: true });
   for (const key of Reflect.ownKeys(methods)) {
     Object.defineProperty(face, key, { value: methods[key], configurable: true });

@@ -5,10 +5,23 @@
  *
  * @module
  */
-import type { ArrayView } from "./array.ts";
+
+/** What the methods are made of. `ArrayView` says what each does. */
+export interface Items {
+  readonly $name: string;
+  readonly extent: number;
+  at(index: number): unknown;
+  put(index: number, value: unknown): void;
+  iterator(): Iterator<unknown>;
+  copy(start: number, end: number): unknown[];
+  fill(value: unknown, start: number, end: number): void;
+  replace(start: number, count: number, values: readonly unknown[]): void;
+  add(end: "front" | "back", values: readonly unknown[]): void;
+  toJSON(): unknown[];
+}
 
 /** What an author holds of an array or a list. */
-export type Face = unknown[] & { readonly $view: ArrayView };
+export type Face = unknown[] & { readonly $view: Items };
 
 /** An index as the methods of arrays take it: from the end if negative, and kept within `length`. */
 function clamped(index: number, length: number): number {
@@ -27,7 +40,7 @@ function search(face: Face, test: Visit, self: unknown, wanted: boolean): number
   return -1;
 }
 
-function take(view: ArrayView, start: number, count: number, values: unknown[] = []): unknown[] {
+function take(view: Items, start: number, count: number, values: unknown[] = []): unknown[] {
   const removed = view.copy(start, start + count);
   view.replace(start, count, values);
   return removed;

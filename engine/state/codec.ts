@@ -1,7 +1,6 @@
 // How values become words. Rows, records, arrays, lists and grids all go through these.
 import { outOfRange } from "../math/numbers.ts";
 import type { PagedWords } from "./pages.ts";
-import type { Accessor, Member } from "./row.ts";
 import { type PlaceView, viewOf } from "./view.ts";
 
 /**
@@ -25,6 +24,30 @@ export interface Codec<T = unknown> {
   write(words: Int32Array, at: number, value: T): Complaint;
   /** A live view, if the value is an object. */
   view?(words: Int32Array, at: number, name: string, pages: PagedWords | undefined): PlaceView;
+}
+
+/**
+ * How a field is read from a row and written to it.
+ *
+ * @ignore
+ */
+export interface Accessor<T> {
+  /** Decodes the field from its words. */
+  get(this: PlaceView): T;
+  /** Encodes `value` into its words. A read-only field has none. */
+  set?(this: PlaceView, value: T): void;
+}
+
+/**
+ * A field's place among the members of a row.
+ *
+ * @ignore
+ */
+export interface Member {
+  /** Its name in the row. */
+  readonly key: string;
+  /** Its number, which is where the row keeps its view. */
+  readonly slot: number;
 }
 
 /** The complaint of a place that holds something other than `value`. */

@@ -1,7 +1,5 @@
+import { RUN_SHIFT } from "./pages.ts";
 import type { RowType } from "./row.ts";
-
-/** A row of a region that is one large field has 2^3 words. */
-export const RUN_SHIFT = 3;
 
 /** The fields that a region's words hold, by which a report names and reads them. */
 export type Contents = Pick<RowType, "fields" | "numbers">;

@@ -1,4 +1,3 @@
-import type { BodyId, JointId, ShapeId } from "../physics/definitions.ts";
 import type { RowHandle } from "./table.ts";
 
 /**
@@ -12,4 +11,9 @@ import type { RowHandle } from "./table.ts";
  * assert(unit.target === NONE && !unit.body);
  * ```
  */
-export const NONE = 0 as RowHandle & BodyId & ShapeId & JointId;
+export const NONE = 0 as RowHandle & {
+  // The brands of the physics' handles, which this layer lies beneath.
+  readonly __body: true;
+  readonly __shape: true;
+  readonly __joint: true;
+};

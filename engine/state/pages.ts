@@ -10,7 +10,8 @@
  * @module
  */
 
-import { RUN_SHIFT } from "./layout.ts";
+/** A row of a region that is one large field has 2^3 words. */
+export const RUN_SHIFT = 3;
 
 /** A page is 2^3 rows, and a chapter 2^5 pages. */
 export const PAGE_SHIFT = 3;

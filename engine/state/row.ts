@@ -1,22 +1,10 @@
 import type { Fixed } from "../math/fixed.ts";
 import type { Numbers } from "../math/numbers.ts";
-import type { Codec } from "./codec.ts";
+import type { Accessor, Codec, Member } from "./codec.ts";
 import type { PagedWords } from "./pages.ts";
 import { detach, expose, PlaceView } from "./view.ts";
 
 export { detach };
-
-/**
- * How a field is read from a row and written to it.
- *
- * @ignore
- */
-export interface Accessor<T> {
-  /** Decodes the field from its words. */
-  get(this: PlaceView): T;
-  /** Encodes `value` into its words. A read-only field has none. */
-  set?(this: PlaceView, value: T): void;
-}
 
 /**
  * The type of one member of a row, which holds a `T`. Where a game of plain numbers sees another
@@ -83,18 +71,6 @@ export type FieldType =
     readonly height: number;
     readonly item: Field;
   };
-
-/**
- * A field's place among the members of a row.
- *
- * @ignore
- */
-export interface Member {
-  /** Its name in the row. */
-  readonly key: string;
-  /** Its number, which is where the row keeps its view. */
-  readonly slot: number;
-}
 
 /** The members of a row, by name. */
 export type Fields = Readonly<Record<string, Field>>;

@@ -1,9 +1,15 @@
 import { ONE } from "../math/fixed.ts";
 import type { Numbers, Vec2 } from "../math/numbers.ts";
 import { wrapForField } from "../math/wrap.ts";
-import { checkSource, type Codec, scalarAccessor, viewAccessor } from "./codec.ts";
+import {
+  type Accessor,
+  checkSource,
+  type Codec,
+  type Member,
+  scalarAccessor,
+  viewAccessor,
+} from "./codec.ts";
 import type { PagedWords } from "./pages.ts";
-import type { Accessor, Member } from "./row.ts";
 import { steps, wrapping } from "./scalars.ts";
 import { expose, PlaceView, viewOf } from "./view.ts";
 
