@@ -5,6 +5,7 @@ import { CarryError, changedType, copyRows, moveHandle } from "../state/carry.ts
 import { ValueCarrier } from "../state/carry_value.ts";
 import { detach, type Field } from "../state/row.ts";
 import type { BlockTable, TableLayout, TableSpec } from "../state/table.ts";
+import { standingFields } from "./door.ts";
 import type { Match } from "./match.ts";
 import type { Rules } from "./rules.ts";
 import { type Settings, settingWord } from "./settings.ts";
@@ -37,6 +38,7 @@ export function carry(from: Simulation, match: Match): Simulation {
   if (from.phase !== "lobby") header.phase = from.phase;
   carrier.physics();
   carrier.players();
+  carrier.door();
   carrier.state();
   return to;
 }
@@ -88,6 +90,25 @@ class Carrier {
     this.#copyRows(({ players }) => players);
     for (const { seat, id, name, connected, ready, missedTicks, commandCount } of from) {
       Object.assign(to.at(seat)!, { seat, id, name, connected, ready, missedTicks, commandCount });
+    }
+  }
+
+  /** The lock, and each player's standing. That is settled on entry, so none can be made up. */
+  door(): void {
+    const from = this.#from,
+      to = this.#to,
+      before = from.match.rules.door,
+      after = to.match.rules.door;
+    if (!after) return;
+    if (before) to.room[from.room.isLocked ? "lock" : "unlock"]();
+    const old = before ? standingFields(before.spec) : {};
+    for (const player of from.players) {
+      const rows = { from: player, to: to.players.at(player.seat)! };
+      for (const [key, type] of Object.entries(standingFields(after.spec))) {
+        if (!old[key]) throw new CarryError(`the game now has ${before ? "teams" : "a room"}`);
+        const versions = { ...rows, oldStart: undefined, newStart: undefined };
+        this.#field(`players[${player.seat}]`, key, [old[key], type], versions);
+      }
     }
   }
 

@@ -48,17 +48,15 @@ export class WorldReader {
       .map(([name]) => [name, state[name] as Table<AnyRow>]);
   }
 
-  /** The phase, the game's state, the players, the physics if it has any, and the generator. */
+  /** The phase, the game's state, the players, the room and the physics if it has them, and the generator. */
   tree(): Branch {
     const { phase, players, physics, block, match: { rules } } = this.#world;
     const random = block.words.subarray(rules.random.base, rules.random.base + rules.random.stride);
     return {
       phase,
       state: this.#state(),
-      players: branch(players, ({ seat, id, name, connected, ready }) => [
-        seat,
-        { id, name, connected, ready },
-      ]),
+      players: branch(players, (player) => [player.seat, playerOf(player)]),
+      ...rules.door && { room: { locked: this.#world.room.isLocked } },
       ...rules.schema.physics && { physics: this.#physics(physics) },
       random: Array.from(random, (word) => (word >>> 0).toString(16).padStart(8, "0")).join(""),
     };
@@ -182,6 +180,12 @@ export class WorldReader {
       }),
     };
   }
+}
+
+/** The last three are there only in a game that declares `room`. */
+function playerOf(player: Readonly<Record<string, unknown>>): Branch {
+  const keys = ["id", "name", "connected", "ready", "bot", "team", "teamFixed"];
+  return branch(keys.filter((key) => key in player), (key) => [key, player[key] as Tree]);
 }
 
 /** Only what is off is marked, so a world reads the same in a release that cannot switch things off. */

@@ -6,6 +6,7 @@ import { CarryError } from "../../engine/state/carry.ts";
 import arena from "../../games/arena/mod.ts";
 import football from "../../games/football/mod.ts";
 import { defineGame, detach, field, fixed, fx, input, table, vector } from "../../mod.ts";
+import { describeWorld } from "../../net/record/inspect.ts";
 
 const unit = {
   hp: field.int,
@@ -273,4 +274,20 @@ Deno.test("a game that is switched to plain numbers, or back, keeps what its val
   const retyped = (hp) => carry(old, edited({ state: { hp }, numbers: "plain" })).state.hp;
   assertEquals(retyped(field.number), 2.5);
   assertThrows(() => retyped(field.int), CarryError, "state.hp can no longer be");
+});
+
+Deno.test("the lock and the teams outlast an edit, unless a player's team is gone", () => {
+  const withTeams = (...teams) => edited({ room: { teams } });
+  const old = played(withTeams("red", "blue"), 5);
+  old.room.lock();
+  const { room, players } = describeWorld(carry(old, withTeams("green", "blue", "red")), field);
+  assertEquals(room, { locked: true });
+  assertEquals(Object.values(players).map(({ team, bot }) => [team, bot]), [["red", true], [
+    "blue",
+    true,
+  ]]);
+  const gone = 'players[1].team can no longer be "blue"';
+  assertThrows(() => carry(old, withTeams("red", "green")), CarryError, gone);
+  assertThrows(() => carry(army(), withTeams("red", "blue")), CarryError, "now has a room");
+  assertEquals(carry(old, edited({})).players.size, 2);
 });
