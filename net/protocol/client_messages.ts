@@ -6,8 +6,9 @@ import { MalformedError, NO_BYTES, type Reader, type Writer } from "./bits.ts";
 import { type Close, readClose, writeClose } from "./close.ts";
 import { readTypedCommand, writeTypedCommand } from "./command_codec.ts";
 import { MAX_FIELD_NAME_BYTES, packDifferences, unpackDifferences } from "./differences.ts";
+import { type DocumentAck, type DocumentPart, readDocumentAck, readDocumentPart, writeDocumentMessage } from "./document.ts";
 import { readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
-import { MAX_STATE_PARTS, MAX_TICK } from "./limits.ts";
+import { MAX_STATE_PARTS, MAX_TICK, WISHES_FORMAT } from "./limits.ts";
 import type { Challenge } from "./server_messages.ts";
 import { slabWords } from "./slab.ts";
 
@@ -52,6 +53,8 @@ export interface StateAck {
 /** A command, repeated until a frame holds it. */
 export interface CommandMessage {
   readonly type: "command";
+  /** Whose it is, in a session of several seats. By default, that of the datagram's first Input. */
+  readonly seat?: number;
   /** How many commands the seat sent before it. */
   readonly number: number;
   readonly text: string;
@@ -60,6 +63,7 @@ export interface CommandMessage {
 /** A typed command, numbered along with those of text, and likewise repeated. */
 export interface TypedCommandMessage extends QueuedCommand {
   readonly type: "typedCommand";
+  readonly seat?: number;
   readonly number: number;
 }
 
@@ -70,7 +74,7 @@ export interface DesyncMessage {
   readonly differences: readonly Difference[];
 }
 
-/** A client's datagram holds an Input, and then any of the others. */
+/** A client's datagram holds an Input for each of its seats, and then any of the others. */
 export type ClientMessage =
   | Input
   | FrameRequest
@@ -80,7 +84,9 @@ export type ClientMessage =
   | TypedCommandMessage
   | DesyncMessage
   | Challenge
-  | Close;
+  | Close
+  | DocumentPart
+  | DocumentAck;
 
 /**
  * Says that a client takes States of up to `MAX_STATE_PARTS`. No State has this tick, so a server
@@ -100,7 +106,7 @@ export const MAX_STATE_ACK_BYTES = 64;
 /** Differences in a report, at most. */
 export const MAX_REPORTED_FIELDS = 5;
 /** Bounds the work that one datagram can ask of a server. */
-const MAX_MESSAGES = 24;
+export const MAX_MESSAGES = 24;
 /** Frames in one request, at most. */
 export const MAX_REQUESTED_FRAMES = 4096;
 /** Enough for seats 0 to 31, and for a count of `MAX_REDUNDANCY` inputs. */
@@ -117,6 +123,9 @@ const TYPES = [
   "challenge",
   "close",
   "typedCommand",
+  "seat",
+  "document",
+  "documentAck",
 ] as const;
 /** What the first input of a message is coded against: a zero for each of a game's 32 fields. */
 const NEUTRAL = new Int32Array(32);
@@ -127,6 +136,10 @@ export function writeClientMessage(
   message: ClientMessage,
   schema: InputFormat,
 ): void {
+  if (isCommand(message) && message.seat !== undefined) {
+    writer.choice("seat", TYPES, 8);
+    writer.varint(message.seat);
+  }
   writer.choice(message.type, TYPES, 8);
   switch (message.type) {
     case "input":
@@ -161,8 +174,33 @@ export function writeClientMessage(
     }
     case "challenge":
       return writer.bits(message.token, 32);
+    case "document":
+    case "documentAck":
+      return writeDocumentMessage(writer, message);
     case "close":
       return writeClose(writer, message);
+  }
+}
+
+/**
+ * Appends one Input for each seat, in `budgetBytes` or as little more as their newest inputs need.
+ * Copies that do not fit are dropped from the oldest, which has been sent most often.
+ */
+export function writeInputs(
+  writer: Writer,
+  messages: readonly Input[],
+  schema: InputFormat,
+  budgetBytes: number,
+): void {
+  const start = writer.length;
+  for (const message of messages) writeClientMessage(writer, message, schema);
+  if (writer.length - start <= budgetBytes) return;
+  let copies = Math.max(...messages.map(({ inputs }) => inputs.length));
+  while (writer.length - start > budgetBytes && --copies > 0) {
+    writer.truncate(start);
+    for (const message of messages) {
+      writeClientMessage(writer, { ...message, inputs: message.inputs.slice(-copies) }, schema);
+    }
   }
 }
 
@@ -197,6 +235,11 @@ function readMessage(reader: Reader, schema: InputFormat): ClientMessage {
     }
     case "command":
       return { type, number: reader.varint(), text: reader.text(MAX_COMMAND_BYTES) };
+    case "seat": {
+      const seat = reader.varint(2 ** SEAT_BITS - 1), command = readMessage(reader, schema);
+      if (isCommand(command) && command.seat === undefined) return { ...command, seat };
+      throw new MalformedError("A seat is named only for a command, and once.");
+    }
     case "typedCommand": {
       const number = reader.varint(), tick = reader.varint(MAX_TICK);
       const body = readTypedCommand(reader, schema.commands);
@@ -213,9 +256,17 @@ function readMessage(reader: Reader, schema: InputFormat): ClientMessage {
     }
     case "challenge":
       return { type, token: reader.bits(32) };
+    case "document":
+      return readDocumentPart(reader, WISHES_FORMAT);
+    case "documentAck":
+      return readDocumentAck(reader);
     case "close":
       return readClose(reader);
   }
+}
+
+function isCommand(message: ClientMessage): message is CommandMessage | TypedCommandMessage {
+  return message.type === "command" || message.type === "typedCommand";
 }
 
 // Each input is coded against the one before, so a copy that did not change costs one bit.

@@ -33,14 +33,20 @@ export interface Close {
   readonly type: "close";
   readonly reason: CloseReason;
   readonly detail: string;
+  /** With `finished`, to a client that has presence: the room goes on, so join its next match. */
+  readonly follows?: true;
 }
 
-export function writeClose(writer: Writer, { reason, detail }: Close): void {
-  writer.choice(reason, CLOSE_REASONS, 8);
+/** That has the code after the last reason's. */
+const CODES = [...CLOSE_REASONS, "follows"] as const;
+
+export function writeClose(writer: Writer, { reason, detail, follows }: Close): void {
+  writer.choice(follows ? "follows" : reason, CODES, 8);
   writer.text(detail, MAX_DETAIL_BYTES);
 }
 
 export function readClose(reader: Reader): Close {
-  const reason = reader.choice(CLOSE_REASONS, 8);
-  return { type: "close", reason, detail: reader.text(MAX_DETAIL_BYTES) };
+  const reason = reader.choice(CODES, 8), detail = reader.text(MAX_DETAIL_BYTES);
+  if (reason === "follows") return { type: "close", reason: "finished", detail, follows: true };
+  return { type: "close", reason, detail };
 }

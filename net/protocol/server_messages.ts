@@ -1,6 +1,7 @@
 import { MalformedError, type Reader, type Writer } from "./bits.ts";
 import { type Close, readClose, writeClose } from "./close.ts";
-import { MAX_FRAME_BYTES, MAX_STATE_PARTS, MAX_TICK, STATE_PART_BYTES } from "./limits.ts";
+import { type DocumentAck, type DocumentPart, readDocumentAck, readDocumentPart, writeDocumentMessage } from "./document.ts";
+import { MAX_FRAME_BYTES, MAX_STATE_PARTS, MAX_TICK, PRESENCE_FORMAT, STATE_PART_BYTES } from "./limits.ts";
 
 /** Sent on every tick: how far the room has come, and what it has of the client's inputs. */
 export interface Ack {
@@ -38,7 +39,7 @@ export interface Challenge {
 }
 
 /** A server's datagram holds one or more of these. */
-export type ServerMessage = Ack | Frames | StatePart | Challenge | Close;
+export type ServerMessage = Ack | Frames | StatePart | Challenge | Close | DocumentPart | DocumentAck;
 
 /** Their count has one byte. */
 export const MAX_FRAMES_PER_MESSAGE = 255;
@@ -46,7 +47,7 @@ export const MAX_FRAMES_PER_MESSAGE = 255;
 const MAX_INPUT_LEAD_TICKS = 1023;
 
 /** In the order of their codes on the wire. */
-const TYPES = ["ack", "frames", "state", "challenge", "close"] as const;
+const TYPES = ["ack", "frames", "state", "challenge", "close", "document", "documentAck"] as const;
 
 /** Appends a message. Whether the datagram has room for it is the caller's to check. */
 export function writeServerMessage(writer: Writer, message: ServerMessage): void {
@@ -69,6 +70,9 @@ export function writeServerMessage(writer: Writer, message: ServerMessage): void
       return writer.bytes(message.bytes);
     case "challenge":
       return writer.bits(message.token, 32);
+    case "document":
+    case "documentAck":
+      return writeDocumentMessage(writer, message);
     case "close":
       return writeClose(writer, message);
   }
@@ -107,6 +111,10 @@ function readMessage(reader: Reader): ServerMessage {
     }
     case "challenge":
       return { type, token: reader.bits(32) };
+    case "document":
+      return readDocumentPart(reader, PRESENCE_FORMAT);
+    case "documentAck":
+      return readDocumentAck(reader);
     case "close":
       return readClose(reader);
   }

@@ -1,5 +1,6 @@
 // What a room tells its host.
 import type { PlayerIdentity, SeatChange } from "../../engine/game/frame.ts";
+import type { Settings } from "../../engine/game/settings.ts";
 import type { Difference } from "../../engine/state/diff.ts";
 import type { CloseReason } from "../protocol/close.ts";
 
@@ -49,6 +50,24 @@ export interface Lapse {
   readonly serial: number;
 }
 
+/** A player who stays for a room's next match. */
+export interface Stayer {
+  readonly seat: number;
+  /** With the name and the team as they stand. After a restore, `data` is that of the newest grant. */
+  readonly player: PlayerIdentity;
+  readonly shownName: string;
+  readonly isNameFixed: boolean;
+}
+
+/** The next match, as a room's people have agreed on it. */
+export interface Rematch {
+  readonly settings: Settings;
+  /** Whoever has been seated longest is first. */
+  readonly people: readonly Stayer[];
+  /** The seats of the server's own bots. */
+  readonly bots: readonly number[];
+}
+
 /** Every call is made on the tick's path, so none may block or throw. */
 export interface RoomListener {
   /** Frame `tick` is sealed. What became of it follows: `stepped` or `faulted`. */
@@ -59,6 +78,17 @@ export interface RoomListener {
   seatChanged?(change: SeatChange, player: Pick<PlayerIdentity, "id" | "name">): void;
   /** The seat stays the player's until its owner answers with `room.unseat`. */
   lapsed?(lapse: Lapse): void;
+  /** A grant's ticket is in use: its player has been heard from a proven address. */
+  arrived?(grant: Lapse): void;
+  /** The game has locked the room, or it is open again. A finished match is not locked. */
+  locked?(isLocked: boolean): void;
+  /**
+   * Asks for the next match. Its owner opens that, and closes this one as `finished`. Until then
+   * the room asks again every few seconds.
+   */
+  rematch?(next: Rematch): void;
+  /** The game's `rematch.settings` threw, hung or gave a wrong value. The settings stay. */
+  rematchSettingsFailed?(error: unknown): void;
   violated?(violation: Violation): void;
   desynced?(desync: Desync): void;
   /** The game called `finish`. The room stays open a little longer, for its last frames. */

@@ -15,7 +15,7 @@ import { History } from "./history.ts";
 import type { RoomListener } from "./listener.ts";
 import { DEFAULT_ROOM_OPTIONS, type RoomOptions } from "./room_options.ts";
 import type { RoomWorld } from "./room_world.ts";
-import { Roster } from "./roster.ts";
+import { Roster, type UnseatReason } from "./roster.ts";
 import type { SeatGrant } from "./seat.ts";
 
 /** A room that is further behind than this was paused. It skips the time, and does not race. */
@@ -44,15 +44,24 @@ export interface RoomSetup {
   readonly counters?: RoomCounters;
 }
 
-/** Who is to be let in: a player who has been given a seat, or else a spectator. */
+/** Who is to be let in: players who have been given seats, or else a spectator. */
 export interface Arrival {
+  /** Up to four, in the party's order. */
+  readonly grants?: readonly SeatGrant[];
   readonly grant?: SeatGrant;
   /** Whether the client says that it was here before. */
   readonly returning?: boolean;
+  /** Whether it speaks presence and wishes. */
+  readonly presence?: boolean;
+  readonly spectatorName?: string;
+  /** Whether an admission gave that name. */
+  readonly isNameFixed?: boolean;
+  /** The client's open session, to be given these seats in place of a new one. */
+  readonly session?: number;
 }
 
-/** Why a room takes no one: it is `full` of spectators, or it is `closed` or finished. */
-export type Refusal = "full" | "closed";
+/** Why a room takes no one: it is `full` of spectators, `locked`, or `closed` or finished. */
+export type Refusal = "full" | "locked" | "closed";
 
 /** The functions of a game that a tick calls, in their order. */
 export type GameCall = "checkInput" | "step" | "bot";
@@ -123,7 +132,7 @@ export class Room {
   /** Opens a session. */
   admit(arrival: Arrival, credentials: Credentials, nowMs: number): Ticket | Refusal {
     const { roster, world } = this, { options } = this.#context, roomMs = this.#roomMs(nowMs);
-    const { grant, returning } = arrival, held = grant && roster.personAt(grant.index);
+    const { grant = arrival.grants?.[0], returning } = arrival, held = grant && roster.personAt(grant.index);
     if (this.closedFor || (world.isFinished && !held)) return "closed";
     if (!grant && roster.spectators >= options.maxSpectators) return "full";
     roster.open(credentials, grant && roster.seat(grant, roomMs), roomMs);
@@ -253,9 +262,12 @@ export class Room {
   }
 
   /** Takes a seat from its player, who is told why. */
-  unseat(seat: number, reason: "left" | "removed", detail: string): void {
+  unseat(seat: number, reason: UnseatReason, detail: string): void {
     this.roster.unseat(seat, reason, detail);
   }
+
+  /** Has it close soon after the match finishes, with no intermission. */
+  forgoRematch(): void {}
 
   /** Stops the match here, and tells everyone why. */
   close(reason: CloseReason, detail: string): void {

@@ -10,10 +10,13 @@ import { Session } from "./session.ts";
 /** Closed sessions that one seat keeps, to tell their clients why. */
 const MAX_CLOSED_SESSIONS_PER_SEAT = 2;
 
+/** Why a seat is taken back. */
+export type UnseatReason = "left" | "removed" | "restarting";
+
 /** Who is in a room: the occupants that it has been given, and the sessions that it has opened. */
 export class Roster {
   readonly seats: (Seat | undefined)[];
-  readonly bots: readonly BotSeat[];
+  bots: readonly BotSeat[];
   readonly sessions = new Map<number, Session>();
   readonly #room: RoomContext;
 
@@ -62,6 +65,11 @@ export class Roster {
     const held = this.personAt(grant.index);
     held?.renew(grant.serial, nowMs);
     return this.seats[grant.index] = held ?? new Seat(this.#room, grant, nowMs);
+  }
+
+  /** Puts a bot in a seat that is free. */
+  seatBot(bot: LocalSeat, nowMs: number): void {
+    this.bots = [...this.bots, this.seats[bot.seat] = new BotSeat(this.#room, bot, nowMs)];
   }
 
   /** Takes a seat from its player, and tells the player's clients why. */

@@ -24,6 +24,10 @@ export interface SeatGrant {
   readonly player: PlayerIdentity;
   /** Rises with each grant in a room, also of the same seat to the same player. */
   readonly serial: number;
+  /** The name that others see, if it is not the player's as a world holds it. */
+  readonly shownName?: string;
+  /** Whether an admission gave that name, so that the player cannot change it. */
+  readonly isNameFixed?: boolean;
 }
 
 interface Closable {

@@ -16,11 +16,11 @@ import type { MatchLabel } from "../directory.ts";
 import type { LogEntry, LogFields } from "../log.ts";
 import type { Thread } from "../system.ts";
 import type { MatchEpoch } from "./epochs.ts";
-import { isHouseBot } from "./house_bots.ts";
+import { houseBots, isHouseBot } from "./house_bots.ts";
 import { Inbox } from "./inbox.ts";
 import type { RoomSummary, ShardListener } from "./messages.ts";
 import { kindOf, RoomCost } from "./room_cost.ts";
-import { causeOf, Overtime } from "./time_limit.ts";
+import { causeOf, Overtime, type TimeLimit } from "./time_limit.ts";
 
 /** How often a room hands over its record and its violations. A crash loses about this much. */
 const REPORT_INTERVAL_MS = 50;
@@ -103,6 +103,13 @@ export class HostedRoom implements RoomListener {
     // A goodbye that came before this join must not be taken for one that undoes it.
     this.#readInbox();
     return this.room.admit(arrival, credentials, nowMs);
+  }
+
+  /** Puts one of the server's own bots in a seat, if that is free. */
+  seatBot(seat: number, limit: TimeLimit): void {
+    const { room, world } = this;
+    if (room.closedFor || room.roster.seats[seat]) return;
+    this.#timed(() => room.roster.seatBot(limit.run("bot", () => houseBots(world, [seat]))[0], 0));
   }
 
   #readInbox(): void {

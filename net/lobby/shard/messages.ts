@@ -4,9 +4,10 @@ import type { CloseReason } from "../../protocol/close.ts";
 import type { Ticket } from "../../protocol/ticket.ts";
 import type { Chunk } from "../../record/container.ts";
 import type { RoomCounters } from "../../room/counters.ts";
-import type { Desync, Lapse, Violation } from "../../room/listener.ts";
+import type { Desync, Lapse, Rematch, Stayer, Violation } from "../../room/listener.ts";
 import type { Arrival, Refusal } from "../../room/room.ts";
 import type { RoomOptions } from "../../room/room_options.ts";
+import type { UnseatReason } from "../../room/roster.ts";
 import type { MatchLabel } from "../directory.ts";
 import type { Log } from "../log.ts";
 import type { Occupancy } from "../seat_map.ts";
@@ -36,12 +37,18 @@ export interface Opening {
   readonly settings: Settings;
   /** The seats of the server's own bots. */
   readonly bots: readonly number[];
+  /** Whether no person can have a seat, so that the bots wait for none. */
+  readonly isForBotsAlone?: boolean;
+  /** Those who come from the room's last match. They keep their order, and are seated together. */
+  readonly people?: readonly Stayer[];
 }
 
 /** A match that is back. */
 export interface Restored extends Occupancy {
   readonly tick: number;
   readonly settings: Settings;
+  readonly isLocked?: boolean;
+  readonly isFinished?: boolean;
 }
 
 /** A session that has been opened. */
@@ -95,7 +102,12 @@ export interface ShardCalls {
   restore(saved: SavedMatch): Promise<Restored>;
   /** `busy` if one more newcomer would harm those who are playing. */
   admit(match: string, arrival: Arrival): Admitted | Refusal | "busy";
-  unseat(match: string, seat: number, reason: "left" | "removed", detail: string): void;
+  /** A session ends with its last seat. After `restarting`, its client joins again. */
+  unseat(match: string, seat: number, reason: UnseatReason, detail: string): void;
+  /** Puts one of the server's bots in a free seat. It gives that up to any grant of it. */
+  seatBot(match: string, seat: number): void;
+  /** Has a match close soon after it finishes, with no intermission, or none any longer. */
+  forgoRematch(match: string): void;
   close(match: string, reason: CloseReason, detail: string): void;
 }
 
@@ -117,6 +129,11 @@ export interface ShardListener {
   finished(result: MatchResult): void;
   closed(match: string, reason: CloseReason): void;
   lapsed(match: string, lapse: Lapse): void;
+  /** A grant's ticket is in use. It is told once for each. */
+  arrived?(match: string, grant: Lapse): void;
+  locked?(match: string, isLocked: boolean): void;
+  /** Open the next match, and close this one as `finished`. It is repeated every 5 s until then. */
+  rematch?(match: string, next: Rematch): void;
   /** A session that `admit` opened is over. */
   sessionEnded(): void;
   violated(label: MatchLabel, violation: Violation): void;

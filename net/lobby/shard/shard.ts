@@ -4,6 +4,7 @@ import { sessionOf } from "../../protocol/encryption.ts";
 import type { Slices } from "../../protocol/slices.ts";
 import { RoomCounters } from "../../room/counters.ts";
 import type { Arrival, Refusal } from "../../room/room.ts";
+import type { UnseatReason } from "../../room/roster.ts";
 import type { SavedMatch } from "../store.ts";
 import { randomKey, type Thread } from "../system.ts";
 import { Capacity } from "./capacity.ts";
@@ -144,8 +145,16 @@ export abstract class Shard implements ShardCalls {
     return { ticket, udpPort: this.attach(session) };
   }
 
-  unseat(match: string, seat: number, reason: "left" | "removed", detail: string): void {
+  unseat(match: string, seat: number, reason: UnseatReason, detail: string): void {
     this.#rooms.get(match)?.room.unseat(seat, reason, detail);
+  }
+
+  seatBot(match: string, seat: number): void {
+    this.#rooms.get(match)?.seatBot(seat, this.#limit);
+  }
+
+  forgoRematch(match: string): void {
+    this.#rooms.get(match)?.room.forgoRematch();
   }
 
   close(match: string, reason: CloseReason, detail: string): void {

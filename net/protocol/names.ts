@@ -1,0 +1,34 @@
+import { asStored } from "../../engine/state/text.ts";
+
+/** Characters in a shown name, as a person counts them, at most. */
+export const MAX_SHOWN_NAME_LENGTH = 24;
+/** Bytes of UTF-8 in one, at most. Nine for each character is enough for any script. */
+export const MAX_SHOWN_NAME_BYTES = 9 * MAX_SHOWN_NAME_LENGTH;
+
+/** Controls, overrides of direction and the like. Scripts need the two joiners, and flags the tags. */
+const UNSHOWN = /(?![\u200c\u200d\u{e0020}-\u{e007f}])[\p{Cc}\p{Cf}\p{Cs}]/gu;
+/** A taller stack of marks is no spelling, and is drawn over its neighbours. */
+const STACKED_MARKS = /(\p{M}{4})\p{M}+/gu;
+const VISIBLE = /[^\s\p{M}\p{Default_Ignorable_Code_Point}\u2800]/u;
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** `text` as a name that others may be shown, or `fallback` if nothing visible is left of it. */
+export function cleanName(text: string, fallback = "Player"): string {
+  const tidy = text.slice(0, 4 * MAX_SHOWN_NAME_BYTES).replace(/[^\S\ufeff]/g, " ")
+    .replace(UNSHOWN, "").normalize().replace(STACKED_MARKS, "$1").replace(/ +/g, " ").trim();
+  const fitting = asStored(tidy, MAX_SHOWN_NAME_BYTES).length;
+  let name = "";
+  for (const character of charactersOf(tidy).slice(0, MAX_SHOWN_NAME_LENGTH)) {
+    if (name.length + character.length > fitting) break;
+    name += character;
+  }
+  return VISIBLE.test(name) ? name.trimEnd() : fallback;
+}
+
+/** The characters of `text`, as a person counts them. */
+export function charactersOf(text: string): string[] {
+  // The segmenter's tables take milliseconds to load, and Firefox before 125 has none.
+  if (/^[ -~]*$/.test(text) || !Intl.Segmenter) return [...text];
+  return Array.from((segmenter ??= new Intl.Segmenter()).segment(text), ({ segment }) => segment);
+}
