@@ -6,7 +6,13 @@ import { MalformedError, NO_BYTES, type Reader, type Writer } from "./bits.ts";
 import { type Close, readClose, writeClose } from "./close.ts";
 import { readTypedCommand, writeTypedCommand } from "./command_codec.ts";
 import { MAX_FIELD_NAME_BYTES, packDifferences, unpackDifferences } from "./differences.ts";
-import { type DocumentAck, type DocumentPart, readDocumentAck, readDocumentPart, writeDocumentMessage } from "./document.ts";
+import {
+  type DocumentAck,
+  type DocumentPart,
+  readDocumentAck,
+  readDocumentPart,
+  writeDocumentMessage,
+} from "./document.ts";
 import { readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
 import { MAX_STATE_PARTS, MAX_TICK, WISHES_FORMAT } from "./limits.ts";
 import type { Challenge } from "./server_messages.ts";

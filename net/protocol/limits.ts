@@ -21,8 +21,6 @@ export const MAX_REDUNDANCY = 60;
 /** The last tick: 103 days at 120 Hz. The sum of two still fits a signed 32-bit word. */
 export const MAX_TICK = 2 ** 30 - 1;
 
-/** Seats that one session may hold. */
-export const MAX_LOCAL_PLAYERS = 4;
 /** A part of the presence has a datagram to itself. One of the wishes goes along with the inputs. */
 export const PRESENCE_FORMAT = { partBytes: 480, maxParts: 32 };
 export const WISHES_FORMAT = { partBytes: 128, maxParts: 32 };

@@ -6,8 +6,10 @@ import {
   settingWord,
 } from "../../engine/game/settings.ts";
 import { MalformedError, Reader, Writer } from "./bits.ts";
-import { MAX_LOCAL_PLAYERS, MAX_TICK, PRESENCE_FORMAT } from "./limits.ts";
+import { concatBytes } from "./concat_bytes.ts";
+import { MAX_TICK, PRESENCE_FORMAT } from "./limits.ts";
 import { MAX_SHOWN_NAME_BYTES } from "./names.ts";
+import { MAX_LOCAL_PLAYERS } from "./ticket.ts";
 
 /** Someone in a room. */
 export interface Person {
@@ -112,10 +114,7 @@ export function addressPresence(shared: Uint8Array, you: readonly number[]): Uin
   const writer = new Writer(YOU_BYTES);
   writer.varint(you.length);
   for (const key of you) writer.varint(key);
-  const bytes = new Uint8Array(writer.length + shared.length);
-  bytes.set(writer.view());
-  bytes.set(shared, writer.length);
-  return bytes;
+  return concatBytes([writer.view(), shared]);
 }
 
 /** Throws a {@linkcode MalformedError}. */

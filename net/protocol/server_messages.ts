@@ -1,7 +1,19 @@
 import { MalformedError, type Reader, type Writer } from "./bits.ts";
 import { type Close, readClose, writeClose } from "./close.ts";
-import { type DocumentAck, type DocumentPart, readDocumentAck, readDocumentPart, writeDocumentMessage } from "./document.ts";
-import { MAX_FRAME_BYTES, MAX_STATE_PARTS, MAX_TICK, PRESENCE_FORMAT, STATE_PART_BYTES } from "./limits.ts";
+import {
+  type DocumentAck,
+  type DocumentPart,
+  readDocumentAck,
+  readDocumentPart,
+  writeDocumentMessage,
+} from "./document.ts";
+import {
+  MAX_FRAME_BYTES,
+  MAX_STATE_PARTS,
+  MAX_TICK,
+  PRESENCE_FORMAT,
+  STATE_PART_BYTES,
+} from "./limits.ts";
 
 /** Sent on every tick: how far the room has come, and what it has of the client's inputs. */
 export interface Ack {
@@ -39,7 +51,14 @@ export interface Challenge {
 }
 
 /** A server's datagram holds one or more of these. */
-export type ServerMessage = Ack | Frames | StatePart | Challenge | Close | DocumentPart | DocumentAck;
+export type ServerMessage =
+  | Ack
+  | Frames
+  | StatePart
+  | Challenge
+  | Close
+  | DocumentPart
+  | DocumentAck;
 
 /** Their count has one byte. */
 export const MAX_FRAMES_PER_MESSAGE = 255;

@@ -64,6 +64,8 @@ export interface Rematch {
   readonly settings: Settings;
   /** Whoever has been seated longest is first. */
   readonly people: readonly Stayer[];
+  /** The ids of the players who are connected, and have not agreed. */
+  readonly watchers: readonly string[];
   /** The seats of the server's own bots. */
   readonly bots: readonly number[];
 }
@@ -78,8 +80,8 @@ export interface RoomListener {
   seatChanged?(change: SeatChange, player: Pick<PlayerIdentity, "id" | "name">): void;
   /** The seat stays the player's until its owner answers with `room.unseat`. */
   lapsed?(lapse: Lapse): void;
-  /** A grant's ticket is in use: its player has been heard from a proven address. */
-  arrived?(grant: Lapse): void;
+  /** The first authentic datagram has come on the ticket for the grants of this serial. */
+  arrived?(serial: number): void;
   /** The game has locked the room, or it is open again. A finished match is not locked. */
   locked?(isLocked: boolean): void;
   /**

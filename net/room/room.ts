@@ -58,6 +58,8 @@ export interface Arrival {
   readonly isNameFixed?: boolean;
   /** The client's open session, to be given these seats in place of a new one. */
   readonly session?: number;
+  /** Whether its session is to wait at the door, until it is released or unseated. */
+  readonly isHeld?: boolean;
 }
 
 /** Why a room takes no one: it is `full` of spectators, `locked`, or `closed` or finished. */
@@ -132,7 +134,8 @@ export class Room {
   /** Opens a session. */
   admit(arrival: Arrival, credentials: Credentials, nowMs: number): Ticket | Refusal {
     const { roster, world } = this, { options } = this.#context, roomMs = this.#roomMs(nowMs);
-    const { grant = arrival.grants?.[0], returning } = arrival, held = grant && roster.personAt(grant.index);
+    const { grant = arrival.grants?.[0], returning } = arrival,
+      held = grant && roster.personAt(grant.index);
     if (this.closedFor || (world.isFinished && !held)) return "closed";
     if (!grant && roster.spectators >= options.maxSpectators) return "full";
     roster.open(credentials, grant && roster.seat(grant, roomMs), roomMs);
@@ -268,6 +271,10 @@ export class Room {
 
   /** Has it close soon after the match finishes, with no intermission. */
   forgoRematch(): void {}
+
+  release(_serial: number): void {}
+
+  keepOpen(_forMs: number): void {}
 
   /** Stops the match here, and tells everyone why. */
   close(reason: CloseReason, detail: string): void {

@@ -16,7 +16,7 @@ export type UnseatReason = "left" | "removed" | "restarting";
 /** Who is in a room: the occupants that it has been given, and the sessions that it has opened. */
 export class Roster {
   readonly seats: (Seat | undefined)[];
-  bots: readonly BotSeat[];
+  bots: BotSeat[];
   readonly sessions = new Map<number, Session>();
   readonly #room: RoomContext;
 
@@ -67,9 +67,14 @@ export class Roster {
     return this.seats[grant.index] = held ?? new Seat(this.#room, grant, nowMs);
   }
 
-  /** Puts a bot in a seat that is free. */
-  seatBot(bot: LocalSeat, nowMs: number): void {
-    this.bots = [...this.bots, this.seats[bot.seat] = new BotSeat(this.#room, bot, nowMs)];
+  /** Puts bots in seats that are free. */
+  seatBots(bots: readonly LocalSeat[]): void {
+    for (const bot of bots) this.bots.push(this.seats[bot.seat] = new BotSeat(this.#room, bot, 0));
+  }
+
+  dismissBots(isDismissed: (seat: number) => boolean): void {
+    for (const { index } of this.bots) if (isDismissed(index)) this.seats[index] = undefined;
+    this.bots = this.bots.filter(({ index }) => this.seats[index]);
   }
 
   /** Takes a seat from its player, and tells the player's clients why. */

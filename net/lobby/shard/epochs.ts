@@ -44,7 +44,7 @@ export function firstEpoch(opening: Opening, workshop: Workshop): MatchEpoch {
   const seed = system.random.bits(), { tickRate } = config;
   const matchConfig = { seed, tickRate, settings, isPrivate: !label.isPublic };
   const world = limit.run(SETUP, () => new Match(game, matchConfig)).createWorld();
-  const bots = seatBots(world, opening.bots, limit);
+  const bots = houseBots(world, opening.bots, limit);
   const heading = { ...label, epoch, startedAt: system.isoTime() };
   const recorder = config.records ? Recorder.begin(world, heading) : undefined;
   return { label, epoch, isRestored: false, world, recorder, bots };
@@ -68,9 +68,5 @@ export function* laterEpoch(saved: SavedMatch, workshop: Workshop): Slices<Match
   }
   const seats = [...world.players].filter(({ id }) => isHouseBot(id)).map(({ seat }) => seat);
   const recorder = new Recorder(world, { hasResult: result !== undefined });
-  return { label, epoch, isRestored: true, world, recorder, bots: seatBots(world, seats, limit) };
-}
-
-function seatBots(world: Simulation, seats: readonly number[], limit: TimeLimit): LocalSeat[] {
-  return seats.length === 0 ? [] : limit.run("bot", () => houseBots(world, seats));
+  return { label, epoch, isRestored: true, world, recorder, bots: houseBots(world, seats, limit) };
 }

@@ -105,11 +105,13 @@ export class HostedRoom implements RoomListener {
     return this.room.admit(arrival, credentials, nowMs);
   }
 
-  /** Puts one of the server's own bots in a seat, if that is free. */
-  seatBot(seat: number, limit: TimeLimit): void {
-    const { room, world } = this;
-    if (room.closedFor || room.roster.seats[seat]) return;
-    this.#timed(() => room.roster.seatBot(limit.run("bot", () => houseBots(world, [seat]))[0], 0));
+  /** Has the server's own bots in these seats, and in no others. */
+  setBots(seats: readonly number[], limit: TimeLimit): void {
+    const { room: { roster, closedFor }, world } = this;
+    if (closedFor) return;
+    roster.dismissBots((seat) => !seats.includes(seat));
+    const free = seats.filter((seat) => !roster.seats[seat]);
+    this.#timed(() => roster.seatBots(houseBots(world, free, limit)));
   }
 
   #readInbox(): void {

@@ -4,10 +4,11 @@ import type { CloseReason } from "../../protocol/close.ts";
 import type { Ticket } from "../../protocol/ticket.ts";
 import type { Chunk } from "../../record/container.ts";
 import type { RoomCounters } from "../../room/counters.ts";
-import type { Desync, Lapse, Rematch, Stayer, Violation } from "../../room/listener.ts";
+import type { Desync, Lapse, Rematch, Violation } from "../../room/listener.ts";
 import type { Arrival, Refusal } from "../../room/room.ts";
 import type { RoomOptions } from "../../room/room_options.ts";
 import type { UnseatReason } from "../../room/roster.ts";
+import type { SeatGrant } from "../../room/seat.ts";
 import type { MatchLabel } from "../directory.ts";
 import type { Log } from "../log.ts";
 import type { Occupancy } from "../seat_map.ts";
@@ -40,7 +41,7 @@ export interface Opening {
   /** Whether no person can have a seat, so that the bots wait for none. */
   readonly isForBotsAlone?: boolean;
   /** Those who come from the room's last match. They keep their order, and are seated together. */
-  readonly people?: readonly Stayer[];
+  readonly grants?: readonly SeatGrant[];
 }
 
 /** A match that is back. */
@@ -104,8 +105,12 @@ export interface ShardCalls {
   admit(match: string, arrival: Arrival): Admitted | Refusal | "busy";
   /** A session ends with its last seat. After `restarting`, its client joins again. */
   unseat(match: string, seat: number, reason: UnseatReason, detail: string): void;
-  /** Puts one of the server's bots in a free seat. It gives that up to any grant of it. */
-  seatBot(match: string, seat: number): void;
+  /** Lets in the session that was held with the grants of this serial. */
+  release(match: string, serial: number): void;
+  /** From now on, the server's bots have these seats and no others. */
+  setBots(match: string, seats: readonly number[]): void;
+  /** Keeps a room from closing for being empty, for this long. */
+  keepOpen(match: string, forMs: number): void;
   /** Has a match close soon after it finishes, with no intermission, or none any longer. */
   forgoRematch(match: string): void;
   close(match: string, reason: CloseReason, detail: string): void;
@@ -129,8 +134,8 @@ export interface ShardListener {
   finished(result: MatchResult): void;
   closed(match: string, reason: CloseReason): void;
   lapsed(match: string, lapse: Lapse): void;
-  /** A grant's ticket is in use. It is told once for each. */
-  arrived?(match: string, grant: Lapse): void;
+  /** The ticket for the grants of this serial is in use. */
+  arrived?(match: string, serial: number): void;
   locked?(match: string, isLocked: boolean): void;
   /** Open the next match, and close this one as `finished`. It is repeated every 5 s until then. */
   rematch?(match: string, next: Rematch): void;

@@ -149,8 +149,16 @@ export abstract class Shard implements ShardCalls {
     this.#rooms.get(match)?.room.unseat(seat, reason, detail);
   }
 
-  seatBot(match: string, seat: number): void {
-    this.#rooms.get(match)?.seatBot(seat, this.#limit);
+  release(match: string, serial: number): void {
+    this.#rooms.get(match)?.room.release(serial);
+  }
+
+  setBots(match: string, seats: readonly number[]): void {
+    this.#rooms.get(match)?.setBots(seats, this.#limit);
+  }
+
+  keepOpen(match: string, forMs: number): void {
+    this.#rooms.get(match)?.room.keepOpen(forMs);
   }
 
   forgoRematch(match: string): void {
