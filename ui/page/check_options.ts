@@ -5,6 +5,7 @@ import type { AnyOptions } from "./picture.ts";
 const OPTIONS: readonly (keyof AnyOptions)[] = [
   ...BINDINGS,
   ...["title", "help", "area", "connect", "input", "entities", "draw", "hud", "onEvent"] as const,
+  ...["teamColors", "settingLabels"] as const,
 ];
 const DEVICES = ["keyboard", "gamepad", "touch"];
 

@@ -30,8 +30,13 @@ export interface Hud {
   readonly caption?: string;
   /** The scoreboard, from the top. By default it lists the players. */
   readonly scores?: readonly Score[];
-  /** Across the picture, such as who won. */
+  /** Across the picture, such as who won the round. */
   readonly banner?: string;
+  /**
+   * Who won a finished match, for the final screen: a seat, several seats, a team, or `null` for a
+   * draw. By default the page looks in the match's result.
+   */
+  readonly winner?: number | readonly number[] | string | null;
 }
 
 /** What one frame is drawn from. */
@@ -40,8 +45,15 @@ export interface Scene<T extends Schema = Schema, D = undefined> {
   readonly world: World<T>;
   /** What `entities` listed, interpolated and in metres. */
   readonly entities: ReadonlyMap<string | number, Entity<D>>;
-  /** The player's seat; `undefined` for a spectator and in a replay. */
+  /**
+   * The player's seat; `undefined` for a spectator and in a replay. Of several at one screen it is
+   * the first, but in `input` the one whose hands are being read.
+   */
   readonly seat: number | undefined;
+  /** The seats of all who play at this screen. */
+  readonly seats: readonly number[];
+  /** The name to show for a seat. Unlike the world's, it is whole and follows a rename. */
+  nameOf(seat: number): string;
   /** The canvas to draw on, in metres with y upward. */
   readonly stage: Stage;
   /** When the frame began, as `performance.now()` counts. It runs on through a pause. */
@@ -61,9 +73,13 @@ export interface PageOptions<
   readonly help?: Readonly<Partial<Record<Hands["device"], string>>>;
   /** The part of the world to show; a function can follow the player. By default, all of it. */
   readonly area?: Area | ((scene: Scene<T, D>) => Area);
+  /** A CSS colour for each team. By default its name, where that is a colour's. */
+  readonly teamColors?: Readonly<Record<string, string>>;
+  /** What the final screen calls each setting. By default its name, split into words. */
+  readonly settingLabels?: Readonly<Record<string, string>>;
   /** How to join. The page's address overrides it. */
   readonly connect?: ConnectOptions<T>;
-  /** Turns the player's hands into the game's input. */
+  /** Turns the player's hands into the game's input. It is called for each local player. */
   readonly input?: (hands: Hands<B>, scene: Scene<T, D>) => Controls<T["input"]>;
   /**
    * Lists the things that move, which `scene.entities` then has between two ticks. Write it above

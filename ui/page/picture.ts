@@ -61,7 +61,9 @@ export class Picture {
     const { world, previous, fraction } = shown;
     if (!world) return clearCanvas(context);
     view.update(nowMs);
-    const scene = { world, entities: view.entities, seat: this.#seatIn(world), stage, nowMs };
+    const seat = this.#seatIn(world), seats = seat === undefined ? [] : [seat];
+    const nameOf = (seat: number): string => world.players.at(seat)?.name ?? "";
+    const scene = { world, entities: view.entities, seat, seats, nameOf, stage, nowMs };
     this.scene = scene;
     stage.begin(typeof area === "function" ? area(scene) : area);
     context.save();
