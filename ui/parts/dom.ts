@@ -27,11 +27,10 @@ export function button(label: string, onclick: () => void, className = ""): HTML
   return element("button", { type: "button", className, onclick, onmousedown }, label);
 }
 
-/** A slider that gives up the focus after a drag, so that the arrows go on playing the game. */
+/** A slider, which tells each value as it is dragged. */
 export function slider(label: string, moved: (value: number) => void): HTMLInputElement {
   const input = element("input", { type: "range", ariaLabel: label });
   input.oninput = () => moved(input.valueAsNumber);
-  input.onpointerup = () => input.blur();
   return input;
 }
 

@@ -1,5 +1,9 @@
+import type { Point } from "./stage.ts";
+
+/** Each stick's first axis, on the standard gamepad. */
+export const LEFT_STICK = 0, RIGHT_STICK = 2;
 /** A stick at rest is never quite centred. */
-export const DEAD_ZONE = 0.2;
+const DEAD_ZONE = 0.2;
 /** Longer than a pedal takes to pass through its middle. */
 const SETTLE_MS = 500;
 
@@ -9,6 +13,19 @@ export interface PadReading {
   /** The left stick's x and y, and then the right stick's if it is known to have one. */
   readonly axes: readonly number[];
   readonly pressed: readonly boolean[];
+}
+
+/** A gamepad's stick, rising from 0 at the edge of the dead zone. */
+export function stick(axes: readonly number[], first: number): Point {
+  const x = axes[first] ?? 0, y = -(axes[first + 1] ?? 0), length = Math.hypot(x, y);
+  const gain = length > DEAD_ZONE ? (length - DEAD_ZONE) / (1 - DEAD_ZONE) / length : 0;
+  return { x: x * gain, y: y * gain };
+}
+
+/** Whether someone is using a gamepad at this moment. */
+export function isPushed({ axes, pressed }: PadReading): boolean {
+  return pressed.includes(true) ||
+    [stick(axes, LEFT_STICK), stick(axes, RIGHT_STICK)].some(({ x, y }) => x !== 0 || y !== 0);
 }
 
 /** Reads the gamepads, leaving out whatever only seems to be pushed. */

@@ -1,55 +1,17 @@
 import { checkMembers } from "../../engine/members.ts";
-import { DEAD_ZONE, Gamepads, type PadReading } from "./gamepads.ts";
-import { isForBrowser } from "./keys.ts";
+import { BINDINGS, type ButtonBinding, checkBindings, type InputBindings } from "./bindings.ts";
+import { Gamepads, LEFT_STICK, RIGHT_STICK, stick } from "./gamepads.ts";
+import type { KeyUse } from "./key_map.ts";
+import { isForBrowser, releaseFocus, watchControls } from "./keys.ts";
+import { LocalPlayers } from "./local_players.ts";
 import type { Point } from "./stage.ts";
 import { TouchPad } from "./touch_pad.ts";
 
-const MOVE_KEYS = {
-  left: ["KeyA", "ArrowLeft"],
-  right: ["KeyD", "ArrowRight"],
-  up: ["KeyW", "ArrowUp"],
-  down: ["KeyS", "ArrowDown"],
-};
-/** The direction pad's buttons, and each stick's first axis, on the standard gamepad. */
+export { BINDINGS, type ButtonBinding, checkBindings, type InputBindings };
+
+/** The direction pad's buttons, on the standard gamepad. */
 const DIRECTION_PAD = { up: 12, down: 13, left: 14, right: 15 };
-const LEFT_STICK = 0;
-const RIGHT_STICK = 2;
-
-/** What presses one of a game's buttons. */
-export interface ButtonBinding {
-  /** Values of `KeyboardEvent.code`, which name places and so suit any layout. */
-  readonly keys?: readonly string[];
-  /** Buttons of the standard gamepad: 0 is the lowest of the four, and 7 the right trigger. */
-  readonly gamepad?: readonly number[];
-  /** A mouse button: 0 is the main one. */
-  readonly mouse?: number;
-  /** The text of a button on a touch screen. */
-  readonly touch?: string;
-}
-
-/** How devices map to a player's hands. */
-export interface InputBindings<B extends string = string> {
-  /** What presses each of the game's buttons. `hands.buttons` has the same names. */
-  readonly buttons?: Readonly<Record<B, ButtonBinding>>;
-  /** The keys that move: WASD and the arrows by default. */
-  readonly moveKeys?: Readonly<Record<"left" | "right" | "up" | "down", readonly string[]>>;
-  /** Whether a touch screen gets a second stick, for `aim`. */
-  readonly aimStick?: boolean;
-  /** Which gamepad, for several players at one machine. By default, any. */
-  readonly gamepad?: number;
-}
-
-/** The members of {@linkcode InputBindings}. */
-export const BINDINGS = ["buttons", "moveKeys", "aimStick", "gamepad"] as const;
-const BUTTON_BINDING = ["keys", "gamepad", "mouse", "touch"];
-
-/** Objects to a misspelt member of a button's binding, or of `moveKeys`. */
-export function checkBindings({ buttons, moveKeys }: InputBindings, refuse: boolean): void {
-  checkMembers(moveKeys ?? {}, { of: "moveKeys", names: Object.keys(MOVE_KEYS) }, refuse);
-  for (const [name, binding] of Object.entries(buttons ?? {})) {
-    checkMembers(binding, { of: `buttons.${name}`, names: BUTTON_BINDING }, refuse);
-  }
-}
+const AT_REST: Point = { x: 0, y: 0 };
 
 /** What a player is doing, on whichever device. */
 export interface Hands<B extends string = string> {
@@ -67,65 +29,118 @@ export interface Hands<B extends string = string> {
 
 /**
  * Reads keyboard, mouse, gamepad and touch as one. It reports on every press and release as well
- * as on every {@linkcode poll}, so a tap between two drawn frames is not lost.
+ * as on every {@linkcode poll}, so a tap between two drawn frames is not lost. With `localPlayers`
+ * in its bindings it reports for each player in play, by their index in that list.
  */
 export class InputSampler<B extends string = never> {
-  readonly #bindings: InputBindings<B>;
+  /**
+   * Hears that a newcomer has pressed a join key, or Start on a gamepad. Call {@linkcode add} with
+   * that player once there is a seat for them.
+   */
+  onJoin: ((player: number) => void) | undefined;
+  readonly #onlyGamepad: number | undefined;
   readonly #buttons: [string, ButtonBinding][];
-  readonly #report: (hands: Hands<B>) => void;
+  readonly #report: (hands: Hands<B>, player: number) => void;
+  readonly #local: LocalPlayers;
   readonly #touch: TouchPad;
   readonly #gamepads = new Gamepads();
   readonly #keys = new Set<string>();
   readonly #mouse = new Set<number>();
   readonly #listening = new AbortController();
+  /** What each player used last. */
+  readonly #devices: Hands["device"][] = [];
   #pointer: Point | undefined;
-  #device: Hands["device"] = matchMedia("(pointer: coarse)").matches ? "touch" : "keyboard";
 
   /** `surface` takes clicks and holds the touch controls, so its `position` must not be static. */
-  constructor(surface: HTMLElement, bindings: InputBindings<B>, report: (hands: Hands<B>) => void) {
+  constructor(
+    surface: HTMLElement,
+    bindings: InputBindings<B>,
+    report: (hands: Hands<B>, player: number) => void,
+  ) {
     // It knows no game, so it cannot tell that the program is a new one, and only warns.
     checkMembers(bindings, { of: "an InputSampler's bindings", names: BINDINGS }, false);
     checkBindings(bindings, false);
-    this.#bindings = bindings;
+    this.#onlyGamepad = bindings.gamepad;
     this.#report = report;
+    this.#local = new LocalPlayers(bindings);
     this.#buttons = Object.entries<ButtonBinding>(bindings.buttons ?? {});
     const labels = this.#buttons.flatMap(([name, { touch }]): [string, string][] =>
       touch === undefined ? [] : [[name, touch]]
     );
     this.#touch = new TouchPad(labels, bindings.aimStick ?? false, () => this.poll());
-    this.#use(this.#device);
+    this.#use(matchMedia("(pointer: coarse)").matches ? "touch" : "keyboard");
     surface.append(this.#touch.element);
     this.#listen(surface);
   }
 
+  /** The players in play, ascending: `[0]` at first. */
+  get players(): readonly number[] {
+    return this.#local.players;
+  }
+
+  /** Whether `localPlayers` has a place that is not in play. */
+  get canAdd(): boolean {
+    return this.#local.free.length > 0;
+  }
+
+  /** What a newcomer presses to join, such as "Enter, or Start on a gamepad", if one can. */
+  get joinHint(): string | undefined {
+    return this.#local.joinHint;
+  }
+
+  /** Puts a player in play: by default the lowest who is free. Returns who, if anyone was. */
+  add(player?: number): number | undefined {
+    return this.#local.add(player);
+  }
+
+  /** Takes a player out of play, unless it is the last, and frees their keys and gamepad. */
+  remove(player: number): void {
+    this.#local.remove(player);
+  }
+
+  /** What a player plays with, such as "WASD, Space" or "Gamepad 2". */
+  describe(player: number): string {
+    return this.#local.describe(player);
+  }
+
   /** Reports the hands now. Call it on each drawn frame, since a gamepad raises no events. */
   poll(): void {
-    const moveKeys = this.#bindings.moveKeys ?? MOVE_KEYS, touch = this.#touch;
-    const pad = this.#activeGamepad(), axes = pad?.axes ?? [];
-    const isHeld = ({ keys = [], gamepad = [], mouse }: ButtonBinding): boolean =>
-      keys.some((key) => this.#keys.has(key)) ||
-      gamepad.some((index) => pad?.pressed[index]) ||
-      (mouse !== undefined && this.#mouse.has(mouse));
-    const push = (way: keyof typeof DIRECTION_PAD): number =>
-      isHeld({ keys: moveKeys[way], gamepad: [DIRECTION_PAD[way]] }) ? 1 : 0;
-    const keys = { x: push("right") - push("left"), y: push("up") - push("down") };
-    const buttons = this.#buttons.map(([name, binding]) => [
-      name,
-      isHeld(binding) || touch.held.has(name),
-    ]);
-    this.#report({
-      move: firstPushed(keys, stick(axes, LEFT_STICK), touch.move),
-      aim: firstPushed(stick(axes, RIGHT_STICK), touch.aim),
-      pointer: this.#pointer,
-      buttons: Object.fromEntries(buttons),
-      device: this.#device,
-    });
+    // No frames come to a hidden tab, so what a gamepad reported last would stand.
+    const pads = document.hidden ? [] : this.#gamepads.read(performance.now());
+    const wanted = pads.filter(({ index }) => index === (this.#onlyGamepad ?? index));
+    for (const asker of this.#local.readPads(wanted)) this.onJoin?.(asker);
+    for (const player of this.players) this.#report(this.#handsOf(player), player);
   }
 
   /** Stops listening, and removes the touch controls. */
   close(): void {
     this.#listening.abort();
     this.#touch.element.remove();
+  }
+
+  #handsOf(player: number): Hands<B> {
+    const isFirst = player === this.players[0], touch = isFirst ? this.#touch : undefined;
+    const pad = this.#local.pushedPadOf(player), axes = pad?.axes ?? [];
+    if (pad) this.#use("gamepad", player);
+    const held = this.#local.keysOf(player).filter(({ code }) => this.#keys.has(code));
+    const isHeld = (kind: KeyUse["kind"], name: string, gamepad: readonly number[]): boolean =>
+      held.some((it) => it.kind === kind && it.name === name) ||
+      gamepad.some((index) => pad?.pressed[index]);
+    const push = (way: keyof typeof DIRECTION_PAD): number =>
+      isHeld("move", way, [DIRECTION_PAD[way]]) ? 1 : 0;
+    const keys = { x: push("right") - push("left"), y: push("up") - push("down") };
+    const buttons = this.#buttons.map(([name, { gamepad = [], mouse = -1 }]) => [
+      name,
+      isHeld("button", name, gamepad) ||
+      (isFirst && (this.#mouse.has(mouse) || this.#touch.held.has(name))),
+    ]);
+    return {
+      move: firstPushed(keys, stick(axes, LEFT_STICK), touch?.move ?? AT_REST),
+      aim: firstPushed(stick(axes, RIGHT_STICK), touch?.aim ?? AT_REST),
+      pointer: isFirst ? this.#pointer : undefined,
+      buttons: Object.fromEntries(buttons),
+      device: this.#devices[player] ?? (this.#local.padOf(player) ? "gamepad" : "keyboard"),
+    };
   }
 
   #listen(surface: HTMLElement): void {
@@ -138,17 +153,9 @@ export class InputSampler<B extends string = never> {
         handle(event as WindowEventMap[K]);
         this.poll();
       }, { signal: this.#listening.signal });
-    const bound = new Set([
-      ...Object.values(this.#bindings.moveKeys ?? MOVE_KEYS).flat(),
-      ...this.#buttons.flatMap(([, { keys = [] }]) => keys),
-    ]);
 
-    on(globalThis, "keydown", (event) => {
-      if (!bound.has(event.code) || isForBrowser(event)) return;
-      event.preventDefault();
-      this.#keys.add(event.code);
-      this.#use("keyboard");
-    });
+    watchControls(this.#listening.signal);
+    on(globalThis, "keydown", (event) => isForBrowser(event) || this.#press(event));
     on(globalThis, "keyup", ({ code }) => this.#keys.delete(code));
     on(globalThis, "pointermove", ({ pointerType, clientX: x, clientY: y }) => {
       if (pointerType !== "mouse") return;
@@ -156,7 +163,9 @@ export class InputSampler<B extends string = never> {
       this.#pointer = { x, y };
     });
     on(surface, "pointerdown", ({ pointerType }) => {
-      if (pointerType !== "mouse") this.#use("touch");
+      if (pointerType === "mouse") return;
+      this.#use("touch");
+      this.#local.steered(this.players[0]);
     });
     on(surface, "mousedown", ({ button, target }) => {
       const isControl = (target as Element).closest("button, input, select, a");
@@ -172,36 +181,29 @@ export class InputSampler<B extends string = never> {
     });
   }
 
-  /** The gamepad that is being used at this moment, if any is. */
-  #activeGamepad(): PadReading | undefined {
-    // No frames come to a hidden tab, so what it reported last would stand.
-    if (document.hidden) return undefined;
-    const wanted = this.#bindings.gamepad;
-    for (const pad of this.#gamepads.read(performance.now())) {
-      if (pad.index !== (wanted ?? pad.index)) continue;
-      const { x, y } = firstPushed(stick(pad.axes, LEFT_STICK), stick(pad.axes, RIGHT_STICK));
-      if (x === 0 && y === 0 && !pad.pressed.includes(true)) continue;
-      this.#use("gamepad");
-      return pad;
-    }
+  #press(event: KeyboardEvent): void {
+    const { code, repeat } = event, owner = this.#local.ownerOf(code);
+    const asker = owner === undefined && this.onJoin ? this.#local.askerOf(code) : undefined;
+    if (owner === undefined && asker === undefined) return;
+    event.preventDefault();
+    releaseFocus();
+    if (owner !== undefined) {
+      this.#keys.add(code);
+      this.#use("keyboard", owner);
+      this.#local.steered(owner);
+    } else if (!repeat) this.onJoin!(asker!);
   }
 
-  #use(device: Hands["device"]): void {
-    this.#device = device;
+  #use(device: Hands["device"], player: number = this.players[0]): void {
+    this.#devices[player] = device;
+    if (player !== this.players[0]) return;
     this.#touch.element.hidden = device !== "touch";
     if (device !== "keyboard") this.#pointer = undefined;
   }
 }
 
-/** A gamepad's stick, rising from 0 at the edge of the dead zone. */
-function stick(axes: readonly number[], first: number): Point {
-  const x = axes[first] ?? 0, y = -(axes[first + 1] ?? 0), length = Math.hypot(x, y);
-  const gain = length > DEAD_ZONE ? (length - DEAD_ZONE) / (1 - DEAD_ZONE) / length : 0;
-  return { x: x * gain, y: y * gain };
-}
-
 function firstPushed(...sticks: Point[]): Point {
-  const { x, y } = sticks.find(({ x, y }) => x !== 0 || y !== 0) ?? { x: 0, y: 0 };
+  const { x, y } = sticks.find(({ x, y }) => x !== 0 || y !== 0) ?? AT_REST;
   const length = Math.max(Math.hypot(x, y), 1);
   return { x: x / length, y: y / length };
 }

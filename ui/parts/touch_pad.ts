@@ -6,19 +6,21 @@ const THROW = 44;
 
 const STYLE = `
 .tw-touch { position: absolute; inset: 0; display: flex; pointer-events: none; overflow: hidden;
-  user-select: none; -webkit-user-select: none }
+  user-select: none; -webkit-user-select: none; container-type: size }
 .tw-touch[hidden] { display: none }
-.tw-touch > div { flex: 1; position: relative; touch-action: none; pointer-events: auto }
-.tw-stick, .tw-stick > i, .tw-touch b { border-radius: 50%; border: 2px solid #ffffff26;
-  background: #ffffff08; display: grid; place-items: center }
-.tw-stick { position: absolute; width: 108px; height: 108px; left: 24px; bottom: 28px }
-.tw-touch > div + div > .tw-stick { left: auto; right: 24px }
-.tw-stick > i { width: 52px; height: 52px; background: #ffffff1c }
-.tw-touch > .tw-keys { position: absolute; right: 20px; bottom: 32px; display: flex; gap: 12px;
-  flex-flow: row-reverse wrap-reverse; max-width: 45% }
-.tw-touch > div + div:has(.tw-stick) + .tw-keys { bottom: 152px }
-.tw-touch b { width: 68px; height: 68px; color: #fffc; font: 600 13px system-ui, sans-serif;
-  background: #ffffff1a }
+.tw-touch > div { --u: 4px; flex: 1; position: relative; touch-action: none; pointer-events: auto }
+@container (height < 300px) or (width < 360px) { .tw-touch > div { --u: 3px } }
+.tw-stick, .tw-stick > i, .tw-touch b { box-sizing: border-box; border-radius: 50%; color: #fffc;
+  border: 2px solid #ffffff26; background: #ffffff08; display: grid; place-items: center;
+  font: 600 calc(4px + 2.25 * var(--u)) system-ui, sans-serif; aspect-ratio: 1 }
+.tw-stick { position: absolute; width: calc(27 * var(--u)); left: calc(6 * var(--u));
+  bottom: calc(7 * var(--u)) }
+.tw-touch > div + div > .tw-stick { left: auto; right: calc(6 * var(--u)) }
+.tw-stick > i { width: calc(13 * var(--u)); background: #ffffff1c }
+.tw-touch > .tw-keys { position: absolute; right: calc(5 * var(--u)); bottom: calc(8 * var(--u));
+  display: flex; gap: calc(3 * var(--u)); flex-flow: row-reverse wrap-reverse; max-width: 45% }
+.tw-touch > div + div:has(.tw-stick) + .tw-keys { bottom: calc(38 * var(--u)) }
+.tw-touch b { width: calc(17 * var(--u)); background: #ffffff1a }
 .tw-touch b.tw-down { background: #ffffff50 }`;
 
 /** Sticks and buttons on the screen. A stick is centred wherever a thumb lands in its half. */
@@ -37,8 +39,8 @@ export class TouchPad {
     this.element = element(
       "div",
       { className: "tw-touch", ariaHidden: "true" },
-      this.#stick(this.move),
-      hasAim ? this.#stick(this.aim) : element("div"),
+      this.#stick(this.move, "Move"),
+      hasAim ? this.#stick(this.aim, "Aim") : element("div"),
       element(
         "div",
         { className: "tw-keys" },
@@ -47,8 +49,8 @@ export class TouchPad {
     );
   }
 
-  #stick(value: Point): HTMLElement {
-    const knob = element("i"), base = element("div", { className: "tw-stick" }, knob);
+  #stick(value: Point, label: string): HTMLElement {
+    const knob = element("i", {}, label), base = element("div", { className: "tw-stick" }, knob);
     const zone = element("div", {}, base);
     let centre: Point;
     const push = (x: number, y: number): void => {
