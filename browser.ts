@@ -9,11 +9,7 @@ export type { Hud, Page, PageOptions, Scene, Score } from "./ui/page/page.ts";
 
 export { type DebugDrawOptions, drawPhysics } from "./ui/parts/debug_draw.ts";
 export { startFrameLoop } from "./ui/parts/frame_loop.ts";
-export {
-  type ButtonBinding,
-  type Hands,
-  type InputBindings,
-  InputSampler,
-} from "./ui/parts/input_sampler.ts";
+export type { ButtonBinding, InputBindings, PlayerKeys } from "./ui/parts/bindings.ts";
+export { type Hands, InputSampler } from "./ui/parts/input_sampler.ts";
 export { NetworkPanel } from "./ui/parts/network_panel.ts";
 export { type Area, type Point, Stage, type TextStyle } from "./ui/parts/stage.ts";

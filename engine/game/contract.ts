@@ -35,6 +35,8 @@ export interface Player<T extends Schema = Schema> {
   readonly ready: boolean;
   /** In a game that declares teams, the player's. */
   readonly team: Team<T>;
+  /** In a game that declares teams, whether the player's admission named the team. */
+  readonly teamFixed?: boolean;
   /** In a game that declares `room`, whether this is one of the server's own bots. */
   readonly bot?: boolean;
   /** This tick's input. */
