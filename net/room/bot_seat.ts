@@ -1,27 +1,34 @@
+import { READY } from "../../engine/game/door.ts";
 import type { LocalSeat } from "../../engine/game/local_seat.ts";
+import { BotHands } from "./bot_hands.ts";
 import type { RoomContext } from "./context.ts";
 import { Seat } from "./seat.ts";
 
 /** The seat of one of the server's own bots. It needs no session, and has a player's limits. */
 export class BotSeat extends Seat {
-  readonly #bot: LocalSeat;
+  readonly #hands: BotHands;
 
-  constructor(room: RoomContext, bot: LocalSeat, nowMs: number) {
-    super(room, { index: bot.seat, player: bot.player, serial: 0 }, nowMs);
-    this.#bot = bot;
-    this.connected = this.ready = true;
+  constructor(room: RoomContext, bot: LocalSeat) {
+    super(room, { index: bot.seat, player: bot.player, serial: 0 }, 0);
+    this.#hands = new BotHands(bot, this.commandQueue);
   }
 
-  /** Shows the game's bot the world, for the next frame. Throws what that throws. */
-  think(): void {
-    this.#bot.joined = this.joined;
-    this.#bot.think();
+  override think(): void {
+    if (this.joined) this.#hands.think();
   }
 
   override update(nowMs: number): void {
-    const bot = this.#bot;
-    while (bot.commands.length > 0 && this.queueCommand(bot.commands[0], nowMs)) {
-      bot.commands.shift();
+    this.connected = this.joined || !this.world.isFinished;
+    if (this.joined) this.#hands.update(nowMs);
+  }
+
+  /** Has the next frame take its "ready" back. Where no request can say so, it sits down anew. */
+  takeReadyBack(): void {
+    const { door, inputFormat } = this.world.seating;
+    if (!this.row?.ready) return;
+    if (!door) this.joined = false;
+    else if (this.commands[0]?.body.type !== READY) {
+      this.commands.unshift({ body: inputFormat.commands.check(READY, { ready: false }), tick: 0 });
     }
   }
 
@@ -30,6 +37,6 @@ export class BotSeat extends Seat {
   }
 
   protected override inputFor(tick: number, words: Int32Array, at: number): boolean {
-    return this.#bot.takeInput(tick, words, at);
+    return this.#hands.takeInput(tick, words, at);
   }
 }

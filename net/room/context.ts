@@ -13,4 +13,6 @@ export interface RoomContext {
   readonly history: History;
   /** The source of address challenges. */
   readonly tokens: Random;
+  /** A key for someone's nameplate. Each is higher than the last. */
+  nextKey(): number;
 }

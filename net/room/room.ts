@@ -9,19 +9,22 @@ import { datagramBudget, FrameEncoder } from "../protocol/frame_codec.ts";
 import { MAX_TICK } from "../protocol/limits.ts";
 import type { Credentials, Ticket } from "../protocol/ticket.ts";
 import type { Path } from "./address_check.ts";
+import { Afterplay, MATCH_OVER } from "./afterplay.ts";
+import type { Arrival, Refusal } from "./arrival.ts";
 import type { RoomContext } from "./context.ts";
 import { RoomCounters } from "./counters.ts";
 import { History } from "./history.ts";
+import { LineUp } from "./line_up.ts";
 import type { RoomListener } from "./listener.ts";
+import { PresenceBoard } from "./presence_board.ts";
 import { DEFAULT_ROOM_OPTIONS, type RoomOptions } from "./room_options.ts";
 import type { RoomWorld } from "./room_world.ts";
 import { Roster, type UnseatReason } from "./roster.ts";
 import type { SeatGrant } from "./seat.ts";
+import { Vacancy } from "./vacancy.ts";
 
 /** A room that is further behind than this was paused. It skips the time, and does not race. */
 export const MAX_LAG_MS = 250;
-/** A finished match keeps ticking this long, so that every client gets its last frames. */
-const FINISH_MS = 3000;
 /** A host that wakes exactly at `wakeAtMs` must find it due, whatever the rounding. */
 const ROUNDING_MS = 1e-6;
 
@@ -29,6 +32,9 @@ const ROUNDING_MS = 1e-6;
 export interface RoomSetup {
   /** The match's id. */
   readonly id: string;
+  /** The room's name, which outlasts the match. By default it is the id. */
+  readonly name?: string;
+  readonly isPrivate?: boolean;
   /** A world at tick 0, or a restored one. The room owns it from here on. */
   readonly world: RoomWorld;
   /** Higher than that of any earlier run of this match. */
@@ -37,6 +43,12 @@ export interface RoomSetup {
   readonly tokens: Random;
   /** The server's own bots. */
   readonly bots?: readonly LocalSeat[];
+  /** Whether no person can have a seat, so that they wait for none. */
+  readonly isForBotsAlone?: boolean;
+  /** The seats of those who come from the room's last match, with the longest seated first. */
+  readonly expected?: readonly SeatGrant[];
+  /** Whether it is to have no intermission, even if its game has `rematch`. */
+  readonly isLast?: boolean;
   /** Whether it stays open until its first person comes. By default, only a new match does. */
   readonly awaitsPeople?: boolean;
   readonly options?: Partial<RoomOptions>;
@@ -44,29 +56,10 @@ export interface RoomSetup {
   readonly counters?: RoomCounters;
 }
 
-/** Who is to be let in: players who have been given seats, or else a spectator. */
-export interface Arrival {
-  /** Up to four, in the party's order. */
-  readonly grants?: readonly SeatGrant[];
-  readonly grant?: SeatGrant;
-  /** Whether the client says that it was here before. */
-  readonly returning?: boolean;
-  /** Whether it speaks presence and wishes. */
-  readonly presence?: boolean;
-  readonly spectatorName?: string;
-  /** Whether an admission gave that name. */
-  readonly isNameFixed?: boolean;
-  /** The client's open session, to be given these seats in place of a new one. */
-  readonly session?: number;
-  /** Whether its session is to wait at the door, until it is released or unseated. */
-  readonly isHeld?: boolean;
-}
-
-/** Why a room takes no one: it is `full` of spectators, `locked`, or `closed` or finished. */
-export type Refusal = "full" | "locked" | "closed";
+export type { Arrival, Refusal };
 
 /** The functions of a game that a tick calls, in their order. */
-export type GameCall = "checkInput" | "step" | "bot";
+export type GameCall = "checkInput" | "step" | "bot" | "rematch.settings";
 
 /**
  * One match on the server. It owns the clock, and never waits for a player.
@@ -98,9 +91,12 @@ export class Room {
   /** The world's tick, but for while it plays or after it has failed. */
   #committedTick: number;
   #flushedMs = 0;
-  #finishedTick = Infinity;
-  /** Until this time, the room stays open with no person in it. */
-  #waitsUntilMs: number;
+  readonly #heading: { readonly room: string; readonly isPrivate: boolean; isLocked: boolean };
+  readonly #board: PresenceBoard;
+  readonly #lineUp: LineUp;
+  readonly #vacancy: Vacancy;
+  #afterplay: Afterplay | undefined;
+  #isLast: boolean;
 
   constructor(setup: RoomSetup, nowMs: number) {
     const { world, epoch, tokens, listener = {}, counters = new RoomCounters() } = setup;
@@ -109,15 +105,24 @@ export class Room {
     this.epoch = epoch;
     this.world = world;
     this.#committedTick = world.tick;
-    this.#context = { epoch, options, listener, counters, tokens, history: new History(world) };
+    let keys = 0;
+    const history = new History(world), nextKey = (): number => ++keys;
+    this.#context = { epoch, options, listener, counters, tokens, history, nextKey };
     this.#originMs = nowMs - this.#dueMs;
-    this.roster = new Roster(this.#context, setup.bots ?? [], this.#dueMs);
+    const dueMs = this.#dueMs,
+      { name = setup.id, isPrivate = false, isForBotsAlone = false } = setup;
+    const roster = this.roster = new Roster(this.#context, setup.bots ?? [], dueMs);
+    const expected = (setup.expected ?? []).map((it) => roster.seat(it, { presence: true }, dueMs));
+    this.#lineUp = new LineUp(world, roster, { expected, isForBotsAlone }, dueMs);
+    this.#heading = { room: name, isPrivate, isLocked: false };
+    this.#board = new PresenceBoard(this.#context, roster);
+    this.#isLast = setup.isLast ?? false;
     const budget = datagramBudget(world.seating.inputFormat.commands);
     this.#maker = new FrameMaker(world, { holdTicks: options.holdTicks, budget });
     this.#encoder = new FrameEncoder(world.seating);
     // A restored world may be from just before its first player's frame, and that player returns.
     const patienceMs = setup.awaitsPeople ?? world.tick === 0 ? Infinity : options.ticketMs;
-    this.#waitsUntilMs = this.roster.hasPeople ? 0 : this.#dueMs + patienceMs;
+    this.#vacancy = new Vacancy(dueMs, roster.attendance(dueMs) === "nobody" ? patienceMs : 0);
     this.wakeAtMs = nowMs + world.tickMs;
   }
 
@@ -126,25 +131,37 @@ export class Room {
     return this.closedFor !== undefined && this.roster.sessions.size === 0;
   }
 
+  /** Whether the game has locked it. An intermission is open to all. */
+  get isLocked(): boolean {
+    return !!this.world.seating.door?.isLocked && !this.world.isFinished;
+  }
+
+  /** Whether its match has finished, and the last frames have had their time. */
+  get isPastItsMatch(): boolean {
+    return this.#afterplay?.isLate ?? false;
+  }
+
   /** When the world's tick was due, in the room's time. */
   get #dueMs(): number {
     return this.world.tick * this.world.tickMs;
   }
 
-  /** Opens a session. */
+  /** Opens a session, or gives more seats to one that is open. Only a new one has new keys. */
   admit(arrival: Arrival, credentials: Credentials, nowMs: number): Ticket | Refusal {
     const { roster, world } = this, { options } = this.#context, roomMs = this.#roomMs(nowMs);
-    const { grant = arrival.grants?.[0], returning } = arrival,
-      held = grant && roster.personAt(grant.index);
-    if (this.closedFor || (world.isFinished && !held)) return "closed";
-    if (!grant && roster.spectators >= options.maxSpectators) return "full";
-    roster.open(credentials, grant && roster.seat(grant, roomMs), roomMs);
-    if (grant) this.#waitsUntilMs = 0;
-    else if (!roster.seats.some(Boolean)) {
-      this.#waitsUntilMs = Math.min(this.#waitsUntilMs, roomMs + options.ticketMs);
-    }
+    if (arrival.grant) arrival = { ...arrival, grants: [arrival.grant] };
+    const { grants = [], returning, presence } = arrival, refusal = this.#refusalOf(arrival);
+    if (refusal) return refusal;
+    const [grant] = grants, held = grant && roster.personAt(grant.index);
+    const seats = grants.map((it) => roster.seat(it, arrival, roomMs));
+    const session = roster.open(credentials, arrival, seats, roomMs);
+    if (grant) this.#vacancy.waitAtMost(0);
+    else if (!roster.seats.some(Boolean)) this.#vacancy.waitAtMost(roomMs + options.ticketMs);
     return {
       ...credentials,
+      ...grants.length > 1 && { seats: grants.map(({ index }) => index) },
+      ...session.presence && presence && { presence },
+      session: session.id,
       match: this.id,
       epoch: this.epoch,
       config: world.config,
@@ -187,6 +204,7 @@ export class Room {
     if (!this.isDue(nowMs)) return false;
     const { seats } = this.roster, roomMs = this.#roomMs(nowMs), { changes } = this.#maker.frame;
     for (const seat of seats) seat?.update(roomMs);
+    this.#lineUp.update(roomMs);
     this.#maker.draft(seats);
     this.#changed = changes.length > 0 ? changes.map((it) => this.#playerOf(it)) : undefined;
     return true;
@@ -203,8 +221,13 @@ export class Room {
     this.calling = "step";
     this.world.step(frame);
     this.calling = "bot";
-    if (this.world.isFinished) return;
-    for (const bot of this.roster.bots) bot.think();
+    if (!this.world.isFinished) {
+      const { seats, bots } = this.roster;
+      for (const seat of this.world.seating.door?.hasStandIns ? seats : bots) seat?.think();
+    } else if (this.#afterplay?.needsGame) {
+      this.calling = "rematch.settings";
+      this.#afterplay.askGame();
+    }
   }
 
   /** Makes the tick that was played a part of the match. */
@@ -227,12 +250,18 @@ export class Room {
       }
     }
     roster.sweep(roomMs);
-    this.#closeIfOver();
+    this.#keepDoor();
+    this.#closeIfOver(roomMs);
+    if (this.#board.isDue(roomMs)) this.#board.update(this.#heading, this.#afterplay, roomMs);
   }
 
-  /** Ends the match, in place of {@linkcode commit}, for a `play` that did not get to its end. */
+  /** In place of {@linkcode commit}, for a `play` that did not get to its end. It ends a match. */
   fail(error: unknown, nowMs: number): void {
     const { listener, options } = this.#context;
+    if (this.calling === "rematch.settings") {
+      this.#afterplay!.gameFailed(error);
+      return this.commit(nowMs);
+    }
     // A bot looks at a tick that is whole, to make its input for the next.
     if (this.calling === "bot") this.commit(nowMs);
     if (this.closedFor) return;
@@ -270,18 +299,45 @@ export class Room {
   }
 
   /** Has it close soon after the match finishes, with no intermission. */
-  forgoRematch(): void {}
+  forgoRematch(): void {
+    this.#isLast = true;
+    const afterplay = this.#afterplay;
+    if (afterplay?.intermission?.hasAsked) this.close("finished", MATCH_OVER);
+    else if (afterplay) afterplay.intermission = undefined;
+  }
 
-  release(_serial: number): void {}
+  /** Lets in the session that was held with the grants of this serial. */
+  release(serial: number): void {
+    for (const it of this.roster.sessions.values()) {
+      if (it.party.serial === serial) it.isHeld = false;
+    }
+  }
 
-  keepOpen(_forMs: number): void {}
+  /** Keeps it from closing for being empty, for this long. */
+  keepOpen(forMs: number): void {
+    this.#vacancy.keepOpen(this.#dueMs + forMs);
+  }
 
   /** Stops the match here, and tells everyone why. */
   close(reason: CloseReason, detail: string): void {
     if (this.closedFor) return;
-    this.closedFor = reason;
-    for (const session of this.roster.sessions.values()) session.close(reason, detail);
-    this.#context.listener.closed?.(reason);
+    const hasAsked = this.#afterplay?.intermission?.hasAsked ?? false;
+    // One that may have a successor must never be restored, or it could get a second.
+    const told = this.closedFor = hasAsked && reason === "restarting" ? "finished" : reason;
+    const follows = hasAsked && told === "finished";
+    for (const session of this.roster.sessions.values()) session.close(told, detail, follows);
+    this.#context.listener.closed?.(told);
+  }
+
+  #refusalOf({ grants = [], presence }: Arrival): Refusal | undefined {
+    const { roster, world } = this, held = grants.map(({ index }) => roster.personAt(index));
+    if (this.closedFor) return "closed";
+    if (world.isFinished && !(presence && world.rematch && !this.#isLast)) {
+      if (this.isPastItsMatch || held.length === 0 || !held.every(Boolean)) return "closed";
+    }
+    if (this.isLocked && !held.every((seat) => seat?.joined)) return "locked";
+    const { maxSpectators } = this.#context.options;
+    return grants.length === 0 && roster.spectators >= maxSpectators ? "full" : undefined;
   }
 
   #roomMs(nowMs: number): number {
@@ -305,17 +361,23 @@ export class Room {
     return { id, name };
   }
 
-  #closeIfOver(): void {
-    const { world } = this;
-    if (world.isFinished && this.#finishedTick === Infinity) {
-      this.#finishedTick = world.tick;
+  #keepDoor(): void {
+    const { isLocked } = this, heading = this.#heading;
+    if (isLocked !== heading.isLocked) this.#context.listener.locked?.(heading.isLocked = isLocked);
+    if (isLocked) this.roster.turnAway("The room was locked before you got in.");
+  }
+
+  #closeIfOver(roomMs: number): void {
+    const { world, roster } = this;
+    if (world.isFinished && !this.#afterplay) {
+      this.#afterplay = new Afterplay(this.#context, roster, !this.#isLast);
       this.#context.listener.finished?.();
     }
-    const isEmpty = this.#dueMs >= this.#waitsUntilMs && !this.roster.hasPeople &&
-      !this.roster.hasLeavers;
-    const isOver = (world.tick - this.#finishedTick) * world.tickMs >= FINISH_MS;
-    if (isOver || world.tick === MAX_TICK) this.close("finished", "The match is over.");
-    else if (isEmpty) this.close("finished", "The last player left.");
+    if (this.#afterplay?.update(roomMs) === false || world.tick === MAX_TICK) {
+      this.close("finished", MATCH_OVER);
+    } else if (this.#vacancy.isAbandoned(roster.attendance(roomMs), this.#dueMs)) {
+      this.close("finished", "The last player left.");
+    }
   }
 
   /** Sends to each client whose next send has come, and returns when the next of any is due. */

@@ -1,7 +1,9 @@
 import type { FrameData } from "../../engine/game/frame.ts";
 import type { FrameTarget } from "../../engine/game/frame_maker.ts";
+import { LocalSeat } from "../../engine/game/local_seat.ts";
 import type { MatchConfig } from "../../engine/game/match_config.ts";
 import type { Seating } from "../../engine/game/seating.ts";
+import { resolveSettings, type Settings, type SettingSpecs } from "../../engine/game/settings.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import type { Slices } from "../protocol/slices.ts";
 import { codeState } from "../protocol/state_codec.ts";
@@ -10,7 +12,17 @@ import { codeState } from "../protocol/state_codec.ts";
 export interface RoomWorld extends FrameTarget {
   readonly config: MatchConfig;
   readonly tickMs: number;
+  readonly isInLobby: boolean;
   readonly isFinished: boolean;
+  readonly settingSpecs: SettingSpecs;
+  /** Set if the game lets its people stay for another match. */
+  readonly rematch:
+    | { readonly seconds: number; readonly hostMaySet: readonly string[] }
+    | undefined;
+  /** The game's settings for that match. Throws what the game throws, or for a wrong value. */
+  nextSettings(): Settings;
+  /** The game's bot, for a seat that is lost. Throws what the game throws. */
+  standIn(seat: number): LocalSeat;
   /** Takes one frame. Throws what the game throws. */
   step(frame: FrameData): void;
   hash(): number;
@@ -23,12 +35,16 @@ export class WholeWorld implements RoomWorld {
   readonly config: MatchConfig;
   readonly tickMs: number;
   readonly seating: Seating;
+  readonly settingSpecs: SettingSpecs;
+  readonly rematch: RoomWorld["rematch"];
   readonly #world: Simulation;
 
   constructor(world: Simulation) {
     this.config = world.match.config;
     this.tickMs = world.match.tickMs;
     this.seating = world.seating;
+    this.settingSpecs = world.match.rules.schema.settings ?? {};
+    this.rematch = world.match.rules.rematch;
     this.#world = world;
   }
 
@@ -36,8 +52,25 @@ export class WholeWorld implements RoomWorld {
     return this.#world.tick;
   }
 
+  get isInLobby(): boolean {
+    return this.#world.phase === "lobby";
+  }
+
   get isFinished(): boolean {
     return this.#world.phase === "finished";
+  }
+
+  nextSettings(): Settings {
+    const world = this.#world, changes: unknown = world.match.rules.rematch!.settings(world) ?? {};
+    if (changes?.constructor !== Object) {
+      throw new TypeError("It must return the settings that change, such as { rounds: 5 }.");
+    }
+    const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+    return resolveSettings(this.settingSpecs, { ...world.settings, ...Object.fromEntries(given) });
+  }
+
+  standIn(seat: number): LocalSeat {
+    return LocalSeat.standIn(this.#world, seat);
   }
 
   acceptsInput(seat: number, frame: FrameData): boolean {

@@ -1,11 +1,12 @@
 import type { LocalSeat } from "../../engine/game/local_seat.ts";
 import { invariant, invariants } from "../../engine/state/invariant.ts";
-import type { CloseReason } from "../protocol/close.ts";
 import type { Credentials } from "../protocol/ticket.ts";
+import type { Arrival } from "./arrival.ts";
 import { BotSeat } from "./bot_seat.ts";
 import type { RoomContext } from "./context.ts";
 import { Seat, type SeatGrant } from "./seat.ts";
 import { Session } from "./session.ts";
+import type { Attendance } from "./vacancy.ts";
 
 /** Closed sessions that one seat keeps, to tell their clients why. */
 const MAX_CLOSED_SESSIONS_PER_SEAT = 2;
@@ -16,7 +17,7 @@ export type UnseatReason = "left" | "removed" | "restarting";
 /** Who is in a room: the occupants that it has been given, and the sessions that it has opened. */
 export class Roster {
   readonly seats: (Seat | undefined)[];
-  bots: BotSeat[];
+  bots: BotSeat[] = [];
   readonly sessions = new Map<number, Session>();
   readonly #room: RoomContext;
 
@@ -25,29 +26,34 @@ export class Roster {
     const { players } = room.history.world.seating;
     this.#room = room;
     this.seats = Array.from({ length: players.capacity }, () => undefined);
-    this.bots = bots.map((bot) => this.seats[bot.seat] = new BotSeat(room, bot, nowMs));
+    this.seatBots(bots);
     for (const { seat, id, name } of players) {
-      this.seats[seat] ??= new Seat(
-        room,
-        { index: seat, player: { id, name, data: "" }, serial: 0 },
-        nowMs,
-      );
-      this.seats[seat].joined = true;
+      const grant = { index: seat, player: { id, name, data: "" }, serial: 0 };
+      (this.seats[seat] ??= new Seat(room, grant, nowMs)).joined = true;
     }
   }
 
-  get hasPeople(): boolean {
-    return this.seats.some((_, index) => this.personAt(index));
-  }
-
-  /** Whether the world still has someone whose seat has been taken back. */
-  get hasLeavers(): boolean {
-    const { players } = this.#room.history.world.seating;
-    return this.seats.some((seat, index) => !seat?.joined && players.has(index));
+  /** The people who have taken their seats, with whoever has had one longest first. */
+  get players(): Seat[] {
+    return this.seats.filter((seat, index): seat is Seat => !!this.personAt(index) && seat!.isTaken)
+      .sort((a, b) => a.nameplate.key - b.nameplate.key);
   }
 
   get spectators(): number {
-    return [...this.sessions.values()].filter((session) => !session.seat).length;
+    return [...this.sessions.values()].filter((session) => session.spectator).length;
+  }
+
+  attendance(nowMs: number): Attendance {
+    const { seats } = this, { players } = this.#room.history.world.seating;
+    let hasTickets = false;
+    for (let index = 0; index < seats.length; index++) {
+      const person = this.personAt(index);
+      // One whose seat has been taken back is still to leave the world.
+      if (person?.isTaken || (!seats[index]?.joined && players.has(index))) return "players";
+      hasTickets ||= person !== undefined;
+    }
+    const isWatched = this.sessions.values().some((it) => it.spectator && it.isAttending(nowMs));
+    return hasTickets || isWatched ? "visitors" : "nobody";
   }
 
   /** The person in a seat. */
@@ -56,20 +62,23 @@ export class Roster {
     return seat instanceof BotSeat ? undefined : seat;
   }
 
-  /** Gives a seat to a player, who may have it already. */
-  seat(grant: SeatGrant, nowMs: number): Seat {
-    if (invariants.enabled) {
-      const holder = this.seats[grant.index]?.player ?? grant.player;
-      invariant(holder.id === grant.player.id, "a seat is taken back before it is given again");
-    }
+  /** Gives a seat to a player, who may have it already. A bot that has it gives it up. */
+  seat(grant: SeatGrant, { returning = false, presence }: Arrival, nowMs: number): Seat {
     const held = this.personAt(grant.index);
-    held?.renew(grant.serial, nowMs);
-    return this.seats[grant.index] = held ?? new Seat(this.#room, grant, nowMs);
+    if (invariants.enabled) {
+      const { id } = (held ?? grant).player;
+      invariant(id === grant.player.id, "a seat is taken back before it is given again");
+    }
+    this.dismissBots((index) => index === grant.index);
+    held?.renew(grant, returning, nowMs);
+    const seat = this.seats[grant.index] = held ?? new Seat(this.#room, grant, nowMs);
+    seat.hasPresence = presence ?? false;
+    return seat;
   }
 
   /** Puts bots in seats that are free. */
   seatBots(bots: readonly LocalSeat[]): void {
-    for (const bot of bots) this.bots.push(this.seats[bot.seat] = new BotSeat(this.#room, bot, 0));
+    for (const bot of bots) this.bots.push(this.seats[bot.seat] = new BotSeat(this.#room, bot));
   }
 
   dismissBots(isDismissed: (seat: number) => boolean): void {
@@ -77,24 +86,47 @@ export class Roster {
     this.bots = this.bots.filter(({ index }) => this.seats[index]);
   }
 
-  /** Takes a seat from its player, and tells the player's clients why. */
-  unseat(index: number, reason: CloseReason, detail: string): void {
+  /** Takes a seat from its player. A client whose last seat it was is told why. */
+  unseat(index: number, reason: UnseatReason, detail: string): void {
     const seat = this.personAt(index);
     if (!seat) return;
     this.seats[index] = undefined;
-    for (const session of this.sessions.values()) {
-      if (session.seat === seat) session.close(reason, detail);
+    for (const session of this.#sessionsOf([seat])) session.unseat(seat, reason, detail);
+  }
+
+  /** Turns away those who have come to the door, and are not in the world yet. */
+  turnAway(detail: string): void {
+    for (let index = 0; index < this.seats.length; index++) {
+      const seat = this.personAt(index);
+      if (!seat?.isTaken || seat.joined) continue;
+      this.unseat(index, "removed", detail);
+      seat.lapse();
     }
   }
 
-  /** Opens a session. A seat's present one plays on until the new one proves its address. */
-  open(credentials: Credentials, seat: Seat | undefined, nowMs: number): void {
-    const others = [...this.sessions.values()].filter((session) => seat && session.seat === seat);
+  /** Ends the match for the clients that know nothing of an intermission, and frees their seats. */
+  dismissThoseWithoutPresence(detail: string): void {
+    for (const session of this.sessions.values()) {
+      if (!session.presence) session.close("finished", detail);
+    }
+    for (const seat of this.seats) if (seat?.hasPresence === false) seat.lapse();
+  }
+
+  /**
+   * Gives `seats` to the open session that the arrival names, if that has one of them, and else to
+   * a new one. A seat's present session plays on until the new one proves its address.
+   */
+  open(credentials: Credentials, arrival: Arrival, seats: readonly Seat[], nowMs: number): Session {
+    const others = this.#sessionsOf(seats);
+    const kept = others.find(({ id, closed }) => id === arrival.session && !closed);
     const surplus = others.filter(({ closed }) => closed).slice(0, -MAX_CLOSED_SESSIONS_PER_SEAT);
     for (const session of others) {
-      if (!session.proven || surplus.includes(session)) this.#end(session);
+      if (session !== kept && (!session.proven || surplus.includes(session))) this.#end(session);
     }
-    this.sessions.set(credentials.session, new Session(this.#room, credentials, seat, nowMs));
+    const session = kept ?? new Session(this.#room, credentials, arrival, nowMs);
+    session.hold(seats, arrival.isHeld ?? false);
+    this.sessions.set(session.id, session);
+    return session;
   }
 
   /** Ends the sessions whose time is up, and reports the seats whose time is. */
@@ -102,6 +134,11 @@ export class Roster {
     // Sessions first: a client that comes back to a lapsed seat must join, not hear that it left.
     for (const session of this.sessions.values()) if (session.isOver(nowMs)) this.#end(session);
     for (const seat of this.seats) if (seat?.isExpired(nowMs)) seat.lapse();
+  }
+
+  #sessionsOf(seats: readonly Seat[]): Session[] {
+    const all = [...this.sessions.values()];
+    return all.filter(({ party }) => party.seats.some((seat) => seats.includes(seat)));
   }
 
   #end(session: Session): void {

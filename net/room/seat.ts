@@ -6,12 +6,15 @@ import type { Row } from "../../engine/state/table.ts";
 import type { CommandMessage, Input, TypedCommandMessage } from "../protocol/client_messages.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import { INPUT_WINDOW_MS } from "../protocol/limits.ts";
+import { NO_WISHES, type Wishes } from "../protocol/presence.ts";
+import { BotHands } from "./bot_hands.ts";
 import { CommandQueue } from "./command_queue.ts";
 import type { RoomContext } from "./context.ts";
 import { InputBuffer } from "./input_buffer.ts";
 import type { ViolationKind } from "./listener.ts";
+import { MismatchTally } from "./mismatch_tally.ts";
+import { Nameplate } from "./nameplate.ts";
 import type { RoomWorld } from "./room_world.ts";
-import { STATE_INTERVAL_MS } from "./state_feed.ts";
 
 /** A player who is silent for this long is lost, and is sent nothing more until heard again. */
 export const LOST_AFTER_MS = 2000;
@@ -37,95 +40,157 @@ interface Closable {
 /** A player's stay in a seat, which outlasts any one connection. Times are the room's. */
 export class Seat implements Occupant {
   readonly index: number;
-  readonly player: PlayerIdentity;
+  player: PlayerIdentity;
+  /** That of its newest grant. */
+  serial: number;
+  readonly nameplate: Nameplate;
   readonly commands: QueuedCommand[];
   joined = false;
   connected: boolean | undefined;
   ready = false;
+  standIn: BotHands | undefined;
+  /** Whether its client speaks presence. That is not known of a player yet to return to a restore. */
+  hasPresence: boolean | undefined;
+  wishes: Wishes = NO_WISHES;
+  protected readonly world: RoomWorld;
+  protected readonly commandQueue: CommandQueue;
   /** When it was last heard, or else granted. */
-  heardMs: number;
+  #heardMs: number;
+  #wasHeard = false;
   /** When it was last granted again. */
   #grantedMs = -Infinity;
-  #serial: number;
+  /** Whether its connection has said goodbye, and only a newer ticket speaks for the player. */
+  #hasQuit = false;
   /** The newest grant whose lapse the seat's owner has been told of. */
   #lapsedSerial = -1;
   #connection: Closable | undefined;
   #inputs: InputBuffer;
-  #mismatchTick = 0;
-  #countedTick = -Infinity;
-  /** The counted mismatches that await a report. The next can be counted just before one comes. */
-  #unreportedTicks: number[] = [];
-  readonly #commandQueue: CommandQueue;
+  readonly #mismatches = new MismatchTally();
   readonly #violations: Partial<Record<ViolationKind, number>> = {};
   readonly #room: RoomContext;
-  readonly #world: RoomWorld;
 
-  constructor(room: RoomContext, { index, player, serial }: SeatGrant, nowMs: number) {
+  constructor(room: RoomContext, grant: SeatGrant, nowMs: number) {
+    const { index, player, serial, shownName = player.name, isNameFixed } = grant;
     this.index = index;
     this.player = player;
-    this.heardMs = nowMs;
-    this.#serial = serial;
+    this.serial = serial;
+    this.nameplate = new Nameplate(room.nextKey(), shownName, isNameFixed);
+    this.world = room.history.world;
+    this.commandQueue = new CommandQueue(room.options.commandsPerSecond);
+    this.commands = this.commandQueue.waiting;
+    this.#heardMs = nowMs;
     this.#room = room;
-    this.#world = room.history.world;
     this.#inputs = this.#newBuffer();
-    this.#commandQueue = new CommandQueue(room.options.commandsPerSecond);
-    this.commands = this.#commandQueue.waiting;
+  }
+
+  /** The world's row for this player, once there is one. */
+  get row(): Row<PlayerFields> | undefined {
+    return this.joined ? this.world.seating.players.at(this.index) : undefined;
+  }
+
+  /** Whether it is more than an unused ticket. */
+  get isTaken(): boolean {
+    return this.joined || this.#wasHeard;
   }
 
   /** Whether the world still has the player who sat here before. */
   get awaitsVacancy(): boolean {
-    return !this.joined && this.#world.seating.players.has(this.index);
+    return !this.joined && this.world.seating.players.has(this.index);
   }
 
   /** The Ack's `serverLastInputTick`. */
   get lastInputTick(): number {
-    return this.#inputs.completeTo(this.#world.tick);
+    return this.#inputs.completeTo(this.world.tick);
+  }
+
+  isPresent(nowMs: number): boolean {
+    return this.#wasHeard && nowMs - this.#heardMs < LOST_AFTER_MS;
+  }
+
+  /** Whether a vote should wait for its player, who is here or is on the way back to a restore. */
+  mayStillVote(nowMs: number): boolean {
+    if (this.hasPresence === false) return false;
+    return nowMs - this.#heardMs < (this.#wasHeard ? LOST_AFTER_MS : this.#room.options.ticketMs);
+  }
+
+  hear(nowMs: number): void {
+    this.#heardMs = nowMs;
+    this.#wasHeard = true;
   }
 
   /** Takes a newer grant to the same player. */
-  renew(serial: number, nowMs: number): void {
-    this.#serial = serial;
-    if (!this.joined) this.heardMs = nowMs;
-    else this.#grantedMs = nowMs;
+  renew(
+    { serial, player, shownName, isNameFixed }: SeatGrant,
+    isReturn: boolean,
+    nowMs: number,
+  ): void {
+    // A return brings the name of the first join, which is news only to a restored room.
+    if (!isReturn || isNameFixed || this.hasPresence === undefined) {
+      this.nameplate.reset(shownName ?? this.nameplate.name, isNameFixed);
+    }
+    if (!this.player.data) this.player = { ...this.player, data: player.data };
+    this.serial = serial;
+    this.#grantedMs = nowMs;
+    if (!this.joined) this.#heardMs = nowMs;
+  }
+
+  /** Takes the goodbye of a client that had the grant of `serial`. It voids no newer one. */
+  quit(serial: number): void {
+    if (serial === this.serial) this.lapse();
+    else this.#hasQuit = true;
   }
 
   /** Tells the seat's owner, once, that the player has gone. */
   lapse(): void {
-    if (this.#lapsedSerial === this.#serial) return;
-    this.#lapsedSerial = this.#serial;
-    this.#room.listener.lapsed?.({ index: this.index, serial: this.#serial });
+    if (this.#lapsedSerial === this.serial) return;
+    this.#lapsedSerial = this.serial;
+    this.#room.listener.lapsed?.({ index: this.index, serial: this.serial });
   }
 
   /** Brings the occupant up to the moment at which a frame is made. */
   update(nowMs: number): void {
-    const mayPlay = this.#connection && (this.joined || !this.#world.isFinished);
-    this.connected = nowMs - this.heardMs >= LOST_AFTER_MS ? false : mayPlay ? true : undefined;
+    const mayPlay = this.#wasHeard && (this.joined || !this.world.isFinished);
+    this.connected = nowMs - this.#heardMs >= LOST_AFTER_MS ? false : mayPlay ? true : undefined;
+    this.standIn?.update(nowMs);
+  }
+
+  /** Has the game's bot look at the world, if it stands in here. Throws what that throws. */
+  think(): void {
+    if (this.row?.connected ?? true) return this.standIn = undefined;
+    const { commandsPerSecond } = this.#room.options;
+    this.standIn ??= new BotHands(
+      this.world.standIn(this.index),
+      new CommandQueue(commandsPerSecond),
+    );
+    this.standIn.think();
   }
 
   /** Whether its player has been silent for longer than a seat is kept. */
   isExpired(nowMs: number): boolean {
     const { keepSeatMs, ticketMs } = this.#room.options;
-    if (!this.joined) return nowMs - this.heardMs > ticketMs;
+    if (!this.joined) return nowMs - this.#heardMs > ticketMs;
+    if (this.#hasQuit && nowMs - this.#grantedMs > ticketMs) return true;
     // A ticket that is granted as the time runs out gets its chance, but no run of them adds more.
-    const dueMs = this.heardMs + keepSeatMs;
+    const dueMs = this.#heardMs + keepSeatMs;
     return nowMs > Math.min(Math.max(dueMs, this.#grantedMs + GRACE_MS), dueMs + GRACE_MS);
   }
 
   /** Hands the seat to a connection that has proven its address. */
   takeOver(connection: Closable): void {
     // A lost seat's return is counted when its frame says so.
-    if (this.#seated?.connected) this.#room.counters.reconnects++;
+    if (this.row?.connected) this.#room.counters.reconnects++;
     this.#connection?.close("replaced", "A newer connection took this seat.");
     this.#connection = connection;
+    this.#hasQuit = false;
     // A new process counts its presses and commands afresh.
     this.#inputs = this.#newBuffer();
-    this.#commandQueue.clear();
+    this.commandQueue.clear();
   }
 
-  receiveInput({ seat, ready, newestTick, inputs }: Input): void {
-    if (seat !== this.index) return this.violate("seat");
-    this.ready ||= ready;
-    const { tick, seating } = this.#world, { counters } = this.#room;
+  receiveInput({ ready, newestTick, inputs }: Input): void {
+    const { tick, seating } = this.world, { counters } = this.#room;
+    // Behind a door it is a request, since a flag would at once undo the game's `unready`.
+    this.ready ||= ready && !seating.door;
     counters.inputRedundancySum += inputs.length;
     if (inputs.length > 0) counters.inputMessages++;
     for (let i = 0; i < inputs.length; i++) {
@@ -138,22 +203,17 @@ export class Seat implements Occupant {
   }
 
   receiveCommand(message: CommandMessage | TypedCommandMessage, nowMs: number): void {
-    const player = this.#seated, { tick, tickMs } = this.#world;
+    const player = this.row, { tick, tickMs } = this.world;
     if (!player) return;
     const command = message.type === "command" ? { body: { text: message.text }, tick } : message;
     // Like an input, it is held for its tick only so long. An honest client sends it again.
     if ((command.tick - tick) * tickMs > INPUT_WINDOW_MS) return;
-    this.#commandQueue.offer(message.number, command, player.commandCount, nowMs);
+    this.commandQueue.offer(message.number, command, player.commandCount, nowMs);
   }
 
   /** Counts a hash mismatch once, however often the client repeats it. */
   receiveMismatch(tick: number): void {
-    const world = this.#world, sinceMs = (world.tick - this.#countedTick) * world.tickMs;
-    // Each takes a State to mend, so more than that are made up, and must not flood the hooks.
-    if (tick <= this.#mismatchTick || tick > world.tick || sinceMs < STATE_INTERVAL_MS) return;
-    this.#mismatchTick = tick;
-    this.#countedTick = world.tick;
-    this.#unreportedTicks = [...this.#unreportedTicks.slice(-1), tick];
+    if (!this.#mismatches.count(tick, this.world)) return;
     this.#room.counters.desyncs++;
     this.violate("desync");
   }
@@ -161,9 +221,7 @@ export class Seat implements Occupant {
   /** Whether a report on the mismatch of `tick` is news. There is one for each counted mismatch. */
   acceptReport(tick: number): boolean {
     this.receiveMismatch(tick);
-    const isNews = this.#unreportedTicks.includes(tick);
-    this.#unreportedTicks = this.#unreportedTicks.filter((it) => it !== tick);
-    return isNews;
+    return this.#mismatches.takeReport(tick);
   }
 
   violate(kind: ViolationKind): void {
@@ -174,7 +232,7 @@ export class Seat implements Occupant {
 
   takeInput(tick: number, words: Int32Array, at: number): boolean {
     const arrived = this.inputFor(tick, words, at);
-    if (this.#seated!.connected) this.#room.counters.inputs++;
+    if (this.row!.connected) this.#room.counters.inputs++;
     if (!arrived) this.#countMiss();
     return arrived;
   }
@@ -184,25 +242,15 @@ export class Seat implements Occupant {
     this.violate("check");
   }
 
-  /** Takes the next command of a player who needs no numbers for them. False if it must wait. */
-  protected queueCommand(command: QueuedCommand, nowMs: number): boolean {
-    return this.joined && this.#commandQueue.push(command, nowMs);
-  }
-
   protected inputFor(tick: number, words: Int32Array, at: number): boolean {
     return this.#inputs.take(tick, words, at);
   }
 
-  /** The world's row for this player, once there is one. */
-  get #seated(): Row<PlayerFields> | undefined {
-    return this.joined ? this.#world.seating.players.at(this.index) : undefined;
-  }
-
   #countMiss(): void {
-    if (this.#seated!.connected) this.#room.counters.missedInputs++;
+    if (this.row!.connected) this.#room.counters.missedInputs++;
   }
 
   #newBuffer(): InputBuffer {
-    return new InputBuffer(this.#world.seating.inputFormat, this.#world.tickMs);
+    return new InputBuffer(this.world.seating.inputFormat, this.world.tickMs);
   }
 }

@@ -8,11 +8,15 @@ import {
 import type { Close, CloseReason } from "../protocol/close.ts";
 import { Link } from "../protocol/link.ts";
 import { Encryption } from "../protocol/encryption.ts";
-import { writeServerMessage } from "../protocol/server_messages.ts";
+import { type ServerMessage, writeServerMessage } from "../protocol/server_messages.ts";
 import type { Credentials } from "../protocol/ticket.ts";
 import { AddressCheck, type Path } from "./address_check.ts";
+import type { Arrival } from "./arrival.ts";
 import type { RoomContext } from "./context.ts";
 import { Downlink } from "./downlink.ts";
+import { Nameplate } from "./nameplate.ts";
+import { Party } from "./party.ts";
+import { PresenceChannel } from "./presence_channel.ts";
 import { LOST_AFTER_MS, type Seat } from "./seat.ts";
 import { TokenBucket } from "../protocol/token_bucket.ts";
 
@@ -24,8 +28,13 @@ const CHALLENGE_BYTES = 5;
 /** One connection to a room, known by its keys. Times are the room's. */
 export class Session {
   readonly id: number;
-  /** The seat that it plays, or will once its address is proven; none for a spectator. */
-  readonly seat: Seat | undefined;
+  readonly party: Party = new Party();
+  /** Set if it has no seats. */
+  readonly spectator: Nameplate | undefined;
+  /** Set if its join asked for that. */
+  readonly presence: PresenceChannel | undefined;
+  /** Whether it waits at the door, and is told nothing yet. */
+  isHeld = false;
   readonly link: Link;
   readonly downlink: Downlink;
   readonly #room: RoomContext;
@@ -36,11 +45,19 @@ export class Session {
   #heardMs: number;
   #close: Close | undefined;
   #closedMs: number | undefined;
+  /** Whether its Close waits for a client that has not come yet. */
+  #owesClose = false;
+  /** Whether the seats' owner has yet to hear that the newest ticket is in use. */
+  #isUnannounced = false;
 
-  constructor(room: RoomContext, credentials: Credentials, seat: Seat | undefined, nowMs: number) {
+  constructor(room: RoomContext, credentials: Credentials, arrival: Arrival, nowMs: number) {
     const { options, history, epoch } = room, { session, serverKey, clientKey } = credentials;
     this.id = session;
-    this.seat = seat;
+    if (!arrival.grants?.length) {
+      const { spectatorName = "Spectator", isNameFixed } = arrival;
+      this.spectator = new Nameplate(room.nextKey(), spectatorName, isNameFixed);
+    }
+    if (arrival.presence) this.presence = new PresenceChannel();
     this.link = new Link(
       { session, epoch, sendKey: serverKey, receiveKey: clientKey },
       options.cipher,
@@ -66,48 +83,78 @@ export class Session {
   /** Whether there is no reason left to keep it. */
   isOver(nowMs: number): boolean {
     const { keepSeatMs, ticketMs } = this.#room.options;
-    if (this.closed) return !this.proven || nowMs - (this.#closedMs ??= nowMs) > LINGER_MS;
+    if (this.closed && !this.#owesClose) {
+      return !this.proven || nowMs - (this.#closedMs ??= nowMs) > LINGER_MS;
+    }
     return nowMs - this.#heardMs > (this.proven ? keepSeatMs : ticketMs);
   }
 
-  /** Ends it, and tells the client why. */
-  close(reason: CloseReason, detail: string): void {
+  /** Takes the seats of a ticket. If it has proven its address, it plays the new ones at once. */
+  hold(seats: readonly Seat[], isHeld: boolean): void {
+    for (const seat of seats) if (this.party.hold(seat) && this.proven) seat.takeOver(this);
+    this.isHeld = isHeld && !this.proven;
+    this.#isUnannounced = seats.length > 0;
+  }
+
+  /** Goes on without a seat, or ends if that was its last. */
+  unseat(seat: Seat, reason: CloseReason, detail: string): void {
     if (this.closed) return;
-    this.#close = { type: "close", reason, detail };
+    const mustRejoin = reason === "restarting" && (!this.proven || seat.isTaken);
+    if (this.party.seats.length > 1 && !mustRejoin) return this.party.drop(seat);
+    this.close(reason, detail);
+    // Its client should join again at once, and would otherwise knock until it gave up.
+    this.#owesClose = mustRejoin && !this.proven;
+  }
+
+  /** Ends it, and tells the client why. `follows` says that the room has a next match. */
+  close(reason: CloseReason, detail: string, follows = false): void {
+    this.#owesClose = false;
+    if (this.closed) return;
+    this.#close = { type: "close", reason, detail, ...follows && this.presence && { follows } };
     this.#sendClose(0);
   }
 
   receive(datagram: Uint8Array, path: Path, nowMs: number): void {
-    const { counters } = this.#room;
+    const { counters, listener } = this.#room, { party } = this;
     const messages = this.link.decrypt(datagram, nowMs, this.#read);
     if (typeof messages === "string") {
       counters.drops[messages]++;
-      if (messages === "malformed") this.seat?.violate("malformed");
+      if (messages === "malformed") party.seats[0]?.violate("malformed");
       return;
     }
     // Only authentic datagrams are counted, or anyone could use up a player's allowance.
     if (!this.#rate.take(1, nowMs)) {
       counters.drops.rate++;
-      return this.seat?.violate("flood");
+      return party.seats[0]?.violate("flood");
     }
     counters.datagramsIn++;
     counters.bytesIn += datagram.length;
+    if (this.#isUnannounced) {
+      this.#isUnannounced = false;
+      listener.arrived?.(party.serial!);
+    }
+    if (this.#owesClose) return this.#answerUnproven(path, datagram.length, nowMs);
     if (this.closed) return this.#sendClose(nowMs);
     if (messages.some(({ type }) => type === "close")) {
       this.close("left", "");
-      return this.seat?.lapse();
+      return party.quit();
     }
     // A State taken now would show this client another player in its seat. It sends again.
-    if (this.seat?.awaitsVacancy) return;
+    if (!this.proven && (this.isHeld || party.seats.some((it) => it.awaitsVacancy))) return;
     if (path.address !== this.#address.path?.address) {
       this.#checkAddress(path, datagram.length, messages, nowMs);
     }
     if (!this.proven) return;
     this.#heardMs = nowMs;
-    if (this.seat) this.seat.heardMs = nowMs;
+    party.receive(messages, nowMs);
     const requests: FrameRequest[] = [];
     for (const message of messages) if (!this.closed) this.#handle(message, requests, nowMs);
     if (this.link.decryptedNewest) this.downlink.requestFrames(requests);
+  }
+
+  /** Whether its client has come and not gone, or is just about to come. */
+  isAttending(nowMs: number): boolean {
+    return this.proven ? !this.closed : this.isActive(nowMs);
   }
 
   /** Whether it has just been heard or opened, and so costs time or is about to. */
@@ -124,7 +171,9 @@ export class Session {
   flush(dueMs: number, nowMs: number): void {
     const { downlink } = this, { counters, history } = this.#room;
     downlink.policy.update(this.link.outbound, nowMs);
-    downlink.sendTick(this.seat?.lastInputTick ?? history.world.tick, dueMs);
+    downlink.sendTick(this.party.lastInputTick(history.world.tick), dueMs);
+    const documents = this.presence?.due(nowMs, this.link.roundTripMs);
+    if (documents) this.#send(this.#write(documents, nowMs));
     downlink.sendDownloads(nowMs);
     if (downlink.failure) this.close("fault", downlink.failure);
     counters.acks++;
@@ -132,11 +181,11 @@ export class Session {
   }
 
   #handle(message: ClientMessage, requests: FrameRequest[], nowMs: number): void {
-    const { seat, downlink } = this;
+    const { downlink } = this, seat: Seat | undefined = this.party.seats[0];
     switch (message.type) {
       case "input":
         downlink.ackTick = Math.max(downlink.ackTick, message.clientAckServerTick);
-        return seat?.receiveInput(message);
+        return;
       case "frameRequest":
         if (requests.length < MAX_FRAME_REQUESTS) requests.push(message);
         return;
@@ -146,9 +195,9 @@ export class Session {
         return seat?.receiveMismatch(message.mismatchTick);
       case "stateAck":
         return downlink.acknowledgeState(message);
-      case "command":
-      case "typedCommand":
-        return seat?.receiveCommand(message, nowMs);
+      case "document":
+      case "documentAck":
+        return this.presence ? this.presence.receive(message) : seat?.violate("malformed");
       case "desyncReport": {
         const { mismatchTick: tick, differences } = message;
         if (!seat?.acceptReport(tick)) return;
@@ -161,7 +210,7 @@ export class Session {
   #checkAddress(path: Path, bytes: number, messages: ClientMessage[], nowMs: number): void {
     const wasProven = this.proven;
     this.#address.heard(path, bytes, messages.find((m) => m.type === "challenge")?.token);
-    if (this.proven && !wasProven) this.seat?.takeOver(this);
+    if (this.proven && !wasProven) { for (const seat of this.party.seats) seat.takeOver(this); }
     const writer = this.link.begin(nowMs);
     const token = this.#address.challenge(
       path,
@@ -173,9 +222,19 @@ export class Session {
   }
 
   #sendClose(nowMs: number): void {
+    this.#send(this.#write([this.#close!], nowMs));
+  }
+
+  /** An address that is not proven is sent no more than it has sent. */
+  #answerUnproven(path: Path, bytes: number, nowMs: number): void {
+    const writer = this.#write([{ ...this.#close!, detail: "" }], nowMs);
+    if (Encryption.datagramBytes(writer.length) <= bytes) this.#send(writer, path);
+  }
+
+  #write(messages: readonly ServerMessage[], nowMs: number): Writer {
     const writer = this.link.begin(nowMs);
-    writeServerMessage(writer, this.#close!);
-    this.#send(writer);
+    for (const message of messages) writeServerMessage(writer, message);
+    return writer;
   }
 
   #send(written: Writer, path = this.#address.path): void {

@@ -2,13 +2,14 @@ import type { PlayerIdentity, SeatChange } from "../../../engine/game/frame.ts";
 import { Savepoint } from "../../../engine/game/savepoint.ts";
 import type { Simulation } from "../../../engine/game/simulation.ts";
 import type { CloseReason } from "../../protocol/close.ts";
+import { cleanName } from "../../protocol/names.ts";
 import { oneLine } from "../../protocol/one_line.ts";
 import type { Credentials, Ticket } from "../../protocol/ticket.ts";
 import { outcomeOf } from "../../record/outcome.ts";
 import type { Recorder } from "../../record/recorder.ts";
 import type { Path } from "../../room/address_check.ts";
 import type { RoomCounters } from "../../room/counters.ts";
-import type { Desync, Lapse, RoomListener, Violation } from "../../room/listener.ts";
+import type { Desync, Lapse, Rematch, RoomListener, Violation } from "../../room/listener.ts";
 import { type Arrival, type Refusal, Room } from "../../room/room.ts";
 import type { RoomOptions } from "../../room/room_options.ts";
 import { WholeWorld } from "../../room/room_world.ts";
@@ -56,13 +57,16 @@ export class HostedRoom implements RoomListener {
   readonly #violations = new Map<string, Violation>();
   readonly #logged = new Set<string>();
   readonly #inbox = new Inbox();
+  /** An intermission is left in the recorder, since only a restore or a fault has a use for it. */
+  #isWithholding = false;
   #reportedMs = 0;
   #wokeOnTick = 0;
   /** How the match ended. It is set while `result` is called, so that a failure there is known. */
   #outcome: ReturnType<typeof outcomeOf> | "pending" | undefined;
 
   constructor(match: MatchEpoch, around: RoomSurroundings, nowMs: number) {
-    const { label, epoch, world, bots } = match, { options, counters, system } = around;
+    const { label, epoch, world, bots, grants, isLast, isForBotsAlone } = match;
+    const { options, counters, system } = around;
     this.label = label;
     this.world = world;
     this.#recorder = match.recorder;
@@ -70,8 +74,10 @@ export class HostedRoom implements RoomListener {
     this.kind = kindOf(world.settings);
     this.#savepoint = new Savepoint(world);
     this.#around = around;
+    this.#outcome = match.outcome;
     this.room = new Room({
       ...{ id: label.id, epoch, options, counters, tokens: system.random, listener: this },
+      ...{ name: label.room, isPrivate: !label.isPublic, isLast, isForBotsAlone, expected: grants },
       world: new WholeWorld(world),
       bots,
       // Newcomers are sent to a public room, so its bots may play on until one comes.
@@ -208,7 +214,9 @@ export class HostedRoom implements RoomListener {
     const { label, world, room: { epoch, roster } } = this;
     const { tick, tickRate, phase, settings } = world;
     const players = Array.from(world.players, ({ seat, id, name, connected }) => {
-      return { seat, id, name, connected, bot: isHouseBot(id) };
+      const occupant = roster.seats[seat],
+        shown = occupant?.joined ? occupant.nameplate.name : name;
+      return { seat, id, name: shown, connected, bot: isHouseBot(id) };
     });
     const names = { name: label.room, match: label.id, public: label.isPublic };
     const { spectators } = roster;
@@ -225,12 +233,30 @@ export class HostedRoom implements RoomListener {
 
   seatChanged({ kind, seat }: SeatChange, { id, name }: Omit<PlayerIdentity, "data">): void {
     if (kind === "ready" || isHouseBot(id)) return;
-    const message = `${JSON.stringify(name)} ${SEAT_CHANGES[kind]} (seat ${seat}).`;
+    const message = `${JSON.stringify(cleanName(name))} ${SEAT_CHANGES[kind]} (seat ${seat}).`;
     this.#log("info", kind, message, { seat, player: id, name });
   }
 
   lapsed(lapse: Lapse): void {
     this.#around.listener.lapsed(this.label.id, lapse);
+  }
+
+  arrived(serial: number): void {
+    this.#around.listener.arrived?.(this.label.id, serial);
+  }
+
+  locked(isLocked: boolean): void {
+    this.#around.listener.locked?.(this.label.id, isLocked);
+  }
+
+  rematch(next: Rematch): void {
+    this.#around.listener.rematch?.(this.label.id, next);
+  }
+
+  rematchSettingsFailed(error: unknown): void {
+    const message = `rematch.settings failed, so the settings stay: ${oneLine(error)}`;
+    const stack = error instanceof Error ? error.stack : undefined;
+    this.#log("error", "rematch-failed", message, { stack, cause: causeOf(error) });
   }
 
   violated(violation: Violation): void {
@@ -242,8 +268,9 @@ export class HostedRoom implements RoomListener {
   }
 
   finished(): void {
-    const { id: match, room } = this.label, { tick } = this.world;
+    const { id: match, room } = this.label;
     if (typeof this.#outcome !== "object") return;
+    const { tick } = this.#outcome;
     const result = { match, room, ...this.#outcome };
     this.#recorder?.finished(result);
     this.#report();
@@ -263,6 +290,10 @@ export class HostedRoom implements RoomListener {
 
   closed(reason: CloseReason): void {
     const { tick } = this.world;
+    if (this.#isWithholding && (reason === "finished" || reason === "stopped")) {
+      this.#recorder?.take();
+    }
+    this.#isWithholding = false;
     this.#recorder?.closed(reason);
     this.#report();
     this.#log("info", "closed", `Closed on tick ${tick} (${reason}).`, { tick, reason });
@@ -275,7 +306,9 @@ export class HostedRoom implements RoomListener {
 
   #report(): void {
     const { listener } = this.#around, { id: match } = this.label;
-    for (const chunk of this.#recorder?.take() ?? []) listener.recorded(match, chunk);
+    const chunks = this.#isWithholding ? undefined : this.#recorder?.take();
+    for (const chunk of chunks ?? []) listener.recorded(match, chunk);
+    this.#isWithholding = this.room.isPastItsMatch;
     if (this.#violations.size === 0) return;
     const violations = [...this.#violations];
     this.#violations.clear();

@@ -56,6 +56,7 @@ export abstract class Shard implements ShardCalls {
   readonly #around: RoomSurroundings;
   readonly #rooms = new Map<string, HostedRoom>();
   readonly #sessions = new Map<number, HostedRoom>();
+  readonly #udpPorts = new Map<number, number>();
   readonly #ticker: Ticker<HostedRoom>;
   readonly #phases: Phases<HostedRoom>;
   readonly #limit: TimeLimit;
@@ -100,6 +101,7 @@ export abstract class Shard implements ShardCalls {
       ...{ system, counters, listener, options: config.room },
       sessionEnded: (session) => {
         this.#sessions.delete(session);
+        this.#udpPorts.delete(session);
         this.detach(session);
         listener.sessionEnded();
       },
@@ -133,7 +135,7 @@ export abstract class Shard implements ShardCalls {
     const hosted = this.#rooms.get(match), system = this.#system;
     if (!hosted) return "closed";
     const isNewcomer = !arrival.returning &&
-      !hosted.room.roster.personAt(arrival.grant?.index ?? -1);
+      !hosted.room.roster.personAt((arrival.grant ?? arrival.grants?.[0])?.index ?? -1);
     if (isNewcomer && this.#capacity.isSaturated(this.openRooms(), system.clock.now())) {
       return "busy";
     }
@@ -141,8 +143,12 @@ export abstract class Shard implements ShardCalls {
     const credentials = { session, clientKey: randomKey(system), serverKey: randomKey(system) };
     const ticket = hosted.admit(arrival, credentials, system.clock.now());
     if (typeof ticket === "string") return ticket;
-    this.#sessions.set(session, hosted);
-    return { ticket, udpPort: this.attach(session) };
+    // The lobby has counted a new session, and the client keeps its old one.
+    if (ticket.session !== session) this.#around.listener.sessionEnded();
+    this.#sessions.set(ticket.session, hosted);
+    const udpPort = this.#udpPorts.get(ticket.session) ?? this.attach(session);
+    this.#udpPorts.set(ticket.session, udpPort);
+    return { ticket, udpPort };
   }
 
   unseat(match: string, seat: number, reason: UnseatReason, detail: string): void {
@@ -218,17 +224,19 @@ export abstract class Shard implements ShardCalls {
   *#restore(saved: SavedMatch, workshop: Workshop): Slices<Restored> {
     const match = yield* laterEpoch(saved, workshop), { tick, settings, players } = match.world;
     if (this.#isStopped) throw new Error("The server is stopping.");
-    this.#run(match);
+    const { isLocked, world: { isFinished } } = this.#run(match).room;
     const people = Array.from(players, ({ seat, id }) => ({ seat, id }))
       .filter(({ id }) => !isHouseBot(id));
-    return { tick, settings, bots: match.bots.map(({ seat }) => seat), people };
+    const bots = match.bots.map(({ seat }) => seat);
+    return { tick, settings, bots, people, isLocked, isFinished };
   }
 
-  #run(match: MatchEpoch): void {
+  #run(match: MatchEpoch): HostedRoom {
     const nowMs = this.#system.clock.now();
     const hosted = this.#phases.place(nowMs, (atMs) => new HostedRoom(match, this.#around, atMs));
     this.#rooms.set(match.label.id, hosted);
     this.#ticker.add(hosted);
+    return hosted;
   }
 
   #drop(hosted: HostedRoom): void {
