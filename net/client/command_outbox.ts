@@ -1,12 +1,10 @@
 import { MAX_PENDING_COMMANDS } from "../../engine/game/command_format.ts";
 import type { CommandBody } from "../../engine/game/commands.ts";
 import { invariant, invariants } from "../../engine/state/invariant.ts";
-import type { ClientMessage } from "../protocol/client_messages.ts";
+import type { CommandMessage, TypedCommandMessage } from "../protocol/client_messages.ts";
 
 /** Confirmed commands that are kept, for a room that is restored to a tick before them. */
 const MAX_CONFIRMED = 64;
-/** Commands that one datagram offers. */
-const BATCH = 8;
 const REPEAT_MS = 80;
 const NONE: readonly never[] = [];
 
@@ -44,6 +42,18 @@ export class CommandOutbox {
     this.#firstNumber = undefined;
   }
 
+  /** Starts on another match, for which none of them was meant. */
+  clear(): void {
+    this.#confirmed = this.#commands.length;
+    this.restart();
+  }
+
+  /** The fields of the newest command of a type that the world does not have yet. */
+  newestWaiting(type: string): unknown {
+    return this.#commands.slice(this.#confirmed).findLast(({ body }) => body.type === type)?.body
+      .data;
+  }
+
   /** The ticks count anew, so whatever is still to be confirmed is due at once. */
   forgetTicks(): void {
     for (const command of this.#commands) command.tick = 0;
@@ -56,16 +66,20 @@ export class CommandOutbox {
   }
 
   /**
-   * What the next datagram should offer. A typed command is to arrive in time for its tick as surely
+   * What the next datagram should offer, up to `batch`. A typed command is to arrive in time for its tick as surely
    * as an input, so it goes in as many datagrams in a row: `redundancy`.
    */
-  due(commandCount: number, redundancy: number, nowMs: number): readonly ClientMessage[] {
+  due(
+    commandCount: number,
+    { redundancy, batch }: { redundancy: number; batch: number },
+    nowMs: number,
+  ): readonly (CommandMessage | TypedCommandMessage)[] {
     const waiting = this.after(commandCount);
     const isDue = this.#copies < redundancy || nowMs - this.#sentMs >= REPEAT_MS;
     if (waiting.length === 0 || !isDue) return NONE;
     this.#sentMs = nowMs;
     this.#copies++;
-    return waiting.slice(0, BATCH).map(({ body, tick }, i) =>
+    return waiting.slice(0, batch).map(({ body, tick }, i) =>
       body.type === undefined
         ? { type: "command", number: commandCount + i, text: body.text }
         : { type: "typedCommand", number: commandCount + i, tick, body }

@@ -1,10 +1,10 @@
 import type { Frame } from "../../engine/game/frame.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
-import type { CommandOutbox } from "./command_outbox.ts";
 import type { Emitter } from "./emitter.ts";
-import type { InputQueue } from "./input_queue.ts";
 import type { ClientNotices } from "./notices.ts";
 import type { ClientOptions } from "./options.ts";
+import type { Outcomes } from "./outcomes.ts";
+import type { Party } from "./party.ts";
 import type { ClientTotals } from "./stats.ts";
 
 /** Hears of every tick that a client's worlds take. The arguments are valid only during the call. */
@@ -17,8 +17,8 @@ export interface TickObserver {
 
 /** What the parts of one client share, through all its sessions and epochs. */
 export interface ClientContext {
-  readonly inputs: InputQueue;
-  readonly commands: CommandOutbox;
+  readonly party: Party;
+  readonly outcomes: Outcomes;
   readonly totals: ClientTotals;
   readonly notices: Emitter<ClientNotices>;
   /** States that were wanted and whole, and did not have their hash. */

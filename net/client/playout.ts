@@ -46,7 +46,7 @@ export class Playout {
 
   get leadTicks(): number {
     const { serverTick } = this.#timeline.confirmed;
-    return this.#isPlayer ? this.#client.inputs.newestTick - serverTick : 0;
+    return this.#isPlayer ? this.#client.party.newestTick - serverTick : 0;
   }
 
   get bufferTicks(): number {
@@ -91,15 +91,15 @@ export class Playout {
 
   /** Sets the clocks for live play, from here. */
   start(nowMs: number): void {
-    const timeline = this.#timeline, { inputs } = this.#client;
+    const timeline = this.#timeline, { party } = this.#client;
     timeline.restartPrediction(!this.isLockstep);
     this.sync.jumpTo(this.#inputTargetMs(nowMs));
     this.#buffer.playheadMs = this.#playheadTargetMs(nowMs);
     this.#inputDelayMs = this.#wantedInputDelayMs();
-    inputs.dropPresses();
+    for (const { inputs } of party.members) inputs.dropPresses();
     const firstTick = this.#isPlayer ? this.#sampledTick() : timeline.confirmed.tick + 1;
     timeline.countFromTick = Math.min(timeline.countFromTick, firstTick);
-    if (this.#isPlayer) inputs.sample(firstTick, firstTick, nowMs);
+    if (this.#isPlayer) party.sample(firstTick, firstTick, nowMs);
   }
 
   /** Moves the clocks on, and returns for how long the shown world stood still for want of frames. */
@@ -132,7 +132,7 @@ export class Playout {
   play(nowMs: number): void {
     const timeline = this.#timeline, { confirmed, prediction } = timeline, tickMs = this.#tickMs;
     if (this.#isPlayer) {
-      this.#client.inputs.sample(confirmed.serverTick + 1, this.#sampledTick(), nowMs);
+      this.#client.party.sample(confirmed.serverTick + 1, this.#sampledTick(), nowMs);
     }
     const shownMs = this.#shownMs, shownTick = Math.floor(shownMs / tickMs);
     timeline.confirmTo(Math.max(shownTick, prediction?.world.tick ?? 0), nowMs, false);

@@ -1,3 +1,4 @@
+import type { Command } from "../../engine/game/commands.ts";
 import type { FrameData } from "../../engine/game/frame.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { invariant, InvariantError, invariants } from "../../engine/state/invariant.ts";
@@ -18,8 +19,8 @@ export interface PredictionListener {
 
 interface Guess {
   readonly inputs: Int32Array;
-  /** How many of the player's own. They keep their order, so the count says which. */
-  commands: number;
+  /** The seat of each command. A player's commands keep their order, so that says which they are. */
+  senders: string;
 }
 
 /**
@@ -126,21 +127,25 @@ export class Prediction {
       }
       const guess = this.#guesses.recycle(
         tick,
-        () => ({ inputs: frame.inputs.slice(), commands: 0 }),
+        () => ({ inputs: frame.inputs.slice(), senders: "" }),
       );
       guess.inputs.set(frame.inputs);
-      guess.commands = frame.commands.length;
+      guess.senders = sendersOf(frame.commands);
       this.#listener.stepped(world, frame);
     }
   }
 
   #wasPredicted(tick: number, { inputs, changes, commands }: FrameData): boolean {
     const guess = this.#guesses.get(tick);
-    if (!guess || changes.length > 0 || commands.length !== guess.commands) return false;
+    if (!guess || changes.length > 0 || sendersOf(commands) !== guess.senders) return false;
     for (let i = 0; i < commands.length; i++) {
       if (!this.predictor.foresees(commands[i])) return false;
     }
     for (let i = 0; i < inputs.length; i++) if (guess.inputs[i] !== inputs[i]) return false;
     return true;
   }
+}
+
+function sendersOf(commands: readonly Command[]): string {
+  return commands.length === 0 ? "" : commands.map(({ seat }) => seat).join();
 }

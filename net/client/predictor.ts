@@ -1,9 +1,19 @@
 import type { Command } from "../../engine/game/commands.ts";
 import type { FrameData } from "../../engine/game/frame.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
-import type { CommandOutbox, SentCommand } from "./command_outbox.ts";
-import type { ClientContext } from "./context.ts";
+import type { SentCommand } from "./command_outbox.ts";
 import type { InputQueue } from "./input_queue.ts";
+import type { Party } from "./party.ts";
+
+/** How far the prediction has come with one local player. */
+interface OwnSeat {
+  inputs: InputQueue | undefined;
+  /** The input before the tick being predicted, from whose press counts its presses follow. */
+  before: Int32Array | undefined;
+  /** The commands after the confirmed world, and how many of them are behind the prediction. */
+  unconfirmed: readonly SentCommand[];
+  passed: number;
+}
 
 /** Predicts the frames after the confirmed world. */
 export class Predictor {
@@ -15,21 +25,20 @@ export class Predictor {
   tick = 0;
   readonly #frame: FrameData;
   readonly #confirmed: Simulation;
-  readonly #inputs: InputQueue;
-  readonly #commands: CommandOutbox;
-  readonly #ownSeat: number;
-  /** The player's commands after the confirmed world, and how many of them are behind it now. */
-  #unconfirmed: readonly SentCommand[] = [];
-  #passed = 0;
-  /** The player's input before the tick being predicted, from whose press counts its presses follow. */
-  #ownBefore: Int32Array | undefined;
+  readonly #party: Party;
+  /** By seat. One that is no local player's has no `inputs`. */
+  readonly #seats: OwnSeat[];
+  #hasCommands = false;
 
-  constructor(confirmed: Simulation, { inputs, commands }: ClientContext, ownSeat: number) {
-    this.#frame = confirmed.match.rules.createFrame();
+  constructor(confirmed: Simulation, party: Party) {
+    const { rules } = confirmed.match;
+    this.#frame = rules.createFrame();
     this.#confirmed = confirmed;
-    this.#inputs = inputs;
-    this.#commands = commands;
-    this.#ownSeat = ownSeat;
+    this.#party = party;
+    this.#seats = Array.from(
+      { length: rules.maxPlayers },
+      () => ({ inputs: undefined, before: undefined, unconfirmed: [], passed: 0 }),
+    );
   }
 
   /** Starts again from the confirmed world. */
@@ -37,53 +46,60 @@ export class Predictor {
     const world = this.#confirmed;
     world.repeatInto(this.#frame);
     this.tick = world.tick;
-    const player = world.players.at(this.#ownSeat);
-    this.#unconfirmed = player ? this.#commands.after(player.commandCount) : [];
-    this.#passed = 0;
-    // Presses in inputs that the server missed are still to come.
-    const missedTicks = player?.missedTicks ?? 0;
-    const isRecent = missedTicks < world.tickRate;
-    this.#ownBefore = isRecent ? this.#inputs.get(world.tick - missedTicks)?.words : undefined;
+    this.#hasCommands = false;
+    for (const seat of this.#seats) seat.inputs = undefined;
+    for (const { seat, inputs, commands } of this.#party.members) {
+      const player = world.players.at(seat), own = this.#seats[seat];
+      if (!player) continue;
+      own.inputs = inputs;
+      own.unconfirmed = commands.after(player.commandCount);
+      own.passed = 0;
+      this.#hasCommands ||= own.unconfirmed.length > 0;
+      // Presses in inputs that the server missed are still to come.
+      const { missedTicks } = player, isRecent = missedTicks < world.tickRate;
+      own.before = isRecent ? inputs.get(world.tick - missedTicks)?.words : undefined;
+    }
   }
 
   /** The frame predicted for the next tick. It is overwritten by the one after. */
   next(): FrameData {
     const world = this.#confirmed, frame = this.#frame, { input, schema } = world.match.rules;
     this.tick++;
-    const ticksAhead = this.tick - world.tick, own = this.#inputs.get(this.tick)?.words;
+    const ticksAhead = this.tick - world.tick;
     for (const player of world.players) {
       const { seat, missedTicks } = player, at = seat * input.size;
+      const own = this.#seats[seat], sampled = own.inputs?.get(this.tick)?.words;
       input.hold(frame.inputs, at);
-      if (seat === this.#ownSeat && own) {
-        input.resolve(own, this.#ownBefore ?? own, frame.inputs, at);
+      if (sampled) {
+        input.resolve(sampled, own.before ?? sampled, frame.inputs, at);
         frame.missed[seat] = 0;
-        this.#ownBefore = own;
+        own.before = sampled;
       } else if (this.#isReleased(missedTicks, ticksAhead)) {
         input.release(frame.inputs, at);
-      } else if (schema.predictInput && seat !== this.#ownSeat) {
+      } else if (schema.predictInput && !own.inputs) {
         input.apply(schema.predictInput(player, ticksAhead, world), frame.inputs, at);
       }
     }
-    this.#addCommands();
+    if (this.#hasCommands) this.#addCommands();
     return frame;
   }
 
   /** Whether a command is of the kind that it predicts. Games count on text coming only once. */
   foresees({ seat, type }: Command): boolean {
-    return seat === this.#ownSeat && type !== undefined;
+    return this.#seats[seat].inputs !== undefined && type !== undefined;
   }
 
   /** One that has missed its tick may be in any frame now, so it is expected in the very next. */
   #addCommands(): void {
-    const { commands } = this.#frame, waiting = this.#unconfirmed;
-    if (commands.length > 0) commands.length = 0;
-    for (
-      ;
-      this.#passed < waiting.length && waiting[this.#passed].tick <= this.tick;
-      this.#passed++
-    ) {
-      const command = { seat: this.#ownSeat, ...waiting[this.#passed].body };
-      if (this.foresees(command)) commands.push(command);
+    const { commands } = this.#frame, seats = this.#seats;
+    commands.length = 0;
+    for (let i = 0; i < seats.length; i++) {
+      // The order in which the room takes the seats on this tick.
+      const seat = (this.tick - 1 + i) % seats.length, own = seats[seat];
+      while (own.inputs && own.unconfirmed[own.passed]?.tick <= this.tick) {
+        const command = { seat, ...own.unconfirmed[own.passed++].body };
+        if (this.foresees(command)) commands.push(command);
+      }
     }
   }
 

@@ -1,10 +1,11 @@
 import {
   type ClientMessage,
   type DesyncMessage,
+  type Input,
   LARGE_STATES,
 } from "../protocol/client_messages.ts";
-import type { CommandOutbox } from "./command_outbox.ts";
-import type { InputQueue } from "./input_queue.ts";
+import { MAX_REDUNDANCY } from "../protocol/limits.ts";
+import type { Party } from "./party.ts";
 import type { TimeSync } from "./time_sync.ts";
 import type { Timeline } from "./timeline.ts";
 import type { Uplink } from "./uplink.ts";
@@ -13,8 +14,8 @@ import type { Uplink } from "./uplink.ts";
 const IDLE_INTERVAL_MS = 50;
 /** A message that nothing acknowledges goes in this many datagrams. */
 const UNACKNOWLEDGED_COPIES = 8;
-/** Fewer, since they leave all at once. */
-const GOODBYE_COPIES = 4;
+/** Commands that one datagram offers, of all its seats. */
+const COMMAND_BATCH = 8;
 /**
  * A server that has missed our input for this long, or may have had none yet, needs the recent
  * ones too: it counts presses from the oldest that it has.
@@ -24,21 +25,18 @@ const RECENT_MS = 300;
 
 /** Decides when the client sends a datagram, and what goes in it. */
 export class Sender {
-  ready = false;
   /** When the next datagram is due. */
   dueMs = 0;
-  readonly #inputs: InputQueue;
-  readonly #commands: CommandOutbox;
+  readonly #party: Party;
   #report: DesyncMessage | undefined;
   #reportCopies = 0;
   /** The input clock at the last datagram. */
   #sentClockMs = 0;
-  /** When the last datagram without input left. */
-  #idleMs = 0;
+  /** Each player's commands are first in turn, so that long ones cannot keep another's out. */
+  #turn = 0;
 
-  constructor(inputs: InputQueue, commands: CommandOutbox) {
-    this.#inputs = inputs;
-    this.#commands = commands;
+  constructor(party: Party) {
+    this.#party = party;
   }
 
   report(report: DesyncMessage): void {
@@ -76,14 +74,6 @@ export class Sender {
     this.dueMs = nowMs + (beatAfter(clockMs) - clockMs) / sync.rate;
   }
 
-  /** Gives up the seat. */
-  leave(uplink: Uplink, timeline: Timeline, nowMs: number): void {
-    const goodbye: ClientMessage = { type: "close", reason: "left", detail: "" };
-    for (let i = 0; i < GOODBYE_COPIES; i++) {
-      this.#transmit(uplink, timeline, [], [goodbye], nowMs, nowMs);
-    }
-  }
-
   #send(
     uplink: Uplink,
     timeline: Timeline,
@@ -91,7 +81,7 @@ export class Sender {
     dueMs: number,
     nowMs: number,
   ): void {
-    const { confirmed, player } = timeline, { tickMs } = confirmed.runner.match;
+    const { confirmed } = timeline;
     const others: ClientMessage[] = [], stateAck = confirmed.states.takeAck();
     if (stateAck) others.push(stateAck);
     if (confirmed.needsState || confirmed.mismatchTick > 0) {
@@ -103,39 +93,49 @@ export class Sender {
     // A long download would be out of date on arrival, but for the frames that follow it.
     const afterTick = confirmed.needsState ? confirmed.states.tick : confirmed.frames.completeTo;
     if (afterTick !== undefined) others.push(...confirmed.frames.gaps(afterTick, lastTick));
-    if (player) {
-      others.push(...this.#commands.due(player.commandCount, uplink.inputPolicy.k, nowMs));
-    }
+    uplink.documents?.addDue(others, uplink.link.roundTripMs, nowMs);
+    this.#addCommands(others, timeline, uplink.inputPolicy.k, nowMs);
     if (this.#reportCopies > 0) {
       this.#reportCopies--;
       others.push(this.#report!);
     }
-    if (!withInput) this.#idleMs = nowMs;
-    const isStarved = (player?.missedTicks ?? 0) * tickMs > STARVED_MS ||
-      nowMs - this.#idleMs < STARVED_MS;
-    const inputs = withInput
-      ? uplink.inputsToSend(this.#inputs, isStarved ? Math.ceil(RECENT_MS / tickMs) + 1 : 0)
-      : [];
-    this.#transmit(uplink, timeline, inputs, others, dueMs, nowMs);
+    const copies = withInput ? uplink.copiesToSend(this.#party.newestTick) : undefined;
+    uplink.send(this.#inputs(timeline, copies, nowMs), others, dueMs, nowMs);
   }
 
-  #transmit(
-    uplink: Uplink,
-    timeline: Timeline,
-    inputs: Int32Array[],
-    others: ClientMessage[],
-    dueMs: number,
-    nowMs: number,
-  ): void {
-    const clientAckServerTick = timeline.confirmed.frames.completeTo;
-    const newestTick = inputs.length > 0 ? this.#inputs.newestTick : clientAckServerTick;
-    // A match must not start on the word of a player who is still fetching its world.
-    const seat = uplink.ticket.seat ?? 0, ready = this.ready && timeline.hasWorld;
-    uplink.send(
-      { type: "input", seat, ready, clientAckServerTick, newestTick, inputs },
-      others,
-      dueMs,
-      nowMs,
-    );
+  #addCommands(to: ClientMessage[], timeline: Timeline, redundancy: number, nowMs: number): void {
+    const { members } = this.#party, batch = Math.floor(COMMAND_BATCH / members.length);
+    const first = this.#turn, length = to.length;
+    for (let i = 0; i < members.length; i++) {
+      const { seat, commands } = members[(first + i) % members.length];
+      const player = timeline.playerAt(seat);
+      if (!player) continue;
+      for (const message of commands.due(player.commandCount, { redundancy, batch }, nowMs)) {
+        to.push(seat === members[0].seat ? message : { ...message, seat });
+      }
+    }
+    if (to.length > length) this.#turn = (first + 1) % members.length;
+  }
+
+  /** An Input for each player. Without `copies`, no input is being sampled. */
+  #inputs(timeline: Timeline, copies: number | undefined, nowMs: number): Input[] {
+    const { frames: { completeTo }, runner: { match: { tickMs } } } = timeline.confirmed;
+    return this.#party.members.map((member): Input => {
+      if (copies === undefined || member.idleMs === undefined) member.idleMs = nowMs;
+      const missedMs = (timeline.playerAt(member.seat)?.missedTicks ?? 0) * tickMs;
+      const isStarved = missedMs > STARVED_MS || nowMs - member.idleMs < STARVED_MS;
+      const least = isStarved ? Math.ceil(RECENT_MS / tickMs) + 1 : 0;
+      const count = copies === undefined ? 0 : Math.min(Math.max(copies, least), MAX_REDUNDANCY);
+      const inputs = member.inputs.newest(count);
+      return {
+        type: "input",
+        seat: Math.max(member.seat, 0),
+        // A match must not start on the word of a player who is still fetching its world.
+        ready: member.ready && timeline.hasWorld,
+        clientAckServerTick: completeTo,
+        newestTick: inputs.length > 0 ? member.inputs.newestTick : completeTo,
+        inputs,
+      };
+    });
   }
 }

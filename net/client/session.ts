@@ -1,18 +1,92 @@
-import type { Playout } from "./playout.ts";
+import type { ClientContext } from "./context.ts";
+import { Playout } from "./playout.ts";
+import { Progress } from "./progress.ts";
+import type { Standing } from "./standing.ts";
 import type { NetworkStats } from "./stats.ts";
 import type { Timeline } from "./timeline.ts";
 import type { Uplink } from "./uplink.ts";
 
 /** What a client has for one ticket. The timeline passes to the next, if that is of the same epoch. */
-export interface ClientSession {
+export class ClientSession {
   readonly uplink: Uplink;
   readonly timeline: Timeline;
   readonly playout: Playout;
+  readonly #client: ClientContext;
+  readonly #standing: Standing;
+  #progress: Progress;
+  #clockMs: number | undefined;
+
+  constructor(
+    { uplink, timeline }: Pick<ClientSession, "uplink" | "timeline">,
+    { client, standing }: { client: ClientContext; standing: Standing },
+    before: ClientSession | undefined,
+  ) {
+    this.uplink = uplink;
+    this.timeline = timeline;
+    this.playout = new Playout(timeline, uplink, client);
+    this.#client = client;
+    this.#standing = standing;
+    this.#progress = before ? before.#progress : new Progress();
+    this.#clockMs = before ? before.#clockMs : undefined;
+  }
+
+  get isLive(): boolean {
+    return this.#standing.status === "live";
+  }
+
+  /** How much of a download and the backlog after it is done. */
+  get progress(): number {
+    const { confirmed } = this.timeline;
+    if (this.isLive) return 1;
+    if (confirmed.needsState) return Progress.ofDownload(confirmed.states.progress);
+    return this.#standing.status === "catching-up" ? this.#progress.ofBacklog : 0;
+  }
+
+  /** Sets the clocks again, for another mode. */
+  restartPlayout(): void {
+    if (this.isLive) this.playout.start(this.#clockMs!);
+  }
+
+  /** Catches up, or plays live. */
+  play(elapsedMs: number, nowMs: number, hasTime?: () => boolean): void {
+    const { playout, timeline: { confirmed } } = this;
+    if (!playout.isReady(this.isLive, nowMs)) {
+      if (confirmed.needsState) this.#progress.downloading();
+      else this.#progress.behindBy(playout.backlogMs(nowMs));
+      this.#standing.heard("catching-up");
+      if (confirmed.needsState) return;
+      playout.catchUp(elapsedMs, nowMs, hasTime);
+      if (!playout.isReady(false, nowMs)) return;
+    }
+    if (!this.isLive) {
+      playout.start(nowMs);
+      this.#progress = new Progress();
+      this.#standing.heard("live");
+    }
+    playout.play(nowMs);
+  }
+
+  /** Runs on every datagram too, so that a stall between two updates is timed exactly. */
+  advanceClocks(nowMs: number): void {
+    const elapsedMs = Math.max(nowMs - (this.#clockMs ?? nowMs), 0), { totals } = this.#client;
+    const { playout, timeline: { confirmed } } = this;
+    this.#clockMs = nowMs;
+    if (!this.#standing.wasLive || this.#standing.inquiry) return;
+    totals.playedMs += elapsedMs;
+    if (!this.isLive) {
+      if (confirmed.needsState || confirmed.frames.completeTo <= confirmed.tick) {
+        totals.stalledMs += elapsedMs;
+      }
+      return;
+    }
+    playout.measure(elapsedMs);
+    totals.stalledMs += playout.advanceClocks(elapsedMs, nowMs);
+  }
 }
 
 /** How a session's link is doing. What is not known yet, or holds only in live play, is 0. */
-export function networkStatsOf(session: ClientSession | undefined, isLive: boolean): NetworkStats {
-  const uplink = session?.uplink, playout = isLive ? session?.playout : undefined;
+export function networkStatsOf(session: ClientSession | undefined): NetworkStats {
+  const uplink = session?.uplink, playout = session?.isLive ? session.playout : undefined;
   return {
     roundTripMs: uplink?.link.roundTripMs ?? 0,
     jitterMs: uplink?.link.inbound.jitterMs ?? 0,

@@ -16,7 +16,9 @@ export class ClientTotals {
   frameRedundancySum = 0;
   /** Ticks by which the confirmed world has advanced. */
   confirmedTicks = 0;
-  /** Those that were sealed without this player's own input. */
+  /** Those ticks again, for each local player after the first. */
+  extraSeatTicks = 0;
+  /** Inputs of its own players that those ticks were sealed without. */
   missedInputs = 0;
   /** Own hashes compared with the server's. */
   hashChecks = 0;
@@ -30,7 +32,7 @@ export class ClientTotals {
   statesDropped = 0;
   /** Returns to a match, by any path. */
   reconnects = 0;
-  /** Those that did not get the old seat. */
+  /** Seats that its players did not get back on a return. */
   seatsLost = 0;
   /** Bytes of datagrams sent. */
   upBytes = 0;
@@ -84,7 +86,7 @@ export interface RunSummary {
   hashChecks: number;
   /** Those that differed. */
   desyncs: number;
-  /** The share of ticks sealed without a client's own input. */
+  /** The share of the players' inputs that their ticks were sealed without. */
   missedInputRate: number;
   /** The share of the time in which the shown world stood still for want of frames. */
   stallRate: number;
@@ -119,11 +121,12 @@ export function summarize(runs: readonly ClientRun[]): RunSummary {
   const since = (key: Key): number =>
     count(key) - runs.reduce((sum, run) => sum + run.warm[key], 0);
   const ratio = (key: Key, per: Key): number => since(per) > 0 ? since(key) / since(per) : 0;
+  const inputs = since("confirmedTicks") + since("extraSeatTicks");
   return {
     ticksPerSecond: 1000 * ratio("confirmedTicks", "playedMs"),
     hashChecks: count("hashChecks"),
     desyncs: count("desyncs"),
-    missedInputRate: ratio("missedInputs", "confirmedTicks"),
+    missedInputRate: inputs > 0 ? since("missedInputs") / inputs : 0,
     stallRate: ratio("stalledMs", "playedMs"),
     leadTicks: ratio("leadSum", "liveMs"),
     bufferTicks: ratio("bufferSum", "liveMs"),

@@ -1,5 +1,6 @@
 import type { Simulation } from "../../engine/game/simulation.ts";
 import type { StatePart } from "../protocol/server_messages.ts";
+import { clamp } from "./clamp.ts";
 import { ConfirmedWorld } from "./confirmed_world.ts";
 import type { ClientContext } from "./context.ts";
 import { EventTracker } from "./event_tracker.ts";
@@ -17,18 +18,16 @@ export class Timeline {
   /** Ticks are counted in the totals from this one, which is where the player came in. */
   countFromTick = Infinity;
   readonly #client: ClientContext;
-  readonly #seat: number;
   readonly #events: EventTracker;
   /** Kept through a spell of lockstep, since a world is costly to make. */
   #sparePrediction: Prediction | undefined;
   /** A State may take the world back, but a tick is reported once. */
   #reportedTick = 0;
 
-  constructor(runner: Runner, seat: number | undefined, client: ClientContext) {
+  constructor(runner: Runner, client: ClientContext) {
     this.confirmed = new ConfirmedWorld(runner, client.totals, client.notices);
     this.previous = runner.match.createWorld();
     this.#client = client;
-    this.#seat = seat ?? -1;
     this.#events = new EventTracker((notice) => client.notices.emit("event", notice));
   }
 
@@ -46,9 +45,9 @@ export class Timeline {
     return Math.max(this.prediction?.world.tick ?? 0, this.confirmed.tick);
   }
 
-  /** The confirmed world's row for this client's seat. */
-  get player(): ReturnType<Simulation["players"]["at"]> {
-    return this.hasWorld ? this.confirmed.world.players.at(this.#seat) : undefined;
+  /** The confirmed world's row for a seat. */
+  playerAt(seat: number): ReturnType<Simulation["players"]["at"]> {
+    return this.hasWorld ? this.confirmed.world.players.at(seat) : undefined;
   }
 
   /** Starts or stops rollback, from the confirmed world. */
@@ -78,6 +77,7 @@ export class Timeline {
       totals.statesApplied++;
       this.prediction?.invalidate();
       this.#countNewTicks();
+      this.#concludeIfOver();
     } else {
       totals.statesDropped++;
       this.#client.unsoundStates++;
@@ -96,6 +96,7 @@ export class Timeline {
       prediction?.confirm(runner.frame);
       this.#client.observer?.confirmed(runner.world, runner.frame);
       if (this.#countNewTicks()) this.#announce(nowMs, catchingUp);
+      this.#concludeIfOver();
       if (hasTime?.() === false) return;
     }
   }
@@ -107,21 +108,31 @@ export class Timeline {
 
   /** Tells the listeners of the tick that was just confirmed. */
   #announce(nowMs: number, catchingUp: boolean): void {
-    const { world, tick } = this.confirmed, { notices, inputs } = this.#client;
+    const { world, tick } = this.confirmed, { notices, party } = this.#client;
     if (notices.has("event")) this.#events.confirmed(world, catchingUp);
-    const sample = notices.has("confirmation") ? inputs.get(tick) : undefined;
+    const sample = notices.has("confirmation") ? party.members[0].inputs.get(tick) : undefined;
     if (sample) {
       notices.emit("confirmation", { tick, delayMs: nowMs - sample.sampledMs });
     }
   }
 
+  /** A world that has been found wrong has no say: the State that mends it has. */
+  #concludeIfOver(): void {
+    const { world, mismatchTick } = this.confirmed;
+    if (world.phase === "finished" && mismatchTick === 0) this.#client.outcomes.conclude(world);
+  }
+
   /** Counts the ticks that the confirmed world has gained; false if it has none. */
   #countNewTicks(): boolean {
-    const { tick, runner } = this.confirmed, { totals } = this.#client;
+    const { tick, runner } = this.confirmed, { totals, party: { members } } = this.#client;
     if (tick <= this.#reportedTick) return false;
     const gained = Math.max(tick - Math.max(this.#reportedTick, this.countFromTick - 1), 0);
     totals.confirmedTicks += gained;
-    totals.missedInputs += Math.min(runner.missedTicks(tick, this.#seat), gained);
+    for (let i = 0; i < members.length; i++) {
+      const { seat, countFromTick } = members[i], own = clamp(tick - countFromTick + 1, 0, gained);
+      if (i > 0) totals.extraSeatTicks += own;
+      totals.missedInputs += Math.min(runner.missedTicks(tick, seat), own);
+    }
     if (tick > this.#reportedTick + 1) this.#events.expire(tick, runner.world.tickRate, false);
     this.#reportedTick = tick;
     return true;
@@ -129,7 +140,7 @@ export class Timeline {
 
   #createPrediction(): Prediction {
     const client = this.#client, { notices, totals } = client, { world } = this.confirmed;
-    const predictor = new Predictor(world, client, this.#seat);
+    const predictor = new Predictor(world, client.party);
     return new Prediction(world, this.previous, predictor, {
       stepped: (predicted, frame) => {
         client.observer?.predicted(predicted, frame);

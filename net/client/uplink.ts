@@ -1,18 +1,21 @@
 import type { InputSchema } from "../../engine/game/input_schema.ts";
-import { invariant, invariants } from "../../engine/state/invariant.ts";
 import type { CipherFactory } from "../protocol/cipher.ts";
-import { type ClientMessage, type Input, writeClientMessage } from "../protocol/client_messages.ts";
+import {
+  type ClientMessage,
+  type Input,
+  writeClientMessage,
+  writeInputs,
+} from "../protocol/client_messages.ts";
 import { wrapMs } from "../protocol/delay_estimate.ts";
-import { MAX_REDUNDANCY } from "../protocol/limits.ts";
 import { Link } from "../protocol/link.ts";
 import { Policy } from "../protocol/policy.ts";
 import { MAX_PLAIN_BYTES } from "../protocol/encryption.ts";
 import type { Ack } from "../protocol/server_messages.ts";
 import type { Ticket } from "../protocol/ticket.ts";
-import type { InputQueue } from "./input_queue.ts";
+import type { Documents } from "./documents.ts";
 
-/** The inputs' share of a datagram. The rest holds a command and the requests. */
-const INPUT_BUDGET_BYTES = 200;
+/** The inputs' share of a datagram, and more for each further seat. The rest holds a command. */
+const INPUT_BUDGET_BYTES = 200, EXTRA_SEAT_BYTES = 12;
 
 /** The client's end of one session: its link, both directions' policies, and what the server said last. */
 export class Uplink {
@@ -27,6 +30,8 @@ export class Uplink {
   sentMs = -Infinity;
   /** The token to repeat in the next datagram. */
   challenge: number | undefined;
+  /** Set if the session has presence. */
+  documents: Documents | undefined;
   readonly #schema: InputSchema;
   readonly #transmit: (datagram: Uint8Array) => void;
   #sentTick = 0;
@@ -65,31 +70,27 @@ export class Uplink {
     return this.#unwrap(nowMs - this.link.inbound.transitMs);
   }
 
-  /** The inputs for the next datagram: the newest k that are still wanted, or `atLeast` so many. */
-  inputsToSend(queue: InputQueue, atLeast: number): Int32Array[] {
+  /** How many inputs go in the next datagram: the newest k that are still wanted. */
+  copiesToSend(newestTick: number): number {
     // Where several ticks were sampled at once, the first of them still gets its k copies.
-    const fresh = Math.max(queue.newestTick - this.#sentTick, 1);
-    const wanted = Math.min(
+    const fresh = Math.max(newestTick - this.#sentTick, 1);
+    this.#sentTick = newestTick;
+    return Math.min(
       this.inputPolicy.k + fresh - 1,
-      queue.newestTick - (this.ack?.serverLastInputTick ?? 0),
+      newestTick - (this.ack?.serverLastInputTick ?? 0),
     );
-    this.#sentTick = queue.newestTick;
-    return queue.newest(Math.min(Math.max(wanted, atLeast), MAX_REDUNDANCY));
   }
 
-  /** Sends `input`, and as many of the `others` as fit. Those are all repeated until answered. */
-  send(input: Input, others: readonly ClientMessage[], dueMs: number, nowMs: number): void {
-    const writer = this.link.begin(dueMs), start = writer.length, token = this.challenge;
-    writeClientMessage(writer, input, this.#schema);
-    // Copies that do not fit are dropped from the oldest, which has been sent most often.
-    let { inputs } = input;
-    while (writer.length - start > INPUT_BUDGET_BYTES) {
-      inputs = inputs.slice(1);
-      writeClientMessage(writer.truncate(start), { ...input, inputs }, this.#schema);
-    }
-    if (invariants.enabled) {
-      invariant(inputs.at(-1) === input.inputs.at(-1), "the newest input is always sent");
-    }
+  /** Sends each seat's Input, and as many of the `others` as fit. Those are repeated until answered. */
+  send(
+    inputs: readonly Input[],
+    others: readonly ClientMessage[],
+    dueMs: number,
+    nowMs: number,
+  ): void {
+    const writer = this.link.begin(dueMs), token = this.challenge;
+    const budgetBytes = INPUT_BUDGET_BYTES + EXTRA_SEAT_BYTES * (inputs.length - 1);
+    writeInputs(writer, inputs, this.#schema, budgetBytes);
     if (token !== undefined) writeClientMessage(writer, { type: "challenge", token }, this.#schema);
     this.challenge = undefined;
     for (const message of others) {

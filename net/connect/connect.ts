@@ -28,7 +28,7 @@ import { RemoteClient } from "./remote_client.ts";
  * player.setInput({ click: true });
  * player.update(); // On each drawn frame. Then draw player.world.
  *
- * player.leave();
+ * await player.leave();
  * await server.stop();
  * ```
  */

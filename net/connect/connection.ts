@@ -1,8 +1,10 @@
 // What `connect` takes and gives.
 import type { Part, Schema } from "../../engine/game/contract.ts";
+import type { Team } from "../../engine/game/schema.ts";
 import type { SettingValues } from "../../engine/game/settings.ts";
 import type { ClientOptions } from "../client/options.ts";
 import type { Seated } from "../client/seated.ts";
+import type { PlayerOptions } from "../client/seated_player.ts";
 import type { RefusalCode } from "../protocol/join.ts";
 import type { Network } from "../simulator/profiles.ts";
 import type { OpenTransport } from "./transport.ts";
@@ -21,14 +23,24 @@ export interface ConnectOptions<T extends Schema = Schema> extends Partial<Clien
   readonly server?: string | URL;
   /** The room to join or open. Without it, any public room with a free seat. */
   readonly room?: string;
+  /** With `false`, a room that is not there is not opened, and the join is refused as `absent`. */
+  readonly create?: boolean;
   /** What other players see. */
   readonly name?: string;
+  /** The team that the player would like. By default the smallest. */
+  readonly team?: Team<T>;
+  /** Up to three more players at this machine. All are seated, or none. */
+  readonly locals?: readonly PlayerOptions<T>[];
+  /** Further seats that the room must have. They are held for 30 s for those who name its `room`. */
+  readonly reserve?: number;
   /** Whether to watch, and take no seat. */
   readonly spectate?: boolean;
   /** Settings for the room, if this player opens it. */
   readonly settings?: Partial<SettingValues<Part<T, "settings">>>;
   /** For a server with a secret. A function is asked each time that one is needed. */
   readonly admission?: string | (() => string | Promise<string>);
+  /** With `false` it has no `presence`, changes no name, and does not stay for a rematch. */
+  readonly presence?: boolean;
   /** `auto`, the default, is WebTransport where it works and WebSocket where it does not. */
   readonly transport?: "auto" | "webtransport" | "websocket" | OpenTransport;
   /** Where to keep the resume token: in a page `sessionStorage`, unless this is `false`. */
@@ -50,6 +62,8 @@ export interface ConnectionProblem {
   readonly code: RefusalCode | "unreachable" | "silent";
   /** The cause and the remedy, for a person. */
   readonly message: string;
+  /** With `full`: it is the server that has no place, so another room would do no better. */
+  readonly serverFull?: boolean;
   /** While the connection keeps trying: when it next does, as `performance.now()` counts. */
   readonly retryAtMs?: number;
 }
@@ -75,8 +89,11 @@ export interface Connection<T extends Schema = Schema> extends Seated<T> {
   simulate(network: Network | undefined): void;
   /** Loses every datagram and fails every join for this long, as a tunnel would. */
   cut(durationMs: number): void;
-  /** Closes it, and gives up the seat. */
-  leave(): void;
+  /**
+   * Closes it, and gives up its seats, also those of a join that is under way. It resolves once they
+   * are free, or the server has proved out of reach. A later `connect` waits for that by itself.
+   */
+  leave(): Promise<void>;
   /** Closes it without a word. The seat is kept for a minute, for the resume token. */
   disconnect(): void;
 }

@@ -1,86 +1,146 @@
-import type { GameIdentity } from "../../engine/game/rules.ts";
+import { rulesOf } from "../../engine/game/rules.ts";
 import type { Settings } from "../../engine/game/settings.ts";
-import { type JoinReply, type JoinRequest, refusal } from "../protocol/join.ts";
-import type { ConnectOptions, ResumeStore } from "./connection.ts";
+import type { Client } from "../client/client.ts";
+import type { Member } from "../client/member.ts";
+import {
+  type JoinGrant,
+  type JoinRefusal,
+  type JoinReply,
+  type JoinRequest,
+  type LocalJoin,
+  refusal,
+} from "../protocol/join.ts";
+import type { LeaveReply } from "../protocol/leave.ts";
+import type { ConnectOptions } from "./connection.ts";
+import { departuresFrom } from "./departure.ts";
 import { type NoAnswer, Servers, serverUrl } from "./servers.ts";
+import { type TabStore, tabStore } from "./tab_store.ts";
 
-/** Gets tickets: with the resume token while that works, and else as a newcomer. */
+/** What a joiner needs of its client. */
+type Applicant = Pick<Client, "game" | "party" | "closed" | "isEnding" | "sessionId" | "learn">;
+
+/** Talks to the lobby. It gets tickets with the resume token while that works, and else anew. */
 export class Joiner {
   readonly servers: Servers;
-  readonly #game: GameIdentity;
+  /** Until this resolves it must not join: a seat may be about to come free, or a token to be void. */
+  waiting: Promise<unknown> | undefined;
+  /** The request that is under way. There is never more than one. */
+  asking: Promise<unknown> | undefined;
+  grant: JoinGrant | undefined;
+  token: string | undefined;
+  readonly #client: Applicant;
   readonly #options: ConnectOptions;
-  readonly #store: ResumeStore | undefined;
-  #token: string | undefined;
+  #store: TabStore | undefined;
   /** Whether a token was refused, so that the next seat is not the old one. */
   #lostSeat = false;
-  #wasGranted = false;
 
-  constructor(game: GameIdentity, options: ConnectOptions) {
+  constructor(client: Applicant, options: ConnectOptions) {
     const url = serverUrl(options.server), { room, spectate, resume } = options;
-    this.#game = game;
+    this.#client = client;
     this.#options = options;
     this.servers = new Servers(url);
-    this.#store = resume === false
-      ? undefined
-      : resume ?? tabStore(`tickwire ${url} ${game.name} ${room ?? ""} ${!!spectate}`);
-    this.#token = this.#store?.load();
+    const key = `tickwire ${url} ${client.game.name} ${room ?? ""} ${!!spectate}`;
+    const ownStore = resume === undefined ? tabStore(key) : undefined;
+    this.#store = ownStore ?? (resume || undefined);
+    const load = (): void => void (this.token = this.#store?.load());
+    const waits = departuresFrom(url);
+    if (ownStore?.ready) waits.push(ownStore.ready.then(load));
+    else load();
+    if (waits.length > 0) this.waiting = Promise.all(waits).then(() => this.waiting = undefined);
   }
 
   /** Whether a join can be repeated at no cost. Each of a newcomer's reserves another seat. */
   get hasToken(): boolean {
-    return this.#token !== undefined;
+    return this.token !== undefined;
   }
 
   /** Makes one try. It never rejects. */
   async join(signal: AbortSignal): Promise<JoinReply | NoAnswer> {
-    const request = await this.#request().catch((error) =>
-      refusal("admission", `No admission could be had: ${error?.message ?? error}`)
-    );
-    if ("refused" in request) return request;
-    const reply = await this.servers.ask(request, signal);
+    const { hasToken, grant } = this, client = this.#client;
+    const reply = await this.#ask(() => this.#request(), signal);
     if (!("refused" in reply)) {
       const seatKept = this.#lostSeat && !this.#options.spectate ? false : reply.ticket.seatKept;
       this.#lostSeat = false;
-      this.#wasGranted = true;
-      this.keep(reply.resume);
       return { ...reply, ticket: { ...reply.ticket, seatKept } };
     }
-    if (!this.hasToken || (reply.refused !== "resume" && reply.refused !== "ended")) return reply;
+    if ("outcome" in reply && reply.outcome) client.learn(reply.outcome);
+    if (!hasToken || (reply.refused !== "resume" && reply.refused !== "ended")) return reply;
     this.keep(undefined);
     // One who played that match should hear that it is over, and not wake up in another.
-    if (reply.refused === "ended" && this.#wasGranted) return reply;
+    if (client.isEnding || (reply.refused === "ended" && grant)) return reply;
     this.#lostSeat = true;
     return await this.join(signal);
   }
 
+  /** Asks for one more seat on the client's session. It never rejects. */
+  add(member: Member, signal: AbortSignal): Promise<JoinReply | NoAnswer> {
+    return this.#ask(async () => {
+      const locals = [await entrantOf(member)];
+      return { resume: this.token, session: this.#client.sessionId, locals };
+    }, signal);
+  }
+
+  /** Gives up one seat of several. It never rejects. */
+  drop(seat: number, signal: AbortSignal): Promise<LeaveReply | NoAnswer> {
+    return this.#track(async () => {
+      const reply = await this.servers.leave({ resume: this.token!, seat }, signal);
+      if ("left" in reply && reply.resume) this.keep(reply.resume);
+      return reply;
+    });
+  }
+
   /** Replaces the token, or forgets it. */
   keep(token: string | undefined): void {
-    this.#token = token;
+    this.token = token;
     this.#store?.save(token);
   }
 
-  async #request(): Promise<JoinRequest> {
-    const game = this.#game, { room, name, spectate, settings, admission } = this.#options;
-    if (this.hasToken) return { game, resume: this.#token };
-    const signed = typeof admission === "function" ? await admission() : admission;
-    return { game, room, name, spectate, settings: settings as Settings, admission: signed };
+  /** Empties the store and lets go of it, since another connection may use it from now on. */
+  retire(): void {
+    const store = this.#store;
+    this.#store = undefined;
+    store?.save(undefined);
+  }
+
+  #ask(
+    fields: () => Promise<Omit<JoinRequest, "game">>,
+    signal: AbortSignal,
+  ): Promise<JoinReply | NoAnswer> {
+    return this.#track(async () => {
+      const request = await fields().catch((error): JoinRefusal =>
+        refusal("admission", `No admission could be had: ${error?.message ?? error}`)
+      );
+      if ("refused" in request) return request;
+      if (this.#client.closed) return refusal("ended", "The connection is closed.");
+      const game = rulesOf(this.#client.game).identity, { presence = true } = this.#options;
+      const reply = await this.servers.ask(
+        { game, ...request, ...presence && { presence } },
+        signal,
+      );
+      if ("refused" in reply) return reply;
+      this.grant = reply;
+      this.keep(reply.resume);
+      return reply;
+    });
+  }
+
+  #track<R>(request: () => Promise<R>): Promise<R> {
+    return this.asking = request().finally(() => this.asking = undefined);
+  }
+
+  async #request(): Promise<Omit<JoinRequest, "game">> {
+    if (this.hasToken) return { resume: this.token };
+    const { room, create, spectate, settings, reserve } = this.#options;
+    const [first, ...locals] = await Promise.all(this.#client.party.enrol().map(entrantOf));
+    return {
+      ...{ room, create, spectate, settings: settings as Settings, ...first },
+      ...locals.length > 0 && { locals },
+      // Those for whom seats were held have come by now, or will not.
+      ...!this.grant && { reserve },
+    };
   }
 }
 
-/** Storage that outlives a reload and is not shared between tabs, so two tabs are two players. */
-function tabStore(key: string): ResumeStore | undefined {
-  // Deno has a `sessionStorage` too, which all the connections of a process would share.
-  if (!("document" in globalThis)) return undefined;
-  const attempt = <V>(use: () => V): V | undefined => {
-    try {
-      return use();
-    } catch {
-      return undefined; // A browser may forbid storage, and then a reload is a new player.
-    }
-  };
-  return {
-    load: () => attempt(() => sessionStorage.getItem(key) ?? undefined),
-    save: (token) =>
-      attempt(() => token ? sessionStorage.setItem(key, token) : sessionStorage.removeItem(key)),
-  };
+async function entrantOf({ entrant, options: { admission } }: Member): Promise<LocalJoin> {
+  return { ...entrant, admission: typeof admission === "function" ? await admission() : admission };
 }

@@ -1,26 +1,19 @@
 import type { Game, Schema } from "../../engine/game/contract.ts";
 import { rulesOf } from "../../engine/game/rules.ts";
-import { checkMembers } from "../../engine/members.ts";
 import { Client } from "../client/client.ts";
-import { CLIENT_OPTIONS } from "../client/options.ts";
-import { ENDED, type JoinGrant } from "../protocol/join.ts";
+import type { JoinGrant } from "../protocol/join.ts";
 import type { Network } from "../simulator/profiles.ts";
-import type { Connection, ConnectionProblem, ConnectOptions } from "./connection.ts";
-import type { OpenTransport, Transport } from "./transport.ts";
+import { checkOptions } from "./check_options.ts";
 import { chooseTransport } from "./choose_transport.ts";
 import { CodeCheck } from "./code_check.ts";
+import type { Connection, ConnectionProblem, ConnectOptions } from "./connection.ts";
+import { depart } from "./departure.ts";
+import { Farewell } from "./farewell.ts";
 import { beatWhileHidden } from "./hidden_tab.ts";
 import { Joiner } from "./joiner.ts";
-import { Retries } from "./retries.ts";
-import { SimulatedLink } from "./simulated_link.ts";
+import { Line } from "./line.ts";
+import { Seeker } from "./seeker.ts";
 
-// deno-fmt-ignore
-const OPTIONS = [
-  "server", "room", "name", "spectate", "settings", "admission", "transport", "resume",
-  "retryForMs", "network", "manual", ...CLIENT_OPTIONS,
-];
-/** How long a newcomer waits for a server that is full or busy, unless `retryForMs` says. */
-const RETRY_FOR_MS = 30_000;
 /** Updates are at most this far apart, for the sake of tries that fall due. */
 const IDLE_MS = 50;
 /** The part of a drawn frame that fast-forward may take. */
@@ -30,52 +23,48 @@ const CATCH_UP_BUDGET_MS = 4;
 export class RemoteClient<T extends Schema = Schema> extends Client<T> implements Connection<T> {
   room: string | undefined;
   readonly #joiner: Joiner;
-  readonly #open: OpenTransport;
+  readonly #line: Line;
+  readonly #seeker: Seeker;
   readonly #isManual: boolean;
-  readonly #seed: number;
-  readonly #retries = new Retries(Math.random);
-  readonly #retryForMs: number | undefined;
   readonly #stopBeating: (() => void) | undefined;
-  /** Why the last try to join failed. */
-  #problem: ConnectionProblem | undefined;
   #codeCheck: CodeCheck | undefined;
   /** The match and the epoch of the newest ticket. */
   #playing = "";
-  #transport: Transport | undefined;
-  /** Whether the transport has ended, so that its session cannot revive. */
-  #isSevered = false;
-  #simulated: SimulatedLink | undefined;
-  /** Aborts the try that is under way. */
-  #trying: AbortController | undefined;
+  #departure: Promise<void> | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #budgetEndMs = 0;
 
   /** `seed` is for the simulated link. */
   constructor(game: Game<T>, options: ConnectOptions<T>, seed = Math.random() * 2 ** 31 | 0) {
-    const given = Object.entries(options).filter(([, value]) => value !== undefined);
-    checkMembers(Object.fromEntries(given), { of: "the options of connect", names: OPTIONS }, true);
-    super(game, Object.fromEntries(given.filter(([name]) => CLIENT_OPTIONS.includes(name))));
+    const { client, players } = checkOptions(rulesOf(game), options as ConnectOptions);
+    super(game, client, undefined, players);
     const { transport, network, retryForMs, manual = false } = options;
-    if (retryForMs !== undefined && !(typeof retryForMs === "number" && retryForMs >= 0)) {
-      throw new RangeError(`The option retryForMs is 0 to Infinity, not ${retryForMs}.`);
-    }
-    this.#retryForMs = retryForMs;
-    this.#joiner = new Joiner(rulesOf(game).identity, options as ConnectOptions);
-    this.#open = chooseTransport(transport);
     this.#isManual = manual;
-    this.#seed = seed;
+    this.#line = new Line(chooseTransport(transport), seed, {
+      receive: (datagram, nowMs) => this.receive(datagram, nowMs),
+      stirred: (nowMs) => this.#stirred(nowMs),
+      severed: () => this.#wakeBy(performance.now()),
+    });
     this.simulate(network);
+    this.#joiner = new Joiner(this as Client<T> as Client, options as ConnectOptions);
+    this.#seeker = new Seeker(this as Client<T> as Client, {
+      ...{ joiner: this.#joiner, line: this.#line, retryForMs },
+      entering: (grant) => this.#entering(grant),
+      // A timer that no other timer has set is the last that a hidden tab slows.
+      settled: () => this.#wakeBy(this.wakeAtMs),
+    });
+    this.#joiner.waiting?.then(() => this.#wakeBy(performance.now()));
     this.on("status", () => this.#statusChanged());
     if (!manual) this.#stopBeating = beatWhileHidden(() => this.update());
     this.#wakeBy(performance.now());
   }
 
   get transport(): string | undefined {
-    return this.#transport?.name;
+    return this.#line.transport?.name;
   }
 
   get problem(): ConnectionProblem | undefined {
-    return this.#problem ?? (this.closed ? undefined : this.#codeCheck?.problem);
+    return this.#seeker.problem ?? (this.closed ? undefined : this.#codeCheck?.problem);
   }
 
   live(): Promise<void> {
@@ -93,37 +82,48 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
   }
 
   override update(): void {
-    const nowMs = performance.now(), simulated = this.#simulated;
+    const nowMs = performance.now(), line = this.#line;
     try {
-      for (let it; (it = simulated?.down.take(nowMs));) this.receive(it, nowMs);
+      line.deliver(nowMs);
       this.#budgetEndMs = nowMs + CATCH_UP_BUDGET_MS;
       super.update(nowMs, this.#hasTime);
-      for (let it; (it = simulated?.up.take(nowMs));) this.#transport?.send(it);
+      line.flush(nowMs);
       this.#codeCheck?.update(this.mismatches);
-      if (this.isAway) this.#seek(nowMs);
-      else if (!this.closed) this.#joiner.servers.poll(nowMs);
+      this.#seeker.update(nowMs);
     } finally {
       // Also when a listener has thrown, which must not stop the match.
-      this.#wakeBy(Math.min(this.wakeAtMs, simulated?.nextMs ?? Infinity, nowMs + IDLE_MS));
+      this.#wakeBy(Math.min(this.wakeAtMs, line.nextMs, nowMs + IDLE_MS));
     }
   }
 
   simulate(network: Network | undefined): void {
-    if (this.#simulated) this.#simulated.change(network ?? {});
-    else if (network) this.#simulated = new SimulatedLink(network, this.#seed);
+    if (!this.closed) this.#line.simulate(network);
   }
 
   cut(durationMs: number): void {
-    this.#simulated ??= new SimulatedLink({}, this.#seed);
-    this.#simulated.cutUntilMs = performance.now() + durationMs;
+    if (!this.closed) this.#line.cut(durationMs);
   }
 
-  override leave(): void {
-    if (this.closed) return;
+  override leave(): Promise<void> {
+    const joiner = this.#joiner, line = this.#line;
+    // One that gave up on a silent server still has a seat there.
+    const mayHaveSeat = !this.closed || (this.closed.reason === "refused" && joiner.grant);
+    if (this.#departure || !mayHaveSeat) return this.#departure ?? Promise.resolve();
     // Nothing would be left running to deliver a delayed goodbye.
-    this.#simulated = undefined;
-    this.#joiner.keep(undefined);
+    line.straighten();
+    joiner.retire();
+    const farewell = this.closed ? undefined : new Farewell(line, this.session?.uplink);
+    this.#departure = depart(joiner, async (isDone) => {
+      const { grant } = joiner;
+      this.#seeker.abort();
+      if (!farewell) return;
+      if (grant && !isDone) {
+        await farewell.insist(grant, () => this.openUplink(grant.ticket, line.send));
+      }
+      line.transport?.close();
+    });
     super.leave(performance.now());
+    return this.#departure;
   }
 
   disconnect(): void {
@@ -132,18 +132,11 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
 
   readonly #hasTime = (): boolean => performance.now() < this.#budgetEndMs;
 
-  readonly #send = (datagram: Uint8Array): void => {
-    if (this.#simulated) this.#simulated.up.send(datagram, performance.now());
-    else this.#transport?.send(datagram);
-  };
-
-  #hear(datagram: Uint8Array): void {
-    const nowMs = performance.now(), simulated = this.#simulated;
-    if (simulated) simulated.down.send(datagram.slice(), nowMs);
-    else this.receive(datagram, nowMs);
+  #stirred(nowMs: number): void {
+    const { nextMs } = this.#line;
     // A hidden tab's timers slow to one a minute, which would cost the seat. Its datagrams do not.
     if (!this.#isManual && nowMs > this.wakeAtMs + 2 * IDLE_MS) this.update();
-    else if (simulated && simulated.nextMs < this.wakeAtMs) this.#wakeBy(simulated.nextMs);
+    else if (nextMs < this.wakeAtMs) this.#wakeBy(nextMs);
   }
 
   #wakeBy(atMs: number): void {
@@ -155,104 +148,25 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     this.#timer = setTimeout(() => this.update(), waitMs);
   }
 
-  #statusChanged(): void {
-    const { status, closed } = this;
-    if (status === "live" || status === "catching-up") {
-      this.#retries.arrived();
-      this.#problem = undefined;
-    }
-    if (!closed) return;
-    if (closed.reason !== "refused") this.#problem = undefined;
-    if (closed.reason === "finished" || closed.reason === "fault") this.#joiner.keep(undefined);
-    this.#stopBeating?.();
-    this.#trying?.abort();
-    this.#transport?.close();
-    this.#wakeBy(Infinity);
-  }
-
-  /** Starts a try if one is due, or gives up. */
-  #seek(nowMs: number): void {
-    const retries = this.#retries, isSpent = retries.isSpent(nowMs);
-    const waitMs = Math.max(retries.dueMs, this.#simulated?.cutUntilMs ?? 0) - nowMs;
-    if (this.#trying || waitMs > 0 || !(this.#isSevered || this.needsTicket(nowMs))) return;
-    if (this.#transport) this.#problem ??= silence(this.#transport);
-    if (isSpent && this.#problem) return this.#giveUp();
-
-    const trying = this.#trying = new AbortController();
-    const timer = setTimeout(() => trying.abort(), retries.timeoutMs(nowMs, this.#joiner.hasToken));
-    this.#try(trying.signal).finally(() => {
-      clearTimeout(timer);
-      this.#trying = undefined;
-      retries.pause(performance.now(), this.#joiner.hasToken);
-      if (this.isAway) this.#problem &&= { ...this.#problem, retryAtMs: retries.dueMs };
-      // A timer that no other timer has set is the last that a hidden tab slows.
-      this.#wakeBy(this.wakeAtMs);
-    });
-  }
-
-  async #try(signal: AbortSignal): Promise<void> {
-    const reply = await this.#joiner.join(signal), nowMs = performance.now();
-    if (!("refused" in reply)) {
-      this.#retries.granted(nowMs);
-      return await this.#enter(reply, signal);
-    }
-    if (!this.isAway) return;
-    const { refused: code, message, retry } = reply;
-    // The plain refusal is about the token, which is no concern of a player's.
-    if (code === "ended") {
-      return this.close("finished", message === ENDED.message ? "The match is over." : message);
-    }
-    this.#problem = { code, message };
-    if (!retry) return this.#giveUp();
-    if (code === "unreachable") return;
-    // A newcomer is told at once that a room is full, and can choose another.
-    const hasChoice = code === "full" && !reply.serverFull && !this.#joiner.hasToken;
-    this.#retries.refused(nowMs, this.#retryForMs ?? (hasChoice ? 0 : RETRY_FOR_MS));
-    if (this.#retries.isSpent(nowMs)) this.#giveUp();
-  }
-
-  async #enter(grant: JoinGrant, signal: AbortSignal): Promise<void> {
-    let transport: Transport | undefined;
-    try {
-      transport = await this.#open(grant, {
-        receive: (datagram) => void (transport === this.#transport && this.#hear(datagram)),
-        closed: () => void (transport === this.#transport && this.#sever()),
-      }, signal);
-    } catch (error) {
-      const message = `Joined, but ${(error as Error).message}. ` +
-        "Your address may have all the connections that it is allowed. " +
-        "If not, check what the server advertises.";
-      if (this.isAway) this.#problem = { code: "silent", message };
-      return;
-    }
-    const isTaken = this.connect(grant.ticket, this.#send, performance.now());
-    if (!isTaken || this.closed) return transport.close();
-    this.#transport?.close();
-    this.#transport = transport;
-    this.room = grant.room;
-    const playing = `${grant.ticket.match} ${grant.ticket.epoch}`, { servers } = this.#joiner;
+  #entering({ room, ticket }: JoinGrant): void {
+    const playing = `${ticket.match} ${ticket.epoch}`, { servers } = this.#joiner;
     if (playing !== this.#playing) {
       this.#codeCheck = new CodeCheck(this.mismatches, () => servers.askIfStale());
     }
     this.#playing = playing;
-    this.#problem = undefined;
-    this.#isSevered = false;
-    this.#wakeBy(performance.now());
+    this.room = room;
   }
 
-  #sever(): void {
-    this.#isSevered = true;
-    this.#wakeBy(performance.now());
+  #statusChanged(): void {
+    const { status, closed } = this, seeker = this.#seeker;
+    if (status === "live" || status === "catching-up") seeker.arrived();
+    if (!closed) return;
+    if (closed.reason !== "refused") seeker.problem = undefined;
+    if (closed.reason === "finished" || closed.reason === "fault") this.#joiner.keep(undefined);
+    this.#stopBeating?.();
+    this.#wakeBy(Infinity);
+    // A departure needs the answer to a join that is under way, and may need the transport.
+    if (!this.#departure || !this.#joiner.asking) seeker.abort();
+    if (!this.#departure) this.#line.transport?.close();
   }
-
-  #giveUp(): void {
-    const { code, message } = this.#problem!;
-    this.#problem = { code, message };
-    this.close("refused", message);
-  }
-}
-
-function silence({ name }: Transport): ConnectionProblem {
-  const remedy = "Check that its ports are open, and what it advertises.";
-  return { code: "silent", message: `The server is silent over ${name}. ${remedy}` };
 }

@@ -4,13 +4,19 @@ import {
   type JoinRequest,
   parseJoinReply,
 } from "../protocol/join.ts";
+import {
+  encodeLeaveRequest,
+  type LeaveReply,
+  type LeaveRequest,
+  parseLeaveReply,
+} from "../protocol/leave.ts";
 
 /** A server that hangs costs a whole timeout, so the others get several turns before its next. */
 const HUNG_REST_MS = 5000;
 /** A server that joins the fleet is known within this long: it may be the one to outlast ours. */
 const POLL_MS = 5000;
 
-/** A join that no Tickwire server answered. */
+/** A request that no Tickwire server answered. */
 export interface NoAnswer {
   readonly refused: "unreachable";
   readonly message: string;
@@ -40,7 +46,7 @@ function isUrl(text: string): boolean {
 
 /** The server that a client was given and the rest of its fleet, which are asked in turn. */
 export class Servers {
-  readonly #first: URL;
+  readonly first: URL;
   /** The time from which each may be asked again. The earliest is next. */
   #turnsMs: Map<string, number>;
   /** The server that has the room, if it is one of a fleet. */
@@ -50,20 +56,40 @@ export class Servers {
   #pollAtMs = 0;
 
   constructor(first: URL) {
-    this.#first = first;
+    this.first = first;
     this.#turnsMs = new Map([[first.href, 0]]);
   }
 
   /** Sends a join to the server whose turn it is. It never rejects. */
   async ask(request: JoinRequest, signal: AbortSignal): Promise<JoinReply | NoAnswer> {
-    const [[base]] = [...this.#turnsMs].sort((a, b) => a[1] - b[1]);
-    const reply = await post(new URL("join", base), request, signal);
+    const base = this.#next, headers = { "content-type": "application/json" };
+    const init = { headers, body: encodeJoinRequest(request), signal };
+    const reply = await post(new URL("join", base), init, (text, status) => {
+      const parsed = parseJoinReply(text);
+      // A proxy answers so while the server behind it restarts.
+      return "refused" in parsed && parsed.refused === "malformed" && status !== 400
+        ? undefined
+        : parsed;
+    });
     if ("refused" in reply) {
-      this.#turnsMs.set(base, performance.now() + (signal.aborted ? HUNG_REST_MS : 0));
+      this.#passTurn(base, signal);
     } else {
       this.#granter = base;
       this.#learn(reply.fleet);
     }
+    return reply;
+  }
+
+  /** Sends a goodbye likewise. It needs no preflight and outlives a page. It never rejects. */
+  async leave(request: LeaveRequest, signal: AbortSignal): Promise<LeaveReply | NoAnswer> {
+    const base = this.#next, init = { body: encodeLeaveRequest(request), keepalive: true, signal };
+    // A server that is too old for it says 404, and asking again would not help.
+    const reply = await post(
+      new URL("leave", base),
+      init,
+      (text, status) => status === 502 || status === 504 ? undefined : parseLeaveReply(text),
+    );
+    if ("refused" in reply) this.#passTurn(base, signal);
     return reply;
   }
 
@@ -89,37 +115,42 @@ export class Servers {
     }
   }
 
+  get #next(): string {
+    return [...this.#turnsMs].sort((a, b) => a[1] - b[1])[0][0];
+  }
+
+  #passTurn(base: string, signal: AbortSignal): void {
+    this.#turnsMs.set(base, performance.now() + (signal.aborted ? HUNG_REST_MS : 0));
+  }
+
   #learn(fleet: readonly string[]): void {
     // A token that was given over HTTPS is never sent in the clear.
     const peers = fleet.filter(isUrl).map(serverUrl)
-      .filter(({ protocol }) => protocol === "https:" || this.#first.protocol === "http:");
+      .filter(({ protocol }) => protocol === "https:" || this.first.protocol === "http:");
     this.#owner = peers[0];
-    this.#turnsMs = new Map([this.#first, ...peers].map(({ href }) => [href, 0]));
+    this.#turnsMs = new Map([this.first, ...peers].map(({ href }) => [href, 0]));
   }
 }
 
-async function post(
+/** `read` gives nothing for an answer that is not a Tickwire server's. */
+async function post<Reply>(
   url: URL,
-  request: JoinRequest,
-  signal: AbortSignal,
-): Promise<JoinReply | NoAnswer> {
+  init: RequestInit & { signal: AbortSignal },
+  read: (text: string, status: number) => Reply | undefined,
+): Promise<Reply | NoAnswer> {
   const noAnswer = (cause: string): NoAnswer => ({
     refused: "unreachable",
     message: `Cannot reach a Tickwire server at ${url.host}: ${cause}.`,
     retry: true,
   });
   try {
-    const headers = { "content-type": "application/json" }, body = encodeJoinRequest(request);
-    const response = await fetch(url, { method: "POST", headers, body, signal });
-    const reply = parseJoinReply(await response.text());
-    // A proxy answers so while the server behind it restarts.
-    const isForeign = "refused" in reply && reply.refused === "malformed" &&
-      response.status !== 400;
-    return isForeign
-      ? noAnswer(`something else answers there, with status ${response.status}. Check the address`)
-      : reply;
+    const response = await fetch(url, { method: "POST", ...init }), { status } = response;
+    return read(await response.text(), status) ??
+      noAnswer(`something else answers there, with status ${status}. Check the address`);
   } catch (error) {
-    return noAnswer(signal.aborted ? "it does not answer. Check the address" : causeOf(error, url));
+    return noAnswer(
+      init.signal.aborted ? "it does not answer. Check the address" : causeOf(error, url),
+    );
   }
 }
 

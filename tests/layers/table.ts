@@ -48,7 +48,7 @@ export const LAYERS: readonly Layer[] = ([
   ["deps.ts",                   "core",  ["@noble/ciphers", "@noble/hashes"]],
   ["net/protocol/",             "core",  WIRE],
   ["net/room/",                 "core",  WIRE],
-  ["net/client/",               "core",  WIRE],
+  ["net/client/",               "core",  [...WIRE, "net/record/"]],
   ["net/record/",               "core",  WIRE],
   ["net/lobby/",                "core",  [...WIRE, "net/room/", "net/record/", "@noble/ciphers", "@noble/hashes"]],
   ["net/simulator/",            "core",  CORES],

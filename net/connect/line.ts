@@ -1,0 +1,96 @@
+import type { Addresses } from "../protocol/join.ts";
+import type { Network } from "../simulator/profiles.ts";
+import { SimulatedLink } from "./simulated_link.ts";
+import type { OpenTransport, Transport } from "./transport.ts";
+
+/** Hears from a {@linkcode Line}. */
+export interface LineListener {
+  receive(datagram: Uint8Array, nowMs: number): void;
+  /** A datagram has come off the transport, though it may still be on the simulated link. */
+  stirred(nowMs: number): void;
+  severed(): void;
+}
+
+/** A connection's way to its server: the transport of the moment, behind any simulated link. */
+export class Line {
+  listener: LineListener;
+  transport: Transport | undefined;
+  /** Whether the transport has ended, so that its session cannot revive. */
+  isSevered = false;
+  readonly #open: OpenTransport;
+  readonly #seed: number;
+  #simulated: SimulatedLink | undefined;
+
+  /** `seed` is for the simulated link. */
+  constructor(open: OpenTransport, seed: number, listener: LineListener) {
+    this.#open = open;
+    this.#seed = seed;
+    this.listener = listener;
+  }
+
+  /** When a datagram next comes out of the simulated link. */
+  get nextMs(): number {
+    return this.#simulated?.nextMs ?? Infinity;
+  }
+
+  get cutUntilMs(): number {
+    return this.#simulated?.cutUntilMs ?? 0;
+  }
+
+  simulate(network: Network | undefined): void {
+    if (this.#simulated) this.#simulated.change(network ?? {});
+    else if (network) this.#simulated = new SimulatedLink(network, this.#seed);
+  }
+
+  cut(durationMs: number): void {
+    this.#simulated ??= new SimulatedLink({}, this.#seed);
+    this.#simulated.cutUntilMs = performance.now() + durationMs;
+  }
+
+  /** Removes the simulated link, with all that is on it. */
+  straighten(): void {
+    this.#simulated = undefined;
+  }
+
+  /** Opens another transport, which is not heard until it is given to {@linkcode use}. */
+  async open(addresses: Addresses, signal: AbortSignal): Promise<Transport> {
+    let transport: Transport | undefined = undefined;
+    const isInUse = (): boolean => transport !== undefined && transport === this.transport;
+    return transport = await this.#open(addresses, {
+      receive: (datagram) => void (isInUse() && this.#hear(datagram)),
+      closed: () => {
+        if (!isInUse()) return;
+        this.isSevered = true;
+        this.listener.severed();
+      },
+    }, signal);
+  }
+
+  use(transport: Transport): void {
+    this.transport?.close();
+    this.transport = transport;
+    this.isSevered = false;
+  }
+
+  readonly send = (datagram: Uint8Array): void => {
+    if (this.#simulated) this.#simulated.up.send(datagram, performance.now());
+    else this.transport?.send(datagram);
+  };
+
+  /** Hands over what has come down the simulated link. */
+  deliver(nowMs: number): void {
+    for (let it; (it = this.#simulated?.down.take(nowMs));) this.listener.receive(it, nowMs);
+  }
+
+  /** Sends what has gone up it. */
+  flush(nowMs: number): void {
+    for (let it; (it = this.#simulated?.up.take(nowMs));) this.transport?.send(it);
+  }
+
+  #hear(datagram: Uint8Array): void {
+    const nowMs = performance.now();
+    if (this.#simulated) this.#simulated.down.send(datagram.slice(), nowMs);
+    else this.listener.receive(datagram, nowMs);
+    this.listener.stirred(nowMs);
+  }
+}
