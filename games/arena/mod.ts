@@ -18,6 +18,8 @@ export default defineGame({
   version: 1,
   maxPlayers: MAX_PLAYERS,
   ...schema,
+  rematch: { hostMaySet: ["rounds", "killsToWin", "roundSeconds"] },
+  botsYield: true,
   physics: {
     bodies: MAX_PLAYERS + 1,
     shapes: 128,

@@ -55,3 +55,9 @@ export function result(world: ArenaWorld): ArenaResult {
   });
   return { standings: standings.sort((a, b) => b.wins - a.wins || b.score - a.score) };
 }
+
+/** The seat that heads the standings, or `null` for a draw. */
+export function matchWinner({ standings: [first, second] }: ArenaResult): number | null {
+  const isLevel = first?.wins === second?.wins && first?.score === second?.score;
+  return isLevel ? null : first.seat;
+}

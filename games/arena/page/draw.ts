@@ -23,7 +23,7 @@ export function drawArena(scene: ArenaScene, effects: Effects): void {
   }
   effects.draw(stage, nowMs);
   for (const { at, tank } of tanks) {
-    if (tank.body) drawLabel(stage, at, tank, world.players.at(tank.index)?.name ?? "");
+    if (tank.body) drawLabel(stage, at, tank, scene.nameOf(tank.index));
   }
 }
 

@@ -1,7 +1,8 @@
 // The arena's page. The server finds this file by its name, and bundles it with all it imports.
-import { type Hands, type Hud, openPage } from "../../../browser.ts";
+import { type Hands, type Hud, openPage, type Score } from "../../../browser.ts";
 import { fx } from "../../../mod.ts";
 import arena from "../mod.ts";
+import { matchWinner, result } from "../rounds.ts";
 import { drawArena } from "./draw.ts";
 import { Effects } from "./effects.ts";
 import { Sound } from "./sound.ts";
@@ -17,6 +18,7 @@ const page = openPage(arena, {
   area: AREA,
   buttons: { fire: { keys: ["Space"], mouse: 0, gamepad: [0, 5, 7] } },
   aimStick: true,
+  settingLabels: { rounds: "Rounds (0: endless)", roundSeconds: "Seconds in a round" },
   help: {
     keyboard: "Drive with WASD or the arrows.\nAim with the mouse.\nClick or press Space to fire.",
     gamepad: "The left stick drives.\nThe right stick aims and fires.",
@@ -55,24 +57,30 @@ function aimOf({ pointer, aim, move }: Hands<"fire">, scene: ArenaScene): number
   return way && Math.atan2(way.y, way.x);
 }
 
-function hud({ world, seat }: ArenaScene): Hud {
-  const { tanks, round, stage, clock, winner } = world.state;
+function hud(scene: ArenaScene): Hud {
+  const { world } = scene, { tanks, round, stage, clock } = world.state;
+  if (world.phase === "finished") {
+    const final = result(world);
+    const scores = final.standings.map(({ seat, score, wins }) => scoreOf(seat, score, wins));
+    return { heading: "Final", scores, winner: matchWinner(final) };
+  }
   const ranked = [...tanks].sort((a, b) => b.kills - a.kills || b.wins - a.wins);
-  const name = world.players.at(winner)?.name;
-  const result = winner === seat ? "You win" : name === undefined ? "Nobody wins" : `${name} wins`;
-  const caption = stage === "break"
-    ? "Until the next round"
-    : `Round ${round} · first to ${world.settings.killsToWin}`;
   return {
-    ...world.phase === "finished"
-      ? { heading: "Final" }
-      : { secondsLeft: fx.toFloat(clock), caption },
-    scores: ranked.map(({ index, kills, wins }) => ({
-      seat: index,
-      score: kills,
-      note: wins > 0 ? `★ ${wins}` : "",
-      color: colorOf(index),
-    })),
-    banner: stage === "break" ? `${result} round ${round}` : undefined,
+    secondsLeft: fx.toFloat(clock),
+    caption: stage === "break"
+      ? "Until the next round"
+      : `Round ${round} · first to ${world.settings.killsToWin}`,
+    scores: ranked.map(({ index, kills, wins }) => scoreOf(index, kills, wins)),
+    banner: stage === "break" ? `${roundVerdict(scene)} round ${round}` : undefined,
   };
+}
+
+function scoreOf(seat: number, score: number, wins: number): Score {
+  return { seat, score, note: wins > 0 ? `★ ${wins}` : "", color: colorOf(seat) };
+}
+
+function roundVerdict(scene: ArenaScene): string {
+  const { state: { winner }, players } = scene.world;
+  if (winner === scene.seat) return "You win";
+  return players.at(winner) ? `${scene.nameOf(winner)} wins` : "Nobody wins";
 }
