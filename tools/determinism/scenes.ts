@@ -4,6 +4,9 @@ import { build } from "../../bench/peers/tickwire.ts";
 import { RecordedMatch } from "../../bench/support/recorded_match.ts";
 import { mix } from "../../engine/state/block.ts";
 import arena from "../../games/arena/mod.ts";
+import { OfflineMatch } from "../../mod.ts";
+import plain from "./plain/game.ts";
+import { sweepProbes } from "./plain/probes.ts";
 import { createPlayground, playTick } from "./playground.ts";
 import type { Hashes } from "./verdict.ts";
 
@@ -29,10 +32,28 @@ function arenaMatch(): number {
   return digestOf(3600, () => (match.tick(), match.world.hash()));
 }
 
+function plainMatch(): number {
+  const match = new OfflineMatch(plain, { seed: 1 });
+  let events = 0;
+  match.on("event", (event) => {
+    for (const letter of JSON.stringify(event)) events = mix(events, letter.charCodeAt(0));
+  });
+  match.addBot();
+  match.addBot();
+  return digestOf(1000, () => (match.step(), mix(events, match.world.hash())));
+}
+
+function mathSweep(): number {
+  let digest = 0;
+  sweepProbes(20_000, (word) => digest = mix(digest, word));
+  return digest;
+}
+
 /** Plays every scene. A game's rules are no part of the simulation, so its name has its version. */
 export function playScenes(): Hashes {
-  const hex = (digest: number): string => (digest >>> 0).toString(16).padStart(8, "0");
   return {
+    // First, or under qemu they would end while the compiler was still busy with the physics.
+    ...playPlainScenes(),
     pile: hex(benchmark(pile(125), 150)),
     pyramid: hex(benchmark(pyramid(), 30)),
     bounce: hex(benchmark(bounce(), 1000)),
@@ -40,4 +61,13 @@ export function playScenes(): Hashes {
     grids: hex(digestOf(5, (i) => playground(2 * i + 1))),
     [`arena-${arena.version}`]: hex(arenaMatch()),
   };
+}
+
+/** The scenes in plain numbers. That of `math` has no version: its bits are the simulation's. */
+export function playPlainScenes(): Hashes {
+  return { math: hex(mathSweep()), [`plain-${plain.version}`]: hex(plainMatch()) };
+}
+
+function hex(digest: number): string {
+  return (digest >>> 0).toString(16).padStart(8, "0");
 }
