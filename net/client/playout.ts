@@ -120,12 +120,14 @@ export class Playout {
 
   /** Adds a stretch of live play to the sums behind the client's means. */
   measure(elapsedMs: number): void {
-    const { totals } = this.#client, { inputPolicy, ack } = this.#uplink;
+    const { totals } = this.#client, { inputPolicy, ack, link } = this.#uplink;
     totals.liveMs += elapsedMs;
     totals.leadSum += this.leadTicks * elapsedMs;
     totals.bufferSum += this.bufferTicks * elapsedMs;
     totals.inputRedundancySum += inputPolicy.k * elapsedMs;
     totals.frameRedundancySum += ack!.frameRedundancy * elapsedMs;
+    totals.lossUpSum += link.outbound.recentLoss * elapsedMs;
+    totals.lossDownSum += link.inbound.recentLoss * elapsedMs;
   }
 
   /** Samples input, and steps the worlds, up to the clocks. */

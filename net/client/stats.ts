@@ -4,7 +4,7 @@ export class ClientTotals {
   playedMs = 0;
   /** The part of that in which the shown world stood still for want of frames. */
   stalledMs = 0;
-  /** @ignore The part of that in which it was live. The four sums after it are weighted by this. */
+  /** @ignore The part of that in which it was live. The six sums after it are weighted by this. */
   liveMs = 0;
   /** @ignore The lead, in ticks. */
   leadSum = 0;
@@ -14,6 +14,10 @@ export class ClientTotals {
   inputRedundancySum = 0;
   /** @ignore Copies of each frame. */
   frameRedundancySum = 0;
+  /** @ignore The share of the last few dozen datagrams that was lost on the way to the server. */
+  lossUpSum = 0;
+  /** @ignore The same on the way from it. */
+  lossDownSum = 0;
   /** Ticks by which the confirmed world has advanced. */
   confirmedTicks = 0;
   /** Those ticks again, for each local player after the first. */
