@@ -36,7 +36,9 @@ export class View<T extends Schema = Schema, D = undefined, const E = unknown> {
   readonly #list: Entities<T, DataOf<E, D>>;
   /** Where each corrected entity is drawn, relative to where it is. */
   readonly #corrections = new Map<string | number, Pose>();
-  readonly #stopListening: (() => void) | undefined;
+  readonly #stopListening: readonly ((() => void) | undefined)[];
+  /** Whether the entities are of a match that is over. The same keys are other things in the next. */
+  #isStale = false;
   #updatedMs = 0;
 
   /** Watches a client, an offline match or a replay. */
@@ -46,10 +48,10 @@ export class View<T extends Schema = Schema, D = undefined, const E = unknown> {
   ) {
     this.#source = source;
     this.#list = list;
-    this.#stopListening = source.on?.(
-      "rollback",
-      ({ before, after }) => this.#correct(before, after),
-    );
+    this.#stopListening = [
+      source.on?.("rollback", ({ before, after }) => this.#correct(before, after)),
+      source.on?.("match", () => this.#isStale = true),
+    ];
   }
 
   /** Brings the entities up to date. Call it once for each drawn frame, after the client's update. */
@@ -59,7 +61,7 @@ export class View<T extends Schema = Schema, D = undefined, const E = unknown> {
     const earlier = this.#poses(previous), gone = new Map(this.entities);
     this.#updatedMs = nowMs;
     this.added = [];
-    if (world) {
+    if (world && !this.#isStale) {
       visitEntities(world, this.#list, (key, pose, data) => {
         const toEarlier = difference(earlier.get(key), pose);
         const correction = this.#fadeCorrection(key, pose.life, fade);
@@ -69,6 +71,7 @@ export class View<T extends Schema = Schema, D = undefined, const E = unknown> {
         gone.delete(key);
       });
     }
+    this.#isStale = false;
     this.removed = [...gone.values()];
     for (const key of gone.keys()) {
       this.entities.delete(key);
@@ -78,7 +81,7 @@ export class View<T extends Schema = Schema, D = undefined, const E = unknown> {
 
   /** Stops listening for rollbacks, so that the client no longer copies a world for each. */
   close(): void {
-    this.#stopListening?.();
+    for (const stop of this.#stopListening) stop?.();
   }
 
   #place(key: string | number, { x, y, angle }: Pose, data: DataOf<E, D>): void {

@@ -40,11 +40,10 @@ export class Joiner {
     this.#options = options;
     this.servers = new Servers(url);
     const key = `tickwire ${url} ${client.game.name} ${room ?? ""} ${!!spectate}`;
-    const ownStore = resume === undefined ? tabStore(key) : undefined;
-    this.#store = ownStore ?? (resume || undefined);
+    this.#store = resume === false ? undefined : resume ?? tabStore(key);
     const load = (): void => void (this.token = this.#store?.load());
     const waits = departuresFrom(url);
-    if (ownStore?.ready) waits.push(ownStore.ready.then(load));
+    if (this.#store?.ready) waits.push(this.#store.ready.then(load));
     else load();
     if (waits.length > 0) this.waiting = Promise.all(waits).then(() => this.waiting = undefined);
   }
