@@ -1,14 +1,15 @@
 import { element, setText } from "./dom.ts";
+import { type Figures, HISTORY_MS, type LinkSample, scaleTop } from "./link_history.ts";
 
-/** Samples across a graph. */
-const SAMPLES = 100;
-/** The scale goes this far past the highest sample. */
-const HEADROOM = 1.15;
+/** No line joins samples that are further apart, as around a time when the tab was hidden. */
+const MAX_STEP_MS = 1000;
 const ARROWS = ["↑", "↓"];
 const COLORS = ["#5cc8ff", "#ffb454"];
+const SILENCE_COLOR = "#4a1f28";
 
 /** What a graph shows. */
 export interface GraphSpec {
+  readonly figure: keyof Figures;
   readonly title: string;
   /** Says what it means, on hovering. */
   readonly hint: string;
@@ -23,12 +24,12 @@ export class Graph {
   readonly element: HTMLElement;
   readonly #spec: GraphSpec;
   readonly #canvas = element("canvas");
+  readonly #top = element("small");
   readonly #figures = COLORS.map((color) => {
     const figure = element("b");
     figure.style.color = color;
     return figure;
   });
-  readonly #samples: number[][] = [];
 
   constructor(spec: GraphSpec) {
     this.#spec = spec;
@@ -36,36 +37,47 @@ export class Graph {
       "figure",
       { title: spec.hint },
       element("figcaption", {}, spec.title, ...this.#figures, element("small", {}, spec.unit)),
-      this.#canvas,
+      element("div", { className: "tw-plot" }, this.#top, element("small", {}, "0"), this.#canvas),
     );
   }
 
-  add(values: number[]): void {
-    this.#samples.push(values);
-    if (this.#samples.length > SAMPLES) this.#samples.shift();
+  draw(samples: readonly LinkSample[], nowMs: number): void {
+    const { figure, floor, unit, decimals = 0 } = this.#spec;
+    const top = scaleTop(Math.max(floor, ...samples.flatMap((sample) => sample[figure])));
+    const newest = samples.at(-1)?.[figure] ?? [];
+    setText(this.#top, `${top} ${unit}`);
+    this.#figures.forEach((text, line) => {
+      const arrow = newest.length > 1 ? ARROWS[line] : "";
+      setText(text, arrow + (newest[line]?.toFixed(decimals) ?? (line === 0 ? "–" : "")));
+    });
+    this.#plot(samples, nowMs, top);
   }
 
-  draw(): void {
-    const canvas = this.#canvas, context = canvas.getContext("2d")!, samples = this.#samples;
-    const { floor, decimals = 0 } = this.#spec, density = devicePixelRatio;
+  #plot(samples: readonly LinkSample[], nowMs: number, top: number): void {
+    const canvas = this.#canvas, context = canvas.getContext("2d")!, density = devicePixelRatio;
     const width = canvas.clientWidth * density, height = canvas.clientHeight * density;
     // Setting its size also clears it.
     Object.assign(canvas, { width, height });
-    const top = HEADROOM * Math.max(floor, ...samples.flat());
-    const xOf = (i: number): number => width * (1 - (samples.length - 1 - i) / (SAMPLES - 1));
-    const yOf = (value: number): number => (height - density) * (1 - value / top);
+    const xOf = ({ atMs }: LinkSample): number => width * (1 - (nowMs - atMs) / HISTORY_MS);
+    const yOf = (value: number): number => height - density - (height - 2 * density) * value / top;
+    const steps = samples.slice(1).map((to, i) => [samples[i], to])
+      .filter(([from, to]) => to.atMs - from.atMs <= MAX_STEP_MS);
+    context.fillStyle = SILENCE_COLOR;
+    for (const [from, to] of steps) {
+      if (to.isSilent) context.fillRect(xOf(from), 0, xOf(to) - xOf(from) + 1, height);
+    }
     context.lineWidth = 1.5 * density;
-    context.lineJoin = "round";
-    samples.at(-1)?.forEach((newest, line, { length }) => {
-      setText(this.#figures[line], (length > 1 ? ARROWS[line] : "") + newest.toFixed(decimals));
+    context.lineCap = "round";
+    COLORS.forEach((color, line) => {
       context.beginPath();
-      samples.forEach((sample, i) => context.lineTo(xOf(i), yOf(sample[line])));
-      context.strokeStyle = COLORS[line];
+      for (const step of steps) {
+        const [from, to] = step.map((sample) => sample[this.#spec.figure][line]);
+        if (from === undefined || to === undefined) continue;
+        context.moveTo(xOf(step[0]), yOf(from));
+        context.lineTo(xOf(step[1]), yOf(to));
+      }
+      context.strokeStyle = color;
       context.stroke();
-      context.lineTo(width, height);
-      context.lineTo(xOf(0), height);
-      context.fillStyle = `${COLORS[line]}1f`;
-      context.fill();
     });
   }
 }

@@ -1,66 +1,62 @@
-import type { ClientTotals, NetworkStats } from "../../net/client/stats.ts";
 import { conditionsOf, type LinkConditions, type Network } from "../../net/simulator/profiles.ts";
 import type { Connection } from "../../net/connect/connection.ts";
 import { addStyle, button, element, setPressed, setText, slider, THEME } from "./dom.ts";
 import { Graph, type GraphSpec } from "./graph.ts";
+import { releaseFocus } from "./keys.ts";
+import { HISTORY_MS, LinkHistory } from "./link_history.ts";
 
-const SAMPLE_MS = 125;
-/** Rates are over this many samples: a second. */
-const RATE_SAMPLES = 8;
 const CUT_MS = 5000;
 
-type Reading = (now: NetworkStats, perSecond: (total: keyof ClientTotals) => number) => number[];
-
-const GRAPHS: readonly (GraphSpec & { readonly read: Reading })[] = [
+const GRAPHS: readonly GraphSpec[] = [
   {
+    figure: "roundTripMs",
     title: "Round trip",
     unit: "ms",
     floor: 50,
     hint: "To the server and back",
-    read: (now) => [now.roundTripMs],
   },
   {
+    figure: "lossPercent",
     title: "Loss",
     unit: "%",
     floor: 10,
     hint: "Datagrams lost, to the server and from it",
-    read: (now) => [100 * now.lossUp, 100 * now.lossDown],
   },
   {
+    figure: "copies",
     title: "Redundancy",
     unit: "copies",
-    floor: 6,
+    floor: 5,
     hint: "Copies of each input and frame",
-    read: (now) => [now.inputRedundancy, now.frameRedundancy],
   },
   {
+    figure: "leadTicks",
     title: "Lead",
     unit: "ticks",
-    floor: 8,
+    floor: 10,
     hint: "How far input runs ahead of the server",
-    read: (now) => [now.leadTicks],
   },
   {
+    figure: "bufferTicks",
     title: "Buffer",
     unit: "ticks",
-    floor: 6,
+    floor: 5,
     hint: "Frames that wait to be shown, in lockstep",
-    read: (now) => [now.bufferTicks],
   },
   {
+    figure: "rollbacksPerSecond",
     title: "Rollbacks",
-    unit: "a second",
-    floor: 15,
+    unit: "/s",
+    floor: 20,
     hint: "Predictions that were corrected",
-    read: (_, perSecond) => [perSecond("rollbacks")],
   },
   {
+    figure: "kilobytesPerSecond",
     title: "Bytes",
     unit: "kB/s",
     floor: 5,
     decimals: 1,
     hint: "Sent and received",
-    read: (_, perSecond) => [perSecond("upBytes") / 1000, perSecond("downBytes") / 1000],
   },
 ];
 
@@ -88,12 +84,15 @@ const MODES = {
 
 const STYLE = `
 .tw-panel { display: grid; gap: 7px; align-content: start; padding: 12px 14px; background: #121825;
-  font-size: 13px; overflow-y: auto }
+  font-size: 13px; overflow-y: auto; grid-template-columns: minmax(0, 1fr) }
 .tw-panel figure { margin: 0 }
 .tw-panel figcaption { display: flex; gap: 6px; align-items: baseline }
 .tw-panel figcaption b:first-of-type { margin-left: auto }
 .tw-panel b:empty { display: none }
-.tw-panel canvas { display: block; width: 100%; height: 25px; background: #0c1018;
+.tw-plot { display: grid; grid-template: 1fr 1fr / 54px minmax(0, 1fr); gap: 0 5px; height: 28px }
+.tw-panel .tw-plot small { font-size: 10px; line-height: 10px; text-align: right; white-space: nowrap }
+.tw-plot small + small { align-self: end }
+.tw-plot canvas { grid-area: 1 / 2 / 3; width: 100%; height: 28px; background: #0c1018;
   border-radius: 4px }
 .tw-panel > div, .tw-panel label { display: flex; gap: 6px; align-items: center }
 .tw-panel button { flex: 1; height: 28px; padding: 0 4px; text-transform: capitalize }
@@ -102,7 +101,7 @@ const STYLE = `
 .tw-panel [type=range] { flex: 1; min-width: 0; margin: 0 }
 .tw-panel output { width: 62px; text-align: right; white-space: nowrap }
 .tw-panel > .tw-graphs { display: grid; gap: 5px 14px; margin-top: 3px;
-  grid-template-columns: repeat(auto-fit, minmax(170px, 1fr)) }`;
+  grid-template-columns: repeat(auto-fit, minmax(min(200px, 100%), 1fr)) }`;
 
 /** What the panel uses of a connection, which is the same for every game. */
 export type Link = Pick<
@@ -117,9 +116,9 @@ export type Link = Pick<
 export class NetworkPanel {
   /** An `aside` with its styles, which is in no document until you put it there. */
   readonly element: HTMLElement;
-  readonly #connection: Link;
+  #connection: Link;
   readonly #graphs = GRAPHS.map((spec) => new Graph(spec));
-  readonly #history: { atMs: number; totals: ClientTotals }[] = [];
+  readonly #history = new LinkHistory();
   readonly #ghost = element("input", { type: "checkbox" });
   readonly #summary = element("small");
   readonly #modeHint = element("small");
@@ -131,6 +130,8 @@ export class NetworkPanel {
   readonly #refreshers: (() => void)[] = [];
   #conditions: LinkConditions;
   #cutUntilMs = 0;
+  /** What the visitor has chosen here, as against what a connection was opened with. */
+  readonly #chosen: { mode?: keyof typeof MODES; conditions?: LinkConditions } = {};
 
   /** `network` is the simulated link that the connection was opened with, if any. */
   constructor(connection: Link, network: Network = {}) {
@@ -141,8 +142,11 @@ export class NetworkPanel {
     const modes = (["rollback", "lockstep"] as const).map((mode) =>
       this.#choice(
         mode,
-        () => connection.options.mode === mode,
-        () => connection.configure({ mode }),
+        () => this.#connection.options.mode === mode,
+        () => {
+          this.#chosen.mode = mode;
+          this.#connection.configure({ mode });
+        },
       )
     );
     const profiles = ([undefined, "wifi", "mobile", "awful"] as const).map((name) => {
@@ -162,8 +166,24 @@ export class NetworkPanel {
       ...SLIDERS.map((spec) => this.#slider(spec)),
       this.#cut,
       element("div", { className: "tw-graphs" }, ...this.#graphs.map((graph) => graph.element)),
+      element(
+        "small",
+        {},
+        `The last ${HISTORY_MS / 1000} s. ↑ is to the server, and red is silence.`,
+      ),
       this.#summary,
     );
+    // Also for a page that reads the keys without an InputSampler.
+    this.element.onpointerup = () => setTimeout(releaseFocus);
+  }
+
+  /** Turns to a later connection, and gives it the mode and the link that the visitor has chosen. */
+  follow(connection: Link): void {
+    const { mode, conditions } = this.#chosen, cutMs = this.#cutUntilMs - performance.now();
+    this.#connection = connection;
+    if (mode) connection.configure({ mode });
+    if (conditions) connection.simulate(conditions);
+    if (cutMs > 0) connection.cut(cutMs);
   }
 
   /** Whether the visitor wants to see the confirmed world. Drawing it is up to the caller. */
@@ -173,17 +193,10 @@ export class NetworkPanel {
 
   /** Takes a sample if one is due. It draws only while the panel can be seen. */
   update(nowMs: number): void {
-    const { network, totals, options, transport = "No link" } = this.#connection;
-    const history = this.#history;
-    if (nowMs - (history.at(-1)?.atMs ?? -Infinity) < SAMPLE_MS) return;
-    history.push({ atMs: nowMs, totals: { ...totals } });
-    if (history.length > RATE_SAMPLES + 1) history.shift();
-    const perSecond = (total: keyof ClientTotals): number =>
-      1000 * (totals[total] - history[0].totals[total]) / (nowMs - history[0].atMs || 1);
-    GRAPHS.forEach(({ read }, i) => this.#graphs[i].add(read(network, perSecond)));
-    if (this.element.offsetWidth === 0) return;
+    const { totals, options, transport = "No link" } = this.#connection;
+    if (!this.#history.update(this.#connection, nowMs) || this.element.offsetWidth === 0) return;
 
-    for (const graph of this.#graphs) graph.draw();
+    for (const graph of this.#graphs) graph.draw(this.#history.samples, nowMs);
     for (const refresh of this.#refreshers) refresh();
     const cutSeconds = Math.ceil((this.#cutUntilMs - nowMs) / 1000);
     this.#cut.disabled = cutSeconds > 0;
@@ -213,7 +226,7 @@ export class NetworkPanel {
   }
 
   #simulate(conditions: LinkConditions): void {
-    this.#conditions = conditions;
+    this.#conditions = this.#chosen.conditions = conditions;
     this.#connection.simulate(conditions);
   }
 }
