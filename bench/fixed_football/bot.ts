@@ -26,7 +26,7 @@ export function createBot(controls: BotControls<Football>): (world: FootballWorl
     if (--ticksToWait > 0 || !me) return;
     ticksToWait = world.ticks(random.int(110, 220) / 1000);
 
-    const team = chooseTeam(world, me);
+    const team = world.players.at(seat)?.connected ? chooseTeam(world, me) : me.wish;
     if (team === me.wish) asked = undefined;
     else if (team !== asked && controls.sendCommand(`team ${team}`)) asked = team;
 

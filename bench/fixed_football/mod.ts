@@ -21,7 +21,10 @@ export default defineGame({
   minPlayers: 2,
   ...schema,
   physics: { bodies: 8, shapes: 64, contacts: 64, events: 32, gravity: vector(0, -20) },
+  rematch: { hostMaySet: ["goalsToWin", "seconds"] },
+  botsYield: true,
   setup,
+  canStart,
   step,
   result,
   bot: createBot,
@@ -31,6 +34,12 @@ function setup(world: FootballWorld): void {
   buildPitch(world);
   world.state.clock = fixed(world.settings.seconds);
   world.state.lastTouch = -1;
+}
+
+function canStart(world: FootballWorld): true | string {
+  let red = 0;
+  for (const { team } of world.players) if (team === "red") red++;
+  return red > 0 && red < world.players.size || "Each team needs a player.";
 }
 
 function step(world: FootballWorld, frame: Frame): void {

@@ -8,7 +8,7 @@ export const MAX_PLAYERS = 2 * TEAM_SIZE;
 
 /** Red defends the left goal, and blue the right. */
 export type Team = "red" | "blue";
-const team = field.oneOf("red", "blue");
+const teams = ["red", "blue"] as const, team = field.oneOf(...teams);
 
 /** What each kind of shape is, for collision filters. */
 export const CATEGORY = { scenery: 1, footballer: 2, ball: 4 } as const;
@@ -31,6 +31,7 @@ const footballer = {
 
 /** What football declares. */
 export const schema = {
+  room: { teams, teamSize: TEAM_SIZE, standIn: true },
   input: {
     run: input.axis(4),
     jump: input.button(),

@@ -9,22 +9,24 @@ export function teamSize(world: FootballWorld, team: Team): number {
   return size;
 }
 
-/** Puts newcomers in the smaller team, takes leavers off, and notes who asks for which team. */
+/** Brings newcomers on, takes leavers off, and notes who asks for which team. */
 export function admit(world: FootballWorld, { changes, commands }: Frame): void {
   const { footballers } = world.state;
   for (const { kind, seat } of changes) {
     if (kind === "joined") {
-      addFootballer(world, seat, teamSize(world, "red") > teamSize(world, "blue") ? "blue" : "red");
+      addFootballer(world, seat, world.players.at(seat)!.team);
     } else if (kind === "left") {
       world.physics.bodies.destroy(footballers.at(seat)!.body);
       footballers.remove(footballers.at(seat)!);
       if (world.state.lastTouch === seat) world.state.lastTouch = -1;
     }
   }
+  changeEnds(world);
   for (const { seat, text } of commands) {
     const footballer = footballers.at(seat);
-    if (footballer && text === "team red") footballer.wish = "red";
-    if (footballer && text === "team blue") footballer.wish = "blue";
+    if (!footballer || world.players.at(seat)!.teamFixed) continue;
+    if (text === "team red") footballer.wish = "red";
+    if (text === "team blue") footballer.wish = "blue";
   }
 }
 
@@ -33,9 +35,19 @@ export function grantWishes(world: FootballWorld): void {
   for (const footballer of world.state.footballers) {
     if (footballer.wish === footballer.team) continue;
     const partner = wantsOut(world, footballer.wish);
-    if (!partner && teamSize(world, footballer.wish) === TEAM_SIZE) continue;
-    footballer.team = footballer.wish;
-    if (partner) partner.team = partner.wish;
+    if (!partner && teamSize(world, footballer.wish) >= TEAM_SIZE) continue;
+    world.room.setTeam(footballer.index, footballer.wish);
+    if (partner) world.room.setTeam(partner.index, partner.wish);
+    changeEnds(world);
+  }
+}
+
+/** Follows the room's teams. */
+function changeEnds(world: FootballWorld): void {
+  for (const { seat, team } of world.players) {
+    const footballer = world.state.footballers.at(seat)!;
+    if (footballer.team === team) continue;
+    footballer.team = footballer.wish = team;
     for (const each of world.state.footballers) place(world, each);
   }
 }

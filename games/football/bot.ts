@@ -2,30 +2,28 @@ import type { BotControls } from "../../mod.ts";
 import { type Football, type Footballer, type FootballWorld, FORWARD } from "./schema.ts";
 import { squad, wantsOut } from "./teams.ts";
 
-/** How far behind the ball a bot wants to stand, in metres. */
-const RUN_UP = 0.7;
+/** In metres: how far behind the ball it stands, from where it plays it, and whom it lobs. */
+const RUN_UP = 0.7, NEAR = 2.2, BLOCKING_RANGE = 4;
 /** How far ahead it guesses where the ball will be. */
 const FORESIGHT_SECONDS = 0.25;
-/** From this near, it plays the ball. */
-const NEAR = 2.2;
-/** An opponent this close in front of the ball is worth lobbing. */
-const BLOCKING_RANGE = 4;
 
 /** A bot that gets behind the ball and kicks it forward, or keeps goal while its mate is nearer. */
-export function createBot(controls: BotControls<Football>): (world: FootballWorld) => void {
+export function createBot(controls: BotControls<Football>) {
   const { seat, random } = controls;
   let ticksToWait = 0;
-  return (world) => {
+  return (world: FootballWorld) => {
     const { data, physics: { bodies }, state } = world, me = state.footballers.at(seat);
     if (--ticksToWait > 0 || !me) return;
     ticksToWait = world.ticks(random.int(110, 220) / 1000);
 
-    // It evens the teams, and gives up its place to an opponent who asks for it.
+    // Unless it stands in for someone, it evens the teams and trades with whoever asks.
     const other = me.team === "red" ? "blue" : "red";
     const ours = squad(world, me.team), theirs = squad(world, other);
     const isNeeded = ours.length > theirs.length + 1 || theirs.some(wantsOut);
     const wish = isNeeded && (ours.find(wantsOut) ?? me) === me ? other : me.team;
-    if (wish !== me.wish) controls.sendCommand("team", { wish });
+    if (wish !== me.wish && world.players.at(seat)?.connected) {
+      controls.sendCommand("team", { wish });
+    }
 
     // Along the pitch, with the goal that it attacks on the positive side.
     const ahead = FORWARD[me.team], { x, y } = bodies.position(state.ball), ball = x * ahead;

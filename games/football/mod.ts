@@ -9,15 +9,19 @@ import { admit, grantWishes } from "./teams.ts";
 
 export default defineGame({
   name: "football",
-  version: 2,
+  version: 3,
   maxPlayers: SEATS,
   minPlayers: 2,
   ...schema,
+  rematch: { hostMaySet: ["goalsToWin", "seconds"] },
+  botsYield: true,
   physics: { bodies: 8, shapes: 64, contacts: 64, events: 32, gravity: { x: 0, y: -20 } },
   setup(world) {
     buildPitch(world);
     world.state.clock = world.settings.seconds;
   },
+  canStart: ({ players }) =>
+    new Set([...players].map(({ team }) => team)).size === 2 || "Each team needs a player.",
   step(world, frame) {
     const { data, physics, state: { stage, ball } } = world, { bodies } = physics;
     admit(world, frame);

@@ -1,7 +1,7 @@
 import type { ShapeDefinition } from "../../mod.ts";
 import { CATEGORY, type FootballWorld } from "./schema.ts";
 
-/** Builds the ground, the nets, the windmill and the ball from the pitch's data. */
+/** Builds the ground, the nets, the windmill and the ball. */
 export function buildPitch({ data, physics: { bodies, joints }, state }: FootballWorld): void {
   const { outline, goal, windmill: { hub, span, thickness, speed, torque } } = data;
   const { radius, density, restitution, drag } = data.ball;

@@ -4,7 +4,7 @@ import { place } from "./teams.ts";
 
 const KICKOFF_SECONDS = 1.5, CELEBRATION_SECONDS = 2;
 
-/** Reads what the ball met in this tick: a footballer, something hard, or a net. */
+/** Reads what the ball met: a footballer, something hard, or a net. */
 export function watchBall(world: FootballWorld): void {
   const { physics: { bodies, events }, state } = world;
   for (const { type, sensor, point, speed, bodyA, userA, userB } of events) {
@@ -34,12 +34,10 @@ export function keepTime(world: FootballWorld): void {
   else lineUp(world);
 }
 
-/** How a match ended: the winner, which is null for a draw, the score, and who played. */
+/** The winner is null for a draw. */
 export function result({ state: { red, blue, footballers }, players: seated }: FootballWorld) {
-  const players = [...seated].map(({ id, name, seat }) => {
-    const { team, goals } = footballers.at(seat)!;
-    return { id, name, team, goals };
-  });
+  const players = [...seated]
+    .map(({ id, name, seat, team }) => ({ id, name, team, goals: footballers.at(seat)!.goals }));
   return { winner: red === blue ? null : red > blue ? "red" : "blue", red, blue, players };
 }
 

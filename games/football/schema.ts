@@ -2,37 +2,37 @@ import { type BodyId, field, input, type Row, type RowHandle, table } from "../.
 import type { Schema, World } from "../../mod.ts";
 import pitch from "./pitch.json" with { type: "json" };
 
-/** Footballers in a full team, and seats in a match. */
 export const TEAM_SIZE = 2, SEATS = 2 * TEAM_SIZE;
 
 /** Red defends the left goal, and blue the right. */
-export type Team = "red" | "blue";
-const team = field.oneOf("red", "blue");
+export const TEAMS = ["red", "blue"] as const;
+export type Team = typeof TEAMS[number];
+const team = field.oneOf(...TEAMS);
 /** The way along x in which each team attacks. */
 export const FORWARD = { red: 1, blue: -1 };
 
-/** What each kind of shape is, for collision filters. */
+/** For collision filters. */
 export const CATEGORY = { scenery: 1, footballer: 2, ball: 4 };
 
 const footballer = {
   body: field.handle<BodyId>(),
   team,
-  /** The team that the player last asked for. */
+  /** The team that a command last asked for. */
   wish: team,
   /** Seconds until it can kick again. */
   cooldown: field.fixed,
   /** Seconds for which a jump that was pressed in the air still waits for the ground. */
   jumpGrace: field.fixed,
-  /** How often it has been put on its spot. When this changes, a view jumps and does not blend. */
+  /** How often it has been put on its spot, which a view must not blend. */
   placings: field.int,
   jumps: field.int,
   kicks: field.int,
   goals: field.int,
 };
 
-/** What football declares. */
 export const schema = {
   numbers: "plain",
+  room: { teams: TEAMS, teamSize: TEAM_SIZE, standIn: true },
   input: {
     run: input.axis(4),
     jump: input.button(),
@@ -40,7 +40,7 @@ export const schema = {
     /** 0 drives the ball along the ground, and 2 lobs it. */
     loft: input.integer(0, 2, { neutral: 1 }),
   },
-  /** The texts `team red` and `team blue` do the same. */
+  /** Unlike `chooseTeam`, it waits for a place or a kickoff. So do `team red` and `team blue`. */
   commands: { team: { wish: team } },
   state: {
     /** A footballer's index is its player's seat. */
@@ -76,9 +76,6 @@ export const schema = {
   data: pitch,
 } satisfies Schema;
 
-/** The type of what football declares. */
 export type Football = typeof schema;
-/** Football's world. */
 export type FootballWorld = World<Football>;
-/** A row of `state.footballers`. */
 export type Footballer = Row<typeof footballer, number>;

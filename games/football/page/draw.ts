@@ -1,20 +1,13 @@
 import type { Area, Point, Scene, Stage } from "../../../browser.ts";
 import type { BodyId, Entity } from "../../../mod.ts";
 import pitch from "../pitch.json" with { type: "json" };
-import {
-  type Football,
-  type Footballer,
-  type FootballWorld,
-  FORWARD,
-  type Team,
-} from "../schema.ts";
+import { type Football, type Footballer, type FootballWorld, FORWARD, TEAMS } from "../schema.ts";
 
 const RIPPLE_MS = 250;
 const INK = "#0c1018";
 const GOLD = "#ffd166";
 
 export const AREA: Area = { x: -12.3, y: -1.2, width: 24.6, height: 12.2 };
-export const TEAMS: Team[] = ["red", "blue"];
 export const COLORS = { red: "#ff6b6b", blue: "#5cc8ff" };
 
 export type FootballScene = Scene<Football>;
@@ -37,14 +30,15 @@ export function ripple({ x, y }: Point, atMs: number): void {
 }
 
 /** Draws one frame, from the back forward. */
-export function drawPitch({ stage, world, entities, seat, nowMs }: FootballScene): void {
+export function drawPitch(scene: FootballScene): void {
+  const { stage, world, entities, seats, nowMs } = scene;
   const ball = entities.get("ball")!, age = (nowMs - lastKick.atMs) / RIPPLE_MS;
   const size = Math.min(Math.max(0.4 / stage.pixel, 9), 15);
   drawGround(stage);
   drawWindmill(stage, entities.get("windmill")!);
   for (const footballer of world.state.footballers) {
-    const { x, y } = entities.get(footballer.index)!, isOwn = footballer.index === seat;
-    const name = world.players.at(footballer.index)?.name ?? "";
+    const { x, y } = entities.get(footballer.index)!, isOwn = seats.includes(footballer.index);
+    const name = scene.nameOf(footballer.index);
     drawFootballer(stage, { x, y }, footballer, ball);
     stage.text({ x, y: y + 0.6 + size * stage.pixel }, name, {
       size,

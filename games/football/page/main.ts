@@ -1,9 +1,12 @@
 // Football's page. The server finds this file by its name, and bundles it with all it imports.
 import { type Hud, openPage } from "../../../browser.ts";
 import football from "../mod.ts";
-import { AREA, COLORS, drawPitch, type FootballScene, listThings, ripple, TEAMS } from "./draw.ts";
+import { result } from "../referee.ts";
+import { AREA, COLORS, drawPitch, type FootballScene, listThings, ripple } from "./draw.ts";
 
-const page = openPage(football, {
+const BANNERS: Record<string, string | undefined> = { goal: "Goal!", kickoff: "Get set" };
+
+openPage(football, {
   title: "Tickwire Football",
   area: AREA,
   moveKeys: {
@@ -16,10 +19,30 @@ const page = openPage(football, {
     kick: { keys: ["Space"], mouse: 0, gamepad: [2, 7], touch: "Kick" },
     jump: { keys: ["KeyW", "ArrowUp"], gamepad: [0], touch: "Jump" },
   },
+  localPlayers: [
+    {
+      moveKeys: { left: ["KeyA"], right: ["KeyD"], up: ["KeyQ"], down: ["KeyS"] },
+      buttons: { jump: ["KeyW"], kick: ["Space"] },
+    },
+    {
+      moveKeys: {
+        left: ["ArrowLeft"],
+        right: ["ArrowRight"],
+        up: ["ShiftRight"],
+        down: ["ArrowDown"],
+      },
+      buttons: { jump: ["ArrowUp"], kick: ["Enter"] },
+    },
+    {},
+    {},
+  ],
+  teamColors: COLORS,
+  settingLabels: { goalsToWin: "Goals to win", seconds: "Seconds of play" },
   help: {
-    keyboard: "A and D run, and W jumps.\nSpace kicks: high with Q held, and low with S.",
+    keyboard: "A and D run, and W jumps.\nSpace kicks: high with Q held, and low with S.\n" +
+      "A second player has the arrows and Enter, and right Shift to lob.",
     gamepad: "The stick runs, A jumps, X kicks.\nPush up to lob, or down to keep it low.",
-    touch: "Push up to lob, or down to keep it low.",
+    touch: "The stick runs. Push up to lob, or down to keep it low.",
   },
   input: ({ move, buttons }) => ({
     // Choosing the loft must not slow the run.
@@ -37,12 +60,8 @@ const page = openPage(football, {
   },
 });
 
-for (const wish of TEAMS) {
-  page.addButton(`Join ${wish}`, () => page.connection.sendCommand("team", { wish }));
-}
-
 function hud({ world }: FootballScene): Hud {
-  const { red, blue, clock, footballers } = world.state;
+  const { red, blue, clock, stage, footballers } = world.state;
   return {
     heading: `${red} : ${blue}`,
     secondsLeft: clock,
@@ -53,12 +72,7 @@ function hud({ world }: FootballScene): Hud {
       note: footballer.wish === footballer.team ? "" : `to ${footballer.wish}`,
       color: COLORS[footballer.team],
     })),
-    banner: banner(world),
+    banner: world.phase === "finished" ? undefined : BANNERS[stage],
+    winner: result(world).winner,
   };
-}
-
-function banner({ phase, state }: FootballScene["world"]): string | undefined {
-  const { stage, red, blue } = state;
-  if (phase === "finished") return red === blue ? "A draw" : red > blue ? "Red wins" : "Blue wins";
-  return stage === "goal" ? "Goal!" : stage === "kickoff" ? "Get set" : undefined;
 }
