@@ -7,6 +7,7 @@ const REACHED: Record<TargetName, string[]> = {
   "client-datagrams": ["read", "malformed"],
   "server-datagrams": ["read", "malformed"],
   "state-parts": ["whole", "unfinished", "malformed"],
+  "documents": ["presence", "wishes", "malformed"],
   "join-requests": ["admitted", "settings", "protocol", "malformed"],
   "request-headers": ["allowed", "forbidden", "malformed"],
   "tokens": ["forged", "signed: admitted", "signed: admission", "signed: resume"],

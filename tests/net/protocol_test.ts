@@ -7,10 +7,10 @@ import {
   type ClientMessage,
   readClientMessages,
   writeClientMessage,
+  writeInputs,
 } from "../../net/protocol/client_messages.ts";
 import { decodeFrame, encodeFrame } from "../../net/protocol/frame_codec.ts";
 import { MAX_FRAME_BYTES, MAX_TICK, STATE_PART_BYTES } from "../../net/protocol/limits.ts";
-import { MAX_MESSAGE_BYTES } from "../../net/protocol/link.ts";
 import { ReplayWindow } from "../../net/protocol/replay_window.ts";
 import { Encryption } from "../../net/protocol/encryption.ts";
 import {
@@ -18,6 +18,13 @@ import {
   type ServerMessage,
   writeServerMessage,
 } from "../../net/protocol/server_messages.ts";
+import {
+  addressPresence,
+  decodePresence,
+  decodeWishes,
+  encodePresence,
+  encodeWishes,
+} from "../../net/protocol/presence.ts";
 import { decodeState, encodeState } from "../../net/protocol/state_codec.ts";
 
 const spec = Deno.readTextFileSync(new URL("../../docs/protocol.md", import.meta.url));
@@ -74,6 +81,9 @@ Deno.test("the specification's client messages", () => {
     },
     Answer: { type: "challenge", token: 0x01020304 },
     Leave: { type: "close", reason: "left", detail: "" },
+    SeatCommand: { type: "command", seat: 1, number: 2, text: "hi" },
+    WishesPart: { type: "document", version: 3, part: 0, parts: 2, bytes: Uint8Array.of(9) },
+    PresenceAck: { type: "documentAck", version: 3, received: 5 },
   };
   for (const [name, message] of Object.entries(messages)) {
     assertVector(name, fromClient(message));
@@ -94,6 +104,7 @@ Deno.test("the specification's server messages", () => {
     StatePart: { type: "state", tick: 300, part: 2, parts: 3, bytes: Uint8Array.of(9) },
     Challenge: { type: "challenge", token: 0x01020304 },
     Close: { type: "close", reason: "removed", detail: "Bye" },
+    Follows: { type: "close", reason: "finished", detail: "", follows: true },
   };
   for (const [name, message] of Object.entries(messages)) {
     assertVector(name, fromServer(message));
@@ -193,4 +204,71 @@ Deno.test("the longest frame fits beside an Ack, and so does a whole State part 
   const bytes = new Uint8Array(STATE_PART_BYTES);
   const part = fromServer({ type: "state", tick, part: 8191, parts: 8192, bytes });
   assertLessOrEqual(Math.max(live.length, part.length), MAX_MESSAGE_BYTES);
+});
+
+const sides = defineGame({
+  ...tally.schema,
+  room: { teams: ["red", "blue"] },
+  commands: { buy: { item: field.range(1, 5), at: field.vector } },
+  settings: { rounds: { min: 1, max: 9, default: 3 }, fog: { default: false } },
+});
+
+Deno.test("the specification's typed command and door", () => {
+  const world = new Match(sides, { seed: 7, tickRate: 60 }).createWorld(), { rules } = world.match;
+  const body = { text: "", type: "buy", data: { item: 4, at: { x: 65536, y: -65536 } } };
+  const writer = new Writer(), base = rules.createFrame(), frame = rules.createFrame();
+  writeClientMessage(writer, { type: "typedCommand", number: 1, tick: 300, body }, rules.input);
+  assertVector("Typed", writer.view());
+  const entrant = { team: 1, isTeamFixed: false, isBot: false };
+  frame.changes.push({ kind: "joined", seat: 1, id: "a", name: "Al", data: "", entrant });
+  frame.commands.push({ seat: 1, text: "", type: "room.ready", data: { ready: true } });
+  assertVector("Door frame", encodeFrame(world, base, frame));
+  world.advance(frame);
+  assertVector("Door hash", new Uint8Array(Int32Array.of(world.hash()).buffer));
+});
+
+Deno.test("the specification's documents", () => {
+  const specs = sides.schema.settings;
+  const wishes = { names: [{ seat: 1, name: "Bo" }], wantsRematch: true, settings: { rounds: 5 } };
+  assertVector("Wishes", encodeWishes(wishes, specs));
+  assertEquals(decodeWishes(encodeWishes(wishes, specs), specs), wishes);
+  const plain = { isBot: false, isConnected: true, isNameFixed: false };
+  const people = [
+    { ...plain, key: 7, name: "Bo", seat: 1, isHost: true, wantsRematch: true },
+    { ...plain, key: 8, name: "Cy", isHost: false, wantsRematch: false },
+  ];
+  const rematch = {
+    settings: { rounds: 5, fog: false },
+    hostMaySet: ["rounds"],
+    isStarting: false,
+  };
+  const presence = { room: "den", isPrivate: true, isLocked: false, people, rematch };
+  const bytes = addressPresence(encodePresence({ presence, startsAtTick: 900 }, specs), [7]);
+  assertVector("Presence", bytes);
+  assertEquals(decodePresence(bytes, specs), { presence, startsAtTick: 900, you: [7] });
+});
+
+Deno.test("four seats' inputs of any width fit a datagram, and only the oldest are left out", () => {
+  for (let fields = 1; fields <= 25; fields += 3) {
+    const axes = Array.from({ length: fields }, (_, i) => [`axis${i}`, input.axis(16)]);
+    const wide = defineGame({ ...tally.schema, maxPlayers: 4, input: Object.fromEntries(axes) });
+    const format = new Match(wide, { seed: 1 }).rules.input, writer = new Writer();
+    const inputs = Array.from({ length: 60 }, (_, tick) => new Int32Array(fields).fill(tick + 1));
+    const sent = [0, 1, 2, 3].map((seat) => {
+      return {
+        type: "input",
+        seat,
+        ready: false,
+        clientAckServerTick: 2 ** 29,
+        newestTick: 2 ** 29,
+        inputs,
+      };
+    });
+    writeInputs(writer, sent, format, 200);
+    // The rest must hold the longest command, or that could wait for ever.
+    assertLessOrEqual(writer.length, MAX_MESSAGE_BYTES - 270);
+    const read = readClientMessages(new Reader(writer.view()), format),
+      kept = read[0].inputs.length;
+    assertEquals(read, sent.map((it) => ({ ...it, inputs: inputs.slice(-kept) })));
+  }
 });

@@ -1,6 +1,7 @@
 // A batch is the unit that a seed repeats: one target, from a fresh start.
 import { Random } from "../../engine/math/random.ts";
 import { clientDatagrams, encryptedDatagrams, serverDatagrams, stateParts } from "./datagrams.ts";
+import { documents } from "./documents.ts";
 import { replayFiles } from "./replays.ts";
 import { check, type Target } from "./target.ts";
 import { joinRequests, requestHeaders, sessionFiles, tickets, tokens } from "./texts.ts";
@@ -10,6 +11,7 @@ export const TARGETS = {
   "client-datagrams": clientDatagrams,
   "server-datagrams": serverDatagrams,
   "state-parts": stateParts,
+  "documents": documents,
   "join-requests": joinRequests,
   "request-headers": requestHeaders,
   "tokens": tokens,

@@ -18,6 +18,7 @@ import type { Ticket } from "../../net/protocol/ticket.ts";
 import { concatBytes } from "../../net/record/container.ts";
 import { plainCipher } from "../../net/simulator/plain_cipher.ts";
 import { Simulator, type SimulatorOptions } from "../../net/simulator/simulator.ts";
+import { asPart, somePresence, someWishes } from "./documents.ts";
 import { mutateBytes, pick } from "./mutate.ts";
 import { check, type Note, type Target } from "./target.ts";
 
@@ -57,13 +58,13 @@ export const encryptedDatagrams: Target = {
 
 /** After decryption, from a client that holds real keys: the room and the others play on. */
 export const clientDatagrams: Target = {
-  share: 20,
+  share: 17,
   run(random, cases, note) {
     const room = { datagramsPerSecond: 1e6 }, writer = new Writer();
     const match = liveMatch(random, { cipher: plainCipher, room }), { counters } = match;
     const { input } = match.simulation.match.rules;
     turnHostile(match, { end: "client", cases, note }, (plain, deliver) => {
-      writeClientMessage(writer.truncate(), rareMessage(random, match.world.tick), input);
+      writeClientMessage(writer.truncate(), rareMessage(random, match.simulation), input);
       const sound = random.int(0, 1) ? plain : concatBytes([plain, writer.view()]);
       const before = counters.datagramsIn;
       deliver(mutateBytes(random, sound));
@@ -81,7 +82,11 @@ export const serverDatagrams: Target = {
     const match = liveMatch(random, { cipher: plainCipher, room: { stateEvery: 8 }, listener });
     turnHostile(match, { end: "server", cases, note }, (plain, deliver) => {
       const { totals } = match.clients[0], before = totals.droppedDatagrams;
-      deliver(mutateBytes(random, plain));
+      const { tick, match: { rules } } = match.simulation, writer = new Writer();
+      if (random.int(0, 3) === 0) {
+        writeServerMessage(writer, asPart(somePresence(random, rules.schema.settings ?? {}), tick));
+      }
+      deliver(mutateBytes(random, concatBytes([plain, writer.view()])));
       return totals.droppedDatagrams === before;
     });
   },
@@ -167,7 +172,7 @@ function turnHostile(
 }
 
 /** A message that a sound match seldom has. */
-function rareMessage(random: Random, tick: number): ClientMessage {
+function rareMessage(random: Random, { tick, match }: Simulation): ClientMessage {
   const past = Math.max(tick - random.int(0, 100), 0), count = random.int(0, 40);
   const differences = [{ field: "tanks[0].health", left: 1, right: -1 }];
   return pick<ClientMessage>(random, [
@@ -177,6 +182,17 @@ function rareMessage(random: Random, tick: number): ClientMessage {
     { type: "command", number: count % 4, text: "team left" },
     { type: "desyncReport", mismatchTick: past, differences },
     { type: "challenge", token: random.bits() },
+    { type: "command", seat: count % 3, number: count % 4, text: "team right" },
+    {
+      type: "input",
+      seat: count % 3,
+      ready: true,
+      clientAckServerTick: past,
+      newestTick: tick,
+      inputs: [],
+    },
+    asPart(someWishes(random, match.rules.schema.settings ?? {}), tick),
+    { type: "documentAck", version: count % 4, received: random.bits() >>> 0 },
   ]);
 }
 

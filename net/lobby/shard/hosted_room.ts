@@ -242,15 +242,15 @@ export class HostedRoom implements RoomListener {
   }
 
   arrived(serial: number): void {
-    this.#around.listener.arrived?.(this.label.id, serial);
+    this.#around.listener.arrived(this.label.id, serial);
   }
 
   locked(isLocked: boolean): void {
-    this.#around.listener.locked?.(this.label.id, isLocked);
+    this.#around.listener.locked(this.label.id, isLocked);
   }
 
   rematch(next: Rematch): void {
-    this.#around.listener.rematch?.(this.label.id, next);
+    this.#around.listener.rematch(this.label.id, next);
   }
 
   rematchSettingsFailed(error: unknown): void {

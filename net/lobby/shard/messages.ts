@@ -48,8 +48,8 @@ export interface Opening {
 export interface Restored extends Occupancy {
   readonly tick: number;
   readonly settings: Settings;
-  readonly isLocked?: boolean;
-  readonly isFinished?: boolean;
+  readonly isLocked: boolean;
+  readonly isFinished: boolean;
 }
 
 /** A session that has been opened. */
@@ -135,10 +135,10 @@ export interface ShardListener {
   closed(match: string, reason: CloseReason): void;
   lapsed(match: string, lapse: Lapse): void;
   /** The ticket for the grants of this serial is in use. */
-  arrived?(match: string, serial: number): void;
-  locked?(match: string, isLocked: boolean): void;
+  arrived(match: string, serial: number): void;
+  locked(match: string, isLocked: boolean): void;
   /** Open the next match, and close this one as `finished`. It is repeated every 5 s until then. */
-  rematch?(match: string, next: Rematch): void;
+  rematch(match: string, next: Rematch): void;
   /** A session that `admit` opened is over. */
   sessionEnded(): void;
   violated(label: MatchLabel, violation: Violation): void;
