@@ -25,6 +25,7 @@ import {
   encodePresence,
   encodeWishes,
 } from "../../net/protocol/presence.ts";
+import { MAX_MESSAGE_BYTES } from "../../net/protocol/link.ts";
 import { decodeState, encodeState } from "../../net/protocol/state_codec.ts";
 
 const spec = Deno.readTextFileSync(new URL("../../docs/protocol.md", import.meta.url));
