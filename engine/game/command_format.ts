@@ -1,6 +1,7 @@
 import { ONE } from "../math/fixed.ts";
-import { type Numbers, outOfRange, toFixed } from "../math/numbers.ts";
-import { checkMembers, suggest } from "../members.ts";
+import { type Numbers, toFixed } from "../math/numbers.ts";
+import { checkMembers, complain, suggest } from "../members.ts";
+import { misfit } from "../state/codec.ts";
 import { HANDLE_BITS } from "../state/handles.ts";
 import { asStored, encodeText } from "../state/text.ts";
 import { bitsFor, type CommandShape, maxBits, recordShape } from "./command_shape.ts";
@@ -56,10 +57,18 @@ export class CommandFormat {
 
   /** What `sendCommand` was called with, as `step` will see it. Throws if that cannot be sent. */
   check(textOrType: string, data?: unknown): CommandBody {
-    // A callback of `forEach` is handed an index too.
-    if (typeof data === "object") return this.checkTyped(textOrType, data);
+    // Release 1 ignored a second argument, and a callback is handed one: an index, or an event.
+    const mayBeOld = this.numbers === "fixed" && this.names.length === 0;
+    if (typeof data === "object" && !mayBeOld) return this.checkTyped(textOrType, data);
     if (typeof textOrType !== "string") {
       throw new TypeError("sendCommand takes text, or the name of a command and then its fields.");
+    }
+    // Only warnings, since a player may type the name of a command into a chat.
+    if (this.names.includes(textOrType)) {
+      const call = `sendCommand(${JSON.stringify(textOrType)}`;
+      complain(`${call}) sends text. For the typed command, write ${call}, { ... }).`, false);
+    } else if (data?.constructor === Object) {
+      complain("sendCommand was given fields, but the game declares no commands.", false);
     }
     const bytes = encodeText(textOrType).length;
     if (bytes <= MAX_COMMAND_BYTES) return { text: textOrType };
@@ -71,9 +80,15 @@ export class CommandFormat {
   /** A typed command with a frozen copy of `data`, rounded as its fields round. */
   checkTyped(type: string, data: unknown): CommandBody {
     const shape = this.shapes[this.names.indexOf(type)];
-    if (shape) return { text: "", type, data: this.#copy(data, shape, type) };
-    const remedy = suggest(String(type), this.names);
-    throw new TypeError(`The game has no command ${JSON.stringify(type)}. ${remedy}`);
+    if (!shape) {
+      const remedy = suggest(String(type), this.names);
+      throw new TypeError(`The game has no command ${JSON.stringify(type)}. ${remedy}`);
+    }
+    // Deeper down, others are ignored as the state ignores them: an entity will do for a vector.
+    if (shape.kind === "record" && typeof data === "object" && data !== null) {
+      checkMembers(data, { of: `the command ${type}`, names: Object.keys(shape.fields) }, true);
+    }
+    return { text: "", type, data: this.#copy(data, shape, type) };
   }
 
   #copy(value: unknown, shape: CommandShape, name: string): unknown {
@@ -83,8 +98,8 @@ export class CommandFormat {
       case "range":
         return this.#whole(value, shape, name);
       case "fixed":
-        if (this.numbers === "plain") return toFixed(value as number, name) / ONE;
-        return ensure(value, isWord(value), name, "a Fixed");
+        if (this.numbers === "fixed") return ensure(value, isWord(value), name, "a Fixed");
+        return toFixed(ensure(value, typeof value === "number", name, "a number"), name) / ONE;
       case "number":
         return ensure(value, Number.isFinite(value), name, "a finite number");
       case "handle":
@@ -130,7 +145,6 @@ export class CommandFormat {
       name,
       `{ ${names.join(", ")} }`,
     );
-    checkMembers(members, { of: `the command ${name}`, names }, true);
     const copies = names.map((
       key,
     ) => [key, this.#copy(members[key], fields[key], `${name}.${key}`)]);
@@ -145,6 +159,10 @@ interface Bounds {
 
 function isWord(value: unknown): value is number {
   return typeof value === "number" && (value | 0) === value;
+}
+
+function outOfRange(name: string, holds: string, value: unknown): RangeError {
+  return new RangeError(name + misfit(holds, value));
 }
 
 /** `value` if it `isRight`, with -0 as 0, which is all that the wire can say. */

@@ -1,6 +1,6 @@
 // The declaration of a typed command as plain data, which a replay can store and a codec can follow.
 import { HANDLE_BITS } from "../state/handles.ts";
-import type { Field, Fields } from "../state/row.ts";
+import { type Field, type Fields, isField } from "../state/row.ts";
 
 /** What a command's field can hold. */
 export type CommandShape =
@@ -20,6 +20,9 @@ export const WIDTH_BITS = 5, HANDLE_RUN_BITS = HANDLE_BITS + 2 * WIDTH_BITS;
 
 /** The shape of a record of `fields`. `name` is for errors. */
 export function recordShape(fields: Fields, name: string): CommandShape {
+  if (isField(fields)) {
+    throw new TypeError(`${name} takes its fields by name, as in { to: field.vector }.`);
+  }
   const shapes = Object.entries(fields).map(([key, it]) => [key, shapeOf(it, `${name}.${key}`)]);
   return { kind: "record", fields: Object.fromEntries(shapes) };
 }

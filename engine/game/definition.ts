@@ -1,6 +1,7 @@
 // Checks what an author hands to `defineGame`, as far as that needs no layout.
 import type { Numbers } from "../math/numbers.ts";
 import { checkMembers, complain } from "../members.ts";
+import { isField } from "../state/row.ts";
 import type { CommandSpecs } from "./commands.ts";
 import type { Behaviour, Schema } from "./contract.ts";
 import { MAX_TEAMS } from "./frame.ts";
@@ -38,9 +39,16 @@ export function numbersOf({ numbers }: Schema): Numbers {
   return numbers === "plain" ? "plain" : "fixed";
 }
 
-/** The typed commands that a game declares. One of release 1 may keep its own words by that name. */
-export function commandsOf({ commands }: Schema): CommandSpecs {
-  return isRecord(commands) && Object.values(commands!).every(isRecord) ? commands! : {};
+/**
+ * The typed commands that a game declares. One of release 1 may keep anything of its own by that
+ * name, which has members and no field among them.
+ */
+export function commandsOf({ commands, numbers }: Schema): CommandSpecs {
+  const specs = isRecord(commands) ? Object.values(commands!) : [undefined];
+  if (!specs.every(isRecord)) return {};
+  const members = specs.flatMap((spec) => Object.values(spec!));
+  const hasField = [...specs, ...members].some(isField);
+  return numbers === "plain" || members.length === 0 || hasField ? commands! : {};
 }
 
 /** Likewise its `room`, unless that has only members which are not ours. */

@@ -85,6 +85,11 @@ export type Values<F extends Fields, N extends number = Fixed> = {
   -readonly [K in keyof F]: Value<F[K], N>;
 };
 
+/** Whether an author's value is a field. */
+export function isField(value: unknown): boolean {
+  return typeof (value as Field | undefined)?.access === "function";
+}
+
 /** How many words a field takes. */
 export function sizeOf(field: Field): number {
   return field.size ?? field.suffixes.length;
@@ -106,7 +111,7 @@ export class RowType<F extends Fields = Fields> {
     const keys = Object.keys(fields), accessors: PropertyDescriptorMap = {};
     keys.forEach((key, slot) => {
       const field = fields[key], names = this.wordNames;
-      if (typeof field?.access !== "function") {
+      if (!isField(field)) {
         throw new TypeError(`${name}.${key} has no type. Give it one, such as field.int.`);
       }
       accessors[key] = field.access(names.length, `${name}.${key}`, numbers, { key, slot });

@@ -75,9 +75,10 @@ export class WorldReader {
     return this.#record(this.#world.match.rules.schema.events![type], data);
   }
 
-  /** A typed command's fields. */
+  /** A typed command's fields. A request to the room is one too, which the game does not declare. */
   command(type: string, data: unknown): Branch {
-    return this.#record(this.#world.match.rules.schema.commands![type], data as AnyRow);
+    const fields = this.#world.match.rules.schema.commands?.[type];
+    return fields ? this.#record(fields, data as AnyRow) : plain(data, undefined) as Branch;
   }
 
   #state(): Branch {
