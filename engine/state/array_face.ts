@@ -41,10 +41,21 @@ const traps: ProxyHandler<Face> = {
     const value = view.at(indexIn(key));
     if (value !== undefined) return { value, writable: true, enumerable: true, configurable: true };
   },
+  getPrototypeOf: () => Array.prototype,
   defineProperty: () => false,
   deleteProperty: () => false,
   preventExtensions: () => false,
 };
+
+/** What lies behind every proxy, so that making one does not cost a property for each method. */
+const behindProxies = /* @__PURE__ */ withMethods(/* @__PURE__ */ Object.create(Array.prototype));
+
+function withMethods(target: object): object {
+  for (const key of Reflect.ownKeys(methods)) {
+    Object.defineProperty(target, key, { value: methods[key] });
+  }
+  return target;
+}
 
 /** The accessors of the first so many indices, which all short arrays share. */
 const indices: PropertyDescriptor[] = [];
@@ -67,10 +78,10 @@ function accessorOf(index: number): PropertyDescriptor & ThisType<Face> {
  */
 export function arrayFace(view: Items, isFixed: boolean): object {
   const face = Object.defineProperty([], "$view", { value: view, configurable: true });
-  for (const key of Reflect.ownKeys(methods)) {
-    Object.defineProperty(face, key, { value: methods[key], configurable: true });
+  if (!isFixed || view.extent > MAX_PROPERTIES) {
+    return new Proxy(Object.setPrototypeOf(face, behindProxies), traps);
   }
-  if (!isFixed || view.extent > MAX_PROPERTIES) return new Proxy(face as unknown as Face, traps);
+  withMethods(face);
   for (let i = 0; i < view.extent; i++) expose(face, { [i]: indices[i] ??= accessorOf(i) });
   return Object.freeze(face);
 }

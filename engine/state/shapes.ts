@@ -143,8 +143,11 @@ function recordCodec(type: RowType): Codec<Record<string, unknown>> {
   const holds = `{ ${Object.keys(type.fields).join(", ")} }`;
   return {
     size,
-    read: (words, at) =>
-      Object.fromEntries(members.map((it) => [it.key, it.codec.read(words, at + it.offset)])),
+    read(words, at) {
+      const copy: Record<string, unknown> = {};
+      for (const { key, codec, offset } of members) copy[key] = codec.read(words, at + offset);
+      return copy;
+    },
     write(words, at, value) {
       const unfit = checkSource(value, holds);
       if (unfit !== undefined) return unfit;
