@@ -1,5 +1,7 @@
 import type { Fixed } from "../math/fixed.ts";
 import type { Numbers } from "../math/numbers.ts";
+import { suggest } from "../members.ts";
+import { misfit } from "../state/codec.ts";
 import { detach, type Fields, RowType, type Values } from "../state/row.ts";
 
 /** The events that a game declares: the fields of each, by name. */
@@ -52,7 +54,14 @@ export class EventLog {
   /** Adds an event, and gives its zeroed fields to fill in. */
   add(name: string, key: number): Values<Fields> {
     const type = this.#types.get(name);
-    if (!type) throw new TypeError(`No event is called "${name}". Declare it under events.`);
+    if (!type) {
+      const remedy = suggest(String(name), [...this.#types.keys()]);
+      throw new TypeError(`No event is called "${name}". Declare it under events. ${remedy}`);
+    }
+    // Under NaN, or fields in the place of the key, all events of a second would pass for one.
+    if (type.numbers === "plain" && !Number.isFinite(key)) {
+      throw new RangeError(`The key of a ${name} event${misfit("a finite number", key)}`);
+    }
     // The slot after the last takes the overflow, and is never read.
     const slot = this.#slots[this.count] ??= this.#newSlot();
     if (this.count < MAX_EVENTS) this.count++;

@@ -1,5 +1,4 @@
 // How values become words. Rows, records, arrays, lists and grids all go through these.
-import { outOfRange } from "../math/numbers.ts";
 import type { PagedWords } from "./pages.ts";
 import { type PlaceView, viewOf } from "./view.ts";
 
@@ -52,7 +51,18 @@ export interface Member {
 
 /** The complaint of a place that holds something other than `value`. */
 export function misfit(holds: string, value: unknown): string {
-  return outOfRange("", holds, value).message;
+  return ` holds ${holds}, not ${described(value)}.`;
+}
+
+/** A wrong value, in words that help and that are the same on every engine. */
+function described(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value === "function") return "a function";
+  if (typeof value !== "object" || value === null) return String(value);
+  const name = (viewOf(value) as PlaceView | undefined)?.$name;
+  if (name === undefined) return Array.isArray(value) ? "an array" : "an object";
+  return "handle" in value ? `the row ${name}, whose handle is its .handle` : name;
 }
 
 /** Why `value` is no source for a place that holds an object, if it is not. */

@@ -1,7 +1,7 @@
 // A grid's cells lie row by row.
 import { Cells, readItems, writeItems } from "./cells.ts";
 import { checkSource, type Codec, refuse, store } from "./codec.ts";
-import { expose, PlaceView } from "./view.ts";
+import { expose, PlaceView, viewOf } from "./view.ts";
 
 /** Cells by column `x` and row `y`, each counted from 0. */
 export interface Grid<T> {
@@ -43,10 +43,16 @@ function runOf<T>(length: number, item: Codec<T>): Codec<readonly T[]> {
   const bounds = { least: length, most: length };
   return {
     size: length * item.size,
-    // Frozen, so that `grid.rows[y][x] = tile` throws and is not lost.
-    read: (words, at) => Object.freeze(readItems(item, words, at, length)),
+    read: (words, at) => readItems(item, words, at, length),
     write: (words, at, values) => writeItems(item, words, at, values, bounds),
   };
+}
+
+/** Frozen throughout, so that a write such as `grid.rows[y][x].hp = 0` throws and is not lost. */
+function frozen<T>(value: T): T {
+  if (typeof value !== "object" || viewOf(value)) return value;
+  for (const part of Array.isArray(value) ? value : Object.values(value!)) frozen(part);
+  return Object.freeze(value);
 }
 
 interface Parts<T> extends Size {
@@ -63,7 +69,7 @@ class GridView<T> extends PlaceView implements Grid<T> {
 
   static readonly #rows: PropertyDescriptor & ThisType<GridView<unknown>> = {
     get() {
-      return this.#parts.rows.read(this.$words, this.$at);
+      return frozen(this.#parts.rows.read(this.$words, this.$at));
     },
     set(rows) {
       const codec = gridCodec(this, this.#parts.item, this.$name);
@@ -94,8 +100,12 @@ class GridView<T> extends PlaceView implements Grid<T> {
 
   fill(value: T, area = { x: 0, y: 0, width: this.width, height: this.height }): void {
     const { x, y, width, height } = area;
-    this.#checkWhole(x, y);
-    this.#checkWhole(width, height);
+    if (![x, y, width, height].every(Number.isInteger)) {
+      throw new RangeError(
+        `${this.$name} fills an area of whole numbers, not ` +
+          `{ x: ${x}, y: ${y}, width: ${width}, height: ${height} }.`,
+      );
+    }
     const left = Math.max(x, 0), right = Math.min(x + width, this.width), top = Math.max(y, 0);
     const draft = this.#cells.draft([value], top * this.width + left);
     for (let row = top; row < Math.min(y + height, this.height); row++) {
@@ -112,12 +122,9 @@ class GridView<T> extends PlaceView implements Grid<T> {
   }
 
   #has(x: number, y: number): boolean {
-    this.#checkWhole(x, y);
-    return x >= 0 && x < this.width && y >= 0 && y < this.height;
-  }
-
-  #checkWhole(x: number, y: number): void {
-    if (Number.isInteger(x) && Number.isInteger(y)) return;
+    if (Number.isInteger(x) && Number.isInteger(y)) {
+      return x >= 0 && x < this.width && y >= 0 && y < this.height;
+    }
     throw new RangeError(`${this.$name} counts its cells in whole numbers, not (${x}, ${y}).`);
   }
 }

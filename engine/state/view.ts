@@ -89,7 +89,8 @@ export function viewOf(value: unknown): LiveView | undefined {
 
 /**
  * A deep copy of a row, a vector, a record, an array, a list or a grid, which no later write
- * changes. Any other value is given back as it is.
+ * changes. Ordinary arrays and objects are copied too, since views may lie in them, as in what
+ * `filter` gives; they must have no cycle. Any other value is given back as it is.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
@@ -111,5 +112,10 @@ export function viewOf(value: unknown): LiveView | undefined {
  * ```
  */
 export function detach<T>(value: T): T {
-  return viewOf(value)?.$copy() as T ?? value;
+  if (typeof value !== "object" || value === null) return value;
+  const view = viewOf(value);
+  if (view) return view.$copy() as T;
+  if (Array.isArray(value)) return value.map(detach) as T;
+  if (Object.getPrototypeOf(value) !== Object.prototype) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, it]) => [key, detach(it)])) as T;
 }

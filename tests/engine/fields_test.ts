@@ -161,3 +161,35 @@ Deno.test("an event of a plain game has plain numbers and shapes, and starts bla
   assertEquals(detach(world.emit("hit", 2)), { damage: 0, path: [] });
   assertEquals(data, { damage: 2.5, path: [{ x: 0.5, y: 1 }] });
 });
+
+Deno.test("a refusal says what it was given, in the state and in a command alike", () => {
+  const { gold, hp, foe, name } = hero, fields = { gold, hp, foe, name };
+  const match = new OfflineMatch(gameOf({ heroes: table(4, hero) }, { commands: { set: fields } }));
+  const player = match.addPlayer(), row = match.world.state.heroes.spawn(2);
+  for (
+    const [value, words] of [
+      [row, "the row heroes[2], whose handle is its .handle"],
+      [row.at, "heroes[2].at"],
+      [Object.create(null), "an object"],
+      [[1], "an array"],
+      [() => 1, "a function"],
+      [3n, "3n"],
+    ]
+  ) {
+    for (const key in fields) {
+      const data = { gold: 0, hp: 0, foe: NONE, name: "", [key]: value };
+      assertThrows(() => row[key] = value, RangeError, `, not ${words}.`);
+      assertThrows(() => player.sendCommand("set", data), RangeError, `, not ${words}.`);
+    }
+  }
+});
+
+Deno.test("a slip in an event's name or key is refused", () => {
+  const world = worldOf({}, { events: { hit: { damage: field.number } } });
+  assertThrows(() => world.emit("hti", 1), TypeError, "It has hit.");
+  assertThrows(() => world.emit("hits", 1), TypeError, 'Did you mean "hit"?');
+  for (const key of [NaN, Infinity, undefined, { damage: 1 }]) {
+    assertThrows(() => world.emit("hit", key), RangeError, "The key of a hit event holds");
+  }
+  assertEquals(world.events.count, 0);
+});

@@ -264,3 +264,38 @@ Deno.test("a shape that cannot be is refused with the reason", () => {
     ]
   ) assertThrows(declare, Error, why);
 });
+
+Deno.test("detach leaves no view in ordinary arrays and objects, however deep", () => {
+  const state = stateOf({ bag: field.list(3, slot), at: field.vector });
+  for (
+    const gather of [
+      () => state.bag.filter(() => true),
+      () => [...state.bag],
+      () => ({ ...state }),
+      () => ({ none: null, parts: [[state.at], { first: { ...state.bag[0] } }] }),
+    ]
+  ) {
+    Object.assign(state, { bag: [1, 3].map(slotOf), at: { x: 1, y: 2 } });
+    const before = JSON.stringify(gather()), kept = detach(gather());
+    Object.assign(state, { bag: [], at: { x: 0, y: 0 } });
+    assertEquals(JSON.stringify(structuredClone(kept)), before);
+  }
+  for (const other of [new Map(), new Int32Array(1), null, 3]) assert(detach(other) === other);
+});
+
+Deno.test("no write through a grid's rows is lost in silence", () => {
+  const cell = field.record({ hp: field.int, at: field.vector, loot: field.list(2, field.vector) });
+  const { map } = stateOf({ map: field.grid(2, 2, cell) });
+  map.get(1, 0).loot.push({ x: 1, y: 1 });
+  for (
+    const write of [
+      (rows) => rows[0] = [],
+      (rows) => rows[0][1].hp = 1,
+      (rows) => rows[0][1].at.x = 1,
+      (rows) => rows[0][1].loot.pop(),
+      (rows) => rows[0][1].loot[0].y = 2,
+    ]
+  ) assertThrows(() => write(map.rows), TypeError);
+  const area = { x: 0, y: 0, w: 1, h: 1 };
+  assertThrows(() => map.fill(map.get(0, 0), area), RangeError, "width: undefined");
+});
