@@ -10,8 +10,12 @@ const UNSHOWN = /(?![\u200c\u200d\u{e0020}-\u{e007f}])[\p{Cc}\p{Cf}\p{Cs}]/gu;
 /** A taller stack of marks is no spelling, and is drawn over its neighbours. */
 const STACKED_MARKS = /(\p{M}{4})\p{M}+/gu;
 const VISIBLE = /[^\s\p{M}\p{Default_Ignorable_Code_Point}\u2800]/u;
-
-let segmenter: Intl.Segmenter | undefined;
+/**
+ * A grapheme cluster: a flag, or a character with what is joined to it, be that an Indic consonant, an
+ * emoji or a mark. `Intl.Segmenter` would do as well, but not every engine has it.
+ */
+const CHARACTER =
+  /\p{RI}{2}|.(?:[\u094d\u09cd\u0acd\u0b4d\u0c4d\u0d4d]\u200d?\p{Lo}|\u200d\p{ExtPict}?|[\p{M}\p{EMod}\u200c\u0e33\u0eb3\u1160-\u11ff\uff9e\uff9f\u{e0020}-\u{e007f}])*/gsu;
 
 /** `text` as a name that others may be shown, or `fallback` if nothing visible is left of it. */
 export function cleanName(text: string, fallback = "Player"): string {
@@ -28,7 +32,5 @@ export function cleanName(text: string, fallback = "Player"): string {
 
 /** The characters of `text`, as a person counts them. */
 export function charactersOf(text: string): string[] {
-  // The segmenter's tables take milliseconds to load, and Firefox before 125 has none.
-  if (/^[ -~]*$/.test(text) || !Intl.Segmenter) return [...text];
-  return Array.from((segmenter ??= new Intl.Segmenter()).segment(text), ({ segment }) => segment);
+  return text.match(CHARACTER) ?? [];
 }

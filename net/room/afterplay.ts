@@ -12,8 +12,10 @@ export const MATCH_OVER = "The match is over.";
 
 /** A room from its match's finish on: the last frames, and then perhaps an intermission. */
 export class Afterplay {
+  /** Whether it has asked for the next match, which may then exist. */
+  hasAsked = false;
   /** None in a game without `rematch`, or once it has been forgone. */
-  intermission: Intermission | undefined;
+  #intermission: Intermission | undefined;
   readonly #room: RoomContext;
   readonly #roster: Roster;
   readonly #world: RoomWorld;
@@ -21,12 +23,12 @@ export class Afterplay {
   /** The next match's settings as the game would have them, once it has been asked. */
   #settings: Settings | undefined;
 
-  constructor(room: RoomContext, roster: Roster, mayRematch: boolean) {
+  constructor(room: RoomContext, roster: Roster) {
     const world = this.#world = room.history.world;
     this.#room = room;
     this.#roster = roster;
     this.#finishedTick = world.tick;
-    if (world.rematch && mayRematch) this.intermission = new Intermission(world.rematch.seconds);
+    if (world.rematch) this.#intermission = new Intermission(world.rematch.seconds);
   }
 
   /** Whether the last frames have had their time, so that only an intermission keeps the room. */
@@ -36,13 +38,13 @@ export class Afterplay {
 
   /** Whether {@linkcode askGame} has yet to be called. The result is safe by then. */
   get needsGame(): boolean {
-    return this.intermission !== undefined && !this.#settings;
+    return this.#intermission !== undefined && !this.#settings;
   }
 
   /** Its part of the presence. */
   get shown(): { rematch: Presence["rematch"]; startsAtTick: number | undefined } | undefined {
-    if (!this.intermission || !this.#settings) return undefined;
-    const { isStarting, startsAtMs } = this.intermission, { rematch, tickMs } = this.#world;
+    if (!this.#intermission || !this.#settings) return undefined;
+    const { isStarting, startsAtMs } = this.#intermission, { rematch, tickMs } = this.#world;
     return {
       rematch: { settings: this.#nextSettings(), hostMaySet: rematch!.hostMaySet, isStarting },
       startsAtTick: startsAtMs && this.#finishedTick + Math.ceil(startsAtMs / tickMs),
@@ -59,13 +61,18 @@ export class Afterplay {
     this.#room.listener.rematchSettingsFailed?.(error);
   }
 
+  forgoIntermission(): void {
+    this.#intermission = undefined;
+  }
+
   /** Takes the vote a tick further. False once the room should close. */
   update(nowMs: number): boolean {
-    const { intermission } = this, roster = this.#roster;
+    const intermission = this.#intermission, roster = this.#roster;
     if (!intermission || !this.#settings) return !this.isLate;
     const { players } = roster, stayers = players.filter((it) => it.wishes.wantsRematch);
     const others = players.filter((it) => !it.wishes.wantsRematch && it.mayStillVote(nowMs));
     if (intermission.update({ agreed: stayers.length, undecided: others.length }, this.#sinceMs)) {
+      this.hasAsked = true;
       this.#room.listener.rematch?.(this.#next(stayers, others));
     }
     if (!this.isLate) return true;

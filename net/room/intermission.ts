@@ -25,11 +25,6 @@ export class Intermission {
     this.#waitMs = seconds * 1000;
   }
 
-  /** Whether a next match may exist. */
-  get hasAsked(): boolean {
-    return this.#askedMs > -Infinity;
-  }
-
   get isStarting(): boolean {
     return this.#nowMs - this.#askedMs < ASK_INTERVAL_MS;
   }

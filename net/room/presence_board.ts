@@ -1,6 +1,7 @@
 import {
   encodePresence,
   MAX_LISTED_SPECTATORS,
+  NO_WISHES,
   type Person,
   type Presence,
 } from "../protocol/presence.ts";
@@ -61,7 +62,8 @@ export class PresenceBoard {
     for (const seat of party.seats) {
       const wish = names.find((it) => it.seat === seat.index);
       if (wish) seat.nameplate.follow(wish.name, nowMs);
-      seat.wishes = presence.wishes;
+      // Those of an earlier session stand until this one has sent any, so a reload takes back no vote.
+      if (presence.wishes !== NO_WISHES) seat.wishes = presence.wishes;
     }
   }
 

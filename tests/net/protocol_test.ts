@@ -266,10 +266,10 @@ Deno.test("four seats' inputs of any width fit a datagram, and only the oldest a
       };
     });
     writeInputs(writer, sent, format, 200);
-    // The rest must hold the longest command, or that could wait for ever.
-    assertLessOrEqual(writer.length, MAX_MESSAGE_BYTES - 270);
+    assertLessOrEqual(writer.length, MAX_MESSAGE_BYTES / 2);
     const read = readClientMessages(new Reader(writer.view()), format),
       kept = read[0].inputs.length;
+    assertEquals(writer.length <= 200 || kept === 1, true);
     assertEquals(read, sent.map((it) => ({ ...it, inputs: inputs.slice(-kept) })));
   }
 });

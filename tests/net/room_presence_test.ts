@@ -15,6 +15,12 @@ Deno.test("a name keeps 24 characters of any script, and nothing that harms its 
   for (const character of ["a", "ж", "字", "한", "कि", "น้ำ", "🇫🇮", "👍🏽"]) {
     assertEquals(cleanName(character.repeat(30)), character.repeat(24));
   }
+  for (const text of ["नमस्ते क्षत्रिय", "ลำดับที่", "தமிழ்", "مُحَمَّد", "ｶﾞｷﾞ", "👨‍👩‍👧‍👦🇫🇮🇯🇵1️⃣", "e\u0301z"]) {
+    assertEquals(
+      charactersOf(text),
+      Array.from(new Intl.Segmenter().segment(text), (it) => it.segment),
+    );
+  }
   assertEquals(cleanName(" A\u202eb\0\x1b[c\n\td\u2066 "), "Ab[c d");
   assertEquals(cleanName("می\u200cخواهم 👩‍🚀"), "می\u200cخواهم 👩‍🚀");
   for (const blank of ["", " \n", "\u200d", "\u3164", "\u0301", "\u2800", "\ud800"]) {
@@ -201,6 +207,18 @@ Deno.test("those who agree keep their seats, names and teams, with the game's an
   await room.run(300);
   for (const { closed } of [ann, cy, watcher]) assertEquals(closed.follows, true);
   assertEquals(room.told("finished").length, 1);
+});
+
+Deno.test("a vote outlasts its session, until the next one says otherwise", async () => {
+  const { room, ann, bob } = await finished(true);
+  const agreed = () => bob.presence.people.map(({ wantsRematch }) => wantsRematch);
+  ann.wish({ wantsRematch: true });
+  await room.run(400);
+  const reloaded = await room.join([2], { returning: true });
+  assertEquals(agreed(), [false, true]);
+  reloaded.wish({ wantsRematch: false });
+  await room.run(500);
+  assertEquals([agreed(), bob.shown.startsAtTick], [[false, false], undefined]);
 });
 
 Deno.test("a match with nobody to wait for closes after its last frames, as without rematch", async () => {

@@ -156,7 +156,7 @@ export abstract class Shard implements ShardCalls {
   }
 
   release(match: string, serial: number): void {
-    this.#rooms.get(match)?.room.release(serial);
+    this.#rooms.get(match)?.room.venue.release(serial);
   }
 
   setBots(match: string, seats: readonly number[]): void {
@@ -164,11 +164,11 @@ export abstract class Shard implements ShardCalls {
   }
 
   keepOpen(match: string, forMs: number): void {
-    this.#rooms.get(match)?.room.keepOpen(forMs);
+    this.#rooms.get(match)?.room.venue.keepOpen(forMs);
   }
 
   forgoRematch(match: string): void {
-    this.#rooms.get(match)?.room.forgoRematch();
+    this.#rooms.get(match)?.room.venue.forgoRematch();
   }
 
   close(match: string, reason: CloseReason, detail: string): void {
@@ -224,7 +224,7 @@ export abstract class Shard implements ShardCalls {
   *#restore(saved: SavedMatch, workshop: Workshop): Slices<Restored> {
     const match = yield* laterEpoch(saved, workshop), { tick, settings, players } = match.world;
     if (this.#isStopped) throw new Error("The server is stopping.");
-    const { isLocked, world: { isFinished } } = this.#run(match).room;
+    const { venue: { isLocked }, world: { isFinished } } = this.#run(match).room;
     const people = Array.from(players, ({ seat, id }) => ({ seat, id }))
       .filter(({ id }) => !isHouseBot(id));
     const bots = match.bots.map(({ seat }) => seat);
