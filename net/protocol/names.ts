@@ -15,7 +15,7 @@ const VISIBLE = /[^\s\p{M}\p{Default_Ignorable_Code_Point}\u2800]/u;
  * emoji or a mark. `Intl.Segmenter` would do as well, but not every engine has it.
  */
 const CHARACTER =
-  /\p{RI}{2}|.(?:[\u094d\u09cd\u0acd\u0b4d\u0c4d\u0d4d]\u200d?\p{Lo}|\u200d\p{ExtPict}?|[\p{M}\p{EMod}\u200c\u0e33\u0eb3\u1160-\u11ff\uff9e\uff9f\u{e0020}-\u{e007f}])*/gsu;
+  /\p{Regional_Indicator}{2}|.(?:[\u094d\u09cd\u0acd\u0b4d\u0c4d\u0d4d]\u200d?\p{Lo}|\u200d\p{Extended_Pictographic}?|[\p{M}\p{Emoji_Modifier}\u200c\u0e33\u0eb3\u1160-\u11ff\uff9e\uff9f\u{e0020}-\u{e007f}])*/gsu;
 
 /** `text` as a name that others may be shown, or `fallback` if nothing visible is left of it. */
 export function cleanName(text: string, fallback = "Player"): string {
