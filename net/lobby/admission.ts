@@ -1,9 +1,11 @@
 import { MAX_ID_BYTES, MAX_JOIN_DATA_BYTES } from "../../engine/game/frame.ts";
 import type { Settings } from "../../engine/game/settings.ts";
 import { encodeText } from "../../engine/state/text.ts";
-import { MAX_TOKEN_LENGTH, ROOM_NAME } from "../protocol/join.ts";
+import { MAX_NAME_LENGTH, MAX_TEAM_LENGTH, MAX_TOKEN_LENGTH, ROOM_NAME } from "../protocol/join.ts";
 import { JsonObject, ShapeError } from "../protocol/json_object.ts";
+import { MAX_LOCAL_PLAYERS } from "../protocol/ticket.ts";
 import { isJwt, readJwt } from "./jwt.ts";
+import { isServerMade, MATCH_ID } from "./match_id.ts";
 import { MIN_SECRET_LENGTH, spellingsOf } from "./secret.ts";
 import { readToken, signToken, type TokenFailure } from "./signed_token.ts";
 
@@ -11,6 +13,8 @@ export { MIN_SECRET_LENGTH };
 
 /** The ids of the server's own bots start with this, and no one else's may. */
 export const HOUSE_BOT_PREFIX = "tickwire:bot:";
+/** And those of guests with this. */
+export const GUEST_PREFIX = "tickwire:guest:";
 
 /** What a game's backend allows. */
 export interface Admission {
@@ -20,8 +24,17 @@ export interface Admission {
   readonly expiresAtMs: number;
   /** The only room that it opens or joins. Without this, any. */
   readonly room?: string;
-  /** The player's name. Without this, the client chooses. */
+  /**
+   * The one match that it is good for: an id of up to 64 letters, digits, `-` and `_`, which the
+   * match that it opens will have. It must then expire within a day.
+   */
+  readonly match?: string;
+  /** The player's name, which cannot be changed. Without this, the client chooses. */
   readonly name?: string;
+  /** The player's team, which cannot be changed. */
+  readonly team?: string;
+  /** How many local players its holder may bring, up to 3, who show no admission of their own. */
+  readonly guests?: number;
   /** Up to 160 bytes that `step` sees when the player joins, such as a loadout. */
   readonly data?: string;
   /** Whether its holder may only watch. */
@@ -77,18 +90,32 @@ export function readAdmission(
 
 function readClaims(claims: JsonObject, expiresAtMs: number, idClaim = "player"): Admission {
   const player = storable(claims, idClaim, MAX_ID_BYTES);
-  if (player === "" || player.startsWith(HOUSE_BOT_PREFIX)) {
-    throw new ShapeError(`${idClaim} must not be empty, or start with ${HOUSE_BOT_PREFIX}`);
+  const prefix = [HOUSE_BOT_PREFIX, GUEST_PREFIX].find((it) => player.startsWith(it));
+  if (player === "" || prefix) {
+    throw new ShapeError(
+      `${idClaim} must not be empty, or start with ${prefix ?? HOUSE_BOT_PREFIX}`,
+    );
   }
   return {
     player,
     expiresAtMs,
     room: claims.ifHas("room")?.matching("room", ROOM_NAME, "1 to 64 letters, digits, - or _"),
-    name: claims.ifHas("name")?.text("name", 256),
+    match: claims.ifHas("match") && matchOf(claims),
+    name: claims.ifHas("name")?.text("name", MAX_NAME_LENGTH),
+    team: claims.ifHas("team")?.text("team", MAX_TEAM_LENGTH),
+    guests: claims.ifHas("guests")?.integer("guests", 0, MAX_LOCAL_PLAYERS - 1),
     data: claims.ifHas("data") && storable(claims, "data", MAX_JOIN_DATA_BYTES),
     spectate: claims.ifHas("spectate")?.flag("spectate"),
     settings: claims.ifHas("settings")?.scalars("settings"),
   };
+}
+
+function matchOf(claims: JsonObject): string {
+  const described =
+    "1 to 64 letters, digits, - or _, start with a letter or a digit, and name no device";
+  const match = claims.matching("match", MATCH_ID, described);
+  if (!isServerMade(match)) return match;
+  throw new ShapeError("match must not have the form of the ids that a server makes");
 }
 
 /** Text that a world holds unchanged. Two ids that were cut to the same would share a seat. */

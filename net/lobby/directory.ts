@@ -1,43 +1,41 @@
 import type { Game } from "../../engine/game/contract.ts";
+import type { Rules } from "../../engine/game/rules.ts";
 import { resolveSettings, type Settings } from "../../engine/game/settings.ts";
 import { ENDED, type JoinRefusal, refusal } from "../protocol/join.ts";
-import type { Applicant } from "./gate.ts";
+import type { Applicant } from "./applicant.ts";
+import type { Moment } from "./bookings.ts";
+import { Listing, type MatchLabel } from "./listing.ts";
+import { follows, isServerMade } from "./match_id.ts";
 import type { SeatMap } from "./seat_map.ts";
 
-/** Removed players that a room remembers. The oldest is forgotten first. */
-const MAX_REMOVED = 1024;
+export type { MatchLabel };
 
-/** What a server knows of a match, apart from its world. It is kept with the match. */
-export interface MatchLabel {
-  /** Unique, safe as a file's name, and sorted by when the match began. */
-  readonly id: string;
-  /** Its room's name. */
-  readonly room: string;
-  /** Whether a player who names no room may be put in it. */
-  readonly isPublic: boolean;
-}
-
-/** A room, as far as choosing one goes. */
-export interface Listing {
-  readonly label: MatchLabel;
-  readonly settings: Settings;
-  readonly seats: SeatMap;
-  readonly removed: Set<string>;
-  isFinished: boolean;
-}
+const STRANGER: Applicant = { party: [], room: undefined };
 
 /** A room that would have to be opened. */
 export interface NewRoom {
   /** `undefined` for a public room, whose name the server chooses. */
   readonly name: string | undefined;
+  /** The id that an admission has given its match. */
+  readonly match?: string;
   readonly settings: Settings;
 }
 
 /** What a new room's settings follow from, besides its first player's wishes. */
 export interface RoomDefaults {
-  readonly game: Game;
+  readonly game: Game & Partial<Pick<Rules, "rematch">>;
   /** The operator's, over the game's own defaults. */
   readonly settings: Settings;
+}
+
+/** What a server's rooms have for players who name none. */
+export interface Offer {
+  /** Seats that they could be given beside people who have come. */
+  readonly openSeats: number;
+  /** And in rooms that have only tickets so far, or nobody. */
+  readonly quietSeats?: number;
+  /** Its people and their rooms: a load that no unused ticket adds to. */
+  readonly provenLoad?: number;
 }
 
 /** One server's rooms. It decides where each applicant goes. */
@@ -46,30 +44,43 @@ export class Directory {
   /** A match may be restored after its name has gone to another. Newcomers go to the first here. */
   readonly #byName = new Map<string, Listing>();
 
-  /** Seats that a player who names no room could be given. */
-  get openSeats(): number {
-    let free = 0;
-    for (const { label, isFinished, seats } of this.#byMatch.values()) {
-      if (label.isPublic && !isFinished) free += seats.free;
+  offer(nowMs: number): Offer {
+    const offer = { openSeats: 0, quietSeats: 0, provenLoad: 0 };
+    for (const { bookings, takesStrangers } of this.#byMatch.values()) {
+      const people = bookings.people(nowMs);
+      if (people > 0) offer.provenLoad += people + 1;
+      if (!takesStrangers) continue;
+      const seats = bookings.vacancies(STRANGER, { nowMs, graceMs: 0 });
+      offer[people > 0 ? "openSeats" : "quietSeats"] += seats;
     }
-    return free;
+    return offer;
   }
 
-  named(room: string): Listing | undefined {
-    return this.#byName.get(room);
+  get(match: string): Listing | undefined {
+    return this.#byMatch.get(match);
+  }
+
+  named(room: string | undefined): Listing | undefined {
+    return room === undefined ? undefined : this.#byName.get(room);
+  }
+
+  /** The rematch that a token leads to, if its room has gone on to one. */
+  sequelOf({ room, match }: Pick<Applicant, "room" | "match">): Listing | undefined {
+    const named = this.named(room);
+    return named && match !== undefined && follows(named.label.id, match) ? named : undefined;
   }
 
   /** The room in which a player holds a seat. */
-  roomOf(player: string): Listing | undefined {
+  roomOf(player: string, except?: Listing): Listing | undefined {
     for (const listing of this.#byMatch.values()) {
-      if (listing.seats.seatOf(player) !== undefined) return listing;
+      if (listing !== except && listing.seats.seatOf(player) !== undefined) return listing;
     }
   }
 
   add(label: MatchLabel, settings: Settings, seats: SeatMap): Listing {
-    const listing = { label, settings, seats, removed: new Set<string>(), isFinished: false };
+    const listing = new Listing(label, settings, seats), namesake = this.named(label.room);
     this.#byMatch.set(label.id, listing);
-    if (!this.#byName.has(label.room)) this.#byName.set(label.room, listing);
+    if (!namesake || follows(label.id, namesake.label.id)) this.#byName.set(label.room, listing);
     return listing;
   }
 
@@ -82,19 +93,16 @@ export class Directory {
     else this.#byName.delete(room);
   }
 
-  /** Keeps a player out of this match from now on. */
-  bar({ removed }: Listing, player: string): void {
-    if (removed.size === MAX_REMOVED) removed.delete(removed.values().next().value!);
-    removed.add(player);
-  }
-
-  choose(applicant: Applicant, defaults: RoomDefaults): Listing | NewRoom | JoinRefusal {
-    const { player, room, match, settings: asked } = applicant;
-    const named = room === undefined ? undefined : this.named(room);
-    const listing = match === undefined ? named : this.#byMatch.get(match);
+  choose(
+    applicant: Applicant,
+    defaults: RoomDefaults,
+    moment: Moment = { nowMs: 0, graceMs: Infinity },
+  ): Listing | NewRoom | JoinRefusal {
+    const { party, room, match, only, settings: asked } = applicant, id = match ?? only?.match;
+    const listing = id === undefined ? this.named(room) : this.get(id);
     if (match !== undefined && !listing) return ENDED;
-    if (!player) {
-      const watched = room === undefined ? this.#fullestPublic(() => true) : listing;
+    if (party.length === 0) {
+      const watched = room === undefined ? this.#liveliest(moment.nowMs) : listing;
       return watched ?? refusal("absent", `There is no room ${room ? `${room} ` : ""}to watch.`);
     }
     let settings;
@@ -106,32 +114,45 @@ export class Directory {
     } catch (error) {
       return refusal("settings", (error as Error).message.slice(0, 400));
     }
-    if (listing) return whyNot(listing, player.id) ?? listing;
-    if (room !== undefined) return { name: room, settings };
-    const held = this.roomOf(player.id), wanted = JSON.stringify(settings);
-    if (held && !held.isFinished) return held;
-    const suits = (it: Listing) => !whyNot(it, player.id) && JSON.stringify(it.settings) === wanted;
-    return this.#fullestPublic(suits) ?? { name: undefined, settings };
+    if (listing) {
+      const hasRematch = !!defaults.game.rematch && isServerMade(listing.label.id);
+      return listing.whyNot(applicant, moment, hasRematch && !!applicant.presence) ?? listing;
+    }
+    const found = room === undefined && this.#matchmake(applicant, settings, moment);
+    if (found) return found;
+    if (applicant.create === false) {
+      return refusal("absent", `There is no room ${room ?? "with a free seat"}.`);
+    }
+    if (!this.named(room)) return { name: room, match: id, settings };
+    return refusal("unavailable", `The room ${room} has another match. Try again later.`);
   }
 
-  /** Filling the fullest first lets the others empty and close. */
-  #fullestPublic(suits: (listing: Listing) => boolean): Listing | undefined {
-    let best: Listing | undefined;
+  /** The public room with the most people in it, of those that have these settings and seats. */
+  company(applicant: Applicant, settings: Settings, moment: Moment): Listing | undefined {
+    const wanted = JSON.stringify(settings);
+    const suits = (it: Listing) =>
+      it.takesStrangers && it.fits(applicant, moment) && !it.bars(applicant) &&
+      JSON.stringify(it.settings) === wanted;
+    return this.#liveliest(moment.nowMs, suits);
+  }
+
+  #matchmake(applicant: Applicant, settings: Settings, moment: Moment): Listing | undefined {
+    const { id } = applicant.party[0].player;
+    const own = this.roomOf(id) ??
+      this.#byMatch.values().find(({ bookings }) => bookings.expects(id, moment.nowMs));
+    if (own && !own.isFinished && !own.whyNot(applicant, moment, false)) return own;
+    return this.company(applicant, settings, moment);
+  }
+
+  /** Filling the fullest first lets the others empty and close. Tickets only break a tie. */
+  #liveliest(nowMs: number, suits = (_: Listing) => true): Listing | undefined {
+    let best: Listing | undefined, most = -1;
     for (const listing of this.#byMatch.values()) {
       if (!listing.label.isPublic || listing.isFinished || !suits(listing)) continue;
-      if (!best || listing.seats.size > best.seats.size) best = listing;
+      const people = listing.bookings.people(nowMs);
+      if (people < most || (people === most && listing.seats.size <= best!.seats.size)) continue;
+      [best, most] = [listing, people];
     }
     return best;
   }
-}
-
-function whyNot(listing: Listing, player: string): JoinRefusal | undefined {
-  const { label: { room }, seats } = listing;
-  if (listing.removed.has(player)) return refusal("removed", "You were removed from this match.");
-  if (seats.seatOf(player) !== undefined) return undefined;
-  if (listing.isFinished) {
-    return refusal("unavailable", `The match in ${room} is just ending. Try again in a moment.`);
-  }
-  if (seats.free > 0) return undefined;
-  return refusal("full", `The room ${room} is full. Choose another, or watch.`);
 }

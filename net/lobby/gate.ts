@@ -1,27 +1,13 @@
-import { MAX_ID_BYTES, MAX_JOIN_DATA_BYTES, MAX_NAME_BYTES } from "../../engine/game/frame.ts";
-import type { Settings } from "../../engine/game/settings.ts";
-import { asStored } from "../../engine/state/text.ts";
-import { type JoinRefusal, type JoinRequest, refusal } from "../protocol/join.ts";
-import { readAdmission } from "./admission.ts";
-import type { PlayerIdentity } from "../../engine/game/frame.ts";
-import { isFailure, readToken, signToken, type TokenFailure } from "./signed_token.ts";
-
-/** Every grant brings a new resume token, and each is good for one match only. */
-const RESUME_MS = 24 * 3600_000;
-
-/** Someone who may come in, and where to. */
-export interface Applicant {
-  /** `undefined` for a spectator. */
-  readonly player: PlayerIdentity | undefined;
-  readonly room: string | undefined;
-  /** The match that it returns to. */
-  readonly match?: string;
-  /** The match's epoch when its token was made. Release 1's tokens have none. */
-  readonly epoch?: number;
-  /** Tells one returning spectator from another. */
-  readonly spectator?: number;
-  readonly settings?: Settings;
-}
+import { MAX_ID_BYTES, MAX_NAME_BYTES } from "../../engine/game/frame.ts";
+import { asStored, encodeText } from "../../engine/state/text.ts";
+import { type JoinRefusal, type JoinRequest, type LocalJoin, refusal } from "../protocol/join.ts";
+import { cleanName } from "../protocol/names.ts";
+import { MAX_LOCAL_PLAYERS } from "../protocol/ticket.ts";
+import { type Admission, GUEST_PREFIX, readAdmission } from "./admission.ts";
+import { type Applicant, type Holder, idsOf, type PartyMember, type Sponsor } from "./applicant.ts";
+import { SPENT_MS } from "./endings.ts";
+import { readResume, signResume } from "./resume_token.ts";
+import { digest, isFailure, type TokenFailure } from "./signed_token.ts";
 
 /** What a gate checks with. */
 export interface GateKeys {
@@ -41,55 +27,109 @@ export class Gate {
   }
 
   identify(request: JoinRequest, unixMs: number): Applicant | JoinRefusal {
-    const { secret, newPlayerId } = this.#keys, { room, name, spectate, settings } = request;
-    if (request.resume !== undefined) return this.#resume(request.resume, unixMs);
-    if (secret !== undefined) return admit(secret, request, unixMs);
-    return { player: spectate ? undefined : identity(newPlayerId(), name), room, settings };
+    const { resume, locals = [], presence, session } = request;
+    let applicant: Applicant | JoinRefusal = resume === undefined
+      ? this.#newcomer(request, unixMs)
+      : this.holderOf(resume, unixMs);
+    for (const local of locals) {
+      if (!("refused" in applicant)) applicant = this.#add(applicant, local, unixMs);
+    }
+    if ("refused" in applicant) return applicant;
+    const room = applicant.room ?? applicant.only?.match;
+    return { ...applicant, room, presence, session: locals.length > 0 ? session : undefined };
   }
 
-  /** The token that brings `player`, or a spectator, back to a match. */
-  resumeToken({ player, room, match, epoch, spectator }: Applicant, unixMs: number): string {
-    const claims = { player, room, match, epoch, spectator, expiresAtMs: unixMs + RESUME_MS };
-    return signToken(this.#keys.resumeKey, "resume", claims);
+  holderOf(token: string, unixMs: number): Holder | JoinRefusal {
+    return readResume(this.#keys.resumeKey, token, unixMs);
   }
 
-  #resume(token: string, unixMs: number): Applicant | JoinRefusal {
-    const keys = [this.#keys.resumeKey];
-    const applicant = readToken(token, { keys, purpose: "resume", unixMs }, (claims) => {
-      const player = claims.ifHas("player")?.object("player");
-      return {
-        player: player && {
-          id: player.text("id", MAX_ID_BYTES),
-          name: player.text("name", MAX_NAME_BYTES),
-          data: player.text("data", MAX_JOIN_DATA_BYTES),
-        },
-        room: claims.text("room", 64),
-        match: claims.text("match", 128),
-        epoch: claims.ifHas("epoch")?.integer("epoch", 0, Number.MAX_SAFE_INTEGER),
-        spectator: claims.ifHas("spectator")?.integer("spectator", 0, 2 ** 32 - 1),
-      };
-    });
-    if (!isFailure(applicant)) return applicant;
-    const cause = applicant === "expired" ? "has expired" : "is not one of this server's";
-    return refusal("resume", `The resume token ${cause}. Join without it.`);
+  resumeToken(holder: Holder, unixMs: number): string {
+    return signResume(this.#keys.resumeKey, holder, unixMs);
+  }
+
+  #newcomer(request: JoinRequest, unixMs: number): Applicant | JoinRefusal {
+    const { secret, newPlayerId } = this.#keys, { room, create, reserve } = request;
+    const admission = secret === undefined
+      ? { player: newPlayerId(), guests: MAX_LOCAL_PLAYERS, expiresAtMs: Infinity }
+      : this.#read(request.admission, unixMs);
+    if ("refused" in admission) return admission;
+    const { player: id, guests, team, spectate, settings = request.settings } = admission;
+    const first = memberOf(request, admission);
+    const who = spectate || request.spectate
+      ? { party: [], spectatorName: first.shownName, isNameFixed: first.isNameFixed }
+      : { party: [first], sponsor: guests ? { id, guests, team } : undefined, reserve };
+    const applicant = confine({ ...who, room, create, settings }, admission);
+    const hasOwnSettings = secret !== undefined && Object.keys(request.settings ?? {}).length > 0;
+    if ("refused" in applicant || !hasOwnSettings) return applicant;
+    return refusal("settings", "On this server a room's settings come from the admission.");
+  }
+
+  #add(applicant: Applicant, local: LocalJoin, unixMs: number): Applicant | JoinRefusal {
+    const { party, sponsor } = applicant, ids = idsOf(party);
+    if (party.length === 0) return refusal("malformed", "A spectator can bring no local players.");
+    if (party.length === MAX_LOCAL_PLAYERS) {
+      return refusal("malformed", `One connection holds up to ${MAX_LOCAL_PLAYERS} players.`);
+    }
+    const admission = local.admission === undefined || this.#keys.secret === undefined
+      ? guestOf(sponsor, ids)
+      : this.#read(local.admission, unixMs);
+    if ("refused" in admission) return admission;
+    if (admission.spectate) return refusal("admission", "A local player's admission is to watch.");
+    if (ids.includes(admission.player)) {
+      return refusal("admission", "Two local players have admissions for the same player.");
+    }
+    return confine({ ...applicant, party: [...party, memberOf(local, admission)] }, admission);
+  }
+
+  #read(token: string | undefined, unixMs: number): Admission | JoinRefusal {
+    if (token === undefined) {
+      return refusal("admission", "This server needs an admission, signed with its secret.");
+    }
+    const admission = readAdmission(this.#keys.secret!, token, unixMs);
+    if (isFailure(admission)) return refusal("admission", explain(admission));
+    if (admission.match === undefined || admission.expiresAtMs <= unixMs + SPENT_MS) {
+      return admission;
+    }
+    const why = "a server remembers a finished match no longer";
+    return refusal("admission", `An admission with a match must expire within a day, as ${why}.`);
   }
 }
 
-function admit(secret: string, request: JoinRequest, unixMs: number): Applicant | JoinRefusal {
-  if (request.admission === undefined) {
-    return refusal("admission", "This server needs an admission, signed with its secret.");
+/** Holds an applicant to the room and the match that an admission names. */
+function confine(applicant: Applicant, admission: Admission): Applicant | JoinRefusal {
+  const { room = applicant.room, match, expiresAtMs } = admission;
+  if (applicant.room !== undefined && applicant.room !== room) {
+    return refusal("admission", `The admission is for the room ${room}, not ${applicant.room}.`);
   }
-  const admission = readAdmission(secret, request.admission, unixMs);
-  if (isFailure(admission)) return refusal("admission", explain(admission));
-  const { player, room = request.room, name = request.name, data, settings } = admission;
-  if (request.room !== undefined && request.room !== room) {
-    return refusal("admission", `The admission is for the room ${room}, not ${request.room}.`);
+  const bound = applicant.match ?? applicant.only?.match;
+  if (match === undefined || match === bound) return { ...applicant, room };
+  if (bound === undefined) return { ...applicant, room, only: { match, expiresAtMs } };
+  return refusal("admission", `The admission is for the match ${match}, not ${bound}.`);
+}
+
+/** A guest's id follows from its sponsor's, so a join that is repeated seats no second one. */
+function guestOf(sponsor: Sponsor | undefined, taken: string[]): Admission | JoinRefusal {
+  for (let number = 1; sponsor && number <= sponsor.guests; number++) {
+    const prefix = `${GUEST_PREFIX}${number}:`, { id, team } = sponsor;
+    const fits = encodeText(prefix + id).length <= MAX_ID_BYTES;
+    const player = prefix + (fits ? id : digest(id).slice(0, 32));
+    if (!taken.includes(player)) return { player, team, expiresAtMs: Infinity };
   }
-  if (Object.keys(request.settings ?? {}).length > 0) {
-    return refusal("settings", "On this server a room's settings come from the admission.");
-  }
-  const watches = admission.spectate || request.spectate;
-  return { player: watches ? undefined : identity(player, name, data), room, settings };
+  const allowed = `the first player's allows ${sponsor?.guests ?? 0} as guests`;
+  return refusal("admission", `Each local player needs an admission: ${allowed}.`);
+}
+
+/** What the admission says stands. The player chooses the rest. */
+function memberOf(asked: LocalJoin, admission: Admission): PartyMember {
+  const { player: id, name = asked.name ?? "", team = asked.team, data = "" } = admission;
+  const stored = asStored(name.replace(/\p{Cc}/gu, " ").trim(), MAX_NAME_BYTES) || "Player";
+  const isTeamFixed = admission.team === undefined ? undefined : true;
+  return {
+    player: { id, name: stored, data, team, isTeamFixed },
+    shownName: cleanName(name),
+    isNameFixed: admission.name !== undefined,
+    isNew: true,
+  };
 }
 
 function explain(failure: TokenFailure): string {
@@ -98,9 +138,4 @@ function explain(failure: TokenFailure): string {
     return "The admission has expired. Get a new one from the game's backend.";
   }
   return `The admission cannot be used: ${failure.message}.`;
-}
-
-function identity(id: string, name = "", data = ""): PlayerIdentity {
-  const shown = asStored(name.replace(/\p{Cc}/gu, " ").trim(), MAX_NAME_BYTES);
-  return { id, name: shown || "Player", data };
 }

@@ -1,11 +1,13 @@
 import { TokenBucket } from "../protocol/token_bucket.ts";
 import { AddressLimit, Recent, subscriberOf } from "./address_limit.ts";
-import type { Applicant } from "./gate.ts";
+import type { Applicant, Holder } from "./applicant.ts";
 
 /** The tries that one holder of a resume token has, which cover the retries through a takeover. */
 const TRIES = { perSecond: 1, burst: 15 };
 /** A grant opens a session and sends it the world, so it costs this many tries. */
 const TRIES_PER_GRANT = 5;
+/** Enough for each of four players to leave in turn, or for the retries through a takeover. */
+const GOODBYES = 32;
 /** A browser may try WebSocket and WebTransport at once. */
 const CONNECTIONS_PER_RETURN = 2;
 
@@ -24,6 +26,7 @@ interface Reservation {
 export class JoinLimits {
   readonly #byAddress: AddressLimit;
   readonly #byHolder = new Recent<TokenBucket>();
+  readonly #byGrant = new Recent<TokenBucket>();
   /** What is kept for each address, by holder, the first to lapse first. */
   readonly #reservations = new Recent<Map<string, Reservation>>();
   readonly #ticketMs: number;
@@ -41,6 +44,13 @@ export class JoinLimits {
     const allowance = applicant?.match !== undefined && this.#allowanceOf(address, applicant);
     if (allowance && allowance.take(TRIES_PER_GRANT, nowMs)) return "holder";
     return this.#byAddress.allows(address, nowMs) ? "address" : undefined;
+  }
+
+  /** Counts a goodbye. Each grant pays for its own, so they are bounded as joins are. */
+  allowsLeave(address: string, holder: Holder | undefined, nowMs: number): boolean {
+    const grant = holder && `${holderOf(address, holder)} ${holder.epoch} ${holder.serial}`;
+    const allowance = grant && this.#byGrant.use(grant, () => new TokenBucket(0, GOODBYES));
+    return (allowance && allowance.take(1, nowMs)) || this.#byAddress.allows(address, nowMs);
   }
 
   /** Makes a join that its holder paid for, and that was refused, count as one try. */
@@ -88,7 +98,7 @@ export class JoinLimits {
 }
 
 /** Not the token, since each grant brings a new one. Release 1's tokens name no spectator. */
-function holderOf(address: string, { match, player, spectator }: Applicant): string {
-  if (player) return `${match} player ${player.id}`;
+function holderOf(address: string, { match, party, spectator }: Holder): string {
+  if (party.length > 0) return `${match} player ${party[0].player.id}`;
   return `${match} spectator ${spectator ?? subscriberOf(address)}`;
 }

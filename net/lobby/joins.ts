@@ -8,7 +8,10 @@ import {
   refusal,
   STALE_SERVER,
 } from "../protocol/join.ts";
-import { type Applicant, Gate } from "./gate.ts";
+import { type LeaveReply, parseLeaveRequest } from "../protocol/leave.ts";
+import { seatsOf } from "../protocol/ticket.ts";
+import type { Applicant } from "./applicant.ts";
+import { Gate } from "./gate.ts";
 import type { JoinLimits, Payer } from "./join_limits.ts";
 import type { Lobby } from "./lobby.ts";
 import type { MatchStore } from "./store.ts";
@@ -23,8 +26,8 @@ export interface JoinClient {
   readonly entrance: string;
 }
 
-/** A join, and who it is from. */
-export interface JoinCall {
+/** A join or a goodbye, and who it is from. */
+export interface Call {
   readonly body: string;
   /** Whether another server of the fleet has passed it on. */
   readonly isForwarded: boolean;
@@ -32,9 +35,25 @@ export interface JoinCall {
   readonly client?: JoinClient;
   /** Whether the client may join as often as it likes. */
   readonly isExempt?: boolean;
+}
+
+export interface JoinCall extends Call {
   /** What this caller should be told of a session on `udpPort`. */
   addresses(udpPort: number): Addresses;
 }
+
+/** What each path that a fleet's servers pass on answers. */
+export interface Replies {
+  readonly join: JoinReply;
+  readonly leave: LeaveReply;
+}
+
+/** Passes a request on to another server of the fleet, and gives its reply. It never rejects. */
+export type Forward = <P extends keyof Replies>(
+  peerUrl: string,
+  path: P,
+  call: Pick<Call, "body" | "client">,
+) => Promise<Replies[P] | JoinRefusal>;
 
 /** Whether the game's files have changed since the server loaded them; `undefined` if unknown. */
 export type IsStale = () => Promise<boolean | undefined>;
@@ -48,8 +67,7 @@ export interface JoinsSetup {
   readonly store: MatchStore | undefined;
   readonly isStale?: IsStale;
   readonly limits?: JoinLimits;
-  /** Passes a join on to another server of the fleet, and gives its reply. It never rejects. */
-  forward(peerUrl: string, body: string, client?: JoinClient): Promise<JoinReply>;
+  readonly forward: Forward;
 }
 
 /** Takes a join through its steps: who it is from, which server should have it, and then a seat. */
@@ -77,43 +95,83 @@ export class Joins {
     if ("refused" in reply) {
       if (reply.refused === "ended") limits.revoke(address, applicant, nowMs);
       else if (payer === "holder") limits.refund(address, applicant, nowMs);
-    } else if ((applicant.epoch ?? 0) < reply.ticket.epoch) {
+    } else if (reply.follows || (applicant.epoch ?? 0) < reply.ticket.epoch) {
       // Only then, since a newcomer whose connection was refused has a token too.
       limits.reserveConnections(address, applicant, nowMs);
     }
     return reply;
   }
 
-  /** `undefined` past the limit. The server that passed a join on has counted it. */
-  #charge(call: JoinCall, applicant?: Applicant): Payer | "nobody" | undefined {
-    const { system, limits } = this.#setup, { client, isExempt, isForwarded } = call;
-    if (!limits || !client || isExempt || isForwarded) return "nobody";
-    return limits.charge(client.address, applicant, system.clock.now());
+  /** Once this has answered that they have left, their seats are free for the next join. */
+  async leave(call: Call): Promise<LeaveReply> {
+    const { lobby, store, system, forward } = this.#setup, { isForwarded } = call;
+    const request = parseLeaveRequest(call.body), { identity: game, rematch } = lobby.game;
+    if ("refused" in request) return this.#charge(call) ? request : TOO_MANY;
+    const holder = this.#gate.holderOf(request.resume, system.unixMs());
+    if ("refused" in holder) return this.#charge(call) ? holder : TOO_MANY;
+    if (
+      this.#limitsOf(call)?.allowsLeave(call.client!.address, holder, system.clock.now()) === false
+    ) {
+      return TOO_MANY;
+    }
+    const { room, match, party } = holder;
+    const peer = await store?.route?.({ game, room, match, follows: !!rematch, isForwarded });
+    if (typeof peer === "string") return await forward(peer, "leave", call);
+    if (peer && peer.refused !== "ended") return peer;
+    const leaving = party.filter(({ seat }) => (request.seat ?? seat) === seat);
+    const staying = party.filter((member) => !leaving.includes(member));
+    const refused = lobby.leave({ ...holder, party: leaving });
+    if (refused || staying.length === 0) return refused ?? { left: true };
+    return {
+      left: true,
+      resume: this.#gate.resumeToken({ ...holder, party: staying }, system.unixMs()),
+    };
+  }
+
+  /** None for a call that is not counted. The server that passed one on has counted it. */
+  #limitsOf({ client, isExempt, isForwarded }: Call): JoinLimits | undefined {
+    return !client || isExempt || isForwarded ? undefined : this.#setup.limits;
+  }
+
+  /** `undefined` past the limit. */
+  #charge(call: Call, applicant?: Applicant): Payer | "nobody" | undefined {
+    const limits = this.#limitsOf(call), nowMs = this.#setup.system.clock.now();
+    return limits ? limits.charge(call.client!.address, applicant, nowMs) : "nobody";
   }
 
   async #place(applicant: Applicant, game: GameIdentity, call: JoinCall): Promise<JoinReply> {
-    const { store, forward } = this.#setup, { body, isForwarded } = call;
+    const { lobby, store, forward } = this.#setup, { isForwarded } = call;
+    const { room, match, create } = applicant, only = applicant.only?.match;
+    const follows = match !== undefined && !!applicant.presence && !!lobby.game.rematch;
     // Before the game is compared: another server of a fleet may run the client's version.
-    const { room, match } = applicant;
-    const peer = await store?.route?.({ game, room, match, isForwarded });
-    if (typeof peer === "string") return await forward(peer, body, call.client);
-    if (peer) return peer;
-    // Nothing waits between the comparison and the seat, so the rules cannot change in between.
-    return await (this.#refusalOfGame(game) ?? this.#admit(applicant, call));
+    const peer = await store?.route?.({ game, room, match, follows, only, create, isForwarded });
+    if (typeof peer === "string") return await forward(peer, "join", call);
+    const spent = !peer && only && !lobby.has(only) ? await lobby.endings.recall(only) : undefined;
+    // Nothing waits between the comparison and the lobby, so the rules cannot change in between.
+    const reply = peer ?? spent ??
+      await (this.#refusalOfGame(game) ?? this.#admit(applicant, call));
+    const isOver = "refused" in reply ? reply.refused === "ended" : reply.follows !== undefined;
+    if (!isOver || reply.outcome) return reply;
+    const { outcome } = await lobby.endings.recall(match ?? only!) ?? {};
+    return outcome ? { ...reply, outcome } : reply;
   }
 
-  async #admit(applicant: Applicant, call: JoinCall): Promise<JoinReply> {
-    const { lobby, store, system } = this.#setup, admitted = await lobby.admit(applicant);
-    if ("refused" in admitted) return admitted;
-    const { ticket, room, udpPort } = admitted, { match, epoch, session } = ticket;
-    const spectator = applicant.player ? undefined : applicant.spectator ?? session;
-    const holder = { ...applicant, room, match, epoch, spectator };
+  async #admit(asked: Applicant, call: JoinCall): Promise<JoinReply> {
+    const { lobby, store, system } = this.#setup, welcome = await lobby.admit(asked);
+    if ("refused" in welcome) return welcome;
+    const { ticket, room, udpPort, applicant, serial, follows, outcome } = welcome;
+    const { match, epoch, session } = ticket, seats = seatsOf(ticket);
+    const party = applicant.party.map((member, i) => ({ ...member, seat: seats[i] }));
+    const spectator = party.length > 0 ? undefined : applicant.spectator ?? session;
+    const holder = { ...applicant, party, room, match, epoch, serial, spectator };
     return {
       ticket,
       room,
       resume: this.#gate.resumeToken(holder, system.unixMs()),
       ...call.addresses(udpPort),
       fleet: store?.peers?.() ?? [],
+      ...follows && { follows },
+      ...outcome && { outcome },
     };
   }
 

@@ -1,36 +1,21 @@
-import type { PlayerIdentity } from "../../engine/game/frame.ts";
 import type { Rules } from "../../engine/game/rules.ts";
-import type { Settings } from "../../engine/game/settings.ts";
 import type { CloseReason } from "../protocol/close.ts";
-import { type JoinRefusal, refusal, serverFull } from "../protocol/join.ts";
-import { oneLine } from "../protocol/one_line.ts";
-import type { Desync, Lapse, Violation } from "../room/listener.ts";
-import type { SeatGrant } from "../room/seat.ts";
-import { Directory, type Listing, type MatchLabel, type NewRoom } from "./directory.ts";
-import type { Applicant } from "./gate.ts";
+import type { JoinRefusal } from "../protocol/join.ts";
+import type { Desync, Rematch, Violation } from "../room/listener.ts";
+import type { Applicant, Holder } from "./applicant.ts";
+import { Endings } from "./endings.ts";
+import type { Listing, MatchLabel } from "./listing.ts";
 import type { Log } from "./log.ts";
-import { type Occupancy, SeatMap } from "./seat_map.ts";
-import type { Admitted, RemoteShard, ShardListener } from "./shard/messages.ts";
-import { causeOf } from "./shard/time_limit.ts";
+import { nextMatchId } from "./match_id.ts";
+import { Reception, type Welcome } from "./reception.ts";
+import { type LobbyConfig, type Placed, Rooms, STOPPING } from "./rooms.ts";
+import { INHERITED } from "./seat_map.ts";
+import type { RemoteShard, ShardListener } from "./shard/messages.ts";
 import type { MatchResult, MatchStore, SavedMatch, StoreHost } from "./store.ts";
-import { newMatchId } from "./match_id.ts";
-import { randomName, type System } from "./system.ts";
+import type { System } from "./system.ts";
+import { Usher } from "./usher.ts";
 
-const STOPPING = refusal("unavailable", "The server is stopping. Try again soon.");
-const SESSIONS_FULL = serverFull("The server is full. Try again later.");
-const NO_TIME = refusal("unavailable", "The server is too busy to open a room. Try again later.");
-
-/** What a server's rooms are like, and how much of them it may have. */
-export interface LobbyConfig {
-  readonly game: Rules;
-  /** The operator's settings for new rooms. */
-  readonly settings: Settings;
-  /** Seats in a room, and how many of them the server's own bots take. */
-  readonly players: number;
-  readonly bots: number;
-  readonly maxRooms: number;
-  readonly maxSessions: number;
-}
+export type { LobbyConfig };
 
 type OfMatch<T> = T & { readonly match: string; readonly room: string };
 
@@ -66,64 +51,64 @@ export interface StopOptions {
   stopShards(reason: "stopped" | "restarting", detail: string): Promise<unknown>;
 }
 
-interface Placed {
-  readonly listing: Listing;
-  readonly shard: RemoteShard;
-  /** Settles once the shard runs it, or with the reason why it never will. */
-  opened: Promise<JoinRefusal | undefined>;
-}
-
 /** The owner of one server's rooms and seats. It decides, and tells the shards that run them. */
 export class Lobby {
-  /** Sessions that are open or being opened. */
-  sessions = 0;
-  #config: LobbyConfig;
+  readonly endings: Endings;
   readonly #around: LobbySurroundings;
-  readonly #directory = new Directory();
-  readonly #placed = new Map<string, Placed>();
-  /** How many rooms each shard has, or is about to. */
-  readonly #shards = new Map<RemoteShard, number>();
-  #isStopping = false;
+  readonly #rooms: Rooms;
+  readonly #usher: Usher;
+  readonly #reception: Reception;
 
   constructor(config: LobbyConfig, around: LobbySurroundings) {
-    this.#config = config;
-    this.#around = around;
+    const { system, store } = this.#around = around;
+    const endings = this.endings = new Endings((match) => store?.recall?.(match));
+    const rooms = this.#rooms = new Rooms(config, around);
+    const usher = this.#usher = new Usher(rooms, system.clock);
+    this.#reception = new Reception({ rooms, usher, endings, system, store });
   }
 
   /** What its shards must report to. */
-  readonly listener: ShardListener = {
+  readonly listener: Required<ShardListener> = {
     log: (entry) => this.#around.log(entry),
     recorded: (match, chunk) => this.#around.store?.append(match, chunk),
     finished: (result) => this.#finished(result),
     closed: (match, reason) => this.#closed(match, reason),
-    lapsed: (match, lapse) => this.#lapsed(match, lapse),
-    sessionEnded: () => void this.sessions--,
+    arrived: (match, serial) => this.#in(match, (placed) => this.#usher.arrived(placed, serial)),
+    lapsed: (match, lapse) => this.#in(match, (placed) => this.#usher.lapsed(placed, lapse)),
+    locked: (match, isLocked) => this.#in(match, ({ listing }) => listing.isLocked = isLocked),
+    rematch: (match, next) => this.#in(match, (placed) => this.#rematch(placed, next)),
+    sessionEnded: () => void this.#rooms.sessions--,
     violated: (label, violation) => this.#violated(label, violation),
     desynced: ({ id, room }, desync) => this.#around.hooks.desync({ ...desync, match: id, room }),
   };
 
   /** Gives it a place to run rooms. It needs one before anything else. */
   addShard(shard: RemoteShard): void {
-    this.#shards.set(shard, 0);
+    this.#rooms.addShard(shard);
   }
 
   get game(): Rules {
-    return this.#config.game;
+    return this.#rooms.config.game;
   }
 
   /** Changes what rooms are like from here on. Its shards must have the same game. */
   configure(config: LobbyConfig): void {
-    this.#config = config;
+    this.#rooms.config = config;
   }
 
   /** Its rooms, and who has a seat in each. */
   get rooms(): Listing[] {
-    return Array.from(this.#placed.values(), ({ listing }) => listing);
+    return this.#rooms.all.map(({ listing }) => listing);
+  }
+
+  /** Sessions that are open or being opened. */
+  get sessions(): number {
+    return this.#rooms.sessions;
   }
 
   /** Why no room can be opened now; `undefined` if one can. */
   get refusalToOpen(): JoinRefusal | undefined {
-    return this.#refusalToRun ?? this.#around.store?.refusalToOpen;
+    return this.#reception.refusalToOpen;
   }
 
   /** What its hooks have had to drop, where they count it. */
@@ -131,66 +116,45 @@ export class Lobby {
     return this.#around.hooks.report?.();
   }
 
-  get #refusalToRun(): JoinRefusal | undefined {
-    if (this.#isStopping) return STOPPING;
-    if (this.#placed.size >= this.#config.maxRooms) {
-      return serverFull("The server has all the rooms that it may have. Try again later.");
-    }
-    if (this.sessions >= this.#config.maxSessions) return SESSIONS_FULL;
-    if (this.#leastLoaded().isAvailable) return undefined;
-    return NO_TIME;
-  }
-
   /** What the store may ask of this server, which is found at these URLs. */
   storeHost({ publicUrl, peerUrl }: Pick<StoreHost, "publicUrl" | "peerUrl">): StoreHost {
-    const { log, hooks } = this.#around;
+    const { log, hooks, system } = this.#around, rooms = this.#rooms;
     return {
-      ...{ game: this.#config.game.identity, publicUrl, peerUrl, log },
-      load: () => {
-        const { sessions } = this, { openSeats } = this.#directory;
-        return { rooms: this.#placed.size, sessions, openSeats, hasRoom: !this.#refusalToRun };
-      },
+      ...{ game: this.game.identity, publicUrl, peerUrl, log },
+      load: () => ({
+        ...{ rooms: rooms.all.length, sessions: rooms.sessions, hasRoom: !rooms.refusalToRun },
+        ...rooms.directory.offer(system.clock.now()),
+      }),
       restore: (saved) => this.#restore(saved),
-      release: (match) => this.#release(match),
+      release: (match) => rooms.release(match),
+      forgoRematches: () => rooms.all.forEach((placed) => rooms.tell(placed, "forgoRematch")),
       report: (result) => hooks.result(result),
     };
   }
 
   /** Finds or opens the applicant's room, and opens a session in it. */
-  async admit(applicant: Applicant): Promise<(Admitted & { room: string }) | JoinRefusal> {
-    const { player } = applicant, choice = this.#directory.choose(applicant, this.#config);
-    const returning = applicant.match !== undefined;
-    // A match that a stopping server has closed is not over if a store will bring it back.
-    const mayReturn = this.#isStopping && this.#around.store && returning;
-    if ("refused" in choice) return mayReturn && choice.refused === "ended" ? STOPPING : choice;
-    // Nothing waits between the choice and the seat, so racing joins see each other.
-    const bots = Math.min(this.#config.bots, this.#config.players - 1);
-    const placed = "label" in choice
-      ? this.#placed.get(choice.label.id)!
-      : this.#open(choice, bots);
-    if ("refused" in placed) return placed;
-    const { listing: { label: { id: match, room }, seats }, shard } = placed;
-    const holdsSeat = player !== undefined && seats.seatOf(player.id) !== undefined;
-    if (!holdsSeat && this.sessions >= this.#config.maxSessions) return SESSIONS_FULL;
-    const grant = player && this.#give(placed, player);
-    this.sessions++;
+  admit(applicant: Applicant): Promise<Welcome | JoinRefusal> {
+    return this.#reception.admit(applicant);
+  }
 
-    const answer = await placed.opened ?? await shard.call("admit", match, { grant, returning });
-    if (typeof answer === "object" && "ticket" in answer) return { ...answer, room };
-    this.sessions--;
-    if (grant) this.#lapsed(match, grant);
-    if (answer === "closed") return refusal("unavailable", `${room} has just closed. Try again.`);
-    if (answer === "busy") {
-      return refusal("unavailable", "The server is too busy. Try again later.");
-    }
-    if (answer !== "full") return answer;
-    return refusal("full", `The room ${room} has no place for a spectator.`);
+  /** Whether a match has its room here. */
+  has(match: string): boolean {
+    return this.#rooms.get(match) !== undefined;
+  }
+
+  /** Frees the seats of a token's players, in its match or in the rematch that keeps them. */
+  leave(holder: Holder): JoinRefusal | undefined {
+    const match = this.#rooms.directory.sequelOf(holder)?.label.id ?? holder.match!;
+    const placed = this.#rooms.get(match);
+    if (placed) this.#usher.leave(placed, holder);
+    // The store will bring the match back with these seats in it.
+    else if (this.#rooms.isStopping && this.#around.store) return STOPPING;
   }
 
   /** Opens a public room in which the server's own bots play until people have come and gone. */
   async openForBots(): Promise<void> {
-    const { bots, settings } = this.#config;
-    const placed = this.#open({ name: undefined, settings }, bots);
+    const { bots, settings } = this.#rooms.config;
+    const placed = this.#reception.open({ name: undefined, settings }, bots);
     if (!("refused" in placed)) await placed.opened;
   }
 
@@ -200,7 +164,7 @@ export class Lobby {
    */
   async stop({ drainMs, stopShards }: StopOptions): Promise<void> {
     const { store, system } = this.#around;
-    this.#isStopping = true;
+    this.#rooms.isStopping = true;
     if (drainMs !== undefined && store?.drain) {
       const deadline = new AbortController();
       await store.drain(deadline.signal).finally(
@@ -211,119 +175,47 @@ export class Lobby {
     else await stopShards("stopped", "The server has stopped.");
   }
 
-  #open({ name, settings }: NewRoom, botCount: number): Placed | JoinRefusal {
-    const { refusalToOpen } = this, { system } = this.#around;
-    if (refusalToOpen) return refusalToOpen;
-    const room = name ?? randomName(system, 8);
-    const label = { id: newMatchId(system), room, isPublic: name === undefined };
-    const bots = Array.from({ length: botCount }, (_, seat) => seat);
-    const placed = this.#place(label, this.#leastLoaded(), { settings, bots, people: [] });
-    placed.opened = this.#start(placed, bots);
-    return placed;
-  }
-
-  async #start({ listing, shard }: Placed, bots: number[]): Promise<JoinRefusal | undefined> {
-    const { store, log } = this.#around, { label, settings } = listing;
-    const fields = { room: label.room, match: label.id };
-    const epoch = await store?.create(label) ?? 1;
-    if (typeof epoch !== "number") {
-      this.#forget(label.id);
-      return epoch;
-    }
-    try {
-      if (!await shard.call("open", { label, epoch, settings, bots })) {
-        this.#closed(label.id, "stopped");
-        return this.#isStopping ? STOPPING : NO_TIME;
-      }
-      log({ level: "info", event: "opened", message: `Room ${label.room}: Opened.`, fields });
-    } catch (error) {
-      const message = `Room ${label.room}: The game failed while setting up: ${oneLine(error)}`;
-      const facts = { tick: 0, stack: (error as Error).stack, cause: causeOf(error) };
-      log({ level: "error", event: "fault", message, fields: { ...fields, ...facts } });
-      this.#closed(label.id, "fault");
-      return refusal("fault", "The game failed while setting up. The server's log says why.");
-    }
+  /** What a shard says may have crossed its room's end. */
+  #in(match: string, act: (placed: Placed) => unknown): void {
+    const placed = this.#rooms.get(match);
+    if (placed) act(placed);
   }
 
   async #restore(saved: SavedMatch): Promise<void> {
-    if (this.#isStopping) throw new Error("The server is stopping.");
-    const { label, epoch } = saved, shard = this.#leastLoaded();
-    // Counted at once, or rooms that are restored together would all go to one shard.
-    this.#count(shard, 1);
-    const restored = await shard.call("restore", saved).finally(() => this.#count(shard, -1));
-    for (const { id } of restored.people) this.#unseatElsewhere(id);
-    this.#place(label, shard, restored);
-    const { tick } = restored, fields = { room: label.room, match: label.id, epoch, tick };
-    const message = `Room ${label.room}: Restored on tick ${tick}.`;
-    this.#around.log({ level: "info", event: "restored", message, fields });
+    await this.#rooms.restore(saved, (placed) => this.#usher.reopen(placed));
   }
 
-  async #release(match: string): Promise<void> {
-    const placed = this.#placed.get(match);
-    await placed?.opened;
-    await placed?.shard.call("close", match, "restarting", "The match is moving.");
-  }
-
-  /** The shard with the fewest rooms, of those that are available if any is. */
-  #leastLoaded(): RemoteShard {
-    const byRooms = [...this.#shards].sort(([, a], [, b]) => a - b).map(([shard]) => shard);
-    return byRooms.find((shard) => shard.isAvailable) ?? byRooms[0];
-  }
-
-  #count(shard: RemoteShard, rooms: number): void {
-    this.#shards.set(shard, this.#shards.get(shard)! + rooms);
-  }
-
-  #place(label: MatchLabel, shard: RemoteShard, room: Occupancy & { settings: Settings }): Placed {
-    const seats = new SeatMap(this.#config.players, room);
-    const listing = this.#directory.add(label, room.settings, seats);
-    const placed = { listing, shard, opened: Promise.resolve(undefined) };
-    this.#placed.set(label.id, placed);
-    this.#count(shard, 1);
-    return placed;
-  }
-
-  #forget(match: string): void {
-    const placed = this.#placed.get(match);
-    if (!placed) return;
-    this.#placed.delete(match);
-    this.#directory.delete(placed.listing);
-    this.#count(placed.shard, -1);
-  }
-
-  /** The directory has seen to it that there is a seat. */
-  #give({ listing: { seats } }: Placed, player: PlayerIdentity): SeatGrant {
-    if (seats.seatOf(player.id) === undefined) this.#unseatElsewhere(player.id);
-    return seats.give(player)!;
-  }
-
-  /** One player holds one seat. */
-  #unseatElsewhere(player: string): void {
-    const former = this.#directory.roomOf(player);
-    if (former) this.#unseat(former.label.id, player, "removed", "You joined another room.");
-  }
-
-  #lapsed(match: string, lapse: Lapse): void {
-    const player = this.#placed.get(match)?.listing.seats.holderOf(lapse);
-    if (player !== undefined) this.#unseat(match, player, "left", "The seat was given up.");
-  }
-
-  #unseat(match: string, player: string, reason: "left" | "removed", detail: string): void {
-    const { listing, shard, opened } = this.#placed.get(match)!;
-    const seat = listing.seats.takeBack(player);
-    if (seat === undefined) return;
-    // Behind `opened`, as every admission is, so that it cannot overtake the grant that it undoes.
-    opened.then(() => shard.call("unseat", match, seat, reason, detail)).catch(ignoreDeadWorker);
+  /**
+   * The next match takes the name here in the same turn, and in a fleet before the old one closes,
+   * so no other room can have it in between. If there can be none, the old one closes all the same.
+   */
+  async #rematch(old: Placed, { settings, people, watchers }: Rematch): Promise<void> {
+    const rooms = this.#rooms, { system, store } = this.#around;
+    const { label, seats, removed } = old.listing;
+    const grants = people.filter(({ seat, player }) => seats.seatOf(player.id) === seat)
+      .map(({ seat, ...member }) => ({ ...member, index: seat, serial: INHERITED }));
+    let refused = rooms.isStopping ? STOPPING : store?.refusalToOpen;
+    rooms.forget(label.id);
+    if (!refused) {
+      const id = nextMatchId(system, label.id);
+      const next = rooms.open({ label: { ...label, id }, settings, bots: seats.bots, grants });
+      Object.assign(next.listing, { removed, watchers });
+      this.#usher.recallBots(next);
+      refused = await next.opened;
+    }
+    const detail = refused ? `There can be no rematch. ${refused.message}` : "The match is over.";
+    rooms.tell(old, "close", "finished", detail);
   }
 
   #closed(match: string, reason: CloseReason): void {
-    this.#forget(match);
-    this.#around.store?.close(match, reason);
+    if (reason !== "restarting") this.endings.spend(match);
+    this.#rooms.closed(match, reason);
   }
 
   #finished(result: MatchResult): void {
-    const { store, hooks } = this.#around, placed = this.#placed.get(result.match);
-    if (placed) placed.listing.isFinished = true;
+    const { store, hooks } = this.#around;
+    this.#in(result.match, ({ listing }) => listing.isFinished = true);
+    this.endings.add(result.match, result);
     if (store) store.finish(result);
     else hooks.result(result);
   }
@@ -331,16 +223,14 @@ export class Lobby {
   #violated({ id: match, room }: MatchLabel, violation: Violation): void {
     const { player, seat } = violation, { hooks, log } = this.#around;
     const remove = (reason = "You were removed from this match."): void => {
-      const listing = this.#placed.get(match)?.listing;
+      const listing = this.#rooms.directory.sequelOf({ room, match }) ??
+        this.#rooms.get(match)?.listing;
       if (!listing || listing.removed.has(player)) return;
-      this.#directory.bar(listing, player);
-      this.#unseat(match, player, "removed", String(reason));
+      listing.bar(player);
+      this.#usher.unseat(this.#rooms.get(listing.label.id)!, player, "removed", String(reason));
       const message = `Room ${room}: Removed the player in seat ${seat}: ${reason}`;
       log({ level: "warn", event: "removed", message, fields: { room, match, seat, player } });
     };
     hooks.violation({ ...violation, match, room, remove });
   }
 }
-
-/** A worker's death is reported once, by whoever started it. */
-function ignoreDeadWorker(): void {}

@@ -8,7 +8,7 @@ import type { CloseReason } from "../protocol/close.ts";
 import type { JoinRefusal } from "../protocol/join.ts";
 import type { Build } from "../record/build.ts";
 import type { Chunk, Recorder } from "../record/recorder.ts";
-import type { MatchLabel } from "./directory.ts";
+import type { MatchLabel, Offer } from "./directory.ts";
 import type { Log } from "./log.ts";
 
 export type { Chunk, MatchLabel, Recorder };
@@ -21,11 +21,12 @@ export interface MatchResult {
   readonly room: string;
   /** The tick on which the game called `finish`. */
   readonly tick: number;
-  /** Who held a seat then. */
+  /** Who held a seat then, and in a game with teams on which. */
   readonly players: readonly {
     readonly seat: number;
     readonly id: string;
     readonly name: string;
+    readonly team?: string;
   }[];
   /** What the game's `result` gave, as JSON keeps it. */
   readonly result: unknown;
@@ -49,13 +50,11 @@ export interface StoreHost {
   readonly peerUrl: string;
   readonly log: Log;
   /** How busy it is. */
-  load(): {
+  load(): Offer & {
     readonly rooms: number;
     readonly sessions: number;
     /** Whether it would run another room, if the store could keep it. */
     readonly hasRoom: boolean;
-    /** Free seats in public rooms. */
-    readonly openSeats: number;
   };
   /** Runs a saved match here. Rejects, with the reason, if it cannot, or is stopping. */
   restore(saved: SavedMatch): Promise<void>;
@@ -64,6 +63,8 @@ export interface StoreHost {
    * been given the last chunk and `close(match, "restarting")`.
    */
   release(match: string): Promise<void>;
+  /** Has each of its rooms close with its match, for a stop that must wait for them. */
+  forgoRematches?(): void;
   /**
    * Hands a durable result to the operator's hook, again and again until the hook succeeds. False
    * if the server stopped first.
@@ -79,6 +80,12 @@ export interface JoinTarget {
   readonly room: string | undefined;
   /** The match that it returns to, if any. Such a join opens no room. */
   readonly match: string | undefined;
+  /** Whether it goes on to a rematch of that, if there is one. */
+  readonly follows?: boolean;
+  /** The match that its admission names, which it would open. */
+  readonly only?: string;
+  /** False for another join that opens no room. */
+  readonly create?: boolean;
   /** Whether another server has passed it on already. If so, it is not passed on again. */
   readonly isForwarded: boolean;
 }
@@ -125,6 +132,11 @@ export interface MatchStore {
    * `undefined` if it is this server's to answer. Ask before refusing a client for its version.
    */
   route?(target: JoinTarget): Promise<string | JoinRefusal | undefined>;
+  /**
+   * What to tell someone who asks for a match that has no room: `ended`, with its outcome if it had
+   * one; or that the store cannot say now. `undefined` if the store knows of no end.
+   */
+  recall?(match: string): Promise<JoinRefusal | undefined>;
   /** For a fleet: the `publicUrl`s of its servers, this one's first. */
   peers?(): readonly string[];
   /**

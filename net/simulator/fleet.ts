@@ -2,9 +2,10 @@ import type { Game, Schema } from "../../engine/game/contract.ts";
 import { Random } from "../../engine/math/random.ts";
 import { signAdmission } from "../lobby/admission.ts";
 import { type Clock, within } from "../lobby/clock.ts";
+import type { Replies } from "../lobby/joins.ts";
 import type { LogEntry } from "../lobby/log.ts";
 import type { MatchResult } from "../lobby/store.ts";
-import { type JoinReply, refusal } from "../protocol/join.ts";
+import { type JoinRefusal, refusal } from "../protocol/join.ts";
 import { type MachineSurroundings, type ServerSettings, SimulatedMachine } from "./machine.ts";
 import { plainCipher } from "./plain_cipher.ts";
 import { SimulatedPlayer } from "./player.ts";
@@ -61,7 +62,7 @@ export class SimulatedFleet<T extends Schema = Schema> {
     this.#around = {
       ...{ game, clock, random, leaseMs, registry: this.registry },
       settings: { ...settings, secret: SECRET, room: { cipher: plainCipher, ...room } },
-      forward: (...request) => this.#forward(...request),
+      forwarder: (clock) => (url, path, { body }) => this.#forward(url, { path, body }, clock()),
       log: (entry, { url }) => this.log.push({ ...entry, url }),
       offer: (result) => {
         this.offered.push(result);
@@ -99,12 +100,16 @@ export class SimulatedFleet<T extends Schema = Schema> {
   }
 
   /** A peer that is paused still gets the join, when it wakes, long after the asker has given up. */
-  async #forward(peerUrl: string, body: string, clock: Clock): Promise<JoinReply> {
+  async #forward<P extends keyof Replies>(
+    peerUrl: string,
+    { path, body }: { path: P; body: string },
+    clock: Clock,
+  ): Promise<Replies[P] | JoinRefusal> {
     const peer = this.#machineAt(peerUrl), server = peer?.server;
     const travel = (to: Clock) => to.sleep(this.#around.random.float() * PEER_DELAY_MS);
-    const ask = async (): Promise<JoinReply> => {
+    const ask = async () => {
       if (server) await travel(peer.clock);
-      const reply = server?.isServing ? await server.join(body, true) : UNREACHABLE;
+      const reply = server?.isServing ? await server[path](body, true) as Replies[P] : UNREACHABLE;
       await travel(clock);
       return reply;
     };

@@ -2,10 +2,10 @@ import type { Game } from "../../engine/game/contract.ts";
 import type { Random } from "../../engine/math/random.ts";
 import type { Clock } from "../lobby/clock.ts";
 import { Fleet } from "../lobby/fleet/fleet.ts";
+import type { Forward } from "../lobby/joins.ts";
 import type { Log, LogEntry } from "../lobby/log.ts";
 import { Journal } from "../lobby/matches/journal.ts";
 import type { MatchResult, MatchStore } from "../lobby/store.ts";
-import type { JoinReply } from "../protocol/join.ts";
 import type { Build } from "../record/build.ts";
 import { SimulatedServer, type SimulatedServerOptions } from "./server.ts";
 import type { SimulatedDisk } from "./stores/disk.ts";
@@ -26,7 +26,8 @@ export interface MachineSurroundings {
   readonly registry: SimulatedRegistry | undefined;
   readonly leaseMs: number;
   readonly settings: ServerSettings;
-  forward(peerUrl: string, body: string, clock: Clock): Promise<JoinReply>;
+  /** The way to the other servers, for a process with this clock. */
+  forwarder(clock: () => Clock): Forward;
   /** Offers the game's backend a result. False if it is not taken. */
   offer(result: MatchResult): boolean;
   log(entry: LogEntry, machine: SimulatedMachine): void;
@@ -79,7 +80,7 @@ export class SimulatedMachine {
       ...{ ...around.settings, url: this.url, seed: around.random.bits(), log },
       clock: this.#pausable(around.clock),
       store: (clock) => this.#openStore(this.clock = clock, log),
-      forward: (peerUrl, body) => around.forward(peerUrl, body, this.clock),
+      forward: around.forwarder(() => this.clock),
       hooks: { result: (result) => this.#report(result) },
     });
     if (build) server.store!.setBuild(this.clock.sleep(bundleMs).then(() => build));

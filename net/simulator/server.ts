@@ -3,7 +3,7 @@ import { rulesOf } from "../../engine/game/rules.ts";
 import { resolveSettings } from "../../engine/game/settings.ts";
 import { Random } from "../../engine/math/random.ts";
 import type { Clock } from "../lobby/clock.ts";
-import { Joins } from "../lobby/joins.ts";
+import { type Forward, Joins } from "../lobby/joins.ts";
 import { Lobby, type LobbyConfig, type LobbyHooks } from "../lobby/lobby.ts";
 import type { Log } from "../lobby/log.ts";
 import { DEFAULT_MAX_STEP_MS } from "../lobby/shard/time_limit.ts";
@@ -11,6 +11,7 @@ import type { MatchStore } from "../lobby/store.ts";
 import type { System } from "../lobby/system.ts";
 import { sessionOf } from "../protocol/encryption.ts";
 import { type JoinReply, refusal } from "../protocol/join.ts";
+import type { LeaveReply } from "../protocol/leave.ts";
 import type { Path } from "../room/address_check.ts";
 import { DEFAULT_ROOM_OPTIONS, type RoomOptions } from "../room/room_options.ts";
 import { SimulatedShard } from "./shard.ts";
@@ -32,8 +33,8 @@ export interface SimulatedServerOptions extends Partial<Omit<LobbyConfig, "game"
   readonly secret?: string;
   /** Makes its store, with the clock that stops when the process is killed. */
   readonly store?: (clock: Clock) => MatchStore;
-  /** Carries a join to another server. */
-  readonly forward?: (peerUrl: string, body: string) => Promise<JoinReply>;
+  /** Carries a join or a goodbye to another server. */
+  readonly forward?: Forward;
   readonly hooks?: Partial<LobbyHooks>;
   readonly log?: Log;
 }
@@ -91,6 +92,11 @@ export class SimulatedServer {
   join(body: string, isForwarded = false): Promise<JoinReply> {
     const addresses = () => ({ udp: { host: this.url, port: 1 }, webSocket: "ws://none" });
     return this.#joins.answer({ body, isForwarded, addresses });
+  }
+
+  /** Answers a goodbye's body. */
+  leave(body: string, isForwarded = false): Promise<LeaveReply> {
+    return this.#joins.leave({ body, isForwarded });
   }
 
   receive(datagram: Uint8Array, path: Path): void {

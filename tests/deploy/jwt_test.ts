@@ -55,7 +55,7 @@ Deno.test("a JWT may have padded parts, of any length", () => {
   for (const sub of ["?", "??", "???", "~~~~"]) {
     const signed = `${pad('{"alg": "HS256"}')}.${pad(JSON.stringify({ sub, exp: NOW + 1 }))}`;
     const token = `${signed}.${pad(createHmac("sha256", SECRET).update(signed).digest())}`;
-    assertEquals(show(token).player.id, sub);
+    assertEquals(show(token).party[0].player.id, sub);
   }
 });
 
@@ -65,7 +65,7 @@ Deno.test("a JWT is in force when jose says so, and no change to it is believed"
   for (const exp of [0, NOW - 1, NOW, NOW + 1]) {
     for (const nbf of [undefined, NOW - 1, NOW, NOW + 6]) {
       const token = await sign({ exp, nbf });
-      assertEquals("player" in show(token), await joseTakes(token), `exp ${exp}, nbf ${nbf}`);
+      assertEquals("party" in show(token), await joseTakes(token), `exp ${exp}, nbf ${nbf}`);
     }
   }
   const token = await sign({});
@@ -109,8 +109,8 @@ Deno.test("a secret works as it was saved, and as it was meant", async () => {
     .concat(`"${SECRET}"`, `'${SECRET}'\r`, `\ufeff${SECRET}`);
   for (const secret of saved) {
     for (const backends of [secret, SECRET, `${SECRET}\n`]) {
-      assert(show(admit("ann", { expiresAtMs: 2e12 }, backends), secret).player);
-      assert(show(await sign({}, {}, encodeText(backends)), secret).player);
+      assert(show(admit("ann", { expiresAtMs: 2e12 }, backends), secret).party);
+      assert(show(await sign({}, {}, encodeText(backends)), secret).party);
     }
   }
   // What is left of a long secret may be short enough to guess.

@@ -9,7 +9,7 @@ import { until } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const SCHOOL = "192.0.2.1";
-const holder = (id) => ({ player: id && { id }, room: "r", match: "m" });
+const holder = (id) => ({ party: id ? [{ player: { id } }] : [], room: "r", match: "m" });
 
 Deno.test("each who returns has an allowance of their own, and no more", () => {
   const limits = new JoinLimits(120, 15_000);

@@ -144,6 +144,8 @@ function randomCall(random: Random, model: RegistryModel): Call {
     pick<Call>(["retire", me, of, pick("why", undefined)], ["standingOf", me, match]),
     pick<Call>(
       ["resign", me],
+      ["inscribe", me, [{ match: mostly("m4", match), text: pick("", "{}"), keepMs: LONG_MS }]],
+      ["epitaphOf", pick("m4", match)],
       ["keepBuild", pick(...BUILDS).hash],
       ["writeBuild", me, pick(...BUILDS)],
       ["readBuild", pick(...BUILDS).hash],

@@ -83,7 +83,7 @@ function lastTickOf(replay: Uint8Array): number {
 const takenOver = (heir: Member) => until("a takeover", () => heir.restored[0]);
 
 fleetTest(
-  "the stream is trimmed at each checkpoint, and nothing is left of a match that ends",
+  "the stream is trimmed at each checkpoint, and only an epitaph is left of a match that ends",
   async (scene) => {
     const { redis } = scene, owner = await scene.start();
     await owner.open(early);
@@ -94,7 +94,7 @@ fleetTest(
     assertEquals(await redis.command<number>("XLEN", await redis.key("journal:match-1")), 1);
     assertEquals(await redis.key("archive:match-1"), undefined);
     owner.store.close("match-1", "finished");
-    await until("no keys", async () => `${await redis.keys()}` === "era,leases,servers");
+    await until("no keys", async () => `${await redis.keys()}` === "ended:match-1,era,leases,servers");
   },
 );
 
@@ -119,7 +119,7 @@ fleetTest(
     old.mend();
     await old.logged("fenced");
     assertEquals([old.released, old.reported], [["match-1"], []]);
-    assertEquals(await scene.redis.keys(), ["era", "leases", "match:match-1", "servers"]);
+    assertEquals(await scene.redis.keys(), ["ended:match-1", "era", "leases", "match:match-1", "servers"]);
   },
 );
 

@@ -128,7 +128,7 @@ Deno.test("a wrong resume token harms nothing, and then the right one works", as
 
 Deno.test("a resume token lasts a day", () => {
   const gate = new Gate({ secret: undefined, resumeKey: new Uint8Array(32), newPlayerId: String });
-  const resume = gate.resumeToken({ player: undefined, room: "r", match: "m" }, 0);
+  const resume = gate.resumeToken({ party: [], room: "r", match: "m" }, 0);
   assert(!("refused" in gate.identify({ game, resume }, 86_399_999)));
   assert("refused" in gate.identify({ game, resume }, 86_400_000));
 });

@@ -30,8 +30,9 @@ Deno.test("rooms, seats and spectators have limits", async () => {
   using ann = await play(server, { room: "a" });
   assertEquals(await outcome(server, { room: "b" }), "full");
   assertEquals((await http(server, "/readyz")).status, 503);
+  using _bob = await play(server, { room: "a" });
+  assertEquals(await outcome(server, { room: "a", spectate: true }), "granted");
   for (const spectate of [false, true]) {
-    assertEquals(await outcome(server, { room: "a", spectate }), "granted");
     assertEquals(await outcome(server, { room: "a", spectate }), "full");
   }
   await playsOn(ann);

@@ -145,15 +145,14 @@ Deno.test("a player who joins two rooms at once holds one seat", async () => {
   }
 });
 
-Deno.test("a room closes when its last person has gone, whatever bots and spectators remain", async () => {
+Deno.test("a room closes when its last person has gone, whatever bots remain", async () => {
   for (const bots of [0, 2]) {
     const { clock, server, join, seating } = await openServer(1, { bots });
-    const ann = join("ann", "den"), watcher = join("eve", "den", true);
+    const ann = join("ann", "den");
     await clock.run(2000);
     assertEquals(seating(), { den: { ann: bots } });
     ann.leave();
     await clock.run(5000);
-    assertEquals(watcher.client.closed, { reason: "finished", detail: "The last player left." });
     assertEquals([seating(), server.lobby.sessions, server.shards[0].sessions], [{}, 0, 0]);
   }
 });

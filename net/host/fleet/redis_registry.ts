@@ -7,6 +7,7 @@ import {
   type BeatOptions,
   type Census,
   type Claim,
+  type Epitaph,
   type Former,
   KEEP_BUILD_MS,
   KEEP_MS,
@@ -163,7 +164,8 @@ class RedisRegistry implements Registry {
   }
 
   create(me: string, of: Ownership): Promise<number> {
-    return this.#run("create", me, keysOf(of), [of.match, of.room, of.needs, of.fence]);
+    const keys = [...keysOf(of), `ended:${of.match}`];
+    return this.#run("create", me, keys, [of.match, of.room, of.needs, of.fence]);
   }
 
   async revive(me: string, of: Ownership): Promise<boolean> {
@@ -208,6 +210,16 @@ class RedisRegistry implements Registry {
   async standingOf(me: string, match: string): Promise<Standing> {
     const reply = await this.#run<number[]>("standing", me, [`match:${match}`], [match]);
     return { fence: reply[0], isRetired: reply[1] === 1, isInDoubt: reply[2] === 1 };
+  }
+
+  async inscribe(me: string, epitaphs: readonly Epitaph[]): Promise<void> {
+    const args = epitaphs.flatMap(({ match, text, keepMs }) => [match, text, keepMs]);
+    await this.#run("inscribe", me, epitaphs.map(({ match }) => `ended:${match}`), args);
+  }
+
+  async epitaphOf(match: string): Promise<string | undefined> {
+    const text = await this.#send<Uint8Array | null>(["GET", `${this.#prefix}ended:${match}`]);
+    return text ? decodeText(text) : undefined;
   }
 
   async resign(me: string): Promise<void> {

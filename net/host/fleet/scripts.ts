@@ -98,6 +98,7 @@ if namesake and not need("match", namesake) then return undeclared() end
 -- A name is free once its match has closed, which that match's owner knows before Redis does.
 local holder = namesake and get(namesake, "owner")
 if get(id, "fence") or holder and holder ~= me then return 0 end
+if redis.call("EXISTS", key("ended", id)) == 1 then return 0 end
 local fence = fenceAfter(ARGV[6])
 redis.call("SET", key("name", room), id)
 own(id, fence, room, ARGV[5])
@@ -187,6 +188,11 @@ return 1`,
 local fence, room = get(ARGV[3], "fence", "room")
 local isRetired = fence and not room
 return { tonumber(fence) or 0, isRetired and 1 or 0, room and isInDoubt(ARGV[3]) and 1 or 0 }`,
+
+  // Three arguments for each epitaph.
+  inscribe: `${FOR_MEMBERS}
+for i = 3, #ARGV, 3 do redis.call("SET", key("ended", ARGV[i]), ARGV[i + 1], "PX", ARGV[i + 2], "NX") end
+return 1`,
 
   // A script only so that a full Redis takes it: no replay is sent before its builds.
   writeBuild: `${LIBRARY}

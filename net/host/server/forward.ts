@@ -1,7 +1,8 @@
-// How one server of a fleet passes a join on to another.
+// How one server of a fleet passes a join or a goodbye on to another.
 import { encodeText } from "../../../engine/state/text.ts";
-import { type JoinReply, parseJoinReply, refusal } from "../../protocol/join.ts";
-import type { JoinClient } from "../../lobby/joins.ts";
+import { type JoinRefusal, parseJoinReply, refusal } from "../../protocol/join.ts";
+import { parseLeaveReply } from "../../protocol/leave.ts";
+import type { Call, JoinClient, Replies } from "../../lobby/joins.ts";
 import { digest, isFailure, readToken, signToken } from "../../lobby/signed_token.ts";
 
 /** Proves that a server with the secret has already held this join to its limits. */
@@ -10,13 +11,17 @@ export const FORWARD_HEADER = "x-tickwire-forward";
 export const CLOCK_SKEW_MS = 60_000;
 const TIMEOUT_MS = 2000;
 
-/** Posts a join's `body` to a peer, and gives its reply. */
-export async function forwardJoin(
+const PARSERS: { [P in keyof Replies]: (text: string) => Replies[P] } = {
+  join: parseJoinReply,
+  leave: parseLeaveReply,
+};
+
+/** Posts a request's `body` to a peer, and gives its reply. */
+export async function forward<P extends keyof Replies>(
   peerUrl: string,
-  body: string,
-  secret: string,
-  client?: JoinClient,
-): Promise<JoinReply> {
+  path: P,
+  { body, client, secret }: Pick<Call, "body" | "client"> & { readonly secret: string },
+): Promise<Replies[P] | JoinRefusal> {
   const claims = { body: digest(body), client, expiresAtMs: Date.now() + CLOCK_SKEW_MS };
   const proof = signToken(encodeText(secret), "forward", claims);
   const headers = { "content-type": "application/json", [FORWARD_HEADER]: proof };
@@ -24,8 +29,8 @@ export async function forwardJoin(
   const timeout = new AbortController(), timer = setTimeout(() => timeout.abort(), TIMEOUT_MS);
   try {
     const request = { method: "POST", headers, body, signal: timeout.signal };
-    const response = await fetch(`${peerUrl}/join`, { ...request, redirect: "error" });
-    const reply = parseJoinReply(await response.text());
+    const response = await fetch(`${peerUrl}/${path}`, { ...request, redirect: "error" });
+    const reply = PARSERS[path](await response.text());
     return "refused" in reply && reply.refused === "malformed" ? unreachable : reply;
   } catch {
     return unreachable;

@@ -1,7 +1,14 @@
-import { encodeJoinReply, type JoinReply, refusal, statusOf } from "../../protocol/join.ts";
+import {
+  encodeJoinReply,
+  type JoinRefusal,
+  type JoinReply,
+  refusal,
+  statusOf,
+} from "../../protocol/join.ts";
+import type { LeaveReply } from "../../protocol/leave.ts";
 import { Caller, isLoopback } from "../../lobby/access.ts";
 import type { JoinLimits } from "../../lobby/join_limits.ts";
-import type { IsStale, Joins } from "../../lobby/joins.ts";
+import type { IsStale, JoinCall, Joins } from "../../lobby/joins.ts";
 import type { Lobby } from "../../lobby/lobby.ts";
 import { TokenBucket } from "../../protocol/token_bucket.ts";
 import { oneLine } from "../errors.ts";
@@ -85,9 +92,9 @@ export class Routes implements HttpHandler {
 
   async #route(request: Incoming, caller: Caller): Promise<Response> {
     const { lobby, shards } = this.#parts, path = pathOf(request);
-    if (path === "/join") return await this.#join(request, caller);
+    if (path === "/join" || path === "/leave") return await this.#post(path, request, caller);
     if (request.method !== "GET" && request.method !== "HEAD") {
-      return text(405, "Only /join takes anything but GET.", { allow: "GET, HEAD" });
+      return text(405, "Only /join and /leave take anything but GET.", { allow: "GET, HEAD" });
     }
     switch (path) {
       case "/healthz":
@@ -124,7 +131,7 @@ export class Routes implements HttpHandler {
     return headers;
   }
 
-  async #join(request: Incoming, caller: Caller): Promise<Response> {
+  async #post(path: "/join" | "/leave", request: Incoming, caller: Caller): Promise<Response> {
     const headers = this.#sharedHeaders(caller);
     if (request.method === "OPTIONS" && headers.has("access-control-allow-origin")) {
       headers.set("access-control-allow-methods", "POST");
@@ -134,16 +141,20 @@ export class Routes implements HttpHandler {
     }
     const forbidden = caller.refusalToPlay(this.#allowedOrigins);
     if (!forbidden && request.method !== "POST") {
-      return text(405, "Join with a POST.", { allow: "POST" });
+      return text(405, `${path === "/join" ? "Join" : "Leave"} with a POST.`, { allow: "POST" });
     }
-    const reply = forbidden ?? await this.#answer(request, caller);
-    this.#note(reply, caller);
+    const { joins } = this.#parts, call = forbidden ?? await this.#callOf(request, caller);
+    const reply = "refused" in call
+      ? call
+      : await (path === "/join" ? joins.answer(call) : joins.leave(call));
+    if (path === "/join") this.#note(reply, caller);
     headers.set("content-type", "application/json");
     if ("refused" in reply && reply.retry) headers.set("retry-after", "1");
-    return new Response(encodeJoinReply(reply), { status: statusOf(reply), headers });
+    const body = "left" in reply ? JSON.stringify(reply) : encodeJoinReply(reply);
+    return new Response(body, { status: statusOf(reply), headers });
   }
 
-  async #answer(request: Incoming, caller: Caller): Promise<JoinReply> {
+  async #callOf(request: Incoming, caller: Caller): Promise<JoinCall | JoinRefusal> {
     const { maxRequestBytes } = this.#config, body = await request.body(maxRequestBytes);
     if (body === undefined) {
       return refusal(
@@ -151,20 +162,20 @@ export class Routes implements HttpHandler {
         `A join must arrive whole, and have at most ${maxRequestBytes} bytes.`,
       );
     }
-    const { secret, maxJoinsPerMinute } = this.#config, { joins, whereabouts } = this.#parts;
+    const { secret, maxJoinsPerMinute } = this.#config, { whereabouts } = this.#parts;
     const forwarded = readForward(request.headers.get(FORWARD_HEADER), body, secret);
     const client = forwarded?.client ??
       { address: caller.address, entrance: whereabouts.entranceOf(caller) };
-    return await joins.answer({
+    return {
       body,
       client,
       isForwarded: forwarded !== undefined,
       isExempt: maxJoinsPerMinute === undefined && caller.isOnThisMachine,
       addresses: (udpPort) => whereabouts.forSession(caller, client.entrance, udpPort),
-    });
+    };
   }
 
-  #note(reply: JoinReply, { address }: Caller): void {
+  #note(reply: JoinReply | LeaveReply, { address }: Caller): void {
     const outcome = "refused" in reply ? reply.refused : "granted";
     this.#outcomes[outcome] = (this.#outcomes[outcome] ?? 0) + 1;
     if (!("refused" in reply) || !this.#refusalsLogged.take(1, performance.now())) return;

@@ -10,7 +10,7 @@ import { flushLog } from "../log.ts";
 import type { Whereabouts } from "./addresses.ts";
 import { bind, type Bound } from "./bind.ts";
 import type { Config } from "./config.ts";
-import { forwardJoin } from "./forward.ts";
+import { forward } from "./forward.ts";
 import type { Hooks } from "./hooks.ts";
 import { machine } from "./machine.ts";
 import { PER_ADDRESS } from "./numbers.ts";
@@ -118,7 +118,7 @@ export class RunningServer {
     });
     const joins = new Joins({
       ...{ secret, system: machine, lobby, store, isStale, limits },
-      forward: (peerUrl, body, client) => forwardJoin(peerUrl, body, secret!, client),
+      forward: (peerUrl, path, call) => forward(peerUrl, path, { ...call, secret: secret! }),
     });
     const parts = { joins, lobby, shards, whereabouts, tunnels, store, openSite, isStale, log };
     listener.handler = new Routes(config, { ...parts, limits });

@@ -73,7 +73,7 @@ export function workerShard(
   worker.onmessage = ({ data }: MessageEvent<FromWorker[]>) => {
     for (const message of data) {
       if ("event" in message) {
-        Reflect.apply(listener[message.event], listener, message.args);
+        Reflect.apply(listener[message.event]!, listener, message.args);
         continue;
       }
       if (message.error) waiting.get(message.id)?.reject(Object.assign(new Error(), message.error));

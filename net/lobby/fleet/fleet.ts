@@ -19,6 +19,7 @@ import type {
 import { Adoption, type FleetParts } from "./adoption.ts";
 import { BuildExchange } from "./build_exchange.ts";
 import { Company } from "./company.ts";
+import { Epitaphs } from "./epitaphs.ts";
 import { drain, releaseFenced } from "./handover.ts";
 import { LocalCopies, matchLost } from "./local_copies.ts";
 import { Membership } from "./membership.ts";
@@ -44,6 +45,7 @@ export class Fleet implements MatchStore {
   readonly #options: FleetOptions;
   readonly #client: RegistryClient;
   readonly #builds: StoredBuilds | undefined;
+  readonly #epitaphs: Epitaphs;
   readonly #mishaps = new Mishaps();
   /** These are there once it has started. */
   #parts!: FleetParts;
@@ -55,6 +57,7 @@ export class Fleet implements MatchStore {
   constructor(options: FleetOptions) {
     const { disk, clock, log } = this.#options = options;
     this.#client = new RegistryClient({ ...options, log: this.#mishaps.counting(log) });
+    this.#epitaphs = new Epitaphs(this.#client, clock);
     this.#builds = disk && new StoredBuilds(disk, clock, log);
   }
 
@@ -115,6 +118,10 @@ export class Fleet implements MatchStore {
     return this.#router.route(target);
   }
 
+  recall(match: string): Promise<JoinRefusal | undefined> {
+    return this.#epitaphs.recall(match);
+  }
+
   peers(): readonly string[] {
     const { host, membership } = this.#parts, others = membership.others.map((it) => it.publicUrl);
     return [...new Set([host.publicUrl, ...others])].slice(0, MAX_FLEET_ADDRESSES);
@@ -148,7 +155,7 @@ export class Fleet implements MatchStore {
     const copies = disk && new LocalCopies(disk, host, clock);
     const exchange = builds && new BuildExchange(client, builds, { clock, log });
     const owned = new OwnedMatches(client, {
-      ...{ gameName: host.game.name, clock, transfers, copies },
+      ...{ gameName: host.game.name, clock, transfers, copies, epitaphs: this.#epitaphs },
       areBuildsShared: () => exchange?.areShared(matches.namedBuilds) ?? true,
     });
     const matches: LifeCycle = new LifeCycle(owned, { host, clock, tasks, builds });
@@ -164,6 +171,7 @@ export class Fleet implements MatchStore {
   async #beat(): Promise<void> {
     await this.#parts.membership.beat();
     releaseFenced(this.#parts);
+    this.#epitaphs.keepUp(this.#parts.roll.era);
     if (!this.#stopBeating) return;
     this.#upkeep ??= this.#keepUp().finally(() => this.#upkeep = undefined);
   }

@@ -28,7 +28,10 @@ export async function drain(parts: FleetParts, clock: Clock, deadline: AbortSign
       // Rooms with no one in them need not be waited for. They stay in the registry.
       if (host.load().sessions === 0) break;
       const message = "No other server can take this one's rooms, so it finishes their matches.";
-      if (!hasSaidSo) log({ level: "info", event: "draining", message });
+      if (!hasSaidSo) {
+        log({ level: "info", event: "draining", message });
+        host.forgoRematches?.();
+      }
       hasSaidSo = true;
     }
     await clock.sleep(DRAIN_POLL_MS);

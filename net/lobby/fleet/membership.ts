@@ -125,7 +125,11 @@ export class Membership {
     if (target.isForwarded) return self;
     const members = [self, ...this.others].map((member) => {
       const { joins = 0, seats = 0 } = expected.get(member.id) ?? {};
-      return { ...member, sessions: member.sessions + joins, openSeats: member.openSeats + seats };
+      const { sessions, provenLoad, quietSeats = 0 } = member;
+      return {
+        ...{ ...member, sessions: sessions + joins, quietSeats: quietSeats + seats },
+        provenLoad: provenLoad === undefined ? undefined : provenLoad + joins,
+      };
     });
     const chosen = chooseServer(members, target) ?? self;
     const { joins = 0, seats = 0 } = expected.get(chosen.id) ?? {};

@@ -1,3 +1,4 @@
+import type { MatchOutcome } from "../../protocol/join.ts";
 import { concatBytes } from "../../record/container.ts";
 import type { Chunk } from "../../record/recorder.ts";
 import type { Ownership, Segment, Snapshot } from "./registry.ts";
@@ -16,6 +17,7 @@ export class Mirror implements Ownership {
   needs: string;
   /** Why it was given up, if it was. */
   cause: string | undefined;
+  outcome: MatchOutcome | undefined;
   /** Set once it is leaving, when the registry may refuse a write: what only its file will get. */
   postscript: Chunk[] | undefined;
   /** Whether a write of it is on its way. */
@@ -46,6 +48,11 @@ export class Mirror implements Ownership {
     this.room = room;
     this.fence = fence;
     this.needs = needs;
+  }
+
+  /** Whether its room ever opened. */
+  get hasBegun(): boolean {
+    return this.#head !== undefined;
   }
 
   /** Whether it has something to send. A head without a checkpoint is of no use to anyone. */

@@ -3,6 +3,8 @@ import { type Clock, within } from "../clock.ts";
 import { STORE_PATIENCE_MS } from "../matches/life_cycle.ts";
 import type { ReplayStore } from "../matches/replay_store.ts";
 import type { Outcome } from "../matches/replay_writer.ts";
+import type { MatchResult } from "../store.ts";
+import type { Epitaphs } from "./epitaphs.ts";
 import type { LocalCopies } from "./local_copies.ts";
 import { Mirror } from "./mirror.ts";
 import type { Ownership, Registry } from "./registry.ts";
@@ -18,6 +20,7 @@ export interface OwnedMatchesParts {
   readonly gameName: string;
   readonly clock: Clock;
   readonly transfers: Transfers;
+  readonly epitaphs: Epitaphs;
   /** `undefined` on a server that keeps no replays. */
   readonly copies: LocalCopies | undefined;
   /** Whether the registry has every build that the replays name. */
@@ -74,23 +77,30 @@ export class OwnedMatches implements ReplayStore {
     return this.#replicator.flush(this.mirrors.get(match)!);
   }
 
-  async commitResult(match: string): Promise<Outcome> {
-    const mirror = this.mirrors.get(match)!;
+  async commitResult(result: MatchResult): Promise<Outcome> {
+    const mirror = this.mirrors.get(result.match)!;
+    mirror.outcome = result;
     mirror.needs = this.#parts.gameName;
     return await this.#conclude(mirror) ? "durable" : undefined;
   }
 
-  commitEnd(match: string, cause: string | undefined): Promise<boolean> {
+  async commitEnd(match: string, cause: string | undefined): Promise<boolean> {
     const mirror = this.mirrors.get(match)!;
     mirror.cause = cause;
-    return this.#conclude(mirror);
+    if (!await this.#conclude(mirror)) return false;
+    this.#parts.epitaphs.add(mirror);
+    return true;
   }
 
   async retire(match: string): Promise<void> {
     const mirror = this.mirrors.get(match)!, writer = this.#parts.copies?.writer;
     // Until the disk has the whole replay, and knows it for the last, the registry has the only one.
     if (await writer?.end(match)) await writer?.seal(match);
-    await this.#letGo(mirror, (registry, me) => registry.retire(me, mirror, mirror.cause));
+    await this.#letGo(mirror, async (registry, me) => {
+      // The registry must know a match by one or the other, or an admission could open it again.
+      await this.#parts.epitaphs.send(registry, me);
+      await registry.retire(me, mirror, mirror.cause);
+    });
     this.#client.remember(mirror);
     await this.#parts.transfers.during(match, this.#closeCopy(mirror, !mirror.isAbandoned));
   }

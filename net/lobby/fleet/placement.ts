@@ -66,14 +66,19 @@ export function canOpen(member: Member, game: GameIdentity): boolean {
  */
 export function chooseServer(members: readonly Member[], target: JoinTarget): Member | undefined {
   const { game, room } = target;
+  // Unused tickets must not send those who name no room to different servers.
+  const loadOf = ({ rooms, sessions, provenLoad }: Member): number =>
+    room === undefined ? provenLoad ?? rooms + sessions : rooms + sessions;
+  const byId = (a: Member, b: Member): number => a.id < b.id ? -1 : 1;
   const staying = members.filter((it) => !it.isDraining)
-    .sort((a, b) => loadOf(a) - loadOf(b) || (a.id < b.id ? -1 : 1));
+    .sort((a, b) => loadOf(a) - loadOf(b) || byId(a, b));
   const alike = staying.filter((it) => gameKey(it.game) === gameKey(game));
   const opener = alike.find((it) => it.hasRoom && !it.isDiskFailing);
   const limit = opener ? loadOf(opener) + COMPANY_SESSIONS : Infinity;
-  const company = room === undefined
-    ? alike.find((it) => it.openSeats > 0 && loadOf(it) <= limit)
-    : undefined;
+  const near = room === undefined ? alike.filter((it) => loadOf(it) <= limit) : [];
+  // A ticket is no company, but its holder may be a moment from arriving. All agree on where.
+  const company = near.find((it) => it.openSeats > 0) ??
+    near.sort(byId).find((it) => it.quietSeats);
   return company ?? opener ?? alike[0] ?? staying.find((it) => it.game.name === game.name);
 }
 
@@ -82,8 +87,4 @@ export function shareOf(self: Member, others: readonly Member[], vacant: number)
   const heirs = [self, ...others.filter((it) => canOpen(it, self.game))];
   const total = heirs.reduce((sum, { rooms }) => sum + rooms, vacant);
   return Math.max(Math.ceil(total / heirs.length) - self.rooms, 0);
-}
-
-function loadOf({ rooms, sessions }: Member): number {
-  return rooms + sessions;
 }

@@ -65,6 +65,14 @@ export interface Ended {
   readonly cause: string | undefined;
 }
 
+/** What is kept of a match that is over, for those who come late. */
+export interface Epitaph {
+  readonly match: string;
+  /** Its outcome as JSON; empty if it had none. */
+  readonly text: string;
+  readonly keepMs: number;
+}
+
 /** A server as it was before it had to register again: its id, and its matches. */
 export interface Former {
   readonly id: string;
@@ -185,7 +193,7 @@ export interface Registry {
     me: string,
     query: RoomQuery,
   ): Promise<Location>;
-  /** Owns a match that was not known, under a fence above the one given; 0 if it or its name is taken. */
+  /** Owns a match that was not known, under a fence above the one given; 0 if it or its name is taken, or it has an epitaph. */
   create(me: string, match: Ownership): Promise<number>;
   /** Owns a match again under its old fence, which must then be rewritten. False if it has gone on or ended. */
   revive(me: string, match: Ownership): Promise<boolean>;
@@ -206,6 +214,10 @@ export interface Registry {
   /** Deletes a match, all but the fence of one that has moved, and the `cause` of its end. */
   retire(me: string, of: Ownership, cause: string | undefined): Promise<void>;
   standingOf(me: string, match: string): Promise<Standing>;
+  /** Keeps these, but none in place of an earlier one. */
+  inscribe(me: string, epitaphs: readonly Epitaph[]): Promise<void>;
+  /** The text of a match's epitaph. */
+  epitaphOf(match: string): Promise<string | undefined>;
   /** Gives up the lease, and with it any match that is left. */
   resign(me: string): Promise<void>;
   /** Keeps a build for longer. False if it is not there. */

@@ -1,5 +1,6 @@
 import { ENDED, type JoinRefusal, refusal } from "../../protocol/join.ts";
 import type { Clock } from "../clock.ts";
+import { follows } from "../match_id.ts";
 import { givenUp } from "../matches/replay_store.ts";
 import type { JoinTarget } from "../store.ts";
 import type { Adoption, FleetParts } from "./adoption.ts";
@@ -29,21 +30,34 @@ export class Router {
     this.#adoption = adoption;
   }
 
+  async route(target: JoinTarget): Promise<Verdict> {
+    const match = target.follows || target.only ? await this.#presentMatch(target) : undefined;
+    return await this.#route(match ? { ...target, match } : target);
+  }
+
+  /** The rematch that a token leads on to, or the match that an admission names if it is open. */
+  async #presentMatch({ room, game, match, only }: JoinTarget): Promise<string | undefined> {
+    const query = { room: room!, match: only, key: gameKey(game), opener: undefined };
+    const found = await this.#parts.client.ask((registry, me) => registry.locate(me, query));
+    return found?.match && (only || follows(found.match, match!)) ? found.match : undefined;
+  }
+
   /** `looks` bounds how often it looks again, after waiting for a room that was on its way. */
-  async route(target: JoinTarget, looks = 3): Promise<Verdict> {
+  async #route(target: JoinTarget, looks = 3): Promise<Verdict> {
     const { client, membership, matches, owned, transfers } = this.#parts, { self } = membership;
     const { room, game } = target, key = gameKey(game), chosen = membership.choose(target);
     if (room === undefined) return client.isRegistered ? this.#send(chosen) : CUT_OFF;
     const { roll } = this.#parts;
     const isRecovering = membership.isRecovering || roll.holds(room, this.#clock.now());
-    const opener = canOpen(chosen, game) && !isRecovering ? chosen.id : undefined;
+    const opens = target.create !== false && !isRecovering && canOpen(chosen, game);
+    const opener = opens ? chosen.id : undefined;
     const join = { room, match: target.match, key, opener };
     const found = await client.ask((registry, me) => registry.locate(me, join));
     // Without the registry a server still knows its own matches, and takes their players back.
     if (!found) return target.match && matches.rooms.has(target.match) ? undefined : CUT_OFF;
 
     const { match, cause } = found, server = found.server && memberOf(found.server);
-    const again = (otherwise = MOVING) => looks > 1 ? this.route(target, looks - 1) : otherwise;
+    const again = (otherwise = MOVING) => looks > 1 ? this.#route(target, looks - 1) : otherwise;
     if (match && await transfers.waitFor(match)) return await again();
     // A match that has ended stays here until the disk and the hook are done with it. The lobby
     // would not know why it ended, and would tell a client of another version to update.

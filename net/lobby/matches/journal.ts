@@ -1,9 +1,10 @@
 import { identityMismatch } from "../../../engine/game/rules.ts";
 import type { CloseReason } from "../../protocol/close.ts";
-import { type JoinRefusal, refusal } from "../../protocol/join.ts";
+import { ENDED, type JoinRefusal, refusal } from "../../protocol/join.ts";
 import type { Build } from "../../record/build.ts";
 import type { Chunk } from "../../record/recorder.ts";
 import type { Clock } from "../clock.ts";
+import { endingOf } from "../endings.ts";
 import type { Log } from "../log.ts";
 import type {
   JoinTarget,
@@ -18,7 +19,7 @@ import { LifeCycle } from "./life_cycle.ts";
 import { Mishaps } from "./mishaps.ts";
 import { givenUp, type ReplayStore } from "./replay_store.ts";
 import { ReplayWriter } from "./replay_writer.ts";
-import { readSavedReplay, type SavedReplay } from "./saved_replay.ts";
+import { readSavedReplay, SavedReplay } from "./saved_replay.ts";
 import { StoredBuilds } from "./stored_builds.ts";
 import { forEachAtOnce, TaskGroup } from "./task_group.ts";
 
@@ -76,7 +77,9 @@ export class Journal implements MatchStore {
     await forEachAtOnce(await this.#survey(), RESTORES_AT_ONCE, (id) => this.#restore(id));
   }
 
-  create({ id }: MatchLabel): Promise<number> {
+  create({ id }: MatchLabel): Promise<number | JoinRefusal> {
+    // An admission may name a match again whose room has only just failed to open.
+    if (this.#writer.has(id)) return Promise.resolve(WAITING);
     this.#writer.open(id);
     this.#matches.open(id, 1);
     return Promise.resolve(1);
@@ -104,6 +107,21 @@ export class Journal implements MatchStore {
     const mismatch = game.name === ours.name && identityMismatch(ours, game);
     if (!mismatch) return Promise.resolve(undefined);
     return Promise.resolve(refusal("ended", `That match is over. It was played with ${mismatch}.`));
+  }
+
+  /** A replay is the record of its match's end, for as long as the operator leaves it there. */
+  async recall(match: string): Promise<JoinRefusal | undefined> {
+    if (this.#matches.rooms.has(match)) return undefined;
+    const file = await this.#disk.readReplay(match).catch(() => null);
+    if (file === null || this.#waiting.has(match)) return WAITING;
+    if (file === undefined) return undefined;
+    try {
+      const saved = new SavedReplay(match, file);
+      // One that this stop has suspended goes on after the next start.
+      return this.#isStopping && !saved.hasEnded ? WAITING : endingOf(saved.result);
+    } catch {
+      return ENDED;
+    }
   }
 
   /** Its rooms play on while the stop waits for the build. */
@@ -177,7 +195,7 @@ export class Journal implements MatchStore {
       append: (match, chunk) => writer.append(match, chunk),
       amend: (match, chunk) => writer.amend(match, chunk),
       commit: (match) => writer.durable(match),
-      commitResult: (match) => writer.durableOrSealed(match),
+      commitResult: ({ match }) => writer.durableOrSealed(match),
       commitEnd: (match, cause) => {
         if (cause !== undefined) this.#causes.set(match, cause);
         // Or a match that faulted on a full disk would be restored.

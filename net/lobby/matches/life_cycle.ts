@@ -184,7 +184,7 @@ export class LifeCycle {
     const { host, clock } = this.#parts;
     match.unsaved = result;
     const late = () => this.#logUnsaved(match, "the store has not taken it yet");
-    const outcome = await this.#store.commitResult(match.id)
+    const outcome = await this.#store.commitResult(result)
       .finally(clock.after(STORE_PATIENCE_MS, late));
     if (outcome === "durable") match.unsaved = undefined;
     this.#logUnsaved(match, outcome ? "the disk is full" : "this server no longer has the match");

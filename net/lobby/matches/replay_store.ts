@@ -20,7 +20,7 @@ export interface ReplayStore {
    * A commit after the result, which from now on any version of the game can report. A store that
    * has no space for it may answer once it has `sealed` the match, which then can get no other.
    */
-  commitResult(match: string): Promise<Outcome>;
+  commitResult(result: MatchResult): Promise<Outcome>;
   /** A commit after the last chunk. `cause` is for players who return to a match that was given up. */
   commitEnd(match: string, cause: string | undefined): Promise<boolean>;
   /** Lets go of a match that needs nothing more. */

@@ -6,6 +6,7 @@ import {
   type Census,
   type Claim,
   type Ended,
+  type Epitaph,
   type Former,
   KEEP_BUILD_MS,
   KEEP_MS,
@@ -53,6 +54,7 @@ interface Stored {
 export class RegistryModel {
   readonly matches: ExpiringMap<Stored>;
   readonly builds: ExpiringMap<Build>;
+  readonly epitaphs: ExpiringMap<{ readonly text: string }>;
   /** Its `maxmemory`, counted in the bytes of replays. */
   maxBytes = Infinity;
   /** Set by the first server to register with this process. */
@@ -66,6 +68,7 @@ export class RegistryModel {
     this.#now = () => Math.floor(now());
     this.matches = new ExpiringMap(now);
     this.builds = new ExpiringMap(now);
+    this.epitaphs = new ExpiringMap(now);
     this.#names = new ExpiringMap(now);
   }
 
@@ -76,6 +79,7 @@ export class RegistryModel {
       return { ...it, archive: [...it.archive], journal: [...it.journal] };
     });
     copy.builds.load(this.builds);
+    copy.epitaphs.load(this.epitaphs);
     copy.#names.load(this.#names);
     copy.#dropped = [...this.#dropped];
     for (const [id, lease] of this.#leases) copy.#leases.set(id, lease);
@@ -129,7 +133,7 @@ export class RegistryModel {
   create(me: string, { match, room, needs, fence }: Ownership): number {
     this.#checkLease(me);
     const holder = this.matches.get(this.#names.get(room)?.match ?? "")?.owner ?? me;
-    if (this.matches.get(match) || holder !== me) return 0;
+    if (this.matches.get(match) || holder !== me || this.epitaphs.get(match)) return 0;
     this.#names.set(room, { match });
     const it = this.#own(me, { match, room, needs, fence: this.#fenceAfter(fence) });
     it.era = this.#era;
@@ -196,6 +200,17 @@ export class RegistryModel {
     const it = this.matches.get(match);
     const isRetired = it !== undefined && it.room === undefined;
     return { fence: it?.fence ?? 0, isRetired, isInDoubt: !!it?.room && it.era !== this.#era };
+  }
+
+  inscribe(me: string, epitaphs: readonly Epitaph[]): void {
+    this.#checkLease(me);
+    for (const { match, text, keepMs } of epitaphs) {
+      if (!this.epitaphs.get(match)) this.epitaphs.set(match, { text }, keepMs);
+    }
+  }
+
+  epitaphOf(match: string): string | undefined {
+    return this.epitaphs.get(match)?.text;
   }
 
   resign(me: string): void {

@@ -1,0 +1,85 @@
+import type { Settings } from "../../engine/game/settings.ts";
+import { ENDED, type JoinRefusal, refusal } from "../protocol/join.ts";
+import type { Applicant } from "./applicant.ts";
+import { Bookings, type Moment } from "./bookings.ts";
+import type { SeatMap } from "./seat_map.ts";
+
+/** Removed players that a room remembers. The oldest is forgotten first. */
+const MAX_REMOVED = 1024;
+
+/** What a server knows of a match, apart from its world. It is kept with the match. */
+export interface MatchLabel {
+  /** Unique, and safe as a file's name. Unless an admission gave it, it sorts by when it began. */
+  readonly id: string;
+  /** Its room's name. */
+  readonly room: string;
+  /** Whether a player who names no room may be put in it. */
+  readonly isPublic: boolean;
+}
+
+/** A room, as far as getting into it goes. */
+export class Listing {
+  readonly label: MatchLabel;
+  readonly settings: Settings;
+  readonly seats: SeatMap;
+  readonly bookings: Bookings;
+  /** That of its tickets, once its store has given one. */
+  epoch: number | undefined;
+  /** A rematch has those of the match before it. */
+  removed = new Set<string>();
+  /** The players of the match before who would not play again. They come along to watch. */
+  watchers: readonly string[] = [];
+  isFinished = false;
+  isLocked = false;
+
+  constructor(label: MatchLabel, settings: Settings, seats: SeatMap) {
+    this.label = label;
+    this.settings = settings;
+    this.seats = seats;
+    this.bookings = new Bookings(seats);
+  }
+
+  /** Whether a player who names no room may be put in it now. */
+  get takesStrangers(): boolean {
+    return this.label.isPublic && !this.isFinished && !this.isLocked;
+  }
+
+  /** Keeps a player out from now on. */
+  bar(player: string): void {
+    const { removed } = this;
+    if (removed.size === MAX_REMOVED) removed.delete(removed.values().next().value!);
+    removed.add(player);
+  }
+
+  /** The seats that an applicant needs here, beyond those that it has. */
+  needs({ party, reserve = 0 }: Applicant): number {
+    const lacking = this.seats.lacking(party);
+    return lacking === party.length ? lacking + reserve : lacking;
+  }
+
+  fits(applicant: Applicant, moment: Moment): boolean {
+    return this.needs(applicant) <= this.bookings.vacancies(applicant, moment);
+  }
+
+  bars({ party }: Applicant): boolean {
+    return party.some(({ player }) => this.removed.has(player.id));
+  }
+
+  /** Why a party cannot be seated here. One that `awaitsRematch` may come in after the end. */
+  whyNot(applicant: Applicant, moment: Moment, awaitsRematch: boolean): JoinRefusal | undefined {
+    const { room } = this.label, needs = this.needs(applicant);
+    if (this.bars(applicant)) return refusal("removed", "You were removed from this match.");
+    if (needs === 0) return undefined;
+    if (this.isFinished && !awaitsRematch) {
+      if (applicant.match !== undefined || applicant.only) return ENDED;
+      return refusal("unavailable", `The match in ${room} is just ending. Try again in a moment.`);
+    }
+    const isBack = applicant.match !== undefined && !applicant.party.some(({ isNew }) => isNew);
+    if (this.isLocked && !this.isFinished && !isBack) {
+      return refusal("locked", `The room ${room} is locked. Choose another, or watch.`);
+    }
+    if (this.fits(applicant, moment)) return undefined;
+    const lack = needs === 1 ? "is full" : `has no ${needs} free seats`;
+    return refusal("full", `The room ${room} ${lack}. Choose another, or watch.`);
+  }
+}
