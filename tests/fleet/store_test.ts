@@ -94,7 +94,10 @@ fleetTest(
     assertEquals(await redis.command<number>("XLEN", await redis.key("journal:match-1")), 1);
     assertEquals(await redis.key("archive:match-1"), undefined);
     owner.store.close("match-1", "finished");
-    await until("no keys", async () => `${await redis.keys()}` === "ended:match-1,era,leases,servers");
+    await until(
+      "no keys",
+      async () => `${await redis.keys()}` === "ended:match-1,era,leases,servers",
+    );
   },
 );
 
@@ -119,7 +122,13 @@ fleetTest(
     old.mend();
     await old.logged("fenced");
     assertEquals([old.released, old.reported], [["match-1"], []]);
-    assertEquals(await scene.redis.keys(), ["ended:match-1", "era", "leases", "match:match-1", "servers"]);
+    assertEquals(await scene.redis.keys(), [
+      "ended:match-1",
+      "era",
+      "leases",
+      "match:match-1",
+      "servers",
+    ]);
   },
 );
 
