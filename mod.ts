@@ -23,7 +23,14 @@ export type { Frame, SeatChange } from "./engine/game/frame.ts";
 export * as input from "./engine/game/input.ts";
 export type { Button, InputField } from "./engine/game/input.ts";
 export type { Controls, InputFields } from "./engine/game/input_schema.ts";
-export type { CommandData, GameCommand, RoomSpec, Team } from "./engine/game/schema.ts";
+export type {
+  CommandData,
+  CommandType,
+  GameCommand,
+  Real,
+  RoomSpec,
+  Team,
+} from "./engine/game/schema.ts";
 export type { Settings, SettingSpec, SettingSpecs, SettingValues } from "./engine/game/settings.ts";
 
 export * as field from "./engine/state/field.ts";
@@ -36,7 +43,7 @@ export { table } from "./engine/state/table.ts";
 export type { ReadonlyTable, Row, RowHandle, Table, TableSpec } from "./engine/state/table.ts";
 
 export { type Fixed, fixed, type Ordinary } from "./engine/math/fixed.ts";
-export type { Vec2 } from "./engine/math/numbers.ts";
+export type { Numbers, Vec2 } from "./engine/math/numbers.ts";
 export * as fx from "./engine/math/fx.ts";
 export * as math from "./engine/math/math.ts";
 export { Random } from "./engine/math/random.ts";
@@ -53,11 +60,13 @@ export type {
   ResumeStore,
 } from "./net/connect/connection.ts";
 export type { OpenTransport, Transport, TransportListener } from "./net/connect/transport.ts";
-export type { Addresses, RefusalCode } from "./net/protocol/join.ts";
+export type { Addresses, MatchOutcome, RefusalCode } from "./net/protocol/join.ts";
 export type { LinkConditions, Network, ProfileName } from "./net/simulator/profiles.ts";
 export type { CloseReason } from "./net/protocol/close.ts";
 export type { Difference } from "./engine/state/diff.ts";
 export type { ClientOptions } from "./net/client/options.ts";
+export type { Person, Presence } from "./net/client/presence.ts";
+export type { PlayerOptions, SeatedPlayer } from "./net/client/seated_player.ts";
 export type { Seated, Shown } from "./net/client/seated.ts";
 export type { ClientTotals, Download, NetworkStats } from "./net/client/stats.ts";
 export { type Entity, type EntityLister, type EntitySource, View } from "./net/client/view.ts";

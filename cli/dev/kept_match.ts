@@ -76,7 +76,7 @@ export class KeptMatch {
     const startAgain = (): Chunk[] => limit.run("step", () => this.#startAgain(match, last));
     if (restart) return { chunks: startAgain(), notice: "It has started again." };
     try {
-      if (tickRate !== config.tickRate) throw new CarryError("the tick rate is another");
+      if (tickRate !== config.tickRate) throw new CarryError("the tick rate has changed");
       return { chunks: this.#begin(carry(last, match)).take(), notice };
     } catch (error) {
       if (!(error instanceof CarryError)) throw error;

@@ -1,6 +1,6 @@
 import type { Fixed } from "../math/fixed.ts";
 import type { Numbers } from "../math/numbers.ts";
-import { suggest } from "../members.ts";
+import { checkMembers, suggest } from "../members.ts";
 import { misfit } from "../state/codec.ts";
 import { detach, type Fields, RowType, type Values } from "../state/row.ts";
 
@@ -51,8 +51,8 @@ export class EventLog {
     this.count = this.dropped = 0;
   }
 
-  /** Adds an event, and gives its zeroed fields to fill in. */
-  add(name: string, key: number): Values<Fields> {
+  /** Adds an event, and gives its fields, which are zero where `data` has none. */
+  add(name: string, key: number, data?: Readonly<Record<string, unknown>>): Values<Fields> {
     const type = this.#types.get(name);
     if (!type) {
       const remedy = suggest(String(name), [...this.#types.keys()]);
@@ -74,6 +74,12 @@ export class EventLog {
       slot.views.set(name, view = type.view(slot.words, 0));
       // Release 1 ignored a misspelt member, so its games may have one.
       if (type.numbers === "plain") Object.preventExtensions(view);
+    }
+    for (const member in data) {
+      if (!(member in view)) {
+        checkMembers(data, { of: `the event ${name}`, names: Object.keys(view) }, true);
+      }
+      if (data[member] !== undefined) view[member] = data[member];
     }
     return view;
   }

@@ -42,6 +42,9 @@ export interface InputField<T = unknown, Control = unknown, Plain = unknown>
   toWord(value: Control): number;
 }
 
+/** What `input.axis` and `input.angle` give. */
+export interface FractionInput extends InputField<Fixed, number, number> {}
+
 /**
  * A button that loses no tap and doubles none. Neutral is up.
  *
@@ -95,7 +98,7 @@ export function button(): InputField<Button, boolean> {
  * assertEquals(match.world.players.at(0)!.input.steer, -1);
  * ```
  */
-export function axis(bits = 8): InputField<Fixed, number, number> {
+export function axis(bits = 8): FractionInput {
   const max = 2 ** (checkedBits(bits) - 1) - 1;
   const read = derived((word) => (word * ONE / max | 0) as Fixed, (word) => word / max);
   return { ...read, kind: "axis", min: -max, max, toWord: (v) => nearest(v * max, -max, max) };
@@ -122,7 +125,7 @@ export function axis(bits = 8): InputField<Fixed, number, number> {
  * assertEquals(match.world.players.at(0)!.input.aim, Math.PI / 2);
  * ```
  */
-export function angle(bits = 10): InputField<Fixed, number, number> {
+export function angle(bits = 10): FractionInput {
   const half = 2 ** (checkedBits(bits) - 1);
   const read = derived((word) => (word * PI / half | 0) as Fixed, (word) => word * Math.PI / half);
   const toWord = (radians: number): number =>

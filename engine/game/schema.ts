@@ -25,6 +25,8 @@ export type StateSpecs = Readonly<Record<string, TableSpec | Field>>;
 export interface Schema {
   /** With `plain`, every fraction is an ordinary number. Without it, each is a `Fixed`. */
   readonly numbers?: Numbers;
+  /** Ticks in a second, from 10 to 120, wherever the game runs and is not told another. 60 if unset. */
+  readonly tickRate?: number;
   /** What a player sends on each tick. */
   readonly input: InputFields;
   /** What the world remembers. */
@@ -51,9 +53,9 @@ export type Part<T extends Schema, K extends "state" | "events" | "settings" | "
   K extends keyof T ? NonNullable<T[K]>
     : Record<never, never>;
 
-/** The name of one of a game's teams, or `undefined` for a game that has none. */
-export type Team<T extends Schema> = T extends { room: { teams: readonly (infer Name)[] } } ? Name
-  : undefined;
+/** The name of one of a game's teams. In a game that has none, a player's is `undefined`. */
+export type Team<T extends Schema> = T extends
+  { room: { teams: readonly (infer Name extends string)[] } } ? Name : string | undefined;
 
 /** The names of a game's typed commands. */
 export type CommandType<T extends Schema> = keyof Part<T, "commands"> & string;

@@ -110,12 +110,13 @@ export class Simulation implements World, FrameBase {
   }
 
   ticks(seconds: number): number {
-    return Math.round(seconds * this.tickRate) | 0;
+    const ticks = Math.round(seconds * this.tickRate);
+    if ((ticks | 0) === ticks || this.numbers === "fixed") return ticks | 0;
+    throw new RangeError(`world.ticks takes seconds that make under 2³¹ ticks, not ${seconds}.`);
   }
 
-  emit(type: string, key: number, data?: object): Values<Fields> {
-    const fields = this.events.add(type, key);
-    return data ? Object.assign(fields, data) : fields;
+  emit(type: string, key: number, data?: Readonly<Record<string, unknown>>): Values<Fields> {
+    return this.events.add(type, key, data);
   }
 
   finish(): void {

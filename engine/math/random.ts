@@ -71,8 +71,9 @@ export class Random<N extends number = Fixed> {
     return low + this.float() * (high - low);
   }
 
-  /** True with a probability from 0 to 1. */
+  /** True with a probability from 0, for never, to 1 or more, for always. */
   chance(probability: number): boolean {
+    if (Number.isNaN(probability)) throw new RangeError("random.chance was given NaN.");
     return this.float() < probability;
   }
 

@@ -148,3 +148,13 @@ Deno.test("an event can be given its data as it is emitted", () => {
   match.step();
   assertEquals(heard, [{ by: 3, at: { x: 1.5, y: 2 } }]);
 });
+
+Deno.test("a slip in an event's data, a time or a chance is an error in a plain game", () => {
+  const { world } = new OfflineMatch(plain({ events: { hit: { by: field.int } } }));
+  assertEquals(world.emit("hit", 1, { by: undefined }).by, 0);
+  assertThrows(() => world.emit("hit", 1, { bye: 1 }), TypeError, 'Did you mean "by"?');
+  for (const seconds of [NaN, Infinity, undefined, 1e9]) {
+    assertThrows(() => world.ticks(seconds), RangeError, "world.ticks");
+  }
+  assertThrows(() => world.random.chance(NaN), RangeError, "random.chance");
+});
