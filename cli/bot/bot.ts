@@ -139,6 +139,7 @@ export class Bot {
     const open = plan.transport === "udp" ? openUdp : openPromptWebSocket;
     const client = this.#client = new RemoteClient<Schema>(game, {
       ...{ server, room, mode, catchUp, network, name: this.#name, manual: true },
+      presence: plan.rematch,
       // A place may come free at any time in the run.
       retryForMs: Infinity,
       transport: (addresses, listener, signal) =>
@@ -164,7 +165,7 @@ export class Bot {
     client.cipher = this.#swarm.cipher;
     if (mode === "lockstep") client.createRunner = this.#swarm.createRunner;
     this.#thinkSeed = this.#random.bits();
-    this.#think = attachBot(client, this.#thinkSeed);
+    this.#think = attachBot(client, this.#thinkSeed, plan);
     this.ledger.follow(client.totals);
     client.on("confirmation", ({ delayMs }) => {
       if (this.ledger.isMeasuring) tally.confirmation.add(delayMs);
@@ -173,6 +174,7 @@ export class Bot {
       const message = `The game's step threw in a bot, on tick ${tick}: ${oneLine(error)}`;
       countCause(tally.faults, { code: "step", message });
     });
+    client.on("match", () => this.#rest());
     let wasAway = false;
     client.on("status", (status) => {
       if (status === "live" || status === "catching-up") this.#setback = undefined;
@@ -192,7 +194,7 @@ export class Bot {
     const { confirmed } = client;
     if (confirmed === this.#world) return;
     this.#world = confirmed;
-    this.#think = attachBot(client, this.#thinkSeed);
+    this.#think = attachBot(client, this.#thinkSeed, this.#swarm.plan);
   }
 
   #arrive(nowMs: number): void {

@@ -83,6 +83,7 @@ export const BOT_FLAGS = {
     default: 20,
     help: "With --churn, how long a bot plays between two of those, on average.",
   }),
+  rematch: flag.toggle({ help: "Make bots agree to each rematch, and so stay in their rooms." }),
   json: flag.toggle({ help: "End with one line of JSON in place of the summary." }),
   ...THRESHOLD_FLAGS,
 };

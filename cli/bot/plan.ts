@@ -21,6 +21,8 @@ export interface Plan
   readonly churnEveryMs: number;
   /** Whether the bots keep their seats at the end. */
   readonly keepsSeats: boolean;
+  /** Whether they stay for a room's next match. If not, newcomers take their places. */
+  readonly rematch: boolean;
   /** What the bots sign their admissions with. */
   readonly secret: string | undefined;
   /** The data of those admissions, dealt to the bots in turn. It may be empty. */
@@ -57,6 +59,7 @@ export function planRun(flags: BotFlags, secret: string | undefined): Plan {
     threads: Math.min(flags.workers, bots),
     warmupMs: flags.warmup * 1000 < leftMs ? flags.warmup * 1000 : leftMs / 2,
     churnEveryMs: flags.churn ? flags.churnEvery * 1000 : Infinity,
+    rematch: flags.rematch,
     keepsSeats: flags.session !== undefined,
   };
 }

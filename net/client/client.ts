@@ -99,7 +99,7 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
     if (!this.wants(ticket, newcomer)) return false;
     const isNextMatch = !isSameMatch && follows !== undefined;
     const isSeatLost = ticket.seatKept === false && !isNextMatch && (standing.wasLive || !old);
-    if (outcome && outcome.match !== ticket.match) this.learn(outcome);
+    if (!isSameMatch) this.learn(outcome?.match === ticket.match ? undefined : outcome);
     if (this.closed) return false;
 
     const timeline = this.#timelineFor(ticket, isNextMatch, newcomer);
@@ -133,9 +133,16 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
     return true;
   }
 
-  /** Takes an outcome that the server's lobby gave. */
-  learn(outcome: MatchOutcome): void {
-    if (!this.closed) this.context.outcomes.tell(outcome);
+  /** Whether the caller should ask the lobby how the match ended, and call {@linkcode learn}. */
+  get needsOutcome(): boolean {
+    return this.context.outcomes.isInDoubt;
+  }
+
+  /** Takes the outcome that the server's lobby gave, or that it gave none. */
+  learn(outcome: MatchOutcome | undefined): void {
+    if (this.closed) return;
+    if (outcome) this.context.outcomes.tell(outcome);
+    this.context.outcomes.settle();
   }
 
   /** Takes a datagram, which need not outlive the call. */
@@ -185,6 +192,7 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
 
   /** Ends the client without a word to the server. */
   close(reason: Closed["reason"], detail: string): void {
+    if (reason !== "left") this.learn(undefined);
     this.party.disband();
     this.session?.timeline.cancelPredictedEvents();
     this.standing.close(reason, detail);
@@ -204,7 +212,7 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
       party.forgetMatch();
       this.wishes.forgetMatch();
     }
-    party.place(seats, { keepsSeats: hasSeats || isNextMatch, adopts: !session, newcomer });
+    party.place(seats, { keepsSeats: hasSeats, adopts: !session, newcomer });
     if (session && hasSeats && ticket.epoch === old.epoch) return session.timeline;
     session?.timeline.cancelPredictedEvents();
     party.restartTicks(1000 / ticket.config.tickRate);

@@ -9,8 +9,9 @@ export class Outcomes {
   /** The match that the client is in. */
   match: string | undefined;
   #newest: MatchOutcome | undefined;
-  /** The match whose `result` has thrown. */
-  #faultedMatch: string | undefined;
+  /** What a world says that may be past the end. Its tick has run on, and players may have left. */
+  #estimate: MatchOutcome | undefined;
+  #concludedMatch: string | undefined;
   readonly #notices: Emitter<ClientNotices>;
 
   constructor(notices: Emitter<ClientNotices>) {
@@ -23,22 +24,32 @@ export class Outcomes {
     return this.#newest?.match === match ? this.#newest : undefined;
   }
 
+  /** Whether a State has skipped the end, so that the lobby should be asked how the match ended. */
+  get isInDoubt(): boolean {
+    return this.#estimate !== undefined;
+  }
+
   tell(outcome: MatchOutcome): void {
+    if (outcome.match === this.#estimate?.match) this.#estimate = undefined;
     if (outcome.match === this.#newest?.match) return;
     this.#newest = outcome;
     this.#notices.emit("outcome", outcome);
   }
 
-  /** Takes a confirmed world that has finished. */
-  conclude(world: Simulation): void {
-    if (this.current || this.#faultedMatch === this.match) return;
-    let outcome: MatchOutcome;
+  /** Takes a confirmed world that has finished: by a frame just now, or else some time ago. */
+  conclude(world: Simulation, isFresh: boolean): void {
+    if (this.current || this.#concludedMatch === this.match) return;
+    this.#concludedMatch = this.match;
     try {
-      outcome = { match: this.match!, ...outcomeOf(world) };
+      this.#estimate = { match: this.match!, ...outcomeOf(world) };
     } catch (error) {
-      this.#faultedMatch = this.match;
-      return this.#notices.emit("fault", { error, tick: world.tick });
+      this.#notices.emit("fault", { error, tick: world.tick });
     }
-    this.tell(outcome);
+    if (isFresh) this.settle();
+  }
+
+  /** The lobby has no more to say, so a later world's word must do. */
+  settle(): void {
+    if (this.#estimate) this.tell(this.#estimate);
   }
 }

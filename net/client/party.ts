@@ -19,7 +19,7 @@ interface OpenErrand extends Errand {
 
 /** How a ticket's seats are matched with the players. */
 export interface Placing {
-  /** Whether those who have seats keep their numbers. If not, the ticket is in the party's order. */
+  /** Whether those who have seats keep their numbers. If not, they go by the party's order. */
   readonly keepsSeats: boolean;
   /** Whether seats that no one asked for are players, as after a reload. If not, they are given up. */
   readonly adopts: boolean;
@@ -103,7 +103,8 @@ export class Party implements Company {
   /** Gives out a ticket's seats. A player for whom it has none is out of the party. It tells no one. */
   place(seats: readonly number[], { keepsSeats, adopts, newcomer }: Placing): void {
     const enrolled = newcomer ? [...this.#enrolled, newcomer] : [...this.#enrolled];
-    const staying = keepsSeats ? enrolled.filter(({ seat }) => seats.includes(seat)) : [];
+    const isByNumber = keepsSeats || seats.length !== enrolled.length;
+    const staying = isByNumber ? enrolled.filter(({ seat }) => seats.includes(seat)) : [];
     const free = seats.filter((seat) => !staying.some((it) => it.seat === seat));
     // One that was asked for and never heard of comes before the newcomer's.
     const unasked = newcomer ? free.splice(0, free.length - enrolled.length + staying.length) : [];

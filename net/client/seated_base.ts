@@ -188,6 +188,7 @@ export abstract class SeatedBase<T extends Schema> {
     const { tickMs } = confirmed.runner.match;
     const presence = presenceOf(document, (tick) => (tick - confirmed.serverTick) * tickMs);
     this.presence = presence;
+    this.wishes.recall(presence);
     this.party.heed(presence.people.filter(({ isYou }) => isYou).map(({ seat }) => seat));
     this.context.notices.emit("presence", presence);
   }

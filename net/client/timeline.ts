@@ -77,7 +77,7 @@ export class Timeline {
       totals.statesApplied++;
       this.prediction?.invalidate();
       this.#countNewTicks();
-      this.#concludeIfOver();
+      this.#concludeIfOver(false);
     } else {
       totals.statesDropped++;
       this.#client.unsoundStates++;
@@ -96,7 +96,7 @@ export class Timeline {
       prediction?.confirm(runner.frame);
       this.#client.observer?.confirmed(runner.world, runner.frame);
       if (this.#countNewTicks()) this.#announce(nowMs, catchingUp);
-      this.#concludeIfOver();
+      this.#concludeIfOver(true);
       if (hasTime?.() === false) return;
     }
   }
@@ -117,9 +117,11 @@ export class Timeline {
   }
 
   /** A world that has been found wrong has no say: the State that mends it has. */
-  #concludeIfOver(): void {
+  #concludeIfOver(isByFrame: boolean): void {
     const { world, mismatchTick } = this.confirmed;
-    if (world.phase === "finished" && mismatchTick === 0) this.#client.outcomes.conclude(world);
+    if (world.phase === "finished" && mismatchTick === 0) {
+      this.#client.outcomes.conclude(world, isByFrame);
+    }
   }
 
   /** Counts the ticks that the confirmed world has gained; false if it has none. */

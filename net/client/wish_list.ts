@@ -3,15 +3,17 @@ import { resolveSettings, type Settings, type SettingSpecs } from "../../engine/
 import { suggest } from "../../engine/members.ts";
 import { encodeWishes } from "../protocol/presence.ts";
 import type { Party } from "./party.ts";
+import type { Presence } from "./presence.ts";
 
 /** What a client wants of its room. It outlasts sessions, and each is told all of it. */
 export class WishList {
   readonly specs: SettingSpecs;
   readonly #rules: Rules;
   readonly #party: Party;
-  #wantsRematch = false;
+  #wantsRematch: boolean | undefined;
   #settings: Settings = {};
   #edits = 0;
+  #hasSeenRoom = false;
 
   constructor(rules: Rules, party: Party) {
     this.specs = rules.schema.settings ?? {};
@@ -19,16 +21,30 @@ export class WishList {
     this.#party = party;
   }
 
-  /** Rises whenever the wishes may have changed. It is 0 for as long as there have been none. */
+  /** Rises whenever the wishes may have changed. It is 0 while there is nothing to say. */
   get revision(): number {
-    return this.#edits + this.#party.renames;
+    return this.#hasSeenRoom ? this.#edits + this.#party.renames : 0;
+  }
+
+  /** After a reload the room knows more of them than the client, which must not unsay that. */
+  recall({ people, rematch }: Presence): void {
+    if (this.#hasSeenRoom) return;
+    this.#hasSeenRoom = true;
+    const own = people.filter(({ isYou }) => isYou);
+    if (own.some(({ wantsRematch }) => wantsRematch)) {
+      this.#wantsRematch ??= true;
+      this.#edits++;
+    }
+    if (rematch && own.some(({ isHost }) => isHost)) {
+      this.#settings = { ...rematch.settings, ...this.#settings };
+    }
   }
 
   encode(): Uint8Array {
     const names = this.#party.members.flatMap(({ seat, wishedName: name }) =>
       name === undefined ? [] : [{ seat: Math.max(seat, 0), name }]
     );
-    const wishes = { names, wantsRematch: this.#wantsRematch, settings: this.#settings };
+    const wishes = { names, wantsRematch: !!this.#wantsRematch, settings: this.#settings };
     return encodeWishes(wishes, this.specs);
   }
 

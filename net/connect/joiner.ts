@@ -79,6 +79,13 @@ export class Joiner {
     }, signal);
   }
 
+  /** Asks how the match ended, by a join that leaves the session as it is. It never rejects. */
+  async askOutcome(signal: AbortSignal): Promise<void> {
+    const request = { resume: this.token, session: this.#client.sessionId };
+    const reply = await this.#ask(() => Promise.resolve(request), signal);
+    this.#client.learn("outcome" in reply ? reply.outcome : undefined);
+  }
+
   /** Gives up one seat of several. It never rejects. */
   drop(seat: number, signal: AbortSignal): Promise<LeaveReply | NoAnswer> {
     return this.#track(async () => {

@@ -48,8 +48,9 @@ export class Seeker {
     if (client.closed || joiner.waiting) return;
     if (client.isAway) return this.#seek(nowMs);
     joiner.servers.poll(nowMs);
-    if (!errand || this.#trying || nowMs < Math.max(this.#errandDueMs, line.cutUntilMs)) return;
-    this.#start(ERRAND_TIMEOUT_MS, (signal) => this.#run(errand, signal));
+    if (this.#trying || nowMs < Math.max(this.#errandDueMs, line.cutUntilMs)) return;
+    if (errand) this.#start(ERRAND_TIMEOUT_MS, (signal) => this.#run(errand, signal));
+    else if (client.needsOutcome) this.#start(ERRAND_TIMEOUT_MS, (it) => joiner.askOutcome(it));
   }
 
   /** The server is being heard. */

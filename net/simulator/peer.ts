@@ -1,8 +1,11 @@
 import type { Schema } from "../../engine/game/contract.ts";
-import type { Client } from "../client/client.ts";
+import type { Client, Granted } from "../client/client.ts";
+import { type Errand, refusalError } from "../client/party.ts";
 import { ClientTotals } from "../client/stats.ts";
+import type { JoinRefusal, MatchOutcome } from "../protocol/join.ts";
 import type { Ticket } from "../protocol/ticket.ts";
 import type { Path } from "../room/address_check.ts";
+import type { SeatGrant } from "../room/seat.ts";
 import type { PlayerIdentity } from "../../engine/game/frame.ts";
 import { LossyLink } from "./lossy_link.ts";
 import type { Network } from "./profiles.ts";
@@ -11,10 +14,20 @@ import type { Network } from "./profiles.ts";
 export const SOCKET_QUEUE = 256;
 const JOIN_RETRY_MS = 500;
 
+/** One who is to be seated. */
+export type Entrant = Omit<SeatGrant, "index" | "serial">;
+
+/** A join's answer. */
+export type Answer = Granted & { readonly ticket: Ticket } | JoinRefusal;
+
 /** Who asks for a ticket. */
 export interface Joining {
   /** `undefined` for a spectator. */
   readonly player: PlayerIdentity | undefined;
+  /** All of its players. By default there is only that one. */
+  party?: readonly Entrant[];
+  /** What it is shown as while it watches. */
+  readonly name?: string;
   /** The newest ticket that it was given. */
   readonly ticket: Ticket | undefined;
 }
@@ -22,8 +35,16 @@ export interface Joining {
 /** What a peer needs of the simulation around it. */
 export interface Surroundings {
   readonly nowMs: number;
-  /** Answers a join, now or later, unless the server is away or refuses. */
-  requestTicket(joining: Joining, grant: (ticket: Ticket) => void): void;
+  /** What the lobby knows of how matches ended. */
+  readonly outcomes?: readonly MatchOutcome[];
+  /** Answers a join, now or later, unless the server is away or it should be tried again. */
+  requestTicket(
+    joining: Joining,
+    grant: (ticket: Ticket, granted?: Granted) => void,
+    refuse: (refusal: JoinRefusal) => void,
+  ): void;
+  /** Adds a player to a peer's party or drops one, and gives the answer to an addition. */
+  runErrand?(peer: Joining, errand: Errand): Answer | "dropped" | undefined;
 }
 
 /** A simulated machine: a client's process, its clock, and its link to the server. */
@@ -32,6 +53,8 @@ export class Peer<T extends Schema = Schema> implements Joining {
   /** Runs after each update: the bot, or a test's script. */
   drive: (() => void) | undefined;
   ticket: Ticket | undefined;
+  party: readonly Entrant[] | undefined;
+  name: string | undefined;
   /** The client's totals when measuring began. */
   warm: ClientTotals = new ClientTotals();
   path: Path;
@@ -51,7 +74,8 @@ export class Peer<T extends Schema = Schema> implements Joining {
   readonly #socket: Uint8Array[] = [];
   #updateAtMs: number;
   #joinAtMs = -Infinity;
-  #granted: { readonly ticket: Ticket; readonly atMs: number } | undefined;
+  /** The answer that is on its way. An errand's is asked for until it comes, and so is never lost. */
+  #answer: { readonly atMs: number; readonly isSure: boolean; take(): void } | undefined;
 
   constructor(
     world: Surroundings,
@@ -95,7 +119,7 @@ export class Peer<T extends Schema = Schema> implements Joining {
   restart(client: Client<T>): void {
     this.client = client;
     this.warm = new ClientTotals();
-    this.#granted = undefined;
+    this.#answer = undefined;
     this.#updateAtMs = this.#world.nowMs;
     this.moveTo(`${this.path.address}'`);
   }
@@ -109,33 +133,66 @@ export class Peer<T extends Schema = Schema> implements Joining {
     if (nowMs < this.pausedUntilMs) return;
     while (socket.length > 0) client.receive(socket.shift()!, localMs);
     if (nowMs < this.#updateAtMs) return;
-    this.#join(nowMs);
+    this.#ask(nowMs);
     client.update(localMs);
     this.drive?.();
     const waitMs = this.frameMs ?? Math.min((client.wakeAtMs - localMs) / this.clockRate, 100);
     this.#updateAtMs = client.closed ? Infinity : nowMs + waitMs;
   }
 
-  /** A join takes two round trips, as a TCP handshake and a request do, and fails on a cut link. */
-  #join(nowMs: number): void {
-    const { up, down, client } = this;
-    if (this.#granted) {
-      if (nowMs < this.#granted.atMs) return;
-      const { ticket } = this.#granted;
-      this.#granted = undefined;
-      if (nowMs < down.cutUntilMs) return;
-      const send = (datagram: Uint8Array): void => {
-        const sent = this.tamperUp ? this.tamperUp(datagram) : datagram;
-        if (sent) up.send(sent, this.#world.nowMs);
-      };
-      if (client.connect(ticket, send, this.localMs)) this.ticket = ticket;
+  /** A request takes two round trips, with its TCP handshake, and fails on a cut link. */
+  #ask(nowMs: number): void {
+    const { up, down, client } = this, answer = this.#answer, { errand } = client.party;
+    const isCut = nowMs < Math.max(up.cutUntilMs, down.cutUntilMs);
+    if (answer) {
+      const isLost = nowMs < down.cutUntilMs;
+      if (nowMs < answer.atMs || (isLost && answer.isSure)) return;
+      this.#answer = undefined;
+      if (!isLost) answer.take();
     } else if (nowMs >= this.#joinAtMs && client.needsTicket(this.localMs)) {
       this.#joinAtMs = nowMs + JOIN_RETRY_MS;
-      if (nowMs < Math.max(up.cutUntilMs, down.cutUntilMs)) return;
-      this.#world.requestTicket(this, (ticket) => {
-        const atMs = this.#world.nowMs + 2 * (up.conditions.delayMs + down.conditions.delayMs);
-        if (this.client === client) this.#granted = { ticket, atMs };
-      });
+      if (isCut) return;
+      this.#world.requestTicket(
+        this,
+        (ticket, granted) => this.#expect(client, false, () => this.#connect(ticket, granted)),
+        (refusal) => this.#expect(client, false, () => this.#refused(refusal)),
+      );
+    } else if (errand && !client.isAway && !isCut) {
+      const reply = this.#world.runErrand?.(this, errand);
+      if (reply) this.#expect(client, true, () => this.#settle(errand, reply));
+    } else if (client.needsOutcome && !isCut) {
+      const outcome = this.#world.outcomes?.findLast(({ match }) => match === client.match);
+      this.#expect(client, true, () => client.learn(outcome));
+    }
+  }
+
+  #expect(client: Client<T>, isSure: boolean, take: () => void): void {
+    const atMs = this.#world.nowMs +
+      2 * (this.up.conditions.delayMs + this.down.conditions.delayMs);
+    if (this.client === client) this.#answer = { atMs, isSure, take };
+  }
+
+  #connect(ticket: Ticket, granted?: Granted): void {
+    const send = (datagram: Uint8Array): void => {
+      const sent = this.tamperUp ? this.tamperUp(datagram) : datagram;
+      if (sent) this.up.send(sent, this.#world.nowMs);
+    };
+    if (this.client.connect(ticket, send, this.localMs, granted)) this.ticket = ticket;
+  }
+
+  #refused({ refused, message, outcome }: JoinRefusal): void {
+    const { client } = this;
+    if (outcome) client.learn(outcome);
+    if (client.isAway) client.close(refused === "ended" ? "finished" : "refused", message);
+  }
+
+  #settle(errand: Errand, reply: Answer | "dropped"): void {
+    const { client } = this, newcomer = errand.member;
+    if (reply === "dropped") client.party.settle(errand);
+    else if ("refused" in reply) {
+      client.party.settle(errand, refusalError(reply.refused, reply.message));
+    } else if (!client.extend(reply.ticket, newcomer)) {
+      this.#connect(reply.ticket, { ...reply, newcomer });
     }
   }
 }

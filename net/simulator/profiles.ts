@@ -33,7 +33,8 @@ export type Network = ProfileName | Partial<LinkConditions>;
 /** The conditions that `network` stands for. */
 export function conditionsOf(network: Network): LinkConditions {
   if (typeof network !== "string") {
-    checkMembers(network, { of: "a network", names: Object.keys(PROFILES.lan) }, false);
+    const names = [...Object.keys(PROFILES.lan), "bitsPerSecond"];
+    checkMembers(network, { of: "a network", names }, false);
     return { ...PROFILES.lan, delayMs: 0, ...network };
   }
   if (Object.hasOwn(PROFILES, network)) return PROFILES[network];

@@ -3,7 +3,11 @@ import { rulesOf } from "../../engine/game/rules.ts";
 import type { SimulatedMatch, SimulateOptions } from "./simulated_match.ts";
 import { Simulator } from "./simulator.ts";
 
-const OPTIONS = ["players", "network", "seed", "tickRate", "settings", "client", "bots"] as const;
+// deno-fmt-ignore
+const OPTIONS = [
+  "players", "network", "seed", "tickRate", "settings", "isPrivate", "client", "bots", "serverBots",
+  "rematch",
+] as const;
 
 /**
  * Starts a match between a real room and real clients on a seeded bad network. An hour of it takes

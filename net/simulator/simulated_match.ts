@@ -4,6 +4,7 @@ import type { Settings } from "../../engine/game/settings.ts";
 import type { ClientOptions } from "../client/options.ts";
 import type { Seated } from "../client/seated.ts";
 import type { RunSummary } from "../client/stats.ts";
+import type { MatchOutcome } from "../protocol/join.ts";
 import type { Network } from "./profiles.ts";
 
 /** How a simulated match starts. */
@@ -18,10 +19,16 @@ export interface SimulateOptions {
   readonly tickRate?: number;
   /** The room's settings. */
   readonly settings?: Settings;
+  /** What `world.room.isPrivate` and presence say. False by default. */
+  readonly isPrivate?: boolean;
   /** Every client's options. */
   readonly client?: Partial<ClientOptions>;
   /** Whether the game's bot plays each client, as by default. If not, set their input yourself. */
   readonly bots?: boolean;
+  /** Whether those bots agree to every rematch. By default a test calls `wantRematch` itself. */
+  readonly rematch?: boolean;
+  /** How many seats the server's own bots have, as with `--bots`: none by default. */
+  readonly serverBots?: number;
 }
 
 /** How one more client joins. What is left out is as for the others. */
@@ -40,21 +47,27 @@ export interface JoinOptions {
   readonly name?: string;
   /** The data of its admission. */
   readonly data?: string;
+  /** The team that the player would like. */
+  readonly team?: string;
+  /** Up to three more players on the same connection. Their ids are the first's, a `+` and a number. */
+  readonly locals?: readonly { readonly name?: string; readonly team?: string }[];
 }
 
-/** A match in virtual time. A client is named by its index in `clients`. */
+/** A match in virtual time, and any rematches after it. A client is named by its index in `clients`. */
 export interface SimulatedMatch<T extends Schema = Schema> {
   /** The virtual time. */
   readonly nowMs: number;
-  /** The server's world. */
+  /** The server's world, in the room's newest match. */
   readonly world: World<T>;
   /** Every client that has joined, in order. */
   readonly clients: readonly Seated<T>[];
-  /** What the game's `result` gave on the tick that finished the match. */
+  /** What the game's `result` gave on the tick that finished that match. */
   readonly result: unknown;
+  /** How each of the room's matches ended, oldest first: the last 1,000. */
+  readonly outcomes: readonly MatchOutcome[];
   /** Plays for `seconds`, or `until` that holds, and returns whether it did. Throws if `step` does. */
   run(options: { seconds: number; until?: () => boolean }): boolean;
-  /** Adds a client, which joins as time runs. */
+  /** Adds a client, which joins as time runs. It waits for a full room, and is refused by a locked one. */
   join(options?: JoinOptions): Seated<T>;
   /** Kills a client's link for a while, from now. */
   cut(index: number, options: { seconds: number }): void;
@@ -66,6 +79,6 @@ export interface SimulatedMatch<T extends Schema = Schema> {
   startMeasuring(): void;
   /** The players' figures, as the bots report them. */
   report(): RunSummary;
-  /** The bytes of a `.replay` file of the match so far, also after `step` has thrown. */
+  /** The bytes of a `.replay` file of the newest match so far, also after `step` has thrown. */
   replay(): Uint8Array;
 }

@@ -1,73 +1,105 @@
 import type { Game, Schema, World } from "../../engine/game/contract.ts";
-import { MAX_ID_BYTES, type PlayerIdentity, storedIdentity } from "../../engine/game/frame.ts";
+import { MAX_ID_BYTES, storedIdentity } from "../../engine/game/frame.ts";
 import { Match } from "../../engine/game/match.ts";
 import { rulesOf } from "../../engine/game/rules.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { Random } from "../../engine/math/random.ts";
 import { attachBot } from "../client/bot.ts";
-import { Client } from "../client/client.ts";
+import { Client, type Granted } from "../client/client.ts";
 import type { ClientOptions } from "../client/options.ts";
+import type { Errand } from "../client/party.ts";
 import type { Seated } from "../client/seated.ts";
+import type { PlayerOptions } from "../client/seated_player.ts";
 import { type RunSummary, summarize } from "../client/stats.ts";
-import { SeatMap } from "../lobby/seat_map.ts";
-import { type CipherFactory, KEY_BYTES } from "../protocol/cipher.ts";
+import type { JoinRefusal, MatchOutcome } from "../protocol/join.ts";
+import { cleanName } from "../protocol/names.ts";
 import type { Ticket } from "../protocol/ticket.ts";
-import { MemoryRecorder } from "../record/memory_recorder.ts";
 import type { Path } from "../room/address_check.ts";
-import { WholeWorld } from "../room/room_world.ts";
-import { Room } from "../room/room.ts";
-import { RoomCounters } from "../room/counters.ts";
-import type { Lapse, RoomListener } from "../room/listener.ts";
-import type { RoomOptions } from "../room/room_options.ts";
-import { type Joining, Peer, SOCKET_QUEUE } from "./peer.ts";
+import type { RoomCounters } from "../room/counters.ts";
+import type { Room } from "../room/room.ts";
+import { LoneLobby, type LoneLobbyOptions } from "./lone_lobby.ts";
+import { type Answer, type Entrant, type Joining, Peer, SOCKET_QUEUE } from "./peer.ts";
 import { conditionsOf, type Network } from "./profiles.ts";
 import type { JoinOptions, SimulatedMatch, SimulateOptions } from "./simulated_match.ts";
 
-const JOIN_OPTIONS = ["network", "client", "bot", "spectate", "id", "name", "data"] as const;
+// deno-fmt-ignore
+const JOIN_OPTIONS = [
+  "network", "client", "bot", "spectate", "id", "name", "data", "team", "locals",
+] as const;
 
 /** What the project's own tests and benchmarks can set besides. */
-export interface SimulatorOptions extends SimulateOptions {
-  readonly room?: Partial<RoomOptions>;
-  readonly listener?: RoomListener;
-  readonly cipher?: CipherFactory;
-  /** Whether to keep a replay. It does not follow a restart of the server. */
-  readonly record?: boolean;
+export interface SimulatorOptions extends SimulateOptions, LoneLobbyOptions {}
+
+/** A client whose `leave` tells the lobby too. Given the time, it says only the datagram's goodbye. */
+class LeavingClient<T extends Schema> extends Client<T> {
+  depart = (): void => {};
+
+  override leave(nowMs?: number): Promise<void> {
+    if (nowMs === undefined && !this.closed) this.depart();
+    return super.leave(nowMs);
+  }
 }
 
-/**
- * A room and its clients, the very ones that ship, joined by seeded links in virtual time. It keeps
- * the room's `SeatMap` itself, since a `Lobby` is asynchronous and `run` is not.
- */
+/** A room and its clients, the very ones that ship, joined by seeded links in virtual time. */
 export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
   nowMs = 0;
-  room!: Room;
-  /** The room's world, with the means to copy it. */
-  simulation!: Simulation;
-  result: unknown;
   readonly peers: Peer<T>[] = [];
-  readonly counters: RoomCounters = new RoomCounters();
   /** The server's process does not run before this time. */
   serverPausedUntilMs = -Infinity;
   readonly #game: Game<T>;
   readonly #options: SimulatorOptions;
   readonly #random: Random;
+  readonly #lobby: LoneLobby;
   readonly #socket: [Uint8Array, Path][] = [];
-  readonly #recorder: MemoryRecorder | undefined;
-  #seats!: SeatMap;
+  #guests = 0;
   #fault: { readonly error: unknown } | undefined;
 
   constructor(game: Game<T>, options: SimulatorOptions = {}) {
-    const { seed = 1, tickRate, settings, players = Math.min(2, game.maxPlayers) } = options;
-    if (!Number.isInteger(players) || players < 0 || players > game.maxPlayers) {
-      throw new RangeError(`${game.name} seats up to ${game.maxPlayers} players, not ${players}.`);
+    const { name, maxPlayers } = game, { seed = 1, tickRate, settings, isPrivate } = options;
+    const { serverBots = 0 } = options,
+      seats = maxPlayers - (rulesOf(game).schema.botsYield ? 0 : serverBots);
+    const { players = Math.min(2, seats) } = options;
+    if (!Number.isInteger(serverBots) || serverBots < 0 || serverBots > maxPlayers) {
+      throw new RangeError(`${name} seats up to ${maxPlayers} bots, not ${serverBots}.`);
+    }
+    if (!Number.isInteger(players) || players < 0 || players > seats) {
+      throw new RangeError(`${name} seats up to ${seats} players, not ${players}.`);
     }
     this.#game = game;
     this.#options = options;
     this.#random = new Random(seed);
-    const world = new Match(game, { seed, tickRate, settings }).createWorld();
-    this.#recorder = options.record ? new MemoryRecorder(world, "simulated") : undefined;
-    this.#open(world, 1);
+    this.#lobby = new LoneLobby(
+      {
+        game: game as Game,
+        random: this.#random,
+        nowMs: () => this.nowMs,
+        faulted: (error, tick) => this.#faulted(error, tick),
+      },
+      new Match(game, { seed, tickRate, settings, isPrivate }).createWorld(),
+      options,
+    );
     for (let i = 0; i < players; i++) this.join();
+  }
+
+  get room(): Room {
+    return this.#lobby.room;
+  }
+
+  /** The room's world, with the means to copy it. */
+  get simulation(): Simulation {
+    return this.#lobby.simulation;
+  }
+
+  get counters(): RoomCounters {
+    return this.#lobby.counters;
+  }
+
+  get result(): unknown {
+    return this.#lobby.result;
+  }
+
+  get outcomes(): readonly MatchOutcome[] {
+    return this.#lobby.outcomes;
   }
 
   get world(): World<T> {
@@ -81,11 +113,18 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
   join(options: JoinOptions = {}): Client<T> {
     rulesOf(this.#game).checkOptions(options, "join", JOIN_OPTIONS);
     const { network = "lan", bots = true } = this.#options, index = this.peers.length;
-    const { id = `player-${index}`, name = `Player ${index + 1}`, data = "" } = options;
-    const player = options.spectate ? undefined : checkedIdentity({ id, name, data });
-    const client = this.#createClient(options.client);
-    const peer = new Peer(this, client, player, options.network ?? network, this.#random.bits());
-    if (options.bot ?? bots) peer.drive = attachBot(client as Seated, this.#random.bits());
+    const { id = `player-${index}`, name = `Player ${index + 1}`, data, team, locals = [] } =
+      options;
+    const wishes = [{ name, team }, ...options.spectate ? [] : locals] as PlayerOptions[];
+    const client = this.#createClient(options.client, wishes);
+    const party = options.spectate ? [] : [
+      entrantOf(id, { name, team, data }),
+      ...locals.map((local) => this.#guestOf(id, local)),
+    ];
+    const link = options.network ?? network;
+    const peer = new Peer(this, client, party[0]?.player, link, this.#random.bits());
+    Object.assign(peer, { party, name: cleanName(name) });
+    if (options.bot ?? bots) this.#attachBot(peer);
     this.peers.push(peer);
     return client;
   }
@@ -94,12 +133,12 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
   restartClient(index: number): void {
     const peer = this.#peer(index), hadBot = peer.drive !== undefined;
     peer.restart(this.#createClient(peer.client.options));
-    if (hadBot) peer.drive = attachBot(peer.client as Seated, this.#random.bits());
+    if (hadBot) this.#attachBot(peer);
   }
 
   /** Kills the server's process and starts another from `world`, in a new epoch. */
   restartServer(world: Simulation): void {
-    this.#open(world, this.room.epoch + 1);
+    this.#lobby.restore(world);
   }
 
   cut(index: number, { seconds }: { seconds: number }): void {
@@ -121,7 +160,7 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
     const { seconds, until } = options;
     const endMs = this.nowMs + seconds * 1000, { peers } = this;
     while (!until?.()) {
-      let nextMs = Math.max(this.room.wakeAtMs, this.serverPausedUntilMs);
+      let nextMs = Math.max(this.#lobby.wakeAtMs, this.serverPausedUntilMs);
       for (const peer of peers) nextMs = Math.min(nextMs, peer.nextMs, peer.up.nextArrivalMs);
       this.nowMs = Math.min(Math.max(nextMs, this.nowMs), endMs);
       if (nextMs > endMs) return false;
@@ -142,85 +181,71 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
   }
 
   replay(): Uint8Array {
-    return this.#recorder!.replay();
+    return this.#lobby.recorder!.replay();
   }
 
-  /** Answers a peer's join at once, unless the server is paused or refuses. */
-  requestTicket({ player, ticket }: Joining, reply: (ticket: Ticket) => void): void {
+  /** Answers a peer's join at once, unless the server is paused. */
+  requestTicket(
+    joining: Joining,
+    grant: (ticket: Ticket, granted: Granted) => void,
+    refuse?: (refusal: JoinRefusal) => void,
+  ): void {
     if (this.nowMs < this.serverPausedUntilMs) return;
-    const key = (): Uint8Array => new Uint8Array(KEY_BYTES).map(() => this.#random.bits());
-    const credentials = { session: this.#random.bits() >>> 0, clientKey: key(), serverKey: key() };
-    const grant = player && this.#seats.give(player);
-    if (player && !grant) return;
-    const answer = this.room.admit({ grant, returning: !!ticket }, credentials, this.nowMs);
-    if (typeof answer !== "string") reply(answer);
-    else if (grant) this.#lapsed(grant);
+    const answer = this.#lobby.admit(joining);
+    if ("ticket" in answer) grant(answer.ticket, answer);
+    else if (!answer.retry) refuse?.(answer);
+  }
+
+  runErrand(peer: Joining, { kind, member }: Errand): Answer | "dropped" | undefined {
+    const lobby = this.#lobby;
+    if (this.nowMs < this.serverPausedUntilMs) return undefined;
+    if (kind === "add") {
+      const message = "A spectator has no seat, and can add none.";
+      if (!peer.party?.length) return { refused: "malformed", message, retry: false };
+      return lobby.admit(peer, this.#guestOf(peer.player!.id, member.entrant));
+    }
+    const leaver = peer.party!.find(({ player }) => lobby.seatOf(player.id) === member.seat);
+    peer.party = peer.party!.filter((it) => it !== leaver);
+    if (leaver) lobby.unseat(leaver.player.id, "left", "");
+    return "dropped";
   }
 
   /** Takes a player's seat, as an operator's hook can. */
   unseat(player: string, reason: "left" | "removed", detail: string): void {
-    const seat = this.#seats.takeBack(player);
-    if (seat !== undefined) this.room.unseat(seat, reason, detail);
-  }
-
-  #lapsed(lapse: Lapse): void {
-    const player = this.#seats.holderOf(lapse);
-    if (player !== undefined) this.unseat(player, "left", "The seat was given up.");
+    this.#lobby.unseat(player, reason, detail);
   }
 
   #runServer(): void {
-    const { nowMs, room } = this, socket = this.#socket;
+    const { nowMs } = this, lobby = this.#lobby, socket = this.#socket;
     for (const { up, path } of this.peers) {
       for (let datagram; (datagram = up.take(nowMs));) {
         if (socket.length < SOCKET_QUEUE) socket.push([datagram, path]);
       }
     }
     if (nowMs < this.serverPausedUntilMs) return;
-    while (socket.length > 0) room.receive(...socket.shift()!, nowMs);
-    if (room.wakeAtMs <= nowMs) room.update(nowMs);
+    while (socket.length > 0) lobby.receive(...socket.shift()!, nowMs);
+    lobby.update(nowMs);
   }
 
-  #open(world: Simulation, epoch: number): void {
-    const { room, cipher, listener = {} } = this.#options, recorder = this.#recorder;
-    const people = Array.from(world.players, ({ seat, id }) => ({ seat, id }));
-    this.simulation = world;
-    this.#seats = new SeatMap(this.#game.maxPlayers, { bots: [], people });
-    this.room = new Room({
-      id: "simulated",
-      world: new WholeWorld(world),
-      epoch,
-      tokens: new Random(this.#random.bits()),
-      options: { ...room, cipher },
-      counters: this.counters,
-      listener: {
-        ...listener,
-        lapsed: (lapse) => this.#lapsed(lapse),
-        sealed: (tick, frame) => {
-          recorder?.sealed(tick, frame);
-          listener.sealed?.(tick, frame);
-        },
-        stepped: (hash) => {
-          recorder?.stepped(hash);
-          listener.stepped?.(hash);
-        },
-        finished: () => {
-          this.result = world.result();
-          recorder?.finished();
-          listener.finished?.();
-        },
-        faulted: (error, tick) => {
-          recorder?.faulted(error, tick);
-          this.#faulted(error, tick);
-        },
-      },
-    }, this.nowMs);
-  }
-
-  #createClient(options?: Partial<ClientOptions>): Client<T> {
+  #createClient(options?: Partial<ClientOptions>, players?: readonly PlayerOptions[]): Client<T> {
     const { client: shared, cipher } = this.#options;
-    const client = new Client(this.#game, { ...shared, ...options }, cipher);
+    const client = new LeavingClient(this.#game, { ...shared, ...options }, cipher, players);
     client.on("fault", ({ error, tick }) => this.#faulted(error, tick));
+    client.depart = () => {
+      const party = this.peers.find((peer) => peer.client === client)?.party ?? [];
+      for (const { player } of party) this.unseat(player.id, "left", "");
+    };
     return client;
+  }
+
+  #attachBot(peer: Peer<T>): void {
+    const { rematch } = this.#options;
+    peer.drive = attachBot(peer.client as Seated, this.#random.bits(), { rematch });
+  }
+
+  #guestOf(host: string, { name, team }: { name?: string; team?: string }): Entrant {
+    const number = ++this.#guests;
+    return entrantOf(`${host}+${number}`, { name: name ?? `Guest ${number}`, team });
   }
 
   /** A game that throws, on the server or on a guess, should fail its author's test. */
@@ -237,10 +262,13 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
 }
 
 /** Two ids that a world held alike would be one player there, so an id is never cut. */
-function checkedIdentity(player: PlayerIdentity): PlayerIdentity {
-  const stored = storedIdentity(player);
-  if (stored.id === player.id && player.id !== "") return stored;
+function entrantOf(
+  id: string,
+  { name, team, data = "" }: { name: string; team?: string; data?: string },
+): Entrant {
+  const player = storedIdentity({ id, name, data, team });
+  if (player.id === id && id !== "") return { player, shownName: cleanName(name) };
   throw new RangeError(
-    `A player's id is text of 1 to ${MAX_ID_BYTES} bytes, not ${JSON.stringify(player.id)}.`,
+    `A player's id is text of 1 to ${MAX_ID_BYTES} bytes, not ${JSON.stringify(id)}.`,
   );
 }

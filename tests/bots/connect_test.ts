@@ -199,7 +199,7 @@ Deno.test("a simulated link can be added and taken away in mid-match", async () 
 Deno.test("a wrong option is refused at the call", () => {
   const wrong = (options, text) =>
     assertThrows(() => connect(runners, { manual: true, ...options }), Error, text);
-  wrong({ rooom: "den" }, "no option rooom");
+  wrong({ rooom: "den" }, 'Did you mean "room"?');
   wrong({ server: "ftp://example.invalid" }, "HOST:PORT or an HTTP URL");
   wrong({ transport: "udp" }, "auto, webtransport or websocket");
   wrong({ network: "5g" }, "No network is called");

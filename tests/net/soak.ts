@@ -1,7 +1,8 @@
-// Random joins, leaves, outages, pauses and restarts, with every promise checked throughout.
+// Random joins, parties, renames, leaves, outages, pauses, restarts and rematches, with every
+// promise checked throughout.
 // The suite runs a few matches, and `deno task soak` as many hours as it is asked for.
 import { assert, assertEquals, assertLessOrEqual } from "@std/assert";
-import { defineGame, field, input, Random, table } from "../../mod.ts";
+import { defineGame, field, input, Random, type SeatedPlayer, table } from "../../mod.ts";
 import { flag, runCommand } from "../../cli/command/mod.ts";
 import { MAX_DATAGRAM_BYTES } from "../../net/protocol/limits.ts";
 import type { Peer } from "../../net/simulator/peer.ts";
@@ -13,28 +14,35 @@ import { allLive } from "./scene.ts";
 
 const SEATS = 6;
 const SPECTATORS = 2;
-/** A command is its process's number times this, plus its place among that process's commands. */
-const PER_PROCESS = 100_000;
+/** A command is its sender's number times this, plus its place among that sender's commands. */
+const PER_SENDER = 100_000;
 
 const ledger = defineGame({
   name: "ledger",
   version: 1,
   maxPlayers: SEATS,
+  room: { standIn: true },
+  rematch: { seconds: 2 },
   input: { move: input.axis(), tap: input.button() },
   state: {
     rows: table(SEATS, { x: field.fixed, taps: field.int, command: field.int }),
     disorder: field.int,
   },
+  commands: { finish: {} },
   events: { tap: {} },
+  // A stand-in never taps, so every tap is a person's.
+  bot: ({ setInput, random }) => () => setInput({ move: random.int(-1, 1) }),
+  result: ({ tick }) => tick,
   step(world, frame) {
     const { rows } = world.state;
     for (const { kind, seat } of frame.changes) {
       if (kind === "joined") rows.spawn(seat);
       if (kind === "left") rows.remove(rows.at(seat)!);
     }
-    for (const { seat, text } of frame.commands) {
+    for (const { seat, text, type } of frame.commands) {
+      if (type === "finish") return world.finish();
       const row = rows.at(seat)!, command = Number(text);
-      const isFirst = row.command === 0 || (command % PER_PROCESS === 0 && command > row.command);
+      const isFirst = row.command === 0 || (command % PER_SENDER === 0 && command > row.command);
       if (!isFirst && command !== row.command + 1) world.state.disorder++;
       row.command = command;
     }
@@ -46,7 +54,7 @@ const ledger = defineGame({
   },
 });
 
-/** One match of `seconds`. Throws on the first broken promise, with the seed in its message. */
+/** One room for `seconds`. Throws on the first broken promise, with the seed in its message. */
 export function soak(seed: number, seconds: number) {
   const match = new Soak(seed);
   try {
@@ -60,21 +68,26 @@ export function soak(seed: number, seconds: number) {
   }
 }
 
+type LedgerPeer = Peer<typeof ledger.schema>;
+
 class Soak {
   readonly #random: Random;
   readonly #match: Simulator<typeof ledger.schema>;
-  /** The server's recent hashes, by epoch and tick. */
-  readonly #hashes = new Map<number, number>();
-  readonly #taps = new Map<string, number>();
-  #processes = 0;
+  /** The server's recent hashes, by match, epoch and tick. */
+  readonly #hashes = new Map<string, number>();
+  /** Taps made at each peer. */
+  readonly #taps = new Map<LedgerPeer, number>();
+  /** The name that each player last chose. */
+  readonly #names = new WeakMap<SeatedPlayer, string>();
+  #senders = 0;
   #isStormy = true;
 
   constructor(seed: number) {
     const random = this.#random = new Random(seed);
     const stepped = (hash: number) => {
-      const { world } = this.#match;
-      this.#hashes.set(this.#match.room.epoch * 1e9 + world.tick, hash);
-      this.#hashes.delete(this.#match.room.epoch * 1e9 + world.tick - 10_000);
+      const { world, room: { id, epoch } } = this.#match;
+      this.#hashes.set(`${id} ${epoch} ${world.tick}`, hash);
+      this.#hashes.delete(`${id} ${epoch} ${world.tick - 10_000}`);
     };
     this.#match = new Simulator(ledger, {
       seed,
@@ -114,17 +127,28 @@ class Soak {
     });
     match.run({ seconds: 12 });
     assert(allLive(match), `After the calm: ${match.clients.map(({ status }) => status)}.`);
+    if (match.world.phase === "finished") this.#finishRematch();
+    this.#checkSeats();
     this.#checkTapsCountOnce();
     this.#isStormy = true;
   }
 
   #trouble() {
     const match = this.#match, random = this.#random, i = random.int(0, match.peers.length - 1);
-    const peer = match.peers[i], players = match.peers.filter((each) => each.player).length;
+    const peer = match.peers[i], { client } = peer;
+    const players = match.peers.filter((each) => each.player).length;
+    // One who is away still has a right to a seat, and each peer must find its own after the calm.
+    const seats = match.peers.reduce((sum, { party, client }) => {
+      return sum + party!.length + (client.party.errand?.kind === "add" ? 1 : 0);
+    }, 0);
     const seconds = this.#pick([0.2, 1, 3, 12, 20, 70]) * (0.5 + random.float());
     const away = (act: () => void) => () => i > 0 && act();
     this.#pick([
-      () => players < SEATS && this.#join(false),
+      () => seats < SEATS && this.#join(false, random.int(0, Math.min(SEATS - seats - 1, 2))),
+      () => seats < SEATS && !client.party.errand && client.addPlayer().catch(() => {}),
+      () => client.players.length > 1 && this.#pick(client.players).leave(),
+      () => this.#rename(this.#pick(client.players)),
+      () => random.int(0, 1) > 0 && match.clients[0].sendCommand("finish", {}),
       () => match.peers.length - players < SPECTATORS && this.#join(true),
       () => match.setNetwork(i, i > 0 ? this.#network() : "mobile"),
       () => peer.moveTo(`${random.bits()}`),
@@ -135,13 +159,18 @@ class Soak {
       away(() => match.cut(i, { seconds })),
       away(() => this.#pick([peer.up, peer.down]).cutUntilMs = match.nowMs + seconds * 1000),
       away(() => match.pause(i, { seconds })),
-      away(() => peer.client.leave(peer.localMs)),
+      away(() => client.leave(this.#pick([peer.localMs, undefined]))),
     ])();
   }
 
-  #join(spectate: boolean) {
+  #join(spectate: boolean, guests = 0) {
     const network = this.#match.peers.length > 0 ? this.#network() : "mobile";
-    this.#match.join({ spectate, network, client: this.#options() });
+    this.#match.join({
+      spectate,
+      network,
+      locals: Array(guests).fill({}),
+      client: this.#options(),
+    });
     const peer = this.#match.peers.at(-1)!;
     peer.clockRate = 0.99 + 0.02 * this.#random.float();
     peer.frameMs = this.#pick([undefined, undefined, 1000 / 30, 1000 / 60]);
@@ -160,57 +189,103 @@ class Soak {
   #crashServer() {
     const match = this.#match, saved = match.simulation.match.createWorld();
     saved.copyFrom(match.simulation);
+    const { id } = match.room;
+    // A result is told only once it is safe, so no crash goes back on one.
     match.run({ seconds: 0.25 * this.#random.float() });
-    match.restartServer(saved);
+    const hasEnded = match.room.id !== id || match.world.phase !== saved.phase;
+    if (!hasEnded) match.restartServer(saved);
   }
 
-  /** Puts a restless player at a new process, and watches its confirmed world and its events. */
-  #play(peer: Peer<typeof ledger.schema>) {
+  /** Puts restless players at a new process, and watches its confirmed world and its notices. */
+  #play(peer: LedgerPeer) {
     const { client } = peer, random = this.#random, predicted = new Set<number>();
-    let command = ++this.#processes * PER_PROCESS, checkedTick = 0;
+    const commands = new Map<SeatedPlayer, number>(), told = new Set<string>();
+    let checkedTick = 0;
     client.on("event", ({ key, stage, first }) => {
       assertEquals(first, !predicted.has(key), `The event ${key} is ${stage}`);
       if (stage === "predicted") predicted.add(key);
       else predicted.delete(key);
     });
+    client.on("outcome", ({ match, result }) => {
+      assert(!told.has(match), `The outcome of ${match} was told twice.`);
+      assertEquals(result, this.#match.outcomes.find((it) => it.match === match)?.result);
+      told.add(match);
+    });
+    client.on("match", ({ follows }) => assert(told.has(follows), `${follows} had no outcome.`));
     peer.drive = () => {
       const { confirmed, status } = client;
       if (status === "live" && confirmed!.tick !== checkedTick) {
+        const { match, epoch } = peer.ticket!;
         checkedTick = confirmed!.tick;
-        assertEquals(confirmed!.hash(), this.#hashes.get(peer.ticket!.epoch * 1e9 + checkedTick));
+        assertEquals(confirmed!.hash(), this.#hashes.get(`${match} ${epoch} ${checkedTick}`));
       }
+      if (client.outcome) client.wantRematch();
       if (!this.#isStormy) return;
-      const roll = random.int(0, 199);
-      if (roll < 10) client.setInput({ move: 2 * random.float() - 1 });
-      else if (roll < 16) this.#tap(peer);
-      else if (roll === 16 && client.sendCommand(`${command}`.padStart(random.int(0, 256)))) {
-        command++;
+      for (const player of client.players) {
+        const roll = random.int(0, 199);
+        if (roll < 10) player.setInput({ move: 2 * random.float() - 1 });
+        else if (roll < 16) this.#tap(peer, player);
+        else if (roll === 16) {
+          const command = commands.get(player) ?? ++this.#senders * PER_SENDER;
+          const isSent = player.sendCommand(`${command}`.padStart(random.int(0, 256)));
+          commands.set(player, isSent ? command + 1 : command);
+        }
       }
     };
   }
 
-  #tap({ client, player }: Peer<typeof ledger.schema>) {
-    client.setInput({ tap: true });
-    client.setInput({ tap: false });
-    if (player) this.#taps.set(player.id, (this.#taps.get(player.id) ?? 0) + 1);
+  #tap(peer: LedgerPeer, player: SeatedPlayer) {
+    player.setInput({ tap: true });
+    player.setInput({ tap: false });
+    this.#taps.set(peer, (this.#taps.get(peer) ?? 0) + 1);
+  }
+
+  #rename(player: SeatedPlayer) {
+    this.#names.set(player, `Name ${this.#random.int(0, 999)}`);
+    player.setName(this.#names.get(player)!);
+  }
+
+  /** The calm may have found a match that had just ended. */
+  #finishRematch() {
+    this.#match.run({ seconds: 8 });
+    assert(allLive(this.#match) && this.#match.world.phase !== "finished", "No next match began.");
   }
 
   #checkBounds() {
-    const { world, room, clients, counters } = this.#match;
+    const { world, room, peers, clients, counters } = this.#match;
     assertEquals([world.state.disorder, counters.desyncs, room.closedFor], [0, 0, undefined]);
     assertEquals(clients.filter(({ totals }) => totals.desyncs > 0).length, 0);
     assertEquals(counters.violations, 0, "An honest client was blamed");
     assertLessOrEqual(room.roster.sessions.size, 4 * SEATS + 16);
-    for (const { id, seat } of world.players) {
-      assertLessOrEqual(world.state.rows.at(seat)!.taps, this.#taps.get(id) ?? 0);
+    for (const peer of peers) {
+      const own = [...world.players].filter(({ id }) => id.split("+")[0] === peer.player?.id);
+      const taps = own.reduce((sum, { seat }) => sum + (world.state.rows.at(seat)?.taps ?? 0), 0);
+      assertLessOrEqual(taps, this.#taps.get(peer) ?? 0);
+    }
+  }
+
+  /** The clients' players are the world's connected ones, and everyone sees their names. */
+  #checkSeats() {
+    const { world, clients } = this.#match;
+    const players = clients.flatMap(({ players }) => players).filter(({ seat }) => seat >= 0);
+    const connected = [...world.players].filter((it) => it.connected).map(({ seat }) => seat);
+    assertEquals(players.map(({ seat }) => seat).sort(), connected);
+    for (const player of players.filter((it) => this.#names.has(it))) {
+      const seen = clients.map((it) =>
+        it.presence!.people.find(({ seat }) => seat === player.seat)
+      );
+      for (const person of seen) assertEquals(person?.name, this.#names.get(player));
     }
   }
 
   #checkTapsCountOnce() {
-    const match = this.#match, players = match.peers.filter(({ player }) => player);
-    const taps = () => players.map(({ client }) => match.world.state.rows.at(client.seat!)!.taps);
+    const match = this.#match,
+      seated = match.peers.filter(({ client }) => client.seat !== undefined);
+    const taps = () =>
+      seated.flatMap(({ client }) => client.players)
+        .map(({ seat }) => match.world.state.rows.at(seat)!.taps);
     const before = taps();
-    for (const peer of players) this.#tap(peer);
+    for (const peer of seated) for (const player of peer.client.players) this.#tap(peer, player);
     match.run({ seconds: 3 });
     assertEquals(taps(), before.map((count) => count + 1));
   }
