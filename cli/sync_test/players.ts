@@ -1,3 +1,4 @@
+import { driveBot } from "../../engine/game/bot_driver.ts";
 import type { Bot } from "../../engine/game/contract.ts";
 import { fidget } from "../../engine/game/fidget.ts";
 import { MAX_COMMAND_BYTES } from "../../engine/game/command_format.ts";
@@ -28,10 +29,10 @@ export interface Disruption {
 }
 
 /** Players who move their controls and send typed commands, both at random. */
-export function randomPlayer(rules: Rules): Bot {
+export function randomPlayer(rules: Rules, isUnruly = false): Bot {
   return (controls) => {
     const move = fidget(rules.input, controls);
-    const commands = new RandomCommands(rules, controls, controls.random);
+    const commands = new RandomCommands(rules, controls, controls.random, isUnruly);
     return (world) => {
       move(world);
       commands.sendNowAndThen(world);
@@ -50,17 +51,27 @@ export function seatPlayers(
   const from = disruption?.from ?? Infinity;
 
   const unruly: Bot = (controls) => {
-    const atRandom = randomPlayer(rules)(controls), before = from > 0 ? bot(controls) : atRandom;
+    const atRandom = randomPlayer(rules, true)(controls),
+      before = from > 0 ? bot(controls) : atRandom;
     return (world) => world.tick < from ? before(world) : atRandom(world);
   };
 
+  const vacant = Array.from({ length: count }, () => true), people: (() => void)[] = [];
+
   function join(seat: number): void {
     // One who plays alone is left to get somewhere first.
-    players[seat] = play.addBot({}, seat === count - 1 && (seat > 0 || from > 0) ? unruly : bot);
+    const mind = seat === count - 1 && (seat > 0 || from > 0) ? unruly : bot;
+    // A game with a room can tell people from bots, and may not start without them.
+    if (world.seating.door && !players[seat]) [players[seat], people[seat]] = addPerson(play, mind);
+    else players[seat] = play.addBot({}, mind);
+    vacant[seat] = false;
   }
 
-  for (let seat = 0; seat < count; seat++) join(seat);
   return () => {
+    for (let seat = 0; seat < count; seat++) {
+      if (vacant[seat] && !world.seating.door?.isLocked) join(seat);
+      people[seat]?.();
+    }
     if (!disruption || world.tick < from) return play.prepare();
     const { origin, beatTicks, firstSeat } = disruption;
     const beats = Math.floor((world.tick - origin) / beatTicks);
@@ -68,12 +79,28 @@ export function seatPlayers(
     const beat = BEATS[beats % BEATS.length], part = (world.tick - origin) % beatTicks;
     if (beat === "commands") {
       for (let i = part; i < ODD_COMMANDS.length; i += beatTicks) {
-        players[seat].sendCommand(ODD_COMMANDS[i]);
+        players[seat]?.sendCommand(ODD_COMMANDS[i]);
       }
     }
-    if (beat === "leave" && part === 0) players[seat].leave();
-    if (beat === "leave" && part === 1) join(seat);
+    if (beat === "leave" && part === 0) {
+      players[seat]?.leave();
+      vacant[seat] = true;
+      delete people[seat];
+    }
     play.setConnected(seat, beat !== "lost");
     return play.prepare();
   };
+}
+
+/** Seats a person who plays as `bot` would, and is always ready. Call the function on each tick. */
+function addPerson(play: LocalPlay, bot: Bot): [LocalPlayer, () => void] {
+  const { world } = play, hands = play.addPlayer({ ready: false }), { seat } = hands;
+  const random = world.match.rules.createRandom(world.seed + seat + 1);
+  const show = driveBot(bot, { seat, hands, random });
+  return [hands, () => {
+    const player = world.players.at(seat);
+    if (!player?.connected) return;
+    if (!player.ready) hands.setReady();
+    show(world);
+  }];
 }

@@ -11,6 +11,8 @@ export interface Progress {
   /** Its last tick, and that tick's hash. */
   readonly ticks: number;
   readonly hash: number;
+  /** If it ended in the lobby, the reason that the game's `canStart` gave. */
+  readonly waitingFor?: string;
 }
 
 /**

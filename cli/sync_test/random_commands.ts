@@ -3,6 +3,7 @@
 import type { CommandShape } from "../../engine/game/command_shape.ts";
 import type { BotHands } from "../../engine/game/bot_driver.ts";
 import type { World } from "../../engine/game/contract.ts";
+import { READY, TEAM } from "../../engine/game/door.ts";
 import type { Rules } from "../../engine/game/rules.ts";
 import { ONE } from "../../engine/math/fixed.ts";
 import type { Random } from "../../engine/math/random.ts";
@@ -19,8 +20,12 @@ export class RandomCommands {
   readonly #rules: Rules;
   readonly #hands: BotHands;
   readonly #random: Random;
+  readonly #types: readonly string[];
 
-  constructor(rules: Rules, hands: BotHands, random: Random) {
+  /** Only one who `isUnruly` changes team or takes back being ready, which can hold a lobby up. */
+  constructor(rules: Rules, hands: BotHands, random: Random, isUnruly = false) {
+    this.#types = rules.input.commands.names
+      .filter((name) => isUnruly || (name !== READY && name !== TEAM));
     this.#rules = rules;
     this.#hands = hands;
     this.#random = random;
@@ -29,9 +34,9 @@ export class RandomCommands {
   /** Call it on each tick. A few times a second it sends one, of any type. */
   sendNowAndThen(world: World): void {
     const { names, shapes } = this.#rules.input.commands, random = this.#random;
-    if (names.length === 0 || random.int(1, world.tickRate) > COMMANDS_PER_SECOND) return;
-    const i = random.int(0, names.length - 1);
-    this.#hands.sendCommand(names[i], this.#value(shapes[i], world));
+    if (this.#types.length === 0 || random.int(1, world.tickRate) > COMMANDS_PER_SECOND) return;
+    const type = random.pick(this.#types);
+    this.#hands.sendCommand(type, this.#value(shapes[names.indexOf(type)], world));
   }
 
   #value(shape: CommandShape, world: World): unknown {

@@ -23,14 +23,14 @@ export function details(
 ): string[] {
   const width = Math.max(...matches.map(({ name }) => name.length));
   const neverStarted = matches.every(({ phases }) => phases.size === 1 && phases.has("lobby"));
+  const reason = matches.find(({ waitingFor }) => waitingFor)?.waitingFor;
+  const remedy = reason ? `Its canStart says: ${reason}` : "Give it more --players.";
   return [
     list(
       `It played ${matches.length} matches:`,
       matches.map((match) => `${match.name.padEnd(width)}  ${course(match)}`),
     ),
-    neverStarted
-      ? "The match never left its lobby, so little was tested. Give it more --players."
-      : "",
+    neverStarted ? `The match never left its lobby, so little was tested. ${remedy}` : "",
     list("The state's choices:", choices(stages)),
     list(
       "These ran as the game loaded, and no world was seen to depend on them. " +

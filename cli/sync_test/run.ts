@@ -108,7 +108,8 @@ async function play(
       if (answer) throw new Finding(...answer);
     }
   }
-  const progress = { name, phases, ticks: world.tick, hash: world.hash() >>> 0 };
+  const waitingFor = looking("canStart", world, history.at(-1)!.block, () => world.waitingFor);
+  const progress = { name, phases, ticks: world.tick, hash: world.hash() >>> 0, waitingFor };
   checkResult(world, history.at(-1)!.block);
   return progress;
 }
