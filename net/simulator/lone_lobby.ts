@@ -155,7 +155,7 @@ export class LoneLobby {
 
   /** Whether those who come from the last match have declined this one, or find no place in it. */
   #onlyWatches(party: readonly Entrant[]): boolean {
-    const lacking = this.#seats.lacking(party), isLocked = this.room.isLocked;
+    const lacking = this.#seats.lacking(party), isLocked = this.simulation.seating.door?.isLocked;
     const hasDeclined = party.every(({ player }) => this.#watchers.includes(player.id));
     return lacking > 0 && (hasDeclined || isLocked || lacking > this.#seats.free);
   }
