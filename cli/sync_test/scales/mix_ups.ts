@@ -19,10 +19,11 @@ export interface MixUp {
 const MAX_EXPRESSION_LENGTH = 70;
 const COMPARISONS = ["<", "<=", ">", ">=", "===", "!==", "==", "!="];
 const SUMS = ["+", "-", "%", "+=", "-=", "%="];
-/** Each takes two numbers of one scale. */
-const TAKE_PAIR = /^(Math\.(min|max|hypot|atan2)|tickwire\.int)$/;
+/** Each takes numbers of one scale. */
+const TAKE_ALIKE = /^(Math\.(min|max|hypot|atan2|clamp|moveToward)|tickwire\.(int|between))$/;
 /** Each takes an ordinary number, though its type lets a `Fixed` pass. */
-const TAKE_ORDINARY = /^(Math\.(a?sin|a?cos|a?tan|exp|log)|tickwire\.(at|spawn|ticks))$/;
+const TAKE_ORDINARY =
+  /^(Math\.(a?sin|a?cos|a?tan|exp|log|wrapAngle|turnToward)|tickwire\.(at|spawn|ticks|chance))$/;
 
 const TO_FIXED =
   "Make the other a Fixed with fixed(), or this one ordinary with fx.toInt or whole().";
@@ -91,7 +92,9 @@ export function mixUpsIn(program: ts.Program): MixUp[] {
   function checkOperator(node: ts.BinaryExpression): void {
     const { left, right } = node, operator = node.operatorToken.getText();
     if ([...COMPARISONS, ...SUMS].includes(operator)) return checkPair(node, left, right, operator);
-    if (operator === "=") {
+    if (operator === "=" && ts.isElementAccessExpression(left) && scales.of(left) === ORDINARY) {
+      checkUse(node, right, ORDINARY, false);
+    } else if (operator === "=") {
       const member = declarationOf(checker, left);
       checkStore(node, right, checker.getTypeAtLocation(left), member);
     } else if ((operator === "*=" || operator === "/=") && scales.of(left).power === 1) {
@@ -102,17 +105,25 @@ export function mixUpsIn(program: ts.Program): MixUp[] {
 
   function checkCall(call: ts.CallExpression): void {
     const callee = scales.calleeOf(call), [first, second, third] = call.arguments;
-    if (second && TAKE_PAIR.test(callee)) return checkPair(call, first, second, ",");
+    if (TAKE_ALIKE.test(callee)) {
+      return call.arguments.slice(1).forEach((other) => checkPair(call, first, other, ","));
+    }
+    if (callee.startsWith("vec2.") && call.arguments.some((it) => scales.isFixedVector(it))) {
+      return report(call, "It gives vec2 a vector of Fixed.", "Use vec.", false);
+    }
     if (first && TAKE_ORDINARY.test(callee)) {
-      return checkUse(call, first, ORDINARY, callee === "tickwire.ticks");
+      return checkUse(call, first, ORDINARY, /ticks|chance/.test(callee));
     }
     // `vec.scale` has a vector there, whose scale is unknown.
     if (third && callee === "tickwire.scale" && !Number.isNaN(scales.of(second).power)) {
       return checkPair(call, second, third, ",");
     }
+    const owner = ts.isPropertyAccessExpression(call.expression) && call.expression.expression;
     for (const argument of call.arguments) {
       const type = checker.getContextualType(argument);
-      if (type) checkStore(call, argument, type);
+      if (!type) continue;
+      if (owner && scales.holdsOrdinary(owner, type)) checkUse(call, argument, ORDINARY, false);
+      else checkStore(call, argument, type);
     }
   }
 

@@ -8,7 +8,8 @@ import { fitsAny, powerAsFactor, type Scale, UNKNOWN } from "./scale.ts";
 /** The members of Tickwire's objects, and of arrays, that count something. */
 const COUNTS = ["tick", "tickRate", "seat", "index", "presses", "count", "length"];
 /** Each gives a number of its arguments' scale. */
-const KEEP_SCALE = /^(Math\.(abs|min|max|floor|ceil|round|trunc|hypot)|tickwire\.int)$/;
+const KEEP_SCALE =
+  /^(Math\.(abs|min|max|floor|ceil|round|trunc|hypot|clamp)|tickwire\.(int|between))$/;
 const RESULTS: Readonly<Record<string, Scale>> = {
   "tickwire.toInt": COUNT,
   "tickwire.ticks": COUNT,
@@ -67,21 +68,38 @@ export class Scales {
     return (declared.flags & ts.TypeFlags.Object) !== 0;
   }
 
-  /** `Math.min`, or `tickwire.NAME` for any function or method of Tickwire's. */
+  /** Whether `node` is a field that holds items, such as a list, and `item` is not a `Fixed`. */
+  holdsOrdinary(node: ts.Expression, item: ts.Type): boolean {
+    const declaration = declarationOf(this.#checker, node);
+    if (!this.isFromSchema(declaration, item)) return false;
+    // Only a field has that member. An array of the game's own may hold raw steps.
+    return this.#checker.getTypeAtLocation(declaration!).getProperty("suffixes") !== undefined;
+  }
+
+  /** Whether `node` is a vector of `Fixed`. */
+  isFixedVector(node: ts.Expression): boolean {
+    const x = this.#checker.getTypeAtLocation(node).getProperty("x");
+    return x !== undefined && this.brandOf(this.#checker.getTypeOfSymbol(x)) === "Fixed";
+  }
+
+  /** `Math.NAME` for that or for `math`, `vec2.NAME`, or `tickwire.NAME` for the rest of Tickwire. */
   calleeOf(call: ts.CallExpression): string {
     const declaration = this.#checker.getResolvedSignature(call)?.declaration;
     const name = declaration && ts.getNameOfDeclaration(declaration)?.getText();
     if (!name) return "";
     const owner = declaration.parent;
     if (ts.isInterfaceDeclaration(owner) && owner.name.text === "Math") return `Math.${name}`;
-    return isInTickwire(declaration) ? `tickwire.${name}` : "";
+    if (!isInTickwire(declaration)) return "";
+    const path = declaration.getSourceFile().fileName;
+    if (path.includes("/math/elementary/")) return `Math.${name}`;
+    return path.includes("/math/vec2.") ? `vec2.${name}` : `tickwire.${name}`;
   }
 
   #measure(node: ts.Expression): Scale {
     if (ts.isNumericLiteral(node)) return constant(Number(node.text));
     if (ts.isParenthesizedExpression(node)) return this.of(node.expression);
     const type = this.#checker.getTypeAtLocation(node);
-    if (this.brandOf(type) === "Fixed") return FIXED;
+    if (this.brandOf(type) === "Fixed") return this.#isZero(node) ? constant(0) : FIXED;
     if (ts.isNonNullExpression(node) || ts.isSatisfiesExpression(node)) {
       return this.of(node.expression);
     }
@@ -90,6 +108,9 @@ export class Scales {
     if (!(type.getNonNullableType().flags & ts.TypeFlags.NumberLike)) return UNKNOWN;
     if (ts.isBinaryExpression(node)) return this.#ofOperator(node);
     if (ts.isCallExpression(node)) return this.#ofCall(node);
+    if (ts.isElementAccessExpression(node)) {
+      return this.holdsOrdinary(node.expression, type) ? ORDINARY : UNKNOWN;
+    }
     if (ts.isIdentifier(node) || ts.isPropertyAccessExpression(node)) {
       return this.#ofMember(declarationOf(this.#checker, node), type);
     }
@@ -98,6 +119,16 @@ export class Scales {
     }
     const operand = this.of(node.operand);
     return operand.constant === undefined ? operand : constant(-operand.constant);
+  }
+
+  /** Whether `node` is `fx.ZERO`, or a constant that stands for it. */
+  #isZero(node: ts.Expression): boolean {
+    const declaration = declarationOf(this.#checker, node);
+    if (!declaration || !ts.isVariableDeclaration(declaration)) return false;
+    if (isInTickwire(declaration)) return declaration.name.getText() === "ZERO";
+    const { initializer } = declaration;
+    const isConst = (ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.Const) !== 0;
+    return isConst && initializer !== undefined && this.of(initializer).constant === 0;
   }
 
   #ofOperator({ left, operatorToken, right }: ts.BinaryExpression): Scale {

@@ -1,24 +1,36 @@
 // Each line that ends in `sure` or `doubt` must be reported as that, and no other line at all.
 import { type Fixed, fixed, fx, vec, vector, type World } from "../../../mod.ts";
-import { type BotControls, field, input, table, whole } from "../../../mod.ts";
+import { type BotControls, field, input, math, table, vec2, whole } from "../../../mod.ts";
 
 const schema = {
   input: { run: input.axis(), slot: input.integer(0, 3) },
-  state: { heroes: table(2, { hp: field.fixed, armor: field.fixed, gold: field.int }) },
+  state: {
+    heroes: table(2, { hp: field.fixed, armor: field.fixed, gold: field.int }),
+    bag: field.array(2, field.int),
+    bids: field.list(2, field.range(0, 9)),
+    wounds: field.list(2, field.fixed),
+    tiles: field.grid(2, 2, field.int),
+    at: field.vector,
+  },
   settings: { length: { min: 1, max: 99, default: 9 } },
   data: { price: 300, seconds: 2, cost: whole(40), costs: whole({ bow: 7 }) },
 };
-const LIMITS = { low: 50, half: 0.5, raw: 1 << 16 }, ITEMS = ["sword", "bow"];
+const LIMITS = { low: 50, half: 0.5, raw: 1 << 16, steps: [70, 900] };
+const ITEMS = ["sword", "bow"], NOUGHT = fx.ZERO;
 
 export function wrong(world: World<typeof schema>, bot: BotControls<typeof schema>) {
   const { data, state, settings, tick } = world, hero = state.heroes.at(0)!, { hp, armor } = hero;
   const lost = hp - armor, square = hp * hp;
   const earn = (coins: number) => hero.gold += coins; // doubt
-  let total = 0;
+  let total = 0, sum = fx.ZERO;
+  sum = fx.add(sum, hp);
   for (const other of state.heroes) total += other.hp;
   earn(data.price);
   hero.gold = data.price; // doubt
   hero.gold -= data.price; // doubt
+  state.bag[0] = data.price; // doubt
+  state.bids.push(data.price); // doubt
+  state.tiles.set(0, 0, hp); // doubt
   hero.hp++; // doubt
   hero.hp = hp * armor; // sure
   hero.hp = (hp * armor) as Fixed; // doubt
@@ -56,6 +68,16 @@ export function wrong(world: World<typeof schema>, bot: BotControls<typeof schem
     world.ticks(data.seconds), // sure
     world.random.int(1, data.price), // doubt
     world.random.int(0, data.price) < 10, // doubt
+    world.random.chance(hp), // sure
+    world.random.between(1, hp), // doubt
+    world.random.between(0, hp) < 10, // doubt
+    math.sin(hp), // doubt
+    math.turnToward(hp, 0, 0), // doubt
+    math.clamp(hp, 0, 100), // doubt
+    Math.max(hp, armor, 100), // doubt
+    vec2.within(state.at, state.at, 3), // doubt
+    state.bag[1] < hp, // doubt
+    vector(sum, 0), // sure
     fixed(lost), // sure
     vector(0, -hp), // sure
     fx.scale(hp, lost), // sure
@@ -82,6 +104,10 @@ export function right(world: World<typeof schema>, bot: BotControls<typeof schem
   hero.hp = (hero.gold << 16) as Fixed;
   hero.hp = world.random.int(0, hp) as Fixed;
   hero.hp = world.random.int(-65536, 65536) as Fixed;
+  state.wounds.push(hp);
+  state.wounds[0] = hp;
+  state.bids.push(fx.toInt(hp));
+  LIMITS.steps.push(hp);
   bot.setInput({ run: fx.toFloat(hp), slot: tick % 4 });
   return [
     hp > 0 && hp !== 0 && hp - armor <= 0,
@@ -98,6 +124,10 @@ export function right(world: World<typeof schema>, bot: BotControls<typeof schem
     fx.scale(hp, armor, fx.add(armor, hp)),
     fx.scale(hp, armor, hp - armor),
     fx.scale(hp, 2, 3),
+    vector(fx.ZERO, 1) && vector(1, NOUGHT) && tick > fx.ZERO && Math.max(fx.ZERO, hero.gold),
+    fx.sin(hp) < armor && fx.clamp(hp, armor, hp) < armor && math.clamp(hp, 0, armor) < armor,
+    math.sin(fx.toFloat(hp)) < 0.5 && vec2.length({ x: 3, y: tick }) < 5 && LIMITS.steps[0] < hp,
+    world.random.chance(hp / armor) && world.random.chance(0.5),
     1000 - data.cost - data.costs.bow < hero.gold,
     fx.scale(hp, armor, 65536),
     fixed(settings.length),
