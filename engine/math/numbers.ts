@@ -23,6 +23,14 @@ export function toFixed(value: number, name: string): Fixed {
 
 /** The error for a value that its place cannot hold. Its words are the same on every machine. */
 export function outOfRange(name: string, holds: string, value: unknown): RangeError {
-  const given = typeof value === "string" ? JSON.stringify(value) : String(value);
-  return new RangeError(`${name} holds ${holds}, not ${given}.`);
+  return new RangeError(`${name} holds ${holds}, not ${described(value)}.`);
+}
+
+/** `String` would show `[5]` and `5n` as 5, and a function as its text, which a bundler rewrites. */
+function described(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value === "function") return "a function";
+  if (typeof value !== "object" || value === null) return String(value);
+  return Array.isArray(value) ? "an array" : "an object";
 }

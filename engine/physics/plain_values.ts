@@ -21,7 +21,7 @@ export function takeNumber(
 ): Fixed {
   const steps = stepsIn(value);
   if (steps >= low && steps <= high) return steps as Fixed;
-  throw outOfRange(place + member, range(low, high), value);
+  throw outOfRange(place + member, range(low, high, value), value);
 }
 
 /** The same for both parts of a vector, within ±`limit`. */
@@ -37,14 +37,14 @@ export function takeVector(
   const given = value as Vec2, x = stepsIn(given.x), y = stepsIn(given.y);
   if (Math.abs(x) <= limit && Math.abs(y) <= limit) return { x, y } as Vector;
   const axis = Math.abs(x) <= limit ? "y" : "x";
-  throw outOfRange(`${place}${member}.${axis}`, range(-limit, limit), given[axis]);
+  throw outOfRange(`${place}${member}.${axis}`, range(-limit, limit, given[axis]), given[axis]);
 }
 
 /** A greatest force that may be left out. Whoever writes `Infinity` is told so. */
 export function takeBound(place: string, member: string, value: unknown): Fixed {
   const steps = stepsIn(value);
   if (steps >= 0 && steps <= MAX_WORD) return steps as Fixed;
-  const error = outOfRange(place + member, range(0, MAX_WORD), value);
+  const error = outOfRange(place + member, range(0, MAX_WORD, value), value);
   throw steps > 0 ? new RangeError(`${error.message} For no limit, leave it out.`) : error;
 }
 
@@ -59,6 +59,8 @@ function stepsIn(value: unknown): number {
   return typeof value === "number" ? Math.round(value * UNIT) + 0 : NaN;
 }
 
-function range(low: number, high: number): string {
+function range(low: number, high: number, value: unknown): string {
+  // A word's range is seldom the member's own, which is checked later.
+  if (low === -MAX_WORD && !Number.isFinite(value)) return "a finite number";
   return `a number from ${Math.trunc(low / UNIT)} to ${Math.trunc(high / UNIT)}`;
 }

@@ -102,7 +102,7 @@ Deno.test("an error says what a place holds, and what to do about no limit", () 
     [() => bodies.setPosition(body), "position holds a vector"],
     [
       () => bodies.create({ shapes: [BALL, { type: "circle" }] }),
-      "shapes[1].radius holds a number",
+      "shapes[1].radius holds a finite number",
     ],
     [() => bodies.create({ shapes: BALL }), "shapes holds an array"],
     [
@@ -211,4 +211,25 @@ Deno.test("a running world is carried from fixed point to plain numbers", () => 
   const [body] = now.plain.bodies;
   now.do("physics.step");
   assert(now.do("bodies.position", body).y < -1);
+});
+
+Deno.test("an error says what was given, and no range that the member does not have", () => {
+  const physics = createPhysics({ numbers: "plain" });
+  const givens = [
+    [[5], "an array"],
+    [5n, "5n"],
+    ["5", '"5"'],
+    [{ x: 5 }, "an object"],
+    [Object.create(null), "an object"],
+    [() => 5, "a function"],
+    [null, "null"],
+    [NaN, "NaN"],
+  ];
+  for (const [value, words] of givens) {
+    for (const [member, holds] of [["radius", "a finite number"], ["user", "a whole number"]]) {
+      const shapes = [{ type: "circle", radius: 1, [member]: value }];
+      const { message } = assertThrows(() => physics.bodies.create({ shapes }), RangeError);
+      assertEquals(message, `bodies.create: shapes[0].${member} holds ${holds}, not ${words}.`);
+    }
+  }
 });
