@@ -4,7 +4,6 @@ import type { SeatGrant } from "./seat.ts";
 export interface Arrival {
   /** Up to four, in the party's order. */
   readonly grants?: readonly SeatGrant[];
-  readonly grant?: SeatGrant;
   /** Whether the client says that it was here before. */
   readonly returning?: boolean;
   /** Whether it speaks presence and wishes. */

@@ -89,7 +89,6 @@ export class Room {
 
   /** Opens a session, or gives more seats to one that is open. Only a new one has new keys. */
   admit(arrival: Arrival, credentials: Credentials, nowMs: number): Ticket | Refusal {
-    if (arrival.grant) arrival = { ...arrival, grants: [arrival.grant] };
     return this.closedFor ? "closed" : this.venue.admit(arrival, credentials, this.#roomMs(nowMs));
   }
 

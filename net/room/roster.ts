@@ -124,7 +124,7 @@ export class Roster {
       if (session !== kept && (!session.proven || surplus.includes(session))) this.#end(session);
     }
     const session = kept ?? new Session(this.#room, credentials, arrival, nowMs);
-    session.hold(seats, arrival.isHeld ?? false, !arrival.grant);
+    session.hold(seats, arrival.isHeld ?? false);
     this.sessions.set(session.id, session);
     return session;
   }

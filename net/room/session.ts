@@ -90,10 +90,10 @@ export class Session {
   }
 
   /** Takes the seats of a ticket. If it has proven its address, it plays the new ones at once. */
-  hold(seats: readonly Seat[], isHeld: boolean, announces: boolean): void {
+  hold(seats: readonly Seat[], isHeld: boolean): void {
     for (const seat of seats) if (this.party.hold(seat) && this.proven) seat.takeOver(this);
     this.isHeld = isHeld && !this.proven;
-    this.#isUnannounced = announces && seats.length > 0;
+    this.#isUnannounced = seats.length > 0;
   }
 
   /** Goes on without a seat, or ends if that was its last. */

@@ -8,6 +8,7 @@ import { PresenceBoard } from "./presence_board.ts";
 import type { RoomSetup } from "./room_setup.ts";
 import type { RoomWorld } from "./room_world.ts";
 import type { Roster } from "./roster.ts";
+import type { Seat } from "./seat.ts";
 import { Vacancy } from "./vacancy.ts";
 
 /** A room as a place: whom it lets in, what it shows them, and when it is over. Times are the room's. */
@@ -22,12 +23,15 @@ export class Venue {
   readonly #heading: { readonly room: string; readonly isPrivate: boolean; isLocked: boolean };
   readonly #board: PresenceBoard;
   readonly #vacancy: Vacancy;
+  /** The seats that are kept from the room's last match. */
+  readonly #expected: readonly Seat[];
   #isLast: boolean;
 
   constructor(room: RoomContext, roster: Roster, setup: RoomSetup, nowMs: number) {
     const { id, world, name = id, isPrivate = false, isForBotsAlone = false } = setup;
     const expected = (setup.expected ?? []).map((it) => roster.seat(it, { presence: true }, nowMs));
     this.lineUp = new LineUp(world, roster, { expected, isForBotsAlone }, nowMs);
+    this.#expected = expected;
     this.#match = id;
     this.#room = room;
     this.#roster = roster;
@@ -50,6 +54,7 @@ export class Venue {
     const { grants = [], returning, presence } = arrival, refusal = this.#refusalOf(arrival);
     if (refusal) return refusal;
     const [grant] = grants, held = grant && roster.personAt(grant.index);
+    const isKept = held && (held.isTaken || this.#expected.includes(held));
     const seats = grants.map((it) => roster.seat(it, arrival, nowMs));
     const session = roster.open(credentials, arrival, seats, nowMs);
     if (grant) this.#vacancy.waitAtMost(0);
@@ -64,7 +69,7 @@ export class Venue {
       config: world.config,
       seat: grant?.index,
       // A seat that is only reserved may be from a join whose answer was lost, after the old expired.
-      seatKept: held?.joined || (grant && returning ? false : undefined),
+      seatKept: isKept || (grant && returning ? false : undefined),
       holdTicks: options.holdTicks,
       redundancy: options.redundancy,
     };

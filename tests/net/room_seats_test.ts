@@ -241,6 +241,7 @@ Deno.test("those who come from the last match are seated on one tick, unless one
   for (const lateMs of [1000, 5000]) {
     const room = await bareRoom(parlour(), { grants: [grantOf(2), grantOf(1)], bots: [0] });
     const quick = await room.join([1], { returning: true });
+    assertEquals(quick.ticket.seatKept, true);
     await room.run(lateMs);
     assertEquals(idsOf(room), lateMs < 3000 ? [] : ["bot1", "p1"]);
     await room.join([2], { returning: true });

@@ -135,7 +135,7 @@ export abstract class Shard implements ShardCalls {
     const hosted = this.#rooms.get(match), system = this.#system;
     if (!hosted) return "closed";
     const isNewcomer = !arrival.returning &&
-      !hosted.room.roster.personAt((arrival.grant ?? arrival.grants?.[0])?.index ?? -1);
+      !hosted.room.roster.personAt(arrival.grants?.[0]?.index ?? -1);
     if (isNewcomer && this.#capacity.isSaturated(this.openRooms(), system.clock.now())) {
       return "busy";
     }
