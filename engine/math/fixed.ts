@@ -6,13 +6,13 @@
  *
  * @module
  */
-import type { Fixed, Ordinary } from "./fixed_type.ts";
+import type { Fixed, Ordinary, Zero } from "./fixed_type.ts";
 import { wrap } from "./wrap.ts";
 
-export type { Fixed, Ordinary };
+export type { Fixed, Ordinary, Zero };
 
 /** Zero, typed as fixed point. */
-export const ZERO = 0 as Fixed;
+export const ZERO = 0 as Fixed & Zero;
 /** One, which as a raw integer is 65,536. */
 export const ONE = (1 << 16) as Fixed;
 
@@ -27,8 +27,8 @@ export const ONE = (1 << 16) as Fixed;
  * assertThrows(() => fixed(40000), RangeError);
  * ```
  */
-export function fixed(value: Ordinary): Fixed {
-  const raw = Math.round(value * ONE);
+export function fixed(value: Ordinary | Zero): Fixed {
+  const raw = Math.round(value as number * ONE);
   if ((raw | 0) !== raw) {
     throw new RangeError(`${value} is not a fixed-point number: the range is -32768 to 32767.`);
   }
@@ -164,9 +164,9 @@ export function scale(a: Fixed, numerator: number, denominator: number | undefin
  * assertEquals(fx.scale(fixed(30000), 2, 3), fixed(20000));
  * ```
  */
-export function scale(a: Fixed, numerator: Ordinary, denominator?: number): Fixed;
-export function scale(a: Fixed, numerator: number, denominator = 1): Fixed {
-  return wrap(a * numerator / denominator);
+export function scale(a: Fixed, numerator: Ordinary | Zero, denominator?: number): Fixed;
+export function scale(a: Fixed, numerator: number | Zero, denominator = 1): Fixed {
+  return wrap(a * (numerator as number) / denominator);
 }
 
 /**

@@ -6,3 +6,13 @@ export type Ordinary = number & {
   /** Never set. Its type is what the compiler prints when it is given a `Fixed`. */
   readonly __fixed?: "an ordinary number: use this Fixed as it is, in fx.mul, or by fx.toFloat";
 };
+
+/**
+ * The mark of `fx.ZERO`, which is right at any scale. It is optional, so `let x = fx.ZERO` takes any
+ * `Fixed`. Yet a type of only optional members refuses a value that declares none of them, so
+ * `Ordinary | Zero` takes `fx.ZERO`, and no other `Fixed`.
+ */
+export interface Zero {
+  /** Never set. */
+  readonly __zero?: true;
+}

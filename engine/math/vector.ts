@@ -1,5 +1,5 @@
 import { add as addFixed, fixed, integerRoot, mul, ONE, sub as subFixed } from "./fixed.ts";
-import type { Fixed, Ordinary } from "./fixed.ts";
+import type { Fixed, Ordinary, Zero } from "./fixed.ts";
 import { wrap } from "./wrap.ts";
 import { atan2, cos, sin } from "./trig.ts";
 
@@ -21,7 +21,7 @@ export interface Vector {
  * assertEquals(vector(1, -0.5), { x: fx.ONE, y: fixed(-0.5) });
  * ```
  */
-export function vector(x: Ordinary = 0, y: Ordinary = 0): Vector {
+export function vector(x: Ordinary | Zero = 0, y: Ordinary | Zero = 0): Vector {
   return { x: fixed(x), y: fixed(y) };
 }
 

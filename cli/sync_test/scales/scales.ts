@@ -53,7 +53,10 @@ export class Scales {
 
   /** Whether a type is `Fixed`, has the brand that refuses one, or neither. */
   brandOf(type: ts.Type): "Fixed" | "Ordinary" | undefined {
-    const brand = type.getNonNullableType().getProperty("__fixed");
+    const own = type.getNonNullableType();
+    // `Ordinary | Zero` has the brand on one side only.
+    if (own.isUnion() && own.types.some((it) => this.brandOf(it) === "Ordinary")) return "Ordinary";
+    const brand = own.getProperty("__fixed");
     return brand && (brand.flags & ts.SymbolFlags.Optional ? "Ordinary" : "Fixed");
   }
 

@@ -20,4 +20,10 @@ export function allowed<N extends number>(a: Fixed, n: N, handle: RowHandle, may
   fx.scale(a, a, a - a);
   fx.scale(a, n, maybe);
   scale(a, 2);
+  vector(fx.ZERO, 1);
+  fixed(fx.ZERO);
+  fx.scale(a, fx.ZERO);
+  let sum = fx.ZERO;
+  sum = [a].reduce((total, it) => fx.add(total, it), fx.ZERO);
+  [fx.ZERO].push(a, sum);
 }
