@@ -1,5 +1,5 @@
 // The types that a game author writes against.
-import type { Fixed, Ordinary } from "../math/fixed.ts";
+import type { Fixed, Ordinary, Zero } from "../math/fixed.ts";
 import type { Numbers } from "../math/numbers.ts";
 import type { Random } from "../math/random.ts";
 import type { Physics, PhysicsOptions } from "../physics/physics.ts";
@@ -81,7 +81,7 @@ export interface World<T extends Schema = Schema> {
    */
   readonly droppedEvents: number;
   /** The whole number of ticks nearest to `seconds`. */
-  ticks(seconds: number extends Real<T> ? number : Ordinary): number;
+  ticks(seconds: number extends Real<T> ? number : Ordinary | Zero): number;
   /**
    * Emits an event with `data`, and gives its fields, which may also be filled in afterwards. Two
    * events of one type with one `key`, within a second of each other, are the same event, so derive

@@ -45,6 +45,7 @@ function inFixed(fact: string): string {
     .replaceAll("VectorOf<N>", "Vector")
     .replace(/<(N|Real<T>)>|, (N|Real<T>)(?=>)/g, "")
     .replace(/\bN\b|Real<T>/g, "Fixed")
+    .replace(/ [&|] Zero\b/g, "")
     .replaceAll("Ordinary", "number");
 }
 
