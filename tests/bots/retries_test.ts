@@ -4,7 +4,7 @@ import { Random } from "../../engine/math/random.ts";
 import { openUdp, startServer } from "../../host.ts";
 import { connect } from "../../mod.ts";
 import { Retries } from "../../net/connect/retries.ts";
-import { noticeOf } from "../../ui/page/status_card.ts";
+import { noticeOf } from "../../ui/page/notices.ts";
 import { until } from "../support/processes.ts";
 import { runners } from "../support/runners.ts";
 
@@ -72,12 +72,11 @@ Deno.test("a newcomer waits for a place, says so, and takes it", async (t) => {
 
       const second = join(options), hasty = join({ ...options, retryForMs: 300 });
       await assertRejects(() => hasty.live());
-      assertEquals(hasty.problem, { code: "full", message: hasty.closed.detail });
+      assertEquals([hasty.problem.code, hasty.problem.message], ["full", hasty.closed.detail]);
       const { code, retryAtMs } = await until("a refusal", () => second.problem);
       assertEquals([second.status, code, typeof retryAtMs], ["connecting", "full", "number"]);
-      const { title, detail } = noticeOf(second, () => {});
-      assertEquals(title, "Waiting for a place");
-      assert(/^The [^]*\. Trying again[^.]*\.$/.test(detail) && !/Try again/.test(detail), detail);
+      const { title, text } = noticeOf({ connection: second, visit: options }, { nowMs: 0 });
+      assert(/Waiting for a place.*Trying again[^.]*\.$/.test(`${title} ${text}`), text);
 
       first.leave();
       await second.live();

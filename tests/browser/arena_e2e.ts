@@ -4,16 +4,11 @@ import { Buffer } from "node:buffer";
 import { launchChromium, PHONE } from "../support/chromium.ts";
 import { spawnTask, until } from "../support/processes.ts";
 import { testWith } from "../support/programs.ts";
-import { live, openWay, press, sendTarget, serve, serverHas } from "./support.ts";
-import { answerToKey, shootDown, shows, standing } from "./support.ts";
+import { live, openWay, placeOf, press, sendTarget, serve, serverHas } from "./support.ts";
+import { answerToKey, drawLess, shootDown, shows, standing } from "./support.ts";
 
-const MARKUP = "<img src=x onerror=alert(1)>";
+const MARKUP = "<img src onerror=f()>";
 const SOAK_TICKS = 20 * 60;
-
-/** For tabs that play on in the background: they leave the processor to the one being looked at. */
-function drawLess() {
-  globalThis.requestAnimationFrame = (frame) => setTimeout(() => frame(performance.now()), 50);
-}
 
 testWith("chromium", "the arena in a browser", async (t, path) => {
   await using stack = new AsyncDisposableStack();
@@ -161,14 +156,18 @@ testWith("chromium", "the arena in a browser", async (t, path) => {
     await phone.close();
   });
 
-  await t.step("a player who stops to watch takes no seat, and comes back to theirs", async () => {
-    const before = await standing(tab);
-    await press(tab, "Watch");
-    await shows(tab, "Watching");
-    assertEquals(await tab.evaluate(() => tickwire.connection.seat), undefined);
-    await press(tab, "Play");
-    assertEquals(await standing(tab), before);
-  });
+  await t.step(
+    "a player who stops to watch is told of the seat, and plays there again",
+    async () => {
+      const { match } = await placeOf(tab);
+      await press(tab, "Watch");
+      await shows(tab, "You gave up your seat");
+      assertEquals((await placeOf(tab)).seat, undefined);
+      await press(tab, "Play");
+      await standing(tab);
+      assertEquals((await placeOf(tab)).match, match);
+    },
+  );
 
   await t.step("a replay opens, seeks, pauses and speeds up; another file is refused", async () => {
     const choose = (buffer) =>
@@ -198,8 +197,8 @@ testWith("chromium", "the arena in a browser", async (t, path) => {
 
   await t.step("a refusal, and a mistake in the address, are shown with the reason", async () => {
     const lost = await browser.open(`${server.url}/?spectate=nowhere`);
-    await shows(lost, "Could not join");
-    assertStringIncludes(await lost.getByRole("status").first().textContent(), "room");
+    await shows(lost, "There is no room");
+    assertStringIncludes(await lost.getByRole("status").first().textContent(), "nowhere");
     await lost.goto(`${server.url}/?mode=psychic`);
     await shows(lost, "rollback or lockstep, not psychic");
     await lost.close();

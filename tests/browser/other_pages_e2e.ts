@@ -12,11 +12,14 @@ testWith("chromium", "other pages in a browser", async (t, path) => {
     await using server = await serve(["--game", "football", "--bots", 1]);
     const tab = await browser.open(server.url);
     await live(tab);
-    await press(tab, "Join red");
-    await tab.waitForFunction(() => {
-      const { confirmed, seat } = tickwire.connection;
-      return confirmed.state.footballers.at(seat)?.team === "red";
-    });
+    await tab.locator(".tw-lobby li").getByText("bot", { exact: true }).waitFor();
+    for (const team of ["red", "blue"]) {
+      await press(tab, `Join ${team}`);
+      await tab.waitForFunction((team) => {
+        const { confirmed, seat } = tickwire.connection;
+        return confirmed.players.at(seat).team === team;
+      }, team);
+    }
     await press(tab, "I am ready");
     await tab.waitForFunction(() => tickwire.connection.confirmed.phase === "playing");
     await tab.keyboard.down("ArrowRight");

@@ -42,7 +42,7 @@ export function serverHas(tab, name, value) {
     const { confirmed, seat } = tickwire.connection, read = confirmed.players.at(seat)?.input[name];
     return typeof value === "boolean"
       ? read?.down === value
-      : Math.abs(read / 65536 - value) < 0.05;
+      : Math.abs(read / (confirmed.numbers === "plain" ? 1 : 65536) - value) < 0.05;
   }, [name, value]);
 }
 
@@ -135,4 +135,24 @@ export async function shootDown(tab) {
     return score > 0;
   }, 120_000);
   await tab.mouse.up();
+}
+
+/** For tabs that share the processor: they draw 20 frames a second. */
+export function drawLess() {
+  globalThis.requestAnimationFrame = (frame) => setTimeout(() => frame(performance.now()), 50);
+}
+
+/** A tab's room, match and seat, once it is live. */
+export async function placeOf(tab) {
+  await live(tab);
+  return await tab.evaluate(() => {
+    const { room, match, seat } = tickwire.connection;
+    return { room, match, seat };
+  });
+}
+
+/** Types a name, as a person would. */
+export async function rename(tab, name) {
+  await tab.getByLabel("Your name").fill(name);
+  await tab.keyboard.press("Enter");
 }

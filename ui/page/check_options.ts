@@ -1,5 +1,5 @@
 import { checkMembers } from "../../engine/members.ts";
-import { BINDINGS, checkBindings, type InputBindings } from "../parts/input_sampler.ts";
+import { BINDINGS, checkBindings, type InputBindings } from "../parts/bindings.ts";
 import type { AnyOptions } from "./picture.ts";
 
 const OPTIONS: readonly (keyof AnyOptions)[] = [
@@ -17,6 +17,6 @@ export function checkOptions(options: AnyOptions, refuse: boolean): void {
 }
 
 /** The options that are for the page's `InputSampler`. */
-export function bindingsOf({ buttons, moveKeys, aimStick, gamepad }: AnyOptions): InputBindings {
-  return { buttons, moveKeys, aimStick, gamepad };
+export function bindingsOf(options: AnyOptions): InputBindings {
+  return Object.fromEntries(BINDINGS.map((name) => [name, options[name]]));
 }

@@ -10,6 +10,7 @@ import type { PageOptions, Scene } from "./page.ts";
 import type { Rows } from "./state_text.ts";
 
 const BUTTON_KEYS = ["Space", "KeyJ", "KeyK", "KeyL", "KeyU", "KeyI", "KeyO", "KeyP"];
+const PAD_BUTTONS = ["A", "B", "X", "Y", "LB", "RB", "LT", "RT"];
 const MARGIN = 0.75;
 /** A body that falls for ever must not take the picture with it. */
 const MAX_EXTENT = 200;
@@ -30,10 +31,16 @@ export function guessControls({ schema }: Game): PageOptions<Schema, unknown, st
     ...angles.map((name) => `${name}: the mouse, from the middle`),
     ...buttons.map((name, i) => `${name}: ${BUTTON_KEYS[i].replace("Key", "")}`),
   ];
+  const sticks = (kind: string): string[] =>
+    [moves, angles].flatMap((names, i) =>
+      names.length === 0 ? [] : `${names.join(", ")}: the ${["left", "right"][i]} ${kind}`
+    );
+  const padHelp = [...sticks("stick"), ...buttons.map((name, i) => `${name}: ${PAD_BUTTONS[i]}`)];
+  const touchHelp = [...sticks("thumb"), ...buttons.map((name) => `${name}: tap its button`)];
   return {
     buttons: Object.fromEntries(buttons.map(bind)),
     aimStick: angles.length > 0,
-    help: { keyboard: help.join("\n") },
+    help: { keyboard: help.join("\n"), gamepad: padHelp.join("\n"), touch: touchHelp.join("\n") },
     input({ move, aim, pointer, buttons }, { stage }) {
       const controls: Record<string, unknown> = { ...buttons };
       for (const [i, name] of moves.entries()) controls[name] = i === 0 ? move.x : move.y;

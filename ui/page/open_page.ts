@@ -2,33 +2,36 @@ import type { Game, Schema } from "../../engine/game/contract.ts";
 import type { DataOf } from "../../net/client/entities.ts";
 import { connect } from "../../net/connect/connect.ts";
 import type { Connection, ConnectOptions } from "../../net/connect/connection.ts";
-import { addStyle, button, element, setText, THEME } from "../parts/dom.ts";
+import { ROOM_NAME } from "../../net/protocol/join.ts";
+import { addStyle, button, element, THEME } from "../parts/dom.ts";
 import { startFrameLoop } from "../parts/frame_loop.ts";
-import { type Hands, InputSampler } from "../parts/input_sampler.ts";
 import { isForBrowser } from "../parts/keys.ts";
 import { Stage } from "../parts/stage.ts";
 import { ReplayViewer } from "../replay/replay_viewer.ts";
 import { isViewerFrame, receiveReplays } from "../replay/viewer_frame.ts";
-import { bindingsOf, checkOptions } from "./check_options.ts";
+import { dropOptions, keepVisit, optionsOf, readVisit } from "./address.ts";
+import { checkOptions } from "./check_options.ts";
 import { guessControls } from "./guesses.ts";
+import { type Notice, noticeOf } from "./notices.ts";
 import { isBrowserNewEnough, tooOld } from "./old_browser.ts";
 import type { Page, PageOptions, Scene } from "./page.ts";
-import { type AnyOptions, Picture, type Source } from "./picture.ts";
-import { Scoreboard } from "./scoreboard.ts";
+import { type AnyOptions, Picture } from "./picture.ts";
+import { Screen } from "./screen.ts";
 import { runShortcut } from "./shortcuts.ts";
 import { SidePanels } from "./side_panels.ts";
-import { type Notice, noticeOf, StatusCard, warningOf } from "./status_card.ts";
+import { Steering } from "./steering.ts";
 import { STYLE } from "./style.ts";
 import { Toolbar } from "./toolbar.ts";
-import { rememberName, setParameter, visitOptions } from "./visit.ts";
+import type { Visit } from "./visit.ts";
+import { Visitor } from "./visitor.ts";
 
 /** Text is rewritten this often: no eye needs more, and each change costs a layout. */
 const TEXT_MS = 100;
 
 /**
  * Fills the window with a game, and joins a match on the server that the page came from. The game
- * says what to draw and what the controls mean. The page brings the rest: a scoreboard, the states
- * of the connection, invitations, spectating, the network panel, an inspector and a replay viewer.
+ * says what to draw and what the controls mean. The page brings the rest: a lobby, a scoreboard,
+ * a final screen, invitations, spectating, the network panel, an inspector and a replay viewer.
  * In a browser that is too old it tells the visitor so, and throws. An unknown option is an error
  * in a game of plain numbers, and a warning in any other.
  *
@@ -59,54 +62,64 @@ export function openPage<
 }
 
 class OpenPage implements Page<Schema, unknown> {
-  connection!: Connection;
   readonly #game: Game;
   readonly #options: AnyOptions;
   /** Whether it is in another page's frame, to show that page's replays and join nothing. */
   readonly #isFramed = isViewerFrame();
-  readonly #stage = new Stage(element("canvas"));
-  readonly #scoreboard = new Scoreboard();
-  readonly #card = new StatusCard();
-  readonly #warning = element("p", { className: "tw-warning", role: "alert" });
-  readonly #surface = element("main", {}, this.#stage.canvas, this.#scoreboard.banner);
+  readonly #stage = new Stage(element("canvas", { role: "img", ariaLabel: "The game" }));
+  readonly #surface = element("main", {}, this.#stage.canvas);
   readonly #root = element("div", { className: "tw tw-page" });
   readonly #panels = new SidePanels(this.#root);
+  readonly #steering: Steering;
+  readonly #visitor: Visitor;
   readonly #viewer: ReplayViewer;
+  readonly #screen: Screen;
   readonly #toolbar: Toolbar;
-  readonly #sampler: InputSampler<string>;
-  #picture: Picture | undefined;
-  /** Why the page's address cannot be used. */
+  /** The connection that is shown, or that waits behind a replay. */
+  #match: { readonly connection: Connection; readonly picture: Picture } | undefined;
+  #replay: Picture | undefined;
+  /** Why the options in the page's address cannot be used. */
   #addressMistake: string | undefined;
-  #isWatching = false;
+  #network: ConnectOptions["network"];
   #textWrittenMs = 0;
 
-  constructor(game: Game, options: AnyOptions) {
-    checkOptions(options, game.schema.numbers === "plain");
-    document.title = options.title ?? game.name;
+  constructor(game: Game, given: AnyOptions) {
+    checkOptions(given, game.schema.numbers === "plain");
+    document.title = given.title ?? game.name;
     this.#game = game;
-    this.#options = options.input ? options : { ...guessControls(game), ...options };
+    const options = this.#options = given.input ? given : { ...guessControls(game), ...given };
+    const steering = this.#steering = new Steering(this.#surface, options, {
+      visitor: () => this.#visitor,
+      scene: () =>
+        this.#match?.connection === this.connection ? this.#match.picture.scene : undefined,
+    });
+    const visitor = this.#visitor = new Visitor(readVisit(options.connect), {
+      connect: (visit) => this.#connect(visit),
+      keep: keepVisit,
+    });
     this.#viewer = new ReplayViewer(game, () => this.#showReplay());
+    this.#screen = new Screen(game, options, { visitor, steering });
     this.#toolbar = new Toolbar(document.title, {
-      rename: (name) => this.#rename(name),
-      switchRole: () => this.#switchRole(),
+      ...{ visitor, rooms: this.#screen.rooms },
       openReplay: (file) => this.#viewer.open(file),
+      closeReplay: () => this.#closeReplay(),
       togglePanel: (name) => this.#panels.toggle(name),
     });
-    this.#sampler = new InputSampler(
-      this.#surface,
-      bindingsOf(this.#options),
-      (hands) => this.#steer(hands),
-    );
     // After the sampler, which marks the keys that are the game's.
     addEventListener("keydown", (event) => this.#pressKey(event));
     this.#layOut();
     if (this.#isFramed) {
-      this.connection = idleConnection(game);
+      this.#panels.showReplay(undefined);
       receiveReplays((file) => this.#viewer.open(new Blob([file as BlobPart])));
     } else {
-      this.#join();
+      // A hidden tab draws no frames, and its visitor must still keep up with the room.
+      setInterval(() => document.hidden && visitor.update(performance.now()), TEXT_MS);
     }
     startFrameLoop({ update: (nowMs) => this.#update(nowMs) }, (nowMs) => this.#draw(nowMs));
+  }
+
+  get connection(): Connection {
+    return this.#visitor.connection;
   }
 
   get scene(): Scene<Schema, unknown> | undefined {
@@ -114,21 +127,26 @@ class OpenPage implements Page<Schema, unknown> {
   }
 
   addButton(label: string, onClick: () => void): HTMLButtonElement {
-    return this.#scoreboard.buttons.appendChild(button(label, onClick));
+    return this.#screen.scoreboard.buttons.appendChild(button(label, onClick));
   }
 
-  /** The connection, unless a replay has taken its place. */
+  /** The connection, unless a replay is shown in its place. */
   get #live(): Connection | undefined {
     return this.#viewer.isOpen || this.#isFramed ? undefined : this.connection;
   }
 
+  get #picture(): Picture | undefined {
+    if (!this.#live) return this.#replay;
+    return this.#match?.connection === this.connection ? this.#match.picture : undefined;
+  }
+
   #layOut(): void {
-    const root = this.#root;
+    const root = this.#root, [warning, scores, help] = this.#screen.surround;
     addStyle(THEME);
     addStyle(STYLE);
-    this.#surface.append(this.#card.element);
+    this.#surface.append(this.#screen.overlay);
     if (!this.#isFramed) root.append(this.#toolbar.element);
-    root.append(this.#warning, this.#scoreboard.element, this.#surface, this.#viewer.element);
+    root.append(warning, scores, this.#surface, help, this.#viewer.element);
     root.ondragover = (event) => event.preventDefault();
     root.ondrop = (event) => {
       event.preventDefault();
@@ -138,73 +156,51 @@ class OpenPage implements Page<Schema, unknown> {
     document.body.append(root);
   }
 
-  #join(): void {
-    const options = visitOptions(this.#options.connect);
-    this.#viewer.close();
-    this.connection = this.#connect(options);
-    const stopListening = this.connection.on("fault", ({ tick, error }) => {
-      console.error(`The game's step threw on tick ${tick}. Later faults are not shown.`, error);
-      stopListening();
-    });
-    this.#isWatching = options.spectate ?? false;
-    this.#panels.showConnection(this.connection, this.#addressMistake ? {} : options.network);
-    this.#showPicture(this.connection);
-  }
-
   /** An address with a mistake in it joins nothing, and the card says what the mistake is. */
-  #connect(options: ConnectOptions): Connection {
-    this.#addressMistake = undefined;
+  #connect(visit: Visit): Connection {
+    const game = this.#game, { companions } = this.#steering;
+    if (this.#isFramed || !ROOM_NAME.test(visit.room ?? "any")) return idleConnection(game);
+    const options = optionsOf(visit, game.name, this.#options.connect);
+    const party = companions.length > 0 ? companions : options.locals;
     try {
-      return connect(this.#game, options);
+      const connection = connect(game, {
+        ...options,
+        locals: visit.isWatching ? undefined : party,
+      });
+      this.#network = options.network;
+      return connection;
     } catch (error) {
       this.#addressMistake = (error as Error).message;
-      return idleConnection(this.#game);
+      return idleConnection(game);
     }
   }
 
+  #follow(connection: Connection): void {
+    const stopListening = connection.on("fault", ({ tick, error }) => {
+      console.error(`The game's step threw on tick ${tick}. Later faults are not shown.`, error);
+      stopListening();
+    });
+    this.#match?.picture.hide(this.#stage);
+    this.#match = { connection, picture: new Picture(this.#game, connection, this.#options) };
+    this.#panels.showConnection(connection, this.#network);
+  }
+
+  /** The match goes on behind it, and the visitor's players stand still. */
   #showReplay(): void {
     const { player, element } = this.#viewer;
-    this.connection.disconnect();
+    this.#steering.rest();
+    this.#match?.picture.hide(this.#stage);
+    this.#screen.rooms.close();
     this.#panels.showReplay(player);
-    this.#showPicture(player);
+    this.#replay = player && new Picture(this.#game, player, this.#options);
     // The parent has the toolbar.
     if (this.#isFramed) element.querySelector("footer")?.append(this.#toolbar.inspect);
   }
 
-  #showPicture(source: Source | undefined): void {
-    this.#picture?.element.remove();
-    this.#picture = source && new Picture(this.#game, source, this.#options);
-    if (this.#picture) this.#scoreboard.element.append(this.#picture.element);
-  }
-
-  /** A name is given with a seat, so a new one means a new seat in the same room. */
-  #rename(name: string): void {
-    setParameter("name", undefined);
-    rememberName(name);
-    if (this.#isWatching) return;
-    if (this.connection.room) setParameter("room", this.connection.room);
-    this.connection.leave();
-    this.#join();
-  }
-
-  #switchRole(): void {
-    const live = this.#live;
-    if (live && this.#isWatching) {
-      setParameter("spectate", undefined);
-      live.leave();
-    } else if (live) {
-      setParameter("spectate", live.room ?? "");
-      live.disconnect();
-    }
-    this.#join();
-  }
-
-  #steer(hands: Hands): void {
-    const { scene } = this, { input, help } = this.#options;
-    const isPlaying = scene?.seat !== undefined;
-    this.#root.classList.toggle("tw-playing", isPlaying);
-    setText(this.#scoreboard.help, isPlaying ? help?.[hands.device] ?? "" : "");
-    if (isPlaying) this.connection.setInput(input!(hands, scene));
+  #closeReplay(): void {
+    this.#viewer.close();
+    this.#panels.closeReplay();
+    this.#replay = undefined;
   }
 
   /** While the visitor has a seat, a key that the game has bound is the game's alone. */
@@ -220,46 +216,52 @@ class OpenPage implements Page<Schema, unknown> {
   }
 
   #update(nowMs: number): void {
-    this.#sampler.poll();
     this.#viewer.update(nowMs);
-    this.#live?.update();
+    if (this.#isFramed) return;
+    this.#visitor.update(nowMs);
+    if (this.#match?.connection !== this.connection) this.#follow(this.connection);
+    this.#steering.update();
+    this.#visitor.next?.connection.update();
+    this.connection.update();
+    // Between two matches there is no world, and the last scene's is no longer the game's.
+    if (!this.connection.world && this.#live) this.#picture?.hide(this.#stage);
   }
 
   #draw(nowMs: number): void {
     // Before the game's own drawing, which may throw on every frame.
     if (nowMs - this.#textWrittenMs >= TEXT_MS) {
       this.#textWrittenMs = nowMs;
-      this.#writeText();
+      this.#writeText(nowMs);
     }
     this.#picture?.draw(this.#stage, nowMs, this.#panels.overlays);
     this.#panels.update(nowMs);
   }
 
-  #writeText(): void {
-    const { scene } = this, live = this.#live;
-    if (scene) this.#scoreboard.show(this.#options.hud?.(scene) ?? {}, scene.world, scene.seat);
-    this.#toolbar.show({
-      connection: live,
-      isWatching: this.#isWatching,
-      openPanel: this.#panels.open,
-      canInspect: this.#picture !== undefined,
-    });
-    this.#card.show(this.#notice());
-    setText(this.#warning, (live && warningOf(live)) ?? "");
+  #writeText(nowMs: number): void {
+    const picture = this.#picture, live = this.#live, openPanel = this.#panels.shown;
+    this.#toolbar.show({ showsReplay: !live, openPanel, canInspect: picture !== undefined });
+    const states = {
+      ...this.#screen.show({ picture, live, notice: this.#notice(nowMs) }),
+      beside: openPanel !== undefined,
+      inspecting: openPanel === "inspector",
+    };
+    for (const [state, isOn] of Object.entries(states)) {
+      this.#root.classList.toggle(`tw-${state}`, isOn);
+    }
   }
 
-  #notice(): Notice | undefined {
-    const { failure } = this.#viewer, live = this.#live;
+  #notice(nowMs: number): Notice | undefined {
+    const { failure } = this.#viewer;
     if (failure !== undefined) {
-      const action = { label: "Close", run: () => this.#viewer.dismissFailure() };
-      return { title: "This replay cannot be played", detail: failure, action };
+      const actions = [{ label: "Close", run: () => this.#viewer.dismissFailure() }];
+      return { title: "This replay cannot be played", text: failure, actions };
     }
-    if (!live) return undefined;
-    if (this.#addressMistake !== undefined) {
-      const action = { label: "Join without it", run: () => location.search = "" };
-      return { title: "This address has a mistake", detail: this.#addressMistake, action };
-    }
-    return noticeOf(live, () => this.#join());
+    return this.#live && noticeOf(this.#visitor, {
+      ...{ nowMs, mistake: this.#addressMistake, dropOptions },
+      reload: () => location.reload(),
+      goBack: document.referrer && history.length > 1 ? () => history.back() : undefined,
+      askForCode: () => this.#screen.rooms.open("code"),
+    });
   }
 }
 

@@ -3,17 +3,19 @@ import { type Entities, visitEntities } from "../../net/client/entities.ts";
 import type { Seated, Shown } from "../../net/client/seated.ts";
 import { View } from "../../net/client/view.ts";
 import { drawPhysics } from "../parts/debug_draw.ts";
-import { element, setText } from "../parts/dom.ts";
 import { clearCanvas, type Stage } from "../parts/stage.ts";
 import { drawDebug, guessArea, guessEntities } from "./guesses.ts";
 import type { PageOptions, Scene } from "./page.ts";
-import { describeState } from "./state_text.ts";
+import { shownName } from "./people.ts";
 
 /** A game's options, with its types forgotten. */
 export type AnyOptions = PageOptions<Schema, unknown, string>;
 
 /** A connection or a replay. */
-export type Source = Shown & Pick<Seated, "on"> & Partial<Pick<Seated, "seat">>;
+export type Source =
+  & Shown
+  & Pick<Seated, "on">
+  & Partial<Pick<Seated, "seat" | "players" | "presence">>;
 
 /** What to draw besides the game's own picture of its source. */
 export interface Overlays {
@@ -29,9 +31,8 @@ export interface Overlays {
 export class Picture {
   /** What was drawn last. */
   scene: Scene<Schema, unknown> | undefined;
-  /** The game's state as text, for a debug drawing. */
-  readonly element: HTMLElement = element("pre");
-  readonly #game: Game;
+  /** Whether the debug drawing has had nothing to draw so far. */
+  isBlank = true;
   readonly #source: Source;
   readonly #options: AnyOptions;
   readonly #list: Entities<Schema, unknown>;
@@ -42,7 +43,6 @@ export class Picture {
   readonly #area: NonNullable<AnyOptions["area"]>;
 
   constructor(game: Game, source: Source, options: AnyOptions) {
-    this.#game = game;
     this.#source = source;
     this.#options = options;
     this.#list = options.entities ?? guessEntities(game);
@@ -59,10 +59,12 @@ export class Picture {
     const shown = still ? this.#still : this.#source, view = still ? this.#stillView : this.#view;
     this.#still.world = still;
     const { world, previous, fraction } = shown;
-    if (!world) return clearCanvas(context);
+    if (!world) return this.hide(stage);
     view.update(nowMs);
-    const seat = this.#seatIn(world), seats = seat === undefined ? [] : [seat];
-    const nameOf = (seat: number): string => world.players.at(seat)?.name ?? "";
+    const seat = this.#seatIn(world), { players = [], presence } = this.#source;
+    const seats = players.map((it) => it.seat)
+      .filter((it) => it === seat || (it >= 0 && world.players.at(it)));
+    const nameOf = (seat: number): string => shownName(seat, presence, world);
     const scene = { world, entities: view.entities, seat, seats, nameOf, stage, nowMs };
     this.scene = scene;
     stage.begin(typeof area === "function" ? area(scene) : area);
@@ -71,11 +73,17 @@ export class Picture {
     else drawDebug(scene, shown);
     context.restore();
     // The debug drawing has the physics already.
-    if (!draw) setText(this.element, describeState(this.#game, world));
+    if (!draw) this.isBlank &&= view.entities.size === 0 && !hasShapes(world);
     else if (physics) {
       drawPhysics(context, world.physics, { previous: previous?.physics, fraction });
     }
     if (ghost) this.#drawGhost(stage, ghost);
+  }
+
+  /** Clears the stage. Until it draws again, the game hears no events. */
+  hide(stage: Stage): void {
+    this.scene = undefined;
+    clearCanvas(stage.context);
   }
 
   /** A still may be from before the player joined. */
@@ -90,4 +98,9 @@ export class Picture {
     // A game's things need not be bodies.
     visitEntities(world, this.#list, (_, at) => stage.circle(at, 3 * stage.pixel, "#fff"));
   }
+}
+
+function hasShapes({ physics }: World): boolean {
+  const [first] = physics.shapes;
+  return first !== undefined;
 }

@@ -5,6 +5,7 @@ import { Inspector } from "../inspector/inspector.ts";
 import { LiveScrubber } from "../inspector/live_scrubber.ts";
 import type { Scrubber } from "../inspector/scrubber.ts";
 import { NetworkPanel } from "../parts/network_panel.ts";
+import { setShown } from "./changes.ts";
 import type { Overlays } from "./picture.ts";
 import { readStored, writeStored } from "./storage.ts";
 
@@ -26,6 +27,7 @@ export class SidePanels {
   /** There only while the inspector is open on live play. */
   #history: LiveScrubber | undefined;
   #replay: Scrubber | undefined;
+  #showsReplay = false;
 
   constructor(parent: HTMLElement) {
     this.#parent = parent;
@@ -33,8 +35,10 @@ export class SidePanels {
     else if (matchMedia(HAS_ROOM_FOR_PANEL).matches) this.#open = "network";
   }
 
-  get open(): PanelName | undefined {
-    return this.#open;
+  /** The panel that is open and has something to show. */
+  get shown(): PanelName | undefined {
+    const hasSubject = this.#open === "network" ? !this.#showsReplay : this.scrubber;
+    return hasSubject ? this.#open : undefined;
   }
 
   /** What can be paused and stepped: a replay always, and live play in the open inspector. */
@@ -50,7 +54,8 @@ export class SidePanels {
       const still = held.confirmed.world, predicted = held.predicted?.world;
       return { physics, still, ghost: predicted?.hash() === still.hash() ? undefined : predicted };
     }
-    return { physics, ghost: this.#network?.showsGhost ? this.#connection?.confirmed : undefined };
+    const showsGhost = this.#network?.showsGhost && !this.#showsReplay;
+    return { physics, ghost: showsGhost ? this.#connection?.confirmed : undefined };
   }
 
   toggle(name: PanelName): void {
@@ -59,27 +64,32 @@ export class SidePanels {
     this.#attachInspector();
   }
 
-  /** Looks at live play. `network` is the simulated link that it was opened with. */
+  /** Looks at live play. `network` is the simulated link that the first was opened with. */
   showConnection(connection: Connection, network: Network | undefined): void {
-    this.showReplay(undefined);
+    if (!this.#network) this.#network = new NetworkPanel(connection, network);
+    else this.#network.follow(connection);
     this.#connection = connection;
-    this.#network = new NetworkPanel(connection, network);
     this.#parent.append(this.#network.element);
+    if (!this.#showsReplay) this.#attachInspector();
+  }
+
+  /** Looks at a replay, or at nothing while another build plays it. */
+  showReplay(replay: Scrubber | undefined): void {
+    this.#showsReplay = true;
+    this.#replay = replay;
     this.#attachInspector();
   }
 
-  /** Looks at a replay, or at nothing. */
-  showReplay(replay: Scrubber | undefined): void {
-    this.#network?.element.remove();
-    this.#network = undefined;
-    this.#connection = undefined;
-    this.#replay = replay;
+  /** Goes back to live play. */
+  closeReplay(): void {
+    this.#showsReplay = false;
+    this.#replay = undefined;
     this.#attachInspector();
   }
 
   update(nowMs: number): void {
     const { scrubber } = this;
-    if (this.#network) this.#network.element.hidden = this.#open !== "network";
+    if (this.#network) setShown(this.#network.element, this.shown === "network");
     this.#network?.update(nowMs);
     if (this.#open === "inspector" && scrubber) {
       this.#inspector!.update(scrubber, scrubber === this.#history, nowMs);
@@ -94,7 +104,7 @@ export class SidePanels {
     if (this.#open !== "inspector") return;
     // Every connection is a client, of which the public type shows only a part.
     const client = this.#connection as Client | undefined;
-    if (client) this.#history = new LiveScrubber(client);
+    if (client && !this.#showsReplay) this.#history = new LiveScrubber(client);
     this.#inspector ??= new Inspector();
     if (this.scrubber) this.#parent.append(this.#inspector.element);
   }

@@ -1,24 +1,24 @@
 import type { Connection } from "../../net/connect/connection.ts";
 import { button, element, setPressed, setText } from "../parts/dom.ts";
+import { rememberName } from "./address.ts";
+import { setShown } from "./changes.ts";
+import { NameBox } from "./name_box.ts";
+import type { RoomMenu } from "./room_menu.ts";
 import type { PanelName } from "./side_panels.ts";
-import { invitation } from "./visit.ts";
+import type { Visitor } from "./visitor.ts";
 
-const COPIED_MS = 2000;
-
-/** What the toolbar's controls do. */
-export interface ToolbarActions {
-  rename(name: string): void;
-  /** From playing to watching, or from anything else to playing. */
-  switchRole(): void;
+/** What the toolbar's controls act on. */
+export interface ToolbarTargets {
+  readonly visitor: Visitor;
+  readonly rooms: RoomMenu;
   openReplay(file: File): void;
+  closeReplay(): void;
   togglePanel(name: PanelName): void;
 }
 
 /** What the toolbar shows. */
 export interface ToolbarState {
-  /** `undefined` while a replay is shown. */
-  readonly connection: Connection | undefined;
-  readonly isWatching: boolean;
+  readonly showsReplay: boolean;
   readonly openPanel: PanelName | undefined;
   /** False while another build shows a replay, with an inspector of its own. */
   readonly canInspect: boolean;
@@ -28,78 +28,75 @@ export interface ToolbarState {
 export class Toolbar {
   readonly element: HTMLElement;
   readonly inspect: HTMLButtonElement;
+  readonly #targets: ToolbarTargets;
   readonly #summary = element("span");
-  readonly #name = element("input", { type: "text", maxLength: 32, ariaLabel: "Your name" });
-  readonly #invite = button("Invite", () => this.#share());
+  readonly #name: NameBox;
+  readonly #invite: HTMLButtonElement;
+  readonly #rooms: HTMLButtonElement;
   readonly #role: HTMLButtonElement;
+  readonly #back: HTMLButtonElement;
   readonly #network: HTMLButtonElement;
-  #room: string | undefined;
 
-  constructor(title: string, actions: ToolbarActions) {
-    const name = this.#name, file = element("input", { type: "file", accept: ".replay" });
-    name.placeholder = "Your name";
-    name.title = "Your name. A new one takes a new seat.";
-    name.onchange = () => {
-      if (name.value.trim()) actions.rename(name.value.trim());
-    };
-    name.onkeydown = ({ key }) => {
-      if (key === "Enter") name.blur();
-    };
-    file.hidden = true;
+  constructor(title: string, targets: ToolbarTargets) {
+    const { visitor, rooms } = this.#targets = targets;
+    const file = element("input", { type: "file", accept: ".replay", hidden: true });
     file.onchange = () => {
-      if (file.files?.[0]) actions.openReplay(file.files[0]);
+      if (file.files?.[0]) targets.openReplay(file.files[0]);
       // Or the same file could not be chosen twice running.
       file.value = "";
     };
-    this.#role = button("Watch", actions.switchRole);
-    this.#network = button("Network", () => actions.togglePanel("network"));
-    this.inspect = button("Inspect", () => actions.togglePanel("inspector"));
+    this.#name = new NameBox("Your name", (name) => {
+      visitor.rename(name);
+      rememberName(name);
+    });
+    this.#invite = rooms.inviteButton("Invite");
+    this.#rooms = button("Rooms", () => rooms.isOpen ? rooms.close() : rooms.open());
+    this.#role = button("", () => visitor.takeRole(visitor.visit.isWatching ? "play" : "watch"));
+    this.#back = button("Back to the match", targets.closeReplay);
+    this.#network = button("Network", () => targets.togglePanel("network"));
+    this.inspect = button("Inspect", () => targets.togglePanel("inspector"));
     this.element = element(
       "header",
       { className: "tw-bar" },
       element("h1", {}, title),
       this.#summary,
-      name,
-      this.#invite,
-      this.#role,
-      button("Replay", () => file.click()),
-      this.#network,
-      this.inspect,
-      file,
+      element("div", {}, this.#name.element, this.#invite, this.#rooms),
+      element(
+        "div",
+        {},
+        ...[this.#role, this.#back, button("Replay", () => file.click())],
+        ...[this.#network, this.inspect, file],
+      ),
     );
   }
 
-  show({ connection, isWatching, openPanel, canInspect }: ToolbarState): void {
-    const { room, seat, world } = connection ?? {};
-    const otherRole = isWatching ? "Play" : "Watch";
-    setText(this.#summary, connection ? summaryOf(connection, isWatching) : "Replay");
-    setText(this.#role, connection ? otherRole : "Back to the match");
-    this.#room = room;
-    for (const control of [this.#name, this.#invite, this.#network]) control.hidden = !connection;
+  show({ showsReplay, openPanel, canInspect }: ToolbarState): void {
+    const { visitor: { connection, visit: { isWatching, name } }, rooms } = this.#targets;
+    const { room, presence, seat } = connection;
+    const you = presence?.people.find((it) => it.isYou && it.seat === seat);
+    this.#name.show(you?.isNameFixed ? you.name : name, you?.isNameFixed);
+    setText(this.#summary, showsReplay ? replaySummary(connection) : summaryOf(connection));
+    setText(this.#role, isWatching ? "Play" : "Watch");
+    this.#role.title = isWatching ? "Take a seat in this room" : "Give up your seat, and watch";
+    for (const it of [this.#name.element.parentElement!, this.#role, this.#network]) {
+      setShown(it, !showsReplay);
+    }
+    setShown(this.#back, showsReplay);
+    setShown(this.inspect, canInspect);
     this.#invite.disabled = !room;
-    this.inspect.hidden = !canInspect;
+    setPressed(this.#rooms, rooms.isOpen);
     setPressed(this.#network, openPanel === "network");
     setPressed(this.inspect, openPanel === "inspector");
-    const name = seat === undefined ? undefined : world?.players.at(seat)?.name;
-    if (name !== undefined && document.activeElement !== this.#name) this.#name.value = name;
-  }
-
-  async #share(): Promise<void> {
-    const link = invitation(this.#room!);
-    try {
-      await navigator.clipboard.writeText(link);
-    } catch {
-      // There is no clipboard over plain HTTP.
-      prompt("Send this link to a friend:", link);
-      return;
-    }
-    setText(this.#invite, "Link copied");
-    setTimeout(() => setText(this.#invite, "Invite"), COPIED_MS);
   }
 }
 
-function summaryOf({ status, room, transport, network }: Connection, isWatching: boolean): string {
+function summaryOf({ status, room, seat, transport, network }: Connection): string {
   if (status !== "live") return "";
   const link = `Room ${room} · ${transport} · ${Math.round(network.roundTripMs)} ms`;
-  return isWatching ? `Watching · ${link}` : link;
+  return seat === undefined ? `Watching · ${link}` : link;
+}
+
+function replaySummary({ seat, closed, outcome }: Connection): string {
+  if (outcome) return "Replay · Your match is over";
+  return seat === undefined || closed ? "Replay" : "Replay · Your seat is kept";
 }

@@ -61,7 +61,7 @@ testWith("chromium", "the inspector in a browser", async (t, path) => {
     await lines.getByText(JSON.stringify(MARKUP)).waitFor();
     await tab.keyboard.press("Enter");
     assertEquals(await shownTick(), tick);
-    await press(tab, "Inputs");
+    await press(tab, /^Inputs/);
     await inspector.getByRole("cell").getByText(MARKUP).waitFor();
     assert(await inspector.evaluate((it) => it.scrollWidth <= innerWidth));
   });

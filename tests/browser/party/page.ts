@@ -1,0 +1,30 @@
+import { openPage } from "../../../browser.ts";
+import party from "./game.ts";
+
+const teamColors = { red: "#ff6b6b", blue: "#5c9dff" };
+
+const page = openPage(party, {
+  title: "Party",
+  teamColors,
+  area: { x: -8, y: -1, width: 16, height: 9 },
+  buttons: { jump: { keys: ["Space"], gamepad: [0], touch: "Jump" } },
+  localPlayers: [{ buttons: { jump: ["Space"] } }, { buttons: { jump: ["Enter"] } }, {}, {}],
+  aimStick: true,
+  help: { keyboard: "A and D run.\nSpace jumps.", touch: "The left thumb runs.\nThe right aims." },
+  input: ({ move, buttons }) => ({ run: move.x, jump: buttons.jump }),
+  draw({ stage, world, seats }) {
+    stage.box({ x: -8, y: -1, width: 16, height: 9 }, "#16231c");
+    for (const { seat, team } of world.players) {
+      const at = { x: world.state.runners.at(seat)?.x ?? 0, y: seat };
+      stage.circle(at, seats.includes(seat) ? 0.45 : 0.3, teamColors[team]);
+    }
+  },
+  hud: ({ world }) => ({
+    heading: "10 : 12",
+    secondsLeft: 90,
+    caption: `${world.settings.laps} laps`,
+    scores: [...world.players].map(({ seat }) => ({ seat, score: 3 * seat })),
+    banner: world.phase === "playing" ? "Last lap!" : undefined,
+  }),
+});
+page.addButton("Win", () => page.connection.sendCommand("win"));
