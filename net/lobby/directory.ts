@@ -116,7 +116,7 @@ export class Directory {
     }
     if (listing) {
       const hasRematch = !!defaults.game.rematch && isServerMade(listing.label.id);
-      return listing.whyNot(applicant, moment, hasRematch && !!applicant.presence) ?? listing;
+      return listing.whyNot(applicant, moment, hasRematch) ?? listing;
     }
     const found = room === undefined && this.#matchmake(applicant, settings, moment);
     if (found) return found;

@@ -65,14 +65,17 @@ export class Listing {
     return party.some(({ player }) => this.removed.has(player.id));
   }
 
-  /** Why a party cannot be seated here. One that `awaitsRematch` may come in after the end. */
-  whyNot(applicant: Applicant, moment: Moment, awaitsRematch: boolean): JoinRefusal | undefined {
+  /** Why a party cannot be seated here. Where there is a rematch, presence lets it in after the end. */
+  whyNot(applicant: Applicant, moment: Moment, hasRematch: boolean): JoinRefusal | undefined {
     const { room } = this.label, needs = this.needs(applicant);
     if (this.bars(applicant)) return refusal("removed", "You were removed from this match.");
     if (needs === 0) return undefined;
-    if (this.isFinished && !awaitsRematch) {
+    if (this.isFinished && !(hasRematch && applicant.presence)) {
       if (applicant.match !== undefined || applicant.only) return ENDED;
-      return refusal("unavailable", `The match in ${room} is just ending. Try again in a moment.`);
+      const why = hasRematch
+        ? `The room ${room} is between two matches`
+        : `The match in ${room} is just ending`;
+      return refusal("unavailable", `${why}. Try again in a moment.`);
     }
     const isBack = applicant.match !== undefined && !applicant.party.some(({ isNew }) => isNew);
     if (this.isLocked && !this.isFinished && !isBack) {

@@ -143,7 +143,6 @@ export class Reception {
 
     const answer = await placed.opened ?? await shard.call("admit", match, arrival);
     if (typeof answer === "object" && "ticket" in answer) {
-      if (answer.ticket.session === session) rooms.sessions--;
       const outcome = listing.isFinished ? endings.known(match)?.outcome : undefined;
       return { ...answer, room, applicant, serial: grants[0]?.serial, follows, outcome };
     }

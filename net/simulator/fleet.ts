@@ -1,11 +1,11 @@
 import type { Game, Schema } from "../../engine/game/contract.ts";
 import { Random } from "../../engine/math/random.ts";
-import { signAdmission } from "../lobby/admission.ts";
+import { type Admission, signAdmission } from "../lobby/admission.ts";
 import { type Clock, within } from "../lobby/clock.ts";
 import type { Replies } from "../lobby/joins.ts";
 import type { LogEntry } from "../lobby/log.ts";
 import type { MatchResult } from "../lobby/store.ts";
-import { type JoinRefusal, refusal } from "../protocol/join.ts";
+import { type JoinRefusal, type JoinRequest, refusal } from "../protocol/join.ts";
 import { type MachineSurroundings, type ServerSettings, SimulatedMachine } from "./machine.ts";
 import { plainCipher } from "./plain_cipher.ts";
 import { SimulatedPlayer } from "./player.ts";
@@ -30,9 +30,9 @@ export interface SimulatedFleetOptions extends Omit<ServerSettings, "secret"> {
 }
 
 /** Who joins a simulated fleet, and how. */
-export interface FleetJoin<T extends Schema> {
-  readonly room?: string;
-  readonly spectate?: boolean;
+export interface FleetJoin<T extends Schema> extends Omit<JoinRequest, "game" | "admission"> {
+  /** What its admission says, beside who it is. */
+  readonly claims?: Partial<Admission>;
   readonly network?: Network;
   /** The client's version of the game. The fleet's by default. */
   readonly game?: Game<T>;
@@ -79,14 +79,18 @@ export class SimulatedFleet<T extends Schema = Schema> {
     return machine;
   }
 
+  /** What the game's backend would sign. */
+  admission(player: string, claims?: Partial<Admission>): string {
+    return signAdmission(SECRET, { player, expiresAtMs: Number.MAX_SAFE_INTEGER, ...claims });
+  }
+
   /** Starts a client with an admission for `player`. Each of its joins goes to any live server. */
   join(player: string, options: FleetJoin<T> = {}): SimulatedPlayer<T> {
-    const { clock, random } = this.#around,
-      { room, spectate, network, game = this.#game } = options;
-    const admission = signAdmission(SECRET, { player, expiresAtMs: Number.MAX_SAFE_INTEGER });
+    const { clock, random } = this.#around;
+    const { network, game = this.#game, claims, ...request } = options;
     return new SimulatedPlayer(game, {
       ...{ seed: random.bits(), clock, network, cipher: plainCipher },
-      request: { admission, room, spectate },
+      request: { ...request, admission: this.admission(player, claims) },
       serverAt: (url) => this.#machineAt(url)?.listening,
       entrance: () => {
         const serving = this.machines.filter(({ listening }) => listening?.isServing);

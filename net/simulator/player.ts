@@ -1,6 +1,6 @@
 import type { Game, Schema } from "../../engine/game/contract.ts";
 import { rulesOf } from "../../engine/game/rules.ts";
-import { Client } from "../client/client.ts";
+import { Client, type Granted } from "../client/client.ts";
 import type { ClientOptions } from "../client/options.ts";
 import type { Clock } from "../lobby/clock.ts";
 import type { CipherFactory } from "../protocol/cipher.ts";
@@ -10,6 +10,7 @@ import {
   type JoinRefusal,
   type JoinRequest,
 } from "../protocol/join.ts";
+import { encodeLeaveRequest } from "../protocol/leave.ts";
 import type { Ticket } from "../protocol/ticket.ts";
 import { type Joining, Peer, type Surroundings } from "./peer.ts";
 import type { Network } from "./profiles.ts";
@@ -48,7 +49,8 @@ export class SimulatedPlayer<T extends Schema = Schema> implements Surroundings 
 
   constructor(game: Game<T>, options: SimulatedPlayerOptions) {
     const { client, cipher, network = "lan", seed } = this.#options = options;
-    this.peer = new Peer(this, new Client(game, client, cipher), undefined, network, seed);
+    const players = [{}, ...(options.request?.locals ?? []).map(() => ({}))];
+    this.peer = new Peer(this, new Client(game, client, cipher, players), undefined, network, seed);
     // A server sends from timers of its own, so each datagram may bring the next wake forward.
     const { path } = this.peer, send = path.send;
     path.send = (datagram) => {
@@ -66,8 +68,10 @@ export class SimulatedPlayer<T extends Schema = Schema> implements Surroundings 
     return this.peer.client;
   }
 
-  /** Gives up its seat. */
+  /** Gives up its seats: by a datagram, and if it is as new as presence, by a request too. */
   leave(): void {
+    const { grant } = this, server = this.#options.entrance();
+    if (grant?.ticket.presence && server?.isServing) server.leave(encodeLeaveRequest(grant));
     this.client.leave(this.peer.localMs);
     this.#schedule();
   }
@@ -77,10 +81,11 @@ export class SimulatedPlayer<T extends Schema = Schema> implements Surroundings 
     this.client.close("left", "");
   }
 
-  requestTicket(_: Joining, grant: (ticket: Ticket) => void): void {
+  requestTicket(_: Joining, grant: (ticket: Ticket, granted?: Granted) => void): void {
     const server = this.#options.entrance(), askedMs = this.nowMs;
     if (!server?.isServing || askedMs - this.#askedMs < JOIN_TIMEOUT_MS) return;
-    const asked = this.grant ? { resume: this.grant.resume } : this.#options.request;
+    const { request } = this.#options;
+    const asked = this.grant ? { resume: this.grant.resume, presence: request?.presence } : request;
     this.#askedMs = askedMs;
     const game = rulesOf(this.client.game).identity;
     server.join(encodeJoinRequest({ game, ...asked })).then((reply) => {
@@ -88,12 +93,13 @@ export class SimulatedPlayer<T extends Schema = Schema> implements Surroundings 
       this.#askedMs = -Infinity;
       if ("refused" in reply) {
         this.refusal = reply;
+        if (reply.outcome) this.client.learn(reply.outcome);
         if (!reply.retry && this.client.isAway) this.client.close("refused", reply.message);
         return;
       }
       this.grant = reply;
       this.#urls.set(reply.ticket, reply.udp.host);
-      grant(reply.ticket);
+      grant(reply.ticket, reply);
     });
   }
 

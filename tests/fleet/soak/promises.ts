@@ -111,13 +111,18 @@ export class Promises {
   checkQuiet(): void {
     const { machines } = this.#fleet, rooms = machines.flatMap(roomsOf);
     assertUnique(rooms.map(({ label }) => label.id), "A match runs twice");
+    const series = rooms.filter(({ world }) => world.phase !== "finished");
+    assertUnique(series.map(({ label }) => label.id.split("-")[2]), "A room has two rematches");
     for (const machine of machines) {
       const { url } = machine, { lobby, shards } = machine.server!;
       const inLobby = lobby.rooms.map(({ label, seats }) =>
         `${label.id}: ${seats.players.map((id) => `${id} ${seats.seatOf(id)}`).sort()}`
       );
-      const inWorlds = roomsOf(machine).map(({ label, world }) => {
-        const people = [...world.players].filter(({ id }) => !id.startsWith("tickwire:"));
+      const inWorlds = roomsOf(machine).map(({ label, room, world }) => {
+        // Those who come in during an intermission are in the room, and in no world.
+        const seated = world.phase !== "finished" ? [...world.players] : room.roster.seats
+          .flatMap((it) => it ? [{ id: it.player.id, seat: it.index }] : []);
+        const people = seated.filter(({ id }) => !id.startsWith("tickwire:bot:"));
         return `${label.id}: ${people.map(({ id, seat }) => `${id} ${seat}`).sort()}`;
       });
       assertSame(inWorlds.sort(), inLobby.sort(), `The rooms and the lobby of ${url} disagree`);

@@ -1,12 +1,14 @@
-// Random joins, leaves, room changes, stops, kills and outages, on a lone server or a fleet.
+// Random joins, parties, leaves, rematches, stops, kills and outages, on a lone server or a fleet.
 import { assert, assertEquals } from "@std/assert";
+import { rulesOf } from "../../../engine/game/rules.ts";
 import { Random } from "../../../mod.ts";
+import { encodeJoinRequest } from "../../../net/protocol/join.ts";
 import { SimulatedFleet } from "../../../net/simulator/fleet.ts";
 import type { SimulatedMachine } from "../../../net/simulator/machine.ts";
 import type { SimulatedPlayer } from "../../../net/simulator/player.ts";
 import type { RegistryModel } from "../../../net/simulator/stores/registry_model.ts";
-import tally from "../../record/games/tally.ts";
 import { virtualClock } from "../../support/virtual_clock.ts";
+import league from "../league.ts";
 import { buildOf, roomsOf } from "../scene.ts";
 import { Promises } from "./promises.ts";
 
@@ -25,7 +27,7 @@ const CALM_MS = 40_000;
  */
 const SPARED = ["cuts", "kills", "losses"] as const;
 
-type Player = SimulatedPlayer<typeof tally.schema>;
+type Player = SimulatedPlayer<typeof league.schema>;
 
 /** Plays for `seconds` or a little more, and gives the fleet. Throws on the first broken promise. */
 export async function soakServers(seed: number, seconds: number) {
@@ -43,12 +45,14 @@ export async function soakServers(seed: number, seconds: number) {
 
 export class ServerSoak {
   readonly clock = virtualClock();
-  readonly fleet: SimulatedFleet<typeof tally.schema>;
+  readonly fleet: SimulatedFleet<typeof league.schema>;
   readonly #random: Random;
   readonly #promises: Promises;
   /** Each person's newest process, and every process that has not closed. */
   readonly #players = new Map<string, Player>();
   readonly #processes = new Set<Player>();
+  /** Those who will ask for a rematch at their next chance. */
+  readonly #willing = new WeakSet<Player>();
   readonly #spared: typeof SPARED[number];
   /** Of the registry, oldest first. */
   readonly #snapshots: RegistryModel[] = [];
@@ -58,13 +62,14 @@ export class ServerSoak {
     const random = this.#random = new Random(seed);
     const stores = (["disk", "both", "registry", "both"] as const)[seed % 4];
     this.#spared = SPARED[seed % SPARED.length];
-    this.fleet = new SimulatedFleet(tally, {
+    this.fleet = new SimulatedFleet(league, {
       ...{ seed, stores, clock: this.clock, tickRate: 10, leaseMs: this.#pick([2000, 4000]) },
+      bots: this.#pick([0, 0, 2]),
       workers: random.int(1, 2),
       threadDelayMs: this.#pick([1, 5, 100]),
       room: { keepSeatMs: KEEP_SEAT_MS, ticketMs: TICKET_MS },
     });
-    this.#promises = new Promises(this.fleet, tally);
+    this.#promises = new Promises(this.fleet, league);
     if (this.fleet.registry) this.fleet.registry.maxDelayMs = this.#pick([1, 10, 80]);
     for (let count = stores === "disk" ? 1 : random.int(2, 4); count > 0; count--) {
       const machine = this.fleet.addMachine();
@@ -115,7 +120,10 @@ export class ServerSoak {
     const stuck = [...this.#players].filter(([, { client }]) =>
       !client.closed && client.status !== "live"
     );
-    const waiting = stuck.filter(([, { refusal }]) => refusal?.refused !== "full");
+    // A client without presence cannot come into an intermission.
+    const waiting = stuck.filter(([, { refusal }]) =>
+      refusal?.refused !== "full" && !refusal?.message.includes("between two matches")
+    );
     assertEquals(
       waiting.length,
       0,
@@ -133,29 +141,48 @@ export class ServerSoak {
   #comeOrGo(): void {
     const id = this.#pick(PEOPLE), player = this.#players.get(id);
     if (!player || player.client.closed) return this.#join(id, this.#pick(ROOMS));
+    const command = (text: string) => player.client.sendCommand(text);
     this.#pick([
       () => player.leave(),
       () => player.kill(),
+      () => this.#askInVain(),
+      () => this.#rematch(player),
+      () => this.#rematch(player),
       () => this.#join(id, this.#pick(ROOMS)),
       // In a second window, with the first still open.
       () => this.#join(id, this.#pick(ROOMS), { keepsFormer: true }),
       () => this.#watch(this.fleet.join(id, { room: this.#pick(ROOMS), spectate: true })),
-      () => player.client.sendCommand("finish"),
-      () => player.client.sendCommand(this.#pick(["finish", "finish", "throw"])),
+      () => command("finish"),
+      () => command(this.#pick(["finish", "finish", "throw"])),
       () => player.peer.up.cutUntilMs = player.peer.down.cutUntilMs = this.#soon(),
     ])();
+  }
+
+  /** Everyone in the player's match agrees to another, once it has finished. */
+  #rematch({ client }: Player): void {
+    if (client.seat === undefined) return;
+    client.sendCommand("finish");
+    for (const it of this.#processes) if (it.client.match === client.match) this.#willing.add(it);
+  }
+
+  /** A ticket that is never used. */
+  #askInVain(): void {
+    const { server } = this.#pick(this.fleet.machines), game = rulesOf(league).identity;
+    const admission = this.fleet.admission(`idle${this.#random.bits()}`);
+    const request = { game, admission, room: this.#pick(ROOMS), reserve: this.#pick([0, 2]) };
+    if (server?.isServing) server.join(encodeJoinRequest(request));
   }
 
   /** The moments around a result are few, and matter most. */
   async #finishInTrouble(): Promise<void> {
     const live = [...this.#players.values()].filter(({ client }) => client.status === "live");
     if (live.length === 0) return;
-    const { client, peer } = this.#pick(live), { machines } = this.fleet;
+    const player = this.#pick(live), { peer } = player, { machines } = this.fleet;
     const owner = machines.find((it) =>
       roomsOf(it).some(({ label }) => label.id === peer.ticket!.match)
     );
     this.#trouble(owner);
-    client.sendCommand("finish");
+    this.#rematch(player);
     for (const _ of [1, 2]) {
       await this.#run(this.#random.float() * 600);
       this.#trouble(owner);
@@ -225,7 +252,12 @@ export class ServerSoak {
   #join(id: string, room: string | undefined, { keepsFormer = false } = {}): void {
     if (!keepsFormer) this.#players.get(id)?.leave();
     const network = this.#isStormy ? this.#pick(["lan", "wifi", "mobile"] as const) : "lan";
-    this.#players.set(id, this.#watch(this.fleet.join(id, { room, network })));
+    const presence = this.#pick([true, true, false]), claims = { guests: 1 };
+    const locals = presence ? this.#pick([[], [], [{}]]) : [];
+    this.#players.set(
+      id,
+      this.#watch(this.fleet.join(id, { room, network, presence, claims, locals })),
+    );
   }
 
   #watch(player: Player): Player {
@@ -238,6 +270,7 @@ export class ServerSoak {
       checkedTick = client.confirmed!.tick;
       assertEquals(client.totals.desyncs, 0, "A client's hash differs from its server's.");
       this.#promises.sawWorld(peer.ticket!.match, peer.ticket!.epoch, client.confirmed!);
+      if (client.presence?.rematch && this.#willing.delete(player)) client.wantRematch();
       if (client.seat === undefined || this.#random.int(0, 9) > 0) return;
       client.setInput({ move: this.#random.int(-1, 1) });
       client.sendCommand("score");
