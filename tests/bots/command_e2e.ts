@@ -200,6 +200,19 @@ Deno.test("a wrong call is one line and status 2, and --help has every flag", as
   for (const key of Object.keys(BOT_FLAGS)) assertStringIncludes(stdout, `  --${flagName(key)}`);
 });
 
+Deno.test("bots stay for a rematch only when they are asked to", async () => {
+  const game = ["--game", "tests/bots/rematch_game.ts"];
+  const joinsOf = async (flags) => {
+    await using server = await spawnServer(game);
+    await using bots = spawnTask("bot", [...game, "--server", server.address, "--json", ...flags]);
+    await server.logged("finished", 2);
+    assertEquals(await bots.stop(), 0, bots.stderr);
+    const { joinMs, reconnects, seatsLost } = reportOf(bots);
+    return [Math.min(joinMs.count, 2), reconnects, seatsLost];
+  };
+  assertEquals(await Promise.all([joinsOf(["--rematch"]), joinsOf([])]), [[1, 0, 0], [2, 0, 0]]);
+});
+
 Deno.test("bots go on to the next match when one finishes, and fail when its game throws", async () => {
   const game = ["--game", "tests/bots/brief_game.ts"];
   const finishing = async () => {

@@ -192,3 +192,16 @@ Deno.test("friends stay for the next match, through a cut and a reload", async (
     Array(4).fill("den"),
   ]);
 });
+
+Deno.test("one who agrees, misses the changeover and leaves frees the next match's seat", async () => {
+  await using the = await scene(evening);
+  const host = await the.seat(), leaver = await the.seat(), { match } = host;
+  host.sendCommand("finish");
+  await until("the intermission", () => host.presence.rematch);
+  for (const client of [host, leaver]) client.wantRematch();
+  await until("the vote", () => host.presence.people.every((it) => it.wantsRematch));
+  leaver.cut(60_000);
+  await until("the next match", () => host.match !== match);
+  await leaver.leave();
+  assertEquals((await the.seat()).seat, 1);
+});

@@ -150,7 +150,7 @@ Deno.test("one who is cut off, or reloads, at any moment of the changeover keeps
       const client = room.clients[1];
       client.setName("Back");
       wait(room, `play after ${ms} ms`, () => room.clients.every(isIn("simulated-2")));
-      assertEquals(seatsOf(client), [1, 2], `at ${ms} ms`);
+      assertEquals([seatsOf(client), client.totals.seatsLost], [[1, 2], 0], `at ${ms} ms`);
     }
   }
 });
