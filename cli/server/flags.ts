@@ -41,7 +41,7 @@ export const SERVER_FLAGS = {
     expected: "a name and a value, such as rounds=3",
     parse: (typed) => /^([^=]+)=(.*)$/.exec(typed)?.slice(1),
   })),
-  tickRate: whole("tickRate", "Ticks in a second. Default: the game's, or else 60."),
+  tickRate: whole("tickRate", "Ticks in a second. Default: 60, or the game's tickRate."),
   redundancy: flag.custom({
     ...wordOrNumber("auto", 1, MAX_REDUNDANCY),
     placeholder: "auto|N",

@@ -4,7 +4,11 @@ import type { Fields } from "../state/row.ts";
 /** The commands that a game declares: the fields of each, by name. */
 export type CommandSpecs = Readonly<Record<string, Fields>>;
 
-/** A field's value as plain, read-only data. */
+/**
+ * A field's value as plain, read-only data.
+ *
+ * @ignore
+ */
 export type Frozen<V> = V extends number | string | boolean ? V
   : V extends Iterable<infer Item> ? readonly Frozen<Item>[]
   : { readonly [K in keyof V]: Frozen<V[K]> };

@@ -44,7 +44,11 @@ export function whole<D>(value: D): Whole<D> {
   return new Whole(value);
 }
 
-/** JSON-like data, frozen, as it was typed. */
+/**
+ * JSON-like data, frozen, as it was typed.
+ *
+ * @ignore
+ */
 export type PlainData<D> = D extends Whole<infer W> ? PlainData<W>
   : D extends object ? { readonly [K in keyof D]: PlainData<D[K]> }
   : D;
@@ -55,7 +59,11 @@ export type FixedData<D> = D extends number ? Fixed
   : D extends object ? { readonly [K in keyof D]: FixedData<D[K]> }
   : D;
 
-/** The data `D`, in a game whose fractions are `N`. */
+/**
+ * The data `D`, in a game whose fractions are `N`.
+ *
+ * @ignore
+ */
 export type Data<D, N extends number> = number extends N ? PlainData<D> : FixedData<D>;
 
 /** A frozen copy of a game's read-only data. `path` names the value in an error. */

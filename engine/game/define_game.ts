@@ -20,7 +20,7 @@ export interface Declarations<
   L,
   M extends Numbers = "fixed",
   C = Record<never, never>,
-  R = unknown,
+  R = undefined,
 > {
   /** With `plain`, every fraction is an ordinary number. Without it, each is a `Fixed`. */
   readonly numbers?: M;
@@ -57,7 +57,7 @@ export type Declared<
   L,
   M extends Numbers = "fixed",
   C = Record<never, never>,
-  R = unknown,
+  R = undefined,
 > =
   & { readonly input: I }
   & ([M] extends ["plain"] ? { readonly numbers: "plain" } : unknown)

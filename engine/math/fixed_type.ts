@@ -11,6 +11,8 @@ export type Ordinary = number & {
  * The mark of `fx.ZERO`, which is right at any scale. It is optional, so `let x = fx.ZERO` takes any
  * `Fixed`. Yet a type of only optional members refuses a value that declares none of them, so
  * `Ordinary | Zero` takes `fx.ZERO`, and no other `Fixed`.
+ *
+ * @ignore
  */
 export interface Zero {
   /** Never set. */

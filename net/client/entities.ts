@@ -26,6 +26,8 @@ export type EntityLister<T extends Schema, D> = (
 /**
  * Lists the things to draw in `world`. It yields or returns them, and then the type of their `data`
  * is inferred, by way of `E`. Or it takes `add`, and calls that for each.
+ *
+ * @ignore
  */
 export type Entities<T extends Schema, D, E = unknown> = (
   world: World<T>,
@@ -35,7 +37,11 @@ export type Entities<T extends Schema, D, E = unknown> = (
 /** What a function that calls `add` may happen to return: anything but a generator. */
 export type Ignored = void | null | boolean | number | string | (object & { throw?: never });
 
-/** The `data` of the entities `E`, or `D` where none were yielded or returned. */
+/**
+ * The `data` of the entities `E`, or `D` where none were yielded or returned.
+ *
+ * @ignore
+ */
 export type DataOf<E, D> = E extends { readonly key: unknown }
   ? "data" extends keyof E ? E["data"] : undefined
   : D;

@@ -11,7 +11,11 @@ import { MAX_TICK, PRESENCE_FORMAT } from "./limits.ts";
 import { MAX_SHOWN_NAME_BYTES } from "./names.ts";
 import { MAX_LOCAL_PLAYERS } from "./ticket.ts";
 
-/** Someone in a room. */
+/**
+ * Someone in a room.
+ *
+ * @ignore
+ */
 export interface Person {
   /** Tells this person from the others, for as long as the match runs on one server. */
   readonly key: number;
@@ -31,7 +35,11 @@ export interface Person {
   readonly wantsRematch: boolean;
 }
 
-/** Who is in a room, and what they have agreed. No world depends on it. */
+/**
+ * Who is in a room, and what they have agreed. No world depends on it.
+ *
+ * @ignore
+ */
 export interface Presence {
   /** The room's name. */
   readonly room: string;

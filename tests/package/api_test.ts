@@ -11,7 +11,7 @@ Deno.test("the public API is as docs/api.txt lists it", async () => {
 
 Deno.test("a parameter may become optional and a union may grow, but not the other way round", () => {
   const narrow = "# mod\nfunction roll(cup: Cup): void;\ntype Toy = Cup | Die;";
-  const wide = "# mod\nfunction roll(cup?: Cup): void;\ntype Toy = Cup | Die | Top;";
+  const wide = "# mod\nfunction roll(cup?: Cup): void;\ntype Toy = Cup | Top | Die;";
   assertEquals(missingFrom(wide, narrow), []);
   assertEquals(missingFrom(narrow, wide).length, 2);
 });

@@ -12,6 +12,8 @@ import { ROOT } from "../support/processes.ts";
 
 const HERE = `${ROOT}tests/releases/`;
 
+export const RESTATED_FILE = `${HERE}restated.ts`;
+
 export const RELEASES = Array.from(Deno.readDirSync(HERE))
   .filter(({ isDirectory }) => isDirectory)
   .map(({ name }) => {

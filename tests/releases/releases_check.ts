@@ -3,13 +3,18 @@ import { assert, assertEquals, assertGreater } from "@std/assert";
 import { launchChromium } from "../support/chromium.ts";
 import { Process, spawnServer } from "../support/processes.ts";
 import { testWith } from "../support/programs.ts";
-import { RELEASES } from "./releases.ts";
+import { RELEASES, RESTATED_FILE } from "./releases.ts";
 
 /** By game: text that its own page has and the default page lacks, and the axis that D pushes. */
 const PAGES = {
   coins: { mark: "#1d2738", axis: "moveX" },
   football: { mark: "Tickwire Football", axis: "run" },
 };
+
+Deno.test("what is declared in other words today still has the type that was released", async () => {
+  await using check = new Process(Deno.execPath(), ["check", RESTATED_FILE]);
+  assertEquals(await check.exited, 0, check.stderr);
+});
 
 for (const { name, folder, sums, results } of RELEASES) {
   Deno.test(`${name}'s programs pass the type check`, async () => {

@@ -9,10 +9,11 @@ import { LISTING_FILE, missingFrom } from "../../tools/api/listing.ts";
 import { freePort, Process, ROOT, until } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { play } from "./play.ts";
-import { RELEASES } from "./releases.ts";
+import { RELEASES, RESTATED_FILE } from "./releases.ts";
 
 const SECRET = "a secret that only this test knows";
 const load = async (path: string) => (await import(pathToFileURL(path).href)).default;
+const RESTATED = Deno.readTextFileSync(RESTATED_FILE).match(/(?<=^ *\/\/ )tickwire.*$/gm);
 
 for (const { name, folder, read, sums, results } of RELEASES) {
   Deno.test(`${name}'s files are as it shipped them`, () => {
@@ -25,7 +26,8 @@ for (const { name, folder, read, sums, results } of RELEASES) {
 
   // Another test holds today's listing to the code. This one keeps a new listing from hiding a loss.
   Deno.test(`all that ${name} exported is still listed`, () => {
-    const lost = missingFrom(Deno.readTextFileSync(LISTING_FILE), read("api.txt"));
+    const lost = missingFrom(Deno.readTextFileSync(LISTING_FILE), read("api.txt"))
+      .filter((fact) => !RESTATED.some((start) => fact.startsWith(start)));
     assert(lost.length === 0, `Users rely on these, which changed or went:\n${lost.join("\n")}`);
   });
 

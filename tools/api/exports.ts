@@ -18,7 +18,7 @@ export function listExports(
       if (!target.declarations) throw new Error(`The export ${name} has no declaration.`);
       if (target.flags & ts.SymbolFlags.ValueModule) return list(target, `${name}.`);
       const isTypeOnly = symbol.declarations!.some(ts.isTypeOnlyImportOrExportDeclaration);
-      return target.declarations.flatMap((node) => describe(node, name, isTypeOnly));
+      return target.declarations.flatMap((node) => describe(node, name, { isTypeOnly, checker }));
     });
   }
 
@@ -28,9 +28,13 @@ export function listExports(
   });
 }
 
-function describe(node: ts.Declaration, name: string, isTypeOnly: boolean): string[] {
+function describe(
+  node: ts.Declaration,
+  name: string,
+  { isTypeOnly, checker }: { isTypeOnly: boolean; checker: ts.TypeChecker },
+): string[] {
   const print = (part: ts.Node): string =>
-    printer.printNode(ts.EmitHint.Unspecified, part, node.getSourceFile()).replace(/\s+/g, " ");
+    printer.printNode(ts.EmitHint.Unspecified, part, part.getSourceFile()).replace(/\s+/g, " ");
   const ownName = ts.getNameOfDeclaration(node)!.getText();
   const rename = (text: string): string =>
     text.replace(/^(export )?(declare )?/, "").replace(new RegExp(`\\b${ownName}\\b`), name);
@@ -42,11 +46,24 @@ function describe(node: ts.Declaration, name: string, isTypeOnly: boolean): stri
   const kind = ts.isInterfaceDeclaration(node) ? "interface" : isTypeOnly ? "type class" : "class";
   const parameters = node.typeParameters ? `<${node.typeParameters.map(print).join(", ")}>` : "";
   const heritage = (node.heritageClauses ?? []).map((clause) => print(clause)).join("");
-  const members = [...node.members].filter(isPublic).map((member) => `  ${print(member)}`);
-  return [`${kind} ${name}${parameters}${heritage} {`, ...members.sort(), "}"];
+  const members = [...node.members, ...inherited(node, checker)].filter(isPublic).map((member) =>
+    `  ${print(member)}`
+  );
+  return [`${kind} ${name}${parameters}${heritage} {`, ...new Set(members.sort()), "}"];
 }
 
-function isPublic(member: ts.ClassElement | ts.TypeElement): boolean {
+/** The members that an export has from interfaces that are hidden, and so not listed themselves. */
+function inherited(
+  node: ts.InterfaceDeclaration | ts.ClassDeclaration,
+  checker: ts.TypeChecker,
+): ts.TypeElement[] {
+  return (node.heritageClauses ?? []).flatMap(({ types }) => types)
+    .flatMap((base) => checker.getTypeAtLocation(base).getSymbol()?.declarations ?? [])
+    .filter(ts.isInterfaceDeclaration)
+    .flatMap((base) => isPublic(base) ? [] : base.members);
+}
+
+function isPublic(member: ts.NamedDeclaration): boolean {
   if (member.name && ts.isPrivateIdentifier(member.name)) return false;
   return !ts.getJSDocTags(member).some(({ tagName }) => tagName.text === "ignore");
 }

@@ -7,6 +7,8 @@ export const LISTING_FILE = new URL("../../docs/api.txt", import.meta.url);
 const PREFACE = `Tickwire's public API: every export, and every command's flags.
 What is here must keep working. A test fails when the code differs; \`deno task api\` rewrites it.`;
 
+const CHOICES = /(?<=^\[flags\] )\w+(\|\w+)+|(?<=^type \w+ = )"?\w+"?( \| "?\w+"?)+(?=;$)/;
+
 /** The public API as text: a section for each entry point and command, a line for each fact. */
 export async function listApi(): Promise<string> {
   const helps = Object.entries(commands).map(async ([name, { flags, script }]) => {
@@ -34,14 +36,14 @@ function listFlags(help: string): string[] {
 
 /** What `before` promises and `after` does not, each line with its section and its declaration. */
 export function missingFrom(after: string, before: string): string[] {
-  const kept = new Set(facts(after).flatMap((fact) => [fact, inFixed(fact)]).flatMap(narrowings));
+  const kept = new Set([after, inFixed(after)].flatMap(facts).flatMap(narrowings));
   return facts(before).filter((fact) => !kept.has(fact));
 }
 
-/** A fact about either style of numbers, as a game that has `Fixed` reads it. */
-function inFixed(fact: string): string {
-  return fact
-    .replace(/<N extends number( = Fixed)?>|, N extends number = Fixed/g, "")
+/** A listing for either style of numbers, as a game that has `Fixed` reads it. */
+function inFixed(listing: string): string {
+  return listing
+    .replace(/<(in out )?N extends number( = Fixed)?>|, N extends number = Fixed/g, "")
     .replaceAll("VectorOf<N>", "Vector")
     .replace(/<(N|Real<T>)>|, (N|Real<T>)(?=>)/g, "")
     .replace(/\bN\b|Real<T>/g, "Fixed")
@@ -49,14 +51,9 @@ function inFixed(fact: string): string {
     .replaceAll("Ordinary", "number");
 }
 
-/** A fact, and those that it implies: with a parameter required, or a union cut short. */
+/** A fact, and the one that it implies, with a parameter required. */
 function narrowings(fact: string): string[] {
-  const members = / type \w+ = \w+( \| \w+)+;$/.test(fact) ? fact.slice(0, -1).split(" | ") : [];
-  return [
-    fact,
-    fact.replace(/(?<=[(,] ?\w+)\?:/, ":"),
-    ...members.map((_, i) => `${members.slice(0, i + 1).join(" | ")};`),
-  ];
+  return [fact, fact.replace(/(?<=[(,] ?\w+)\?:/, ":")];
 }
 
 function facts(listing: string): string[] {
@@ -64,10 +61,10 @@ function facts(listing: string): string[] {
   return listing.split("\n").flatMap((line) => {
     if (line.startsWith("# ")) section = line.slice(2);
     if (!line.startsWith(" ")) owner = /[\w.]+(?=[<(:]| =| extends| \{)/.exec(line)?.[0] ?? "";
-    // A parameter's name is no promise, and each of a command's actions is one by itself.
+    // A parameter's name is no promise. Each member of a union, or action of a command, is one.
     const fact = line.replace(/\{ [\w, ]+ \}(?=\??:)/, "options");
     if (line.startsWith(" ")) return `${section}, ${owner}: ${fact.trim()}`;
-    const [actions] = /(?<=^\[flags\] )\w+(\|\w+)+/.exec(fact) ?? [""];
-    return actions.split("|").map((action) => `${section}: ${fact.replace(actions, action)}`);
+    const [choices] = CHOICES.exec(fact) ?? [""];
+    return choices.split("|").map((it) => `${section}: ${fact.replace(choices, it.trim())}`);
   });
 }

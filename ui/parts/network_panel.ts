@@ -103,7 +103,11 @@ const STYLE = `
 .tw-panel > .tw-graphs { display: grid; gap: 5px 14px; margin-top: 3px;
   grid-template-columns: repeat(auto-fit, minmax(min(200px, 100%), 1fr)) }`;
 
-/** What the panel uses of a connection, which is the same for every game. */
+/**
+ * What the panel uses of a connection, which is the same for every game.
+ *
+ * @ignore
+ */
 export type Link = Pick<
   Connection,
   "network" | "totals" | "options" | "transport" | "configure" | "simulate" | "cut"
