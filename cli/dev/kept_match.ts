@@ -5,6 +5,7 @@ import type { Rules } from "../../engine/game/rules.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { CarryError } from "../../engine/state/carry.ts";
 import type { MatchLabel } from "../../net/lobby/directory.ts";
+import { isHouseBot } from "../../net/lobby/shard/house_bots.ts";
 import type { TimeLimit } from "../../net/lobby/shard/time_limit.ts";
 import { FrameEncoder } from "../../net/protocol/frame_codec.ts";
 import { type Chunk, concatBytes } from "../../net/record/container.ts";
@@ -13,11 +14,14 @@ import { readFrames } from "../../net/record/frames.ts";
 import { Playhead } from "../../net/record/playhead.ts";
 import { Recorder } from "../../net/record/recorder.ts";
 import { Recording } from "../../net/record/recording.ts";
+import { jsonRecord } from "../../net/record/records.ts";
 
 /** A match's next epoch. */
 export interface Sequel {
   /** The start of its replay. */
   readonly chunks: readonly Chunk[];
+  /** What its room is restored from: those, and what the last room said as it stopped. */
+  readonly bytes: Uint8Array;
   /** Why it could not go on from its last good tick, as a sentence. */
   readonly notice: string | undefined;
 }
@@ -66,12 +70,24 @@ export class KeptMatch {
   }
 
   /** Works out its next epoch under `game`, and changes nothing. Throws what that game throws. */
-  sequel(game: Rules, { restart, tickRate, limit }: SequelOptions): Sequel {
-    const { world: last, notice } = this.#lastGoodWorld(), { config } = last.match;
+  sequel(game: Rules, options: SequelOptions): Sequel {
+    const recording = this.#read(), { chunks, notice } = this.#follow(recording, game, options);
+    const stop = jsonRecord("stop", { reason: "restarting", seniority: recording.seniority });
+    return { chunks, bytes: concatBytes([...chunks.map(({ bytes }) => bytes), stop]), notice };
+  }
+
+  #follow(
+    recording: Recording,
+    game: Rules,
+    { restart, tickRate, limit }: SequelOptions,
+  ): Omit<Sequel, "bytes"> {
+    const { world: last, notice } = this.#lastGoodWorld(recording), { config } = last.match;
     const settings = carrySettings(config.settings, this.#game, game);
+    // Rules without `room` were told neither this, nor who is a bot.
+    const isPrivate = !this.label.isPublic;
     const match = limit.run(
       "level or setup",
-      () => new Match(game, { ...config, tickRate, settings }),
+      () => new Match(game, { ...config, tickRate, settings, isPrivate }),
     );
     const startAgain = (): Chunk[] => limit.run("step", () => this.#startAgain(match, last));
     if (restart) return { chunks: startAgain(), notice: "It has started again." };
@@ -103,8 +119,8 @@ export class KeptMatch {
     return recording;
   }
 
-  #lastGoodWorld(): { world: Simulation; notice?: string } {
-    const recording = this.#read(), playhead = new Playhead(recording, this.#game);
+  #lastGoodWorld(recording: Recording): { world: Simulation; notice?: string } {
+    const playhead = new Playhead(recording, this.#game);
     try {
       playhead.seek(recording.lastTick);
       return { world: playhead.world };
@@ -125,7 +141,8 @@ export class KeptMatch {
     const frame = match.rules.createFrame();
     for (const { seat, id, name } of last.players) {
       const player = { id, name, data: this.#joinData[seat] }, { door } = world.seating;
-      const entrant = door?.entrantOf({ ...player, ...last.seating.door?.standingOf(seat) });
+      const standing = { ...last.seating.door?.standingOf(seat), isBot: isHouseBot(id) };
+      const entrant = door?.entrantOf({ ...player, ...standing });
       const joined: SeatChange = { kind: "joined", seat, ...player, entrant };
       if (seat < world.players.capacity) frame.changes.push(joined);
     }

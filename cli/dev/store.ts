@@ -3,7 +3,7 @@ import type { MatchLabel, MatchResult, MatchStore, StoreHost } from "../../net/l
 import type { CloseReason } from "../../net/protocol/close.ts";
 import type { JoinRefusal } from "../../net/protocol/join.ts";
 import type { Build } from "../../net/record/build.ts";
-import { type Chunk, concatBytes } from "../../net/record/container.ts";
+import type { Chunk } from "../../net/record/container.ts";
 import type { Archive } from "./archive.ts";
 import { KeptMatch, type SequelOptions } from "./kept_match.ts";
 
@@ -52,8 +52,8 @@ export class DevStore implements MatchStore {
       return { match, ...match.sequel(game, options) };
     });
     this.#game = game;
-    for (const { match, chunks } of sequels) {
-      const { label } = match, bytes = concatBytes(chunks.map((chunk) => chunk.bytes));
+    for (const { match, chunks, bytes } of sequels) {
+      const { label } = match;
       match.advance(game);
       this.#running.add(match);
       for (const chunk of chunks) this.append(label.id, chunk);

@@ -94,12 +94,12 @@ export class Recorder {
   }
 
   /** The last call but for `take`. After `restarting`, the match goes on in another epoch. */
-  closed(reason: CloseReason): void {
+  closed(reason: CloseReason, seniority?: readonly number[]): void {
     // So that the next server has no ticks to play again, which edited code would play otherwise.
     if (reason === "restarting" && (this.#wantsCheckpoint || this.#coding) && !this.#hasResult) {
       this.#checkpointNow();
     }
-    this.#add(jsonRecord("stop", { reason }));
+    this.#add(jsonRecord("stop", { reason, seniority }));
   }
 
   /** Finishes a checkpoint that is being coded, so that `take` holds nothing back. */

@@ -37,6 +37,8 @@ export class Recording {
   fault: JsonRecords["fault"] | undefined;
   /** Why the last epoch ended; `undefined` if nothing says so, as after a crash. */
   stopReason: string | undefined;
+  /** What the last epoch said of its people's seniority, if it ended in good order. */
+  seniority: JsonRecords["stop"]["seniority"];
   /** The length of the file up to the end of its last whole record. */
   readonly wholeBytes: number;
   /** Runs are unpacked only when they are played: an hour has 216,000 frames. */
@@ -122,7 +124,7 @@ export class Recording {
       case KIND.epoch:
         this.epochs.push(readJson("epoch", payload).epoch);
         this.restores.push({ epoch: this.epochs.at(-1)!, tick: this.lastTick, offset });
-        this.stopReason = undefined;
+        this.stopReason = this.seniority = undefined;
         return;
       case KIND.result:
         if (this.result) throw new MalformedError("It is a second result.");
@@ -132,7 +134,7 @@ export class Recording {
         this.fault = readJson("fault", payload);
         return this.fault.frame && this.#expectTick(this.fault.tick, this.lastTick + 1);
       case KIND.stop:
-        this.stopReason = readJson("stop", payload).reason;
+        ({ reason: this.stopReason, seniority: this.seniority } = readJson("stop", payload));
         return;
       default:
         throw new MalformedError(`No record of kind ${kind} belongs there.`);

@@ -68,7 +68,11 @@ export interface JsonRecords {
     readonly overtime?: "hang" | "overrun";
   };
   /** The room closed. After `restarting` it may go on, and after any other reason it is over. */
-  readonly stop: { readonly reason: string };
+  readonly stop: {
+    readonly reason: string;
+    /** In a game with `rematch`, the people's seats, with the longest seated first. */
+    readonly seniority?: readonly number[];
+  };
 }
 
 /** The frames of ticks in a row, each with the hash of the world after it. */
@@ -138,7 +142,10 @@ const CHECKS: Record<keyof JsonRecords, (record: JsonObject) => void> = {
     texts(record, "message");
     record.ifHas("frame")?.integers("frame", 0, 255);
   },
-  stop: (record) => texts(record, "reason"),
+  stop(record) {
+    texts(record, "reason");
+    record.ifHas("seniority")?.integers("seniority", 0, MAX_PLAYERS - 1);
+  },
 };
 
 /** A whole JSON record. */

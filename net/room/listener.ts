@@ -97,8 +97,11 @@ export interface RoomListener {
   finished?(): void;
   /** The game's code failed on `tick`. The room closes. */
   faulted?(error: unknown, tick: number): void;
-  /** No more ticks are made. The room is `ended` once its clients have been told. */
-  closed?(reason: CloseReason): void;
+  /**
+   * No more ticks are made. The room is `ended` once its clients have been told. `seniority` is for
+   * the setup of its restore, in a game that has a use for a host.
+   */
+  closed?(reason: CloseReason, seniority?: readonly number[]): void;
   /** This session's id is free again. */
   sessionEnded?(session: number): void;
 }

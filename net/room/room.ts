@@ -69,7 +69,7 @@ export class Room {
     const history = new History(world), nextKey = (): number => ++keys;
     this.#context = { epoch, options, listener, counters, tokens, history, nextKey };
     this.#originMs = nowMs - this.#dueMs;
-    this.roster = new Roster(this.#context, setup.bots ?? [], this.#dueMs);
+    this.roster = new Roster(this.#context, setup, this.#dueMs);
     this.venue = new Venue(this.#context, this.roster, setup, this.#dueMs);
     const budget = datagramBudget(world.seating.inputFormat.commands);
     this.#maker = new FrameMaker(world, { holdTicks: options.holdTicks, budget });
@@ -224,7 +224,9 @@ export class Room {
     const told = this.closedFor = hasAsked && reason === "restarting" ? "finished" : reason;
     const follows = hasAsked && told === "finished";
     for (const session of this.roster.sessions.values()) session.close(told, detail, follows);
-    this.#context.listener.closed?.(told);
+    const keepsHost = told === "restarting" && this.world.rematch;
+    const seniority = keepsHost ? this.roster.players.map(({ index }) => index) : undefined;
+    this.#context.listener.closed?.(told, seniority);
   }
 
   #roomMs(nowMs: number): number {

@@ -25,6 +25,8 @@ export interface RoomSetup {
   readonly isForBotsAlone?: boolean;
   /** The seats of those who come from the room's last match, with the longest seated first. */
   readonly expected?: readonly SeatGrant[];
+  /** The seats of a restored world's people, with the longest seated first. By default, by seat. */
+  readonly seniority?: readonly number[];
   /** Whether it is to have no intermission, even if its game has `rematch`. */
   readonly isLast?: boolean;
   /** Whether it stays open until its first person comes. By default, only a new match does. */

@@ -4,6 +4,7 @@ import type { Credentials } from "../protocol/ticket.ts";
 import type { Arrival } from "./arrival.ts";
 import { BotSeat } from "./bot_seat.ts";
 import type { RoomContext } from "./context.ts";
+import type { RoomSetup } from "./room_setup.ts";
 import { Seat, type SeatGrant } from "./seat.ts";
 import { Session } from "./session.ts";
 import type { Attendance } from "./vacancy.ts";
@@ -22,12 +23,13 @@ export class Roster {
   readonly #room: RoomContext;
 
   /** The players of a restored world get their seats kept, as after any silence. */
-  constructor(room: RoomContext, bots: readonly LocalSeat[], nowMs: number) {
+  constructor(room: RoomContext, { bots = [], seniority = [] }: RoomSetup, nowMs: number) {
     const { players } = room.history.world.seating;
     this.#room = room;
     this.seats = Array.from({ length: players.capacity }, () => undefined);
     this.seatBots(bots);
-    for (const { seat, id, name } of players) {
+    const seniors = seniority.flatMap((seat) => players.at(seat) ?? []);
+    for (const { seat, id, name } of [...seniors, ...players]) {
       const grant = { index: seat, player: { id, name, data: "" }, serial: 0 };
       (this.seats[seat] ??= new Seat(room, grant, nowMs)).joined = true;
     }
