@@ -114,6 +114,14 @@ export interface RoomControls<T extends Schema = Schema> {
   setTeam(seat: number, team: Team<T>): void;
 }
 
+/**
+ * While `defineGame` still infers the settings, a returned `"roof"` would widen to a `string`, which
+ * no `oneOf` takes. It does not where the expected type has a literal in it, whichever.
+ */
+type Unwidened = Readonly<
+  Record<string, "" | (string & NonNullable<unknown>) | number | boolean | undefined>
+>;
+
 /** How a room goes on to its next match. */
 export interface RematchOptions<T extends Schema = Schema> {
   /** How long the first who agrees waits for the others, from 1 to 300. 30 by default. */
@@ -121,7 +129,7 @@ export interface RematchOptions<T extends Schema = Schema> {
   /** The settings that the host may change for the next match. */
   readonly hostMaySet?: readonly (keyof Part<T, "settings"> & string)[];
   /** The game's own changes to them, given the finished world, such as the next map. */
-  settings?(world: World<T>): Partial<SettingValues<Part<T, "settings">>>;
+  settings?(world: World<T>): Partial<SettingValues<Part<T, "settings">>> & Unwidened;
 }
 
 /** What a bot plays with. */
