@@ -3,7 +3,7 @@ import type { Numbers } from "../math/numbers.ts";
 import { checkMembers, complain } from "../members.ts";
 import { isField } from "../state/row.ts";
 import type { CommandSpecs } from "./commands.ts";
-import type { Behaviour, Schema } from "./contract.ts";
+import type { Behaviour, RematchOptions, Schema } from "./contract.ts";
 import { MAX_TEAMS } from "./frame.ts";
 import { MAX_TICK_RATE, MIN_TICK_RATE } from "./match_config.ts";
 import type { RoomSpec } from "./schema.ts";
@@ -53,8 +53,20 @@ export function commandsOf({ commands, numbers }: Schema): CommandSpecs {
 
 /** Likewise its `room`, unless that has only members which are not ours. */
 export function roomOf({ room }: Schema): RoomSpec | undefined {
-  const keys = isRecord(room) ? Object.keys(room!) : undefined;
-  return keys?.length === 0 || keys?.some((key) => ROOM_MEMBERS.includes(key)) ? room : undefined;
+  return isOurs(room, ROOM_MEMBERS) ? room : undefined;
+}
+
+/** Likewise its `rematch`, with the defaults filled in. */
+export function rematchOf({ rematch }: Definition): Required<RematchOptions> | undefined {
+  if (rematch !== true && !isOurs(rematch, REMATCH_MEMBERS)) return undefined;
+  const options = rematch === true ? {} : rematch as RematchOptions;
+  const { seconds = 30, hostMaySet = [], settings = () => ({}) } = options;
+  return { seconds, hostMaySet, settings };
+}
+
+function isOurs(value: unknown, members: readonly string[]): boolean {
+  const keys = isRecord(value) ? Object.keys(value!) : undefined;
+  return keys !== undefined && (keys.length === 0 || keys.some((key) => members.includes(key)));
 }
 
 function isRecord(value: unknown): boolean {
@@ -82,8 +94,11 @@ export function checkDefinition(definition: Definition): Definition {
   const { room, rematch } = definition;
   if (isRecord(room)) checkMembers(room!, { of: "room", names: ROOM_MEMBERS }, strict);
   else if (room !== undefined) complain("A game's room is an object, if only {}.", strict);
-  if (typeof rematch === "object") {
-    checkMembers(rematch, { of: "rematch", names: REMATCH_MEMBERS }, true);
+  if (isRecord(rematch)) {
+    const refuse = strict || rematchOf(definition) !== undefined;
+    checkMembers(rematch as object, { of: "rematch", names: REMATCH_MEMBERS }, refuse);
+  } else if (!isFlag(rematch)) {
+    complain("A game's rematch is true, or an object such as { seconds: 20 }.", strict);
   }
   const unmet = needsOf(definition).find(([met]) => !met);
   if (unmet) throw new TypeError(`A game needs ${unmet[1]}.`);
@@ -111,9 +126,9 @@ function needsOf(definition: Definition): [isMet: boolean, need: string][] {
 }
 
 function roomNeedsOf(definition: Definition): [isMet: boolean, need: string][] {
-  const { maxPlayers, minPlayers, canStart, rematch, settings = {} } = definition;
-  const { teams, teamSize } = roomOf(definition) ?? {};
-  const { seconds = 1, hostMaySet = [] } = typeof rematch === "object" ? rematch : {};
+  const { maxPlayers, minPlayers, canStart, botsYield, settings = {} } = definition;
+  const { teams, teamSize, standIn } = roomOf(definition) ?? {};
+  const { seconds = 1, hostMaySet = [], settings: next } = rematchOf(definition) ?? {};
   const isName = (team: unknown): boolean => typeof team === "string" && /^[\w-]{1,32}$/.test(team);
   return [
     [
@@ -125,6 +140,12 @@ function roomNeedsOf(definition: Definition): [isMet: boolean, need: string][] {
       teamSize === undefined || wholeIn(teamSize, maxPlayers / (teams?.length ?? 0), Infinity),
       "teams, and a teamSize with which they hold maxPlayers",
     ],
+    [isFlag(standIn) && isFlag(botsYield), "true or false for room.standIn and botsYield"],
+    [canStart === undefined || typeof canStart === "function", "a function for canStart"],
+    [
+      next === undefined || typeof next === "function",
+      "a function for rematch.settings, as in () => ({ rounds: 5 })",
+    ],
     [!canStart || minPlayers !== undefined, "minPlayers, for canStart to have a lobby to end"],
     [wholeIn(seconds, 1, 300), "rematch.seconds from 1 to 300"],
     [
@@ -132,6 +153,10 @@ function roomNeedsOf(definition: Definition): [isMet: boolean, need: string][] {
       "only names of its settings in rematch.hostMaySet",
     ],
   ];
+}
+
+function isFlag(value: unknown): boolean {
+  return value === undefined || typeof value === "boolean";
 }
 
 function wholeIn(value: number, min: number, max: number): boolean {

@@ -11,7 +11,14 @@ import type { WorldPart } from "../state/world_part.ts";
 import { simulationVersion } from "../version.ts";
 import type { Bot, Game, RematchOptions } from "./contract.ts";
 import { loadData } from "./data.ts";
-import { commandsOf, type Definition, isStrict, numbersOf, roomOf } from "./definition.ts";
+import {
+  commandsOf,
+  type Definition,
+  isStrict,
+  numbersOf,
+  rematchOf,
+  roomOf,
+} from "./definition.ts";
 import { DOOR_FIELDS, requestSpecs, standingFields } from "./door.ts";
 import { eventTypes } from "./events.ts";
 import { fidget } from "./fidget.ts";
@@ -33,8 +40,6 @@ export interface GameIdentity {
   /** A hash of the declarations and the read-only data. */
   readonly checksum: number;
 }
-
-const REMATCH = { seconds: 30, hostMaySet: [], settings: () => ({}) };
 
 const headerFields = {
   tick: field.int,
@@ -92,10 +97,10 @@ export class Rules implements Game {
     const numbers = this.numbers = numbersOf(definition);
     this.tickRate = definition.tickRate ?? DEFAULT_TICK_RATE;
     this.isStrict = isStrict(definition);
-    const room = roomOf(definition), { rematch } = definition;
+    const room = roomOf(definition);
     const commands = { ...commandsOf(definition), ...room && requestSpecs(room) };
     this.input = new InputSchema(definition.input, maxPlayers, numbers, commands);
-    this.rematch = rematch ? { ...REMATCH, ...rematch === true ? {} : rematch } : undefined;
+    this.rematch = rematchOf(definition);
     this.bot = definition.bot ?? ((controls) => fidget(this.input, controls));
     this.data = loadData(definition.data, numbers);
     this.events = eventTypes(definition.events ?? {}, numbers);

@@ -1,8 +1,9 @@
-// Gives what was recorded under one set of rules to another: settings, seats, inputs and
+// Gives what was recorded under one set of rules to another: settings, seats, teams, inputs and
 // commands, by name.
 import type { DeclaredCommands } from "../../engine/game/command_format.ts";
 import type { Command } from "../../engine/game/commands.ts";
-import type { FrameData } from "../../engine/game/frame.ts";
+import { TEAM } from "../../engine/game/door.ts";
+import type { FrameData, SeatChange } from "../../engine/game/frame.ts";
 import type { InputField } from "../../engine/game/input.ts";
 import type { MatchConfig } from "../../engine/game/match_config.ts";
 import type { Rules } from "../../engine/game/rules.ts";
@@ -18,6 +19,8 @@ export class AdaptedMatch {
   readonly #rules: Rules;
   readonly #frame: FrameData;
   readonly #sameNumbers: boolean;
+  /** For each recorded team, its index in the new rules, or -1. */
+  readonly #teams: readonly number[];
   /** For each input field of the new rules, its word from the recorded ones. */
   readonly #readers: ((words: Readonly<Record<string, number>>) => number)[];
 
@@ -41,6 +44,9 @@ export class AdaptedMatch {
     for (const { name } of input.filter(({ name }) => !names.includes(name))) {
       this.notes.push(`The input ${name} is gone, so what was played on it is left out.`);
     }
+    this.#teams = teamsOf(recorded.commands).map((team) =>
+      rules.door?.spec.teams?.indexOf(team) ?? -1
+    );
     this.#sameNumbers = recorded.commands?.numbers === rules.numbers;
     if (recorded.commands) this.#compareCommands(recorded.commands);
   }
@@ -49,7 +55,7 @@ export class AdaptedMatch {
   frameOf({ changes, commands, inputs }: RecordedFrame): FrameData {
     const frame = this.#frame, { length } = this.#readers;
     const hasSeat = ({ seat }: { seat: number }): boolean => seat < this.#rules.maxPlayers;
-    frame.changes.splice(0, Infinity, ...changes.filter(hasSeat));
+    frame.changes.splice(0, Infinity, ...changes.filter(hasSeat).map((it) => this.#reseat(it)));
     frame.commands.splice(
       0,
       Infinity,
@@ -77,6 +83,12 @@ export class AdaptedMatch {
         );
       }
     }
+  }
+
+  #reseat(change: SeatChange): SeatChange {
+    if (change.kind !== "joined" || !change.entrant) return change;
+    const { entrant } = change;
+    return { ...change, entrant: { ...entrant, team: this.#teams[entrant.team] ?? -1 } };
   }
 
   #adapt(command: Command): Command[] {
@@ -121,4 +133,11 @@ export class AdaptedMatch {
     if (kind === "angle") return (word) => field.toWord(word / -old.min * Math.PI);
     return (word) => Math.min(Math.max(word, min), max);
   }
+}
+
+/** A replay names its game's teams only as the choices of the request for one. */
+function teamsOf(commands: DeclaredCommands | undefined): readonly string[] {
+  const shape = commands?.types.find(({ name }) => name === TEAM)?.shape;
+  const team = shape?.kind === "record" ? shape.fields.team : undefined;
+  return team?.kind === "oneOf" ? team.choices : [];
 }

@@ -128,6 +128,9 @@ Deno.test("a game of release 1 that has members of its own by the new names runs
       assertEquals(rulesOf(defineGame({ ...BASE, ...own })).identity.checksum, checksum)
     );
   }
+  for (const rematch of [null, "R", { key: "R" }, () => {}]) {
+    warningsOf(() => assertEquals(rulesOf(defineGame({ ...BASE, rematch })).rematch, undefined));
+  }
 });
 
 Deno.test("only a name that is near is suggested", () => {

@@ -3,6 +3,7 @@ import { rulesOf } from "../../engine/game/rules.ts";
 import { defineGame, field, input, OfflineMatch, Random, Replay } from "../../mod.ts";
 import { LocalPlay } from "../../engine/game/local_play.ts";
 import { Match } from "../../engine/game/match.ts";
+import { rerun } from "../../net/record/rerun.ts";
 
 /** Its players work the door by text, and `step` notes all that it is shown. */
 function sides(changes = {}) {
@@ -162,6 +163,36 @@ Deno.test("a room that cannot be is refused", () => {
       [{ minPlayers: undefined, canStart: () => true }, "minPlayers, for canStart"],
       [{ rematch: { seconds: 0 } }, "rematch.seconds"],
       [{ rematch: { hostMaySet: ["map"] } }, "hostMaySet"],
+      [{ rematch: { settings: { rounds: 2 } } }, "a function for rematch.settings"],
+      [{ rematch: { second: 5 } }, 'Did you mean "seconds"?'],
+      ...[null, "yes", 5, [], () => {}].map((rematch) => [{ rematch }, "rematch is true, or"]),
+      [{ canStart: true }, "a function for canStart"],
+      [{ room: { standIn: "no" } }, "true or false"],
+      [{ botsYield: "no" }, "true or false"],
     ]
   ) assertThrows(() => sides(changes), TypeError, message);
+});
+
+Deno.test("a member of rematch that is undefined has its default", () => {
+  const blank = { seconds: undefined, hostMaySet: undefined, settings: undefined };
+  for (const rematch of [true, {}, blank]) {
+    const { seconds, hostMaySet, settings } = rulesOf(sides({ rematch })).rematch;
+    assertEquals([seconds, hostMaySet, settings()], [30, [], {}]);
+  }
+});
+
+Deno.test("other rules give each recorded player the team of the same name", async () => {
+  const teamsIn = (teams) =>
+    sides({
+      room: { teams },
+      step: (world) => world.tick === 3 && world.finish(),
+      result: ({ players }) => Array.from(players, ({ team }) => team),
+    });
+  const match = new OfflineMatch(teamsIn(["a", "b", "c"]), { record: true });
+  for (const team of ["c", "c", "a"]) match.addPlayer({ team });
+  match.step(3);
+  for (const teams of ["cba", "bca", "ca", "dabc"]) {
+    const report = await rerun(match.replay(), teamsIn([...teams]), []);
+    assertEquals(report.rerun.result, ["c", "c", "a"], teams);
+  }
 });
