@@ -1,5 +1,6 @@
 // The members of a game that look at a world and are no part of its rules. They may use any hazard,
 // but must neither throw nor change the world.
+import { nextSettings } from "../../engine/game/next_settings.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import type { Block } from "../../engine/state/block.ts";
 import { describeDifference, Finding } from "./finding.ts";
@@ -35,12 +36,27 @@ export function checkPredictInput(world: Simulation, saved: Block, depth: number
   });
 }
 
-/** Asks for the result, as a server does. Finishes `world` if the game has not. */
-export function checkResult(world: Simulation, saved: Block): void {
-  const result = (): string => JSON.stringify(world.match.rules.schema.result?.(world));
-  if (world.phase === "finished") return void looking("result", world, saved, result);
+/** Asks what the lobby waits for, as a page does at any moment. */
+export function checkCanStart(world: Simulation, saved: Block): string | undefined {
+  if (world.phase !== "lobby" || !world.match.rules.schema.canStart) return undefined;
+  return looking("canStart", world, saved, () => world.waitingFor);
+}
+
+/**
+ * Asks for the result and the next match's settings, as a server does. Finishes `world` if the game
+ * has not.
+ */
+export function checkEnding(world: Simulation, saved: Block): void {
+  const { schema, rematch } = world.match.rules;
+  const result = (): string => JSON.stringify(schema.result?.(world));
+  const settings = (): unknown => rematch && nextSettings(world);
+  if (world.phase === "finished") {
+    looking("result", world, saved, result);
+    return void looking("rematch.settings", world, saved, settings);
+  }
   world.finish();
   try {
     result();
-  } catch { /* It may rely on a winner, which the game's own ending would have set. */ }
+    settings();
+  } catch { /* They may rely on a winner, which the game's own ending would have set. */ }
 }

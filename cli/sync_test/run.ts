@@ -7,7 +7,7 @@ import { inFreshThread, type Transcript } from "./errand.ts";
 import { Finding } from "./finding.ts";
 import type { LoadUse } from "./load.ts";
 import { checkLoadUses } from "./load_check.ts";
-import { checkPredictInput, checkResult, looking } from "./onlookers.ts";
+import { checkCanStart, checkEnding, checkPredictInput, looking } from "./onlookers.ts";
 import { seatPlayers } from "./players.ts";
 import { type Progress, Stages } from "./progress.ts";
 import { checkFreshWorld, checkReplay, digestOf, record } from "./rollbacks.ts";
@@ -84,6 +84,7 @@ async function play(
   const reloadEvery = Math.ceil(ticks / reloads);
   stages.note(world);
   transcript?.digests.push(digestOf(world));
+  let waitingFor: string | undefined;
   for (let over = false; !over;) {
     const frame = look(nextFrame);
     watched(world.tick + 1, world.numbers, () => world.advance(frame));
@@ -95,6 +96,7 @@ async function play(
       transcript.frames.push(last.frame);
       transcript.digests.push(digestOf(world));
     }
+    waitingFor = checkCanStart(world, last.block);
     over = tick >= ticks || phase === "finished";
     // Up to here, a branch only repeats a match that has been checked.
     if (tick <= (disruption?.from ?? 0)) continue;
@@ -108,8 +110,7 @@ async function play(
       if (answer) throw new Finding(...answer);
     }
   }
-  const waitingFor = looking("canStart", world, history.at(-1)!.block, () => world.waitingFor);
   const progress = { name, phases, ticks: world.tick, hash: world.hash() >>> 0, waitingFor };
-  checkResult(world, history.at(-1)!.block);
+  checkEnding(world, history.at(-1)!.block);
   return progress;
 }

@@ -19,6 +19,8 @@ export function unison(
   bot: Bot,
   { phrases, ticks }: { phrases: readonly string[]; ticks: number },
 ): Bot {
+  // As text, the name of a typed command draws a warning that is meant for an author's own slip.
+  const isTyped = (text: string): boolean => rules.input.commands.names.includes(text);
   return (controls) => {
     const alike = fidget(rules.input, { ...controls, random: new Random(0) });
     const guess = guesser(phrases, controls.seat), own = bot(controls);
@@ -29,7 +31,8 @@ export function unison(
       if (third === 1 && tick % PATIENCE === 0) alike(world);
       typed.sendNowAndThen(world);
       if (phrases.length > 0 && tick % Math.ceil(tickRate / COMMANDS_PER_SECOND) === 0) {
-        controls.sendCommand(guess());
+        const text = guess();
+        if (!isTyped(text)) controls.sendCommand(text);
       }
     };
   };

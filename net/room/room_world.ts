@@ -2,8 +2,9 @@ import type { FrameData } from "../../engine/game/frame.ts";
 import type { FrameTarget } from "../../engine/game/frame_maker.ts";
 import { LocalSeat } from "../../engine/game/local_seat.ts";
 import type { MatchConfig } from "../../engine/game/match_config.ts";
+import { nextSettings } from "../../engine/game/next_settings.ts";
 import type { Seating } from "../../engine/game/seating.ts";
-import { resolveSettings, type Settings, type SettingSpecs } from "../../engine/game/settings.ts";
+import type { Settings, SettingSpecs } from "../../engine/game/settings.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import type { Slices } from "../protocol/slices.ts";
 import { codeState } from "../protocol/state_codec.ts";
@@ -61,12 +62,7 @@ export class WholeWorld implements RoomWorld {
   }
 
   nextSettings(): Settings {
-    const world = this.#world, changes: unknown = world.match.rules.rematch!.settings(world) ?? {};
-    if (changes?.constructor !== Object) {
-      throw new TypeError("It must return the settings that change, such as { rounds: 5 }.");
-    }
-    const given = Object.entries(changes).filter(([, value]) => value !== undefined);
-    return resolveSettings(this.settingSpecs, { ...world.settings, ...Object.fromEntries(given) });
+    return nextSettings(this.#world);
   }
 
   standIn(seat: number): LocalSeat {

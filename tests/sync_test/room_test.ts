@@ -61,3 +61,35 @@ Deno.test("a game that never starts is told what it waited for", async () => {
   const code = { doubtfulPowers: [], unparsed: [], ranOutsideRules: [], functionCount: 0 };
   assertMatch(details(reached, code, []).join("\n"), /never left its lobby.*Red needs a keeper/);
 });
+
+Deno.test("a canStart that changes the world is found, also in a lobby that ends", async () => {
+  const canStart = ({ tick, state }) => (state.tanks.at(3).cooldown++, tick > 5);
+  await assertRejects(() => play(roomWith({ canStart })), Error, "canStart changed the world");
+});
+
+Deno.test("what a server would only log of rematch.settings fails the test", async () => {
+  const slips = [
+    [() => ({ rounds: 10 }), "from 1 to 9"],
+    [() => ({ round: 2 }), 'Did you mean "rounds"?'],
+    [() => 2, "must return the settings"],
+    [({ state }) => void state.tanks.spawn(), "rematch.settings changed the world"],
+  ];
+  for (const [settings, message] of slips) {
+    const game = roomWith({
+      settings: { rounds: { min: 1, max: 9, default: 3 } },
+      rematch: { settings },
+      step: (world) => world.tick === 5 && world.finish(),
+    });
+    await assertRejects(() => play(game), Error, message);
+  }
+});
+
+Deno.test("the name of a typed command is not guessed as text", async () => {
+  const texts = new Set();
+  const game = roomWith({
+    commands: { pick: {} },
+    step: (_, { commands }) => commands.forEach(({ type, text }) => type ?? texts.add(text)),
+  });
+  await test(game, 30, { tickRate: 10, depth: 1, phrases: ["pick", "gg"] });
+  assertEquals([texts.has("pick"), texts.has("gg")], [false, true]);
+});
