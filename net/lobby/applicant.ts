@@ -1,5 +1,6 @@
 import type { Settings } from "../../engine/game/settings.ts";
 import type { SeatGrant } from "../room/seat.ts";
+import { isServerMade } from "./match_id.ts";
 
 /** One of the players of a connection. */
 export interface PartyMember extends Omit<SeatGrant, "index" | "serial"> {
@@ -55,4 +56,9 @@ export interface Applicant extends Holder {
 
 export function idsOf(party: readonly PartyMember[]): string[] {
   return party.map(({ player }) => player.id);
+}
+
+/** The match that it comes or returns to, if an admission named that. */
+export function namedMatchOf({ only, match = only?.match }: Applicant): string | undefined {
+  return match === undefined || isServerMade(match) ? undefined : match;
 }

@@ -38,6 +38,12 @@ export class Endings {
     this.spend(match);
   }
 
+  /** Leaves a match that goes on elsewhere to the store: a deposed server's outcome counts for nothing. */
+  retract(match: string): void {
+    this.#recent.delete(match);
+    this.#spent.delete(match);
+  }
+
   /** Notes that a match has closed for good, so that no admission opens it again. */
   spend(match: string): void {
     const spent = this.#spent;

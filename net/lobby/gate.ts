@@ -4,7 +4,14 @@ import { type JoinRefusal, type JoinRequest, type LocalJoin, refusal } from "../
 import { cleanName } from "../protocol/names.ts";
 import { MAX_LOCAL_PLAYERS } from "../protocol/ticket.ts";
 import { type Admission, GUEST_PREFIX, readAdmission } from "./admission.ts";
-import { type Applicant, type Holder, idsOf, type PartyMember, type Sponsor } from "./applicant.ts";
+import {
+  type Applicant,
+  type Holder,
+  idsOf,
+  namedMatchOf,
+  type PartyMember,
+  type Sponsor,
+} from "./applicant.ts";
 import { SPENT_MS } from "./endings.ts";
 import { readResume, signResume } from "./resume_token.ts";
 import { digest, isFailure, type TokenFailure } from "./signed_token.ts";
@@ -49,16 +56,17 @@ export class Gate {
 
   #newcomer(request: JoinRequest, unixMs: number): Applicant | JoinRefusal {
     const { secret, newPlayerId } = this.#keys, { room, create, reserve } = request;
-    const admission = secret === undefined
+    const admission: Admission | JoinRefusal = secret === undefined
       ? { player: newPlayerId(), guests: MAX_LOCAL_PLAYERS, expiresAtMs: Infinity }
       : this.#read(request.admission, unixMs);
     if ("refused" in admission) return admission;
     const { player: id, guests, team, spectate, settings = request.settings } = admission;
-    const first = memberOf(request, admission);
+    const { match, expiresAtMs } = admission, first = memberOf(request, admission);
     const who = spectate || request.spectate
       ? { party: [], spectatorName: first.shownName, isNameFixed: first.isNameFixed }
       : { party: [first], sponsor: guests ? { id, guests, team } : undefined, reserve };
-    const applicant = confine({ ...who, room, create, settings }, admission);
+    const only = match === undefined ? undefined : { match, expiresAtMs };
+    const applicant = confine({ ...who, room, create, settings, only }, admission);
     const hasOwnSettings = secret !== undefined && Object.keys(request.settings ?? {}).length > 0;
     if ("refused" in applicant || !hasOwnSettings) return applicant;
     return refusal("settings", "On this server a room's settings come from the admission.");
@@ -70,10 +78,12 @@ export class Gate {
     if (party.length === MAX_LOCAL_PLAYERS) {
       return refusal("malformed", `One connection holds up to ${MAX_LOCAL_PLAYERS} players.`);
     }
-    const admission = local.admission === undefined || this.#keys.secret === undefined
-      ? guestOf(sponsor, ids)
-      : this.#read(local.admission, unixMs);
+    const isGuest = local.admission === undefined || this.#keys.secret === undefined;
+    const admission = isGuest ? guestOf(sponsor, ids) : this.#read(local.admission, unixMs);
     if ("refused" in admission) return admission;
+    if (!isGuest && admission.match !== namedMatchOf(applicant)) {
+      return refusal("admission", "Local players' admissions must all name one match, or none.");
+    }
     if (admission.spectate) return refusal("admission", "A local player's admission is to watch.");
     if (ids.includes(admission.player)) {
       return refusal("admission", "Two local players have admissions for the same player.");
@@ -95,16 +105,13 @@ export class Gate {
   }
 }
 
-/** Holds an applicant to the room and the match that an admission names. */
-function confine(applicant: Applicant, admission: Admission): Applicant | JoinRefusal {
-  const { room = applicant.room, match, expiresAtMs } = admission;
-  if (applicant.room !== undefined && applicant.room !== room) {
-    return refusal("admission", `The admission is for the room ${room}, not ${applicant.room}.`);
-  }
-  const bound = applicant.match ?? applicant.only?.match;
-  if (match === undefined || match === bound) return { ...applicant, room };
-  if (bound === undefined) return { ...applicant, room, only: { match, expiresAtMs } };
-  return refusal("admission", `The admission is for the match ${match}, not ${bound}.`);
+/** Holds an applicant to the room that an admission names. */
+function confine(
+  applicant: Applicant,
+  { room = applicant.room }: Admission,
+): Applicant | JoinRefusal {
+  if (applicant.room === undefined || applicant.room === room) return { ...applicant, room };
+  return refusal("admission", `The admission is for the room ${room}, not ${applicant.room}.`);
 }
 
 /** A guest's id follows from its sponsor's, so a join that is repeated seats no second one. */

@@ -6,6 +6,7 @@ import {
   type JoinReply,
   parseJoinRequest,
   refusal,
+  type RefusalCode,
   STALE_SERVER,
 } from "../protocol/join.ts";
 import { type LeaveReply, parseLeaveRequest } from "../protocol/leave.ts";
@@ -18,6 +19,8 @@ import type { MatchStore } from "./store.ts";
 import { randomKey, randomName, type System } from "./system.ts";
 
 const TOO_MANY = refusal("rate", "Too many joins have come from your address. Wait a little.");
+/** What one who was away at the end may be refused with: by that match, or by its rematch. */
+const PAST_THE_END: readonly RefusalCode[] = ["ended", "full", "locked"];
 
 /** Where a join came from. It is passed on with the join. */
 export interface JoinClient {
@@ -150,9 +153,10 @@ export class Joins {
     // Nothing waits between the comparison and the lobby, so the rules cannot change in between.
     const reply = peer ?? spent ??
       await (this.#refusalOfGame(game) ?? this.#admit(applicant, call));
-    const isOver = "refused" in reply ? reply.refused === "ended" : reply.follows !== undefined;
-    if (!isOver || reply.outcome) return reply;
-    const { outcome } = await lobby.endings.recall(match ?? only!) ?? {};
+    const asked = match ?? only;
+    const mayBeOver = "refused" in reply ? PAST_THE_END.includes(reply.refused) : !!reply.follows;
+    if (!mayBeOver || reply.outcome || asked === undefined) return reply;
+    const { outcome } = await lobby.endings.recall(asked) ?? {};
     return outcome ? { ...reply, outcome } : reply;
   }
 

@@ -1,7 +1,8 @@
 import type { Settings } from "../../engine/game/settings.ts";
 import { ENDED, type JoinRefusal, refusal } from "../protocol/join.ts";
-import type { Applicant } from "./applicant.ts";
+import { type Applicant, namedMatchOf } from "./applicant.ts";
 import { Bookings, type Moment } from "./bookings.ts";
+import { isServerMade } from "./match_id.ts";
 import type { SeatMap } from "./seat_map.ts";
 
 /** Removed players that a room remembers. The oldest is forgotten first. */
@@ -65,11 +66,21 @@ export class Listing {
     return party.some(({ player }) => this.removed.has(player.id));
   }
 
+  /** A lock admits no one new to the world. A party that has lost only some of its seats returns. */
+  locksOut({ party }: Applicant): boolean {
+    const lacking = this.seats.lacking(party);
+    if (!this.isLocked || this.isFinished || lacking === 0) return false;
+    return lacking === party.length || party.some(({ isNew }) => isNew);
+  }
+
   /** Why a party cannot be seated here. Where there is a rematch, presence lets it in after the end. */
   whyNot(applicant: Applicant, moment: Moment, hasRematch: boolean): JoinRefusal | undefined {
-    const { room } = this.label, needs = this.needs(applicant);
+    const { id, room } = this.label, needs = this.needs(applicant);
     if (this.bars(applicant)) return refusal("removed", "You were removed from this match.");
     if (needs === 0) return undefined;
+    if (!isServerMade(id) && namedMatchOf(applicant) !== id) {
+      return refusal("locked", `The match in ${room} is for those whose admissions name it.`);
+    }
     if (this.isFinished && !(hasRematch && applicant.presence)) {
       if (applicant.match !== undefined || applicant.only) return ENDED;
       const why = hasRematch
@@ -77,12 +88,15 @@ export class Listing {
         : `The match in ${room} is just ending`;
       return refusal("unavailable", `${why}. Try again in a moment.`);
     }
-    const isBack = applicant.match !== undefined && !applicant.party.some(({ isNew }) => isNew);
-    if (this.isLocked && !this.isFinished && !isBack) {
-      return refusal("locked", `The room ${room} is locked. Choose another, or watch.`);
-    }
+    if (this.locksOut(applicant)) return lockedOut(room, applicant);
     if (this.fits(applicant, moment)) return undefined;
     const lack = needs === 1 ? "is full" : `has no ${needs} free seats`;
     return refusal("full", `The room ${room} ${lack}. Choose another, or watch.`);
   }
+}
+
+export function lockedOut(room: string, { party, match }: Applicant): JoinRefusal {
+  const hadSeat = match !== undefined && !party.some(({ isNew }) => isNew);
+  const why = hadSeat ? "Your seat has been given up, and the room" : "The room";
+  return refusal("locked", `${why} ${room} is locked. Choose another, or watch.`);
 }

@@ -1,6 +1,6 @@
 import type { Rules } from "../../engine/game/rules.ts";
 import type { CloseReason } from "../protocol/close.ts";
-import type { JoinRefusal } from "../protocol/join.ts";
+import { type JoinRefusal, refusal } from "../protocol/join.ts";
 import type { Desync, Rematch, Violation } from "../room/listener.ts";
 import type { Applicant, Holder } from "./applicant.ts";
 import { Endings } from "./endings.ts";
@@ -16,6 +16,8 @@ import type { System } from "./system.ts";
 import { Usher } from "./usher.ts";
 
 export type { LobbyConfig };
+
+const HAS_NEXT = refusal("ended", "The room has gone on to its next match.");
 
 type OfMatch<T> = T & { readonly match: string; readonly room: string };
 
@@ -120,7 +122,7 @@ export class Lobby {
   storeHost({ publicUrl, peerUrl }: Pick<StoreHost, "publicUrl" | "peerUrl">): StoreHost {
     const { log, hooks, system } = this.#around, rooms = this.#rooms;
     return {
-      ...{ game: this.game.identity, publicUrl, peerUrl, log },
+      ...{ game: this.game.identity, hasRematches: !!this.game.rematch, publicUrl, peerUrl, log },
       load: () => ({
         ...{ rooms: rooms.all.length, sessions: rooms.sessions, hasRoom: !rooms.refusalToRun },
         ...rooms.directory.offer(system.clock.now()),
@@ -191,10 +193,14 @@ export class Lobby {
    */
   async #rematch(old: Placed, { settings, people, watchers }: Rematch): Promise<void> {
     const rooms = this.#rooms, { system, store } = this.#around;
+    // It will be restored, or be told to forgo its rematch. Until then it asks again.
+    if (rooms.isStopping && store) return;
     const { label, seats, removed } = old.listing;
     const grants = people.filter(({ seat, player }) => seats.seatOf(player.id) === seat)
       .map(({ seat, ...member }) => ({ ...member, index: seat, serial: INHERITED }));
     let refused = rooms.isStopping ? STOPPING : store?.refusalToOpen;
+    // A crash in a changeover brings both matches back. A fleet's store knows of another server's.
+    if (rooms.directory.sequelOf({ room: label.room, match: label.id })) refused = HAS_NEXT;
     rooms.forget(label.id);
     if (!refused) {
       const id = nextMatchId(system, label.id);
@@ -208,7 +214,8 @@ export class Lobby {
   }
 
   #closed(match: string, reason: CloseReason): void {
-    if (reason !== "restarting") this.endings.spend(match);
+    if (reason === "restarting") this.endings.retract(match);
+    else this.endings.spend(match);
     this.#rooms.closed(match, reason);
   }
 

@@ -8,6 +8,9 @@ const SERVER_MADE = /^\d{8}-\d{6}-([0-9a-z]{10})(?:-(\d{1,9}))?$/;
 /** An id that a backend may choose. It is a file's name anywhere, and a room's name too. */
 export const MATCH_ID = /^(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][\w-]{0,63}$/i;
 
+/** How long a match with such an id waits, with no one in it, for its other players. */
+export const MAX_APPOINTMENT_MS = 5 * 60_000;
+
 /** Such as `20260131-184502-k3f9q2x7mb`. */
 export function newMatchId(system: System): string {
   return `${timestamp(system)}-${randomName(system, 10)}`;

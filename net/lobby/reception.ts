@@ -4,16 +4,13 @@ import type { Refusal } from "../room/room.ts";
 import { type Applicant, idsOf } from "./applicant.ts";
 import type { NewRoom } from "./directory.ts";
 import type { Endings } from "./endings.ts";
-import { Listing } from "./listing.ts";
-import { newMatchId } from "./match_id.ts";
+import { Listing, lockedOut } from "./listing.ts";
+import { MAX_APPOINTMENT_MS, newMatchId } from "./match_id.ts";
 import { type Placed, type Rooms, ROOMS_FULL, SESSIONS_FULL, STOPPING } from "./rooms.ts";
 import type { Admitted } from "./shard/messages.ts";
 import type { MatchStore } from "./store.ts";
 import { randomName, type System } from "./system.ts";
 import { GRACE_MS, LONG_GRACE_MS, POLL_MS, type Usher } from "./usher.ts";
-
-/** How long the match that an admission names waits, with no one in it, for its other players. */
-const MAX_APPOINTMENT_MS = 5 * 60_000;
 
 /** A session that has been opened, and for whom. */
 export interface Welcome extends Admitted {
@@ -76,14 +73,14 @@ export class Reception {
     return rooms.open({ label, settings, bots, isForBotsAlone });
   }
 
-  /** One who comes from an earlier match of the room watches, if unwilling or left without a seat. */
+  /** One who comes from an earlier match of the room watches, if unwilling or too late for a seat. */
   #follower(asked: Applicant, sequel: Listing): Applicant {
     const follower = withoutBarred({ ...asked, match: sequel.label.id }, sequel);
     const { party } = follower, ids = idsOf(party);
     const moment = { nowMs: this.#parts.system.clock.now(), graceMs: 0 };
     const hasDeclined = sequel.seats.lacking(party) === party.length &&
       ids.every((id) => sequel.watchers.includes(id));
-    const mayPlay = !hasDeclined && sequel.fits(follower, moment);
+    const mayPlay = !hasDeclined && !sequel.locksOut(follower) && sequel.fits(follower, moment);
     if (party.length === 0 || mayPlay || sequel.bars(follower)) return follower;
     const { shownName: spectatorName, isNameFixed } = party[0];
     return { ...follower, party: [], sponsor: undefined, spectatorName, isNameFixed };
@@ -149,7 +146,7 @@ export class Reception {
     rooms.sessions--;
     for (const grant of grants) usher.lapsed(placed, grant);
     if (answer === "closed" && listing.isFinished && returning && !presence) return ENDED;
-    return typeof answer === "string" ? explain(answer, room) : answer;
+    return typeof answer === "string" ? explain(answer, room, applicant) : answer;
   }
 
   #openFor({ party, reserve = 0, only }: Applicant, room: NewRoom): Placed | JoinRefusal {
@@ -185,14 +182,14 @@ function refusalOfTeams({ party }: Applicant, teams: readonly string[]): JoinRef
   }
 }
 
-function explain(answer: Refusal | "busy", room: string): JoinRefusal {
+function explain(answer: Refusal | "busy", room: string, applicant: Applicant): JoinRefusal {
   switch (answer) {
     case "closed":
       return refusal("unavailable", `${room} has just closed. Try again.`);
     case "busy":
       return refusal("unavailable", "The server is too busy. Try again later.");
     case "locked":
-      return refusal("locked", `The room ${room} is locked. Choose another, or watch.`);
+      return lockedOut(room, applicant);
     case "full":
       return refusal("full", `The room ${room} has no place for a spectator.`);
   }

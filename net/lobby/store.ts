@@ -44,6 +44,8 @@ export interface SavedMatch {
 /** What a store may ask of its server. */
 export interface StoreHost {
   readonly game: GameIdentity;
+  /** Whether a finished match's room is still of use to its people. */
+  readonly hasRematches?: boolean;
   /** Where clients reach this server's HTTP, such as `http://10.0.0.5:7777`. */
   readonly publicUrl: string;
   /** Where other servers reach it. */

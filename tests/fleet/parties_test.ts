@@ -4,7 +4,7 @@ import { defineGame } from "../../mod.ts";
 import { openClub } from "./club.ts";
 import league from "./league.ts";
 
-const den = { room: "den" };
+const den = { room: "den" }, cup = { match: "cup", expiresAtMs: 600_000 };
 const withGuests = (count: number) => ({ claims: { guests: 3 }, locals: Array(count).fill({}) });
 
 Deno.test("local players are seated together or not at all, and come back together", async () => {
@@ -28,6 +28,9 @@ Deno.test("each local player shows an admission, or is one of so many guests", a
       [{ guests: 1 }, [{}, own("bob"), {}], /allows 1 as guests/],
       [{}, [own("ann")], /same player/],
       [den, [own("bob", { room: "loft" })], /room loft, not den/],
+      [cup, [own("bob")], /one match, or none/],
+      [{}, [own("bob", cup)], /one match, or none/],
+      [cup, [own("bob", { ...cup, match: "other" })], /one match, or none/],
       [{}, [own("bob", { spectate: true })], /to watch/],
       [{ guests: 3 }, [{}, {}, {}, {}], /up to 3/],
       [{ guests: 1 }, [{ team: "rde" }], /no team "rde".*red/],
@@ -101,8 +104,8 @@ Deno.test("a join can refuse to open a room", async () => {
   }
 });
 
-Deno.test("a locked room takes those who return or watch, also after a restart", async () => {
-  const { play, answer, grant, leave, clock, machines: [machine] } = await openClub();
+Deno.test("a locked room takes those who have a seat or watch, also after a restart", async () => {
+  const { play, ask, answer, grant, leave, clock, machines: [machine] } = await openClub();
   const ann = await play("ann", { room: undefined, ...withGuests(0) }), { room } = ann.grant;
   const bob = await play("bob", { room });
   ann.client.sendCommand("lock");
@@ -115,9 +118,14 @@ Deno.test("a locked room takes those who return or watch, also after a restart",
     await answer("cy", { room }),
     await answer(undefined, { resume: ann.grant.resume, locals: [{}] }),
     await answer("cy", { room, spectate: true }),
-    await answer(undefined, { resume: bob.grant.resume }),
+    await answer(undefined, { resume: ann.grant.resume }),
     (await grant("di")).room === room,
   ], ["locked", "locked", "granted", "granted", false]);
+  // The game has seen him leave, so he would be new to it.
+  assertMatch(
+    (await ask(undefined, { resume: bob.grant.resume })).message,
+    /seat has been given up.* is locked/,
+  );
   ann.client.sendCommand("unlock");
   await clock.run(5000);
   assertEquals(await answer("cy", { room }), "granted");

@@ -70,8 +70,26 @@ Deno.test("one who was away over the changeover gets a seat if one is free, unle
   assertEquals([seats, await club.answer("eve", { room: "den" })], [[2, undefined], "removed"]);
 });
 
-Deno.test("whenever a server dies or stops in a changeover, there is one result and one room", async () => {
-  const ends = new Set();
+Deno.test("one who was away until the rematch was locked watches it, and has the result", async () => {
+  for (const [servers, maxSpectators] of [[1, 1], [2, 1], [1, 0]]) {
+    const club = await openClub({ servers, room: { maxSpectators } });
+    const ann = await club.play("ann"), bob = await club.play("bob");
+    bob.kill();
+    await club.clock.run(2500);
+    const match = await finish(club, ann);
+    ann.client.wantRematch();
+    await club.until("the rematch", () => isPast(match)(ann));
+    ann.client.sendCommand("lock");
+    await club.clock.run(1000);
+    const back = await club.ask(undefined, { resume: bob.grant.resume, presence: true });
+    assertEquals(
+      [back.refused, back.ticket?.seat, back.outcome?.match],
+      [maxSpectators ? undefined : "full", undefined, match],
+    );
+  }
+});
+
+Deno.test("whenever a server dies or stops in a changeover, one result and one rematch follow", async () => {
   for (const servers of [1, 2]) {
     for (const upset of ["kill", "stop"]) {
       for (let afterMs = 0; afterMs < 700; afterMs += STEP_MS) {
@@ -80,8 +98,12 @@ Deno.test("whenever a server dies or stops in a changeover, there is one result 
         const pair = [await club.play("ann"), await club.play("bob")];
         const match = await finish(club, pair[0]), owner = club.ownerOf(match);
         await club.until("the report", () => club.fleet.reported.length);
+        await club.until("the intermission", () => pair[0].client.presence.rematch);
+        await club.clock.run(3000);
         for (const { client } of pair) client.wantRematch();
         await club.clock.run(afterMs);
+        // Like any match, a rematch is not in the store for its first moments.
+        const mayBeLost = upset === "kill" && !club.ownerOf(match) && afterMs < 500;
         await club.clock.wait(Promise.resolve(owner[upset]()));
         await club.clock.wait(owner.start());
         const isSettled = (it) => it.client.closed || isPast(match)(it);
@@ -90,11 +112,12 @@ Deno.test("whenever a server dies or stops in a changeover, there is one result 
           return pair.every(isSettled);
         }, 40_000);
         assertEquals(new Set(club.fleet.offered.map((it) => JSON.stringify(it))).size, 1, what);
-        for (const { client } of pair) ends.add(client.closed ? "over" : "rematch");
+        const next = pair.map(({ client }) => client.closed?.detail ?? client.match);
+        assertEquals(next[0], next[1], what);
+        assertMatch(next[0], mayBeLost ? /-2$|is over/ : /-2$/, what);
       }
     }
   }
-  assertEquals([...ends].sort(), ["over", "rematch"]);
 });
 
 Deno.test("a server that no other can relieve does not wait out an intermission", async () => {
@@ -137,6 +160,27 @@ Deno.test("a match that an admission names is played once, whatever restarts", a
       }
     }
     assertEquals([club.rooms(), new Set(fleet.offered.map(({ tick }) => tick)).size], [[], 1]);
+  }
+});
+
+Deno.test("a match that an admission names seats no one else, and waits through a restart", async () => {
+  for (const [servers, upset] of [[1, "stop"], [1, "kill"], [2, "stop"], [2, "kill"]]) {
+    const club = await openClub({ servers }), { clock, answer } = club;
+    const claims = { match: "cup", guests: 1, expiresAtMs: 200_000 }, room = "cup";
+    const ann = await club.play("ann", { room, claims }), { resume } = ann.grant;
+    const locals = [{ admission: club.fleet.admission("eve") }];
+    assertEquals([
+      await answer("eve", { room }),
+      await answer(undefined, { resume, locals }),
+      await answer("eve", { room, spectate: true }),
+    ], ["locked", "admission", "granted"]);
+    ann.leave();
+    await clock.run(1000);
+    const owner = club.ownerOf("cup");
+    await clock.wait(Promise.resolve(owner[upset]()));
+    await clock.wait(owner.start());
+    await clock.run(30_000);
+    assertEquals(await answer("bob", { claims, locals: [{}] }), "granted", `${upset} ${servers}`);
   }
 });
 

@@ -48,8 +48,8 @@ Deno.test("the watchdog stops every kind of endless work, and passes errors on u
 Deno.test("work that ends just as the timer fires does not take the process with it", () => {
   const watchdog = new VmWatchdog();
   for (let i = 0; i < 300; i++) {
-    const endMs = performance.now() + 2 + i % 30 / 100;
     const work = () => {
+      const endMs = performance.now() + 2 + i % 30 / 100;
       while (performance.now() < endMs);
     };
     assertEquals(watchdog.run(1, work), false);

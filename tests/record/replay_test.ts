@@ -129,7 +129,7 @@ Deno.test("an empty file, another kind of file and a newer format each get their
   assertMatch(message(new Uint8Array(0)), /is empty/);
   assertMatch(message(new TextEncoder().encode('{"replay":true}')), /not a Tickwire replay/);
   assertMatch(message(shortFile.filter((byte) => byte !== 13)), /text mode/);
-  assertMatch(message(shortFile.with(8, 2)), /format 2.*Update Tickwire/);
+  assertMatch(message(shortFile.with(8, 3)), /format 3.*Update Tickwire/);
 });
 
 Deno.test("a record that a later release adds as optional is skipped", () => {

@@ -209,7 +209,8 @@ class RedisRegistry implements Registry {
 
   async standingOf(me: string, match: string): Promise<Standing> {
     const reply = await this.#run<number[]>("standing", me, [`match:${match}`], [match]);
-    return { fence: reply[0], isRetired: reply[1] === 1, isInDoubt: reply[2] === 1 };
+    const [isRetired, isInDoubt, hasResult] = reply.slice(1).map(Boolean);
+    return { fence: reply[0], isRetired, isInDoubt, hasResult };
   }
 
   async inscribe(me: string, epitaphs: readonly Epitaph[]): Promise<void> {

@@ -185,9 +185,10 @@ retire(id, fence, false, ARGV[5])
 return 1`,
 
   standing: `${FOR_MEMBERS}
-local fence, room = get(ARGV[3], "fence", "room")
-local isRetired = fence and not room
-return { tonumber(fence) or 0, isRetired and 1 or 0, room and isInDoubt(ARGV[3]) and 1 or 0 }`,
+local fence, room, needs = get(ARGV[3], "fence", "room", "needs")
+local isRetired, doubt = fence and not room, room and isInDoubt(ARGV[3])
+local hasResult = needs and not gameToRun(needs)
+return { tonumber(fence) or 0, isRetired and 1 or 0, doubt and 1 or 0, hasResult and 1 or 0 }`,
 
   // Three arguments for each epitaph.
   inscribe: `${FOR_MEMBERS}

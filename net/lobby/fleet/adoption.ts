@@ -9,7 +9,7 @@ import type { LocalCopies } from "./local_copies.ts";
 import type { Membership } from "./membership.ts";
 import type { Mirror } from "./mirror.ts";
 import type { OwnedMatches } from "./owned_matches.ts";
-import { gameKey, shareOf } from "./placement.ts";
+import { canOpen, gameKey, shareOf } from "./placement.ts";
 import type { Claim } from "./registry.ts";
 import type { RegistryClient } from "./registry_client.ts";
 import type { RollCall } from "./roll_call.ts";
@@ -23,6 +23,8 @@ const OVERDUE_LEASES = 1;
 const BACKOFF_LEASES = 2;
 /** By then any server that had a match has said so, and a dead one's results have been claimed. */
 const HEARING_LEASES = 1.25;
+/** By then a dead server's lease has run out, and each of its matches is overdue. */
+const TAKEOVER_LEASES = 3;
 
 /** The parts of a fleet's server that has started. */
 export interface FleetParts {
@@ -112,6 +114,7 @@ export class Adoption {
     const known = await client.ask((registry, me) => registry.standingOf(me, match));
     if (!known || copies.left.get(match) !== copy) return;
     const isLast = known.fence === copy.fence && !known.isInDoubt;
+    if (isLast && known.hasResult && this.#awaitsHeir) return;
     if (known.fence > copy.fence) await this.#arrive(match, () => copies.setAside(match));
     else if (known.isRetired) await this.#arrive(match, () => copies.keep(match));
     else if (
@@ -119,6 +122,13 @@ export class Adoption {
     ) {
       await this.#arrive(match, () => this.#revive(match, copies, isLast));
     }
+  }
+
+  /** A finished match that is revived only reports. Another server would go on to its rematch. */
+  get #awaitsHeir(): boolean {
+    const { host, membership } = this.#parts;
+    return !!host.hasRematches && !membership.hasBeenInTouch(TAKEOVER_LEASES) &&
+      membership.others.some((it) => canOpen(it, host.game));
   }
 
   /** Gives the registry a match from this disk, if no other server can have played it on. */

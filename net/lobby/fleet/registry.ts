@@ -150,6 +150,8 @@ export interface Standing {
   /** Whether it has ended under that fence. */
   readonly isRetired: boolean;
   readonly isInDoubt: boolean;
+  /** Whether it holds the match up to its result, so that no server could play it to another. */
+  readonly hasResult: boolean;
 }
 
 /** Bytes of a replay, which are stored only if they start `at` the end of those that are stored. */

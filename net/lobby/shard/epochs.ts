@@ -12,7 +12,6 @@ import type { JsonRecords } from "../../record/records.ts";
 import type { MatchLabel } from "../directory.ts";
 import type { SavedMatch } from "../store.ts";
 import type { System } from "../system.ts";
-import { isServerMade } from "../match_id.ts";
 import { houseBots, isHouseBot } from "./house_bots.ts";
 import type { Opening, ShardConfig } from "./messages.ts";
 import type { TimeLimit } from "./time_limit.ts";
@@ -26,10 +25,10 @@ export interface MatchEpoch extends Pick<Opening, "grants" | "isForBotsAlone"> {
   readonly label: MatchLabel;
   readonly epoch: number;
   readonly isRestored: boolean;
-  /** Whether no match may follow it. */
-  readonly isLast: boolean;
   /** How it ended, if it did in an earlier epoch. */
   readonly outcome?: JsonRecords["result"];
+  /** Its people's seats, with the longest seated first, if its last epoch said. */
+  readonly seniority?: readonly number[];
   readonly world: Simulation;
   readonly recorder: Recorder | undefined;
   /** The server's own bots. */
@@ -53,7 +52,7 @@ export function firstEpoch(opening: Opening, workshop: Workshop): MatchEpoch {
   const bots = houseBots(world, opening.bots, limit);
   const heading = { ...label, epoch, startedAt: system.isoTime() };
   const recorder = config.records ? Recorder.begin(world, heading) : undefined;
-  return { ...opening, isRestored: false, isLast: !isServerMade(label.id), world, recorder, bots };
+  return { ...opening, isRestored: false, world, recorder, bots };
 }
 
 /** Plays a record to its last tick, in slices. Throws if that cannot be reached. */
@@ -74,8 +73,6 @@ export function* laterEpoch(saved: SavedMatch, workshop: Workshop): Slices<Match
   }
   const seats = [...world.players].filter(({ id }) => isHouseBot(id)).map(({ seat }) => seat);
   const recorder = new Recorder(world, { hasResult: result !== undefined });
-  // Unless its intermission stopped in good order, the next match may be running somewhere.
-  const mayHaveNext = result !== undefined && recording.stopReason !== "restarting";
-  const isLast = mayHaveNext || !isServerMade(label.id), bots = houseBots(world, seats, limit);
-  return { label, epoch, isRestored: true, isLast, outcome: result, world, recorder, bots };
+  const { seniority } = recording, bots = houseBots(world, seats, limit);
+  return { label, epoch, isRestored: true, outcome: result, seniority, world, recorder, bots };
 }

@@ -7,6 +7,7 @@ import { type Arrival, type Refusal, Room } from "../../room/room.ts";
 import type { RoomOptions } from "../../room/room_options.ts";
 import { WholeWorld } from "../../room/room_world.ts";
 import type { MatchLabel } from "../directory.ts";
+import { isServerMade, MAX_APPOINTMENT_MS } from "../match_id.ts";
 import type { Thread } from "../system.ts";
 import type { MatchEpoch } from "./epochs.ts";
 import { houseBots, isHouseBot } from "./house_bots.ts";
@@ -44,8 +45,8 @@ export class HostedRoom {
   #isInResult = false;
 
   constructor(match: MatchEpoch, around: RoomSurroundings, nowMs: number) {
-    const { label, epoch, world, bots, grants, isLast, isForBotsAlone } = match;
-    const { options, counters, system } = around;
+    const { label, epoch, world, bots, grants, isForBotsAlone } = match;
+    const { options, counters, system } = around, isNamed = !isServerMade(label.id);
     this.label = label;
     this.world = world;
     this.cost = new RoomCost(world.match.tickMs, system);
@@ -55,12 +56,18 @@ export class HostedRoom {
     const listener = this.#reporter = new Reporter(match, around);
     this.room = new Room({
       ...{ id: label.id, epoch, options, counters, tokens: system.random, listener },
-      ...{ name: label.room, isPrivate: !label.isPublic, isLast, isForBotsAlone, expected: grants },
+      ...{ name: label.room, isPrivate: !label.isPublic, isForBotsAlone, expected: grants },
+      isLast: isNamed,
+      seniority: match.seniority,
       world: new WholeWorld(world),
       bots,
       // Newcomers are sent to a public room, so its bots may play on until one comes.
       awaitsPeople: !match.isRestored || (label.isPublic && bots.length > 0),
     }, nowMs);
+    // When its admissions expire is not stored, so it waits as long as it ever might have.
+    if (match.isRestored && isNamed) {
+      this.room.venue.keepOpen(MAX_APPOINTMENT_MS - world.tick * world.match.tickMs);
+    }
   }
 
   get wakeAtMs(): number {

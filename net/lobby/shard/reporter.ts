@@ -120,13 +120,13 @@ export class Reporter implements RoomListener {
     this.#log("error", "fault", message, { tick, stack, cause });
   }
 
-  closed(reason: CloseReason): void {
+  closed(reason: CloseReason, seniority?: readonly number[]): void {
     const { tick } = this.#world;
     if (this.#isWithholding && (reason === "finished" || reason === "stopped")) {
       this.#recorder?.take();
     }
     this.#isWithholding = false;
-    this.#recorder?.closed(reason);
+    this.#recorder?.closed(reason, seniority);
     this.#report();
     this.#log("info", "closed", `Closed on tick ${tick} (${reason}).`, { tick, reason });
     this.#around.listener.closed(this.#label.id, reason);

@@ -199,7 +199,9 @@ export class RegistryModel {
     this.#checkLease(me);
     const it = this.matches.get(match);
     const isRetired = it !== undefined && it.room === undefined;
-    return { fence: it?.fence ?? 0, isRetired, isInDoubt: !!it?.room && it.era !== this.#era };
+    const isInDoubt = !!it?.room && it.era !== this.#era;
+    const hasResult = !!it?.needs && gameToRun(it.needs) === undefined;
+    return { fence: it?.fence ?? 0, isRetired, isInDoubt, hasResult };
   }
 
   inscribe(me: string, epitaphs: readonly Epitaph[]): void {
@@ -275,7 +277,7 @@ export class RegistryModel {
     const it = this.matches.get(match);
     if (it?.room) this.#delete(match, it.room);
     if (!hasMoved && !it?.hasMoved) return;
-    cause ??= it?.cause;
+    if (!it?.room) cause ??= it?.cause;
     this.matches.set(match, { fence, cause, archive: [], journal: [] }, KEEP_MS);
   }
 

@@ -98,8 +98,9 @@ export class Promises {
         this.#lost.delete(match);
       }
       if (event === "finished" && newest?.url === url) newest.isFinished = true;
-      // What it played after another server had taken over does not count.
-      if (event === "fenced" && newest?.url === url) this.#lost.add(match);
+      // What it played after another server had taken over, or may have, does not count.
+      const isDeposed = event === "fenced" || /taken it over has not come back/.test(message);
+      if (isDeposed && newest?.url === url) this.#lost.add(match);
       if (["result-unstored", "replay-lost", "match-lost"].includes(event)) {
         this.#cutShort.add(match);
       }

@@ -1,7 +1,8 @@
-// Random joins, parties, leaves, rematches, stops, kills and outages, on a lone server or a fleet.
+// Random joins, parties, locks, ranked matches, rematches, stops, kills and outages, on servers.
 import { assert, assertEquals } from "@std/assert";
 import { rulesOf } from "../../../engine/game/rules.ts";
 import { Random } from "../../../mod.ts";
+import { isServerMade, MAX_APPOINTMENT_MS } from "../../../net/lobby/match_id.ts";
 import { encodeJoinRequest } from "../../../net/protocol/join.ts";
 import { SimulatedFleet } from "../../../net/simulator/fleet.ts";
 import type { SimulatedMachine } from "../../../net/simulator/machine.ts";
@@ -15,6 +16,8 @@ import { Promises } from "./promises.ts";
 const PEOPLE = ["ann", "bob", "cy", "di", "ed", "flo", "gus"];
 /** Each has a seat for everyone who asks for it in a calm. `undefined` asks for any public one. */
 const ROOMS = ["den", "hall", "loft", undefined];
+/** How long admissions name the same match. */
+const ROUND_MS = 40_000;
 const KEEP_SEAT_MS = 12_000;
 const TICKET_MS = 4000;
 const CHECK_EVERY_MS = 200;
@@ -99,6 +102,8 @@ export class ServerSoak {
   async end(): Promise<void> {
     for (const player of this.#processes) player.leave();
     await this.#run(CALM_MS);
+    const isAwaited = ({ label }) => !isServerMade(label.id);
+    if (this.fleet.machines.flatMap(roomsOf).some(isAwaited)) await this.#run(MAX_APPOINTMENT_MS);
     this.#promises.checkEnd();
   }
 
@@ -152,6 +157,7 @@ export class ServerSoak {
       // In a second window, with the first still open.
       () => this.#join(id, this.#pick(ROOMS), { keepsFormer: true }),
       () => this.#watch(this.fleet.join(id, { room: this.#pick(ROOMS), spectate: true })),
+      () => command(this.#pick(["lock", "unlock"])),
       () => command("finish"),
       () => command(this.#pick(["finish", "finish", "throw"])),
       () => player.peer.up.cutUntilMs = player.peer.down.cutUntilMs = this.#soon(),
@@ -252,7 +258,10 @@ export class ServerSoak {
   #join(id: string, room: string | undefined, { keepsFormer = false } = {}): void {
     if (!keepsFormer) this.#players.get(id)?.leave();
     const network = this.#isStormy ? this.#pick(["lan", "wifi", "mobile"] as const) : "lan";
-    const presence = this.#pick([true, true, false]), claims = { guests: 1 };
+    const presence = this.#pick([true, true, false]), nowMs = Math.round(this.clock.now());
+    const cup = { match: `cup-of-${Math.floor(nowMs / ROUND_MS)}`, expiresAtMs: nowMs + 20_000 };
+    const isRanked = this.#isStormy && room === undefined && this.#pick([true, false]);
+    const claims = { guests: 1, ...isRanked && cup };
     const locals = presence ? this.#pick([[], [], [{}]]) : [];
     this.#players.set(
       id,
