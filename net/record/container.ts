@@ -6,13 +6,15 @@ import { ReplayError } from "./error.ts";
 
 export { concatBytes } from "../protocol/concat_bytes.ts";
 
-/** The newest format that this release reads, and the one that it writes. */
-const FORMAT_VERSION = 1;
+/** The newest format that this release reads. */
+const FORMAT_VERSION = 2;
 
 /** As in PNG, these bytes are changed by any transfer that takes the file for text. */
 const MAGIC = [0x89, 0x54, 0x57, 0x52, 0x0d, 0x0a, 0x1a, 0x0a];
-/** What every file starts with: the magic bytes and the format's version. */
-export const PREAMBLE: Uint8Array = Uint8Array.of(...MAGIC, FORMAT_VERSION, 0, 0, 0);
+/** What a file starts with: the magic bytes and the format's version. */
+export const PREAMBLE: Uint8Array = Uint8Array.of(...MAGIC, 1, 0, 0, 0);
+/** The same for frames with typed commands or entrants, which a reader of format 1 cannot follow. */
+export const PREAMBLE_2: Uint8Array = Uint8Array.of(...MAGIC, 2, 0, 0, 0);
 
 /** The kind, the payload's length, and a checksum of those. */
 const HEAD_BYTES = 8;

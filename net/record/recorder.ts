@@ -2,7 +2,7 @@ import type { Simulation } from "../../engine/game/simulation.ts";
 import { Writer } from "../protocol/bits.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import { finish, type Slices } from "../protocol/slices.ts";
-import { type Chunk, concatBytes, PREAMBLE, wrapRecord } from "./container.ts";
+import { type Chunk, concatBytes, PREAMBLE, PREAMBLE_2, wrapRecord } from "./container.ts";
 import { checkpointRecord, jsonRecord, type JsonRecords, KIND, writeFrame } from "./records.ts";
 
 /** The most play that a seek or a restore has to simulate. */
@@ -59,7 +59,8 @@ export class Recorder {
       ...match,
       ...carried,
     });
-    recorder.#records.push(PREAMBLE, head);
+    // The requests to a door are among the commands.
+    recorder.#records.push(commands ? PREAMBLE_2 : PREAMBLE, head);
     recorder.#checkpointNow();
     return recorder;
   }
