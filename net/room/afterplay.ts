@@ -77,7 +77,7 @@ export class Afterplay {
     }
     if (!this.isLate) return true;
     const isAttended = players.some((it) => it.mayStillVote(nowMs)) ||
-      roster.sessions.values().some((it) => it.presence && it.isAttending(nowMs));
+      [...roster.sessions.values()].some((it) => it.presence && it.isAttending(nowMs));
     if (!isAttended || intermission.isOver) return false;
     roster.dismissThoseWithoutPresence(MATCH_OVER);
     return true;

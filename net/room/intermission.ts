@@ -38,11 +38,8 @@ export class Intermission {
     const wasLate = this.#nowMs >= MAX_INTERMISSION_MS;
     this.#nowMs = nowMs;
     if (this.isStarting || wasLate) return false;
-    if (agreed === 0) this.startsAtMs = undefined;
-    else {this.startsAtMs ??= Math.min(
-        Math.max(nowMs + this.#waitMs, FINISH_MS),
-        MAX_INTERMISSION_MS,
-      );}
+    const latestMs = Math.min(Math.max(nowMs + this.#waitMs, FINISH_MS), MAX_INTERMISSION_MS);
+    this.startsAtMs = agreed === 0 ? undefined : this.startsAtMs ?? latestMs;
     if (this.startsAtMs === undefined || nowMs < FINISH_MS) return false;
     if (undecided > 0 && nowMs < this.startsAtMs) return false;
     this.#askedMs = nowMs;

@@ -219,14 +219,12 @@ export class Room {
   /** Stops the match here, and tells everyone why. */
   close(reason: CloseReason, detail: string): void {
     if (this.closedFor) return;
-    const hasAsked = this.venue.afterplay?.hasAsked ?? false;
-    // One that may have a successor must never be restored, or it could get a second.
-    const told = this.closedFor = hasAsked && reason === "restarting" ? "finished" : reason;
-    const follows = hasAsked && told === "finished";
-    for (const session of this.roster.sessions.values()) session.close(told, detail, follows);
-    const keepsHost = told === "restarting" && this.world.rematch;
+    this.closedFor = reason;
+    const follows = reason === "finished" && this.venue.afterplay?.hasAsked;
+    for (const session of this.roster.sessions.values()) session.close(reason, detail, follows);
+    const keepsHost = reason === "restarting" && this.world.rematch;
     const seniority = keepsHost ? this.roster.players.map(({ index }) => index) : undefined;
-    this.#context.listener.closed?.(told, seniority);
+    this.#context.listener.closed?.(reason, seniority);
   }
 
   #roomMs(nowMs: number): number {

@@ -47,15 +47,17 @@ export class Roster {
 
   attendance(nowMs: number): Attendance {
     const { seats } = this, { players } = this.#room.history.world.seating;
-    let hasTickets = false;
+    let hasVisitors = false;
     for (let index = 0; index < seats.length; index++) {
       const person = this.personAt(index);
       // One whose seat has been taken back is still to leave the world.
       if (person?.isTaken || (!seats[index]?.joined && players.has(index))) return "players";
-      hasTickets ||= person !== undefined;
+      hasVisitors ||= person !== undefined;
     }
-    const isWatched = this.sessions.values().some((it) => it.spectator && it.isAttending(nowMs));
-    return hasTickets || isWatched ? "visitors" : "nobody";
+    for (const it of this.sessions.values()) {
+      hasVisitors ||= !!it.spectator && it.isAttending(nowMs);
+    }
+    return hasVisitors ? "visitors" : "nobody";
   }
 
   /** The person in a seat. */
@@ -96,11 +98,14 @@ export class Roster {
     for (const session of this.#sessionsOf([seat])) session.unseat(seat, reason, detail);
   }
 
-  /** Turns away those who have come to the door, and are not in the world yet. */
+  /**
+   * Turns away those who have come to the door, and are not in the world yet. A seat that is only
+   * kept from the last match is freed too, so that its player can come to watch.
+   */
   turnAway(detail: string): void {
     for (let index = 0; index < this.seats.length; index++) {
       const seat = this.personAt(index);
-      if (!seat?.isTaken || seat.joined) continue;
+      if (!seat || seat.joined || (!seat.isTaken && this.#sessionsOf([seat]).length > 0)) continue;
       this.unseat(index, "removed", detail);
       seat.lapse();
     }

@@ -210,7 +210,7 @@ export class Session {
   #checkAddress(path: Path, bytes: number, messages: ClientMessage[], nowMs: number): void {
     const wasProven = this.proven;
     this.#address.heard(path, bytes, messages.find((m) => m.type === "challenge")?.token);
-    if (this.proven && !wasProven) { for (const seat of this.party.seats) seat.takeOver(this); }
+    if (this.proven && !wasProven) this.party.seats.forEach((seat) => seat.takeOver(this));
     const writer = this.link.begin(nowMs);
     const token = this.#address.challenge(
       path,

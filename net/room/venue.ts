@@ -65,7 +65,7 @@ export class Venue {
       ...session.presence && presence && { presence },
       session: session.id,
       match: this.#match,
-      epoch: epoch,
+      epoch,
       config: world.config,
       seat: grant?.index,
       // A seat that is only reserved may be from a join whose answer was lost, after the old expired.

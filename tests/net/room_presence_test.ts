@@ -280,15 +280,45 @@ Deno.test("an intermission goes on after a restart, with its result and without 
   assertEquals(again, first);
 });
 
-Deno.test("a match that may have a successor never gets a second", async () => {
+Deno.test("a room that stops just as it has asked for the next match asks again when it is back", async () => {
   const { room, ann, bob } = await finished(true);
   for (const it of [ann, bob]) it.wish({ wantsRematch: true });
   await room.run(3000);
-  const atCrash = room.replay();
   await room.clock.wait(room.call("close", "restarting", ""));
-  assertEquals([room.told("rematch").length, room.told("closed")], [1, ["finished"]]);
-  await room.restore(atCrash);
-  (await room.join([2], { returning: true })).wish({ wantsRematch: true });
+  await room.run(200);
+  assertEquals([room.told("rematch").length, ann.closed.reason], [1, "restarting"]);
+  await room.restore();
+  for (const seat of [1, 2]) {
+    (await room.join([seat], { returning: true })).wish({ wantsRematch: true });
+  }
   await room.run(4000);
-  assertEquals([room.told("rematch").length, room.hosted], [1, undefined]);
+  assertEquals(room.told("rematch").length, 2);
+});
+
+Deno.test("the host is the same after any number of restarts, whoever is back first", async () => {
+  for (const order of [[3, 1, 2], [2, 3, 1], [1, 3, 2]]) {
+    const room = await bareRoom(parlour({ rematch: { hostMaySet: ["rounds"] } }));
+    let callers = [];
+    for (const seat of order) await room.join([seat]);
+    for (const hasFinished of [false, true]) {
+      if (hasFinished) callers[0].say("finish");
+      await room.run(600);
+      await room.clock.wait(room.call("close", "restarting", ""));
+      await room.restore();
+      callers = [];
+      for (const seat of [1, 2, 3]) callers.push(await room.join([seat], { returning: true }));
+      assertEquals(callers[0].presence.people.find(({ isHost }) => isHost).seat, order[0]);
+    }
+    callers.forEach((it, i) => it.wish({ wantsRematch: true, settings: { rounds: 4 + i } }));
+    await room.run(3500);
+    const [{ people, settings }] = room.told("rematch");
+    assertEquals([people.map(({ seat }) => seat), settings.rounds], [order, 3 + order[0]]);
+  }
+});
+
+Deno.test("the stop of a game without rematch is recorded as release 1 recorded it", async () => {
+  const room = await bareRoom(parlour());
+  await room.join([1]);
+  await room.clock.wait(room.call("close", "restarting", ""));
+  assert(new TextDecoder().decode(room.replay()).includes('{"reason":"restarting"}'));
 });

@@ -252,3 +252,13 @@ Deno.test("those who come from the last match are seated on one tick, unless one
     assertEquals(quick.presence.people.find((it) => it.isHost).seat, 2);
   }
 });
+
+Deno.test("a lock frees the seats that are kept for those who have not come from the last match", async () => {
+  const grants = [0, 1, 2].map((seat) => grantOf(seat));
+  const room = await bareRoom(parlour({ room: {} }), { grants }), host = await room.join([0]);
+  await room.admit([2], { returning: true });
+  host.say("lock");
+  await room.run(4000);
+  assertEquals(room.told("locked"), [true]);
+  assertEquals(room.told("lapsed").map(({ index }) => index), [1], "A ticket has its own time.");
+});
