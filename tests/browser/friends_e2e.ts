@@ -4,7 +4,7 @@ import { Buffer } from "node:buffer";
 import { openUdp } from "../../host.ts";
 import { connect } from "../../mod.ts";
 import { launchChromium } from "../support/chromium.ts";
-import { until } from "../support/processes.ts";
+import { freePort, until } from "../support/processes.ts";
 import { testWith } from "../support/programs.ts";
 import party from "./party/game.ts";
 import { sweep } from "./party/overlaps.ts";
@@ -126,7 +126,7 @@ testWith("chromium", "friends in a browser", async (t, path) => {
     await ann.getByLabel("Weather").selectOption("rain");
     await bo.locator("output").getByText("Rain").waitFor();
     await press(ann, "Play again");
-    await shows(cy, /1 of 2 agreed\. The next match starts in \d+ s/);
+    await shows(cy, /1 of 2 agreed\. Next match in \d+ s/);
     await rowOf(bo, "Ann").getByLabel("playing again", { exact: true }).waitFor();
     await press(bo, "Play again");
     for (const tab of [ann, bo, cy]) await inPhase(tab, "lobby");
@@ -151,10 +151,40 @@ testWith("chromium", "friends in a browser", async (t, path) => {
         first.room,
         3,
       ]]);
-      assertEquals(problemsOf(ann, bo, cy), []);
-      await Promise.all([ann, bo, cy, copy].map((tab) => tab.close()));
+      await copy.evaluate(() => tickwire.connection.leave());
+      await copy.close();
     },
   );
+
+  await t.step(
+    "the result stays when the winner leaves, and is not their successor's",
+    async () => {
+      for (const tab of [ann, bo, cy]) await press(tab, "I am ready");
+      await inPhase(cy, "playing");
+      await press(cy, "Win");
+      await shows(ann, "Cy wins the match");
+      await press(cy, "Watch");
+      await rowOf(ann, "Cy").getByText("won · left").waitFor();
+      await rename(cy, "Di");
+      await press(cy, "Play the next match");
+      await rowOf(ann, "Di").getByLabel("playing again", { exact: true }).waitFor();
+      assertEquals((await placeOf(cy)).seat, 2);
+      for (const tab of [ann, cy]) await shows(tab, "Cy wins the match");
+      for (const tab of [ann, bo]) await press(tab, "Play again");
+      await inPhase(cy, "lobby");
+      assertEquals((await placeOf(cy)).seat, 2);
+    },
+  );
+
+  await t.step("when the first at a keyboard leaves, the name box is the next one's", async () => {
+    await press(ann, "Add a player");
+    await ann.getByLabel("P2's name").fill("Eve");
+    await rowOf(bo, "Eve").waitFor();
+    await press(ann, "P1 leaves");
+    await until("the name", async () => await ann.getByLabel("Your name").inputValue() === "Eve");
+    assertEquals(problemsOf(ann, bo, cy), []);
+    await Promise.all([ann, bo, cy].map((tab) => tab.close()));
+  });
 
   await t.step("nothing overlaps or is cut with eight long names, at any size", async () => {
     const nameOf = (i) => `${"W".repeat(23)}${i}`;
@@ -196,7 +226,8 @@ testWith("chromium", "friends in a browser", async (t, path) => {
     await phone.close();
   });
 
-  await using tug = await serve(["--game", "tests/browser/tug_game.ts"]);
+  const tugArgs = ["--game", "tests/browser/tug_game.ts", "--port", freePort()];
+  await using tug = await serve(tugArgs);
   const left = await browser.open(`${tug.url}/?name=Left&room=café`, TAB);
   const right = await browser.open(`${tug.url}/?name=Right&room=café`, TAB);
   let third;
@@ -236,4 +267,17 @@ testWith("chromium", "friends in a browser", async (t, path) => {
     for (const tab of [left, right, third]) assertEquals((await placeOf(tab)).room, "cafe");
     assertEquals(problemsOf(left, right, third), []);
   });
+
+  await t.step(
+    "after a restart all are together again, and nobody has pressed a button",
+    async () => {
+      await tug.stop();
+      await shows(left, "The server has stopped");
+      stack.use(await serve(tugArgs));
+      await shows(left, "The server was restarted");
+      await shows(third, "Watching · Room cafe");
+      for (const name of ["Left", "Right"]) await rowOf(third, name).waitFor();
+      await third.getByText("Waiting for the next match").waitFor({ state: "hidden" });
+    },
+  );
 });

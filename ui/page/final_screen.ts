@@ -1,13 +1,10 @@
 import type { Definition } from "../../engine/game/definition.ts";
-import type { MatchOutcome } from "../../net/protocol/join.ts";
 import { button, element, setText } from "../parts/dom.ts";
 import { setShown } from "./changes.ts";
-import type { Hud } from "./page.ts";
-import { type Row, tagsOf } from "./people.ts";
 import { Roster } from "./roster.ts";
 import { SettingsForm } from "./settings_form.ts";
+import type { Standings } from "./standings.ts";
 import type { Visitor } from "./visitor.ts";
-import { guessWinner, headlineOf, winningSeats } from "./winner.ts";
 
 /** Who won, and the way to the next match. */
 export class FinalScreen {
@@ -21,10 +18,6 @@ export class FinalScreen {
   readonly #again = button("Play again", () => this.#visitor.playAgain(), "tw-main");
   readonly #watch = button("Watch the next match", () => this.#visitor.takeRole("watch"));
   readonly #undo = button("Not yet", () => this.#takeBack());
-  /** Presence forgets those who leave, and the result keeps their names from the join. */
-  readonly #names = new Map<number, string>();
-  #outcome: MatchOutcome | undefined;
-  #seats: readonly number[] = [];
 
   constructor(game: Definition, visitor: Visitor, labels: Readonly<Record<string, string>> = {}) {
     this.#visitor = visitor;
@@ -42,38 +35,14 @@ export class FinalScreen {
     );
   }
 
-  /** `hud` and `rows` are the finished world's. One who was away at the end has neither. */
-  show(outcome: MatchOutcome, hud: Hud, rows: readonly Row[] | undefined, colorOf: ColorOf): void {
-    const { connection: { presence, closed, players } } = this.#visitor;
-    if (outcome !== this.#outcome) {
-      this.#outcome = outcome;
-      this.#names.clear();
-      this.#seats = players.map(({ seat }) => seat).filter((seat) => seat >= 0);
-      for (const { seat, name } of presence?.people ?? []) this.#names.set(seat ?? -1, name);
-    }
-    const nameOf = (seat: number): string =>
-      this.#names.get(seat) ?? outcome.players.find((it) => it.seat === seat)?.name ?? "Someone";
-    const winner = hud.winner === undefined ? guessWinner(outcome) : hud.winner;
-    const headline = headlineOf(winner, outcome.players, { seats: this.#seats, nameOf });
-    // A page from before `winner` says who won in its banner, but that may be of the last round.
-    setText(this.#headline, headline ?? hud.banner ?? "The match is over");
-    setText(this.#caption, rows ? hud.heading ?? "" : "The match ended while you were away.");
-
-    const winners = winningSeats(winner, outcome.players);
-    const listed = rows ?? outcome.players.map(({ seat, team }): Row => {
-      return { seat, name: nameOf(seat), color: colorOf(team), tags: tagsOf(seat, presence) };
-    });
-    const rematch = closed ? undefined : presence?.rematch;
-    this.#roster.show(listed.map((row) => {
-      const person = rematch && presence!.people.find((it) => it.seat === row.seat);
-      const tags = [...winners.includes(row.seat) ? ["won"] : [], ...row.tags];
-      if (person?.isHost && rematch!.hostMaySet.length > 0) tags.push("host");
-      return { ...row, tags, isSet: person && (person.wantsRematch || person.isBot) };
-    }));
-    this.#showRematch();
+  show({ headline, caption, rows }: Pick<Standings, "headline" | "caption" | "rows">): void {
+    setText(this.#headline, headline);
+    setText(this.#caption, caption);
+    this.#roster.show(rows);
+    this.#showRematch(rows.some(({ tags }) => tags.includes("you") && !tags.includes("new")));
   }
 
-  #showRematch(): void {
+  #showRematch(hasPlayed: boolean): void {
     const { connection: { presence, closed, seat }, afterwards, next } = this.#visitor;
     const rematch = closed ? undefined : presence?.rematch, isWatching = seat === undefined;
     const own = presence?.people.filter((it) => it.isYou) ?? [];
@@ -81,7 +50,7 @@ export class FinalScreen {
     const isSettled = rematch?.isStarting || next !== undefined;
     const isHost = !isSettled && own.some((it) => it.isHost);
     this.#settings.show(rematch?.settings ?? {}, isHost ? rematch?.hostMaySet ?? [] : []);
-    setText(this.#again, isWatching ? "Take a seat" : "Play again");
+    setText(this.#again, hasPlayed ? "Play again" : "Play the next match");
     setShown(this.#again, !hasAgreed && !isSettled);
     setShown(this.#watch, !hasAgreed && !isSettled && isWatching && !rematch);
     setShown(this.#undo, hasAgreed && !isSettled);
@@ -99,7 +68,7 @@ export class FinalScreen {
     const asked = presence!.people.filter((it) => it.seat !== undefined && !it.isBot);
     const agreed = asked.filter((it) => it.wantsRematch).length;
     const seconds = Math.max(Math.ceil(rematch.startsInMs / 1000), 0);
-    return `${agreed} of ${asked.length} agreed. The next match starts in ${seconds} s.`;
+    return `${agreed} of ${asked.length} agreed. Next match in ${seconds} s.`;
   }
 
   #takeBack(): void {
@@ -108,5 +77,3 @@ export class FinalScreen {
     else visitor.connection.wantRematch(false);
   }
 }
-
-type ColorOf = (team: string | undefined) => string | undefined;

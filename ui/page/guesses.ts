@@ -16,12 +16,9 @@ const MARGIN = 0.75;
 const MAX_EXTENT = 200;
 
 /** Controls from the input's kinds: the first two numbers move, angles aim, and buttons get keys. */
-export function guessControls({ schema }: Game): PageOptions<Schema, unknown, string> {
-  const named = (...kinds: string[]): string[] =>
-    Object.keys(schema.input).filter((name) => kinds.includes(schema.input[name].kind));
-  const axes = named("axis"), angles = named("angle");
-  const moves = (axes.length > 0 ? axes : named("integer")).slice(0, 2);
-  const buttons = named("button").slice(0, BUTTON_KEYS.length);
+export function guessControls(game: Game): PageOptions<Schema, unknown, string> {
+  const moves = guessMoves(game), angles = inputsOf(game, "angle");
+  const buttons = inputsOf(game, "button").slice(0, BUTTON_KEYS.length);
   const bind = (name: string, i: number): [string, ButtonBinding] => [
     name,
     { keys: [BUTTON_KEYS[i]], gamepad: [i], mouse: i === 0 ? 0 : undefined, touch: name },
@@ -50,6 +47,16 @@ export function guessControls({ schema }: Game): PageOptions<Schema, unknown, st
       return controls;
     },
   };
+}
+
+/** The inputs that the guessed controls give to the way that the player moves. */
+export function guessMoves(game: Game): string[] {
+  const axes = inputsOf(game, "axis");
+  return (axes.length > 0 ? axes : inputsOf(game, "integer")).slice(0, 2);
+}
+
+function inputsOf({ schema: { input } }: Game, kind: string): string[] {
+  return Object.keys(input).filter((name) => input[name].kind === kind);
 }
 
 /** Each row that has a vector called `position`, labelled with its table and index. */

@@ -1,6 +1,7 @@
 import type { Connection } from "../../net/connect/connection.ts";
 import { button, element, setText } from "../parts/dom.ts";
 import type { Hands } from "../parts/input_sampler.ts";
+import { describeKeys } from "../parts/key_map.ts";
 import { setShown, watchChanges } from "./changes.ts";
 import { NameBox } from "./name_box.ts";
 import { shownName } from "./people.ts";
@@ -33,16 +34,20 @@ export class HelpBar {
   show({ presence, world }: Connection): void {
     const { steerers, sampler, canAdd } = this.#steering;
     const devices = new Set(steerers.map(({ hands }) => hands?.device ?? "keyboard"));
-    setText(this.#text, [...devices].map((it) => helpFor(it, this.#options)).join("\n").trim());
+    const shared = steerers.length > 1 ? steerers : [];
+    // Those who share a screen each have a line of their own.
+    const helpFor = (device: Hands["device"]): string =>
+      this.#options.help?.[device] ?? (shared.length > 0 ? "" : plainHelp(device, this.#options));
+    setText(this.#text, [...devices].map(helpFor).join("\n").trim());
     // A phone is not shared, until a gamepad is used.
     setShown(this.#join, canAdd && !devices.has("touch"));
     setText(this.#hint, sampler.joinHint ? `or press ${sampler.joinHint}` : "");
-    const shared = steerers.length > 1 ? steerers : [];
     const controls = shared.map(({ index }) => sampler.describe(index));
     if (this.#hasChanged(controls)) this.#list.replaceChildren(...this.#lines(controls));
-    shared.forEach(({ player }, i) =>
-      this.#boxes[i]?.show(shownName(player.seat, presence, world))
-    );
+    for (const [i, { player: { seat } }] of shared.entries()) {
+      const isFixed = presence?.people.find((it) => it.seat === seat)?.isNameFixed;
+      this.#boxes[i].show(shownName(seat, presence, world), isFixed);
+    }
   }
 
   #lines(controls: readonly string[]): HTMLElement[] {
@@ -51,16 +56,19 @@ export class HelpBar {
     return controls.map((text, i) => {
       const leave = button("Leave", () => playerAt(i)?.leave()), label = `P${i + 1}`;
       leave.setAttribute("aria-label", `${label} leaves`);
-      // The first has the toolbar's box.
-      if (i > 0) this.#boxes[i] = new NameBox(`${label}'s name`, (it) => playerAt(i)?.setName(it));
+      const box = this.#boxes[i] = new NameBox(
+        `${label}'s name`,
+        (name) => this.#steering.rename(i, name),
+      );
       const cells = [element("b", {}, label), element("small", {}, text)];
-      return element("li", {}, ...cells, this.#boxes[i]?.element ?? "", leave);
+      return element("li", {}, ...cells, box.element, leave);
     });
   }
 }
 
-/** The game's own words. On a touch screen nothing else would say what the sticks do. */
-function helpFor(device: Hands["device"], { help, aimStick }: AnyOptions): string {
-  const sticks = `The left thumb moves.${aimStick ? " The right thumb aims." : ""}`;
-  return help?.[device] ?? (device === "touch" ? sticks : "");
+/** For a game that has no words of its own. */
+function plainHelp(device: Hands["device"], options: AnyOptions): string {
+  if (device === "keyboard") return describeKeys(options).join("\n");
+  const stick = device === "touch" ? "thumb" : "stick";
+  return `The left ${stick} moves.${options.aimStick ? ` The right ${stick} aims.` : ""}`;
 }

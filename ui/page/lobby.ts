@@ -48,7 +48,7 @@ export class Lobby {
     const own = this.#players = players.filter(({ seat }) => seat >= 0 && world.players.at(seat));
     const isSeated = own.length > 0 && !closed;
     setText(this.#code, `Room ${room}`);
-    setText(this.#wait, waitOf(world, minPlayers));
+    setText(this.#wait, waitOf(world, minPlayers, rows));
     setShown(this.#ready, isSeated && !own.every(isReady));
     // A game without `room` has no way to hear it.
     setShown(this.#unready, isSeated && own.every(isReady) && door);

@@ -41,7 +41,8 @@ const MAY_BE_GONE = "Its code may be mistyped, or everyone has left it.";
 const GET_A_LINK = "Ask for a new link where you got this one.";
 const NEWS = {
   seatGivenUp: ["You gave up your seat to watch", "Play takes a free one."],
-  seatLost: ["You were away too long", "Your seat was given up, so you have a new one."],
+  seatLost: ["You have a new seat", "The old one was lost while you were cut off."],
+  restarted: ["The server was restarted", "This is a new match."],
   noSeat: ["There is no seat for another player", "The room may be full, or locked."],
   satOut: ["The next match began without you", "Play takes a free seat."],
 };
@@ -116,13 +117,17 @@ function troubleOf(attempt: Attempt, visitor: Visitor, exits: Exits): Notice | u
       return wait(tell("This room is full", `Waiting for a place. ${trying}`, watch, find));
     }
     if (status === "reconnecting") {
-      const kept = seat === undefined ? "" : " Your seat is kept for a minute.";
-      return wait(tell("Reconnecting", `The game is not answering.${kept}`, problem && reload));
+      const kept = seat === undefined ? "" : " Your seat is kept for a while.";
+      const now = problem && !visitor.next && act("Try now", () => visitor.reconnect());
+      return wait(tell("Reconnecting", `The game is not answering.${kept}`, now));
     }
     if (["full", "unavailable", "rate"].includes(problem?.code!)) {
       return wait(tell("Waiting for a place", `The game is busy. ${trying}`, askForCode));
     }
-    return wait(tell("Connecting", ""));
+    if (!problem) return wait(tell("Connecting", ""));
+    const title = visitor.news === "restarted" ? "The server has stopped" : "Connecting";
+    const now = act("Try now", () => visitor.next ? visitor.go(visit) : visitor.reconnect());
+    return wait(tell(title, `The game is not answering. ${trying}`, now));
   }
 
   const rejoin = (label: string) =>

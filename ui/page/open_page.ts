@@ -11,7 +11,7 @@ import { ReplayViewer } from "../replay/replay_viewer.ts";
 import { isViewerFrame, receiveReplays } from "../replay/viewer_frame.ts";
 import { dropOptions, keepVisit, optionsOf, readVisit } from "./address.ts";
 import { checkOptions } from "./check_options.ts";
-import { guessControls } from "./guesses.ts";
+import { guessControls, guessMoves } from "./guesses.ts";
 import { type Notice, noticeOf } from "./notices.ts";
 import { isBrowserNewEnough, tooOld } from "./old_browser.ts";
 import type { Page, PageOptions, Scene } from "./page.ts";
@@ -88,6 +88,7 @@ class OpenPage implements Page<Schema, unknown> {
     document.title = given.title ?? game.name;
     this.#game = game;
     const options = this.#options = given.input ? given : { ...guessControls(game), ...given };
+    this.#root.classList.toggle("tw-rooted", !given.input && guessMoves(game).length === 0);
     const steering = this.#steering = new Steering(this.#surface, options, {
       visitor: () => this.#visitor,
       scene: () =>

@@ -73,7 +73,7 @@ export interface PageOptions<
   readonly help?: Readonly<Partial<Record<Hands["device"], string>>>;
   /** The part of the world to show; a function can follow the player. By default, all of it. */
   readonly area?: Area | ((scene: Scene<T, D>) => Area);
-  /** A CSS colour for each team. By default its name, where that is a colour's. */
+  /** A CSS colour for each team. By default its name, if that is a colour's, or else any. */
   readonly teamColors?: Readonly<Record<string, string>>;
   /** What the final screen calls each setting. By default its name, split into words. */
   readonly settingLabels?: Readonly<Record<string, string>>;

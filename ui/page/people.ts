@@ -22,7 +22,10 @@ export interface Row {
 
 /** The name that presence has for a seat, or else the world's. */
 export function shownName(seat: number, presence: Presence, world: World | undefined): string {
-  return (presence?.people.find((it) => it.seat === seat) ?? world?.players.at(seat))?.name ?? "";
+  const player = world?.players.at(seat);
+  // Whoever has taken the seat since the end has no part in that world.
+  if (!player && world?.phase === "finished") return "";
+  return (presence?.people.find((it) => it.seat === seat) ?? player)?.name ?? "";
 }
 
 /** A name for use in a sentence, which one that is written from the right would turn round. */
@@ -31,7 +34,7 @@ export function isolated(name: string): string {
 }
 
 /** What to say beside a seat's name. */
-export function tagsOf(seat: number, presence: Presence, player?: Player): string[] {
+function tagsOf(seat: number, presence: Presence, player: Player | undefined): string[] {
   const { isYou, isBot = player?.bot } = presence?.people.find((it) => it.seat === seat) ?? {};
   return isYou ? ["you"] : isBot ? ["bot"] : player?.connected === false ? ["away"] : [];
 }
@@ -69,11 +72,17 @@ export function canJoin(world: World, { teamSize }: RoomSpec, seat: number, team
   return members.length < (teamSize ?? Infinity) || members.some((it) => it.bot && !it.teamFixed);
 }
 
-/** What the lobby is waiting for. */
-export function waitOf(world: World, minPlayers: number): string {
+/** What the lobby is waiting for. Bots are not counted, since they wait for the people. */
+export function waitOf(world: World, minPlayers: number, rows: readonly Row[]): string {
   const here = [...world.players].filter((it) => it.connected), missing = minPlayers - here.length;
-  const unready = here.filter((it) => !it.ready).length;
   if (missing > 0) return `Waiting for ${missing} more. Invite a friend.`;
   if (world.waitingFor) return world.waitingFor;
-  return unready > 0 ? `${here.length - unready} of ${here.length} are ready.` : "Starting soon.";
+  const isTagged = (seat: number, tag: string) =>
+    rows.some((it) => it.seat === seat && it.tags.includes(tag));
+  const people = here.filter(({ seat }) => !isTagged(seat, "bot"));
+  const unready = people.filter((it) => !it.ready);
+  if (people.length === 0) return "Waiting for a player.";
+  if (unready.length === 0) return "Starting soon.";
+  if (unready.every(({ seat }) => isTagged(seat, "you"))) return "It starts when you are ready.";
+  return `${people.length - unready.length} of ${people.length} ready.`;
 }

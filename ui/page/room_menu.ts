@@ -13,18 +13,15 @@ export class RoomMenu {
   readonly #link = element("input", { type: "text", readOnly: true });
   readonly #invitation = element("label", {}, "Send this link to a friend", this.#link);
   readonly #code = element("input", {
-    ...{
-      type: "text",
-      ariaLabel: "Room code",
-      placeholder: "A friend's room code",
-      required: true,
-    },
-    ...{ autocapitalize: "none", autocomplete: "off", spellcheck: false, enterKeyHint: "go" },
+    ...{ type: "text", ariaLabel: "Room code", placeholder: "A friend's room code" },
+    ...{ required: true, autocomplete: "off", spellcheck: false, enterKeyHint: "go" },
   });
   readonly #find = button("Find a match", () => this.#leaveBy(() => this.#visitor.findMatch()));
 
   constructor(visitor: Visitor) {
     this.#visitor = visitor;
+    // Not every browser has it as a property.
+    this.#code.setAttribute("autocapitalize", "none");
     this.#link.onfocus = () => {
       this.#link.select();
       visitor.invite();

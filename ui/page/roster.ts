@@ -20,7 +20,11 @@ export class Roster {
   #line({ name, color = "", tags, note = "", score = "", isSet }: Row): HTMLElement {
     const dot = element("i"), label = isSet ? this.#tick : `not ${this.#tick}`;
     const isOwn = tags.includes("you");
-    const className = isOwn ? "tw-own" : tags.includes("away") ? "tw-away" : "";
+    const className = isOwn
+      ? "tw-own"
+      : tags.includes("away") || tags.includes("left")
+      ? "tw-away"
+      : "";
     dot.style.color = color;
     return element(
       "li",

@@ -1,22 +1,28 @@
 import type { Game, Schema } from "../../engine/game/contract.ts";
 import { rulesOf } from "../../engine/game/rules.ts";
 import type { Connection } from "../../net/connect/connection.ts";
+import type { MatchOutcome } from "../../net/protocol/join.ts";
 import { element, setText } from "../parts/dom.ts";
 import { setShown } from "./changes.ts";
 import { FinalScreen } from "./final_screen.ts";
 import { HelpBar } from "./help_bar.ts";
 import { Lobby } from "./lobby.ts";
 import { type Notice, warningOf } from "./notices.ts";
-import type { Hud, Scene } from "./page.ts";
-import { rowsOf, spectatorsOf } from "./people.ts";
+import type { Scene } from "./page.ts";
+import { type Row, rowsOf, spectatorsOf } from "./people.ts";
 import type { AnyOptions, Picture } from "./picture.ts";
 import { RoomMenu } from "./room_menu.ts";
 import { Scoreboard } from "./scoreboard.ts";
+import { Standings, type Verdict } from "./standings.ts";
 import { describeState } from "./state_text.ts";
 import { StateView } from "./state_view.ts";
 import { StatusCard } from "./status_card.ts";
 import type { Steering } from "./steering.ts";
 import type { Visitor } from "./visitor.ts";
+import { headlineOf } from "./winner.ts";
+
+/** For teams whose names are not colours', in the order of `room.teams`. */
+const TEAM_COLORS = ["#ff6b6b", "#5cc8ff", "#ffd166", "#7ee787", "#c792ea", "#ff9f5a", "#5eead4"];
 
 /** What there is to write about. */
 export interface Moment {
@@ -43,11 +49,14 @@ export class Screen {
   readonly #state = new StateView();
   readonly #stateText = element("pre");
   readonly #warning = element("p", { className: "tw-warning", role: "alert" });
+  readonly #teams: readonly string[];
+  #standings: Standings | undefined;
 
   constructor(game: Game, options: AnyOptions, page: { visitor: Visitor; steering: Steering }) {
     const { visitor, steering } = page, { schema } = rulesOf(game);
     this.#game = game;
     this.#options = options;
+    this.#teams = schema.room?.teams ?? [];
     this.rooms = new RoomMenu(visitor);
     this.#lobby = new Lobby(schema, {
       play: () => visitor.takeRole("play"),
@@ -73,18 +82,16 @@ export class Screen {
     // One who was away at the end still has the world in which the link broke.
     const isStale = outcome !== undefined && picture?.scene?.world.phase !== "finished";
     const scene = isStale ? undefined : picture?.scene;
-    const hud: Hud = (scene && this.#options.hud?.(scene)) ?? {};
-    const rows = scene && rowsOf(scene, hud, presence)
-      .map((row) => ({ ...row, color: row.color ?? this.#colorOf(row.team) }));
+    const { hud, rows } = scene && !outcome ? this.#judge(scene, live) : { hud: {}, rows: [] };
     const { isOpen } = this.rooms, isLobby = !!live && scene?.world.phase === "lobby";
     const isFinal = !!outcome, isBlocked = !!notice && !notice.isAside && !isFinal;
     const isPlaying = scene?.seat !== undefined && !isFinal;
 
-    this.scoreboard.show(hud, isLobby ? [] : rows ?? [], spectatorsOf(presence));
+    this.scoreboard.show(hud, isLobby ? [] : rows, spectatorsOf(presence));
     setShown(this.#lobby.element, isLobby);
-    if (isLobby) this.#lobby.show(live, scene.world, rows!);
+    if (isLobby) this.#lobby.show(live, scene.world, rows);
     setShown(this.#final.element, isFinal && !isOpen);
-    if (isFinal) this.#final.show(outcome, hud, rows, this.#colorOf);
+    if (isFinal) this.#showEnd(outcome, live!, scene);
     setShown(this.#help.element, isPlaying);
     if (isPlaying) this.#help.show(live!);
     this.#card.show(isOpen ? undefined : notice && { ...notice, isAside: !isBlocked });
@@ -92,7 +99,33 @@ export class Screen {
     this.#showState(picture, scene);
     setText(this.#warning, (live && warningOf(live)) ?? "");
     const isCovered = isFinal || isBlocked || isOpen;
-    return { playing: isPlaying, waiting: isLobby, ended: isFinal, covered: isCovered };
+    const states = { playing: isPlaying, waiting: isLobby, ended: isFinal, covered: isCovered };
+    return { ...states, empty: !scene && isCovered };
+  }
+
+  #judge(scene: Scene<Schema, unknown>, live: Connection | undefined): Verdict {
+    const { world, nameOf } = scene, hud = this.#options.hud?.(scene) ?? {};
+    const rows = rowsOf(scene, hud, live?.presence).map(this.#colored);
+    if (live || world.phase !== "finished") return { hud, rows };
+    // A replay has no final screen.
+    const headline = headlineOf(hud.winner, [...world.players], { seats: [], nameOf });
+    return { hud: { ...hud, banner: headline ?? hud.banner }, rows };
+  }
+
+  #showEnd(
+    outcome: MatchOutcome,
+    live: Connection,
+    scene: Scene<Schema, unknown> | undefined,
+  ): void {
+    if (this.#standings?.outcome.match !== outcome.match) this.#standings = new Standings(outcome);
+    const standings = this.#standings, { presence, players, closed } = live;
+    standings.update({
+      // The game is asked about what it has drawn, which may be a frame behind.
+      world: scene?.world ?? (live.world?.phase === "finished" ? undefined : live.world),
+      ...{ presence, seats: players.map(({ seat }) => seat), isClosed: !!closed },
+      judge: () => this.#judge(scene!, live),
+    });
+    this.#final.show({ ...standings, rows: standings.rows.map(this.#colored) });
   }
 
   /** A game that does not draw shows its state: beside its bodies, or large if it has none. */
@@ -103,8 +136,11 @@ export class Screen {
     this.#state.show(isLarge ? text.split("\n").slice(1) : []);
   }
 
+  readonly #colored = (row: Row): Row => ({ ...row, color: row.color ?? this.#colorOf(row.team) });
+
   readonly #colorOf = (team: string | undefined): string | undefined => {
     if (team === undefined) return undefined;
-    return this.#options.teamColors?.[team] ?? (CSS.supports("color", team) ? team : undefined);
+    const spare = TEAM_COLORS[this.#teams.indexOf(team) % TEAM_COLORS.length];
+    return this.#options.teamColors?.[team] ?? (CSS.supports("color", team) ? team : spare);
   };
 }

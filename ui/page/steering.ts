@@ -55,10 +55,7 @@ export class Steering {
 
   /** The players after the first, who go wherever the first goes to play. */
   get companions(): PlayerOptions[] {
-    return this.steerers.slice(1).map(({ player: { seat }, index }) => {
-      const { presence, world } = this.#visitor().connection;
-      return { name: shownName(seat, presence, world) || this.#nameFor(index) };
-    });
+    return this.steerers.slice(1).map((it) => ({ name: this.#nameOf(it) }));
   }
 
   update(): void {
@@ -73,7 +70,7 @@ export class Steering {
     const visitor = this.#visitor(), { connection } = visitor;
     this.#isAdding = true;
     try {
-      const player = await connection.addPlayer({ name: this.#nameFor(index) });
+      const player = await connection.addPlayer({ name: this.#newName() });
       if (connection !== visitor.connection || this.steerers.some((it) => it.player === player)) {
         return;
       }
@@ -84,6 +81,12 @@ export class Steering {
     } finally {
       this.#isAdding = false;
     }
+  }
+
+  /** Renames one of {@linkcode steerers}. The first goes by the visitor's name. */
+  rename(place: number, name: string): void {
+    if (place === 0) this.#visitor().rename(name);
+    else this.steerers[place]?.player.setName(name);
   }
 
   /** Lets go of every control, before the visitor looks away. */
@@ -107,6 +110,7 @@ export class Steering {
     const { sampler } = this, staying = this.steerers.filter((it) => players.includes(it.player));
     const ordered = [...new Set([...this.steerers.map(({ index }) => index), ...sampler.players])];
     const spare = ordered.filter((index) => !staying.some((it) => it.index === index));
+    const [first] = staying, hasFirstLeft = first !== undefined && first !== this.steerers[0];
     this.#matched = players;
     this.steerers = players.flatMap((player) => {
       const known = staying.find((it) => it.player === player);
@@ -114,6 +118,7 @@ export class Steering {
       return known ?? (index === undefined ? [] : { player, index });
     });
     for (const index of spare) sampler.remove(index);
+    if (hasFirstLeft) this.rename(0, this.#nameOf(first));
   }
 
   #firstFree(): number {
@@ -122,8 +127,16 @@ export class Steering {
     return index;
   }
 
-  #nameFor(index: number): string {
-    const start = charactersOf(this.#visitor().visit.name).slice(0, MAX_SHOWN_NAME_LENGTH - 4);
-    return `${start.join("")} (${index + 1})`;
+  #nameOf({ player }: Steerer): string {
+    const { presence, world } = this.#visitor().connection;
+    return shownName(player.seat, presence, world) || this.#visitor().visit.name;
+  }
+
+  /** The visitor's, with the lowest number that tells it from the others' at this screen. */
+  #newName(): string {
+    const name = this.#visitor().visit.name.replace(/ \(\d\)$/, "");
+    const start = charactersOf(name).slice(0, MAX_SHOWN_NAME_LENGTH - 4).join("");
+    const taken = this.steerers.map((it) => this.#nameOf(it));
+    return [name, ...[2, 3, 4].map((n) => `${start} (${n})`)].find((it) => !taken.includes(it))!;
   }
 }

@@ -38,7 +38,9 @@ const LAYOUT = `
 .tw-page main { grid-area: main; position: relative; user-select: none; -webkit-user-select: none }
 .tw-page main > canvas { position: absolute; width: 100%; height: 100%; touch-action: none }
 .tw-playing main > canvas { cursor: crosshair }
-.tw-page:is(:not(.tw-playing), .tw-covered) .tw-touch { display: none }`;
+.tw-page:is(:not(.tw-playing), .tw-covered) .tw-touch,
+.tw-rooted .tw-touch > :first-child > .tw-stick, .tw-page.tw-empty .tw-scores { display: none }
+.tw.tw-page.tw-empty { --side: 0px }`;
 
 const BESIDE_THE_PICTURE = `
 .tw-scores { grid-area: scores; display: flex; flex-direction: column; gap: 12px; min-width: 0;
@@ -53,7 +55,7 @@ const BESIDE_THE_PICTURE = `
   text-indent: 1em hanging each-line }
 .tw-spectators { overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
 .tw-roster { display: grid; gap: 4px; grid-template-columns: minmax(0, 1fr) }
-.tw-roster li { display: flex; align-items: center; gap: 7px; padding: 6px 10px;
+.tw-roster li { display: flex; align-items: center; --gap: 7px; gap: var(--gap); padding: 6px 10px;
   background: #171f2e; border-radius: 7px; text-align: left }
 .tw-roster li.tw-own { background: #26334b; font-weight: 600 }
 .tw-roster li.tw-away { opacity: .55 }
@@ -64,6 +66,9 @@ const BESIDE_THE_PICTURE = `
   text-align: left }
 .tw-roster li small { max-width: 50%; overflow: hidden; text-overflow: ellipsis; white-space: pre;
   font-weight: 400; color: #a3aec4 }
+.tw-roster small:not(:empty) + .tw-you { margin-left: -3px }
+.tw-roster small:not(:empty) + .tw-you::before { content: "· " }
+.tw-roster:has(.tw-tick) b:last-child { padding-right: 16px; margin-right: var(--gap) }
 .tw-tick { width: 16px; height: 16px; border-radius: 50%; border: 1px solid #55627d;
   font: 700 11px/14px system-ui, sans-serif; text-align: center }
 .tw-tick.tw-set { background: #6fe39a; border-color: #6fe39a; color: #06210f }
@@ -77,6 +82,7 @@ const BESIDE_THE_PICTURE = `
 .tw-lobby p { color: #ffd98f; overflow-wrap: anywhere }
 .tw-sides { display: grid; gap: 10px; grid-template-columns: minmax(0, 1fr); min-height: 44px;
   overflow-y: auto; scrollbar-width: thin }
+.tw-sides:has(> :nth-child(3)) { grid-template-columns: repeat(auto-fit, minmax(112px, 1fr)) }
 .tw-sides header { min-height: 29px; margin-bottom: 4px; padding-bottom: 3px;
   border-bottom: 2px solid var(--team, #2d3850) }
 .tw-sides h3 { font-size: 1em; overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
@@ -88,10 +94,9 @@ const BESIDE_THE_PICTURE = `
 .tw-help { grid-area: help; display: grid; gap: 8px; padding: 0 8px 14px 16px; min-width: 0 }
 .tw-help > small { white-space: pre-line; line-height: 1.5 }
 .tw-help ul { display: grid; gap: 4px; grid-template-columns: minmax(0, 1fr) }
-.tw-help :is(li, div) { display: flex; align-items: center; gap: 6px }
-.tw-help div { flex-wrap: wrap; row-gap: 2px }
-.tw-help li small { flex: 1; line-height: 1.1 }
-.tw-help input { width: 72px; text-overflow: ellipsis }`;
+.tw-help :is(li, div) { display: flex; flex-wrap: wrap; align-items: center; gap: 2px 6px }
+.tw-help li small { order: 1; width: 100% }
+.tw-help input { flex: 1; width: 72px; text-overflow: ellipsis }`;
 
 const OVER_THE_PICTURE = `
 .tw-over { position: absolute; inset: 0; display: flex; flex-direction: column; align-items: center;
@@ -100,7 +105,7 @@ const OVER_THE_PICTURE = `
 .tw-covered :is(.tw-banner, .tw-state), .tw-ended .tw-scores > :is(header, ol) { display: none }
 .tw-covered.tw-ended .tw-state:not(:empty) { display: flex }
 .tw-banner, .tw-card, .tw-sheet { max-width: min(100%, 460px); text-align: center;
-  overflow-wrap: anywhere; border-radius: 14px; background: #121825f2; border: 1px solid #2d3850;
+  overflow-wrap: anywhere; border-radius: 14px; background: #121825; border: 1px solid #2d3850;
   box-shadow: 0 10px 40px #0009 }
 .tw-banner { margin-top: 12vh; padding: 12px 26px; font-size: clamp(17px, 2.2vw, 26px);
   font-weight: 700 }
@@ -163,7 +168,7 @@ const SMALL_SCREENS = `
   .tw-scores > header h2 { font-size: 22px }
   .tw-page .tw-scores nav button { height: 26px; padding: 0 8px }
   .tw-roster { gap: 2px; font-size: 12px }
-  .tw-roster li { gap: 5px; padding: 2px 6px }
+  .tw-roster li { --gap: 5px; padding: 2px 6px }
   .tw-roster li small { font-size: 11px }
   .tw-lobby h2 { font-size: 15px }
   .tw-sides { gap: 4px 8px }
@@ -178,7 +183,9 @@ const SMALL_SCREENS = `
     align-items: center }
   .tw-help { padding: 2px 8px 4px; text-align: center }
   .tw-help > small { white-space: normal; line-height: 1.25 }
-  .tw-help div { justify-content: center }
+  .tw-help :is(li, div) { justify-content: center }
+  .tw-help li small { order: 0; width: auto }
+  .tw-help input { flex: none }
 }
 @media (max-width: 1000px), (orientation: portrait) {
   .tw-page:is(.tw-ended, .tw-inspecting) { --side: 0px }

@@ -22,7 +22,7 @@ export interface Attempt {
 }
 
 /** Something that has happened, which the visitor would not know from the picture. */
-export type News = "seatGivenUp" | "seatLost" | "satOut" | "noSeat" | MatchOutcome;
+export type News = "seatGivenUp" | "seatLost" | "restarted" | "satOut" | "noSeat" | MatchOutcome;
 
 /**
  * A visitor holds one place, and lets go of it only when the next has been granted. So a move that
@@ -38,6 +38,8 @@ export class Visitor {
   news: News | undefined;
   readonly #around: Surroundings;
   #hasInvited = false;
+  /** The connection that Play asked for, until it is known whether there is a rematch to agree to. */
+  #eager: Connection | undefined;
   /** The newest outcome that the connection has told, and the last that was shown as its own. */
   #told: MatchOutcome | undefined;
   #seen: string | undefined;
@@ -74,6 +76,7 @@ export class Visitor {
     if (outcome && !closed && !presence?.rematch) this.afterwards = role;
     else if (closed?.reason === "finished") this.go(again(this.visit, isWatching));
     else this.go(moved(this.visit, { isWatching }));
+    if (outcome && !isWatching) this.#eager = this.next?.connection;
   }
 
   /** Agrees to a rematch. Where the room offers none, it meets the others in one of the same name. */
@@ -109,6 +112,12 @@ export class Visitor {
     if (isLeaving || !this.#hasPlace) this.#moveOn();
   }
 
+  /** Asks for the same place at once, on a new connection. */
+  reconnect(): void {
+    this.connection.disconnect();
+    this.go(this.visit);
+  }
+
   /** Gives up a move. */
   stay(): void {
     this.next?.connection.leave();
@@ -120,12 +129,15 @@ export class Visitor {
     if (this.next?.connection.room !== undefined) this.#moveOn();
     this.#followRoom();
     this.#followOutcome();
+    this.#agreeIfEager();
+    if (this.connection.closed?.reason === "stopped" && !this.next && !this.connection.outcome) {
+      this.go(moved(this.visit, {}));
+      this.news = "restarted";
+    }
     if (this.afterwards && this.connection.closed) this.takeRole(this.afterwards);
     const { visit, connection } = this.next ?? this;
-    if (connection.closed) {
-      if (connection.problem?.code === "absent") this.#findAbsent(visit, nowMs);
-      else this.#waitingSinceMs = undefined;
-    }
+    if (connection.closed && connection.problem?.code === "absent") this.#findAbsent(visit, nowMs);
+    else if (connection.closed || connection.room !== undefined) this.#waitingSinceMs = undefined;
   }
 
   /** Whether there is something to lose: a place, or a final screen. */
@@ -173,6 +185,14 @@ export class Visitor {
     if (outcome) this.#seen = outcome.match;
     if (told && told.match !== this.#seen) this.news = told;
     this.#told = undefined;
+  }
+
+  /** One who takes a seat between two matches would otherwise lose it as the next begins. */
+  #agreeIfEager(): void {
+    const { connection } = this;
+    if (connection !== this.#eager || !connection.presence) return;
+    if (connection.presence.rematch) connection.wantRematch();
+    this.#eager = undefined;
   }
 
   #findAbsent(visit: Visit, nowMs: number): void {

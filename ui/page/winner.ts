@@ -48,7 +48,7 @@ export function headlineOf(winner: Winner, players: Players, reader: Reader): st
   const isOwn = reader.seats.length > 0 && reader.seats.every((seat) => seats.includes(seat));
   if (typeof winner === "string" && winner !== "") {
     if (/^(draw|tie|none|nobody)$/i.test(winner)) return "A draw";
-    return `${inWords(winner)} wins${isOwn ? ": you win the match" : ""}`;
+    return isOwn ? `You win the match with ${inWords(winner)}` : `${inWords(winner)} wins`;
   }
   if (seats.length === 0) return "A draw";
   if (isOwn) return "You win the match";

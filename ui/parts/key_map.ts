@@ -64,6 +64,16 @@ export class KeyMap {
   }
 }
 
+/** What a player who is alone presses, such as `["Move: WASD, Arrows.", "Dash: Space."]`. */
+export function describeKeys(bindings: InputBindings): string[] {
+  const uses = new KeyMap(bindings).keysOf(0, [0]);
+  const labelOf = ({ kind, name }: KeyUse): string =>
+    kind === "move" ? "Move" : bindings.buttons?.[name]?.touch ?? name;
+  return [...new Set(uses.map(labelOf))].map((label) => {
+    return `${label}: ${keyNames(codesOf(uses.filter((it) => labelOf(it) === label))).join(", ")}.`;
+  });
+}
+
 /** Keys as a player would list them, such as `["WASD", "Space"]`. */
 export function keyNames(codes: readonly string[]): string[] {
   const names = codes.map((code) => {

@@ -173,7 +173,7 @@ export class NetworkPanel {
       element(
         "small",
         {},
-        `The last ${HISTORY_MS / 1000} s. ↑ is to the server, and red is silence.`,
+        `Last ${HISTORY_MS / 1000} s · ↑ to the server · red: silence`,
       ),
       this.#summary,
     );

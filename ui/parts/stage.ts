@@ -1,3 +1,5 @@
+import { charactersOf } from "../../net/protocol/names.ts";
+
 /** A place or a direction, in ordinary numbers. */
 export interface Point {
   /** Rightward. */
@@ -20,6 +22,8 @@ export interface TextStyle {
   readonly size?: number;
   /** Any CSS colour. White by default. */
   readonly color?: string;
+  /** In CSS pixels. A longer line is cut, and ends in an ellipsis. */
+  readonly maxWidth?: number;
 }
 
 /** A canvas on which to draw in metres, with y upward, and which is sharp on any screen. */
@@ -94,7 +98,7 @@ export class Stage {
 
   /** Writes one line, the right way up, centred on a point and outlined to stand on anything. */
   text({ x, y }: Readonly<Point>, text: string, style: TextStyle = {}): void {
-    const { context, pixel } = this, { size = 13, color = "#fff" } = style;
+    const { context, pixel } = this, { size = 13, color = "#fff", maxWidth } = style;
     context.save();
     context.transform(pixel, 0, 0, -pixel, x, y);
     context.font = `600 ${size}px system-ui, sans-serif`;
@@ -102,11 +106,23 @@ export class Stage {
     context.textBaseline = "middle";
     context.lineWidth = 3;
     context.strokeStyle = "#0c1018b0";
-    context.strokeText(text, 0, 0);
+    const line = maxWidth === undefined ? text : shortened(context, text, maxWidth);
+    context.strokeText(line, 0, 0);
     context.fillStyle = color;
-    context.fillText(text, 0, 0);
+    context.fillText(line, 0, 0);
     context.restore();
   }
+}
+
+function shortened(context: CanvasRenderingContext2D, text: string, maxWidth: number): string {
+  const { width } = context.measureText(text);
+  if (width <= maxWidth) return text;
+  const characters = charactersOf(text);
+  for (let count = Math.floor(characters.length * maxWidth / width); count > 0; count--) {
+    const line = `${characters.slice(0, count).join("").trimEnd()}…`;
+    if (context.measureText(line).width <= maxWidth) return line;
+  }
+  return "…";
 }
 
 /** Clears a canvas, and all that has been set on its context. */

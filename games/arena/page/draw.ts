@@ -97,9 +97,10 @@ function drawLabel(stage: Stage, { x, y }: Point, tank: Tank, name: string): voi
   stage.box(bar, `${INK}d0`, 0.05);
   stage.box({ ...bar, width: bar.width * share }, color, 0.05);
   // About half of the name's width, by which it is kept in from the sides.
-  const margin = 0.3 * size * pixel * name.length - 0.3;
+  const maxWidth = 7 * size,
+    margin = Math.min(0.6 * size * name.length, maxWidth) * pixel / 2 - 0.3;
   const middle = Math.min(Math.max(x, margin), MAZE_SIZE - margin);
-  stage.text({ x: middle, y: y + up * (0.7 + 0.7 * size * pixel) }, name, { size });
+  stage.text({ x: middle, y: y + up * (0.7 + 0.7 * size * pixel) }, name, { size, maxWidth });
 }
 
 function drawArc(stage: Stage, at: Point, radius: number, share: number, color: string): void {

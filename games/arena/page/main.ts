@@ -62,7 +62,7 @@ function hud(scene: ArenaScene): Hud {
   if (world.phase === "finished") {
     const final = result(world);
     const scores = final.standings.map(({ seat, score, wins }) => scoreOf(seat, score, wins));
-    return { heading: "Final", scores, winner: matchWinner(final) };
+    return { caption: "Final standings", scores, winner: matchWinner(final) };
   }
   const ranked = [...tanks].sort((a, b) => b.kills - a.kills || b.wins - a.wins);
   return {

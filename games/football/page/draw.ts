@@ -31,22 +31,34 @@ export function ripple({ x, y }: Point, atMs: number): void {
 
 /** Draws one frame, from the back forward. */
 export function drawPitch(scene: FootballScene): void {
-  const { stage, world, entities, seats, nowMs } = scene;
+  const { stage, world, entities, nowMs } = scene;
   const ball = entities.get("ball")!, age = (nowMs - lastKick.atMs) / RIPPLE_MS;
-  const size = Math.min(Math.max(0.4 / stage.pixel, 9), 15);
   drawGround(stage);
   drawWindmill(stage, entities.get("windmill")!);
   for (const footballer of world.state.footballers) {
-    const { x, y } = entities.get(footballer.index)!, isOwn = seats.includes(footballer.index);
-    const name = scene.nameOf(footballer.index);
-    drawFootballer(stage, { x, y }, footballer, ball);
-    stage.text({ x, y: y + 0.6 + size * stage.pixel }, name, {
-      size,
-      color: isOwn ? GOLD : "#fff",
-    });
+    drawFootballer(stage, entities.get(footballer.index)!, footballer, ball);
   }
+  drawNames(scene);
   if (age < 1) stage.circle(lastKick, 0.4 + age, `rgb(255 255 255 / ${0.4 * (1 - age)})`);
   drawBall(stage, ball);
+}
+
+/** Each over its footballer, and a line higher for each name that it would run into. */
+function drawNames({ stage, world, entities, seats, nameOf }: FootballScene): void {
+  const { pixel } = stage, size = Math.min(Math.max(0.4 / pixel, 9), 15), maxWidth = 8 * size;
+  const line = 1.15 * size * pixel, written: (Point & { reach: number })[] = [];
+  for (const { index } of world.state.footballers) {
+    const name = nameOf(index), at = entities.get(index)!;
+    const reach = Math.min(0.68 * size * name.length, maxWidth) * pixel / 2;
+    const x = Math.min(Math.max(at.x, AREA.x + reach), AREA.x + AREA.width - reach);
+    let y = at.y + 0.6 + size * pixel;
+    for (const other of written.sort((a, b) => a.y - b.y)) {
+      const isAcross = Math.abs(other.x - x) < other.reach + reach;
+      if (isAcross && Math.abs(other.y - y) < line) y = other.y + line;
+    }
+    written.push({ x, y, reach });
+    stage.text({ x, y }, name, { size, maxWidth, color: seats.includes(index) ? GOLD : "#fff" });
+  }
 }
 
 function drawGround(stage: Stage): void {

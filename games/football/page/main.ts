@@ -40,7 +40,7 @@ openPage(football, {
   settingLabels: { goalsToWin: "Goals to win", seconds: "Seconds of play" },
   help: {
     keyboard: "A and D run, and W jumps.\nSpace kicks: high with Q held, and low with S.\n" +
-      "A second player has the arrows and Enter, and right Shift to lob.",
+      "A second player has the arrows, Enter to kick and right Shift to lob.",
     gamepad: "The stick runs, A jumps, X kicks.\nPush up to lob, or down to keep it low.",
     touch: "The stick runs. Push up to lob, or down to keep it low.",
   },

@@ -12,11 +12,18 @@ const page = openPage(party, {
   aimStick: true,
   help: { keyboard: "A and D run.\nSpace jumps.", touch: "The left thumb runs.\nThe right aims." },
   input: ({ move, buttons }) => ({ run: move.x, jump: buttons.jump }),
-  draw({ stage, world, seats }) {
+  *entities({ players, state }) {
+    for (const { seat } of players) {
+      yield { key: seat, position: { x: state.runners.at(seat)?.x ?? 0, y: seat } };
+    }
+  },
+  draw({ stage, world, entities, seats, nameOf }) {
     stage.box({ x: -8, y: -1, width: 16, height: 9 }, "#16231c");
     for (const { seat, team } of world.players) {
-      const at = { x: world.state.runners.at(seat)?.x ?? 0, y: seat };
+      // This throws in any frame whose entities are not its world's.
+      const at = entities.get(seat);
       stage.circle(at, seats.includes(seat) ? 0.45 : 0.3, teamColors[team]);
+      stage.text({ x: at.x + 2, y: at.y }, nameOf(seat), { maxWidth: 60 });
     }
   },
   hud: ({ world }) => ({

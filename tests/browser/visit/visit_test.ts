@@ -78,6 +78,7 @@ function evening(seed, done) {
       wait();
       assertEquals(standing(tab), [room.name, hasSeat, name]);
       assert(hasSeat || /full|locked/.test(tab.notice.title));
+      if (hasSeat) assertEquals(!!tab.connection.place.agrees, !!room.outcome, "Play means play");
     },
     reload(tab, room) {
       const { place } = tab, { name } = tab.visitor.visit;
@@ -136,8 +137,8 @@ function evening(seed, done) {
       const friends = room && !room.outcome && friendsIn(room), before = friends?.map?.(standing);
       for (const it of server.rooms.values()) server.close(it, "stopped");
       if (!friends) return false;
-      wait();
-      for (const tab of friends) pick([() => tab.reload(), tab.notice.actions[0].run])();
+      // The others press nothing.
+      for (const tab of friends) if (pick([true, false])) tab.reload();
       assertTogether(friends, room, before);
     },
     lock: (_, room) => !!room && void (room.isLocked = !room.isLocked),
@@ -173,8 +174,9 @@ function evening(seed, done) {
       wait();
       for (const { notice, place, connection, search, visitor: { visit } } of tabs) {
         assert(place || notice?.actions.length > 0 || connection.outcome, "there is a button");
+        assert(!place || !notice || notice.isAside, "no card hides a match that is running");
         assert(!/operator/.test(`${notice?.title} ${notice?.text}`), "it speaks to a player");
-        const { room, isWatching } = visitAt(search, {});
+        const { room, isWatching } = visitAt(search, { name: "" });
         assertEquals([room, isWatching], [visit.room, visit.isWatching], "the address says where");
       }
       const name = pick(Object.keys(steps)), tab = pick(tabs);
@@ -194,7 +196,7 @@ Deno.test("in random visits friends stay together, and nobody meets a dead end",
 
 Deno.test("?room= opens its room, and an invitation or a spectator's link does not", () => {
   const joinAt = (search, defaults) => {
-    const { room, spectate, create } = joinOf(visitAt(search, defaults ?? {}));
+    const { room, spectate, create } = joinOf(visitAt(search, { name: "", ...defaults }));
     return [room, spectate, create];
   };
   assertEquals(joinAt(""), [undefined, false, undefined]);

@@ -26,7 +26,7 @@ Deno.test("the winner is found however a result names it", () => {
 
 Deno.test("a team, several players, or any word can win", () => {
   assertEquals(headline({ winner: "red" }, 1), "Red wins");
-  assertEquals(headline({ winner: "red" }, 0, 2), "Red wins: you win the match");
+  assertEquals(headline({ winner: "red" }, 0, 2), "You win the match with Red");
   assertEquals(headline({ winners: [0, 3] }), "Ann and Di win the match");
   assertEquals(headline({ winners: [0, 1, 2, 3] }), "4 players win the match");
   assertEquals(headline({ winner: "leftSide" }, 0), "Left side wins");
