@@ -14,10 +14,12 @@ export async function within<T>(
   limitMs: number,
   promise: Promise<T>,
 ): Promise<T | undefined> {
-  const late = Promise.withResolvers<undefined>();
-  const cancel = clock.after(limitMs, () => late.resolve(undefined));
+  let cancel!: () => void;
+  const late = new Promise<undefined>((resolve) => {
+    cancel = clock.after(limitMs, () => resolve(undefined));
+  });
   try {
-    return await Promise.race([promise, late.promise]);
+    return await Promise.race([promise, late]);
   } finally {
     cancel();
   }

@@ -120,6 +120,22 @@ Deno.test("whenever a server dies or stops in a changeover, one result and one r
   }
 });
 
+Deno.test("an end that a deposed server played is told to no one who asks later", async () => {
+  const club = await openClub({ servers: 2, room: { keepSeatMs: 5000 } }), { clock } = club;
+  const ann = await club.play("ann"), { resume } = ann.grant;
+  await clock.run(1000);
+  club.ownerOf(ann.client.match).line.cutUntilMs = clock.now() + 6000;
+  await finish(club, ann);
+  await clock.run(7000);
+  ann.kill();
+  await club.until("the end", () => club.rooms().length === 0, 40_000);
+  await clock.run(5000);
+  for (const _ of club.machines) {
+    const { refused, outcome } = await club.ask(undefined, { resume });
+    assertEquals([refused, outcome, club.fleet.reported], ["ended", undefined, []]);
+  }
+});
+
 Deno.test("a server that no other can relieve does not wait out an intermission", async () => {
   const club = await openClub({ stores: "both" }), ann = await club.play("ann");
   await finish(club, ann);

@@ -101,6 +101,8 @@ export class Promises {
       // What it played after another server had taken over, or may have, does not count.
       const isDeposed = event === "fenced" || /taken it over has not come back/.test(message);
       if (isDeposed && newest?.url === url) this.#lost.add(match);
+      // An heir whose disk hangs keeps no copy of what a restarted registry gave it.
+      if (event === "fenced" && newest?.isFinished && this.#hasForgotten) this.#cutShort.add(match);
       if (["result-unstored", "replay-lost", "match-lost"].includes(event)) {
         this.#cutShort.add(match);
       }
