@@ -13,24 +13,11 @@ import {
   readDocumentPart,
   writeDocumentMessage,
 } from "./document.ts";
-import { readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
-import { MAX_STATE_PARTS, MAX_TICK, WISHES_FORMAT } from "./limits.ts";
+import { type Input, readInput, writeInput } from "./input_message.ts";
+import { MAX_SEAT, MAX_STATE_PARTS, MAX_TICK, WISHES_FORMAT } from "./limits.ts";
 import type { Challenge } from "./server_messages.ts";
-import { slabWords } from "./slab.ts";
 
-/** Opens each of a client's datagrams, with or without inputs. Its `seq` is the datagram's. */
-export interface Input {
-  readonly type: "input";
-  /** Zero for a spectator. */
-  readonly seat: number;
-  readonly ready: boolean;
-  /** The client has no use for the frames up to this tick. */
-  readonly clientAckServerTick: number;
-  /** The tick of the last of `inputs`. */
-  readonly newestTick: number;
-  /** Inputs for consecutive ticks, oldest first. */
-  readonly inputs: readonly Int32Array[];
-}
+export type { Input };
 
 /** Asks for frames that redundancy missed. It stands only until the client's next datagram. */
 export interface FrameRequest {
@@ -115,8 +102,6 @@ export const MAX_REPORTED_FIELDS = 5;
 export const MAX_MESSAGES = 24;
 /** Frames in one request, at most. */
 export const MAX_REQUESTED_FRAMES = 4096;
-/** Enough for seats 0 to 31, and for a count of `MAX_REDUNDANCY` inputs. */
-const SEAT_BITS = 5, INPUT_COUNT_BITS = 6;
 
 /** In the order of their codes on the wire. */
 const TYPES = [
@@ -133,8 +118,6 @@ const TYPES = [
   "document",
   "documentAck",
 ] as const;
-/** What the first input of a message is coded against: a zero for each of a game's 32 fields. */
-const NEUTRAL = new Int32Array(32);
 
 /** Appends a message. Whether the datagram has room for it is the caller's to check. */
 export function writeClientMessage(
@@ -242,7 +225,7 @@ function readMessage(reader: Reader, schema: InputFormat): ClientMessage {
     case "command":
       return { type, number: reader.varint(), text: reader.text(MAX_COMMAND_BYTES) };
     case "seat": {
-      const seat = reader.varint(2 ** SEAT_BITS - 1), command = readMessage(reader, schema);
+      const seat = reader.varint(MAX_SEAT), command = readMessage(reader, schema);
       if (isCommand(command) && command.seat === undefined) return { ...command, seat };
       throw new MalformedError("A seat is named only for a command, and once.");
     }
@@ -273,38 +256,4 @@ function readMessage(reader: Reader, schema: InputFormat): ClientMessage {
 
 function isCommand(message: ClientMessage): message is CommandMessage | TypedCommandMessage {
   return message.type === "command" || message.type === "typedCommand";
-}
-
-// Each input is coded against the one before, so a copy that did not change costs one bit.
-function writeInput(writer: Writer, message: Input, schema: InputFormat): void {
-  writer.varint(message.clientAckServerTick);
-  writer.zigzag(message.newestTick - message.clientAckServerTick);
-  writer.uint(message.seat, SEAT_BITS);
-  writer.flag(message.ready);
-  writer.uint(message.inputs.length, INPUT_COUNT_BITS);
-  let base: Int32Array = NEUTRAL;
-  for (const input of message.inputs) {
-    if (writer.flag(!sameInput(schema, base, input, 0))) {
-      writeInputDelta(writer, schema, base, input, 0);
-    }
-    base = input;
-  }
-  writer.align();
-}
-
-function readInput(reader: Reader, schema: InputFormat): Input {
-  const clientAckServerTick = reader.varint(MAX_TICK);
-  const newestTick = clientAckServerTick + reader.zigzag();
-  const seat = reader.bits(SEAT_BITS), ready = reader.flag(), inputs: Int32Array[] = [];
-  let input: Int32Array = NEUTRAL;
-  for (let left = reader.bits(INPUT_COUNT_BITS); left > 0; left--) {
-    const hasChanged = reader.flag();
-    if (hasChanged) {
-      input = slabWords(input, schema.size);
-      readInputDelta(reader, schema, input, 0);
-    }
-    inputs.push(input);
-  }
-  reader.align();
-  return { type: "input", seat, ready, clientAckServerTick, newestTick, inputs };
 }

@@ -14,7 +14,7 @@ import { MAX_INPUT_BYTES } from "../../engine/game/input_format.ts";
 import { MalformedError, NO_BYTES, Reader, Writer } from "./bits.ts";
 import { readTypedCommand, writeTypedCommand } from "./command_codec.ts";
 import { readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
-import { MAX_FRAME_BYTES } from "./limits.ts";
+import { MAX_FRAME_BYTES, SEAT_BITS } from "./limits.ts";
 
 // A frame is coded as its difference from a repeat of the tick before it. Frames are applied
 // in order anyway, so none needs a key frame: the room codes each once, and the same bytes serve
@@ -33,8 +33,6 @@ const ENTRY_KINDS = [
 const KIND_BITS = 3;
 /** Enough for `MAX_TEAMS`, and for any. */
 const TEAM_BITS = 4;
-/** Enough for `MAX_PLAYERS`. */
-const SEAT_BITS = 5;
 const writer = new Writer();
 
 /** What lets a frame share a datagram with an Ack. The largest seat change or command fits. */

@@ -18,6 +18,8 @@ export const MAX_STATE_PARTS = 2 ** 20;
 export const MAX_PLAIN_STATE_PARTS = 8192;
 /** The most inputs or frames that are repeated in each datagram. */
 export const MAX_REDUNDANCY = 60;
+/** Enough for `MAX_PLAYERS`. */
+export const SEAT_BITS = 5, MAX_SEAT: number = 2 ** SEAT_BITS - 1;
 /** The last tick: 103 days at 120 Hz. The sum of two still fits a signed 32-bit word. */
 export const MAX_TICK = 2 ** 30 - 1;
 

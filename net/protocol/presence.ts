@@ -7,7 +7,7 @@ import {
 } from "../../engine/game/settings.ts";
 import { MalformedError, Reader, Writer } from "./bits.ts";
 import { concatBytes } from "./concat_bytes.ts";
-import { MAX_TICK, PRESENCE_FORMAT } from "./limits.ts";
+import { MAX_SEAT, MAX_TICK, PRESENCE_FORMAT } from "./limits.ts";
 import { MAX_SHOWN_NAME_BYTES } from "./names.ts";
 import { MAX_LOCAL_PLAYERS } from "./ticket.ts";
 
@@ -84,7 +84,7 @@ export const NO_WISHES: Wishes = { names: [], wantsRematch: false, settings: {} 
 /** Spectators that presence lists, at most. */
 export const MAX_LISTED_SPECTATORS = 32;
 
-const MAX_SEAT = 31, MAX_PEOPLE = MAX_SEAT + 1 + MAX_LISTED_SPECTATORS, MAX_ROOM_BYTES = 255;
+const MAX_PEOPLE = MAX_SEAT + 1 + MAX_LISTED_SPECTATORS, MAX_ROOM_BYTES = 255;
 /** The most that `you` takes. */
 const YOU_BYTES = 1 + 5 * MAX_LOCAL_PLAYERS;
 const PERSON_FLAGS = ["isBot", "isConnected", "isHost", "isNameFixed", "wantsRematch"] as const;

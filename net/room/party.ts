@@ -38,13 +38,13 @@ export class Party {
   /** Hands a datagram's inputs and commands to their seats. */
   receive(messages: readonly ClientMessage[], nowMs: number): void {
     // Of several seats, each is heard by its own Input alone: the client may know nothing of one.
-    if (this.#serials.size === 1) this.seats[0].hear(nowMs);
+    if (this.#serials.size === 1) this.seats[0].tenure.hear(nowMs);
     let first: Input | undefined;
     for (const message of messages) {
       if (message.type === "input") {
         const seat = this.#seatAt(message.seat);
         first ??= message;
-        seat?.hear(nowMs);
+        seat?.tenure.hear(nowMs);
         seat?.receiveInput(message);
       } else if (message.type === "command" || message.type === "typedCommand") {
         const index = message.seat ?? (this.#serials.size > 1 ? first : undefined)?.seat;

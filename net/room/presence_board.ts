@@ -74,7 +74,7 @@ export class PresenceBoard {
       const isBot = !roster.personAt(seat.index), person = personOf(seat.nameplate);
       person.seat = seat.index;
       person.isBot = isBot;
-      person.isConnected = isBot || seat.isPresent(nowMs);
+      person.isConnected = isBot || seat.tenure.isPresent(nowMs);
       person.isHost = seat === host;
       person.wantsRematch = isIntermission && seat.wishes.wantsRematch;
       people.push(person);

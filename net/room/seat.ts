@@ -15,11 +15,7 @@ import type { ViolationKind } from "./listener.ts";
 import { MismatchTally } from "./mismatch_tally.ts";
 import { Nameplate } from "./nameplate.ts";
 import type { RoomWorld } from "./room_world.ts";
-
-/** A player who is silent for this long is lost, and is sent nothing more until heard again. */
-export const LOST_AFTER_MS = 2000;
-/** Time for a client with a new ticket to prove its address: two round trips on any link. */
-const GRACE_MS = 3000;
+import { Tenure } from "./tenure.ts";
 
 /** A seat, as its owner gives it to a player. */
 export interface SeatGrant {
@@ -44,6 +40,7 @@ export class Seat implements Occupant {
   /** That of its newest grant. */
   serial: number;
   readonly nameplate: Nameplate;
+  readonly tenure: Tenure;
   readonly commands: QueuedCommand[];
   joined = false;
   connected: boolean | undefined;
@@ -54,13 +51,6 @@ export class Seat implements Occupant {
   wishes: Wishes = NO_WISHES;
   protected readonly world: RoomWorld;
   protected readonly commandQueue: CommandQueue;
-  /** When it was last heard, or else granted. */
-  #heardMs: number;
-  #wasHeard = false;
-  /** When it was last granted again. */
-  #grantedMs = -Infinity;
-  /** Whether its connection has said goodbye, and only a newer ticket speaks for the player. */
-  #hasQuit = false;
   /** The newest grant whose lapse the seat's owner has been told of. */
   #lapsedSerial = -1;
   #connection: Closable | undefined;
@@ -78,7 +68,7 @@ export class Seat implements Occupant {
     this.world = room.history.world;
     this.commandQueue = new CommandQueue(room.options.commandsPerSecond);
     this.commands = this.commandQueue.waiting;
-    this.#heardMs = nowMs;
+    this.tenure = new Tenure(room.options, nowMs);
     this.#room = room;
     this.#inputs = this.#newBuffer();
   }
@@ -90,7 +80,7 @@ export class Seat implements Occupant {
 
   /** Whether it is more than an unused ticket. */
   get isTaken(): boolean {
-    return this.joined || this.#wasHeard;
+    return this.joined || this.tenure.wasHeard;
   }
 
   /** Whether the world still has the player who sat here before. */
@@ -103,19 +93,9 @@ export class Seat implements Occupant {
     return this.#inputs.completeTo(this.world.tick);
   }
 
-  isPresent(nowMs: number): boolean {
-    return this.#wasHeard && nowMs - this.#heardMs < LOST_AFTER_MS;
-  }
-
-  /** Whether a vote should wait for its player, who is here or is on the way back to a restore. */
+  /** Whether a vote should wait for its player. */
   mayStillVote(nowMs: number): boolean {
-    if (this.hasPresence === false) return false;
-    return nowMs - this.#heardMs < (this.#wasHeard ? LOST_AFTER_MS : this.#room.options.ticketMs);
-  }
-
-  hear(nowMs: number): void {
-    this.#heardMs = nowMs;
-    this.#wasHeard = true;
+    return this.hasPresence !== false && this.tenure.isAwaited(nowMs);
   }
 
   /** Takes a newer grant to the same player. */
@@ -130,14 +110,13 @@ export class Seat implements Occupant {
     }
     if (!this.player.data) this.player = { ...this.player, data: player.data };
     this.serial = serial;
-    this.#grantedMs = nowMs;
-    if (!this.joined) this.#heardMs = nowMs;
+    this.tenure.renew(this.joined, nowMs);
   }
 
   /** Takes the goodbye of a client that had the grant of `serial`. It voids no newer one. */
   quit(serial: number): void {
     if (serial === this.serial) this.lapse();
-    else this.#hasQuit = true;
+    else this.tenure.hasQuit = true;
   }
 
   /** Tells the seat's owner, once, that the player has gone. */
@@ -149,8 +128,8 @@ export class Seat implements Occupant {
 
   /** Brings the occupant up to the moment at which a frame is made. */
   update(nowMs: number): void {
-    const mayPlay = this.#wasHeard && (this.joined || !this.world.isFinished);
-    this.connected = nowMs - this.#heardMs >= LOST_AFTER_MS ? false : mayPlay ? true : undefined;
+    const mayPlay = this.tenure.wasHeard && (this.joined || !this.world.isFinished);
+    this.connected = this.tenure.isSilent(nowMs) ? false : mayPlay ? true : undefined;
     this.standIn?.update(nowMs);
   }
 
@@ -165,14 +144,8 @@ export class Seat implements Occupant {
     this.standIn.think();
   }
 
-  /** Whether its player has been silent for longer than a seat is kept. */
   isExpired(nowMs: number): boolean {
-    const { keepSeatMs, ticketMs } = this.#room.options;
-    if (!this.joined) return nowMs - this.#heardMs > ticketMs;
-    if (this.#hasQuit && nowMs - this.#grantedMs > ticketMs) return true;
-    // A ticket that is granted as the time runs out gets its chance, but no run of them adds more.
-    const dueMs = this.#heardMs + keepSeatMs;
-    return nowMs > Math.min(Math.max(dueMs, this.#grantedMs + GRACE_MS), dueMs + GRACE_MS);
+    return this.tenure.isExpired(this.joined, nowMs);
   }
 
   /** Hands the seat to a connection that has proven its address. */
@@ -181,7 +154,7 @@ export class Seat implements Occupant {
     if (this.row?.connected) this.#room.counters.reconnects++;
     this.#connection?.close("replaced", "A newer connection took this seat.");
     this.#connection = connection;
-    this.#hasQuit = false;
+    this.tenure.hasQuit = false;
     // A new process counts its presses and commands afresh.
     this.#inputs = this.#newBuffer();
     this.commandQueue.clear();

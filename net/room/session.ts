@@ -17,7 +17,8 @@ import { Downlink } from "./downlink.ts";
 import { Nameplate } from "./nameplate.ts";
 import { Party } from "./party.ts";
 import { PresenceChannel } from "./presence_channel.ts";
-import { LOST_AFTER_MS, type Seat } from "./seat.ts";
+import type { Seat } from "./seat.ts";
+import { LOST_AFTER_MS } from "./tenure.ts";
 import { TokenBucket } from "../protocol/token_bucket.ts";
 
 /** A closed session answers with its Close for this long, in case the first ones are lost. */
