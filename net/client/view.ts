@@ -59,9 +59,12 @@ export class View<T extends Schema = Schema, D = undefined, const E = unknown> {
     const { world, previous, fraction } = this.#source;
     const fade = Math.exp(Math.min(this.#updatedMs - nowMs, 0) / BLEND_MS);
     const earlier = this.#poses(previous), gone = new Map(this.entities);
+    const stale = this.#isStale ? [...gone.values()] : [];
+    if (this.#isStale) { for (const map of [gone, this.entities, this.#corrections]) map.clear(); }
+    this.#isStale = false;
     this.#updatedMs = nowMs;
     this.added = [];
-    if (world && !this.#isStale) {
+    if (world) {
       visitEntities(world, this.#list, (key, pose, data) => {
         const toEarlier = difference(earlier.get(key), pose);
         const correction = this.#fadeCorrection(key, pose.life, fade);
@@ -71,8 +74,7 @@ export class View<T extends Schema = Schema, D = undefined, const E = unknown> {
         gone.delete(key);
       });
     }
-    this.#isStale = false;
-    this.removed = [...gone.values()];
+    this.removed = [...stale, ...gone.values()];
     for (const key of gone.keys()) {
       this.entities.delete(key);
       this.#corrections.delete(key);

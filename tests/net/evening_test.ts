@@ -117,7 +117,8 @@ Deno.test("the next match starts clean on the same client, with seats, teams and
   tap(party);
   room.run({ seconds: 1 });
   view.update(0);
-  assertEquals(view.removed, [dot]);
+  assertEquals([view.removed, view.added], [[dot], [view.entities.get("dot")]]);
+  assertLess(view.added[0].x, dot.x, "the next match's dot is there at once");
 
   assertEquals(matches, [{ match: "simulated-2", follows: "simulated" }]);
   assertEquals([statuses, party.totals.reconnects], [["catching-up", "live"], 0]);
