@@ -47,7 +47,7 @@ function markOf(key: string): string {
 function announcePage(): string {
   const name = `tickwire page ${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
   // A lock is held also while a page is frozen, but only a secure context has them.
-  navigator.locks?.request(name, () => new Promise(() => {})).catch(() => {});
+  locks()?.request(name, {}, () => new Promise(() => {})).catch(() => {});
   const channel = new BroadcastChannel(name);
   channel.onmessage = ({ data }) => data === "alive?" && channel.postMessage("alive");
   addEventListener("pagehide", () => held.forEach((key) => write(markOf(key), undefined)));
@@ -56,7 +56,7 @@ function announcePage(): string {
 }
 
 async function isAlive(name: string): Promise<boolean> {
-  const isLocked = await navigator.locks?.request(name, { ifAvailable: true }, (lock) => !lock)
+  const isLocked = await locks()?.request(name, { ifAvailable: true }, (lock) => !lock)
     .catch(() => undefined);
   return isLocked ?? await new Promise((resolve) => {
     const channel = new BroadcastChannel(name);
@@ -69,6 +69,15 @@ async function isAlive(name: string): Promise<boolean> {
     channel.onmessage = ({ data }) => data === "alive" && answer(true);
     channel.postMessage("alive?");
   });
+}
+
+/** Web Locks, typed here because a program for Deno or Node may have no types of the DOM. */
+function locks(): Locks | undefined {
+  return (navigator as { locks?: Locks }).locks;
+}
+
+interface Locks {
+  request<T>(name: string, options: object, use: (lock: unknown) => T): Promise<Awaited<T>>;
 }
 
 function read(key: string): string | undefined {
