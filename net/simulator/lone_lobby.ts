@@ -112,12 +112,11 @@ export class LoneLobby {
     const outcome = this.outcomes.findLast(({ match }) => match === (old?.match ?? room.id));
     const ended = { refused: "ended", message: MATCH_OVER, retry: false, outcome } as const;
     if (follows && (!presence || newcomer)) return ended;
-    const isSeated = ({ player }: Entrant): boolean => this.#seats.seatOf(player.id) !== undefined;
+    if (newcomer && room.venue.isLocked) return refusedAs("locked");
     const party = [
       ...follows && this.#onlyWatches(asked) ? [] : asked,
       ...newcomer ? [newcomer] : [],
     ];
-    const unseated = party.filter((it) => !isSeated(it));
     const key = (): Uint8Array => new Uint8Array(KEY_BYTES).map(() => random.bits());
     const credentials = { session: random.bits() >>> 0, clientKey: key(), serverKey: key() };
     const grants = party.length > 0 ? this.#seats.giveAll(party) : [];
@@ -128,10 +127,9 @@ export class LoneLobby {
       joining.party = party;
       return { ticket, follows, outcome };
     }
-    for (const { player } of unseated) this.unseat(player.id, "left", "");
-    if (ticket !== "closed") {
-      return { refused: ticket, message: `The room is ${ticket}.`, retry: ticket === "full" };
-    }
+    // These grants have made the older ones void, so the room's word would no longer free the seats.
+    for (const { player } of grants ?? []) this.unseat(player.id, "left", "");
+    if (ticket !== "closed") return refusedAs(ticket);
     const isOver = room.closedFor !== "restarting" && room.closedFor !== "stopped";
     return isOver && old
       ? ended
@@ -233,4 +231,8 @@ export class LoneLobby {
       },
     };
   }
+}
+
+function refusedAs(code: "full" | "locked"): Answer {
+  return { refused: code, message: `The room is ${code}.`, retry: code === "full" };
 }
