@@ -167,6 +167,7 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
     this.excuseSilence(this.#lateness.excuse(nowMs), nowMs);
     if (nowMs - uplink.heardMs <= SILENCE_MS) session.play(elapsedMs, nowMs, hasTime);
     else standing.silent(nowMs);
+    this.#reviewSeats(session);
     // A listener may have left, or brought another ticket.
     if (this.closed || this.session !== session) return;
     if (this.isEnding) return void (this.wakeAtMs = nowMs + INQUIRY_POLL_MS);
@@ -213,10 +214,18 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
       this.wishes.forgetMatch();
     }
     party.place(seats, { keepsSeats: hasSeats, adopts: !session, newcomer });
+    party.vacated.clear();
     if (session && hasSeats && ticket.epoch === old.epoch) return session.timeline;
     session?.timeline.cancelPredictedEvents();
     party.restartTicks(1000 / ticket.config.tickRate);
     return new Timeline(this.createRunner(ticket), this.context);
+  }
+
+  #reviewSeats({ uplink: { documents }, timeline: { confirmed } }: ClientSession): void {
+    const { party, presence } = this, { serverTick } = confirmed;
+    if (party.members.length > 1) party.heedLock(confirmed.world);
+    if (!party.vacated.isDraining) return;
+    party.vacated.update({ serverTick, presence, isWishing: documents?.isWishing ?? false });
   }
 
   #handle(message: ServerMessage, session: ClientSession, nowMs: number): void {

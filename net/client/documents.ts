@@ -21,6 +21,11 @@ export class Documents {
     this.#wishes = wishes;
   }
 
+  /** Whether the room has yet to acknowledge the newest wishes. */
+  get isWishing(): boolean {
+    return this.#wishes.revision !== this.#revision || !this.#sender.isDelivered;
+  }
+
   /** Appends what the next datagram should carry. */
   addDue(to: ClientMessage[], roundTripMs: number, nowMs: number): void {
     const { revision } = this.#wishes;

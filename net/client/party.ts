@@ -1,7 +1,9 @@
 import type { Rules } from "../../engine/game/rules.ts";
+import type { Simulation } from "../../engine/game/simulation.ts";
 import { MAX_LOCAL_PLAYERS } from "../protocol/ticket.ts";
 import { type Company, Member, NO_SEAT } from "./member.ts";
 import type { PlayerOptions } from "./seated_player.ts";
+import { VacatedSeats } from "./vacated_seats.ts";
 
 export const PLAYER_OPTIONS = ["name", "team", "admission"] as const;
 
@@ -33,15 +35,18 @@ export class Party implements Company {
   members: readonly Member[];
   /** The newest tick that has been sampled. */
   newestTick = 0;
-  /** How often its players have changed their names. */
+  /** How often the names that its players wish for have changed. */
   renames = 0;
+  readonly vacated = new VacatedSeats();
   readonly #rules: Rules;
   readonly #leaveAll: () => Promise<void>;
   /** Those whom the server is thought to have, which includes one who has just left. */
   #enrolled: readonly Member[];
   #announced: readonly Member[];
   #errands: readonly OpenErrand[] = [];
-  #tickMs = 0;
+  #tickMs: number;
+  /** The first tick that was sampled after the last ticket, and so is sealed after its grant. */
+  #placedTick = Infinity;
   #isDisbanded = false;
   readonly #changed: () => void;
 
@@ -51,6 +56,7 @@ export class Party implements Company {
     client: { leave(): Promise<void>; changed(): void },
   ) {
     this.#rules = rules;
+    this.#tickMs = 1000 / rules.tickRate;
     this.#checkSize(players.length);
     this.members = this.#enrolled = this.#announced = players.map((options) =>
       new Member(rules, this, options)
@@ -61,8 +67,7 @@ export class Party implements Company {
 
   /** What to do next. Seats are given up first, since another player may be waiting for one. */
   get errand(): Errand | undefined {
-    const errands = this.#errands;
-    return errands.length === 0 ? undefined : errands.find(isDrop) ?? errands[0];
+    return this.#errands.find(isDrop) ?? (this.vacated.isDraining ? undefined : this.#errands[0]);
   }
 
   /** Resolves once the server has seated one more player. */
@@ -78,57 +83,52 @@ export class Party implements Company {
   drop(member: Member): Promise<void> {
     if (this.members.length === 1 && this.members[0] === member) return this.#leaveAll();
     if (member.hasLeft) return this.#errandOf(member)?.promise ?? Promise.resolve();
-    member.hasLeft = true;
-    const done = this.#open("drop", member);
+    const done = this.#dismiss(member);
     this.#gather();
     this.announce();
     return done;
   }
 
-  /** Ends an errand, if it is still open. */
+  /** Ends an errand, if it is still open. A seat is out of the party's hands even if a drop fails. */
   settle({ kind, member }: Errand, failure?: Error): void {
-    const errand = this.#errandOf(member);
-    if (errand?.kind !== kind) return;
-    this.#errands = this.#errands.filter((it) => it !== errand);
+    if (this.#errandOf(member)?.kind !== kind) return;
     if (kind === "drop") this.#strikeOff(member);
-    errand.settle(failure);
+    else this.#close(member, failure);
   }
 
   /** The players for a join as newcomers. Those who have left have no seat to give up any more. */
   enrol(): readonly Member[] {
-    for (const errand of this.#errands.filter(isDrop)) this.settle(errand);
+    for (const { member } of this.#errands.filter(isDrop)) this.#strikeOff(member);
     return this.members;
   }
 
   /** Gives out a ticket's seats. A player for whom it has none is out of the party. It tells no one. */
   place(seats: readonly number[], { keepsSeats, adopts, newcomer }: Placing): void {
-    const enrolled = newcomer ? [...this.#enrolled, newcomer] : [...this.#enrolled];
-    const isByNumber = keepsSeats || seats.length !== enrolled.length;
-    const staying = isByNumber ? enrolled.filter(({ seat }) => seats.includes(seat)) : [];
-    const free = seats.filter((seat) => !staying.some((it) => it.seat === seat));
-    // One that was asked for and never heard of comes before the newcomer's.
-    const unasked = newcomer ? free.splice(0, free.length - enrolled.length + staying.length) : [];
+    // A server that is too old for parties answers with the one seat that there was.
+    const newSeat = newcomer && seats.length > 1 ? seats.at(-1) : undefined;
+    const others = seats.filter((seat) => seat !== newSeat), enrolled = this.#enrolled;
+    const isByNumber = keepsSeats || others.length !== enrolled.length;
+    const staying = isByNumber ? enrolled.filter(({ seat }) => others.includes(seat)) : [];
+    const free = others.filter((seat) => !staying.some((it) => it.seat === seat));
     for (const member of enrolled) {
       if (!staying.includes(member)) this.#move(member, free.shift() ?? NO_SEAT);
     }
-    for (const seat of [...unasked, ...free]) {
-      const member = new Member(this.#rules, this, {});
-      this.#move(member, seat);
-      enrolled.push(member);
-      member.hasLeft = !adopts;
-      if (!adopts) this.#open("drop", member);
+    for (const seat of free) {
+      const member = this.#admit(new Member(this.#rules, this, {}), seat);
+      if (!adopts) this.#dismiss(member);
     }
-    this.#enrolled = enrolled;
+    if (newcomer) {
+      if (newSeat !== undefined) this.#admit(newcomer, newSeat);
+      this.#close(newcomer, newSeat === undefined ? unseatedError() : undefined);
+    }
+    this.#placedTick = Infinity;
     // A spectator is a party of one who has no seat.
-    const first = enrolled.find((it) => !it.hasLeft && it.seat !== NO_SEAT) ?? this.members[0];
-    for (const member of enrolled) {
-      if (member.seat !== NO_SEAT || member === first) continue;
-      this.#strikeOff(member);
-      this.settle({ kind: "drop", member });
+    const first = this.#enrolled.find((it) => !it.hasLeft && it.seat !== NO_SEAT) ??
+      this.members[0];
+    for (const member of this.#enrolled) {
+      if (member.seat === NO_SEAT && member !== first) this.#strikeOff(member);
     }
     this.#gather();
-    if (!newcomer) return;
-    this.settle({ kind: "add", member: newcomer }, newcomer.hasLeft ? unseatedError() : undefined);
   }
 
   /** Takes the seats that presence has for it. The server may take one and leave the others. */
@@ -140,6 +140,14 @@ export class Party implements Company {
     }
     this.#gather();
     this.announce();
+  }
+
+  /** Drops those whom the lock has caught on their way in. Presence may never have listed them. */
+  heedLock({ tick, phase, players, seating }: Simulation): void {
+    if (!seating.door?.isLocked || phase === "finished" || tick < this.#placedTick) return;
+    const outside = this.members.filter(({ seat }) => !players.at(seat));
+    // A session that has nobody inside is closed by the server.
+    if (outside.length < this.members.length) outside.forEach((member) => this.drop(member));
   }
 
   /** Tells the client if the members have changed. */
@@ -172,7 +180,9 @@ export class Party implements Company {
   sample(firstTick: number, lastTick: number, nowMs: number): void {
     const { members } = this;
     for (let i = 0; i < members.length; i++) members[i].inputs.sample(firstTick, lastTick, nowMs);
-    if (firstTick <= lastTick) this.newestTick = Math.max(this.newestTick, lastTick);
+    if (firstTick > lastTick) return;
+    this.newestTick = Math.max(this.newestTick, lastTick);
+    this.#placedTick = Math.min(this.#placedTick, this.newestTick);
   }
 
   /** The client is closed, so no errand will be run. */
@@ -184,21 +194,35 @@ export class Party implements Company {
   }
 
   #move(member: Member, seat: number): void {
-    const { inputs } = member, { newestTick } = this;
     member.seat = seat;
     member.isListed = false;
     member.commands.restart();
-    if (this.members.includes(member)) return;
-    // The server counts presses from the oldest input that it has, so one is taken before any press.
-    inputs.restart(this.#tickMs || 1000 / this.#rules.tickRate);
-    inputs.sample(newestTick, newestTick, 0);
-    member.countFromTick = newestTick + 1;
   }
 
+  #admit(member: Member, seat: number): Member {
+    const { inputs } = member, { newestTick } = this;
+    member.seat = seat;
+    member.countFromTick = newestTick + 1;
+    // The server counts presses from the oldest input that it has, so one is taken before any press.
+    inputs.restart(this.#tickMs);
+    inputs.sample(newestTick, newestTick, 0);
+    this.#enrolled = [...this.#enrolled, member];
+    return member;
+  }
+
+  #dismiss(member: Member): Promise<void> {
+    member.hasLeft = true;
+    return this.#open("drop", member);
+  }
+
+  /** The server no longer has this player. */
   #strikeOff(member: Member): void {
+    this.vacated.add(member.seat, this.newestTick);
+    if (member.wishedName !== undefined) this.renames++;
     member.hasLeft = true;
     member.seat = NO_SEAT;
     this.#enrolled = this.#enrolled.filter((it) => it !== member);
+    this.#close(member);
   }
 
   #gather(): void {
@@ -214,6 +238,11 @@ export class Party implements Company {
     });
     this.#errands = [...this.#errands, { kind, member, promise, settle }];
     return promise;
+  }
+
+  #close(member: Member, failure?: Error): void {
+    this.#errandOf(member)?.settle(failure);
+    this.#errands = this.#errands.filter((it) => it.member !== member);
   }
 
   #errandOf(member: Member): OpenErrand | undefined {

@@ -6,6 +6,8 @@ import type { Line } from "./line.ts";
 
 const OPEN_MS = 2000;
 const REPEAT_MS = 100, REPEATS = 6;
+/** A server of release 1 answers at once, but its lobby hears only after a tick and a report. */
+const REPORT_MS = 120;
 
 /** A goodbye by datagram, for a server whose lobby takes none or cannot be reached. */
 export class Farewell {
@@ -28,8 +30,14 @@ export class Farewell {
     });
   }
 
-  /** Repeats the goodbye until it is answered, which for a ticket that was never used it is not. */
+  /** Resolves once the seats are free, as far as it can tell. */
   async insist(grant: JoinGrant, openUplink: () => Uplink): Promise<void> {
+    await this.#repeat(grant, openUplink);
+    if (this.#isAnswered) await within(REPORT_MS + 1000 / grant.ticket.config.tickRate);
+  }
+
+  /** Repeats the goodbye until it is answered, which for a ticket that was never used it is not. */
+  async #repeat(grant: JoinGrant, openUplink: () => Uplink): Promise<void> {
     const line = this.#line, isUnused = grant.ticket.session !== this.#uplink?.ticket.session;
     if (this.#isAnswered) return;
     if (isUnused || line.isSevered) {

@@ -28,6 +28,8 @@ export class Joiner {
   asking: Promise<unknown> | undefined;
   grant: JoinGrant | undefined;
   token: string | undefined;
+  /** Whether a server has seated only the first of the players who came as newcomers. */
+  isShort = false;
   readonly #client: Applicant;
   readonly #options: ConnectOptions;
   #store: TabStore | undefined;
@@ -113,9 +115,7 @@ export class Joiner {
     signal: AbortSignal,
   ): Promise<JoinReply | NoAnswer> {
     return this.#track(async () => {
-      const request = await fields().catch((error): JoinRefusal =>
-        refusal("admission", `No admission could be had: ${error?.message ?? error}`)
-      );
+      const request = await orRefusal(fields(), signal);
       if ("refused" in request) return request;
       if (this.#client.closed) return refusal("ended", "The connection is closed.");
       const game = rulesOf(this.#client.game).identity, { presence = true } = this.#options;
@@ -125,6 +125,7 @@ export class Joiner {
       );
       if ("refused" in reply) return reply;
       this.grant = reply;
+      this.isShort = !request.resume && !!request.locals && !reply.ticket.seats;
       this.keep(reply.resume);
       return reply;
     });
@@ -149,4 +150,14 @@ export class Joiner {
 
 async function entrantOf({ entrant, options: { admission } }: Member): Promise<LocalJoin> {
   return { ...entrant, admission: typeof admission === "function" ? await admission() : admission };
+}
+
+/** The game's function for an admission may throw, or hang and so hold up every later request. */
+function orRefusal<T>(request: Promise<T>, signal: AbortSignal): Promise<T | JoinRefusal> {
+  const none = (cause: string): JoinRefusal =>
+    refusal("admission", `No admission could be had: ${cause}`);
+  return new Promise((resolve) => {
+    signal.addEventListener("abort", () => resolve({ ...none("it took too long."), retry: true }));
+    request.then(resolve, (error) => resolve(none(error?.message ?? error)));
+  });
 }

@@ -112,7 +112,8 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     // Nothing would be left running to deliver a delayed goodbye.
     line.straighten();
     joiner.retire();
-    const farewell = this.closed ? undefined : new Farewell(line, this.session?.uplink);
+    const isHungUp = this.closed && this.session;
+    const farewell = isHungUp ? undefined : new Farewell(line, this.session?.uplink);
     this.#departure = depart(joiner, async (isDone) => {
       const { grant } = joiner;
       this.#seeker.abort();

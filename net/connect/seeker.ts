@@ -11,8 +11,8 @@ import type { Transport } from "./transport.ts";
 /** How long a newcomer waits for a server that is full or busy, unless `retryForMs` says. */
 const RETRY_FOR_MS = 30_000;
 const ERRAND_TIMEOUT_MS = 3000, ERRAND_PAUSE_MS = 400;
-/** An answer may be lost after the seat was given, and asking again gives that same seat. */
-const ADD_TRIES = 3;
+/** An errand waits these out. If its answer was lost, asking again changes nothing more. */
+const PASSING = ["unreachable", "unavailable", "rate"];
 
 /** What a seeker works with. */
 export interface SeekerSetup {
@@ -35,7 +35,6 @@ export class Seeker {
   /** Aborts the request that is under way. */
   #trying: AbortController | undefined;
   #errandDueMs = 0;
-  #addTries = 0;
 
   constructor(client: Client, setup: SeekerSetup) {
     this.#client = client;
@@ -93,6 +92,7 @@ export class Seeker {
   async #try(signal: AbortSignal): Promise<void> {
     const client = this.#client, { joiner, retryForMs } = this.#setup;
     const reply = await joiner.join(signal), nowMs = performance.now();
+    if (joiner.isShort) return this.#turnDown();
     if (!("refused" in reply)) {
       this.#retries.granted(nowMs);
       return await this.#enter(reply, signal);
@@ -122,20 +122,11 @@ export class Seeker {
       client.party.settle(errand, refusalError("silent", "The new seat could not be reached."));
     } else if ("left" in reply) {
       client.party.settle(errand);
-    } else if (
-      kind === "drop"
-        ? reply.retry
-        : reply.refused === "unreachable" && ++this.#addTries < ADD_TRIES
-    ) {
+    } else if (PASSING.includes(reply.refused)) {
       this.#errandDueMs = performance.now() + ERRAND_PAUSE_MS;
-      return;
     } else {
-      client.party.settle(
-        errand,
-        kind === "add" ? refusalError(reply.refused, reply.message) : undefined,
-      );
+      client.party.settle(errand, refusalError(reply.refused, reply.message));
     }
-    if (kind === "add") this.#addTries = 0;
   }
 
   async #enter(grant: JoinGrant, signal: AbortSignal, newcomer?: Member): Promise<void> {
@@ -156,6 +147,14 @@ export class Seeker {
     this.problem = undefined;
     this.#setup.entering(grant);
     client.connect(grant.ticket, line.send, performance.now(), { ...grant, newcomer });
+  }
+
+  /** All are seated or none, so the one seat that an old server gives a party is handed back. */
+  #turnDown(): void {
+    const message = "The server is too old for several players on one connection. Update it.";
+    this.problem = { code: "protocol", message };
+    this.#giveUp();
+    this.#client.leave();
   }
 
   #giveUp(): void {

@@ -36,8 +36,9 @@ async function scene(game, options = {}) {
     proxy(intercept) {
       const options = { hostname: "127.0.0.1", port: 0, onListen() {} };
       const mock = stack.use(Deno.serve(options, async (request) => {
-        const { pathname } = new URL(request.url), body = await request.text();
-        return intercept(pathname, () => fetch(server.url + pathname, { method: "POST", body }));
+        const { pathname } = new URL(request.url), text = await request.text();
+        const pass = (body = text) => fetch(server.url + pathname, { method: "POST", body });
+        return intercept(pathname, pass, text);
       }));
       return `http://127.0.0.1:${mock.addr.port}`;
     },
@@ -143,6 +144,49 @@ Deno.test("a party grows and shrinks on one session, and a reload brings back wh
   client.disconnect();
   const reloaded = await the.seat({ resume });
   assertEquals([seatsOf(reloaded), reloaded.totals.seatsLost], [[1, 2], 0]);
+});
+
+Deno.test("a newcomer in a seat just left is not taken for its last holder on a slow link", async () => {
+  await using the = await scene(evening);
+  await Promise.all([0, 100, 250].map(async (ms) => {
+    const client = await the.seat({ room: `den${ms}`, locals: [{}], network: { delayMs: 150 } });
+    const leaver = client.players[1];
+    leaver.setName("Old");
+    leaver.sendCommand("hello");
+    leaver.setInput({ move: 1 });
+    await sleep(ms / 5);
+    await leaver.leave();
+    await sleep(ms / 2);
+    const newcomer = await client.addPlayer({ name: "New" });
+    newcomer.sendCommand("mark", { value: 1 });
+    const row = () => client.confirmed.state.rows.at(1);
+    await until("the mark", () => row()?.marks === 1 && namesOf(client)[1] === "New");
+    assertEquals([seatsOf(client), row().x], [[0, 1], 0]);
+  }));
+});
+
+Deno.test("adding a player waits for a lobby that is away, and not for ever for an admission", async () => {
+  await using the = await scene(evening);
+  let failures = 0;
+  const server = the.proxy((_, pass) =>
+    failures-- > 0 ? new Response("", { status: 502 }) : pass()
+  );
+  const client = await the.seat({ server });
+  const hanging = assertRejects(() => client.addPlayer({ admission: () => new Promise(() => {}) }));
+  failures = 4;
+  const adding = client.addPlayer();
+  assertEquals([(await hanging).cause.code, (await adding).seat], ["admission", 1]);
+});
+
+Deno.test("a party that a server too old for parties would split is refused whole", async () => {
+  await using the = await scene(pair);
+  await the.seat();
+  const server = the.proxy((path, pass, body) =>
+    tooOld(path, () => pass(JSON.stringify({ ...JSON.parse(body), locals: undefined })))
+  );
+  const party = the.join({ server, locals: [{}] });
+  assertEquals((await assertRejects(() => party.live())).cause.code, "protocol");
+  assertEquals((await the.seat({ server })).seat, 1);
 });
 
 Deno.test("the outcome reaches one who was cut off at the end, and one who reloads after it", async () => {

@@ -135,6 +135,36 @@ Deno.test("a player who cannot be added is refused with a code, and the rest pla
   assertEquals([await codeOf(late), room.world.players.size], ["ended", 3]);
 });
 
+Deno.test("a newcomer in a seat just left gets nothing that was meant for its last holder", async () => {
+  for (let lossMs = 0; lossMs <= 600; lossMs += 150) {
+    const room = gather([couch(2)], { tickRate: 20, network: { delayMs: 20 } });
+    const [client] = room.clients, [peer] = room.peers, leaver = client.players[1];
+    const endMs = room.nowMs + lossMs;
+    // Datagrams are lost for a while, and requests are not.
+    peer.tamperUp = (datagram) => room.nowMs < endMs ? undefined : datagram;
+    leaver.setName("Old");
+    room.run({ seconds: 0.06 });
+    leaver.leave();
+    const adding = client.addPlayer({ name: "New" });
+    room.run({ seconds: 2.5 });
+    assertEquals([(await adding).seat, namesOf(client)[1]], [1, "New"], `lost for ${lossMs} ms`);
+  }
+});
+
+Deno.test("a player whom the lock catches on the way in is out of the party, at any moment", () => {
+  for (let ms = 0; ms <= 300; ms += 30) {
+    const room = gather([{}, {}], { tickRate: 20, network: { delayMs: 30 } });
+    const [host, client] = room.clients;
+    client.addPlayer().catch(() => {});
+    room.run({ seconds: ms / 1000 });
+    room.cut(1, { seconds: 0.4 });
+    host.sendCommand("lock");
+    room.run({ seconds: 2 });
+    const inside = Array.from(room.world.players, ({ seat }) => seat).slice(1);
+    assertEquals(seatsOf(client), inside, `at ${ms} ms`);
+  }
+});
+
 Deno.test("a party that comes back too late is told, and each lost seat is counted", () => {
   const room = gather([{}, couch(2)], { tickRate: 10, room: { keepSeatMs: 3000 } });
   const client = room.clients[1], losses = heard(client, "seatLost");
