@@ -53,11 +53,18 @@ export function result(world: ArenaWorld): ArenaResult {
     const { wins, score } = world.state.tanks.at(seat)!;
     return { id, name, seat, wins, score };
   });
-  return { standings: standings.sort((a, b) => b.wins - a.wins || b.score - a.score) };
+  return { standings: standings.sort(byMerit) };
+}
+
+type Merit = Pick<ArenaResult["standings"][number], "seat" | "wins" | "score">;
+
+/** Orders standings. */
+export function byMerit(a: Merit, b: Merit): number {
+  return b.wins - a.wins || b.score - a.score;
 }
 
 /** The seat that heads the standings, or `null` for a draw. */
-export function matchWinner({ standings: [first, second] }: ArenaResult): number | null {
+export function matchWinner({ standings: [first, second] }: { standings: Merit[] }): number | null {
   const isLevel = first?.wins === second?.wins && first?.score === second?.score;
   return isLevel ? null : first.seat;
 }

@@ -43,7 +43,10 @@ const NEWS = {
   seatGivenUp: ["You gave up your seat to watch", "Play takes a free one."],
   seatLost: ["You have a new seat", "The old one was lost while you were cut off."],
   restarted: ["The server was restarted", "This is a new match."],
-  noSeat: ["There is no seat for another player", "The room may be full, or locked."],
+  noSeat: [
+    "There is no seat for another player",
+    "The room is full or locked, or your link admits no more.",
+  ],
   satOut: ["The next match began without you", "Play takes a free seat."],
 };
 
@@ -72,7 +75,8 @@ export function warningOf({ status, problem }: Connection): string | undefined {
 }
 
 function troubleOf(attempt: Attempt, visitor: Visitor, exits: Exits): Notice | undefined {
-  const { visit, connection: { status, closed, problem, progress, world, seat } } = attempt;
+  const { visit, connection: { status, closed, problem, progress, world, seat, outcome } } =
+    attempt;
   const { room, isWatching } = visit, details = problem?.message ?? closed?.detail;
   const act = (label: string, run: () => void): Action => ({ label, run });
   const tell = (title: string, text: string, ...actions: (Action | false | undefined)[]) => {
@@ -158,6 +162,11 @@ function troubleOf(attempt: Attempt, visitor: Visitor, exits: Exits): Notice | u
     case "forbidden":
       return tell("This game is not open to you", GET_A_LINK, back, !back && retry());
     case "finished":
+      // Only an admission for one match is told this before it has been in the room.
+      if (attempt.connection.room === undefined) {
+        const report = visitor.next || !outcome ? "" : `${reportOf(outcome)} `;
+        return tell("This link was for one match", `${report}${GET_A_LINK}`.trim(), back);
+      }
       return tell("The match is over", "", rejoin(isWatching ? "Watch again" : "Play again"), find);
     case "fault":
       return tell("The game broke down", "It was nothing that you did.", rejoin("Start again"));

@@ -108,7 +108,10 @@ export class Screen {
     const rows = rowsOf(scene, hud, live?.presence).map(this.#colored);
     if (live || world.phase !== "finished") return { hud, rows };
     // A replay has no final screen.
-    const headline = headlineOf(hud.winner, [...world.players], { seats: [], nameOf });
+    const headline = headlineOf(hud.winner, [...world.players], {
+      seats: [],
+      nameOf: (seat) => nameOf(seat) || "Someone",
+    });
     return { hud: { ...hud, banner: headline ?? hud.banner }, rows };
   }
 

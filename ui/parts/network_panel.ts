@@ -83,7 +83,7 @@ const MODES = {
 };
 
 const STYLE = `
-.tw-panel { display: grid; gap: 7px; align-content: start; padding: 12px 14px; background: #121825;
+.tw-panel { display: grid; gap: 6px; align-content: start; padding: 10px 14px; background: #121825;
   font-size: 13px; overflow-y: auto; grid-template-columns: minmax(0, 1fr) }
 .tw-panel figure { margin: 0 }
 .tw-panel figcaption { display: flex; gap: 6px; align-items: baseline }
@@ -100,7 +100,7 @@ const STYLE = `
 .tw-panel label span { width: 74px; white-space: nowrap }
 .tw-panel [type=range] { flex: 1; min-width: 0; margin: 0 }
 .tw-panel output { width: 62px; text-align: right; white-space: nowrap }
-.tw-panel > .tw-graphs { display: grid; gap: 5px 14px; margin-top: 3px;
+.tw-panel > .tw-graphs { display: grid; gap: 4px 14px; margin-top: 1px;
   grid-template-columns: repeat(auto-fit, minmax(min(200px, 100%), 1fr)) }`;
 
 /**

@@ -2,7 +2,7 @@
 import { type Hands, type Hud, openPage, type Score } from "../../../browser.ts";
 import { fx } from "../../../mod.ts";
 import arena from "../mod.ts";
-import { matchWinner, result } from "../rounds.ts";
+import { byMerit, matchWinner } from "../rounds.ts";
 import { drawArena } from "./draw.ts";
 import { Effects } from "./effects.ts";
 import { Sound } from "./sound.ts";
@@ -60,9 +60,11 @@ function aimOf({ pointer, aim, move }: Hands<"fire">, scene: ArenaScene): number
 function hud(scene: ArenaScene): Hud {
   const { world } = scene, { tanks, round, stage, clock } = world.state;
   if (world.phase === "finished") {
-    const final = result(world);
-    const scores = final.standings.map(({ seat, score, wins }) => scoreOf(seat, score, wins));
-    return { caption: "Final standings", scores, winner: matchWinner(final) };
+    // Not from the world's players, who may leave after the end.
+    const standings = Array.from(tanks, ({ index: seat, wins, score }) => ({ seat, wins, score }))
+      .sort(byMerit);
+    const scores = standings.map(({ seat, score, wins }) => scoreOf(seat, score, wins));
+    return { caption: "Final standings", scores, winner: matchWinner({ standings }) };
   }
   const ranked = [...tanks].sort((a, b) => b.kills - a.kills || b.wins - a.wins);
   return {

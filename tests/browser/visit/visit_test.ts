@@ -226,6 +226,12 @@ Deno.test("one who was alone in a public room plays again in a public room", () 
   }
 });
 
+Deno.test("a link for one match that is over says so, and offers nothing that cannot work", () => {
+  const tab = new Tab(new Server(), "?join=final", "Ann");
+  tab.connection.close("finished");
+  assertEquals([tab.notice.title, tab.notice.actions], ["This link was for one match", []]);
+});
+
 Deno.test("a code can be typed or pasted, and a name that no room can have is mended", () => {
   for (const text of [" k3 ", "http://a.example/?join=k3#x", "/?mode=a&room=k3", "?spectate=k3 "]) {
     assertEquals(roomIn(text), "k3");
