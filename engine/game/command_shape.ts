@@ -69,7 +69,7 @@ export function maxBits(shape: CommandShape): number {
     case "range":
       return bitsOfCount(shape.max - shape.min);
     case "oneOf":
-      return bitsOfCount(shape.choices.length - 1);
+      return Array.isArray(shape.choices) ? bitsOfCount(shape.choices.length - 1) : NaN;
     case "text":
       // Up to a whole byte, and a length.
       return 7 + 16 + 8 * count(shape.maxBytes);

@@ -1,6 +1,6 @@
 // What each kind of record holds. The frequent ones are packed, and the rare ones are JSON, to
 // which a later release can add members without a new format.
-import type { DeclaredCommands } from "../../engine/game/command_format.ts";
+import { CommandFormat, type DeclaredCommands } from "../../engine/game/command_format.ts";
 import { MAX_ID_BYTES, MAX_NAME_BYTES } from "../../engine/game/frame.ts";
 import type { InputField } from "../../engine/game/input.ts";
 import { type MatchConfig, MAX_TICK_RATE, MIN_TICK_RATE } from "../../engine/game/match_config.ts";
@@ -164,6 +164,8 @@ export function readJson<K extends keyof JsonRecords>(
   try {
     const value = JSON.parse(decodeText(payload));
     CHECKS[kind](new JsonObject(value, "it"));
+    // It throws on a shape that is none.
+    if (kind === "match") new CommandFormat(value.commands);
     return value;
   } catch {
     // Bad syntax is one more way not to have the shape.

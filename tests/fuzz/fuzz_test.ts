@@ -13,7 +13,15 @@ const REACHED: Record<TargetName, string[]> = {
   "tokens": ["forged", "signed: admitted", "signed: admission", "signed: resume"],
   "tickets": ["granted", "refused"],
   "session-files": ["read", "refused"],
-  "replay-files": ["refused", "failed on a tick", "described", "compared", "verified", "played"],
+  "replay-files": [
+    "refused",
+    "failed on a tick",
+    "described",
+    "compared",
+    "verified",
+    "adapted",
+    "played",
+  ],
 };
 
 for (const target of Object.keys(TARGETS) as TargetName[]) {
