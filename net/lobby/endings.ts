@@ -38,10 +38,9 @@ export class Endings {
     this.spend(match);
   }
 
-  /** Leaves a match that goes on elsewhere to the store: a deposed server's outcome counts for nothing. */
+  /** Forgets an outcome that the store would not take, and may have another for. */
   retract(match: string): void {
     this.#recent.delete(match);
-    this.#spent.delete(match);
   }
 
   /** Notes that a match has closed for good, so that no admission opens it again. */

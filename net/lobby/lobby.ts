@@ -131,6 +131,7 @@ export class Lobby {
       release: (match) => rooms.release(match),
       forgoRematches: () => rooms.all.forEach((placed) => rooms.tell(placed, "forgoRematch")),
       report: (result) => hooks.result(result),
+      retract: (match) => this.endings.retract(match),
     };
   }
 
@@ -214,8 +215,7 @@ export class Lobby {
   }
 
   #closed(match: string, reason: CloseReason): void {
-    if (reason === "restarting") this.endings.retract(match);
-    else this.endings.spend(match);
+    if (reason !== "restarting") this.endings.spend(match);
     this.#rooms.closed(match, reason);
   }
 

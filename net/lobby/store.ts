@@ -67,6 +67,8 @@ export interface StoreHost {
   release(match: string): Promise<void>;
   /** Has each of its rooms close with its match, for a stop that must wait for them. */
   forgoRematches?(): void;
+  /** The result that the store was given does not count: this server no longer has the match. */
+  retract?(match: string): void;
   /**
    * Hands a durable result to the operator's hook, again and again until the hook succeeds. False
    * if the server stopped first.

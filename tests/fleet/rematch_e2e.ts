@@ -27,7 +27,7 @@ async function playTwice(stack: AsyncDisposableStack, urls: string[], admit = (.
     return client;
   });
   const areIn = () =>
-    friends.every((it) => it.status === "live" && it.confirmed.players.count === 3);
+    friends.every((it) => it.status === "live" && [...it.confirmed.players].length === 3);
   await until("everyone", areIn);
   const [{ match }] = friends,
     seats = () => friends.map((it) => it.players.map(({ seat }) => seat));

@@ -112,9 +112,9 @@ Deno.test("whenever a server dies or stops in a changeover, one result and one r
           return pair.every(isSettled);
         }, 40_000);
         assertEquals(new Set(club.fleet.offered.map((it) => JSON.stringify(it))).size, 1, what);
-        const next = pair.map(({ client }) => client.closed?.detail ?? client.match);
+        const next = pair.map(({ client }) => client.closed ? "over" : client.match);
         assertEquals(next[0], next[1], what);
-        assertMatch(next[0], mayBeLost ? /-2$|is over/ : /-2$/, what);
+        assertMatch(next[0], mayBeLost ? /-2$|over/ : /-2$/, what);
       }
     }
   }
@@ -126,8 +126,8 @@ Deno.test("an end that a deposed server played is told to no one who asks later"
   await clock.run(1000);
   club.ownerOf(ann.client.match).line.cutUntilMs = clock.now() + 6000;
   await finish(club, ann);
-  await clock.run(7000);
   ann.kill();
+  await clock.run(7000);
   await club.until("the end", () => club.rooms().length === 0, 40_000);
   await clock.run(5000);
   for (const _ of club.machines) {

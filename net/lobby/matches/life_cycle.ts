@@ -187,6 +187,7 @@ export class LifeCycle {
     const outcome = await this.#store.commitResult(result)
       .finally(clock.after(STORE_PATIENCE_MS, late));
     if (outcome === "durable") match.unsaved = undefined;
+    if (!outcome) host.retract?.(match.id);
     this.#logUnsaved(match, outcome ? "the disk is full" : "this server no longer has the match");
     const isReported = outcome && await host.report(result);
     if (isReported && match.stage === "finished") match.stage = "reported";
