@@ -110,17 +110,15 @@ export class Venue {
     if (this.#board.isDue(nowMs)) this.#board.update(heading, this.afterplay, nowMs);
   }
 
-  #refusalOf({ grants = [], presence, returning, session }: Arrival): Refusal | undefined {
+  #refusalOf({ grants = [], presence }: Arrival): Refusal | undefined {
     const roster = this.#roster, world = this.#world;
     const held = grants.map(({ index }) => roster.personAt(index));
     if (world.isFinished && !(presence && world.rematch && !this.#isLast)) {
       if (this.afterplay?.isLate || held.length === 0 || !held.every(Boolean)) return "closed";
     }
-    const inside = held.filter((seat) => seat?.joined).length;
-    // A party that returns without one of its seats gets the others back. One whose session is
-    // still open has not been away, and brings a newcomer.
-    const isBack = returning && session === undefined && inside > 0;
-    if (this.isLocked && inside < held.length && !isBack) return "locked";
+    // A refusal costs a party all of its seats. So one that has a player inside is let through, and
+    // the others are turned away as they come.
+    if (this.isLocked && held.length > 0 && !held.some((seat) => seat?.joined)) return "locked";
     const { maxSpectators } = this.#room.options;
     return grants.length === 0 && roster.spectators >= maxSpectators ? "full" : undefined;
   }

@@ -112,9 +112,15 @@ Deno.test("a locked room turns away whoever is on the way in, and takes its own 
   assertEquals(late.closed.detail, "The room was locked before you got in.");
   assertEquals(room.told("lapsed").map(({ index }) => index), [1, 2]);
   assertEquals([await room.admit([3]), watcher.presence.isLocked], ["locked", true]);
-  for (const arrival of [{}, { returning: true, session: host.ticket.session }]) {
-    assertEquals(await room.admit([0, 4], arrival), "locked");
-  }
+  assertEquals(await room.admit([3, 4], { returning: true }), "locked");
+  await room.admit([0, 5], { returning: true, session: host.ticket.session });
+  host.seats.push(5);
+  await room.run(400);
+  assertEquals([idsOf(room), host.closed, room.told("lapsed").at(-1).index], [
+    ["p0"],
+    undefined,
+    5,
+  ]);
   (await room.join([0, 4], { returning: true })).say("unlock");
   await room.run(400);
   await room.join([3]);
