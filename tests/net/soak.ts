@@ -1,4 +1,4 @@
-// Random joins, parties, renames, leaves, outages, pauses, restarts and rematches, with every
+// Random joins, parties, renames, leaves, locks, outages, pauses, restarts and rematches, with every
 // promise checked throughout.
 // The suite runs a few matches, and `deno task soak` as many hours as it is asked for.
 import { assert, assertEquals, assertLessOrEqual } from "@std/assert";
@@ -14,6 +14,7 @@ import { allLive } from "./scene.ts";
 
 const SEATS = 6;
 const SPECTATORS = 2;
+const LOCK_SECONDS = 3;
 /** A command is its sender's number times this, plus its place among that sender's commands. */
 const PER_SENDER = 100_000;
 
@@ -25,13 +26,16 @@ const ledger = defineGame({
   rematch: { seconds: 2 },
   input: { move: input.axis(), tap: input.button() },
   state: {
-    rows: table(SEATS, { x: field.fixed, taps: field.int, command: field.int }),
+    rows: table(SEATS, { x: field.fixed, taps: field.int, command: field.int, idle: field.int }),
     disorder: field.int,
+    /** The most ticks in a row for which nobody played a lost seat. */
+    mostIdle: field.int,
+    unlockTick: field.int,
   },
-  commands: { finish: {} },
+  commands: { finish: {}, lock: {} },
   events: { tap: {} },
-  // A stand-in never taps, so every tap is a person's.
-  bot: ({ setInput, random }) => () => setInput({ move: random.int(-1, 1) }),
+  // A stand-in always moves and never taps, so every tap is a person's.
+  bot: ({ setInput, random }) => () => setInput({ move: 2 * random.int(0, 1) - 1 }),
   result: ({ tick }) => tick,
   step(world, frame) {
     const { rows } = world.state;
@@ -41,13 +45,19 @@ const ledger = defineGame({
     }
     for (const { seat, text, type } of frame.commands) {
       if (type === "finish") return world.finish();
+      if (type === "lock") world.state.unlockTick = world.tick + LOCK_SECONDS * world.tickRate;
+      if (type) continue;
       const row = rows.at(seat)!, command = Number(text);
       const isFirst = row.command === 0 || (command % PER_SENDER === 0 && command > row.command);
       if (!isFirst && command !== row.command + 1) world.state.disorder++;
       row.command = command;
     }
-    for (const { seat, input } of world.players) {
+    if (world.tick < world.state.unlockTick) world.room.lock();
+    else world.room.unlock();
+    for (const { seat, input, connected } of world.players) {
       const row = rows.at(seat)!;
+      row.idle = connected || input.move !== 0 ? 0 : row.idle + 1;
+      world.state.mostIdle = Math.max(world.state.mostIdle, row.idle);
       row.x = Math.imul(row.x, 3) + input.move | 0;
       for (let i = 0; i < input.tap.presses; i++) world.emit("tap", ++row.taps * SEATS + seat);
     }
@@ -70,6 +80,9 @@ export function soak(seed: number, seconds: number) {
 
 type LedgerPeer = Peer<typeof ledger.schema>;
 
+/** Whether a player may be on the way into a client's party. */
+const isBusy = ({ party }: LedgerPeer["client"]) => !!party.errand || party.vacated.isDraining;
+
 class Soak {
   readonly #random: Random;
   readonly #match: Simulator<typeof ledger.schema>;
@@ -79,6 +92,10 @@ class Soak {
   readonly #taps = new Map<LedgerPeer, number>();
   /** The name that each player last chose. */
   readonly #names = new WeakMap<SeatedPlayer, string>();
+  /** Who each player was in the world, at the first calm. */
+  readonly #ids = new WeakMap<SeatedPlayer, string>();
+  /** The clients that agree to no rematch. */
+  readonly #decliners = new WeakSet<object>();
   #senders = 0;
   #isStormy = true;
 
@@ -103,6 +120,7 @@ class Soak {
     });
     // This one keeps the room open: its troubles are all shorter than a seat is kept.
     this.#join(false);
+    this.#match.run({ seconds: 10, until: () => allLive(this.#match) });
   }
 
   get nowMs() {
@@ -123,33 +141,37 @@ class Soak {
       match.setNetwork(i, { delayMs: 10 });
       match.cut(i, { seconds: 0 });
       match.pause(i, { seconds: 0 });
-      if (match.clients[i].closed) this.#restart(i);
     });
+    match.run({ seconds: LOCK_SECONDS + 3 });
+    match.clients.forEach(({ closed }, i) => closed && this.#restart(i));
     match.run({ seconds: 12 });
     assert(allLive(match), `After the calm: ${match.clients.map(({ status }) => status)}.`);
     if (match.world.phase === "finished") this.#finishRematch();
     this.#checkSeats();
-    this.#checkTapsCountOnce();
+    this.#checkControls();
     this.#isStormy = true;
   }
 
   #trouble() {
     const match = this.#match, random = this.#random, i = random.int(0, match.peers.length - 1);
     const peer = match.peers[i], { client } = peer;
-    const players = match.peers.filter((each) => each.player).length;
+    const watchers = match.peers.filter(({ party }) => party!.length === 0).length;
     // One who is away still has a right to a seat, and each peer must find its own after the calm.
     const seats = match.peers.reduce((sum, { party, client }) => {
-      return sum + party!.length + (client.party.errand?.kind === "add" ? 1 : 0);
+      return sum + party!.length + (isBusy(client) ? 1 : 0);
     }, 0);
     const seconds = this.#pick([0.2, 1, 3, 12, 20, 70]) * (0.5 + random.float());
     const away = (act: () => void) => () => i > 0 && act();
     this.#pick([
       () => seats < SEATS && this.#join(false, random.int(0, Math.min(SEATS - seats - 1, 2))),
-      () => seats < SEATS && !client.party.errand && client.addPlayer().catch(() => {}),
+      () => seats < SEATS && !isBusy(client) && client.addPlayer().catch(() => {}),
       () => client.players.length > 1 && this.#pick(client.players).leave(),
+      () => client.players.length > 1 && !isBusy(client) && this.#swap(peer),
+      () => match.clients[0].sendCommand("lock", {}),
       () => this.#rename(this.#pick(client.players)),
       () => random.int(0, 1) > 0 && match.clients[0].sendCommand("finish", {}),
-      () => match.peers.length - players < SPECTATORS && this.#join(true),
+      () => watchers < SPECTATORS && this.#join(true),
+      away(() => watchers < SPECTATORS && this.#decliners.add(client)),
       () => match.setNetwork(i, i > 0 ? this.#network() : "mobile"),
       () => peer.moveTo(`${random.bits()}`),
       () => peer.client.configure(this.#options()),
@@ -219,7 +241,7 @@ class Soak {
         checkedTick = confirmed!.tick;
         assertEquals(confirmed!.hash(), this.#hashes.get(`${match} ${epoch} ${checkedTick}`));
       }
-      if (client.outcome) client.wantRematch();
+      if (client.outcome) client.wantRematch(!this.#decliners.has(client));
       if (!this.#isStormy) return;
       for (const player of client.players) {
         const roll = random.int(0, 199);
@@ -241,8 +263,17 @@ class Soak {
   }
 
   #rename(player: SeatedPlayer) {
-    this.#names.set(player, `Name ${this.#random.int(0, 999)}`);
+    this.#names.set(player, `${this.#ids.get(player) ?? ""}/${this.#random.int(0, 999)}`);
     player.setName(this.#names.get(player)!);
+  }
+
+  /** One player makes way for another, while a wish may still be on its way. */
+  #swap({ client }: LedgerPeer) {
+    const leaver = this.#pick(client.players);
+    this.#rename(leaver);
+    this.#match.run({ seconds: 0.1 });
+    if (client.players.length > 1) leaver.leave();
+    client.addPlayer().catch(() => {});
   }
 
   /** The calm may have found a match that had just ended. */
@@ -255,6 +286,7 @@ class Soak {
     const { world, room, peers, clients, counters } = this.#match;
     assertEquals([world.state.disorder, counters.desyncs, room.closedFor], [0, 0, undefined]);
     assertEquals(clients.filter(({ totals }) => totals.desyncs > 0).length, 0);
+    assertLessOrEqual(world.state.mostIdle, world.tickRate, "A lost seat had no stand-in");
     assertEquals(counters.violations, 0, "An honest client was blamed");
     assertLessOrEqual(room.roster.sessions.size, 4 * SEATS + 16);
     for (const peer of peers) {
@@ -264,12 +296,19 @@ class Soak {
     }
   }
 
-  /** The clients' players are the world's connected ones, and everyone sees their names. */
+  /** The clients' players are the world's connected ones, each still who they were, by their name. */
   #checkSeats() {
     const { world, clients } = this.#match;
     const players = clients.flatMap(({ players }) => players).filter(({ seat }) => seat >= 0);
     const connected = [...world.players].filter((it) => it.connected).map(({ seat }) => seat);
     assertEquals(players.map(({ seat }) => seat).sort(), connected);
+    for (const player of players) {
+      const { id } = world.players.at(player.seat)!;
+      const { name } = clients[0].presence!.people.find(({ seat }) => seat === player.seat)!;
+      assertEquals(id, this.#ids.get(player) ?? id, "Two players have changed places");
+      assertEquals(name.match(/(.+)\//)?.[1] ?? id, id, "A player has another's name");
+      this.#ids.set(player, id);
+    }
     for (const player of players.filter((it) => this.#names.has(it))) {
       const seen = clients.map((it) =>
         it.presence!.people.find(({ seat }) => seat === player.seat)
@@ -278,16 +317,18 @@ class Soak {
     }
   }
 
-  #checkTapsCountOnce() {
-    const match = this.#match,
-      seated = match.peers.filter(({ client }) => client.seat !== undefined);
-    const taps = () =>
-      seated.flatMap(({ client }) => client.players)
-        .map(({ seat }) => match.world.state.rows.at(seat)!.taps);
+  /** Each tap counts once, and no stand-in still has a hand on a seat. */
+  #checkControls() {
+    const match = this.#match;
+    const seated = match.peers.filter(({ client }) => client.seat !== undefined);
+    const players = seated.flatMap(({ client }) => client.players);
+    const taps = () => players.map(({ seat }) => match.world.state.rows.at(seat)!.taps);
     const before = taps();
     for (const peer of seated) for (const player of peer.client.players) this.#tap(peer, player);
+    for (const player of players) player.setInput({ move: 0 });
     match.run({ seconds: 3 });
     assertEquals(taps(), before.map((count) => count + 1));
+    assertEquals(players.filter(({ seat }) => match.world.players.at(seat)!.input.move), []);
   }
 
   #network(): Network {
