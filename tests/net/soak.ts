@@ -236,7 +236,8 @@ class Soak {
     client.on("match", ({ follows }) => assert(told.has(follows), `${follows} had no outcome.`));
     peer.drive = () => {
       const { confirmed, status } = client;
-      if (status === "live" && confirmed!.tick !== checkedTick) {
+      // No room steps to tick 0, so there is no hash of it.
+      if (status === "live" && confirmed!.tick > 0 && confirmed!.tick !== checkedTick) {
         const { match, epoch } = peer.ticket!;
         checkedTick = confirmed!.tick;
         assertEquals(confirmed!.hash(), this.#hashes.get(`${match} ${epoch} ${checkedTick}`));
