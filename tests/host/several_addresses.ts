@@ -26,7 +26,9 @@ async function asked() {
     // The server lists its addresses at most once a second.
     await new Promise((go) => setTimeout(go, 1100));
     for (const hostname of others) {
-      const granted = await grant({ url: `http://127.0.0.1:${server.port}` });
+      // Whoever names no room waits at the door, so that a first datagram has no answer.
+      const room = `room-${pairs.length}`;
+      const granted = await grant({ url: `http://127.0.0.1:${server.port}` }, { room });
       await using rogue = new Rogue(granted);
       const socket = Deno.listenDatagram({ transport: "udp", hostname: own, port: 0 });
       await socket.send(rogue.encrypt(), { transport: "udp", hostname, port: granted.udp.port });
