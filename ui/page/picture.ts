@@ -36,7 +36,7 @@ export class Picture {
   readonly #source: Source;
   readonly #options: AnyOptions;
   readonly #list: Entities<Schema, unknown>;
-  #view: View<Schema, unknown>;
+  readonly #view: View<Schema, unknown>;
   /** The still world has a view of its own, which the source's rollbacks do not shake. */
   readonly #still = { world: undefined as World | undefined, previous: undefined, fraction: 1 };
   readonly #stillView: View<Schema, unknown>;
@@ -49,12 +49,6 @@ export class Picture {
     this.#area = options.area ?? guessArea();
     this.#view = new View(source, this.#list);
     this.#stillView = new View(this.#still, this.#list);
-    // Nothing of the last match may be drawn, or blended, into the next.
-    source.on("match", () => {
-      this.#view.close();
-      this.#view = new View(source, this.#list);
-      this.scene = undefined;
-    });
     source.on("event", (event) => {
       if (this.scene && !this.#still.world) options.onEvent?.(event, this.scene);
     });

@@ -1,6 +1,5 @@
 // Where a visitor is, as what, and under which name. It does no I/O: each change gives a new value.
-import { ROOM_NAME } from "../../net/protocol/join.ts";
-import { cleanName } from "../../net/protocol/names.ts";
+import { MAX_NAME_LENGTH, ROOM_NAME } from "../../net/protocol/join.ts";
 
 /** The state of one visit. It is plain data, which the page keeps with its address. */
 export interface Visit {
@@ -35,7 +34,7 @@ export function visitAt(search: string, defaults: VisitDefaults): Visit {
   const isWatching = query.has("spectate") || (defaults.spectate ?? false);
   const mustExist = invited || isWatching || defaults.create === false;
   const ifAbsent = room === undefined ? "other" : mustExist ? "error" : "meet";
-  const name = cleanName(query.get("name") ?? "", cleanName(defaults.name));
+  const name = (query.get("name")?.trim() || defaults.name).slice(0, MAX_NAME_LENGTH);
   return { room, isWatching, name, ifAbsent, tokenKey: `${room ?? ""} ${isWatching}`, moves: 0 };
 }
 

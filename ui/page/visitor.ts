@@ -160,7 +160,8 @@ export class Visitor {
     const hadSeat = old.seat !== undefined && !old.closed;
     if (visit.room !== this.visit.room) this.#hasInvited = false;
     old.leave();
-    this.news = hadSeat && visit.isWatching ? "seatGivenUp" : undefined;
+    // News is for one who is in a room, and outlasts the tries that it takes to get there.
+    if (old.room !== undefined) this.news = hadSeat && visit.isWatching ? "seatGivenUp" : undefined;
     this.next = this.#waitingSinceMs = undefined;
     this.connection = connection;
     this.#keep(visit);

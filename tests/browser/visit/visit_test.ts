@@ -226,6 +226,16 @@ Deno.test("one who was alone in a public room plays again in a public room", () 
   }
 });
 
+Deno.test("one who was alone hears of a restart, in whichever room that leads to", () => {
+  for (const search of ["", "?room=own"]) {
+    const server = new Server(), tab = new Tab(server, search, "Solo");
+    settle(server, [tab]);
+    server.close(server.rooms.get(tab.place.room), "stopped");
+    settle(server, [tab]);
+    assertEquals([tab.place.seat, tab.notice.title], [0, "The server was restarted"]);
+  }
+});
+
 Deno.test("a link for one match that is over says so, and offers nothing that cannot work", () => {
   const tab = new Tab(new Server(), "?join=final", "Ann");
   tab.connection.close("finished");
