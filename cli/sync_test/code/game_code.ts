@@ -9,7 +9,7 @@ import type { FunctionSite, PowerSite, Probes, Sites } from "./instrument.ts";
 import { parseModule } from "./syntax.ts";
 
 const SCRIPT = /^file:[^?#]*\.m?[jt]sx?($|[?#])/;
-const OUTSIDE_RULES = ["bot", "checkInput", "predictInput", "result"];
+const OUTSIDE_RULES = ["bot", "checkInput", "predictInput", "result", "settings"];
 /** Phrases that are kept, at most. */
 const MAX_PHRASES = 500;
 
