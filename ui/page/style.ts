@@ -82,7 +82,6 @@ const BESIDE_THE_PICTURE = `
 .tw-lobby p { color: #ffd98f; overflow-wrap: anywhere }
 .tw-sides { display: grid; gap: 10px; grid-template-columns: minmax(0, 1fr); min-height: 44px;
   overflow-y: auto; scrollbar-width: thin }
-.tw-sides:has(> :nth-child(3)) { grid-template-columns: repeat(auto-fit, minmax(112px, 1fr)) }
 .tw-sides header { min-height: 29px; margin-bottom: 4px; padding-bottom: 3px;
   border-bottom: 2px solid var(--team, #2d3850) }
 .tw-sides h3 { font-size: 1em; overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
