@@ -2,6 +2,12 @@
 import { outputOf } from "../docs/play_tutorial.ts";
 import { Process, ROOT } from "../support/processes.ts";
 
+const check = (path: string) => outputOf(new Process(Deno.execPath(), ["check", ROOT + path]));
+
 Deno.test("a page's types follow from its game and its entities", async () => {
-  await outputOf(new Process(Deno.execPath(), ["check", `${ROOT}tests/package/page_types.ts`]));
+  await check("tests/package/page_types.ts");
+});
+
+Deno.test("a room's types follow from its game", async () => {
+  await check("tests/engine/room_types.ts");
 });
