@@ -1,5 +1,6 @@
 import type { Schema } from "../../engine/game/contract.ts";
 import type { Client, Granted } from "../client/client.ts";
+import type { Member } from "../client/member.ts";
 import { type Errand, refusalError } from "../client/party.ts";
 import { ClientTotals } from "../client/stats.ts";
 import type { JoinRefusal, MatchOutcome } from "../protocol/join.ts";
@@ -72,6 +73,8 @@ export class Peer<T extends Schema = Schema> implements Joining {
   readonly #world: Surroundings;
   readonly #clockOffsetMs: number;
   readonly #socket: Uint8Array[] = [];
+  /** The client's players, in the order of `party`, until it has had a ticket. */
+  #asking: readonly Member[];
   #updateAtMs: number;
   #joinAtMs = -Infinity;
   /** The answer that is on its way. An errand's is asked for until it comes, and so is never lost. */
@@ -85,6 +88,7 @@ export class Peer<T extends Schema = Schema> implements Joining {
     seed: number,
   ) {
     this.client = client;
+    this.#asking = client.party.members;
     this.player = player;
     this.up = new LossyLink(network, seed);
     this.down = new LossyLink(network, ~seed);
@@ -118,6 +122,7 @@ export class Peer<T extends Schema = Schema> implements Joining {
   /** Replaces its process. The new one has the old one's resume token, and nothing else. */
   restart(client: Client<T>): void {
     this.client = client;
+    this.#asking = client.party.members;
     this.warm = new ClientTotals();
     this.#answer = undefined;
     this.#updateAtMs = this.#world.nowMs;
@@ -152,6 +157,7 @@ export class Peer<T extends Schema = Schema> implements Joining {
     } else if (nowMs >= this.#joinAtMs && client.needsTicket(this.localMs)) {
       this.#joinAtMs = nowMs + JOIN_RETRY_MS;
       if (isCut) return;
+      if (!this.ticket) this.#enrol();
       this.#world.requestTicket(
         this,
         (ticket, granted) => this.#expect(client, false, () => this.#connect(ticket, granted)),
@@ -164,6 +170,13 @@ export class Peer<T extends Schema = Schema> implements Joining {
       const outcome = this.#world.outcomes?.findLast(({ match }) => match === client.match);
       this.#expect(client, true, () => client.learn(outcome));
     }
+  }
+
+  /** A party that waits for its first seats asks for none for those who have left it. */
+  #enrol(): void {
+    const members = this.client.party.enrol();
+    this.party = this.party?.filter((_, i) => members.includes(this.#asking[i]));
+    this.#asking = members;
   }
 
   #expect(client: Client<T>, isSure: boolean, take: () => void): void {

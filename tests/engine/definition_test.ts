@@ -4,20 +4,10 @@ import { nearestName } from "../../engine/members.ts";
 import { connect, defineGame, field, fixed, input, OfflineMatch, whole } from "../../mod.ts";
 import { configure } from "../../net/host/server/config.ts";
 import { simulate } from "../../testing.ts";
+import { warningsOf } from "../support/warnings.ts";
 
 const BASE = { name: "base", version: 1, maxPlayers: 2, input: { go: input.button() }, step() {} };
 const plain = (changes = {}) => defineGame({ ...BASE, numbers: "plain", ...changes });
-
-function warningsOf(act) {
-  const { warn } = console, warnings = [];
-  console.warn = (message) => warnings.push(message);
-  try {
-    act();
-  } finally {
-    console.warn = warn;
-  }
-  return warnings;
-}
 
 Deno.test("a plain game reads its inputs, time and data in ordinary units", () => {
   const data = { price: 300, big: 1e12, tiny: 1e-9, list: [{ zero: -0 }] };

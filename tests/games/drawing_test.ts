@@ -4,6 +4,7 @@ import { defineGame, field, fixed, input, OfflineMatch, table, View } from "../.
 import { checkOptions } from "../../ui/page/check_options.ts";
 import { guessArea, guessEntities } from "../../ui/page/guesses.ts";
 import { describeState } from "../../ui/page/state_text.ts";
+import { warningsOf } from "../support/warnings.ts";
 
 const STYLES = { plain: (value) => value, fixed };
 
@@ -46,18 +47,6 @@ function entitiesOf(shown, list) {
   const view = new View(shown, list);
   view.update(0);
   return view.added;
-}
-
-/** What `run` writes to the console as warnings. */
-function warningsOf(run) {
-  const { warn } = console, warnings = [];
-  console.warn = (text) => warnings.push(text);
-  try {
-    run();
-  } finally {
-    console.warn = warn;
-  }
-  return warnings;
 }
 
 for (const numbers of Object.keys(STYLES)) {

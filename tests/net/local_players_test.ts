@@ -212,3 +212,16 @@ Deno.test("bots at a client play every seat, and are ready again when the game t
   wait(room, "ready", isReady, 1);
   for (const player of room.clients[1].players) assertGreater(rowOf(room.world, player).x, 0);
 });
+
+Deno.test("a party that waits for seats asks only for those who are still in it", () => {
+  for (const leaver of [0, 1, 2]) {
+    const room = gather([couch(4)]), names = ["A", "B", "C"];
+    const client = room.join({ name: "A", locals: [{ name: "B" }, { name: "C" }] });
+    room.run({ seconds: 2 });
+    assertEquals(seatsOf(client), [-1, -1, -1]);
+    client.players[leaver].leave();
+    wait(room, "seats", () => client.status === "live" && client.presence?.people.length === 6);
+    assertEquals(seatsOf(client), [4, 5]);
+    assertEquals(namesOf(client).slice(4), names.toSpliced(leaver, 1));
+  }
+});

@@ -2,20 +2,10 @@ import { assert, assertEquals, assertThrows } from "@std/assert";
 import { physicsPart } from "../../engine/physics/part.ts";
 import { createPhysics, fixed } from "../../mod.ts";
 import { call, mapFractions, Twins } from "./styles.ts";
+import { warningsOf } from "../support/warnings.ts";
 
 const HERE = { x: 0, y: 0 }, BALL = { type: "circle", radius: 0.5 };
 const BOX = { type: "box", width: 1, height: 1 };
-
-function warningsOf(act) {
-  const { warn } = console, warnings = [];
-  console.warn = (message) => warnings.push(message);
-  try {
-    act();
-  } finally {
-    console.warn = warn;
-  }
-  return warnings;
-}
 
 Deno.test("an unknown member is refused in plain numbers, and warned of once in fixed point", () => {
   const twins = new Twins({ bodies: 64 });
