@@ -117,6 +117,8 @@ export interface RoomControls<T extends Schema = Schema> {
 /**
  * While `defineGame` still infers the settings, a returned `"roof"` would widen to a `string`, which
  * no `oneOf` takes. It does not where the expected type has a literal in it, whichever.
+ *
+ * @ignore
  */
 type Unwidened = Readonly<
   Record<string, "" | (string & NonNullable<unknown>) | number | boolean | undefined>

@@ -7,13 +7,12 @@ import { MAX_LOCAL_PLAYERS } from "../protocol/ticket.ts";
 import { isJwt, readJwt } from "./jwt.ts";
 import { isServerMade, MATCH_ID } from "./match_id.ts";
 import { MIN_SECRET_LENGTH, spellingsOf } from "./secret.ts";
+import { HOUSE_BOT_PREFIX } from "./shard/house_bots.ts";
 import { readToken, signToken, type TokenFailure } from "./signed_token.ts";
 
 export { MIN_SECRET_LENGTH };
 
-/** The ids of the server's own bots start with this, and no one else's may. */
-export const HOUSE_BOT_PREFIX = "tickwire:bot:";
-/** And those of guests with this. */
+/** The ids of guests start with this, and no one else's may. */
 export const GUEST_PREFIX = "tickwire:guest:";
 
 /** What a game's backend allows. */

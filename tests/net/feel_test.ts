@@ -87,16 +87,22 @@ Deno.test("the player's own input shows on the next tick, however long the link"
 });
 
 Deno.test("input delay trades delay for shallower rollbacks", () => {
-  const depths = ([0, 3, "auto"] as const).map((inputDelay) => {
+  const [undelayed, ...delayed] = ([0, 3, "auto"] as const).map((inputDelay) => {
     const match = scene({ network: "mobile", client: { inputDelay } }), [client] = match.clients;
+    // The depth varies with each loss, so the three are compared at the same moments.
+    const depths = Array.from({ length: 60 }, () => {
+      match.run({ seconds: 1 / 60 });
+      return client.world!.tick - client.confirmed!.tick;
+    });
     const startMs = match.nowMs;
     client.setInput({ move: 1 });
     match.run({ seconds: 1, until: () => client.world!.state.runners.at(0)!.x > 0 });
     const delayTicks = Math.floor((match.nowMs - startMs) * 0.06);
     assertEquals(delayTicks, inputDelay === 0 ? 0 : 3);
-    return client.world!.tick - client.confirmed!.tick;
+    return depths;
   });
-  assertEquals(depths, [depths[0], depths[0] - 3, depths[0] - 3]);
+  const shallower = undelayed.map((depth) => depth - 3);
+  assertEquals(delayed, [shallower, shallower]);
 });
 
 Deno.test("input delay that covers the lead leaves no rollback at all", () => {

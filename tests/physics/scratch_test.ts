@@ -11,7 +11,7 @@ const scribbler = new Scribbler(bindings), sample = api.createPhysics();
 const parts = Object.keys(sample).filter((key) => !key.startsWith("$") && key !== "numbers");
 for (const object of [sample, ...parts.map((key) => sample[key])]) scribbler.watchClassOf(object);
 for (const { name, get, set } of bindings) {
-  if (set && Object.values(api).includes(get())) {
+  if (set && typeof get() === "function" && Object.values(api).includes(get())) {
     set(api[get().name] = scribbler.watch(name, get()));
   }
 }

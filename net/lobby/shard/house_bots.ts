@@ -1,7 +1,9 @@
 import { LocalSeat } from "../../../engine/game/local_seat.ts";
 import type { Simulation } from "../../../engine/game/simulation.ts";
-import { HOUSE_BOT_PREFIX } from "../admission.ts";
 import type { TimeLimit } from "./time_limit.ts";
+
+/** The ids of the server's own bots start with this, and no one else's may. */
+export const HOUSE_BOT_PREFIX = "tickwire:bot:";
 
 /** Whether a player's id is that of one of the server's own bots. */
 export function isHouseBot(id: string): boolean {
