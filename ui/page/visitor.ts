@@ -33,7 +33,7 @@ export class Visitor {
   connection: Connection;
   /** The move that is under way, or that has failed and has not been dismissed. */
   next: Attempt | undefined;
-  /** Where to go once the finished match has closed. */
+  /** Where to go once the finished match has closed, or has offered a rematch. */
   afterwards: "play" | "watch" | undefined;
   news: News | undefined;
   readonly #around: Surroundings;
@@ -134,7 +134,7 @@ export class Visitor {
       this.go(moved(this.visit, {}));
       this.news = "restarted";
     }
-    if (this.afterwards && this.connection.closed) this.takeRole(this.afterwards);
+    this.#followWish();
     const { visit, connection } = this.next ?? this;
     if (connection.closed && connection.problem?.code === "absent") this.#findAbsent(visit, nowMs);
     else if (connection.closed || connection.room !== undefined) this.#waitingSinceMs = undefined;
@@ -186,6 +186,15 @@ export class Visitor {
     if (outcome) this.#seen = outcome.match;
     if (told && told.match !== this.#seen) this.news = told;
     this.#told = undefined;
+  }
+
+  /** A room offers its rematch a moment after the end, so a wish may have come before the offer. */
+  #followWish(): void {
+    const { afterwards, connection: { closed, presence, seat } } = this;
+    if (!afterwards || !(closed || presence?.rematch)) return;
+    this.afterwards = undefined;
+    if (afterwards === "play") this.playAgain();
+    else if (closed || seat !== undefined) this.takeRole("watch");
   }
 
   /** One who takes a seat between two matches would otherwise lose it as the next begins. */

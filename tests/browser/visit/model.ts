@@ -17,8 +17,9 @@ export class Server {
     this.hasRematch = hasRematch;
   }
 
-  /** Answers each join that is waiting, and closes the rooms that are empty. */
+  /** Offers rematches, answers each join that is waiting, and closes the rooms that are empty. */
   turn() {
+    for (const room of this.rooms.values()) room.offer = this.hasRematch && room.outcome;
     for (const it of this.connections) if (!it.closed && !it.place) this.#admit(it);
     for (const [name, room] of this.rooms) if (room.places.length === 0) this.rooms.delete(name);
   }
@@ -104,7 +105,7 @@ class Connection {
     const room = this.last?.room;
     return room && {
       people: room.places.map((it) => ({ isYou: it === this.last })),
-      rematch: room.outcome && this.server.hasRematch ? {} : undefined,
+      rematch: room.outcome && room.offer === room.outcome ? {} : undefined,
     };
   }
 

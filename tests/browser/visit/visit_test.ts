@@ -208,6 +208,25 @@ Deno.test("?room= opens its room, and an invitation or a spectator's link does n
   assertEquals(joinAt("?room=a", { room: "own", spectate: true }), ["a", true, undefined]);
 });
 
+Deno.test("a press at the final whistle counts, though the rematch is offered a moment later", () => {
+  for (const search of ["?join=a", "?spectate=a"]) {
+    for (const role of ["play", "watch"]) {
+      const server = new Server({ hasRematch: true }), host = new Tab(server, "?room=a", "Host");
+      const tab = new Tab(server, search, "Quick");
+      settle(server, [host, tab]);
+      server.finish(server.rooms.get("a"));
+      if (role === "play") tab.visitor.playAgain();
+      else tab.visitor.takeRole("watch");
+      settle(server, [host, tab]);
+      assertEquals(
+        [tab.place.seat, tab.connection.place.agrees, tab.visitor.afterwards],
+        role === "play" ? [1, true, undefined] : [undefined, undefined, undefined],
+        `${search}, ${role}`,
+      );
+    }
+  }
+});
+
 Deno.test("one who was alone in a public room plays again in a public room", () => {
   for (const hasInvited of [false, true]) {
     const server = new Server(),
