@@ -9,6 +9,7 @@ import type { Frozen } from "./commands.ts";
 import type { Data } from "./data.ts";
 import type { Frame } from "./frame.ts";
 import type { Controls } from "./input_schema.ts";
+import type { PartPlan } from "./part_plan.ts";
 import type { CommandData, CommandType, Part, Real, Schema, StateSpecs, Team } from "./schema.ts";
 import type { SettingValues } from "./settings.ts";
 
@@ -169,6 +170,10 @@ export interface Behaviour<T extends Schema = Schema> {
   readonly botsYield?: boolean;
   /** Capacities and gravity, for a game with rigid bodies. */
   readonly physics?: PhysicsOptions<Real<T>>;
+  /** What `navigation` makes, for a game with paths, crowds or fields of vision. */
+  readonly navigation?: PartPlan;
+  /** What `lagCompensation` makes, for a game that aims at bodies as a player saw them. */
+  readonly lagCompensation?: PartPlan;
   /** Builds tick 0. */
   setup?(world: World<T>): void;
   /** Whether the lobby may end, once all are ready: `true`, or else `false` or why not, for players. */

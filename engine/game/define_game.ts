@@ -6,6 +6,7 @@ import { checkDefinition, numbersOf } from "./definition.ts";
 import type { Data } from "./data.ts";
 import type { EventSpecs } from "./events.ts";
 import type { InputFields } from "./input_schema.ts";
+import { plansOf } from "./part_plan.ts";
 import type { RoomSpec } from "./schema.ts";
 import { Rules } from "./rules.ts";
 import type { SettingSpecs, SettingValues } from "./settings.ts";
@@ -104,7 +105,9 @@ export function defineGame<
     & Behaviour<NoInfer<Declared<I, S, E, O, D, L, M, C, R>>>,
 ): Game<Declared<I, S, E, O, D, L, M, C, R>> {
   const checked = checkDefinition(definition as never);
-  return new Rules(checked, [physicsPart(checked.physics, numbersOf(checked))]) as Game as Game<
-    Declared<I, S, E, O, D, L, M, C, R>
-  >;
+  const parts = [
+    physicsPart(checked.physics, numbersOf(checked)),
+    ...plansOf(checked).map((plan) => plan.create(checked)),
+  ];
+  return new Rules(checked, parts) as Game as Game<Declared<I, S, E, O, D, L, M, C, R>>;
 }

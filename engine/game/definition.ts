@@ -6,6 +6,7 @@ import type { CommandSpecs } from "./commands.ts";
 import type { Behaviour, RematchOptions, Schema } from "./contract.ts";
 import { MAX_TEAMS } from "./frame.ts";
 import { MAX_TICK_RATE, MIN_TICK_RATE } from "./match_config.ts";
+import { PART_MEMBERS, plansOf } from "./part_plan.ts";
 import type { RoomSpec } from "./schema.ts";
 
 /** Seats in a room, at most. */
@@ -18,7 +19,7 @@ export type Definition = Schema & Behaviour;
 const MEMBERS: readonly (keyof Definition)[] = [
   "name", "version", "maxPlayers", "minPlayers", "tickRate", "numbers", "input", "state", "events",
   "commands", "settings", "data", "level", "physics", "setup", "step", "result", "bot",
-  "checkInput", "predictInput", "room", "rematch", "botsYield", "canStart",
+  "checkInput", "predictInput", "room", "rematch", "botsYield", "canStart", ...PART_MEMBERS,
 ];
 const ROOM_MEMBERS = ["teams", "teamSize", "standIn"];
 const REMATCH_MEMBERS = ["seconds", "hostMaySet", "settings"];
@@ -28,10 +29,10 @@ const SETTING_MEMBERS = ["min", "max", "oneOf", "default"];
  * Whether an unknown member or option is an error for this game, and not only a warning: whether it
  * uses something that release 1, which ignored them, did not have.
  */
-export function isStrict(schema: Schema): boolean {
+export function isStrict(schema: Definition): boolean {
   const { numbers } = schema;
   return numbers === "plain" || numbers === "fixed" || Object.keys(commandsOf(schema)).length > 0 ||
-    roomOf(schema) !== undefined;
+    roomOf(schema) !== undefined || plansOf(schema).length > 0;
 }
 
 /** The style of a game's numbers. */
@@ -99,6 +100,11 @@ export function checkDefinition(definition: Definition): Definition {
     checkMembers(rematch as object, { of: "rematch", names: REMATCH_MEMBERS }, refuse);
   } else if (!isFlag(rematch)) {
     complain("A game's rematch is true, or an object such as { seconds: 20 }.", strict);
+  }
+  const planned = plansOf(definition).map(({ member }) => member);
+  for (const member of PART_MEMBERS) {
+    if (definition[member] === undefined || planned.includes(member)) continue;
+    complain(`A game's ${member} is made by the function, as in ${member}({ ... }).`, strict);
   }
   const unmet = needsOf(definition).find(([met]) => !met);
   if (unmet) throw new TypeError(`A game needs ${unmet[1]}.`);

@@ -28,6 +28,7 @@ import { DEFAULT_TICK_RATE } from "./match_config.ts";
 import type { RoomSpec } from "./schema.ts";
 import { layOutPlayers, type PlayerFields } from "./seating.ts";
 import { resolveSettings } from "./settings.ts";
+import type { Simulation } from "./simulation.ts";
 
 /** All that two parties must share to compute the same worlds. */
 export interface GameIdentity {
@@ -51,10 +52,12 @@ const headerFields = {
 /** The block's header. */
 export type HeaderFields = typeof headerFields;
 
+type GamePart = WorldPart<unknown, Simulation>;
+
 /** A part of a game's worlds, with its place in their blocks. */
 export interface PlacedPart {
   readonly name: string;
-  readonly attach: ReturnType<WorldPart["layOut"]>;
+  readonly attach: ReturnType<GamePart["layOut"]>;
 }
 
 /** A game, checked and laid out: all that the rest of Tickwire knows of it. */
@@ -87,7 +90,7 @@ export class Rules implements Game {
   readonly tables: ReadonlyMap<string, TableLayout>;
   readonly parts: readonly PlacedPart[];
 
-  constructor(definition: Definition, parts: readonly WorldPart[]) {
+  constructor(definition: Definition, parts: readonly GamePart[]) {
     const { name, version, maxPlayers, settings = {} } = definition;
     const layout = this.layout;
     this.name = name;
@@ -177,7 +180,7 @@ function layOutRecord<F extends Fields>(
 }
 
 /** A hash of all that a definition declares, which is all but its functions. */
-function checksumOf(rules: Rules, parts: readonly WorldPart[]): number {
+function checksumOf(rules: Rules, parts: readonly GamePart[]): number {
   const { schema, layout, data, numbers } = rules, commands = rules.input.commands.declared;
   const { input, state = {}, settings, minPlayers } = schema;
   const [firstPart, ...otherParts] = parts.map(({ options }) => options);

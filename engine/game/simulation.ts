@@ -77,7 +77,7 @@ export class Simulation implements World, FrameBase {
   /** Makes its parts anew over the block, with none of what they had worked out from it. */
   attachParts(): void {
     for (const { name, attach } of this.match.rules.parts) {
-      Reflect.set(this, name, attach(this.block, this.tickRate));
+      Reflect.set(this, name, attach(this.block, this.tickRate, this));
     }
   }
 
