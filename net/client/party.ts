@@ -35,6 +35,11 @@ export class Party implements Company {
   members: readonly Member[];
   /** The newest tick that has been sampled. */
   newestTick = 0;
+  /**
+   * The room's time, in ticks, at which the last update showed what is not predicted: tick T less
+   * a half is midway from world T - 1 to world T. `undefined` if all of the picture was predicted.
+   */
+  seenTick: number | undefined;
   /** How often the names that its players wish for have changed. */
   renames = 0;
   readonly vacated = new VacatedSeats();
