@@ -1,7 +1,10 @@
 import type { Command } from "../../engine/game/commands.ts";
 import type { FrameData } from "../../engine/game/frame.ts";
+import type { PlayerFields } from "../../engine/game/seating.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
+import type { Row } from "../../engine/state/table.ts";
 import type { SentCommand } from "./command_outbox.ts";
+import { HintStore } from "./hint_store.ts";
 import type { InputQueue } from "./input_queue.ts";
 import type { Party } from "./party.ts";
 
@@ -23,7 +26,10 @@ export class Predictor {
   leadTicks = 0;
   /** The tick of the last frame that it predicted. */
   tick = 0;
+  readonly hints: HintStore;
   readonly #frame: FrameData;
+  /** Each seat's input as of its newest hint that the prediction has passed. */
+  readonly #hinted: Int32Array;
   readonly #confirmed: Simulation;
   readonly #party: Party;
   /** By seat. One that is no local player's has no `inputs`. */
@@ -33,6 +39,8 @@ export class Predictor {
   constructor(confirmed: Simulation, party: Party) {
     const { rules } = confirmed.match;
     this.#frame = rules.createFrame();
+    this.#hinted = this.#frame.inputs.slice();
+    this.hints = new HintStore(rules.input);
     this.#confirmed = confirmed;
     this.#party = party;
     this.#seats = Array.from(
@@ -63,22 +71,18 @@ export class Predictor {
 
   /** The frame predicted for the next tick. It is overwritten by the one after. */
   next(): FrameData {
-    const world = this.#confirmed, frame = this.#frame, { input, schema } = world.match.rules;
+    const world = this.#confirmed, frame = this.#frame, { input } = world.match.rules;
     this.tick++;
-    const ticksAhead = this.tick - world.tick;
     for (const player of world.players) {
-      const { seat, missedTicks } = player, at = seat * input.size;
+      const { seat } = player, at = seat * input.size;
       const own = this.#seats[seat], sampled = own.inputs?.get(this.tick)?.words;
       input.hold(frame.inputs, at);
       if (sampled) {
         input.resolve(sampled, own.before ?? sampled, frame.inputs, at);
         frame.missed[seat] = 0;
         own.before = sampled;
-      } else if (this.#isReleased(missedTicks, ticksAhead)) {
-        input.release(frame.inputs, at);
-      } else if (schema.predictInput && !own.inputs) {
-        input.apply(schema.predictInput(player, ticksAhead, world), frame.inputs, at);
-      }
+      } else if (this.tick <= this.hints.newestTicks[seat]) this.#followHint(seat);
+      else this.#guess(player);
     }
     if (this.#hasCommands) this.#addCommands();
     return frame;
@@ -87,6 +91,42 @@ export class Predictor {
   /** Whether a command is of the kind that it predicts. Games count on text coming only once. */
   foresees({ seat, type }: Command): boolean {
     return this.#seats[seat].inputs !== undefined && type !== undefined;
+  }
+
+  /** A hint has not been through the game's `checkInput`, on which its `step` may count. */
+  #followHint(seat: number): void {
+    const frame = this.#frame, { size } = this.#confirmed.inputFormat;
+    copyInput(frame.inputs, this.#hinted, seat * size, size);
+    if (!this.hints.apply(seat, this.tick, frame.inputs)) return;
+    if (this.#accepts(seat)) {
+      frame.missed[seat] = 0;
+      copyInput(frame.inputs, this.#hinted, seat * size, size);
+    } else copyInput(this.#hinted, frame.inputs, seat * size, size);
+  }
+
+  #accepts(seat: number): boolean {
+    try {
+      return this.#confirmed.acceptsInput(seat, this.#frame);
+    } catch {
+      // It was asked of an older world than it will be. If it throws there too, the room says so.
+      return false;
+    }
+  }
+
+  /** Goes on from the last that is known of a player: a hint, or else the confirmed world. */
+  #guess(player: Row<PlayerFields>): void {
+    const world = this.#confirmed, { input, schema } = world.match.rules, { inputs } = this.#frame;
+    const { seat } = player, at = seat * input.size, hintedTick = this.hints.newestTicks[seat];
+    const isHinted = hintedTick > world.tick;
+    const ticksAhead = this.tick - (isHinted ? hintedTick : world.tick);
+    if (this.#isReleased(isHinted ? 0 : player.missedTicks, ticksAhead)) {
+      input.release(inputs, at);
+    } else if (schema.predictInput && !this.#seats[seat].inputs) {
+      const known = isHinted
+        ? Object.create(player, { input: { value: input.view(this.#hinted, at) } })
+        : player;
+      input.apply(schema.predictInput(known, ticksAhead, world), inputs, at);
+    }
   }
 
   /** One that has missed its tick may be in any frame now, so it is expected in the very next. */
@@ -109,4 +149,8 @@ export class Predictor {
     const isHoldSpent = missedTicks > 0 && missedTicks >= this.holdTicks;
     return isHoldSpent || missedTicks + overdueTicks > this.holdTicks;
   }
+}
+
+function copyInput(from: Int32Array, to: Int32Array, at: number, size: number): void {
+  for (let i = at; i < at + size; i++) to[i] = from[i];
 }

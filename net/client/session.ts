@@ -1,3 +1,4 @@
+import type { Hints } from "../protocol/server_messages.ts";
 import type { ClientContext } from "./context.ts";
 import { Playout } from "./playout.ts";
 import { Progress } from "./progress.ts";
@@ -64,6 +65,12 @@ export class ClientSession {
       this.#standing.heard("live");
     }
     playout.play(nowMs);
+  }
+
+  /** Only a prediction has a use for them. */
+  receiveHints({ bytes }: Hints): void {
+    const { prediction, confirmed } = this.timeline;
+    prediction?.predictor.hints.add(bytes, confirmed.serverTick);
   }
 
   /** Runs on every datagram too, so that a stall between two updates is timed exactly. */

@@ -67,6 +67,11 @@ export interface DesyncMessage {
   readonly differences: readonly Difference[];
 }
 
+/** Asks for hints, for `HINT_LEASE_MS`. Only a session whose ticket offers them may. */
+export interface HintRequest {
+  readonly type: "hintRequest";
+}
+
 /** A client's datagram holds an Input for each of its seats, and then any of the others. */
 export type ClientMessage =
   | Input
@@ -79,7 +84,8 @@ export type ClientMessage =
   | Challenge
   | Close
   | DocumentPart
-  | DocumentAck;
+  | DocumentAck
+  | HintRequest;
 
 /**
  * Says that a client takes States of up to `MAX_STATE_PARTS`. No State has this tick, so a server
@@ -117,6 +123,7 @@ const TYPES = [
   "seat",
   "document",
   "documentAck",
+  "hintRequest",
 ] as const;
 
 /** Appends a message. Whether the datagram has room for it is the caller's to check. */
@@ -251,6 +258,8 @@ function readMessage(reader: Reader, schema: InputFormat): ClientMessage {
       return readDocumentAck(reader);
     case "close":
       return readClose(reader);
+    case "hintRequest":
+      return { type };
   }
 }
 

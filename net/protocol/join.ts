@@ -318,6 +318,7 @@ function readTicket(ticket: JsonObject): Ticket {
     seat: ticket.ifHas("seat")?.integer("seat", 0, MAX_PLAYERS - 1),
     ...ticket.ifHas("seats") && { seats: ticket.integers("seats", 0, MAX_PLAYERS - 1) },
     ...ticket.ifHas("presence") && { presence: ticket.flag("presence") },
+    ...ticket.ifHas("hints") && { hints: ticket.flag("hints") },
     seatKept: ticket.ifHas("seatKept")?.flag("seatKept"),
     holdTicks: ticket.integer("holdTicks", 0, 2 ** 16),
     redundancy: ticket.is("redundancy", "auto")

@@ -96,8 +96,7 @@ export class Policy {
   }
 
   #chooseCopies(quality: LinkQuality, fall: number): void {
-    const { loss } = quality;
-    const burstiness = Math.min(Math.max(quality.burstiness, MIN_BURSTINESS), MAX_BURSTINESS);
+    const { loss } = quality, burstiness = burstinessOf(quality);
     const residualLoss = Math.max(loss * burstiness / 10, NEGLIGIBLE_LOSS);
     const awaited = extraCopies(loss, burstiness, residualLoss);
     const sent = this.#options.carries === "frames"
@@ -106,6 +105,15 @@ export class Policy {
     this.#awaitedCopies = Math.max(awaited, this.#awaitedCopies - fall);
     this.#sentCopies = Math.max(sent, this.#sentCopies - fall);
   }
+}
+
+/** How many datagrams in a row a message must go in, for only a share of `residualLoss` to be lost. */
+export function copiesToReach(quality: LinkQuality, residualLoss: number): number {
+  return 1 + Math.ceil(extraCopies(quality.loss, burstinessOf(quality), residualLoss));
+}
+
+function burstinessOf({ burstiness }: LinkQuality): number {
+  return Math.min(Math.max(burstiness, MIN_BURSTINESS), MAX_BURSTINESS);
 }
 
 /** The n for which loss·burstinessⁿ is `target`. */

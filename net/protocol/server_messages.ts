@@ -8,6 +8,7 @@ import {
   writeDocumentMessage,
 } from "./document.ts";
 import {
+  MAX_DATAGRAM_BYTES,
   MAX_FRAME_BYTES,
   MAX_STATE_PARTS,
   MAX_TICK,
@@ -50,6 +51,13 @@ export interface Challenge {
   readonly token: number;
 }
 
+/** Changes of other players' inputs on ticks that are not sealed yet, for a client that asks. */
+export interface Hints {
+  readonly type: "hints";
+  /** As `writeHint` codes them, end to end. */
+  readonly bytes: Uint8Array;
+}
+
 /** A server's datagram holds one or more of these. */
 export type ServerMessage =
   | Ack
@@ -58,7 +66,8 @@ export type ServerMessage =
   | Challenge
   | Close
   | DocumentPart
-  | DocumentAck;
+  | DocumentAck
+  | Hints;
 
 /** Their count has one byte. */
 export const MAX_FRAMES_PER_MESSAGE = 255;
@@ -66,7 +75,16 @@ export const MAX_FRAMES_PER_MESSAGE = 255;
 const MAX_INPUT_LEAD_TICKS = 1023;
 
 /** In the order of their codes on the wire. */
-const TYPES = ["ack", "frames", "state", "challenge", "close", "document", "documentAck"] as const;
+const TYPES = [
+  "ack",
+  "frames",
+  "state",
+  "challenge",
+  "close",
+  "document",
+  "documentAck",
+  "hints",
+] as const;
 
 /** Appends a message. Whether the datagram has room for it is the caller's to check. */
 export function writeServerMessage(writer: Writer, message: ServerMessage): void {
@@ -94,6 +112,8 @@ export function writeServerMessage(writer: Writer, message: ServerMessage): void
       return writeDocumentMessage(writer, message);
     case "close":
       return writeClose(writer, message);
+    case "hints":
+      return writer.bytes(message.bytes);
   }
 }
 
@@ -136,5 +156,7 @@ function readMessage(reader: Reader): ServerMessage {
       return readDocumentAck(reader);
     case "close":
       return readClose(reader);
+    case "hints":
+      return { type, bytes: reader.bytes(MAX_DATAGRAM_BYTES) };
   }
 }
