@@ -168,6 +168,8 @@ export interface Behaviour<T extends Schema = Schema> {
   readonly rematch?: boolean | RematchOptions<T>;
   /** Whether the server's own bots give up their seats to people, and fill them again. */
   readonly botsYield?: boolean;
+  /** With `false`, a room does not pass inputs on before their tick, so rollback guesses more. */
+  readonly hints?: boolean;
   /** Capacities and gravity, for a game with rigid bodies. */
   readonly physics?: PhysicsOptions<Real<T>>;
   /** What `navigation` makes, for a game with paths, crowds or fields of vision. */
@@ -184,13 +186,13 @@ export interface Behaviour<T extends Schema = Schema> {
   result?(world: World<T>): unknown;
   /** Makes a bot: a function that looks at each new tick of the world that its client shows. */
   bot?(controls: BotControls<T>): (world: World<T>) => void;
-  /** Runs where frames are made. A rejected input is missing, and on a server a violation. */
+  /** Runs on frames and on hints. A rejected input is missing, and on a server a violation. */
   checkInput?(
     input: Readonly<Values<T["input"], Real<T>>>,
     player: Player<T>,
     world: World<T>,
   ): boolean;
-  /** Guesses the fields of a remote player's input, `ticksAhead` of the confirmed `world`. */
+  /** Guesses a remote player's fields, `ticksAhead` of `player.input`, which is the newest known. */
   predictInput?(player: Player<T>, ticksAhead: number, world: World<T>): Controls<T["input"]>;
 }
 

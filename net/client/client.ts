@@ -237,6 +237,8 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
         return timeline.confirmed.acknowledge(message, nowMs);
       case "frames":
         return timeline.confirmed.addFrames(message);
+      case "hints":
+        return session.receiveHints(message);
       case "state":
         playout.receiveState(message, session.isLive, nowMs);
         if (timeline.hasWorld) this.shown = timeline;

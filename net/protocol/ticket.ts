@@ -17,6 +17,8 @@ export interface Ticket {
   readonly seats?: readonly number[];
   /** Set if the join asked for presence. Only then does either end use its messages. */
   readonly presence?: boolean;
+  /** Set if the room passes inputs on early. Only then may the client ask for hints. */
+  readonly hints?: boolean;
   /** For a player who was here before, whether the seat is the old one; else `undefined`. */
   readonly seatKept: boolean | undefined;
   /** How long the room repeats a missing input. */

@@ -1,18 +1,20 @@
 import { FrameRing } from "../protocol/frame_ring.ts";
 import { MAX_EXTRA_HISTORY_MS } from "../protocol/limits.ts";
 import { MAX_FRAMES_PER_MESSAGE } from "../protocol/server_messages.ts";
+import { HintBoard } from "./hint_board.ts";
 import type { RoomWorld } from "./room_world.ts";
 import { StateShelf } from "./state_shelf.ts";
 
 /** A Frames message's type, first tick and count, at most. */
 const FRAMES_HEADER_BYTES = 7;
 
-/** What a room has to send, coded once for all its clients: recent frames, and its world. */
+/** What a room has to send, coded once for all its clients: recent frames, hints, and its world. */
 export class History {
   readonly world: RoomWorld;
   /** The hash of the world. */
   hash: number;
   readonly states: StateShelf;
+  readonly hints: HintBoard | undefined;
   readonly #frames: FrameRing;
   /** The longest that a State has been on its way. Clients count on that many more frames. */
   #extraTicks = 0;
@@ -21,6 +23,7 @@ export class History {
     this.world = world;
     this.hash = world.hash();
     this.states = new StateShelf(world);
+    if (world.hasHints) this.hints = new HintBoard(world);
     this.#frames = new FrameRing(world.tickMs);
   }
 
@@ -32,6 +35,7 @@ export class History {
     this.#frames.set(world.tick, frame);
     this.hash = world.hash();
     states.advance();
+    this.hints?.sweep();
   }
 
   /** Whether the frame of `tick` is still held. */

@@ -15,6 +15,8 @@ export interface RoomWorld extends FrameTarget {
   readonly tickMs: number;
   readonly isInLobby: boolean;
   readonly isFinished: boolean;
+  /** Whether the game lets inputs be passed on before their tick. */
+  readonly hasHints: boolean;
   readonly settingSpecs: SettingSpecs;
   /** Set if the game lets its people stay for another match. */
   readonly rematch:
@@ -36,6 +38,7 @@ export class WholeWorld implements RoomWorld {
   readonly config: MatchConfig;
   readonly tickMs: number;
   readonly seating: Seating;
+  readonly hasHints: boolean;
   readonly settingSpecs: SettingSpecs;
   readonly rematch: RoomWorld["rematch"];
   readonly #world: Simulation;
@@ -44,6 +47,7 @@ export class WholeWorld implements RoomWorld {
     this.config = world.match.config;
     this.tickMs = world.match.tickMs;
     this.seating = world.seating;
+    this.hasHints = world.match.rules.schema.hints !== false;
     this.settingSpecs = world.match.rules.schema.settings ?? {};
     this.rematch = world.match.rules.rematch;
     this.#world = world;

@@ -63,6 +63,7 @@ export class Venue {
       ...credentials,
       ...grants.length > 1 && { seats: grants.map(({ index }) => index) },
       ...session.presence && presence && { presence },
+      ...grant && world.hasHints && { hints: true },
       session: session.id,
       match: this.#match,
       epoch,

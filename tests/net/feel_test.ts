@@ -155,7 +155,8 @@ Deno.test("each shot is predicted once and confirmed once, however often it is r
   }
   assertGreater(moved, 0);
   const others = notices.filter(({ key }) => key >> 16 !== 0);
-  assert(others.length > 0 && others.every(({ stage, first }) => stage === "confirmed" && first));
+  const firsts = others.filter(({ first }) => first).map(({ key }) => key);
+  assert(firsts.length > 0 && new Set(firsts).size === firsts.length);
 });
 
 Deno.test("a shot that the server never takes is cancelled", () => {
@@ -178,7 +179,8 @@ testBothModes("events that are met in a backlog are flagged", (client) => {
   match.run({ seconds: 5 });
   tap(match, 1);
   match.run({ seconds: 1 });
-  assertEquals(notices.map(({ catchingUp }) => catchingUp), [true, false]);
+  const confirmed = notices.filter(({ stage }) => stage === "confirmed");
+  assertEquals(confirmed.map(({ catchingUp }) => catchingUp), [true, false]);
 });
 
 Deno.test("a client tells its ping and its loss in each direction", () => {
