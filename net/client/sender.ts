@@ -4,6 +4,7 @@ import {
   type Input,
   LARGE_STATES,
 } from "../protocol/client_messages.ts";
+import { HINT_LEASE_MS } from "../protocol/hint_codec.ts";
 import { MAX_REDUNDANCY } from "../protocol/limits.ts";
 import type { Party } from "./party.ts";
 import type { TimeSync } from "./time_sync.ts";
@@ -22,6 +23,8 @@ const COMMAND_BATCH = 8;
  */
 const STARVED_MS = 500;
 const RECENT_MS = 300;
+/** Hints lapse only if five requests in a row are lost. */
+const HINT_REQUEST_MS = HINT_LEASE_MS / 5;
 
 /** Decides when the client sends a datagram, and what goes in it. */
 export class Sender {
@@ -34,6 +37,7 @@ export class Sender {
   #sentClockMs = 0;
   /** Each player's commands are first in turn, so that long ones cannot keep another's out. */
   #turn = 0;
+  #askedForHintsMs = -Infinity;
 
   constructor(party: Party) {
     this.#party = party;
@@ -98,6 +102,11 @@ export class Sender {
     if (this.#reportCopies > 0) {
       this.#reportCopies--;
       others.push(this.#report!);
+    }
+    const wantsHints = withInput && uplink.ticket.hints && timeline.prediction;
+    if (wantsHints && nowMs - this.#askedForHintsMs >= HINT_REQUEST_MS) {
+      this.#askedForHintsMs = nowMs;
+      others.push({ type: "hintRequest" });
     }
     const copies = withInput ? uplink.copiesToSend(this.#party.newestTick) : undefined;
     uplink.send(this.#inputs(timeline, copies, nowMs), others, dueMs, nowMs);

@@ -5,6 +5,7 @@ import { Policy } from "../protocol/policy.ts";
 import { Encryption, MAX_PLAIN_BYTES } from "../protocol/encryption.ts";
 import { type ServerMessage, writeServerMessage } from "../protocol/server_messages.ts";
 import { FrameDownload } from "./frame_download.ts";
+import type { HintFeed } from "./hint_feed.ts";
 import type { History } from "./history.ts";
 import { Pacer } from "./pacer.ts";
 import type { RoomOptions } from "./room_options.ts";
@@ -29,6 +30,8 @@ export class Downlink {
   readonly policy: Policy;
   /** The client has no use for the frames up to this tick. */
   ackTick = 0;
+  /** Set once the client has asked for hints. */
+  hints: HintFeed | undefined;
   readonly #link: Link;
   readonly #history: History;
   readonly #send: (written: Writer) => void;
@@ -72,7 +75,7 @@ export class Downlink {
     this.#states.acknowledge(ack);
   }
 
-  /** Sends the Ack, and the newest k frames that the client has not acknowledged. */
+  /** Sends the Ack, the newest k frames that the client has not acknowledged, and any hints. */
   sendTick(serverLastInputTick: number, dueMs: number): void {
     const { world: { tick, tickMs }, hash } = this.#history, sinceTicks = tick - this.#sentTick;
     this.#waitingSinceTick = this.#isWaiting ? Math.min(this.#waitingSinceTick, tick) : Infinity;
@@ -98,8 +101,11 @@ export class Downlink {
       if (frames.length > 0) {
         writeServerMessage(writer, { type: "frames", firstTick: newest + 1, frames });
       }
+      const isLast = newest < oldest || sent === MAX_DATAGRAMS_PER_SEND ||
+        !this.#history.has(newest);
+      if (isLast) this.#addHints(writer, dueMs);
       this.#send(writer);
-      if (newest < oldest || sent === MAX_DATAGRAMS_PER_SEND || !this.#history.has(newest)) return;
+      if (isLast) return;
       writer = this.#link.begin(dueMs);
     }
   }
@@ -134,6 +140,12 @@ export class Downlink {
   get #isWaiting(): boolean {
     if (this.#states.isAwaited) return true;
     return this.#frames.requests.length > 0 && this.#isBehind && this.#pacer.isNarrow;
+  }
+
+  #addHints(writer: Writer, nowMs: number): void {
+    const usedBytes = Encryption.datagramBytes(writer.length);
+    const hints = this.hints?.next(usedBytes, this.#link.outbound, nowMs);
+    if (hints) writeServerMessage(writer, hints);
   }
 
   #sendPaced(message: ServerMessage, nowMs: number): boolean {

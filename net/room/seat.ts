@@ -161,7 +161,7 @@ export class Seat implements Occupant {
   }
 
   receiveInput({ ready, newestTick, inputs }: Input): void {
-    const { tick, seating } = this.world, { counters } = this.#room;
+    const { tick, seating } = this.world, { counters, history } = this.#room;
     // Behind a door it is a request, since a flag would at once undo the game's `unready`.
     this.ready ||= ready && !seating.door;
     counters.inputRedundancySum += inputs.length;
@@ -169,7 +169,9 @@ export class Seat implements Occupant {
     for (let i = 0; i < inputs.length; i++) {
       const isCopy = inputs[i] === inputs[i - 1];
       if (!isCopy && !seating.inputFormat.inRange(inputs[i])) return this.violate("range");
-      const stored = this.#inputs.store(newestTick - inputs.length + 1 + i, inputs[i], tick);
+      const inputTick = newestTick - inputs.length + 1 + i;
+      const stored = this.#inputs.store(inputTick, inputs[i], tick);
+      if (stored === "stored" && this.joined) history.hints?.post(this.index, inputTick, inputs[i]);
       if (stored === "early") return this.violate("window");
       if (stored === "repeat") counters.repeatedInputs++;
     }

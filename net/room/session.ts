@@ -14,6 +14,7 @@ import { AddressCheck, type Path } from "./address_check.ts";
 import type { Arrival } from "./arrival.ts";
 import type { RoomContext } from "./context.ts";
 import { Downlink } from "./downlink.ts";
+import { HintFeed } from "./hint_feed.ts";
 import { Nameplate } from "./nameplate.ts";
 import { Party } from "./party.ts";
 import { PresenceChannel } from "./presence_channel.ts";
@@ -194,6 +195,8 @@ export class Session {
         // An overtaken request may be for the State that has just arrived.
         if (this.link.decryptedNewest) downlink.requestState(nowMs, message.mismatchTick);
         return seat?.receiveMismatch(message.mismatchTick);
+      case "hintRequest":
+        return this.#requestHints(nowMs);
       case "stateAck":
         return downlink.acknowledgeState(message);
       case "document":
@@ -206,6 +209,18 @@ export class Session {
         return this.#room.listener.desynced?.({ seat: seat.index, player, tick, differences });
       }
     }
+  }
+
+  #requestHints(nowMs: number): void {
+    const { hints } = this.#room.history;
+    if (!hints || this.spectator) return this.party.seats[0]?.violate("malformed");
+    (this.downlink.hints ??= new HintFeed(hints, (seat) => this.#mayBeHinted(seat))).renew(nowMs);
+  }
+
+  /** Whether its client may hear of a seat's inputs before their tick. Its own are no news. */
+  #mayBeHinted(index: number): boolean {
+    for (const seat of this.party.seats) if (seat.index === index) return false;
+    return true;
   }
 
   #checkAddress(path: Path, bytes: number, messages: ClientMessage[], nowMs: number): void {
