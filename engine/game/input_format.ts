@@ -1,5 +1,6 @@
 import { CommandFormat } from "./command_format.ts";
 import type { InputField } from "./input.ts";
+import type { LagInput } from "./input_lag.ts";
 
 /** The most bytes that one tick's inputs may take. The rest of a frame is for a command or a join. */
 export const MAX_INPUT_BYTES = 224;
@@ -9,6 +10,11 @@ const MAX_FIELDS = 32;
 const LEVEL = 0b0001;
 const PRESSES = 0b1110;
 const ONE_PRESS = 0b0010;
+
+/** The count of presses in a button's word. */
+export function pressesOf(word: number): number {
+  return word >> 1;
+}
 
 /** The words that an input field can have. */
 export type WordRange = Pick<InputField, "kind" | "min" | "max">;
@@ -28,6 +34,8 @@ export class InputFormat {
   readonly bits: readonly number[];
   /** What else a player can send. */
   readonly commands: CommandFormat;
+  /** In a game with lag compensation, what its last fields are for. */
+  readonly lag?: LagInput;
 
   /** Throws unless one tick's inputs of all `seats` fit a datagram. */
   constructor(

@@ -5,6 +5,7 @@ import { CommandFormat } from "./command_format.ts";
 import type { CommandSpecs } from "./commands.ts";
 import type { InputField } from "./input.ts";
 import { InputFormat } from "./input_format.ts";
+import type { LagInput } from "./input_lag.ts";
 
 /** A game's input fields, by name. */
 export type InputFields = Readonly<Record<string, InputField>>;
@@ -17,7 +18,9 @@ export type Controls<I extends InputFields = InputFields> = {
 /** A game's input fields: their words, and what those mean to `step` and to a player. */
 export class InputSchema extends InputFormat {
   declare readonly fields: readonly InputField[];
+  /** The game's own fields. Any that are hidden from it come after them. */
   readonly declared: InputFields;
+  override readonly lag: LagInput | undefined;
   readonly names: readonly string[];
   readonly #type: RowType<InputFields>;
 
@@ -26,13 +29,15 @@ export class InputSchema extends InputFormat {
     seats: number,
     numbers: Numbers = "fixed",
     commands: CommandSpecs = {},
+    lag?: LagInput,
   ) {
-    const names = Object.keys(fields);
+    const names = Object.keys(fields), hidden = lag?.fields ?? {};
     const untyped = names.find((name) => typeof fields[name]?.toWord !== "function");
     if (untyped) throw new TypeError(`input.${untyped} has no type. Give it one: input.button().`);
-    super(Object.values(fields), seats, CommandFormat.of(commands, numbers));
+    super(Object.values({ ...fields, ...hidden }), seats, CommandFormat.of(commands, numbers));
     this.declared = fields;
-    this.names = names;
+    this.lag = lag;
+    this.names = [...names, ...Object.keys(hidden)];
     this.#type = new RowType("input", fields, numbers);
   }
 
@@ -46,7 +51,8 @@ export class InputSchema extends InputFormat {
     for (const name in controls) {
       const i = this.names.indexOf(name);
       if (i < 0) {
-        throw new TypeError(`The game has no input "${name}". ${suggest(name, this.names)}`);
+        const hint = suggest(name, Object.keys(this.declared));
+        throw new TypeError(`The game has no input "${name}". ${hint}`);
       }
       if (controls[name] !== undefined) {
         this.set(i, this.fields[i].toWord(controls[name]), words, at);

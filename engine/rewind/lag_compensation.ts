@@ -1,0 +1,125 @@
+import type { Player } from "../game/contract.ts";
+import { MAX_TICK_RATE } from "../game/match_config.ts";
+import { PartPlan } from "../game/part_plan.ts";
+import type { Simulation } from "../game/simulation.ts";
+import type { Fixed } from "../math/fixed.ts";
+import { checkMembers } from "../members.ts";
+import { type BodyId, sceneOf } from "../physics/physics.ts";
+import { checkInteger } from "../physics/storage/validation.ts";
+import { LAG, lagInput, LEAD } from "./lag_input.ts";
+import { type HistoryLayout, layOutHistory, PoseHistory, slotsFor } from "./pose_history.ts";
+import { Rewind } from "./rewind.ts";
+import { type Predicted, RewoundBodies, type SeenBodies } from "./seen.ts";
+
+export type { SeenBodies };
+
+/** Rises with every change to lag compensation that alters a world's bits. */
+const VERSION = 1;
+const MAX_LIMIT_MS = 1000;
+
+/** What {@linkcode lagCompensation} takes. */
+export interface LagCompensationOptions {
+  /** How far back any player's picture may be taken, from 1 to 1,000. */
+  readonly limitMs: number;
+  /** The categories of the bodies to rewind: all by default. Others are hit where they are now. */
+  readonly mask?: number;
+}
+
+/** `world.lagCompensation`, in a game that asks for it. */
+export interface LagCompensation<N extends number = Fixed> {
+  /**
+   * The bodies as a player saw them on making this tick's input. In a game that predicts only a part
+   * of the world, `predicted` names what that player's client predicts, such as their own body.
+   */
+  seenBy(player: Pick<Player, "seat">, predicted?: Predicted): SeenBodies<N>;
+  /** Wipes a body's past, as on a respawn, so that no shot at where it was can hit it. */
+  forget(body: BodyId): void;
+}
+
+/**
+ * Lets `step` aim at bodies as each player saw them, so that a shot which hit on the screen counts.
+ *
+ * ```ts
+ * import { defineGame, input, lagCompensation, math } from "@tickwire/tickwire";
+ *
+ * export default defineGame({
+ *   name: "gallery",
+ *   version: 1,
+ *   maxPlayers: 4,
+ *   numbers: "plain",
+ *   input: { aim: input.angle(12), fire: input.button() },
+ *   physics: {},
+ *   lagCompensation: lagCompensation({ limitMs: 300 }),
+ *   step(world) {
+ *     for (const player of world.players) {
+ *       const { aim, fire } = player.input;
+ *       if (fire.presses === 0) continue;
+ *       const reach = { x: 50 * math.cos(aim), y: 50 * math.sin(aim) };
+ *       const hit = world.lagCompensation.seenBy(player).castRay({ x: 0, y: 0 }, reach);
+ *       if (hit) world.physics.bodies.destroy(hit.body);
+ *     }
+ *     world.physics.step();
+ *   },
+ * });
+ * ```
+ */
+export function lagCompensation(options: LagCompensationOptions): PartPlan {
+  checkMembers(options, { of: "the options of lagCompensation", names: ["limitMs", "mask"] }, true);
+  const limitMs = checkInteger("lagCompensation's limitMs", options?.limitMs, 1, MAX_LIMIT_MS);
+  const mask = checkInteger("lagCompensation's mask", options.mask ?? -1, -0x10000, 0xffff) &
+    0xffff;
+  return new PartPlan("lagCompensation", ({ physics }) => {
+    if (!physics) {
+      throw new TypeError("lagCompensation rewinds bodies. Add physics: {} to the definition.");
+    }
+    return {
+      name: "lagCompensation",
+      version: VERSION,
+      options: { limitMs, mask },
+      layOut(layout) {
+        const bodies = layout.regions.find(({ name }) => name === "physics.bodies")!.capacity;
+        const slots = slotsFor(limitMs, MAX_TICK_RATE);
+        const history = layOutHistory(layout, { slots, bodies, mask });
+        return (_block, _tickRate, world) => new Compensator(world, history, limitMs);
+      },
+      beforeStep: (world) => (world.lagCompensation as Compensator).record(),
+    };
+  }, lagInput(limitMs));
+}
+
+class Compensator implements LagCompensation {
+  readonly #world: Simulation;
+  readonly #limitMs: number;
+  readonly #history: PoseHistory;
+  readonly #rewind: Rewind;
+
+  constructor(world: Simulation, layout: HistoryLayout, limitMs: number) {
+    const scene = sceneOf(world.physics);
+    this.#world = world;
+    this.#limitMs = limitMs;
+    this.#history = new PoseHistory(scene, layout, slotsFor(limitMs, world.tickRate));
+    this.#rewind = new Rewind(scene, this.#history);
+  }
+
+  seenBy(player: Pick<Player, "seat">, predicted?: Predicted): SeenBodies {
+    const world = this.#world, { words } = world.block, seat = player?.seat;
+    if (!Number.isInteger(seat) || !world.players.at(seat)) {
+      throw new RangeError("seenBy takes one of world.players, who is still in the match.");
+    }
+    const end = world.inputAt(seat) + world.inputFormat.size;
+    // The room refuses a word beyond the limit, but a replay may come from anywhere.
+    const lagMs = Math.min(words[end + LAG], this.#limitMs);
+    const predictedLagMs = Math.max(lagMs - words[end + LEAD], 0);
+    return new RewoundBodies(world.physics, this.#rewind, { lagMs, predictedLagMs, predicted });
+  }
+
+  forget(body: BodyId): void {
+    sceneOf(this.#world.physics).bodies.find(body);
+    this.#history.forget(body);
+  }
+
+  /** Notes the world as the last tick left it, which is what a player with no lag has seen. */
+  record(): void {
+    this.#history.record();
+  }
+}
