@@ -80,6 +80,12 @@ export type { Gap } from "./net/record/recording.ts";
 export { type Playback, Replay } from "./net/record/replay.ts";
 export type { GameIdentity } from "./engine/game/rules.ts";
 
+export {
+  type LagCompensation,
+  lagCompensation,
+  type LagCompensationOptions,
+  type SeenBodies,
+} from "./engine/rewind/lag_compensation.ts";
 export type * from "./engine/physics/definitions.ts";
 export type * from "./engine/physics/joint_definitions.ts";
 export {

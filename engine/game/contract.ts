@@ -3,6 +3,7 @@ import type { Fixed, Ordinary, Zero } from "../math/fixed.ts";
 import type { Numbers } from "../math/numbers.ts";
 import type { Random } from "../math/random.ts";
 import type { Physics, PhysicsOptions } from "../physics/physics.ts";
+import type { LagCompensation } from "../rewind/lag_compensation.ts";
 import type { Field, Fields, Value, Values } from "../state/row.ts";
 import type { ReadonlyTable, Row, Table, TableSpec } from "../state/table.ts";
 import type { Frozen } from "./commands.ts";
@@ -76,6 +77,8 @@ export interface World<T extends Schema = Schema> {
   readonly random: Random<Real<T>>;
   /** The rigid bodies. `step` calls `physics.step()` when it wants them moved. */
   readonly physics: Physics<Real<T>>;
+  /** The bodies as each player saw them. It is there only if the definition has `lagCompensation`. */
+  readonly lagCompensation: LagCompensation<Real<T>>;
   /**
    * How many of this tick's events were left out, because a tick keeps only its first 256. In
    * `step` it counts those emitted so far, alike on every machine.

@@ -80,6 +80,11 @@ export class LocalPlay {
     occupant.standIn = isStoodInFor ? LocalSeat.standIn(this.world, seat) : undefined;
   }
 
+  /** Notes the time of the picture that the players' controls answer, or that they answer none. */
+  watch(seenTick: number | undefined): void {
+    for (const seat of this.#seats) seat?.watch({ seenTick, predictedTick: undefined });
+  }
+
   /** Lets the bots look at the world, and fills {@linkcode frame} for its next tick. */
   prepare(): FrameData {
     const seats = this.#seats;

@@ -5,6 +5,7 @@ import type { Bot } from "./contract.ts";
 import { READY } from "./door.ts";
 import type { PlayerIdentity } from "./frame.ts";
 import type { Occupant } from "./frame_maker.ts";
+import type { LagStamper, PictureTime } from "./input_lag.ts";
 import type { Controls } from "./input_schema.ts";
 import type { Simulation } from "./simulation.ts";
 
@@ -21,6 +22,7 @@ export class LocalSeat implements Occupant, BotHands {
   readonly #world: Simulation;
   readonly #words: Int32Array;
   readonly #wordsBefore: Int32Array;
+  readonly #stamper: LagStamper | undefined;
   #showBot: ((world: Simulation) => void) | undefined;
 
   constructor(world: Simulation, seat: number, player: PlayerIdentity) {
@@ -29,6 +31,7 @@ export class LocalSeat implements Occupant, BotHands {
     this.#world = world;
     this.#words = new Int32Array(world.inputFormat.size);
     this.#wordsBefore = new Int32Array(world.inputFormat.size);
+    this.#stamper = world.inputFormat.lag?.createStamper(world.inputFormat);
   }
 
   /** Hands the seat to a bot. It looks at the very world that frames are made for. */
@@ -60,13 +63,20 @@ export class LocalSeat implements Occupant, BotHands {
     this.#world.match.rules.input.apply(controls, this.#words, 0);
   }
 
+  /** Notes which picture the controls answer, for lag compensation. A bot sees none. */
+  watch(picture: PictureTime): void {
+    if (!this.#showBot) this.#stamper?.watch(this.#words, picture);
+  }
+
   sendCommand(textOrType: string, data?: unknown): boolean {
     const body = this.#world.inputFormat.commands.check(textOrType, data);
     return this.commands.length < MAX_PENDING_COMMANDS && this.commands.push({ body, tick: 0 }) > 0;
   }
 
-  takeInput(_tick: number, words: Int32Array, at: number): boolean {
-    const sampled = this.#words, before = this.#wordsBefore;
+  takeInput(tick: number, words: Int32Array, at: number): boolean {
+    const sampled = this.#stamper?.stamp(this.#words, tick, this.#world.match.tickMs) ??
+      this.#words;
+    const before = this.#wordsBefore;
     this.#world.inputFormat.resolve(sampled, before, words, at);
     for (let i = 0; i < sampled.length; i++) before[i] = sampled[i];
     return true;

@@ -1,5 +1,6 @@
 import type { WorldPart } from "../state/world_part.ts";
 import type { Definition } from "./definition.ts";
+import type { LagInput } from "./input_lag.ts";
 import type { Simulation } from "./simulation.ts";
 
 /** The members of a definition that each ask for a part, in the order in which they are laid out. */
@@ -16,8 +17,11 @@ export class PartPlan {
   readonly member: typeof PART_MEMBERS[number];
   /** Checks the options against the rest of the definition, and makes the part. */
   readonly create: (definition: Definition) => WorldPart<unknown, Simulation>;
+  /** The hidden fields that it adds to each input, if any. */
+  readonly lag: LagInput | undefined;
 
-  constructor(member: PartPlan["member"], create: PartPlan["create"]) {
+  constructor(member: PartPlan["member"], create: PartPlan["create"], lag?: LagInput) {
+    this.lag = lag;
     this.member = member;
     this.create = create;
   }

@@ -25,6 +25,7 @@ import { fidget } from "./fidget.ts";
 import { FrameData } from "./frame.ts";
 import { InputSchema } from "./input_schema.ts";
 import { DEFAULT_TICK_RATE } from "./match_config.ts";
+import { plansOf } from "./part_plan.ts";
 import type { RoomSpec } from "./schema.ts";
 import { layOutPlayers, type PlayerFields } from "./seating.ts";
 import { resolveSettings } from "./settings.ts";
@@ -58,6 +59,7 @@ type GamePart = WorldPart<unknown, Simulation>;
 export interface PlacedPart {
   readonly name: string;
   readonly attach: ReturnType<GamePart["layOut"]>;
+  readonly beforeStep?: GamePart["beforeStep"];
 }
 
 /** A game, checked and laid out: all that the rest of Tickwire knows of it. */
@@ -102,7 +104,8 @@ export class Rules implements Game {
     this.isStrict = isStrict(definition);
     const room = roomOf(definition);
     const commands = { ...commandsOf(definition), ...room && requestSpecs(room) };
-    this.input = new InputSchema(definition.input, maxPlayers, numbers, commands);
+    const lag = plansOf(definition).find((plan) => plan.lag)?.lag;
+    this.input = new InputSchema(definition.input, maxPlayers, numbers, commands, lag);
     this.rematch = rematchOf(definition);
     this.bot = definition.bot ?? ((controls) => fidget(this.input, controls));
     this.data = loadData(definition.data, numbers);
@@ -112,14 +115,14 @@ export class Rules implements Game {
     this.header = layOutRecord(layout, "world", headerFields);
     this.settings = layout.record("settings", Object.keys(settings));
     this.random = layout.record("random", Array.from({ length: RANDOM_WORDS }, (_, i) => `${i}`));
-    this.players = layOutPlayers(layout, maxPlayers, definition.input, {
+    this.players = layOutPlayers(layout, maxPlayers, { ...definition.input, ...lag?.fields }, {
       numbers,
       extra: room && standingFields(room),
     });
     this.door = room && { ...layOutRecord(layout, "room", DOOR_FIELDS), spec: room };
     this.state = new StateLayout(layout, definition.state ?? {}, numbers);
     this.tables = this.state.tables;
-    this.parts = parts.map((part) => ({ name: part.name, attach: part.layOut(layout) }));
+    this.parts = parts.map((part) => ({ ...part, attach: part.layOut(layout) }));
 
     const checksum = checksumOf(this, parts);
     this.identity = { name, version, simulation: simulationVersion(parts), checksum };

@@ -45,6 +45,7 @@ export class Simulation implements World, FrameBase {
   readonly random: Random;
   /** Each of the game's parts is a member, under its name. */
   declare readonly physics: World["physics"];
+  declare readonly lagCompensation: World["lagCompensation"];
   readonly #header: Values<HeaderFields>;
 
   /** Use `match.createWorld()`, which also brings it to tick 0. */
@@ -169,7 +170,10 @@ export class Simulation implements World, FrameBase {
     this.seating.advance(frame);
     const seen = this.seating.door?.advance(frame, this.phase === "playing") ?? frame;
     if (this.phase === "lobby" && this.#mayStart()) this.#header.phase = "playing";
-    if (this.phase !== "finished") this.match.rules.schema.step(this, seen);
+    if (this.phase === "finished") return;
+    const { parts, schema } = this.match.rules;
+    for (let i = 0; i < parts.length; i++) parts[i].beforeStep?.(this);
+    schema.step(this, seen);
   }
 
   /** What the game's `result` gives for this world. */

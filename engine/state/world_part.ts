@@ -14,4 +14,6 @@ export interface WorldPart<Api = unknown, World = unknown> {
    * its level, its state and the parts before this one, but is not yet at tick 0.
    */
   layOut(layout: Layout): (block: Block, tickRate: number, world: World) => Api;
+  /** Runs on each tick just before the game's `step`. */
+  beforeStep?(world: World): void;
 }

@@ -1,6 +1,7 @@
 import { driveBot } from "../../engine/game/bot_driver.ts";
 import type { World } from "../../engine/game/contract.ts";
 import { rulesOf } from "../../engine/game/rules.ts";
+import { Member } from "./member.ts";
 import type { Seated } from "./seated.ts";
 import type { SeatedPlayer } from "./seated_player.ts";
 
@@ -38,6 +39,9 @@ export function attachBot(client: Seated, seed: number, { rematch = false } = {}
           show: driveBot(rules.bot, { seat, hands: player, random }),
         };
         minds.set(player, mind);
+        if (player instanceof Member && player.inputs.stamper) {
+          player.inputs.stamper.seesWholeTicks = true;
+        }
       }
       mind.show(world);
     }

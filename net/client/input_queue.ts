@@ -1,3 +1,4 @@
+import type { LagStamper, PictureTime } from "../../engine/game/input_lag.ts";
 import type { Controls, InputSchema } from "../../engine/game/input_schema.ts";
 import { INPUT_WINDOW_MS } from "../protocol/limits.ts";
 import { TickRing } from "../protocol/tick_ring.ts";
@@ -16,12 +17,16 @@ export interface Sample {
 export class InputQueue {
   /** The newest tick that has been sampled. */
   newestTick = 0;
+  /** Set in a game with lag compensation. */
+  readonly stamper: LagStamper | undefined;
   readonly #schema: InputSchema;
   readonly #controls: Int32Array;
+  #tickMs = 0;
   #last: Int32Array;
   #samples = new TickRing<Sample>(0);
 
   constructor(schema: InputSchema) {
+    this.stamper = schema.lag?.createStamper(schema);
     this.#schema = schema;
     this.#controls = new Int32Array(schema.size);
     this.#last = this.#controls.slice();
@@ -34,6 +39,7 @@ export class InputQueue {
   /** Forgets every sample, for a match whose ticks are counted afresh. The controls stay. */
   restart(tickMs: number): void {
     this.newestTick = 0;
+    this.#tickMs = tickMs;
     this.#samples = new TickRing((INPUT_WINDOW_MS + MISSED_INPUT_MEMORY_MS) / tickMs);
   }
 
@@ -46,12 +52,12 @@ export class InputQueue {
     this.#last.forEach((word, i) => this.#controls[i] += word - held[i]);
   }
 
-  /** Samples the controls for each new tick from `firstTick` to `lastTick`. */
-  sample(firstTick: number, lastTick: number, nowMs: number): void {
+  /** Samples the controls for each new tick from `firstTick` to `lastTick`. They answer `picture`. */
+  sample(firstTick: number, lastTick: number, nowMs: number, picture?: PictureTime): void {
+    if (picture) this.stamper?.watch(this.#controls, picture);
     for (let tick = Math.max(firstTick, this.newestTick + 1); tick <= lastTick; tick++) {
-      if (this.#controls.some((word, i) => word !== this.#last[i])) {
-        this.#last = this.#controls.slice();
-      }
+      const input = this.stamper?.stamp(this.#controls, tick, this.#tickMs) ?? this.#controls;
+      if (input.some((word, i) => word !== this.#last[i])) this.#last = input.slice();
       const sample = this.#samples.recycle(tick, () => ({ words: this.#last, sampledMs: 0 }));
       sample.words = this.#last;
       sample.sampledMs = nowMs;

@@ -1,6 +1,7 @@
 // What a client tells the program around it.
 import type { Part, Real, Schema, World } from "../../engine/game/contract.ts";
 import type { GameEvent } from "../../engine/game/events.ts";
+import type { Frame } from "../../engine/game/frame.ts";
 import type { Difference } from "../../engine/state/diff.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import type { MatchOutcome } from "../protocol/join.ts";
@@ -46,6 +47,13 @@ export interface ClientNotices<T extends Schema = Schema> {
   seatLost: { readonly seat: number };
   /** A rollback changed the shown tick. Both worlds are valid only during the call. */
   rollback: { readonly before: World<T>; readonly after: World<T> };
+  /**
+   * A world took a frame: the confirmed one, or the predicted one, perhaps again. Both are valid only
+   * during the call. Ticks that a State skips are not told.
+   *
+   * @ignore
+   */
+  tick: { readonly world: World<T>; readonly frame: Frame; readonly isPredicted: boolean };
   /** The confirmed world took a tick whose input was sampled `delayMs` ago. */
   confirmation: { readonly tick: number; readonly delayMs: number };
   /** The confirmed world's hash differed from the server's on `tick`. A State will mend it. */

@@ -40,6 +40,8 @@ export class Party implements Company {
    * a half is midway from world T - 1 to world T. `undefined` if all of the picture was predicted.
    */
   seenTick: number | undefined;
+  /** The same for what is predicted. `undefined` if none of the picture was. */
+  predictedTick: number | undefined;
   /** How often the names that its players wish for have changed. */
   renames = 0;
   readonly vacated = new VacatedSeats();
@@ -184,7 +186,9 @@ export class Party implements Company {
   /** Samples everyone's controls for each new tick from `firstTick` to `lastTick`. */
   sample(firstTick: number, lastTick: number, nowMs: number): void {
     const { members } = this;
-    for (let i = 0; i < members.length; i++) members[i].inputs.sample(firstTick, lastTick, nowMs);
+    for (let i = 0; i < members.length; i++) {
+      members[i].inputs.sample(firstTick, lastTick, nowMs, this);
+    }
     if (firstTick > lastTick) return;
     this.newestTick = Math.max(this.newestTick, lastTick);
     this.#placedTick = Math.min(this.#placedTick, this.newestTick);

@@ -96,7 +96,7 @@ export class Playout {
     this.sync.jumpTo(this.#inputTargetMs(nowMs));
     this.#buffer.playheadMs = this.#playheadTargetMs(nowMs);
     this.#inputDelayMs = this.#wantedInputDelayMs();
-    party.seenTick = undefined;
+    party.seenTick = party.predictedTick = undefined;
     for (const { inputs } of party.members) inputs.dropPresses();
     const firstTick = this.#isPlayer ? this.#sampledTick() : timeline.confirmed.tick + 1;
     timeline.countFromTick = Math.min(timeline.countFromTick, firstTick);
@@ -149,6 +149,7 @@ export class Playout {
     }
     this.fraction = clamp(shownMs / tickMs - timeline.shownTick, 0, 1);
     this.#client.party.seenTick = prediction ? undefined : confirmed.tick - 1 + this.fraction;
+    this.#client.party.predictedTick = prediction && timeline.shownTick - 1 + this.fraction;
   }
 
   /** Takes a part of a State. */

@@ -5,7 +5,7 @@ import type { Team } from "../../engine/game/schema.ts";
 import type { Settings } from "../../engine/game/settings.ts";
 import type { MatchOutcome } from "../protocol/join.ts";
 import type { PresenceDocument } from "../protocol/presence.ts";
-import type { ClientContext, TickObserver } from "./context.ts";
+import type { ClientContext } from "./context.ts";
 import { Emitter } from "./emitter.ts";
 import { NO_SEAT } from "./member.ts";
 import type { ClientNotices, ClientStatus, Closed } from "./notices.ts";
@@ -48,7 +48,6 @@ export abstract class SeatedBase<T extends Schema> {
       notices,
       options: resolveOptions(options),
       unsoundStates: 0,
-      observer: undefined,
     };
     this.standing = new Standing(this.context);
     this.wishes = new WishList(rulesOf(game), party);
@@ -138,11 +137,6 @@ export abstract class SeatedBase<T extends Schema> {
     listener: (notice: ClientNotices<T>[K]) => void,
   ): () => void {
     return this.context.notices.on(name, listener as never);
-  }
-
-  /** Sets the one observer of its ticks, or with `undefined` removes it. It outlasts reconnects. */
-  observe(observer: TickObserver | undefined): void {
-    this.context.observer = observer;
   }
 
   configure(changes: Partial<ClientOptions>): void {

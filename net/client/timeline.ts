@@ -1,3 +1,4 @@
+import type { Frame } from "../../engine/game/frame.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import type { StatePart } from "../protocol/server_messages.ts";
 import { clamp } from "./clamp.ts";
@@ -94,7 +95,7 @@ export class Timeline {
       if (keepsPrevious && confirmed.tick + 1 === lastTick) this.previous.copyFrom(runner.world);
       if (!confirmed.step()) return;
       prediction?.confirm(runner.frame);
-      this.#client.observer?.confirmed(runner.world, runner.frame);
+      this.#tell(runner.world, runner.frame, false);
       if (this.#countNewTicks()) this.#announce(nowMs, catchingUp);
       this.#concludeIfOver(true);
       if (hasTime?.() === false) return;
@@ -104,6 +105,11 @@ export class Timeline {
   /** Cancels every event that is only predicted: no frame of this timeline will confirm it. */
   cancelPredictedEvents(): void {
     this.#events.expire(Infinity, this.confirmed.world.tickRate, true);
+  }
+
+  #tell(world: Simulation, frame: Frame, isPredicted: boolean): void {
+    const { notices } = this.#client;
+    if (notices.has("tick")) notices.emit("tick", { world, frame, isPredicted });
   }
 
   /** Tells the listeners of the tick that was just confirmed. */
@@ -145,7 +151,7 @@ export class Timeline {
     const predictor = new Predictor(world, client.party);
     return new Prediction(world, this.previous, predictor, {
       stepped: (predicted, frame) => {
-        client.observer?.predicted(predicted, frame);
+        this.#tell(predicted, frame, true);
         if (notices.has("event")) this.#events.predicted(predicted);
       },
       threw: (error, tick) => notices.emit("fault", { error, tick }),

@@ -65,8 +65,20 @@ export class InputBuffer {
     this.#read(this.#slotOf(tick), sampled);
     this.#read(isStale ? this.#slotOf(this.#oldestFresh(tick)) : this.#appliedAt, before);
     this.#format.resolve(sampled, before, words, at);
+    const missedTicks = tick - 1 - this.#words[this.#appliedAt];
     this.#write(this.#appliedAt, tick, sampled);
+    if (missedTicks > 0 && this.#format.lag) this.#backdate(tick, missedTicks, words, at);
     return true;
+  }
+
+  /** A tap that comes late is still aimed at what the player saw on making it. */
+  #backdate(tick: number, missedTicks: number, words: Int32Array, at: number): void {
+    const format = this.#format;
+    format.lag!.backdate(format, { words, at, tickMs: this.#tickMs }, (ticksAgo) => {
+      if (ticksAgo > missedTicks || !this.#has(tick - ticksAgo)) return undefined;
+      this.#read(this.#slotOf(tick - ticksAgo), sampled);
+      return sampled;
+    });
   }
 
   #oldestFresh(tick: number): number {

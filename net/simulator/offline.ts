@@ -134,8 +134,10 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
     const gapMs = Math.min(Math.max(nowMs - (this.#updatedMs ?? nowMs), 0), MAX_GAP_MS);
     const dueTicks = this.#fraction + gapMs / this.#play.world.match.tickMs;
     this.#updatedMs = nowMs;
+    this.#play.watch(this.world.tick - 1 + this.#fraction);
     this.#fraction = dueTicks % 1;
     this.step(Math.floor(dueTicks));
+    this.#play.watch(undefined);
   }
 
   /** Makes ticks now, whatever the time. */
@@ -144,6 +146,9 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
     for (let made = 0; made < ticks; made++) {
       this.#previous.copyFrom(world);
       this.#advance();
+      if (this.#emitter.has("tick")) {
+        this.#emitter.emit("tick", { world, frame: this.#play.frame, isPredicted: false });
+      }
       if (world.phase === "finished" && this.#previous.phase !== "finished") {
         this.#result = world.result();
         this.#record?.recorder.finished();

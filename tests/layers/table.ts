@@ -43,6 +43,7 @@ export const LAYERS: readonly Layer[] = ([
   ["engine/physics/fractions.ts", "exact", BASICS],
   ["engine/physics/definitions.ts", "exact", [...BASICS, "engine/physics/fractions.ts"]],
   ["engine/physics/joint_definitions.ts", "exact", [...BASICS, "engine/physics/fractions.ts", "engine/physics/definitions.ts"]],
+  ["engine/rewind/",            "exact", ["engine/*"]],
   ["engine/game/",              "exact", ["engine/*"]],
 
   ["deps.ts",                   "core",  ["@noble/ciphers", "@noble/hashes"]],

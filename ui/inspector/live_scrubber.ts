@@ -1,8 +1,8 @@
 import type { Frame } from "../../engine/game/frame.ts";
 import type { Match } from "../../engine/game/match.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
-import type { Client } from "../../net/client/client.ts";
 import { MAX_PREDICTION_MS } from "../../net/client/options.ts";
+import type { Seated } from "../../net/client/seated.ts";
 import { decodeState } from "../../net/protocol/state_codec.ts";
 import type { TickSource } from "../../net/record/inspect.ts";
 import type { InspectedTick, Scrubber } from "./scrubber.ts";
@@ -26,18 +26,19 @@ interface Epoch {
  * paused the client plays on. Otherwise it follows the newest confirmed tick.
  */
 export class LiveScrubber implements Scrubber {
-  readonly #client: Pick<Client, "observe">;
+  /** Stops listening, after which the client copies nothing. */
+  readonly close: () => void;
   #epoch: Epoch | undefined;
   #paused: KeptTick | undefined;
   #lastRead: { readonly snapshot: KeptTick; readonly inspected: InspectedTick } | undefined;
 
-  constructor(client: Pick<Client, "observe" | "confirmed">) {
-    this.#client = client;
+  constructor(client: Pick<Seated, "on" | "confirmed">) {
     // A match that is over brings no more ticks.
     if (client.confirmed) this.#confirm(client.confirmed as Simulation);
-    client.observe({
-      predicted: (world, frame) => this.#epochOf(world)?.predicted.add(world, frame),
-      confirmed: (world, frame) => this.#confirm(world, frame),
+    this.close = client.on("tick", ({ frame, isPredicted, ...notice }) => {
+      const world = notice.world as Simulation;
+      if (isPredicted) this.#epochOf(world)?.predicted.add(world, frame);
+      else this.#confirm(world, frame);
     });
   }
 
@@ -89,11 +90,6 @@ export class LiveScrubber implements Scrubber {
     };
     this.#lastRead = { snapshot, inspected };
     return inspected;
-  }
-
-  /** Stops listening, after which the client copies nothing. */
-  close(): void {
-    this.#client.observe(undefined);
   }
 
   #confirm(world: Simulation, frame?: Frame): void {
