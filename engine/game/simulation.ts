@@ -46,6 +46,7 @@ export class Simulation implements World, FrameBase {
   /** Each of the game's parts is a member, under its name. */
   declare readonly physics: World["physics"];
   declare readonly lagCompensation: World["lagCompensation"];
+  isPartial = false;
   readonly #header: Values<HeaderFields>;
 
   /** Use `match.createWorld()`, which also brings it to tick 0. */
@@ -121,7 +122,8 @@ export class Simulation implements World, FrameBase {
   }
 
   finish(): void {
-    this.#header.phase = "finished";
+    // With the enemy absent, a game would take every tick for a victory.
+    if (!this.isPartial) this.#header.phase = "finished";
   }
 
   hash(): number {
@@ -144,6 +146,7 @@ export class Simulation implements World, FrameBase {
   copyFrom(source: Simulation): void {
     this.block.copyFrom(source.block);
     this.events.dropped = source.events.dropped;
+    this.isPartial = source.isPartial;
   }
 
   repeatInto(frame: FrameData): void {

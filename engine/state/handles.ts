@@ -19,6 +19,9 @@ import type { Region } from "./layout.ts";
 /** Handles stay under 2^30, which every engine holds without boxing. */
 export const HANDLE_BITS = 30;
 
+/** The first word of a row that a prediction leaves out. It is neither in use nor free. */
+export const RESERVED = -0x80000000;
+
 /** The generation after `last`, in the bits that an index leaves. It wraps to 1: no handle is 0. */
 export function nextGeneration(last: number, indexBits: number): number {
   return last % ((1 << HANDLE_BITS - indexBits) - 1) + 1;
@@ -27,7 +30,10 @@ export function nextGeneration(last: number, indexBits: number): number {
 /** The lowest free index from `index` on. It is the region's extent if all are in use. */
 export function firstFreeRow(words: Int32Array, region: Region, index: number): number {
   const { base, stride } = region, extent = words[region.countAt];
-  while (index < extent && words[base + index * stride] > 0) index++;
+  for (; index < extent; index++) {
+    const first = words[base + index * stride];
+    if (first <= 0 && first !== RESERVED) break;
+  }
   return index;
 }
 

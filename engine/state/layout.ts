@@ -26,6 +26,15 @@ export interface Region {
   readonly contents?: Contents;
 }
 
+/** The regions of a table, whether a game's, the players' or a part's. */
+export interface TableRegions {
+  /** Its size, and then the index below which no row is free. */
+  readonly totals: Region;
+  readonly rows: Region;
+  /** The slot of its first row. */
+  readonly firstSlot: number;
+}
+
 /** The most words in a block: 256 MiB. */
 const MAX_WORDS = 1 << 26;
 
@@ -37,6 +46,8 @@ export class Layout {
   size = 0;
   /** How many rows the tables so far can hold. Handles number the rows of all tables through. */
   slots = 0;
+  /** The tables, in the order of their slots. */
+  readonly tables: TableRegions[] = [];
 
   /** Adds a region of up to `capacity` rows, of which none is in use at first. */
   rows(name: string, capacity: number, fields: readonly string[], contents?: Contents): Region {

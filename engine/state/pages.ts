@@ -46,6 +46,14 @@ export class Stamps {
         ++clock[0];
   }
 
+  /** The same for `count` words of a region that is one large field, `from` its first on. */
+  touchWords(from: number, count: number): void {
+    const shift = RUN_SHIFT + PAGE_SHIFT;
+    for (let page = from >> shift; page << shift < from + count; page++) {
+      this.touch(page << PAGE_SHIFT);
+    }
+  }
+
   /** Notes that any row may have been written. */
   touchAll(): void {
     this.#stamps.fill(++clock[0]);
@@ -89,9 +97,6 @@ export class PagedWords {
 
   /** Notes that `count` words have been written, from `at` in the block. */
   touch(at: number, count: number): void {
-    const from = at - this.#base, shift = RUN_SHIFT + PAGE_SHIFT;
-    for (let page = from >> shift; page << shift < from + count; page++) {
-      this.#stamps.touch(page << PAGE_SHIFT);
-    }
+    this.#stamps.touchWords(at - this.#base, count);
   }
 }

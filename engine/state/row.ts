@@ -2,7 +2,7 @@ import type { Fixed } from "../math/fixed.ts";
 import type { Numbers } from "../math/numbers.ts";
 import type { Accessor, Codec, Member } from "./codec.ts";
 import type { PagedWords } from "./pages.ts";
-import { detach, expose, PlaceView } from "./view.ts";
+import { type Address, detach, expose, PlaceView } from "./view.ts";
 
 export { detach };
 
@@ -95,6 +95,17 @@ export function sizeOf(field: Field): number {
   return field.size ?? field.suffixes.length;
 }
 
+/** A run of words. */
+export interface Span {
+  readonly at: number;
+  readonly size: number;
+}
+
+/** A view of a row, a record or a world's single fields, as the engine sees it. */
+export interface RowView extends Address {
+  readonly $type: RowType;
+}
+
 /** The members of one kind of row, and the class of its views. */
 export class RowType<F extends Fields = Fields> {
   readonly name: string;
@@ -102,6 +113,8 @@ export class RowType<F extends Fields = Fields> {
   readonly numbers: Numbers;
   /** The name of each word. Those of a shape all have the shape's: `words.ts` tells them apart. */
   readonly wordNames: string[] = [];
+  /** Where each member lies in a row. */
+  readonly spans: Map<string, Span> = new Map();
   readonly #class: new (...place: ConstructorParameters<typeof PlaceView>) => PlaceView;
 
   constructor(name: string, fields: F, numbers: Numbers = "fixed") {
@@ -115,6 +128,7 @@ export class RowType<F extends Fields = Fields> {
         throw new TypeError(`${name}.${key} has no type. Give it one, such as field.int.`);
       }
       accessors[key] = field.access(names.length, `${name}.${key}`, numbers, { key, slot });
+      this.spans.set(key, { at: names.length, size: sizeOf(field) });
       for (let i = 0; i < sizeOf(field); i++) names.push(key + (field.suffixes[i] ?? ""));
     });
     // One class for each kind of row, shared by all worlds, keeps property reads monomorphic.
@@ -130,6 +144,7 @@ export class RowType<F extends Fields = Fields> {
         return Object.fromEntries(all.map((key) => [key, detach(Reflect.get(this, key))]));
       }
     };
+    Object.defineProperty(this.#class.prototype, "$type", { value: this });
   }
 
   /** A live view of the row that starts at `words[at]`. An error calls it `name`. */

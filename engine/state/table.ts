@@ -1,11 +1,12 @@
 import type { Fixed } from "../math/fixed.ts";
 import type { Numbers } from "../math/numbers.ts";
 import type { Block } from "./block.ts";
-import { assertAllocator, clearWords, firstFreeRow, nextGeneration } from "./handles.ts";
+import { assertAllocator, clearWords, firstFreeRow, nextGeneration, RESERVED } from "./handles.ts";
 import { invariants } from "./invariant.ts";
 import type { Layout, Region } from "./layout.ts";
 import { type Field, type Fields, RowType, type Values } from "./row.ts";
 import { RowIterator } from "./row_iterator.ts";
+import { wordNamesOf } from "./veil.ts";
 import { type Address, detach, expose, LiveView } from "./view.ts";
 
 // A handle is a row's generation, then its slot: its place among the rows of all tables.
@@ -91,7 +92,13 @@ export class TableLayout<F extends Fields = Fields> {
   readonly rows: Region;
   readonly firstSlot: number;
 
-  constructor(layout: Layout, name: string, spec: TableSpec<F>, numbers: Numbers = "fixed") {
+  constructor(
+    layout: Layout,
+    name: string,
+    spec: TableSpec<F>,
+    numbers: Numbers = "fixed",
+    isVeiled = false,
+  ) {
     const firstSlot = this.firstSlot = layout.slots;
     if ((layout.slots += spec.capacity) > MAX_SLOTS) {
       throw new RangeError(
@@ -117,7 +124,8 @@ export class TableLayout<F extends Fields = Fields> {
     };
     this.type = new RowType(name, { handle, index, ...spec.fields }, numbers);
     this.totals = layout.record(name, ["size", "firstFree"]);
-    this.rows = layout.rows(name, spec.capacity, this.type.wordNames, this.type);
+    this.rows = layout.rows(name, spec.capacity, wordNamesOf(this.type, isVeiled), this.type);
+    layout.tables.push({ totals: this.totals, rows: this.rows, firstSlot });
   }
 }
 
@@ -187,6 +195,7 @@ export class BlockTable<F extends Fields = Fields> extends LiveView implements T
     if ((index | 0) !== index || index < 0 || index >= this.capacity) return undefined;
     if (this.has(index)) return undefined;
     const words = this.#words, at = this.start(index);
+    if (index < this.extent && words[at] === RESERVED) return undefined;
     if (index >= this.extent) {
       words.fill(0, this.start(this.extent), at + 1);
       words[this.#region.countAt] = index + 1;

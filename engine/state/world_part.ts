@@ -14,6 +14,17 @@ export interface WorldPart<Api = unknown, World = unknown> {
    * its level, its state and the parts before this one, but is not yet at tick 0.
    */
   layOut(layout: Layout): (block: Block, tickRate: number, world: World) => Api;
+  /**
+   * The name of the field in which a game's row keeps the handle of its row in this part's tables.
+   * Where the game's row is left out of a world, so is that one. So is a row of the part whose own
+   * field `user` names one that is left out.
+   */
+  readonly handleField?: string;
+  /**
+   * Takes out of a narrowed copy what the part keeps outside its tables about rows and bodies that
+   * are gone. If the copy `isSecret`, every word must follow from what is left alone.
+   */
+  narrow?(api: Api, isSecret: boolean): void;
   /** Runs on each tick just before the game's `step`. */
   beforeStep?(world: World): void;
 }

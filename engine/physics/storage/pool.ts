@@ -133,6 +133,33 @@ export class Pool {
     words[this.#headerAt + POOL_HEADER.LIVE]--;
   }
 
+  /** Zeroes the row at an address, and leaves the counts to `recount`. */
+  erase(row: number): void {
+    this.touch(row);
+    clearWords(this.#words, row, row + this.#stride);
+  }
+
+  /** Makes its counts follow from its rows. So does its generation, if it is to `forget` the rest. */
+  recount(forget: boolean): void {
+    const words = this.#words, headerAt = this.#headerAt, before = this.length;
+    let live = 0, length = 0, firstFree = 0, newest = 0;
+    for (let index = 0; index < before; index++) {
+      const handle = words[this.at(index)];
+      if (handle === 0) continue;
+      if (firstFree === index) firstFree++;
+      if (handle > newest) newest = handle;
+      length = index + 1;
+      live++;
+    }
+    for (let index = length; index < before; index++) this.stamps?.touch(index);
+    words[this.#region.countAt] = length;
+    words[headerAt + POOL_HEADER.LIVE] = live;
+    words[headerAt + POOL_HEADER.FIRST_FREE] = firstFree;
+    if (forget) {
+      words[headerAt + POOL_HEADER.GENERATION] = newest >> 32 - Math.clz32(this.indexMask);
+    }
+  }
+
   /** The handles in use, by index. */
   *handles(): Generator<number> {
     for (let index = 0; index < this.length; index++) {

@@ -1,0 +1,11 @@
+// In a game with views each row ends in a veil: a bit for each of its words that is hidden. A view's
+// own step writes those words too, and with the veil it can zero them again without being told.
+import type { RowType } from "./row.ts";
+
+/** What a report calls each word of a veil. */
+export const VEIL = "(hidden)";
+
+/** The name of each word in a region's row: its fields', and then perhaps those of a veil. */
+export function wordNamesOf({ wordNames }: RowType, isVeiled: boolean): readonly string[] {
+  return isVeiled ? [...wordNames, ...Array(wordNames.length + 31 >> 5).fill(VEIL)] : wordNames;
+}
