@@ -84,6 +84,11 @@ export interface World<T extends Schema = Schema> {
    * `step` it counts those emitted so far, alike on every machine.
    */
   readonly droppedEvents: number;
+  /**
+   * Whether it may lack things: it is an audience's view, or a prediction of only some of a world.
+   * There {@linkcode finish} does nothing.
+   */
+  readonly isPartial: boolean;
   /** The whole number of ticks nearest to `seconds`. */
   ticks(seconds: number extends Real<T> ? number : Ordinary | Zero): number;
   /**

@@ -56,10 +56,8 @@ export type HeaderFields = typeof headerFields;
 type GamePart = WorldPart<unknown, Simulation>;
 
 /** A part of a game's worlds, with its place in their blocks. */
-export interface PlacedPart {
-  readonly name: string;
+export interface PlacedPart extends Omit<GamePart, "layOut"> {
   readonly attach: ReturnType<GamePart["layOut"]>;
-  readonly beforeStep?: GamePart["beforeStep"];
 }
 
 /** A game, checked and laid out: all that the rest of Tickwire knows of it. */
