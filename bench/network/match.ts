@@ -8,7 +8,7 @@ import { Simulator } from "../../net/simulator/simulator.ts";
 
 type Arena = typeof arena.schema;
 
-const WARM_UP_SECONDS = 5;
+export const WARM_UP_SECONDS = 5;
 
 export interface Trial {
   readonly network: Network;
@@ -78,7 +78,7 @@ export function mean(values: readonly number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
 }
 
-function quantile(values: number[], share: number): number {
+export function quantile(values: number[], share: number): number {
   return Float64Array.from(values).sort()[Math.floor(share * (values.length - 1))];
 }
 
