@@ -3,10 +3,10 @@ import type { Match } from "../../engine/game/match.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { MAX_PREDICTION_MS } from "../../net/client/options.ts";
 import type { Seated } from "../../net/client/seated.ts";
+import { type KeptTick, TickHistory } from "../../net/client/tick_history.ts";
 import { decodeState } from "../../net/protocol/state_codec.ts";
 import type { TickSource } from "../../net/record/inspect.ts";
 import type { InspectedTick, Scrubber } from "./scrubber.ts";
-import { type KeptTick, TickHistory } from "./tick_history.ts";
 
 const HISTORY_MS = 10_000;
 /** For each of the two histories. A world whose States are over about 25 kB reaches it first. */
@@ -93,10 +93,7 @@ export class LiveScrubber implements Scrubber {
   }
 
   #confirm(world: Simulation, frame?: Frame): void {
-    const history = this.#epochOf(world)?.confirmed;
-    // The State that mends a desync may take the world back.
-    history?.forgetFrom(world.tick);
-    history?.add(world, frame);
+    this.#epochOf(world)?.confirmed.overwrite(world, frame);
   }
 
   /** A new epoch counts its ticks afresh. It is not kept while the old one is being looked at. */

@@ -4,7 +4,7 @@ import { field, OfflineMatch } from "../../../mod.ts";
 import { describeTick } from "../../../net/record/inspect.ts";
 import { LiveScrubber } from "../../../ui/inspector/live_scrubber.ts";
 import { stepBy } from "../../../ui/inspector/scrubber.ts";
-import { TickHistory } from "../../../ui/inspector/tick_history.ts";
+import { TickHistory } from "../../../net/client/tick_history.ts";
 import { eventNotes, seatNotes } from "../../../ui/inspector/tick_notes.ts";
 import { assertSound, testBothModes, warmMatch } from "../../net/scene.ts";
 import { runners } from "../../support/runners.ts";

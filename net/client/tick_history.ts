@@ -1,7 +1,10 @@
 import type { GameEvent } from "../../engine/game/events.ts";
 import type { Frame } from "../../engine/game/frame.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
-import { encodeState } from "../../net/protocol/state_codec.ts";
+import { encodeState } from "../protocol/state_codec.ts";
+
+/** What an event is counted as, beside the bytes of the States. */
+const EVENT_BYTES = 200;
 
 /** A lasting copy of a tick. */
 export interface KeptTick {
@@ -21,7 +24,8 @@ export interface HistoryLimits {
 
 /**
  * Snapshots of one world's newest ticks, in order. They are copies and not frames to replay, so that
- * they show what happened even in a game that is not deterministic.
+ * they show what happened even in a game that is not deterministic. The inspector and the kill-cam
+ * both keep one.
  */
 export class TickHistory {
   /** While set it forgets nothing, and takes new ticks only up to twice its limits. */
@@ -55,30 +59,42 @@ export class TickHistory {
     return snapshot?.tick === tick ? snapshot : undefined;
   }
 
+  /** The ticks that it has from `first` to `last`. */
+  between(first: number, last: number): KeptTick[] {
+    return this.#snapshots.filter(({ tick }) => tick >= first && tick <= last);
+  }
+
   /** Copies `world`, which has just taken `frame`, unless this has its tick or a later one. */
   add(world: Simulation, frame?: Frame): void {
     const { tick, events } = world;
     if (tick <= (this.newest?.tick ?? -1) || (this.isHeld && this.#exceeds(2))) return;
-    const state = encodeState(world);
-    this.#bytes += state.length;
     this.#snapshots.push({
       tick,
-      state,
+      state: encodeState(world),
       frame: frame && { changes: [...frame.changes], commands: [...frame.commands] },
       events: frame && Array.from({ length: events.count }, (_, i) => events.copy(i, tick)),
     });
-    while (!this.isHeld && this.#exceeds(1)) this.#bytes -= this.#snapshots.shift()!.state.length;
+    this.#bytes += bytesOf(this.newest!);
+    while (!this.isHeld && this.#exceeds(1)) this.#bytes -= bytesOf(this.#snapshots.shift()!);
   }
 
-  /** Forgets `tick` and all that came after it, unless it is held. */
-  forgetFrom(tick: number): void {
-    while (!this.isHeld && this.newest && this.newest.tick >= tick) {
-      this.#bytes -= this.#snapshots.pop()!.state.length;
+  /**
+   * Like {@linkcode add}, but unless it is held it first forgets that tick and all after it. The
+   * State that mends a desync may take a confirmed world back.
+   */
+  overwrite(world: Simulation, frame?: Frame): void {
+    while (!this.isHeld && this.newest && this.newest.tick >= world.tick) {
+      this.#bytes -= bytesOf(this.#snapshots.pop()!);
     }
+    this.add(world, frame);
   }
 
   #exceeds(timesLimits: number): boolean {
     const { ticks, bytes } = this.#limits, count = this.#snapshots.length;
     return count > 2 && (count > timesLimits * ticks || this.#bytes > timesLimits * bytes);
   }
+}
+
+function bytesOf({ state, events = [] }: KeptTick): number {
+  return state.length + events.length * EVENT_BYTES;
 }
