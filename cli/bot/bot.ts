@@ -4,6 +4,7 @@ import { Random } from "../../engine/math/random.ts";
 import type { ConnectionProblem } from "../../net/connect/connection.ts";
 import { RemoteClient } from "../../net/connect/remote_client.ts";
 import { attachBot } from "../../net/client/bot.ts";
+import { watchFeel } from "../../net/client/feel.ts";
 import type { Runner } from "../../net/client/runner.ts";
 import type { CipherFactory } from "../../net/protocol/cipher.ts";
 import type { Ticket } from "../../net/protocol/ticket.ts";
@@ -19,6 +20,8 @@ import { openPromptWebSocket } from "./websocket_transport.ts";
 /** 2³² over the golden ratio, as a prime: it spreads neighbouring bots' seeds far apart. */
 const SEED_STRIDE = 0x9e3779b1;
 const SAMPLE_MS = 250;
+/** So many bots at most are watched for corrections, which costs each a copy for every rollback. */
+const WATCHED_BOTS = 8;
 /** A client's inputs leave about twice this early, so an update that is less late does no harm. */
 const HARMLESS_LAG_MS = 10;
 /** How long churn keeps a bot away: enough for the server to notice, and at most this much more. */
@@ -170,6 +173,9 @@ export class Bot {
     client.on("confirmation", ({ delayMs }) => {
       if (this.ledger.isMeasuring) tally.confirmation.add(delayMs);
     });
+    if (mode === "rollback" && this.#index % Math.ceil(plan.bots / WATCHED_BOTS) === 0) {
+      watchFeel(client, () => this.ledger.isMeasuring ? tally.feel : undefined);
+    }
     client.on("fault", ({ tick, error }) => {
       const message = `The game's step threw in a bot, on tick ${tick}: ${oneLine(error)}`;
       countCause(tally.faults, { code: "step", message });

@@ -1,12 +1,13 @@
+import type { FeelSummary } from "../../net/client/feel.ts";
 import { type RunSummary, summarize } from "../../net/client/stats.ts";
-import type { Percentiles } from "./histogram.ts";
+import type { Percentiles } from "../../net/client/histogram.ts";
 import type { Causes, Tally } from "./tally.ts";
 
 /** A tester that is late for more of the time than this spoils the rates that it reports. */
 const MAX_LATE_RATE = 0.0025;
 
 /** What `--json` prints. Fields may be added, and none is ever renamed. */
-export interface Report extends RunSummary {
+export interface Report extends RunSummary, FeelSummary {
   /** Bots started, and those live at the end. */
   readonly bots: number;
   readonly connected: number;
@@ -45,7 +46,7 @@ export function reportOf({ bots, seed }: Pick<Report, "bots" | "seed">, tally: T
   const tooSlow = lateRate > MAX_LATE_RATE || "tester" in tally.failures ||
     "tester" in tally.failedTries;
   return {
-    ...{ bots, connected, ...summarize([run]) },
+    ...{ bots, connected, ...summarize([run]), ...tally.feel.summary() },
     measuredSeconds: Math.round((run.totals.playedMs - run.warm.playedMs) / bots) / 1000,
     roundTripMs: tally.roundTrip.percentiles(),
     joinMs: tally.join.percentiles(),

@@ -1,5 +1,6 @@
+import { type FeelData, FeelTally } from "../../net/client/feel.ts";
 import { type ClientRun, ClientTotals } from "../../net/client/stats.ts";
-import { Histogram, type HistogramData } from "./histogram.ts";
+import { Histogram, type HistogramData } from "../../net/client/histogram.ts";
 import { addTotals } from "./ledger.ts";
 
 /** Why something went wrong, for a program and for a person. */
@@ -19,6 +20,7 @@ const TIMES = ["roundTrip", "join", "confirmation", "lag"] as const;
 export type TallyData =
   & Pick<Tally, "connected" | "joined" | "run" | "failures" | "failedTries" | "churn">
   & Pick<Tally, "faults" | "lateMs" | "measuredMs">
+  & { readonly feel: FeelData }
   & Record<typeof TIMES[number], HistogramData>;
 
 /** What some bots have measured. Tallies add up exactly, so threads need share nothing. */
@@ -37,6 +39,8 @@ export class Tally {
   readonly roundTrip = new Histogram();
   readonly join = new Histogram();
   readonly confirmation = new Histogram();
+  /** The corrections and events of the bots that are watched for them. */
+  readonly feel = new FeelTally();
   /** How late the bots' own updates were. */
   readonly lag = new Histogram();
   /** The part of that lag which no lead covers, and the bots' time in which it was measured. */
@@ -57,6 +61,7 @@ export class Tally {
     for (const key of ["dropped", "restarted", "left"] as const) {
       this.churn[key] += other.churn[key];
     }
+    this.feel.merge(other.feel);
     for (const key of TIMES) this[key].merge(other[key]);
     for (const key of ["failures", "failedTries", "faults"] as const) {
       for (const [code, { message, count }] of Object.entries(other[key])) {

@@ -1,5 +1,6 @@
 // A report, for people.
-import type { Percentiles } from "./histogram.ts";
+import { describeFeel } from "../../net/client/feel.ts";
+import type { Percentiles } from "../../net/client/histogram.ts";
 import type { Report } from "./report.ts";
 
 const LABEL_WIDTH = 24;
@@ -29,6 +30,7 @@ export function statusLine(it: Report, elapsedMs: number): string {
 export function summary(it: Report): string {
   const one = (value: number): string => value.toFixed(1);
   const times = (ms: Percentiles): string => columns(COLUMNS.map((name) => one(ms[name])));
+  const { corrections, cancelled } = describeFeel(it);
   const rows: [string, string][] = [
     ["Connected", `${it.connected} of ${it.bots} bots, measured for ${one(it.measuredSeconds)} s`],
     ["Failures", listed(it.failures)],
@@ -40,6 +42,8 @@ export function summary(it: Report): string {
     ["Lead, buffer", `${one(it.leadTicks)}, ${one(it.bufferTicks)} ticks`],
     ["Redundancy", `${one(it.inputRedundancy)} inputs, ${one(it.frameRedundancy)} frames`],
     ["Rollbacks", `${it.rollbacks}`],
+    ["Corrections", it.rollbacks > 0 ? corrections : ""],
+    ["Events cancelled", it.predictedEvents > 0 ? cancelled : ""],
     ["States", `${it.statesApplied} applied, ${it.statesDropped} dropped`],
     ["Reconnects", `${it.reconnects}, with ${it.seatsLost} seats lost`],
     ["Churn", listed(it.churn)],

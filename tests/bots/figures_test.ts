@@ -3,7 +3,7 @@ import { assert, assertEquals, assertMatch, assertThrows } from "@std/assert";
 import { Random } from "../../mod.ts";
 import { ClientTotals, summarize } from "../../net/client/stats.ts";
 import { BOT_FLAGS } from "../../cli/bot/flags.ts";
-import { Histogram } from "../../cli/bot/histogram.ts";
+import { Histogram } from "../../net/client/histogram.ts";
 import { Ledger } from "../../cli/bot/ledger.ts";
 import { planRun } from "../../cli/bot/plan.ts";
 import { reportOf } from "../../cli/bot/report.ts";

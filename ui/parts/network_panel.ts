@@ -1,3 +1,4 @@
+import { describeFeel, FeelTally, type Felt, watchFeel } from "../../net/client/feel.ts";
 import { conditionsOf, type LinkConditions, type Network } from "../../net/simulator/profiles.ts";
 import type { Connection } from "../../net/connect/connection.ts";
 import { addStyle, button, element, setPressed, setText, slider, THEME } from "./dom.ts";
@@ -125,6 +126,11 @@ export class NetworkPanel {
   readonly #history = new LinkHistory();
   readonly #ghost = element("input", { type: "checkbox" });
   readonly #summary = element("small");
+  readonly #feelText = element("small", {
+    title: "Since the panel was opened, or the mode or the link was changed",
+  });
+  /** Set while the panel can be seen, since it costs a copy of the world for each rollback. */
+  #feel: { readonly tally: FeelTally; readonly stop: () => void } | undefined;
   readonly #modeHint = element("small");
   readonly #cut = button("", () => {
     this.#connection.cut(CUT_MS);
@@ -150,6 +156,7 @@ export class NetworkPanel {
         () => {
           this.#chosen.mode = mode;
           this.#connection.configure({ mode });
+          this.#forgetFeel();
         },
       )
     );
@@ -175,6 +182,7 @@ export class NetworkPanel {
         {},
         `Last ${HISTORY_MS / 1000} s · ↑ to the server · red: silence`,
       ),
+      this.#feelText,
       this.#summary,
     );
     // Also for a page that reads the keys without an InputSampler.
@@ -185,6 +193,7 @@ export class NetworkPanel {
   follow(connection: Link): void {
     const { mode, conditions } = this.#chosen, cutMs = this.#cutUntilMs - performance.now();
     this.#connection = connection;
+    this.#forgetFeel();
     if (mode) connection.configure({ mode });
     if (conditions) connection.simulate(conditions);
     if (cutMs > 0) connection.cut(cutMs);
@@ -198,8 +207,10 @@ export class NetworkPanel {
   /** Takes a sample if one is due. It draws only while the panel can be seen. */
   update(nowMs: number): void {
     const { totals, options, transport = "No link" } = this.#connection;
-    if (!this.#history.update(this.#connection, nowMs) || this.element.offsetWidth === 0) return;
+    if (!this.#history.update(this.#connection, nowMs)) return;
+    if (this.element.offsetWidth === 0) return this.#forgetFeel();
 
+    this.#showFeel();
     for (const graph of this.#graphs) graph.draw(this.#history.samples, nowMs);
     for (const refresh of this.#refreshers) refresh();
     const cutSeconds = Math.ceil((this.#cutUntilMs - nowMs) / 1000);
@@ -208,6 +219,23 @@ export class NetworkPanel {
     setText(this.#modeHint, MODES[options.mode]);
     const { hashChecks, desyncs } = totals;
     setText(this.#summary, `${transport} · ${hashChecks} hashes, ${desyncs} desyncs`);
+  }
+
+  #showFeel(): void {
+    // A link need not be a whole connection.
+    const client = this.#connection as Link & Partial<Felt>;
+    if (!client.on || !client.game) return;
+    if (!this.#feel) {
+      const tally = new FeelTally();
+      this.#feel = { tally, stop: watchFeel(client as Felt, () => tally) };
+    }
+    const { corrections, cancelled } = describeFeel(this.#feel.tally.summary());
+    setText(this.#feelText, `Corrections: ${corrections} · Events cancelled: ${cancelled}`);
+  }
+
+  #forgetFeel(): void {
+    this.#feel?.stop();
+    this.#feel = undefined;
   }
 
   #choice(label: string, isChosen: () => boolean, choose: () => void): HTMLElement {
@@ -232,5 +260,6 @@ export class NetworkPanel {
   #simulate(conditions: LinkConditions): void {
     this.#conditions = this.#chosen.conditions = conditions;
     this.#connection.simulate(conditions);
+    this.#forgetFeel();
   }
 }

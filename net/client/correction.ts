@@ -1,0 +1,80 @@
+// How far a rollback moved things, in any game: no one has to say what is drawn.
+import type { World } from "../../engine/game/contract.ts";
+import type { Rules } from "../../engine/game/rules.ts";
+import type { Simulation } from "../../engine/game/simulation.ts";
+import { ONE } from "../../engine/math/fixed.ts";
+import { sceneOf } from "../../engine/physics/physics.ts";
+import { BODY, BODY_IS } from "../../engine/physics/storage/tables.ts";
+import type { Field } from "../../engine/state/row.ts";
+import type { BlockTable } from "../../engine/state/table.ts";
+
+type AnyRow = Readonly<Record<string, unknown>>;
+type Point = Readonly<Record<"x" | "y", number>>;
+
+/** The distance between two versions of a row, in metres. */
+type Ruler = (a: AnyRow, b: AnyRow) => number;
+
+/** The worlds of a rollback, and the confirmed one that it started from. */
+export interface Rollback {
+  readonly before: World;
+  readonly after: World;
+  readonly confirmed: World;
+}
+
+/**
+ * Makes a function that gives the furthest that a rollback moved anything, in metres: a body, or a
+ * row with a `position` or `pos`, or with an `x` and a `y`. What is not yet in the confirmed world
+ * is left out, since one handle may name different things in two predictions.
+ */
+export function correctionGauge(rules: Rules): (rollback: Rollback) => number {
+  const specs = rules.schema.state ?? {}, singles = rulerOf(specs as Record<string, Field>, rules);
+  const tables = [...rules.tables.keys()].flatMap((name) => {
+    const ruler = rulerOf((specs[name] as { fields: Record<string, Field> }).fields, rules);
+    return ruler ? [{ name, ruler }] : [];
+  });
+  return (rollback) => {
+    const { before, after, confirmed } = rollback as Record<keyof Rollback, Simulation>;
+    let most = Math.max(
+      bodiesMoved(before, after, confirmed),
+      singles?.(before.state, after.state) ?? 0,
+    );
+    for (const { name, ruler } of tables) {
+      const [was, is, known] = [before, after, confirmed].map((it) => it.state[name] as BlockTable);
+      for (const row of is) {
+        const old = known.get(row.handle) && was.get(row.handle);
+        if (old) most = Math.max(most, ruler(old, row));
+      }
+    }
+    return most;
+  };
+}
+
+function rulerOf(fields: Readonly<Record<string, Field>>, { numbers }: Rules): Ruler | undefined {
+  const kindOf = (name: string): string => fields[name]?.type?.kind ?? "";
+  const unit = numbers === "plain" ? 1 : ONE;
+  const vector = ["position", "pos"].find((name) => kindOf(name) === "vector");
+  if (vector) return (a, b) => distance(a[vector] as Point, b[vector] as Point) / unit;
+  const isNumber = (name: string): boolean => /^(fixed|number|int|range)$/.test(kindOf(name));
+  if (!isNumber("x") || !isNumber("y")) return undefined;
+  const scale = kindOf("x") === "fixed" ? unit : 1;
+  return (a, b) => distance(a as Point, b as Point) / scale;
+}
+
+function distance(a: Point, b: Point): number {
+  const dx = a.x - b.x, dy = a.y - b.y;
+  return Math.sqrt(dx * dx + dy * dy);
+}
+
+function bodiesMoved(...worlds: Simulation[]): number {
+  const [was, { words, bodies }, known] = worlds.map(({ physics }) => sceneOf(physics));
+  let most = 0;
+  for (let index = 0, { length } = bodies; index < length; index++) {
+    const body = bodies.at(index), handle = words[body + BODY.HANDLE];
+    if ((words[body + BODY.FLAGS] & BODY_IS.MOVABLE) === 0) continue;
+    if (!was.bodies.has(handle) || !known.bodies.has(handle)) continue;
+    const dx = words[body + BODY.X] - was.words[body + BODY.X];
+    const dy = words[body + BODY.Y] - was.words[body + BODY.Y];
+    most = Math.max(most, dx * dx + dy * dy);
+  }
+  return Math.sqrt(most) / ONE;
+}
