@@ -69,6 +69,7 @@ export type { Person, Presence } from "./net/client/presence.ts";
 export type { PlayerOptions, SeatedPlayer } from "./net/client/seated_player.ts";
 export type { Seated, Shown } from "./net/client/seated.ts";
 export type { ClientTotals, Download, NetworkStats } from "./net/client/stats.ts";
+export { type ClipOptions, KillCam, type KillCamOptions } from "./net/client/kill_cam.ts";
 export { type Entity, type EntityLister, type EntitySource, View } from "./net/client/view.ts";
 export { OfflineMatch, type OfflineOptions } from "./net/simulator/offline.ts";
 export type { LocalPlayer, LocalPlayerOptions } from "./engine/game/local_play.ts";

@@ -6,6 +6,7 @@ import type { Simulation } from "../../engine/game/simulation.ts";
 import { Random } from "../../engine/math/random.ts";
 import { attachBot } from "../client/bot.ts";
 import { Client, type Granted } from "../client/client.ts";
+import { type FeelSummary, FeelTally, type Felt, watchFeel } from "../client/feel.ts";
 import type { ClientOptions } from "../client/options.ts";
 import type { Errand } from "../client/party.ts";
 import type { Seated } from "../client/seated.ts";
@@ -28,7 +29,10 @@ const JOIN_OPTIONS = [
 ] as const;
 
 /** What the project's own tests and benchmarks can set besides. */
-export interface SimulatorOptions extends SimulateOptions, LoneLobbyOptions {}
+export interface SimulatorOptions extends SimulateOptions, LoneLobbyOptions {
+  /** Whether the report has corrections and cancelled events, which costs a copy for each rollback. */
+  readonly watchesFeel?: boolean;
+}
 
 /** A client whose `leave` tells the lobby too. Given the time, it says only the datagram's goodbye. */
 class LeavingClient<T extends Schema> extends Client<T> {
@@ -51,6 +55,7 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
   readonly #random: Random;
   readonly #lobby: LoneLobby;
   readonly #socket: [Uint8Array, Path][] = [];
+  #feel = new FeelTally();
   #guests = 0;
   #fault: { readonly error: unknown } | undefined;
 
@@ -172,12 +177,14 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
   }
 
   startMeasuring(): void {
+    this.#feel = new FeelTally();
     for (const peer of this.peers) peer.warm = { ...peer.client.totals };
   }
 
-  report(): RunSummary {
+  report(): RunSummary & FeelSummary {
     const players = this.peers.filter((peer) => peer.player);
-    return summarize(players.map(({ client, warm }) => ({ totals: client.totals, warm })));
+    const runs = players.map(({ client, warm }) => ({ totals: client.totals, warm }));
+    return { ...summarize(runs), ...this.#feel.summary() };
   }
 
   replay(): Uint8Array {
@@ -231,6 +238,7 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
     const { client: shared, cipher } = this.#options;
     const client = new LeavingClient(this.#game, { ...shared, ...options }, cipher, players);
     client.on("fault", ({ error, tick }) => this.#faulted(error, tick));
+    if (this.#options.watchesFeel) watchFeel(client as Felt, () => this.#feel);
     client.depart = () => {
       const party = this.peers.find((peer) => peer.client === client)?.party ?? [];
       for (const { player } of party) this.unseat(player.id, "left", "");
