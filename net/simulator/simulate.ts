@@ -41,5 +41,5 @@ export function simulate<T extends Schema>(
   options: SimulateOptions = {},
 ): SimulatedMatch<T> {
   rulesOf(game).checkOptions(options, "simulate", OPTIONS);
-  return new Simulator(game, { ...options, record: true });
+  return new Simulator(game, { ...options, record: true, watchesFeel: true });
 }

@@ -1,6 +1,7 @@
 // What `simulate` takes and gives.
 import type { Schema, World } from "../../engine/game/contract.ts";
 import type { Settings } from "../../engine/game/settings.ts";
+import type { FeelSummary } from "../client/feel.ts";
 import type { ClientOptions } from "../client/options.ts";
 import type { Seated } from "../client/seated.ts";
 import type { RunSummary } from "../client/stats.ts";
@@ -78,7 +79,7 @@ export interface SimulatedMatch<T extends Schema = Schema> {
   /** Leaves what came before out of the report's rates and means. */
   startMeasuring(): void;
   /** The players' figures, as the bots report them. */
-  report(): RunSummary;
+  report(): RunSummary & FeelSummary;
   /** The bytes of a `.replay` file of the newest match so far, also after `step` has thrown. */
   replay(): Uint8Array;
 }
