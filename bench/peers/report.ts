@@ -4,7 +4,7 @@ import type { Quality, Spread } from "./quality.ts";
 /** One comparison, as `--json` gives it. */
 export interface Result {
   readonly scene: string;
-  readonly measure: "step" | "snapshot" | "rollback";
+  readonly measure: "step" | "snapshot" | "rollback" | "path" | "crowd";
   readonly peer: string;
   readonly tickwireMicros: number;
   readonly peerMicros: number;

@@ -23,6 +23,11 @@ export class Block {
   readonly layout: Layout;
   /** Every region's rows, at the places that the layout gives. */
   readonly words: Int32Array;
+  /**
+   * Rises whenever the words are written from outside the world: by a copy, a State, a patch or a
+   * narrowing. It is not state. A cache of rows that have no stamps is good while it stands still.
+   */
+  rewrites = 0;
   /** For each region that is paged, when its rows last changed. */
   readonly #stamps: (Stamps | undefined)[];
   /** For each of those, its pages' hashes. They are made on first use. */
@@ -65,12 +70,14 @@ export class Block {
 
   /** Notes that `words` were written from outside, with no regard for stamps. */
   touchAll(): void {
+    this.rewrites++;
     for (const stamps of this.#stamps) stamps?.touchAll();
   }
 
   /** Becomes equal to `source`, which has the same layout. This is both save and restore. */
   copyFrom(source: Block): void {
     if (invariants.enabled) assertCopyable(this, source);
+    this.rewrites++;
     const to = this.words, from = source.words, regions = this.layout.regions;
     for (let r = 0; r < regions.length; r++) {
       if (regions[r].paged && this.#copyFewPages(source, r)) continue;
