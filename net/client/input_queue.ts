@@ -21,6 +21,8 @@ export class InputQueue {
   readonly stamper: LagStamper | undefined;
   readonly #schema: InputSchema;
   readonly #controls: Int32Array;
+  /** How many of the fields are the game's own. The rest are filled in when a tick is sampled. */
+  readonly #ownFields: number;
   #tickMs = 0;
   #last: Int32Array;
   #samples = new TickRing<Sample>(0);
@@ -29,6 +31,7 @@ export class InputQueue {
     this.stamper = schema.lag?.createStamper(schema);
     this.#schema = schema;
     this.#controls = new Int32Array(schema.size);
+    this.#ownFields = Object.keys(schema.declared).length;
     this.#last = this.#controls.slice();
   }
 
@@ -63,6 +66,13 @@ export class InputQueue {
       sample.sampledMs = nowMs;
       this.newestTick = tick;
     }
+  }
+
+  /** What the next tick will sample if nothing more changes, unless that is the newest sample again. */
+  get intent(): Int32Array | undefined {
+    const last = this.#last, controls = this.#controls, ownFields = this.#ownFields;
+    if (controls.every((word, i) => i >= ownFields || word === last[i])) return undefined;
+    return controls.map((word, i) => i < ownFields ? word : last[i]);
   }
 
   get(tick: number): Sample | undefined {

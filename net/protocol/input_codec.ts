@@ -1,6 +1,9 @@
 import type { InputFormat } from "../../engine/game/input_format.ts";
 import type { Reader, Writer } from "./bits.ts";
 
+/** What the first input of a message is coded against: a zero for each of a game's 32 fields. */
+export const NEUTRAL: Int32Array = new Int32Array(32);
+
 /** Whether the inputs at `at` in two arrays are the same. */
 export function sameInput(format: InputFormat, a: Int32Array, b: Int32Array, at: number): boolean {
   for (let i = at; i < at + format.size; i++) if (a[i] !== b[i]) return false;

@@ -1,6 +1,6 @@
 import type { InputFormat } from "../../engine/game/input_format.ts";
 import type { Reader, Writer } from "./bits.ts";
-import { readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
+import { NEUTRAL, readInputDelta, sameInput, writeInputDelta } from "./input_codec.ts";
 import { MAX_TICK, SEAT_BITS } from "./limits.ts";
 import { slabWords } from "./slab.ts";
 
@@ -20,8 +20,6 @@ export interface Input {
 
 /** Enough for a count of `MAX_REDUNDANCY` inputs. */
 const INPUT_COUNT_BITS = 6;
-/** What the first input of a message is coded against: a zero for each of a game's 32 fields. */
-const NEUTRAL = new Int32Array(32);
 
 /** Each input is coded against the one before, so a copy that did not change costs one bit. */
 export function writeInput(writer: Writer, message: Input, schema: InputFormat): void {

@@ -5,7 +5,7 @@ const COPY_INTERVAL_MS = 1000 / 60;
 /** Loss below this share is not worth a tick of anyone's delay. */
 const NEGLIGIBLE_LOSS = 0.0002;
 /** The share of frames that may be left to a download, which costs a round trip. */
-const FRAME_GAP_RATE = 0.0005;
+export const FRAME_GAP_RATE = 0.0005;
 /** The least slack: a timer's error, and one copy at 60 Hz for the first loss on a clean link. */
 export const MIN_SLACK_MS = 22;
 /** The starting guess stands this long, until there is something to measure. */
@@ -73,7 +73,7 @@ export class Policy {
 
     // Where ticks are slow and the link loses, a copy need not wait for the next tick.
     const repeats = redundancy === "auto" && loss > NEGLIGIBLE_LOSS;
-    this.sendsPerTick = repeats ? Math.max(Math.round(tickMs / COPY_INTERVAL_MS), 1) : 1;
+    this.sendsPerTick = repeats ? mostSendsPerTick(tickMs) : 1;
     const intervalMs = Math.min(tickMs / this.sendsPerTick, repeats ? Infinity : COPY_INTERVAL_MS);
     if (redundancy === "auto" && !isGuessing) {
       // Jitter lets a later copy overtake, so one more than is awaited can still count.
@@ -105,6 +105,11 @@ export class Policy {
     this.#awaitedCopies = Math.max(awaited, this.#awaitedCopies - fall);
     this.#sentCopies = Math.max(sent, this.#sentCopies - fall);
   }
+}
+
+/** How many datagrams go in a tick, where copies are sent between ticks. */
+export function mostSendsPerTick(tickMs: number): number {
+  return Math.max(Math.round(tickMs / COPY_INTERVAL_MS), 1);
 }
 
 /** How many datagrams in a row a message must go in, for only a share of `residualLoss` to be lost. */

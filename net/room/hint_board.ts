@@ -1,8 +1,9 @@
-import type { FrameTarget } from "../../engine/game/frame_maker.ts";
 import { Writer } from "../protocol/bits.ts";
 import { type HintHead, MAX_HINT_TICKS, NO_WORD, writeHint } from "../protocol/hint_codec.ts";
 import { sameInput } from "../protocol/input_codec.ts";
+import { mostSendsPerTick } from "../protocol/policy.ts";
 import { slabBytes } from "../protocol/slab.ts";
+import type { RoomWorld } from "./room_world.ts";
 
 /** A change of one seat's input, coded. */
 export interface Hint extends HintHead {
@@ -11,52 +12,63 @@ export interface Hint extends HintHead {
   readonly bytes: Uint8Array;
 }
 
+/** What has been told of one seat. */
+interface Told {
+  /** The newest input that was posted, as it was sampled, and its tick. */
+  readonly input: Int32Array;
+  tick: number;
+  /** What the hints so far lead a client to expect in the frame after that. */
+  readonly expected: Int32Array;
+  /** How many intents have changed that. */
+  intents: number;
+}
+
 const writer = new Writer();
 
 /** The changes of input that have reached a room and wait for their tick. Each is coded once. */
 export class HintBoard {
-  /** Oldest first. A seat has at most one for each of `MAX_HINT_TICKS` ticks. */
+  /** Oldest first. For each of `MAX_HINT_TICKS` ticks, a seat has at most one for each send. */
   readonly hints: Hint[] = [];
   /** That of the newest hint. */
   serial = 0;
-  readonly #world: FrameTarget;
-  /** By seat: the newest input that was posted, as it was sampled, and its tick. */
-  readonly #newest: { tick: number; readonly input: Int32Array }[];
-  /** Scratch: an input as a frame will hold it, and as that frame would without it. */
+  readonly #world: RoomWorld;
+  /** By seat. */
+  readonly #told: Told[];
+  /** Scratch: an input as a frame will hold it. */
   readonly #resolved: Int32Array;
-  readonly #base: Int32Array;
 
-  constructor(world: FrameTarget) {
+  constructor(world: RoomWorld) {
     const { seats, size } = world.seating.inputFormat;
+    const words = (): Int32Array => new Int32Array(size);
     this.#world = world;
-    this.#newest = Array.from(
+    this.#told = Array.from(
       { length: seats },
-      () => ({ tick: -Infinity, input: new Int32Array(size) }),
+      () => ({ input: words(), tick: -Infinity, expected: words(), intents: 0 }),
     );
-    this.#resolved = new Int32Array(size);
-    this.#base = new Int32Array(size);
+    this.#resolved = words();
   }
 
   /** Takes an input that has just been stored for a tick to come. */
   post(seat: number, tick: number, sampled: Int32Array): void {
-    const format = this.#world.seating.inputFormat, newest = this.#newest[seat];
-    const sinceTicks = tick - newest.tick;
+    const format = this.#world.seating.inputFormat, told = this.#told[seat];
+    const sinceTicks = tick - told.tick;
     if (sinceTicks <= 0 || tick > this.#world.tick + MAX_HINT_TICKS) return;
-    newest.tick = tick;
-    if (sinceTicks === 1 && sameInput(format, newest.input, sampled, 0)) return;
-
-    // Presses count from the input before, unless that is from another age.
-    const before = sinceTicks > MAX_HINT_TICKS ? sampled : newest.input;
-    format.resolve(sampled, before, this.#resolved, 0);
     // In a gap the room may let go of the controls, so the hint after one gives every field.
-    if (sinceTicks > 1) this.#base.fill(NO_WORD);
-    else format.resolve(before, before, this.#base, 0);
-    for (let i = 0; i < format.size; i++) newest.input[i] = sampled[i];
+    if (sinceTicks > 1) told.expected.fill(NO_WORD);
+    // Presses count from the input before, unless that is from another age.
+    this.#tell(seat, tick, sampled, sinceTicks > MAX_HINT_TICKS ? sampled : told.input);
+    format.hold(told.expected, 0);
+    for (let i = 0; i < format.size; i++) told.input[i] = sampled[i];
+    told.tick = tick;
+    told.intents = 0;
+  }
 
-    writeHint(writer.truncate(), format, { seat, tick }, this.#base, this.#resolved);
-    const bytes = slabBytes(writer.length);
-    bytes.set(writer.view());
-    this.hints.push({ seat, tick, serial: ++this.serial, bytes });
+  /** Takes what a seat's next input will be, if its player's hands stay as they are. */
+  postIntent(seat: number, tick: number, controls: Int32Array): void {
+    const world = this.#world, told = this.#told[seat];
+    if (tick !== told.tick + 1 || tick <= world.tick) return;
+    if (told.intents >= mostSendsPerTick(world.tickMs) - 1) return;
+    if (this.#tell(seat, tick, controls, told.input)) told.intents++;
   }
 
   /** Drops the hints whose tick has been sealed. */
@@ -65,5 +77,18 @@ export class HintBoard {
     let kept = 0;
     for (const hint of hints) if (hint.tick > tick) hints[kept++] = hint;
     if (kept < hints.length) hints.length = kept;
+  }
+
+  /** Adds a hint of what clients do not expect. False if there is nothing. */
+  #tell(seat: number, tick: number, sampled: Int32Array, before: Int32Array): boolean {
+    const format = this.#world.seating.inputFormat, { expected } = this.#told[seat];
+    format.resolve(sampled, before, this.#resolved, 0);
+    if (sameInput(format, expected, this.#resolved, 0)) return false;
+    writeHint(writer.truncate(), format, { seat, tick }, expected, this.#resolved);
+    expected.set(this.#resolved);
+    const bytes = slabBytes(writer.length);
+    bytes.set(writer.view());
+    this.hints.push({ seat, tick, serial: ++this.serial, bytes });
+    return true;
   }
 }

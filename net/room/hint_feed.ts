@@ -50,7 +50,7 @@ export class HintFeed {
     this.#serials[this.#sends++ % MAX_COPIES] = this.#board.serial;
     if (length === 0) return undefined;
     this.#creditBytes -= HEADER_BYTES + length;
-    return { type: "hints", bytes: scratch.subarray(0, length) };
+    return { type: "hints", bytes: scratch.subarray(-length) };
   }
 
   /** Short of bytes it skips a whole send, and not the end of each, which is always the same seats. */
@@ -60,18 +60,19 @@ export class HintFeed {
     return Math.min(copiesToReach(quality, RESIDUAL_LOSS), MAX_COPIES);
   }
 
-  /** Copies the hints that have come since `sends` sends ago, newest first, and gives their length. */
+  /** Ends `scratch` with the hints that have come in the last `sends` sends, and gives their length. */
   #gather(sends: number, roomBytes: number): number {
     if (sends === 0) return 0;
     const { hints } = this.#board;
     const afterSerial = this.#serials[(this.#sends + MAX_COPIES - sends) % MAX_COPIES];
-    let length = 0;
+    // From the newest back, so that what does not fit has had its turn, or is soon to be a frame.
+    let start = scratch.length;
     for (let i = hints.length - 1; i >= 0 && hints[i].serial > afterSerial; i--) {
       const { seat, bytes } = hints[i];
       if (!this.#mayKnow(seat)) continue;
-      if (HEADER_BYTES + length + bytes.length > roomBytes) break;
-      for (let at = 0; at < bytes.length; at++) scratch[length++] = bytes[at];
+      if (HEADER_BYTES + scratch.length - start + bytes.length > roomBytes) break;
+      for (let at = bytes.length - 1; at >= 0; at--) scratch[--start] = bytes[at];
     }
-    return length;
+    return scratch.length - start;
   }
 }

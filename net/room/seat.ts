@@ -5,6 +5,7 @@ import type { PlayerFields } from "../../engine/game/seating.ts";
 import type { Row } from "../../engine/state/table.ts";
 import type { CommandMessage, Input, TypedCommandMessage } from "../protocol/client_messages.ts";
 import type { CloseReason } from "../protocol/close.ts";
+import type { Intent } from "../protocol/intent_message.ts";
 import { INPUT_WINDOW_MS } from "../protocol/limits.ts";
 import { NO_WISHES, type Wishes } from "../protocol/presence.ts";
 import { BotHands } from "./bot_hands.ts";
@@ -175,6 +176,11 @@ export class Seat implements Occupant {
       if (stored === "early") return this.violate("window");
       if (stored === "repeat") counters.repeatedInputs++;
     }
+  }
+
+  receiveIntent({ tick, input }: Intent): void {
+    if (!this.world.seating.inputFormat.inRange(input)) return this.violate("range");
+    this.#room.history.hints?.postIntent(this.index, tick, input);
   }
 
   receiveCommand(message: CommandMessage | TypedCommandMessage, nowMs: number): void {
