@@ -14,6 +14,7 @@ import {
   writeDocumentMessage,
 } from "./document.ts";
 import { type Input, readInput, writeInput } from "./input_message.ts";
+import { type Intent, readIntent, writeIntent } from "./intent_message.ts";
 import { MAX_SEAT, MAX_STATE_PARTS, MAX_TICK, WISHES_FORMAT } from "./limits.ts";
 import type { Challenge } from "./server_messages.ts";
 
@@ -75,6 +76,7 @@ export interface HintRequest {
 /** A client's datagram holds an Input for each of its seats, and then any of the others. */
 export type ClientMessage =
   | Input
+  | Intent
   | FrameRequest
   | StateRequest
   | StateAck
@@ -124,6 +126,7 @@ const TYPES = [
   "document",
   "documentAck",
   "hintRequest",
+  "intent",
 ] as const;
 
 /** Appends a message. Whether the datagram has room for it is the caller's to check. */
@@ -138,6 +141,8 @@ export function writeClientMessage(
   }
   writer.choice(message.type, TYPES, 8);
   switch (message.type) {
+    case "intent":
+      return writeIntent(writer, message, schema);
     case "input":
       return writeInput(writer, message, schema);
     case "frameRequest":
@@ -215,6 +220,8 @@ export function readClientMessages(reader: Reader, schema: InputFormat): ClientM
 function readMessage(reader: Reader, schema: InputFormat): ClientMessage {
   const type = reader.choice(TYPES, 8);
   switch (type) {
+    case "intent":
+      return readIntent(reader, schema);
     case "input":
       return readInput(reader, schema);
     case "frameRequest":

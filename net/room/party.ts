@@ -46,6 +46,8 @@ export class Party {
         first ??= message;
         seat?.tenure.hear(nowMs);
         seat?.receiveInput(message);
+      } else if (message.type === "intent") {
+        this.#seatAt(message.seat)?.receiveIntent(message);
       } else if (message.type === "command" || message.type === "typedCommand") {
         const index = message.seat ?? (this.#serials.size > 1 ? first : undefined)?.seat;
         (index === undefined ? this.seats[0] : this.#seatAt(index))?.receiveCommand(message, nowMs);
