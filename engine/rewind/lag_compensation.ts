@@ -82,23 +82,29 @@ export function lagCompensation(options: LagCompensationOptions): PartPlan {
         const history = layOutHistory(layout, { slots, bodies, mask });
         return (_block, _tickRate, world) => new Compensator(world, history, limitMs);
       },
-      beforeStep: (world) => (world.lagCompensation as Compensator).record(),
+      // A world that lacks things has no past. One would tell where a body was while it was hidden,
+      // and have to be patched whenever a body came or went.
+      narrow: (compensator) => (compensator as Compensator).history.clear(),
+      // What the last tick left is what a player with no lag has seen.
+      beforeStep({ isPartial, lagCompensation }) {
+        if (!isPartial) (lagCompensation as Compensator).history.record();
+      },
     };
   }, lagInput(limitMs));
 }
 
 class Compensator implements LagCompensation {
+  readonly history: PoseHistory;
   readonly #world: Simulation;
   readonly #limitMs: number;
-  readonly #history: PoseHistory;
   readonly #rewind: Rewind;
 
   constructor(world: Simulation, layout: HistoryLayout, limitMs: number) {
     const scene = sceneOf(world.physics);
     this.#world = world;
     this.#limitMs = limitMs;
-    this.#history = new PoseHistory(scene, layout, slotsFor(limitMs, world.tickRate));
-    this.#rewind = new Rewind(scene, this.#history);
+    this.history = new PoseHistory(scene, layout, slotsFor(limitMs, world.tickRate));
+    this.#rewind = new Rewind(scene, this.history);
   }
 
   seenBy(player: Pick<Player, "seat">, predicted?: Predicted): SeenBodies {
@@ -115,11 +121,6 @@ class Compensator implements LagCompensation {
 
   forget(body: BodyId): void {
     sceneOf(this.#world.physics).bodies.find(body);
-    this.#history.forget(body);
-  }
-
-  /** Notes the world as the last tick left it, which is what a player with no lag has seen. */
-  record(): void {
-    this.#history.record();
+    this.history.forget(body);
   }
 }

@@ -10,7 +10,6 @@
  */
 import type { Scene } from "../physics/storage/scene.ts";
 import { BODY, BODY_IS, NONE, SHAPE } from "../physics/storage/tables.ts";
-import type { Block } from "../state/block.ts";
 import type { Layout, Region } from "../state/layout.ts";
 import { PAGE_SHIFT, type Stamps } from "../state/pages.ts";
 
@@ -21,8 +20,6 @@ const HEADER = {
   /** The slot that was written last, and how many have been. */
   NEWEST: 0,
   LENGTH: 1,
-  /** Set in a narrowed world, which keeps no history. */
-  IS_OFF: 2,
 } as const;
 
 const PAGE_ROWS = 1 << PAGE_SHIFT;
@@ -49,19 +46,10 @@ export function layOutHistory(
 ): HistoryLayout {
   const rows = Math.ceil(bodies / PAGE_ROWS) * PAGE_ROWS * slots;
   return {
-    header: layout.record("lagCompensation", ["newest", "length", "isOff"]),
+    header: layout.record("lagCompensation", ["newest", "length"]),
     poses: layout.pagedRows("lagCompensation.poses", rows, ["handle", "x", "y", "cos", "sin"]),
     mask,
   };
-}
-
-/** Empties the history in a block, for good. */
-export function switchOff(block: Block, { header, poses }: HistoryLayout): void {
-  const { words } = block;
-  if (words[poses.countAt] > 0) block.stampsOf(poses).touchAll();
-  words[poses.countAt] = words[header.base + HEADER.NEWEST] = 0;
-  words[header.base + HEADER.LENGTH] = 0;
-  words[header.base + HEADER.IS_OFF] = 1;
 }
 
 /** One world's history. A tick's `age` is 0 for the newest. */
@@ -98,7 +86,6 @@ export class PoseHistory {
   /** Adds the bodies as they are now, in place of the oldest tick. */
   record(): void {
     const words = this.#words, header = this.#layout.header.base, { bodies } = this.#scene;
-    if (words[header + HEADER.IS_OFF] !== 0) return;
     const slot = words[header + HEADER.NEWEST] = (words[header + HEADER.NEWEST] + 1) % this.#slots;
     words[header + HEADER.LENGTH] = Math.min(this.length + 1, this.#slots);
     let count = 0;
@@ -128,6 +115,14 @@ export class PoseHistory {
       const slot = this.#slotOf(age), place = this.#placeOf(handle, slot);
       if (place !== NONE) this.#words[this.#edit(slot, place)] ^= FORGOTTEN;
     }
+  }
+
+  /** Becomes as it was before tick 0. */
+  clear(): void {
+    const words = this.#words, { header, poses } = this.#layout;
+    if (words[poses.countAt] > 0) this.#stamps.touchAll();
+    words[poses.countAt] = 0;
+    words[header.base + HEADER.NEWEST] = words[header.base + HEADER.LENGTH] = 0;
   }
 
   /** How many poses each slot has room for. */
