@@ -145,34 +145,44 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
     this.context.outcomes.settle();
   }
 
-  /** Takes a datagram, which need not outlive the call. */
-  receive(datagram: Uint8Array, nowMs: number): void {
+  /**
+   * Takes a datagram, which need not outlive the call. It may have come up to `unreadMs` ago, while
+   * the caller was busy.
+   */
+  receive(datagram: Uint8Array, nowMs: number, unreadMs = 0): void {
     const { session } = this, { totals } = this.context;
     if (!session || this.closed || this.isEnding) return;
-    session.advanceClocks(nowMs);
+    if (unreadMs === 0) session.advanceClocks(nowMs);
     totals.downBytes += datagram.length;
-    const messages = session.uplink.link.decrypt(datagram, nowMs, readServerMessages);
+    const messages = session.uplink.link.decrypt(datagram, nowMs, readServerMessages, unreadMs);
     if (typeof messages === "string") totals.droppedDatagrams++;
     else for (const message of messages) this.#handle(message, session, nowMs);
   }
 
-  /** Samples input, steps the worlds and sends. Fast-forward stops early when `hasTime` says no. */
+  /** Samples input, sends and steps the worlds. Fast-forward stops early when `hasTime` says no. */
   update(nowMs: number, hasTime?: () => boolean): void {
     const { session, standing } = this, elapsedMs = nowMs - this.#updatedMs;
     this.#updatedMs = nowMs;
     this.wakeAtMs = Infinity;
     if (!session || this.closed) return;
-    const { uplink, timeline, playout } = session;
+    const { uplink, timeline, playout } = session, { stopwatch } = this.context;
+    const startMs = stopwatch();
     session.advanceClocks(nowMs);
     this.excuseSilence(this.#lateness.excuse(nowMs), nowMs);
     if (nowMs - uplink.heardMs <= SILENCE_MS) session.play(elapsedMs, nowMs, hasTime);
     else standing.silent(nowMs);
     this.#reviewSeats(session);
-    // A listener may have left, or brought another ticket.
-    if (this.closed || this.session !== session) return;
+    if (!this.#isOn(session)) return;
     if (this.isEnding) return void (this.wakeAtMs = nowMs + INQUIRY_POLL_MS);
     const { isLive } = session, isSampling = isLive && uplink.ticket.seat !== undefined;
-    this.#sender.update(uplink, timeline, isSampling ? playout.sync : undefined, elapsedMs, nowMs);
+    // Inputs leave before the steps of live play, which may take long, as those of a backlog did.
+    const sendMs = isLive ? nowMs : nowMs + stopwatch() - startMs;
+    this.#sender.update(uplink, timeline, isSampling ? playout.sync : undefined, elapsedMs, sendMs);
+    if (isLive) {
+      if (this.context.budget.costs.areSlow) this.hurrySends();
+      playout.show(elapsedMs, nowMs);
+      if (!this.#isOn(session)) return;
+    }
     const nextTickMs = isLive ? nowMs + playout.untilNextTickMs : Infinity;
     this.wakeAtMs = Math.min(this.#sender.dueMs, nextTickMs) + WAKE_LATE_MS;
   }
@@ -202,6 +212,14 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
   /** The client's end of a ticket's session. */
   protected openUplink(ticket: Ticket, send: (datagram: Uint8Array) => void): Uplink {
     return new Uplink(ticket, this.#rules.input, send, this.cipher);
+  }
+
+  /** Sends what its transport would hold back until the update is over. */
+  protected hurrySends(): void {}
+
+  /** A listener may have left, or brought another ticket. */
+  #isOn(session: ClientSession): boolean {
+    return !this.closed && this.session === session;
   }
 
   /** Seats the party, and gives the worlds to go on with: the old ones, if the same play goes on. */

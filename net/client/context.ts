@@ -1,3 +1,4 @@
+import type { Budget } from "./budget.ts";
 import type { Emitter } from "./emitter.ts";
 import type { ClientNotices } from "./notices.ts";
 import type { ClientOptions } from "./options.ts";
@@ -11,7 +12,10 @@ export interface ClientContext {
   readonly outcomes: Outcomes;
   readonly totals: ClientTotals;
   readonly notices: Emitter<ClientNotices>;
+  readonly budget: Budget;
+  /** Reads a clock in milliseconds, which runs while the client works. */
+  stopwatch: () => number;
   /** States that were wanted and whole, and did not have their hash. */
   unsoundStates: number;
-  options: ClientOptions;
+  options: Required<ClientOptions>;
 }

@@ -5,6 +5,7 @@ import type { Frame } from "../../engine/game/frame.ts";
 import type { Difference } from "../../engine/state/diff.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import type { MatchOutcome } from "../protocol/join.ts";
+import type { BudgetReport } from "./budget.ts";
 import type { Presence } from "./presence.ts";
 import type { SeatedPlayer } from "./seated_player.ts";
 
@@ -54,6 +55,8 @@ export interface ClientNotices<T extends Schema = Schema> {
    * @ignore
    */
   tick: { readonly world: World<T>; readonly frame: Frame; readonly isPredicted: boolean };
+  /** Rollback has stopped fitting this device, or fits it again: each change of `budget.state`. */
+  budget: BudgetReport;
   /** The confirmed world took a tick whose input was sampled `delayMs` ago. */
   confirmation: { readonly tick: number; readonly delayMs: number };
   /** The confirmed world's hash differed from the server's on `tick`. A State will mend it. */

@@ -18,15 +18,21 @@ export interface ClientOptions {
   readonly remoteHold: "overdue" | "strict";
   /** The least time by which inputs and frames should arrive early: 22 by default. */
   readonly minSlackMs: number;
+  /**
+   * The share of the device's time that steps may take, from 0.05 to 1: 0.5 by default. Past it,
+   * rollback adds input delay, and at last gives way to lockstep. With `off` it never does.
+   */
+  readonly stepBudget?: number | "off";
 }
 
-const DEFAULTS: ClientOptions = {
+const DEFAULTS: Required<ClientOptions> = {
   mode: "rollback",
   catchUp: "fast-forward",
   inputDelay: 0,
   predictionLimitMs: 500,
   remoteHold: "overdue",
   minSlackMs: MIN_SLACK_MS,
+  stepBudget: 0.5,
 };
 
 /** The greatest `predictionLimitMs`. */
@@ -46,13 +52,17 @@ const ALLOWED: Readonly<Record<keyof ClientOptions, Allowed>> = {
   predictionLimitMs: { range: { min: 100, max: MAX_PREDICTION_MS } },
   remoteHold: { words: ["overdue", "strict"] },
   minSlackMs: { range: { min: 0, max: 1000 } },
+  stepBudget: { words: ["off"], range: { min: 0.05, max: 1 } },
 };
 
 /** The name of each option. */
 export const CLIENT_OPTIONS: readonly string[] = Object.keys(ALLOWED);
 
 /** `base` with the `changes` that are defined. Throws on one that is unknown or out of range. */
-export function resolveOptions(changes: Partial<ClientOptions>, base = DEFAULTS): ClientOptions {
+export function resolveOptions(
+  changes: Partial<ClientOptions>,
+  base = DEFAULTS,
+): Required<ClientOptions> {
   const defined = Object.entries(changes).filter(([, value]) => value !== undefined);
   checkMembers(
     Object.fromEntries(defined),

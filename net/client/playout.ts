@@ -13,6 +13,8 @@ import type { Uplink } from "./uplink.ts";
 const MAX_FRAME_MS = 100;
 /** Fast-forward goes this fast even with no time left, or a heavy world would never catch up. */
 const LEAST_RATIO = 2;
+/** A device that is over its budget cannot wait for a trim: its picture runs this much slower. */
+const URGENT_SLOWING = 0.25;
 
 /** Moves one session's timeline through time: it samples input, and picks the tick to show. */
 export class Playout {
@@ -35,9 +37,13 @@ export class Playout {
     this.#tickMs = timeline.confirmed.runner.match.tickMs;
   }
 
-  /** A spectator has no input to predict with. */
   get isLockstep(): boolean {
-    return this.#client.options.mode === "lockstep" || !this.#isPlayer;
+    return !this.#wantsRollback || this.#client.budget.state === "lockstep";
+  }
+
+  /** A spectator has no input to predict with. */
+  get #wantsRollback(): boolean {
+    return this.#client.options.mode === "rollback" && this.#isPlayer;
   }
 
   get #isPlayer(): boolean {
@@ -115,6 +121,11 @@ export class Playout {
     const slowerMs = (1 - this.sync.rate) * elapsedMs;
     const changeMs = -trim(this.#inputDelayMs - this.#wantedInputDelayMs(), elapsedMs);
     this.#inputDelayMs += changeMs > 0 ? Math.max(changeMs - Math.max(slowerMs, 0), 0) : changeMs;
+    this.#inputDelayMs += clamp(
+      this.#budgetDelayMs() - this.#inputDelayMs,
+      0,
+      URGENT_SLOWING * elapsedMs,
+    );
     const limitMs = (Math.max(frames.completeTo, tick) + this.#limitTicks() + 1) * tickMs;
     return clamp(this.#shownMs - limitMs, 0, elapsedMs);
   }
@@ -131,21 +142,33 @@ export class Playout {
     totals.lossDownSum += link.inbound.recentLoss * elapsedMs;
   }
 
-  /** Samples input, and steps the worlds, up to the clocks. */
-  play(nowMs: number): void {
+  /** Samples input up to the clock. */
+  sample(nowMs: number): void {
+    if (!this.#isPlayer) return;
+    const { serverTick, tick, frames } = this.#timeline.confirmed, { party, budget } = this.#client;
+    // No control can change while a slow step runs, so a tick that falls in it need not wait.
+    const isStepDue = this.isLockstep && frames.completeTo > tick &&
+      this.#shownMs >= (tick + 1) * this.#tickMs;
+    const aheadMs = isStepDue && budget.costs.areSlow ? budget.costs.confirmed.ms : 0;
+    party.sample(serverTick + 1, this.#sampledTick(aheadMs), nowMs);
+  }
+
+  /** Steps the worlds up to the clocks. */
+  show(elapsedMs: number, nowMs: number): void {
+    if (this.#client.budget.costs.update(nowMs)) this.#keepBudget(nowMs);
     const timeline = this.#timeline, { confirmed, prediction } = timeline, tickMs = this.#tickMs;
-    if (this.#isPlayer) {
-      this.#client.party.sample(confirmed.serverTick + 1, this.#sampledTick(), nowMs);
-    }
     const shownMs = this.#shownMs, shownTick = Math.floor(shownMs / tickMs);
-    timeline.confirmTo(Math.max(shownTick, prediction?.world.tick ?? 0), nowMs, false);
+    const lastTick = this.isLockstep
+      ? Math.min(shownTick, confirmed.tick + this.#stepsAtOnce(elapsedMs))
+      : Math.max(shownTick, timeline.shownTick);
+    timeline.confirmTo(lastTick, nowMs, false);
     if (prediction) {
       const { predictor } = prediction, isStrict = this.#client.options.remoteHold === "strict";
       predictor.holdTicks = this.#uplink.ticket.holdTicks;
       predictor.leadTicks = isStrict
         ? 0
         : Math.max(Math.ceil((this.#leadMs() - this.#inputDelayMs) / tickMs), 0);
-      prediction.advanceTo(Math.min(shownTick, confirmed.tick + this.#limitTicks()));
+      timeline.predictTo(Math.min(shownTick, confirmed.tick + this.#limitTicks()));
     }
     this.fraction = clamp(shownMs / tickMs - timeline.shownTick, 0, 1);
     this.#client.party.seenTick = prediction ? undefined : confirmed.tick - 1 + this.fraction;
@@ -161,6 +184,31 @@ export class Playout {
     if (isLive) timeline.confirmTo(part.tick, nowMs, false);
     timeline.replace(part.tick, bytes);
     if (isLive) this.#keepUp();
+  }
+
+  /** A slow device makes up for a stall a step at a time, and sends its inputs in between. */
+  #stepsAtOnce(elapsedMs: number): number {
+    const steps = Math.max(this.#tickMs, elapsedMs) / this.#client.budget.costs.confirmed.ms;
+    return Math.max(Math.floor(steps), 1);
+  }
+
+  /** Changes between rollback and lockstep as the budget says. The input clock runs on. */
+  #keepBudget(nowMs: number): void {
+    const { budget, notices, options: { stepBudget: share } } = this.#client;
+    const { state } = budget, wasLockstep = this.isLockstep, tickMs = this.#tickMs;
+    const depthTicks = Math.max(this.#leadMs() - this.#chosenDelayMs(), 0) / tickMs;
+    if (share === "off" || !this.#wantsRollback) budget.lift();
+    else budget.review({ share, tickMs, depthTicks }, nowMs);
+    if (this.isLockstep && !wasLockstep) {
+      this.#buffer.playheadMs = this.#playheadTargetMs(nowMs);
+      this.#inputDelayMs = 0;
+      this.#timeline.abandonPrediction();
+    } else if (wasLockstep && !this.isLockstep) {
+      // The picture goes on from where it is, and gains on the input clock by the trim.
+      this.#inputDelayMs = this.sync.clockMs - this.#buffer.playheadMs;
+      this.#timeline.restartPrediction(true);
+    }
+    if (budget.state !== state) notices.emit("budget", budget.report);
   }
 
   #wantsState(tick: number, isLive: boolean): boolean {
@@ -185,8 +233,10 @@ export class Playout {
   get untilNextTickMs(): number {
     const { rate } = this.isLockstep ? this.#buffer : this.sync;
     const waitMs = ((this.#timeline.shownTick + 1) * this.#tickMs - this.#shownMs) / rate;
+    if (waitMs > 0) return waitMs;
     // With no frame to show there is nothing to wait for but the next datagram.
-    return waitMs > 0 ? waitMs : Infinity;
+    const { frames, tick } = this.#timeline.confirmed;
+    return this.isLockstep && frames.completeTo > tick ? 0 : Infinity;
   }
 
   /** The room's time that the player should see. */
@@ -202,9 +252,9 @@ export class Playout {
   }
 
   /** The clock's tick, within the window that the server accepts. */
-  #sampledTick(): number {
+  #sampledTick(aheadMs = 0): number {
     const lastTick = this.#timeline.confirmed.serverTick + INPUT_WINDOW_MS / this.#tickMs;
-    return Math.floor(Math.min(this.sync.clockMs / this.#tickMs, lastTick));
+    return Math.floor(Math.min((this.sync.clockMs + aheadMs) / this.#tickMs, lastTick));
   }
 
   #limitTicks(): number {
@@ -216,7 +266,7 @@ export class Playout {
   }
 
   #leadMs(): number {
-    return this.#uplink.link.roundTripMs + this.#inputSlackMs();
+    return this.#uplink.turnaroundMs + this.#inputSlackMs();
   }
 
   #inputTargetMs(nowMs: number): number {
@@ -229,8 +279,15 @@ export class Playout {
   }
 
   #wantedInputDelayMs(): number {
-    return this.isLockstep
-      ? 0
-      : wantedInputDelayMs(this.#client.options, this.#leadMs(), this.#tickMs);
+    return this.isLockstep ? 0 : Math.max(this.#chosenDelayMs(), this.#budgetDelayMs());
+  }
+
+  #chosenDelayMs(): number {
+    return wantedInputDelayMs(this.#client.options, this.#leadMs(), this.#tickMs);
+  }
+
+  /** The input delay that keeps rollbacks as shallow as the budget wants them. */
+  #budgetDelayMs(): number {
+    return this.#leadMs() - this.#client.budget.maxDepthTicks * this.#tickMs;
   }
 }

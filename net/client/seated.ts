@@ -3,6 +3,7 @@ import type { Game, Part, Schema, World } from "../../engine/game/contract.ts";
 import type { Controls } from "../../engine/game/input_schema.ts";
 import type { SettingValues } from "../../engine/game/settings.ts";
 import type { MatchOutcome } from "../protocol/join.ts";
+import type { BudgetReport } from "./budget.ts";
 import type { ClientNotices, ClientStatus, Closed } from "./notices.ts";
 import type { ClientOptions } from "./options.ts";
 import type { Presence } from "./presence.ts";
@@ -48,6 +49,8 @@ export interface Seated<T extends Schema = Schema> extends Shown<T> {
   readonly confirmed: World<T> | undefined;
   /** The link's round trip, loss and redundancy at this moment, in a new object each time. */
   readonly network: NetworkStats;
+  /** What a step costs on this device, and whether rollback fits it, in a new object each time. */
+  readonly budget: BudgetReport;
   /** Counts since it started. */
   readonly totals: Readonly<ClientTotals>;
   /** The options that it was given, over the defaults. `configure` changes them. */

@@ -5,6 +5,7 @@ import type { Team } from "../../engine/game/schema.ts";
 import type { Settings } from "../../engine/game/settings.ts";
 import type { MatchOutcome } from "../protocol/join.ts";
 import type { PresenceDocument } from "../protocol/presence.ts";
+import { Budget, type BudgetReport } from "./budget.ts";
 import type { ClientContext } from "./context.ts";
 import { Emitter } from "./emitter.ts";
 import { NO_SEAT } from "./member.ts";
@@ -46,6 +47,8 @@ export abstract class SeatedBase<T extends Schema> {
       outcomes: new Outcomes(notices),
       totals,
       notices,
+      budget: new Budget(),
+      stopwatch: () => 0,
       options: resolveOptions(options),
       unsoundStates: 0,
     };
@@ -132,6 +135,10 @@ export abstract class SeatedBase<T extends Schema> {
     return networkStatsOf(this.session);
   }
 
+  get budget(): BudgetReport {
+    return this.context.budget.report;
+  }
+
   on<K extends keyof ClientNotices<T>>(
     name: K,
     listener: (notice: ClientNotices<T>[K]) => void,
@@ -139,9 +146,14 @@ export abstract class SeatedBase<T extends Schema> {
     return this.context.notices.on(name, listener as never);
   }
 
+  /** Gives it a clock in milliseconds, by which to time its steps. Without one they cost nothing. */
+  timeWith(stopwatch: () => number): void {
+    this.context.stopwatch = stopwatch;
+  }
+
   configure(changes: Partial<ClientOptions>): void {
     const { mode } = this.options;
-    this.context.options = resolveOptions(changes, this.options);
+    this.context.options = resolveOptions(changes, this.context.options);
     if (this.options.mode !== mode) this.session?.restartPlayout();
   }
 

@@ -71,7 +71,8 @@ export class Sender {
     const intervalMs = tickMs / uplink.inputPolicy.sendsPerTick, { clockMs } = sync;
     const beatAfter = (atMs: number): number => (Math.floor(atMs / intervalMs) + 1) * intervalMs;
     const lateMs = clockMs - beatAfter(this.#sentClockMs);
-    if (lateMs >= 0 || clockMs < this.#sentClockMs) {
+    const hasFresh = this.#party.newestTick > uplink.sentTick;
+    if (lateMs >= 0 || clockMs < this.#sentClockMs || hasFresh) {
       this.#sentClockMs = clockMs;
       this.#send(uplink, timeline, true, nowMs - Math.max(Math.min(lateMs, elapsedMs), 0), nowMs);
     }

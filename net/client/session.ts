@@ -48,7 +48,7 @@ export class ClientSession {
     if (this.isLive) this.playout.start(this.#clockMs!);
   }
 
-  /** Catches up, or plays live. */
+  /** Catches up, or samples the input of live play. */
   play(elapsedMs: number, nowMs: number, hasTime?: () => boolean): void {
     const { playout, timeline: { confirmed } } = this;
     if (!playout.isReady(this.isLive, nowMs)) {
@@ -64,7 +64,7 @@ export class ClientSession {
       this.#progress = new Progress();
       this.#standing.heard("live");
     }
-    playout.play(nowMs);
+    playout.sample(nowMs);
   }
 
   /** Only a prediction has a use for them. */

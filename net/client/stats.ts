@@ -30,6 +30,8 @@ export class ClientTotals {
   desyncs = 0;
   /** Times that the predicted world was restored and replayed. */
   rollbacks = 0;
+  /** Ticks that it has simulated: confirmed, predicted and replayed. */
+  steps = 0;
   /** States that replaced the confirmed world. */
   statesApplied = 0;
   /** States that were old, needless or damaged. */

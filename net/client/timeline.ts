@@ -59,6 +59,13 @@ export class Timeline {
     this.previous.copyFrom(this.confirmed.world);
   }
 
+  /** Stops rollback in live play. The step back is a correction like any other. */
+  abandonPrediction(): void {
+    const before = this.shown, after = this.confirmed.world;
+    this.restartPrediction(false);
+    if (before !== after) this.#client.notices.emit("rollback", { before, after });
+  }
+
   /** Takes a part of a State, and gives the whole if it is new, wanted and now complete. */
   assemble(part: StatePart, isWanted: boolean): Uint8Array | undefined {
     const assembler = this.confirmed.states;
@@ -88,23 +95,46 @@ export class Timeline {
 
   /** Takes frames up to `tick`, as far as they have come and `hasTime` allows. */
   confirmTo(tick: number, nowMs: number, catchingUp: boolean, hasTime?: () => boolean): void {
+    const { totals, budget, stopwatch } = this.#client, { steps } = totals;
+    const lastTick = Math.min(tick, this.confirmed.frames.completeTo);
+    if (lastTick <= this.confirmed.tick) return;
+    const startMs = stopwatch();
+    this.#confirmTo(lastTick, nowMs, catchingUp, hasTime);
+    budget.costs.confirmed.add(totals.steps - steps, stopwatch() - startMs);
+  }
+
+  /** Mends the prediction if need be, and takes it on to `tick`. */
+  predictTo(tick: number): void {
+    const { totals, budget, stopwatch } = this.#client, { steps, rollbacks } = totals;
+    const { shownTick } = this, startMs = stopwatch();
+    this.prediction?.advanceTo(tick);
+    if (totals.steps === steps) return;
+    budget.costs.addPrediction({
+      steps: totals.steps - steps,
+      spentMs: stopwatch() - startMs,
+      rollbacks: totals.rollbacks - rollbacks,
+      isNew: this.shownTick > shownTick,
+    });
+  }
+
+  /** Cancels every event that is only predicted: no frame of this timeline will confirm it. */
+  cancelPredictedEvents(): void {
+    this.#events.expire(Infinity, this.confirmed.world.tickRate, true);
+  }
+
+  #confirmTo(lastTick: number, nowMs: number, catchingUp: boolean, hasTime?: () => boolean): void {
     const { confirmed, prediction } = this, { runner } = confirmed;
-    const lastTick = Math.min(tick, confirmed.frames.completeTo);
     const keepsPrevious = !prediction && !runner.isShared;
     while (confirmed.tick < lastTick) {
       if (keepsPrevious && confirmed.tick + 1 === lastTick) this.previous.copyFrom(runner.world);
       if (!confirmed.step()) return;
+      this.#client.totals.steps++;
       prediction?.confirm(runner.frame);
       this.#tell(runner.world, runner.frame, false);
       if (this.#countNewTicks()) this.#announce(nowMs, catchingUp);
       this.#concludeIfOver(true);
       if (hasTime?.() === false) return;
     }
-  }
-
-  /** Cancels every event that is only predicted: no frame of this timeline will confirm it. */
-  cancelPredictedEvents(): void {
-    this.#events.expire(Infinity, this.confirmed.world.tickRate, true);
   }
 
   #tell(world: Simulation, frame: Frame, isPredicted: boolean): void {
@@ -151,6 +181,7 @@ export class Timeline {
     const predictor = new Predictor(world, client.party);
     return new Prediction(world, this.previous, predictor, {
       stepped: (predicted, frame) => {
+        totals.steps++;
         this.#tell(predicted, frame, true);
         if (notices.has("event")) this.#events.predicted(predicted);
       },

@@ -13,6 +13,7 @@ import { MAX_PLAIN_BYTES } from "../protocol/encryption.ts";
 import type { Ack } from "../protocol/server_messages.ts";
 import type { Ticket } from "../protocol/ticket.ts";
 import type { Documents } from "./documents.ts";
+import { SendLag } from "./send_lag.ts";
 
 /** The inputs' share of a datagram, and more for each further seat. The rest holds a command. */
 const INPUT_BUDGET_BYTES = 200, EXTRA_SEAT_BYTES = 12;
@@ -28,13 +29,15 @@ export class Uplink {
   ack: Ack | undefined;
   heardMs = -Infinity;
   sentMs = -Infinity;
+  /** The newest tick whose input has been sent. */
+  sentTick = 0;
   /** The token to repeat in the next datagram. */
   challenge: number | undefined;
   /** Set if the session has presence. */
   documents: Documents | undefined;
   readonly #schema: InputSchema;
   readonly #transmit: (datagram: Uint8Array) => void;
-  #sentTick = 0;
+  readonly #lag = new SendLag();
 
   constructor(
     ticket: Ticket,
@@ -60,9 +63,14 @@ export class Uplink {
     this.framePolicy.update(this.link.inbound, nowMs);
   }
 
-  /** The room's time at which a datagram that leaves now will arrive. */
+  /** From when an input is due to leave until its frame could be back, with no slack. */
+  get turnaroundMs(): number {
+    return this.link.roundTripMs + this.#lag.ms;
+  }
+
+  /** The room's time at which a datagram that is due now will arrive. */
   arrivalMs(nowMs: number): number {
-    return this.#unwrap(nowMs + this.link.outbound.transitMs);
+    return this.#unwrap(nowMs + this.#lag.ms + this.link.outbound.transitMs);
   }
 
   /** The room's time at which a datagram that arrives now left. */
@@ -73,8 +81,8 @@ export class Uplink {
   /** How many inputs go in the next datagram: the newest k that are still wanted. */
   copiesToSend(newestTick: number): number {
     // Where several ticks were sampled at once, the first of them still gets its k copies.
-    const fresh = Math.max(newestTick - this.#sentTick, 1);
-    this.#sentTick = newestTick;
+    const fresh = Math.max(newestTick - this.sentTick, 1);
+    this.sentTick = newestTick;
     return Math.min(
       this.inputPolicy.k + fresh - 1,
       newestTick - (this.ack?.serverLastInputTick ?? 0),
@@ -88,7 +96,8 @@ export class Uplink {
     dueMs: number,
     nowMs: number,
   ): void {
-    const writer = this.link.begin(dueMs), token = this.challenge;
+    const writer = this.link.begin(nowMs), token = this.challenge;
+    this.#lag.add(nowMs - dueMs);
     const budgetBytes = INPUT_BUDGET_BYTES + EXTRA_SEAT_BYTES * (inputs.length - 1);
     writeInputs(writer, inputs, this.#schema, budgetBytes);
     if (token !== undefined) writeClientMessage(writer, { type: "challenge", token }, this.#schema);

@@ -49,16 +49,22 @@ export class DelayEstimate {
     return leastMs;
   }
 
-  /** Takes one datagram's transit time. Outliers move the mean only if they last. */
-  add(transitMs: number, nowMs: number): void {
+  /**
+   * Takes one datagram's transit time, of which up to `unreadMs` may have passed after it arrived.
+   * Outliers move the mean only if they last.
+   */
+  add(transitMs: number, nowMs: number, unreadMs = 0): void {
     if (this.#samples === 0) {
       this.transitMs = transitMs;
       this.#recent.fill(transitMs);
     }
+    // The link is blamed only for what the wait cannot explain.
+    const lateMs = wrapMs(transitMs - this.transitMs);
+    const excusedMs = Math.min(Math.max(lateMs, 0), unreadMs), errorMs = lateMs - excusedMs;
     this.#recentAt = (this.#recentAt + 1) % QUEUE_SAMPLES;
-    this.#recent[this.#recentAt] = transitMs;
+    this.#recent[this.#recentAt] = transitMs - excusedMs;
+    if (excusedMs > 0 && errorMs === 0) return;
 
-    const errorMs = wrapMs(transitMs - this.transitMs);
     const isOutlier = Math.abs(errorMs) > 2 * this.jitterMs + OUTLIER_MARGIN_MS;
     const continuesRun = isOutlier && errorMs * this.#nearestOutlierMs > 0;
     if (this.#outliers > 0 && !continuesRun) {

@@ -79,14 +79,15 @@ export class Link {
 
   /**
    * Starts a datagram, to be filled with messages and encrypted before any other is begun.
-   * `dueMs` is when it should have left, so that a sender's lateness is measured as the link's.
+   * The peer measures the link from `sentMs`. A room gives the time at which the datagram was due,
+   * so that its clients' slack covers its lateness too.
    */
-  begin(dueMs: number): Writer {
+  begin(sentMs: number): Writer {
     const { transitMs, jitterMs, riseMs, loss, recentLoss, burstiness } = this.inbound;
     const heard = this.#encryption.window.newest >= 0;
     if (invariants.enabled) draft.link = this;
     writer.truncate();
-    writer.bits(Math.round(dueMs), 16);
+    writer.bits(Math.round(sentMs), 16);
     writer.bits(Math.round(transitMs), 16);
     writer.bits(heard ? Math.min(Math.round(jitterMs), NOTHING_HEARD - 1) : NOTHING_HEARD, 8);
     writer.bits(Math.min(Math.max(Math.round(riseMs), -128), 127), 8);
@@ -105,13 +106,21 @@ export class Link {
     return this.#encryption.encrypt(written.view());
   }
 
-  /** What `read` makes of a datagram's messages, or why it was dropped. */
-  decrypt<T>(datagram: Uint8Array, nowMs: number, read: (reader: Reader) => T[]): T[] | DropReason {
+  /**
+   * What `read` makes of a datagram's messages, or why it was dropped. It may have lain for up to
+   * `unreadMs` while this end was busy.
+   */
+  decrypt<T>(
+    datagram: Uint8Array,
+    nowMs: number,
+    read: (reader: Reader) => T[],
+    unreadMs = 0,
+  ): T[] | DropReason {
     const plain = this.#encryption.decrypt(datagram);
     if (typeof plain === "string") return plain;
     try {
       const reader = new Reader(plain);
-      this.#measure(reader.bits(16), nowMs);
+      this.#measure(reader.bits(16), nowMs, unreadMs);
       this.#readFeedback(reader);
       return read(reader);
     } catch (error) {
@@ -126,11 +135,11 @@ export class Link {
     this.inbound.transitMs = this.#delay.transitMs;
   }
 
-  #measure(sentMs: number, nowMs: number): void {
+  #measure(sentMs: number, nowMs: number, unreadMs: number): void {
     const { window, decryptedSeq } = this.#encryption, { inbound } = this;
     this.decryptedNewest = decryptedSeq === window.newest;
     if (!this.decryptedNewest) this.reordered++;
-    this.#delay.add(wrapMs(nowMs - sentMs), nowMs);
+    this.#delay.add(wrapMs(nowMs - sentMs), nowMs, unreadMs);
     this.#judgedSeq = Math.max(this.#judgedSeq, window.newest - MAX_JUDGED_GAP);
     while (this.#judgedSeq < window.newest - REORDER_DEPTH) {
       this.#loss.add(window.has(++this.#judgedSeq));

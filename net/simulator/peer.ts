@@ -14,6 +14,13 @@ import type { Network } from "./profiles.ts";
 /** Datagrams that a socket holds for a process that is not reading. */
 export const SOCKET_QUEUE = 256;
 const JOIN_RETRY_MS = 500;
+const MAX_STEP_COST_MS = 1000;
+
+/** Gives `ms` back, or throws if no device could be that slow. */
+export function checkStepCost(ms: number): number {
+  if (typeof ms === "number" && ms >= 0 && ms <= MAX_STEP_COST_MS) return ms;
+  throw new RangeError(`A stepCostMs is a number from 0 to ${MAX_STEP_COST_MS}, not ${ms}.`);
+}
 
 /** One who is to be seated. */
 export type Entrant = Omit<SeatGrant, "index" | "serial">;
@@ -64,6 +71,8 @@ export class Peer<T extends Schema = Schema> implements Joining {
   /** If set, it updates at this interval, as a page does, and not when the client asks. */
   frameMs: number | undefined;
   pausedUntilMs = -Infinity;
+  /** How long each call of the game's `step` keeps it from hearing or sending anything. */
+  stepCostMs = 0;
   /** Each may change a datagram before the link, or drop it by giving `undefined`. */
   tamperUp: ((datagram: Uint8Array) => Uint8Array | undefined) | undefined;
   tamperDown: ((datagram: Uint8Array) => Uint8Array | undefined) | undefined;
@@ -77,6 +86,10 @@ export class Peer<T extends Schema = Schema> implements Joining {
   #asking: readonly Member[];
   #updateAtMs: number;
   #joinAtMs = -Infinity;
+  /** When its last turn began, and how many steps its client had taken by then. */
+  #turnMs: number;
+  #stepsBefore = 0;
+  #busyUntilMs = -Infinity;
   /** The answer that is on its way. An errand's is asked for until it comes, and so is never lost. */
   #answer: { readonly atMs: number; readonly isSure: boolean; take(): void } | undefined;
 
@@ -95,7 +108,8 @@ export class Peer<T extends Schema = Schema> implements Joining {
     this.path = this.moveTo(`${seed}`);
     this.#world = world;
     this.#clockOffsetMs = (seed >>> 0) / 1000;
-    this.#updateAtMs = world.nowMs;
+    this.#updateAtMs = this.#turnMs = world.nowMs;
+    client.timeWith(() => this.#spentMs);
   }
 
   /** The time on its own clock. */
@@ -105,7 +119,19 @@ export class Peer<T extends Schema = Schema> implements Joining {
 
   /** When it next has something to do. */
   get nextMs(): number {
-    return Math.min(this.down.nextArrivalMs, Math.max(this.#updateAtMs, this.pausedUntilMs));
+    return Math.min(
+      this.down.nextArrivalMs,
+      this.#socket.length > 0 ? this.#freeAtMs : Math.max(this.#updateAtMs, this.#freeAtMs),
+    );
+  }
+
+  get #freeAtMs(): number {
+    return Math.max(this.pausedUntilMs, this.#busyUntilMs);
+  }
+
+  /** The time that the steps of this turn have taken so far. */
+  get #spentMs(): number {
+    return (this.client.totals.steps - this.#stepsBefore) * this.stepCostMs;
   }
 
   /** Gives it a new address. What is sent to the old one is lost. */
@@ -123,6 +149,7 @@ export class Peer<T extends Schema = Schema> implements Joining {
   restart(client: Client<T>): void {
     this.client = client;
     this.#asking = client.party.members;
+    client.timeWith(() => this.#spentMs);
     this.warm = new ClientTotals();
     this.#answer = undefined;
     this.#updateAtMs = this.#world.nowMs;
@@ -131,13 +158,22 @@ export class Peer<T extends Schema = Schema> implements Joining {
 
   /** Does what is due. */
   run(): void {
-    const { nowMs } = this.#world, { client, localMs } = this, socket = this.#socket;
+    const { nowMs } = this.#world, { client } = this, socket = this.#socket;
+    // As on a real socket, it knows only since when it has not been reading.
+    const wasAway = nowMs <= this.#freeAtMs, unreadMs = wasAway ? nowMs - this.#turnMs : 0;
     for (let datagram; (datagram = this.down.take(nowMs));) {
       if (socket.length < SOCKET_QUEUE) socket.push(datagram);
     }
-    if (nowMs < this.pausedUntilMs) return;
-    while (socket.length > 0) client.receive(socket.shift()!, localMs);
-    if (nowMs < this.#updateAtMs) return;
+    if (nowMs < this.#freeAtMs) return;
+    this.#turnMs = nowMs;
+    this.#stepsBefore = client.totals.steps;
+    while (socket.length > 0) client.receive(socket.shift()!, this.localMs, unreadMs);
+    if (nowMs >= this.#updateAtMs && this.#spentMs === 0) this.#update(nowMs);
+    if (this.#spentMs > 0) this.#busyUntilMs = nowMs + this.#spentMs;
+  }
+
+  #update(nowMs: number): void {
+    const { client, localMs } = this;
     this.#ask(nowMs);
     client.update(localMs);
     this.drive?.();
@@ -188,7 +224,7 @@ export class Peer<T extends Schema = Schema> implements Joining {
   #connect(ticket: Ticket, granted?: Granted): void {
     const send = (datagram: Uint8Array): void => {
       const sent = this.tamperUp ? this.tamperUp(datagram) : datagram;
-      if (sent) this.up.send(sent, this.#world.nowMs);
+      if (sent) this.up.send(sent, Math.max(this.#world.nowMs, this.#turnMs + this.#spentMs));
     };
     if (this.client.connect(ticket, send, this.localMs, granted)) this.ticket = ticket;
   }
