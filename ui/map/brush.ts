@@ -1,0 +1,168 @@
+import type { ArtLayer, ArtText, ArtTile, Frame, MapArt, Matrix } from "./art.ts";
+import type { Images } from "./images.ts";
+
+/** A rectangle of a map, in its pixels. */
+export interface Box {
+  readonly left: number;
+  readonly top: number;
+  readonly right: number;
+  readonly bottom: number;
+}
+
+/** One painting of a part of a map, with its upper left corner at the canvas's. */
+export interface Stroke {
+  readonly context: CanvasRenderingContext2D;
+  readonly box: Box;
+  /** The canvas's pixels for each of the map's. */
+  readonly zoom: number;
+  /** `undefined` holds each animation at its first frame. */
+  readonly nowMs: number | undefined;
+  /** Set by the brush: whether it has drawn anything, and when that will next look different. */
+  isUsed: boolean;
+  untilMs: number;
+}
+
+/** Paints a map's layers, tile by tile. */
+export class Brush {
+  readonly #art: MapArt;
+  readonly #images: Images;
+  /** How far any tile reaches from the corner of its cell. */
+  readonly #reach: Box;
+
+  constructor(art: MapArt, images: Images) {
+    this.#art = art;
+    this.#images = images;
+    this.#reach = art.tiles.map(({ matrix }) => boxOf(matrix, 1, 1)).reduce((a, b) => ({
+      left: Math.min(a.left, b.left),
+      top: Math.min(a.top, b.top),
+      right: Math.max(a.right, b.right),
+      bottom: Math.max(a.bottom, b.bottom),
+    }), { left: 0, top: 0, right: 0, bottom: 0 });
+  }
+
+  paint(stroke: Stroke, layer: ArtLayer): void {
+    const { cells } = this.#art.map.layers[layer.layer], { context, box } = stroke;
+    context.globalAlpha = layer.opacity;
+    if (cells) this.#paintCells(stroke, layer, cells);
+    if (layer.image !== undefined) this.#paintImage(stroke, layer, layer.image);
+    for (const { matrix, tile, text, opacity = 1 } of layer.sprites ?? []) {
+      const { left, top, right, bottom } = boxOf(matrix, text?.width ?? 1, text?.height ?? 1);
+      if (left >= box.right || right <= box.left || top >= box.bottom || bottom <= box.top) {
+        continue;
+      }
+      context.globalAlpha = layer.opacity * opacity;
+      place(stroke, matrix, 0, 0);
+      if (text) write(context, text);
+      else this.#paintTile(stroke, layer, this.#art.tiles[tile!]);
+    }
+  }
+
+  #paintCells(stroke: Stroke, layer: ArtLayer, cells: ArrayLike<number>): void {
+    const { map: { columns, rows }, cell: [width, height], order, tiles } = this.#art;
+    const { box } = stroke, reach = this.#reach, [x, y] = layer.offset;
+    const across = span(box.left - x - reach.right, box.right - x - reach.left, width, columns);
+    const down = span(box.top - y - reach.bottom, box.bottom - y - reach.top, height, rows);
+    if (order.startsWith("left")) across.reverse();
+    if (order.endsWith("up")) down.reverse();
+    for (const row of down) {
+      for (const column of across) {
+        const cell = cells[(rows - 1 - row) * columns + column];
+        if (cell === 0) continue;
+        place(stroke, tiles[cell - 1].matrix, x + column * width, y + row * height);
+        this.#paintTile(stroke, layer, tiles[cell - 1]);
+      }
+    }
+  }
+
+  #paintTile(stroke: Stroke, { tint }: ArtLayer, { frames }: ArtTile): void {
+    if (frames.length === 0) return;
+    const { image: index, part } = frameOf(stroke, frames), image = this.#images.get(index, tint);
+    if (image) stroke.context.drawImage(image, ...part, 0, 0, 1, 1);
+  }
+
+  #paintImage(stroke: Stroke, { offset, repeat, tint }: ArtLayer, index: number): void {
+    const image = this.#images.get(index, tint), { box } = stroke;
+    if (!image) return;
+    const { width, height } = image;
+    for (const y of copies(offset[1], height, box.top, box.bottom, repeat?.[1])) {
+      for (const x of copies(offset[0], width, box.left, box.right, repeat?.[0])) {
+        place(stroke, [width, 0, 0, height, 0, 0], x, y);
+        stroke.context.drawImage(image, 0, 0, 1, 1);
+      }
+    }
+  }
+}
+
+/** Sets the transform for the next thing. Upright ones get whole pixels, or seams would show. */
+function place(stroke: Stroke, [a, b, c, d, e, f]: Matrix, x: number, y: number): void {
+  const { context, box, zoom } = stroke;
+  const left = (x + e - box.left) * zoom, top = (y + f - box.top) * zoom;
+  const isUpright = a * b === 0 && Math.abs(a + b) > 1;
+  const snap = isUpright ? Math.round : Number, snappedX = snap(left), snappedY = snap(top);
+  const alongX = (n: number) => snap(left + n * zoom) - snappedX;
+  const alongY = (n: number) => snap(top + n * zoom) - snappedY;
+  context.setTransform(alongX(a), alongY(b), alongX(c), alongY(d), snappedX, snappedY);
+  stroke.isUsed = true;
+}
+
+function frameOf(stroke: Stroke, frames: readonly Frame[]): Frame {
+  const { nowMs } = stroke;
+  if (frames.length === 1 || nowMs === undefined) return frames[0];
+  let leftMs = -(nowMs % frames.reduce((sum, { ms = 0 }) => sum + ms, 0));
+  for (const frame of frames) {
+    leftMs += frame.ms ?? 0;
+    if (!(leftMs > 0)) continue;
+    stroke.untilMs = Math.min(stroke.untilMs, nowMs + leftMs);
+    return frame;
+  }
+  return frames[0];
+}
+
+function write(context: CanvasRenderingContext2D, text: ArtText): void {
+  const { font, color, width, height, align: [across, down], wraps } = text;
+  context.font = font;
+  context.fillStyle = color;
+  const lines: string[] = [];
+  for (const paragraph of text.text.split("\n")) {
+    paragraph.split(" ").forEach((word, i) => {
+      const longer = `${lines.at(-1)} ${word}`;
+      if (i === 0 || wraps && context.measureText(longer).width > width) lines.push(word);
+      else lines[lines.length - 1] = longer;
+    });
+  }
+  const metrics = context.measureText(""), ascent = metrics.fontBoundingBoxAscent;
+  const lineHeight = ascent + metrics.fontBoundingBoxDescent;
+  const top = (height - lines.length * lineHeight) * down;
+  context.save();
+  context.beginPath();
+  context.rect(0, 0, width, height);
+  context.clip();
+  lines.forEach((line, i) => {
+    const left = (width - context.measureText(line).width) * across;
+    context.fillText(line, left, top + ascent + i * lineHeight);
+  });
+  context.restore();
+}
+
+function boxOf([a, b, c, d, x, y]: Matrix, width: number, height: number): Box {
+  const { min, max } = Math;
+  return {
+    left: x + min(0, a * width) + min(0, c * height),
+    top: y + min(0, b * width) + min(0, d * height),
+    right: x + max(0, a * width) + max(0, c * height),
+    bottom: y + max(0, b * width) + max(0, d * height),
+  };
+}
+
+/** Those of `count` cells of one size whose corners lie between two places. */
+function span(from: number, to: number, size: number, count: number): number[] {
+  const first = Math.max(0, Math.floor(from / size) + 1);
+  return Array.from({ length: Math.min(count, Math.ceil(to / size)) - first }, (_, i) => first + i);
+}
+
+/** Where the copies of an image start that show between two places. */
+function copies(start: number, size: number, from: number, to: number, repeats = false): number[] {
+  if (!repeats) return start < to && start + size > from ? [start] : [];
+  const first = start + Math.floor((from - start) / size) * size;
+  return Array.from({ length: Math.ceil((to - first) / size) }, (_, i) => first + i * size);
+}
