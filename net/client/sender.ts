@@ -3,6 +3,7 @@ import {
   type DesyncMessage,
   type Input,
   LARGE_STATES,
+  MAX_MESSAGES,
 } from "../protocol/client_messages.ts";
 import { HINT_LEASE_MS } from "../protocol/hint_codec.ts";
 import { MAX_REDUNDANCY } from "../protocol/limits.ts";
@@ -104,13 +105,23 @@ export class Sender {
       this.#reportCopies--;
       others.push(this.#report!);
     }
-    const wantsHints = withInput && uplink.ticket.hints && timeline.prediction;
-    if (wantsHints && nowMs - this.#askedForHintsMs >= HINT_REQUEST_MS) {
-      this.#askedForHintsMs = nowMs;
-      others.push({ type: "hintRequest" });
-    }
+    if (withInput && uplink.ticket.hints) this.#addForHints(others, timeline, nowMs);
     const copies = withInput ? uplink.copiesToSend(this.#party.newestTick) : undefined;
     uplink.send(this.#inputs(timeline, copies, nowMs), others, dueMs, nowMs);
+  }
+
+  /** Asks for hints while it predicts, and gives others an early word of its own players' hands. */
+  #addForHints(to: ClientMessage[], timeline: Timeline, nowMs: number): void {
+    const { members } = this.#party;
+    // Each seat has its Input, and a Challenge may go along too. These can wait for a quieter send.
+    if (to.length + 2 * members.length + 2 > MAX_MESSAGES) return;
+    if (timeline.prediction && nowMs - this.#askedForHintsMs >= HINT_REQUEST_MS) {
+      this.#askedForHintsMs = nowMs;
+      to.push({ type: "hintRequest" });
+    }
+    for (const { seat, inputs: { intent, newestTick } } of members) {
+      if (intent) to.push({ type: "intent", seat, tick: newestTick + 1, input: intent });
+    }
   }
 
   #addCommands(to: ClientMessage[], timeline: Timeline, redundancy: number, nowMs: number): void {
