@@ -1,11 +1,13 @@
 import type { Addresses } from "../protocol/join.ts";
 import type { Network } from "../simulator/profiles.ts";
+import { SocketWait } from "./busy_thread.ts";
 import { SimulatedLink } from "./simulated_link.ts";
 import type { OpenTransport, Transport } from "./transport.ts";
 
 /** Hears from a {@linkcode Line}. */
 export interface LineListener {
-  receive(datagram: Uint8Array, nowMs: number): void;
+  /** The datagram came at `nowMs`, or up to `unreadMs` before. */
+  receive(datagram: Uint8Array, nowMs: number, unreadMs: number): void;
   /** A datagram has come off the transport, though it may still be on the simulated link. */
   stirred(nowMs: number): void;
   severed(): void;
@@ -17,6 +19,7 @@ export class Line {
   transport: Transport | undefined;
   /** Whether the transport has ended, so that its session cannot revive. */
   isSevered = false;
+  readonly wait = new SocketWait();
   readonly #open: OpenTransport;
   readonly #seed: number;
   #simulated: SimulatedLink | undefined;
@@ -79,7 +82,9 @@ export class Line {
 
   /** Hands over what has come down the simulated link. */
   deliver(nowMs: number): void {
-    for (let it; (it = this.#simulated?.down.take(nowMs));) this.listener.receive(it, nowMs);
+    for (let it; (it = this.#simulated?.takeDown(nowMs));) {
+      this.listener.receive(it.datagram, it.atMs, it.unreadMs);
+    }
   }
 
   /** Sends what has gone up it. */
@@ -89,8 +94,9 @@ export class Line {
 
   #hear(datagram: Uint8Array): void {
     const nowMs = performance.now();
-    if (this.#simulated) this.#simulated.down.send(datagram.slice(), nowMs);
-    else this.listener.receive(datagram, nowMs);
+    const unreadMs = this.wait.read(nowMs);
+    if (this.#simulated) this.#simulated.sendDown(datagram.slice(), nowMs, unreadMs);
+    else this.listener.receive(datagram, nowMs, unreadMs);
     this.listener.stirred(nowMs);
   }
 }

@@ -40,8 +40,9 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     super(game, client, undefined, players);
     const { transport, network, retryForMs, manual = false } = options;
     this.#isManual = manual;
+    this.timeWith(() => performance.now());
     this.#line = new Line(chooseTransport(transport), seed, {
-      receive: (datagram, nowMs) => this.receive(datagram, nowMs),
+      receive: (datagram, nowMs, unreadMs) => this.receive(datagram, nowMs, unreadMs),
       stirred: (nowMs) => this.#stirred(nowMs),
       severed: () => this.#wakeBy(performance.now()),
     });
@@ -93,6 +94,7 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     } finally {
       // Also when a listener has thrown, which must not stop the match.
       this.#wakeBy(Math.min(this.wakeAtMs, line.nextMs, nowMs + IDLE_MS));
+      line.wait.ran(nowMs, performance.now(), this.wakeAtMs);
     }
   }
 
@@ -129,6 +131,11 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
 
   disconnect(): void {
     this.close("left", "");
+  }
+
+  protected override hurrySends(): void {
+    this.#line.flush(performance.now());
+    this.#line.transport?.flush?.();
   }
 
   readonly #hasTime = (): boolean => performance.now() < this.#budgetEndMs;

@@ -5,6 +5,8 @@ import { conditionsOf, type Network } from "../simulator/profiles.ts";
 export class SimulatedLink {
   readonly up: LossyLink;
   readonly down: LossyLink;
+  /** How long each datagram on its way down may have lain in the real socket. */
+  readonly #unreadMs = new WeakMap<Uint8Array, number>();
 
   constructor(network: Network, seed: number) {
     this.up = new LossyLink(network, seed);
@@ -22,6 +24,17 @@ export class SimulatedLink {
 
   set cutUntilMs(untilMs: number) {
     this.up.cutUntilMs = this.down.cutUntilMs = untilMs;
+  }
+
+  sendDown(datagram: Uint8Array, nowMs: number, unreadMs: number): void {
+    if (unreadMs > 0) this.#unreadMs.set(datagram, unreadMs);
+    this.down.send(datagram, nowMs);
+  }
+
+  /** The next datagram that has come down by `nowMs`, and when it did. */
+  takeDown(nowMs: number): { datagram: Uint8Array; atMs: number; unreadMs: number } | undefined {
+    const atMs = this.down.nextArrivalMs, datagram = this.down.take(nowMs);
+    return datagram && { datagram, atMs, unreadMs: this.#unreadMs.get(datagram) ?? 0 };
   }
 
   change(network: Network): void {

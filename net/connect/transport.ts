@@ -6,6 +6,8 @@ export interface Transport {
   readonly name: string;
   /** Sends a datagram, or drops it. It never throws. The datagram is its to keep. */
   send(datagram: Uint8Array): void;
+  /** Sends at once what it is holding for the end of this turn, since long work comes first. */
+  flush?(): void;
   /** Ends it, once what was sent has left. Its listener hears nothing more. */
   close(): void;
 }

@@ -39,6 +39,7 @@ export async function openUdp(
       send(datagram) {
         if (outbox.push({ socket, datagram, to }) === 1) queueMicrotask(flush);
       },
+      flush,
       close() {
         if (isOpen) setTimeout(() => socket.close(), LINGER_MS);
         isOpen = false;

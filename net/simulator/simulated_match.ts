@@ -40,6 +40,8 @@ export interface JoinOptions {
   readonly client?: Partial<ClientOptions>;
   /** Whether the game's bot plays it. */
   readonly bot?: boolean;
+  /** Makes it a slow device: each step takes this long, in which it hears and sends nothing. */
+  readonly stepCostMs?: number;
   /** Whether it only watches. */
   readonly spectate?: boolean;
   /** The player's id: `player-0` and so on by default. One who has a seat takes it over. */
@@ -76,6 +78,8 @@ export interface SimulatedMatch<T extends Schema = Schema> {
   pause(index: number, options: { seconds: number }): void;
   /** Changes a client's link. */
   setNetwork(index: number, network: Network): void;
+  /** Changes how long each of a client's steps takes, as when a phone grows hot. */
+  setStepCost(index: number, stepCostMs: number): void;
   /** Leaves what came before out of the report's rates and means. */
   startMeasuring(): void;
   /** The players' figures, as the bots report them. */

@@ -19,13 +19,20 @@ import type { Path } from "../room/address_check.ts";
 import type { RoomCounters } from "../room/counters.ts";
 import type { Room } from "../room/room.ts";
 import { LoneLobby, type LoneLobbyOptions } from "./lone_lobby.ts";
-import { type Answer, type Entrant, type Joining, Peer, SOCKET_QUEUE } from "./peer.ts";
+import {
+  type Answer,
+  checkStepCost,
+  type Entrant,
+  type Joining,
+  Peer,
+  SOCKET_QUEUE,
+} from "./peer.ts";
 import { conditionsOf, type Network } from "./profiles.ts";
 import type { JoinOptions, SimulatedMatch, SimulateOptions } from "./simulated_match.ts";
 
 // deno-fmt-ignore
 const JOIN_OPTIONS = [
-  "network", "client", "bot", "spectate", "id", "name", "data", "team", "locals",
+  "network", "client", "bot", "spectate", "id", "name", "data", "team", "locals", "stepCostMs",
 ] as const;
 
 /** What the project's own tests and benchmarks can set besides. */
@@ -120,6 +127,7 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
     const { network = "lan", bots = true } = this.#options, index = this.peers.length;
     const { id = `player-${index}`, name = `Player ${index + 1}`, data, team, locals = [] } =
       options;
+    const stepCostMs = checkStepCost(options.stepCostMs ?? 0);
     const wishes = [{ name, team }, ...options.spectate ? [] : locals] as PlayerOptions[];
     const client = this.#createClient(options.client, wishes);
     const party = options.spectate ? [] : [
@@ -128,7 +136,7 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
     ];
     const link = options.network ?? network;
     const peer = new Peer(this, client, party[0]?.player, link, this.#random.bits());
-    Object.assign(peer, { party, name: cleanName(name) });
+    Object.assign(peer, { party, name: cleanName(name), stepCostMs });
     if (options.bot ?? bots) this.#attachBot(peer);
     this.peers.push(peer);
     return client;
@@ -158,6 +166,10 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
   setNetwork(index: number, network: Network): void {
     const { up, down } = this.#peer(index);
     up.conditions = down.conditions = conditionsOf(network);
+  }
+
+  setStepCost(index: number, stepCostMs: number): void {
+    this.#peer(index).stepCostMs = checkStepCost(stepCostMs);
   }
 
   run(options: { seconds: number; until?: () => boolean }): boolean {
