@@ -1,0 +1,57 @@
+import type { Bounds } from "../level/polygon.ts";
+import { coincide, decompose, HAIR, heightAt, type Patch, type Trapezoid } from "./trapezoids.ts";
+
+/** Where two cells meet. Left and right are as seen on the way from `from` to `to`. */
+export type Portal = readonly [
+  from: number,
+  to: number,
+  leftX: number,
+  leftY: number,
+  rightX: number,
+  rightY: number,
+];
+
+/** One square of a mesh. It follows from what overlaps it alone, so a building changes only a few. */
+export class Chunk {
+  readonly cells: readonly Trapezoid[];
+  /** The rectangle round each cell. */
+  readonly boxes: readonly Bounds[];
+  /** Those between its own cells. */
+  readonly portals: readonly Portal[];
+  readonly #seams = new WeakMap<Chunk, readonly Portal[]>();
+
+  constructor(box: Bounds, patches: readonly Patch[]) {
+    this.cells = decompose(box, patches);
+    this.boxes = this.cells.map(({ minX, maxX, floor, ceiling }) => ({
+      minX,
+      minY: Math.min(heightAt(floor, minX), heightAt(floor, maxX)),
+      maxX,
+      maxY: Math.max(heightAt(ceiling, minX), heightAt(ceiling, maxX)),
+    }));
+    this.portals = portalsBetween(this, this);
+  }
+
+  /** The portals from its cells to those of the chunk to its right, or above it. */
+  seamWith(next: Chunk): readonly Portal[] {
+    if (!this.#seams.has(next)) this.#seams.set(next, portalsBetween(this, next));
+    return this.#seams.get(next)!;
+  }
+}
+
+/** Wherever a cell of `second` touches one of `first` from the right or from above. */
+function portalsBetween(first: Chunk, second: Chunk): Portal[] {
+  const portals: Portal[] = [];
+  first.cells.forEach((a, from) => {
+    second.cells.forEach((b, to) => {
+      const minX = Math.max(a.minX, b.minX), maxX = Math.min(a.maxX, b.maxX);
+      if (a.maxX === b.minX) {
+        const low = Math.max(heightAt(a.floor, minX), heightAt(b.floor, minX));
+        const high = Math.min(heightAt(a.ceiling, minX), heightAt(b.ceiling, minX));
+        if (high - low > HAIR) portals.push([from, to, minX, high, minX, low]);
+      } else if (a !== b && maxX - minX > HAIR && coincide(a.ceiling, b.floor, minX, maxX)) {
+        portals.push([from, to, minX, heightAt(b.floor, minX), maxX, heightAt(b.floor, maxX)]);
+      }
+    });
+  });
+  return portals;
+}

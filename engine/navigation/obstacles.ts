@@ -1,0 +1,153 @@
+import { type Fixed, ONE } from "../math/fixed.ts";
+import { type Numbers, outOfRange } from "../math/numbers.ts";
+import type { Block } from "../state/block.ts";
+import * as field from "../state/field.ts";
+import type { Layout } from "../state/layout.ts";
+import { BlockTable, TableLayout } from "../state/table.ts";
+import type { Blocker } from "./atlas.ts";
+import type { Figure } from "./level/definitions.ts";
+import { checkObject, regionOf } from "./level/figures.ts";
+
+/** Names an obstacle, and goes stale when that is removed. Keep it in a `field.handle<ObstacleId>()`. */
+export type ObstacleId = number & { readonly __obstacle: true };
+
+/** What an obstacle has beside its figure. */
+export interface ObstacleOptions {
+  /** The handle of the row that it belongs to. Whoever is not shown that row is not shown this. */
+  readonly user?: number;
+  /** Whether it stops anything. `true` if unset. */
+  readonly enabled?: boolean;
+  /** Whether it stops agents but not sight. */
+  readonly seeThrough?: boolean;
+}
+
+/** Gates and buildings: what changes a level in play. */
+export interface Obstacles<N extends number = Fixed> {
+  /** How many there are, enabled or not. */
+  readonly size: number;
+  /** Adds one of up to 8 points. Gives `undefined` if there is no room for more. */
+  add(figure: Figure<N>, options?: ObstacleOptions): ObstacleId | undefined;
+  /** Removes one, if it is there. */
+  remove(obstacle: ObstacleId): void;
+  /** Shuts a gate, or opens it, if it is there. */
+  setEnabled(obstacle: ObstacleId, enabled: boolean): void;
+  /** Whether it is there, and stops agents. */
+  isEnabled(obstacle: ObstacleId): boolean;
+}
+
+const MAX_POINTS = 8;
+const EDITED = -1;
+const FIELDS = {
+  user: field.handle<number>(),
+  enabled: field.bool,
+  seeThrough: field.bool,
+  radius: field.fixed,
+  points: field.list(MAX_POINTS, field.vector),
+};
+const OPTIONS = ["user", "enabled", "seeThrough"];
+
+/** Adds the obstacles' regions to a layout. */
+export function layOutObstacles(
+  layout: Layout,
+  capacity: number,
+  numbers: Numbers,
+): (block: Block) => ObstacleTable {
+  const rows = new TableLayout(
+    layout,
+    "navigation.obstacles",
+    { capacity, fields: FIELDS },
+    "plain",
+  );
+  const unit = numbers === "plain" ? 1 : ONE;
+  return (block) => new ObstacleTable(block, new BlockTable(block, rows), unit);
+}
+
+/** The obstacles of one world. They are an ordinary table, and so are narrowed and patched as one. */
+export class ObstacleTable implements Obstacles<number> {
+  readonly #block: Block;
+  readonly #table: BlockTable<typeof FIELDS>;
+  readonly #unit: number;
+  #read = { words: new Int32Array(0), blockers: [] as readonly Blocker[] };
+  /** The block's `rewrites` when the table was last found to be as it was read. */
+  #checkedAt = EDITED;
+
+  constructor(block: Block, table: BlockTable<typeof FIELDS>, unit: number) {
+    this.#block = block;
+    this.#table = table;
+    this.#unit = unit;
+  }
+
+  get size(): number {
+    return this.#table.size;
+  }
+
+  /** Those that are enabled. It is the same list for as long as the table's words are the same. */
+  get blockers(): readonly Blocker[] {
+    if (this.#checkedAt !== this.#block.rewrites) {
+      if (!this.#isAsRead()) this.#readAnew();
+      this.#checkedAt = this.#block.rewrites;
+    }
+    return this.#read.blockers;
+  }
+
+  add(figure: Figure, options: ObstacleOptions = {}): ObstacleId | undefined {
+    checkObject("the options of obstacles.add", options, OPTIONS);
+    const { user = 0, enabled = true, seeThrough = false } = options;
+    const { rings: [ring], radius } = regionOf("obstacles.add: figure", figure, this.#unit);
+    if (ring.length > 2 * MAX_POINTS) {
+      throw new RangeError(
+        `An obstacle has up to ${MAX_POINTS} points, not ${ring.length / 2}. Add it in pieces.`,
+      );
+    }
+    if ((user | 0) !== user) throw outOfRange("obstacles.add: user", "a row's handle", user);
+    const row = this.#table.spawn();
+    if (!row) return undefined;
+    const points = Array.from(
+      { length: ring.length / 2 },
+      (_, i) => ({ x: ring[2 * i], y: ring[2 * i + 1] }),
+    );
+    Object.assign(row, { user, enabled: !!enabled, seeThrough: !!seeThrough, radius, points });
+    this.#checkedAt = EDITED;
+    return row.handle as number as ObstacleId;
+  }
+
+  remove(obstacle: ObstacleId): void {
+    const row = this.#table.get(obstacle);
+    if (!row) return;
+    this.#checkedAt = EDITED;
+    this.#table.remove(row);
+  }
+
+  setEnabled(obstacle: ObstacleId, enabled: boolean): void {
+    const row = this.#table.get(obstacle);
+    if (!row || row.enabled === !!enabled) return;
+    row.enabled = !!enabled;
+    this.#checkedAt = EDITED;
+  }
+
+  isEnabled(obstacle: ObstacleId): boolean {
+    return this.#table.get(obstacle)?.enabled ?? false;
+  }
+
+  #isAsRead(): boolean {
+    const table = this.#table, start = table.start(0), { words } = this.#read;
+    if (words.length !== table.start(table.extent) - start) return false;
+    for (let i = 0; i < words.length; i++) {
+      if (words[i] !== this.#block.words[start + i]) return false;
+    }
+    return true;
+  }
+
+  #readAnew(): void {
+    const table = this.#table;
+    const blockers = Array.from(table).filter(({ enabled }) => enabled).map((row) => ({
+      rings: [row.points.flatMap(({ x, y }) => [x, y])],
+      radius: row.radius,
+      seeThrough: row.seeThrough,
+    }));
+    this.#read = {
+      words: this.#block.words.slice(table.start(0), table.start(table.extent)),
+      blockers,
+    };
+  }
+}

@@ -1,0 +1,106 @@
+// The ALT heuristic: by the triangle inequality, two places are at least as far apart as the
+// difference of their distances from any landmark.
+import { lengthOf } from "../level/polygon.ts";
+import type { Mesh } from "../mesh/mesh.ts";
+import type { Heuristic, Search } from "./search.ts";
+
+const COUNT = 12;
+
+/**
+ * Distances from a few far-flung places of a level without its obstacles. An obstacle only makes a
+ * way longer, so they serve whatever is built later.
+ */
+export class Landmarks {
+  readonly mesh: Mesh;
+  /** For each end of a portal, its cost from each landmark. */
+  readonly costs: Float32Array;
+
+  constructor(mesh: Mesh, search: Search) {
+    const ends = mesh.into.length;
+    this.mesh = mesh;
+    this.costs = new Float32Array(ends * COUNT);
+    if (ends === 0) return;
+    // Each is as far as can be from those before it.
+    const nearest = search.flood(mesh, endOnLargestIsland(mesh));
+    for (let landmark = 0; landmark < COUNT; landmark++) {
+      const costs = search.flood(mesh, indexOfMost(nearest));
+      for (let end = 0; end < ends; end++) {
+        this.costs[end * COUNT + landmark] = costs[end];
+        nearest[end] = landmark === 0 ? costs[end] : Math.min(nearest[end], costs[end]);
+      }
+    }
+  }
+
+  /** Writes a point's cost from each landmark, as that of a plane wave through its cell's portals. */
+  measure(x: number, y: number, out: Float32Array, at: number): void {
+    const { mesh, costs } = this, { ends, exits: { starts, items } } = mesh;
+    const cell = mesh.cellAt(x, y), isJoined = cell >= 0 && starts[cell] < starts[cell + 1];
+    out.fill(isJoined ? Infinity : 0, at, at + COUNT);
+    if (!isJoined) return;
+    const rate = mesh.costOf(cell);
+    for (let i = starts[cell]; i < starts[cell + 1]; i++) {
+      const a = items[i], b = a ^ 1, px = x - ends[2 * a], py = y - ends[2 * a + 1];
+      const dx = ends[2 * b] - ends[2 * a], dy = ends[2 * b + 1] - ends[2 * a + 1];
+      const width = lengthOf(dx, dy);
+      const along = (px * dx + py * dy) / width, off = Math.abs(px * dy - py * dx) / width;
+      for (let landmark = 0; landmark < COUNT; landmark++) {
+        const base = costs[a * COUNT + landmark];
+        const slope = (costs[b * COUNT + landmark] - base) / width;
+        const lean = slope / Math.sqrt(Math.max(rate * rate - slope * slope, 1e-12));
+        const t = Math.max(0, Math.min(width, along - off * lean));
+        const cost = base + slope * t + rate * lengthOf(along - t, off);
+        if (cost < out[at + landmark]) out[at + landmark] = cost;
+      }
+    }
+  }
+}
+
+/** The landmarks' bound for one mesh. It measures each end on first use, and keeps that. */
+export class LandmarkHeuristic implements Heuristic {
+  readonly #landmarks: Landmarks;
+  readonly #ends: Float64Array;
+  readonly #costs: Float32Array;
+  readonly #isMeasured: Uint8Array;
+  readonly #goal = new Float32Array(COUNT);
+
+  constructor(landmarks: Landmarks, mesh: Mesh) {
+    const isBare = mesh === landmarks.mesh, ends = mesh.into.length;
+    this.#landmarks = landmarks;
+    this.#ends = mesh.ends;
+    this.#costs = isBare ? landmarks.costs : new Float32Array(ends * COUNT);
+    this.#isMeasured = new Uint8Array(ends).fill(Number(isBare));
+  }
+
+  aimAt(x: number, y: number): void {
+    this.#landmarks.measure(x, y, this.#goal, 0);
+  }
+
+  from(end: number): number {
+    if (this.#isMeasured[end] === 0) this.#measure(end);
+    const costs = this.#costs, goal = this.#goal, at = end * COUNT;
+    let bound = 0;
+    for (let landmark = 0; landmark < COUNT; landmark++) {
+      const difference = Math.abs(costs[at + landmark] - goal[landmark]);
+      if (difference > bound) bound = difference;
+    }
+    return bound;
+  }
+
+  #measure(end: number): void {
+    this.#landmarks.measure(this.#ends[2 * end], this.#ends[2 * end + 1], this.#costs, end * COUNT);
+    this.#isMeasured[end] = 1;
+  }
+}
+
+function endOnLargestIsland({ into, islands }: Mesh): number {
+  const sizes = new Float32Array(islands.length);
+  for (const cell of into) sizes[islands[cell]]++;
+  const largest = indexOfMost(sizes);
+  return into.findIndex((cell) => islands[cell] === largest);
+}
+
+function indexOfMost(values: Float32Array): number {
+  let most = 0;
+  for (let i = 1; i < values.length; i++) if (values[i] > values[most]) most = i;
+  return most;
+}

@@ -1,0 +1,67 @@
+import { cover, type Region } from "../level/figures.ts";
+import { boundsOf, edgesOf, type Polygon, windingOf } from "../level/polygon.ts";
+import type { Lists, Squares } from "../level/squares.ts";
+
+/** Edges that stop sight, found by the squares that a line goes through. */
+export class Occluders {
+  readonly rings: readonly Polygon[];
+  readonly #squares: Squares;
+  /** Two ends each. */
+  readonly #edges: Float64Array;
+  readonly #binned: Lists;
+  /** For each edge, its ring, if one can see into and out of those. */
+  readonly #owners: readonly Polygon[] | undefined;
+
+  /** A building `isHollow`: a tower sees from its own middle, and is seen there. */
+  constructor(squares: Squares, regions: readonly Region[], isHollow: boolean) {
+    const rings = this.rings = regions.flatMap((region) => cover(region)).flat();
+    const edges = rings.flatMap(edgesOf);
+    this.#squares = squares;
+    this.#edges = Float64Array.from(edges.flat());
+    this.#binned = squares.index(edges.map(boundsOf), 1e-6);
+    this.#owners = isHollow ? rings.flatMap((ring) => edgesOf(ring).map(() => ring)) : undefined;
+  }
+
+  /**
+   * The fraction of a line that lies before the first edge: 1 if there is none. If it ends at a
+   * target, the answer tells only whether that is seen.
+   */
+  cast(x: number, y: number, toX: number, toY: number, isTarget: boolean): number {
+    if (this.#edges.length === 0) return 1;
+    const squares = this.#squares, edges = this.#edges, { starts, items } = this.#binned;
+    const dx = toX - x, dy = toY - y, step = dy < 0 ? -1 : 1, lastRow = squares.rowOf(toY);
+    let least = 1;
+    for (let row = squares.rowOf(y), enterX = x; row !== lastRow + step; row += step) {
+      const leaveY = squares.bounds.minY + (dy < 0 ? row : row + 1) * squares.size;
+      const leaveX = row === lastRow ? toX : x + (leaveY - y) * dx / dy;
+      // The lists of a row's squares lie end to end.
+      const first = row * squares.columns + squares.columnOf(Math.min(enterX, leaveX));
+      const last = row * squares.columns + squares.columnOf(Math.max(enterX, leaveX));
+      for (let i = starts[first], end = starts[last + 1]; i < end; i++) {
+        const at = 4 * items[i];
+        const ax = edges[at] - x, ay = edges[at + 1] - y;
+        const bx = edges[at + 2] - x, by = edges[at + 3] - y;
+        const sideA = dx * ay - dy * ax, sideB = dx * by - dy * bx;
+        if (sideA * sideB > 0 || sideA === sideB) continue;
+        const t = (ax * by - ay * bx) / (sideB - sideA);
+        if (t <= 0 || t >= least) continue;
+        const owner = this.#owners?.[items[i]];
+        if (owner && (windingOf(owner, x, y) || isTarget && windingOf(owner, toX, toY))) continue;
+        if (isTarget) return t;
+        least = t;
+      }
+      enterX = leaveX;
+    }
+    return least;
+  }
+
+  /** Visits the first end of each edge that may be within `range` of a point, some more than once. */
+  visitCorners(x: number, y: number, range: number, visit: (x: number, y: number) => void): void {
+    const { starts, items } = this.#binned, edges = this.#edges;
+    this.#squares.visit({ minX: x, minY: y, maxX: x, maxY: y }, range, (square) => {
+      for (let i = starts[square]; i < starts[square + 1]; i++) {
+        visit(edges[4 * items[i]], edges[4 * items[i] + 1]);
+      }
+    });
+  }
+}

@@ -1,0 +1,98 @@
+import type { Vec2 } from "../math/numbers.ts";
+import { type Mesh, TOLERANCE } from "./mesh/mesh.ts";
+import { costAlong, slide } from "./mesh/walk.ts";
+import { LandmarkHeuristic, type Landmarks } from "./search/landmarks.ts";
+import { Route } from "./search/route.ts";
+import type { Search } from "./search/search.ts";
+import { straighten } from "./search/straighten.ts";
+
+export { Route };
+
+/**
+ * Where the centre of an agent of one size can go, with one set of obstacles. All is in metres, and
+ * each answer follows from the question alone.
+ */
+export class Surface {
+  readonly mesh: Mesh;
+  readonly #search: Search;
+  readonly #heuristic: LandmarkHeuristic;
+  readonly #from = { x: 0.5, y: 0.5 };
+  readonly #goal = { x: 0.5, y: 0.5 };
+
+  constructor(mesh: Mesh, landmarks: Landmarks, search: Search) {
+    this.mesh = mesh;
+    this.#search = search;
+    this.#heuristic = new LandmarkHeuristic(landmarks, mesh);
+  }
+
+  contains(x: number, y: number): boolean {
+    return this.mesh.cellAt(x, y) >= 0;
+  }
+
+  /** Writes the nearest place to stand. If there is none at all, it gives false. */
+  nearest(x: number, y: number, out: Vec2): boolean {
+    return this.mesh.nearest(x, y, -1, out) >= 0;
+  }
+
+  /** Writes where a step ends that slides along walls. It starts from the nearest place to stand. */
+  move(x: number, y: number, dx: number, dy: number, out: Vec2): void {
+    let cell = this.mesh.cellAt(x, y);
+    if (cell < 0) {
+      out.x = x;
+      out.y = y;
+      cell = this.mesh.nearest(x, y, -1, out);
+      if (cell < 0) return;
+      x = out.x;
+      y = out.y;
+    }
+    slide(this.mesh, cell, x, y, x + dx, y + dy, out);
+  }
+
+  /** Whether one can walk straight from a point to another. */
+  isClear(x: number, y: number, toX: number, toY: number): boolean {
+    return costAlong(this.mesh, x, y, toX, toY) < Infinity;
+  }
+
+  /** Likewise, and over no ground that is dearer than at the start. */
+  isShortcut(x: number, y: number, toX: number, toY: number): boolean {
+    return costAlong(this.mesh, x, y, toX, toY, true) < Infinity;
+  }
+
+  /**
+   * Finds the way to a goal, or to the nearest place to it that can be reached. From inside a wall,
+   * its first corner is the nearest place outside.
+   */
+  findRoute(x: number, y: number, toX: number, toY: number, route: Route): void {
+    const { mesh } = this, search = this.#search, from = this.#from, goal = this.#goal;
+    const fromCell = mesh.nearest(x, y, -1, from);
+    if (fromCell < 0) return stay(x, y, route);
+    const goalCell = mesh.nearest(toX, toY, mesh.islands[fromCell], goal);
+    this.#heuristic.aimAt(goal.x, goal.y);
+    const last = search.find(mesh, from, fromCell, goal, goalCell, this.#heuristic);
+
+    const { funnels } = search, first = last > 0 && isSamePlace(from, x, y) ? 1 : 0;
+    let count = 0;
+    for (let corner = last; corner >= first; corner = funnels.before(corner)) count++;
+    route.resize(count);
+    for (let corner = last; corner >= first; corner = funnels.before(corner)) {
+      route.points[2 * --count] = funnels.x(corner);
+      route.points[2 * count + 1] = funnels.y(corner);
+    }
+    route.reached = isSamePlace(goal, toX, toY);
+    route.cost = funnels.cost(last);
+    route.work = search.work;
+    straighten(mesh, x, y, route);
+  }
+}
+
+function isSamePlace(point: Vec2, x: number, y: number): boolean {
+  return Math.abs(point.x - x) + Math.abs(point.y - y) <= 4 * TOLERANCE;
+}
+
+function stay(x: number, y: number, route: Route): void {
+  route.resize(1);
+  route.points[0] = x;
+  route.points[1] = y;
+  route.reached = false;
+  route.length = route.cost = route.work = 0;
+}
