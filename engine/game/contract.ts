@@ -2,6 +2,7 @@
 import type { Fixed, Ordinary, Zero } from "../math/fixed.ts";
 import type { Numbers } from "../math/numbers.ts";
 import type { Random } from "../math/random.ts";
+import type { Navigation } from "../navigation/navigation.ts";
 import type { Physics, PhysicsOptions } from "../physics/physics.ts";
 import type { LagCompensation } from "../rewind/lag_compensation.ts";
 import type { Field, Fields, Value, Values } from "../state/row.ts";
@@ -77,6 +78,8 @@ export interface World<T extends Schema = Schema> {
   readonly random: Random<Real<T>>;
   /** The rigid bodies. `step` calls `physics.step()` when it wants them moved. */
   readonly physics: Physics<Real<T>>;
+  /** Paths, sight and crowds. It is there only if the definition has `navigation`. */
+  readonly navigation: Navigation<Real<T>>;
   /** The bodies as each player saw them. It is there only if the definition has `lagCompensation`. */
   readonly lagCompensation: LagCompensation<Real<T>>;
   /**

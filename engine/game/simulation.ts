@@ -45,6 +45,7 @@ export class Simulation implements World, FrameBase {
   readonly random: Random;
   /** Each of the game's parts is a member, under its name. */
   declare readonly physics: World["physics"];
+  declare readonly navigation: World["navigation"];
   declare readonly lagCompensation: World["lagCompensation"];
   isPartial = false;
   readonly #header: Values<HeaderFields>;

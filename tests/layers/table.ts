@@ -43,6 +43,7 @@ export const LAYERS: readonly Layer[] = ([
   ["engine/physics/fractions.ts", "exact", BASICS],
   ["engine/physics/definitions.ts", "exact", [...BASICS, "engine/physics/fractions.ts"]],
   ["engine/physics/joint_definitions.ts", "exact", [...BASICS, "engine/physics/fractions.ts", "engine/physics/definitions.ts"]],
+  ["engine/navigation/",        "exact", ["engine/*"]],
   ["engine/rewind/",            "exact", ["engine/*"]],
   ["engine/game/",              "exact", ["engine/*"]],
 
@@ -60,11 +61,12 @@ export const LAYERS: readonly Layer[] = ([
   ["ui/host/",                  "deno",  [...NET, "ui/"]],
 
   ["mod.ts",                    "web",   [...WIRE, "net/client/", "net/record/", "net/simulator/", "net/connect/"]],
+  ["navigation.ts",             "exact", ["engine/navigation/"]],
   ["testing.ts",                "core",  CORES],
   ["browser.ts",                "web",   ["ui/"]],
   ["host.ts",                   "deno",  [...NET, "ui/host/"]],
 
-  ["games/",                    "web",   ["mod.ts", "browser.ts"]],
+  ["games/",                    "web",   ["mod.ts", "browser.ts", "navigation.ts"]],
   ["games/tutorial/game_test.ts", "deno", ["games/", "testing.ts"]],
   ["cli/",                      "deno",  [...NET, "ui/*", "host.ts", "games/", "@std/cli", "cli/*"]],
   ["cli/sync_test/scales/",     "deno",  ["engine/*", "cli/", "typescript"]],
