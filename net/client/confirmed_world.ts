@@ -3,7 +3,7 @@ import { diffBlocks, type Difference } from "../../engine/state/diff.ts";
 import { invariant, InvariantError, invariants } from "../../engine/state/invariant.ts";
 import { MalformedError } from "../protocol/bits.ts";
 import { MAX_REPORTED_FIELDS } from "../protocol/client_messages.ts";
-import { decodeFrame } from "../protocol/frame_codec.ts";
+import type { FramePart } from "../protocol/frame_parts.ts";
 import {
   DOWNLOAD_GRACE_MS,
   FRAME_HISTORY_MS,
@@ -18,7 +18,7 @@ import { clamp } from "./clamp.ts";
 import type { Emitter } from "./emitter.ts";
 import { FrameStore } from "./frame_store.ts";
 import type { ClientNotices } from "./notices.ts";
-import type { Runner } from "./runner.ts";
+import { OwnRunner, type Runner } from "./runner.ts";
 import { StateAssembler } from "./state_assembler.ts";
 import type { ClientTotals } from "./stats.ts";
 
@@ -43,7 +43,7 @@ export class ConfirmedWorld {
   readonly #totals: ClientTotals;
   readonly #notices: Emitter<ClientNotices>;
   /** The world as it was when its hash first differed, kept to compare with the State. */
-  #desynced: Simulation | undefined;
+  #desynced: OwnRunner | undefined;
   /** Whether the world is so wrong that it can take no frame. */
   #isBroken = false;
   /** How old the last State was when it had come. So long a backlog more is still the quicker way. */
@@ -84,9 +84,10 @@ export class ConfirmedWorld {
     return (this.serverTick - this.frames.completeTo) * this.runner.match.tickMs;
   }
 
-  addFrames(frames: Frames): void {
+  addFrames(message: Frames | FramePart): void {
     const { completeTo } = this.frames;
-    this.frames.add(frames);
+    if (message.type === "frames") this.frames.add(message);
+    else this.frames.addPart(message);
     if (this.frames.completeTo > completeTo) this.#advancedTick = this.serverTick;
   }
 
@@ -174,14 +175,14 @@ export class ConfirmedWorld {
   }
 
   #reportDesync(): void {
-    this.#desynced = this.world.match.createWorld();
-    this.#desynced.copyFrom(this.world);
+    this.#desynced = new OwnRunner(this.runner.match);
+    this.#desynced.replace(this.world);
     this.mismatchTick = Math.max(this.tick, 1);
     this.#totals.desyncs++;
     this.#notices.emit("desync", { tick: this.mismatchTick });
   }
 
-  #reportRepair(desynced: Simulation): void {
+  #reportRepair(desynced: OwnRunner): void {
     const notice = { tick: this.mismatchTick, differences: this.#differencesOf(desynced) };
     this.#desynced = undefined;
     this.mismatchTick = 0;
@@ -189,14 +190,13 @@ export class ConfirmedWorld {
   }
 
   /** Where `desynced` differs from the world, if frames can bring it to the same tick. */
-  #differencesOf(desynced: Simulation): Difference[] {
-    const { world, frames } = this, frame = world.match.rules.createFrame();
+  #differencesOf(runner: OwnRunner): Difference[] {
+    const { world, frames } = this, desynced = runner.world;
     try {
       while (desynced.tick < world.tick) {
         const bytes = frames.get(desynced.tick + 1);
         if (!bytes) return [];
-        decodeFrame(bytes, desynced, frame);
-        desynced.advance(frame);
+        runner.advance(desynced.tick + 1, bytes);
       }
     } catch {
       return [];

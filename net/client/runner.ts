@@ -9,6 +9,8 @@ export interface Runner {
   readonly world: Simulation;
   /** The frame that the world took last. */
   readonly frame: FrameData;
+  /** Whether a patch then changed it, so that no prediction of that tick can have been right. */
+  readonly isPatched?: boolean;
   /** Whether other clients have the same world, so that it may be ahead of this one, and change. */
   readonly isShared: boolean;
   /** Takes the frame of `tick`; false if only a State will do. Throws if the world cannot take it. */

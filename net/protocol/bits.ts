@@ -198,6 +198,14 @@ export class Reader {
     return length === 0 ? NO_BYTES : this.#bytes.subarray(start, start + length);
   }
 
+  /** All that is left, as a view of the bytes. */
+  rest(): Uint8Array {
+    this.align();
+    const start = this.#bit >>> 3;
+    this.#bit = this.#bytes.length * 8;
+    return this.#bytes.subarray(start);
+  }
+
   text(maxBytes: number): string {
     return decodeText(this.bytes(maxBytes));
   }

@@ -13,10 +13,17 @@ import {
   readDocumentPart,
   writeDocumentMessage,
 } from "./document.ts";
+import { MAX_FRAME_PARTS, type PartRequest } from "./frame_parts.ts";
 import { type Input, readInput, writeInput } from "./input_message.ts";
 import { type Intent, readIntent, writeIntent } from "./intent_message.ts";
-import { MAX_SEAT, MAX_STATE_PARTS, MAX_TICK, WISHES_FORMAT } from "./limits.ts";
-import type { Challenge } from "./server_messages.ts";
+import {
+  MAX_DATAGRAM_BYTES,
+  MAX_SEAT,
+  MAX_STATE_PARTS,
+  MAX_TICK,
+  WISHES_FORMAT,
+} from "./limits.ts";
+import type { Challenge, ChatMessage } from "./server_messages.ts";
 
 export type { Input };
 
@@ -87,7 +94,9 @@ export type ClientMessage =
   | Close
   | DocumentPart
   | DocumentAck
-  | HintRequest;
+  | HintRequest
+  | PartRequest
+  | ChatMessage;
 
 /**
  * Says that a client takes States of up to `MAX_STATE_PARTS`. No State has this tick, so a server
@@ -127,6 +136,8 @@ const TYPES = [
   "documentAck",
   "hintRequest",
   "intent",
+  "partRequest",
+  "chat",
 ] as const;
 
 /** Appends a message. Whether the datagram has room for it is the caller's to check. */
@@ -148,6 +159,12 @@ export function writeClientMessage(
     case "frameRequest":
       writer.varint(message.firstTick);
       return writer.varint(message.count);
+    case "partRequest":
+      writer.varint(message.tick);
+      writer.varint(message.firstPart);
+      return writer.varint(message.count);
+    case "chat":
+      return writer.bytes(message.bytes);
     case "stateRequest":
       return writer.varint(message.mismatchTick);
     case "stateAck":
@@ -230,6 +247,12 @@ function readMessage(reader: Reader, schema: InputFormat): ClientMessage {
         firstTick: reader.varint(MAX_TICK),
         count: reader.varint(MAX_REQUESTED_FRAMES),
       };
+    case "partRequest": {
+      const tick = reader.varint(MAX_TICK), firstPart = reader.varint(MAX_FRAME_PARTS - 1);
+      return { type, tick, firstPart, count: reader.varint(MAX_FRAME_PARTS - firstPart) };
+    }
+    case "chat":
+      return { type, bytes: reader.bytes(MAX_DATAGRAM_BYTES) };
     case "stateRequest":
       return { type, mismatchTick: reader.varint(MAX_TICK) };
     case "stateAck": {

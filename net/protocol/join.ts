@@ -196,6 +196,12 @@ export const ENDED: JoinRefusal = /* @__PURE__ */ refusal(
   "That match is over. Join without the resume token.",
 );
 
+/** The answer to a spectator, in a game whose views say nothing of what one may see. */
+export const UNWATCHABLE: JoinRefusal = /* @__PURE__ */ refusal(
+  "forbidden",
+  "This game has hidden information, and no spectators. Its author can set views.spectators.",
+);
+
 /** The HTTP status that goes with a reply. */
 export function statusOf(reply: JoinReply | { readonly left: true }): number {
   if (!("refused" in reply)) return 200;
@@ -319,6 +325,8 @@ function readTicket(ticket: JsonObject): Ticket {
     ...ticket.ifHas("seats") && { seats: ticket.integers("seats", 0, MAX_PLAYERS - 1) },
     ...ticket.ifHas("presence") && { presence: ticket.flag("presence") },
     ...ticket.ifHas("hints") && { hints: ticket.flag("hints") },
+    ...ticket.ifHas("vantage") && { vantage: ticket.integer("vantage", 0, 2 ** 32 - 1) },
+    ...ticket.ifHas("mailbox") && { mailbox: ticket.integer("mailbox", 0, 2 ** 32 - 1) },
     seatKept: ticket.ifHas("seatKept")?.flag("seatKept"),
     holdTicks: ticket.integer("holdTicks", 0, 2 ** 16),
     redundancy: ticket.is("redundancy", "auto")

@@ -1,4 +1,4 @@
-import { MalformedError, type Reader, type Writer } from "./bits.ts";
+import type { Reader, Writer } from "./bits.ts";
 import { type Close, readClose, writeClose } from "./close.ts";
 import {
   type DocumentAck,
@@ -7,10 +7,10 @@ import {
   readDocumentPart,
   writeDocumentMessage,
 } from "./document.ts";
+import { FRAME_PART_BYTES, type FramePart, readPart, writePart } from "./frame_parts.ts";
 import {
   MAX_DATAGRAM_BYTES,
   MAX_FRAME_BYTES,
-  MAX_STATE_PARTS,
   MAX_TICK,
   PRESENCE_FORMAT,
   STATE_PART_BYTES,
@@ -58,6 +58,13 @@ export interface Hints {
   readonly bytes: Uint8Array;
 }
 
+/** Lines of chat, in either direction, for a session whose ticket names a mailbox. */
+export interface ChatMessage {
+  readonly type: "chat";
+  /** As `encodeChat` codes them. */
+  readonly bytes: Uint8Array;
+}
+
 /** A server's datagram holds one or more of these. */
 export type ServerMessage =
   | Ack
@@ -67,7 +74,9 @@ export type ServerMessage =
   | Close
   | DocumentPart
   | DocumentAck
-  | Hints;
+  | Hints
+  | FramePart
+  | ChatMessage;
 
 /** Their count has one byte. */
 export const MAX_FRAMES_PER_MESSAGE = 255;
@@ -84,6 +93,8 @@ const TYPES = [
   "document",
   "documentAck",
   "hints",
+  "framePart",
+  "chat",
 ] as const;
 
 /** Appends a message. Whether the datagram has room for it is the caller's to check. */
@@ -101,10 +112,8 @@ export function writeServerMessage(writer: Writer, message: ServerMessage): void
       for (const frame of message.frames) writer.bytes(frame);
       return;
     case "state":
-      writer.varint(message.tick);
-      writer.varint(message.part);
-      writer.varint(message.parts);
-      return writer.bytes(message.bytes);
+    case "framePart":
+      return writePart(writer, message);
     case "challenge":
       return writer.bits(message.token, 32);
     case "document":
@@ -113,6 +122,7 @@ export function writeServerMessage(writer: Writer, message: ServerMessage): void
     case "close":
       return writeClose(writer, message);
     case "hints":
+    case "chat":
       return writer.bytes(message.bytes);
   }
 }
@@ -142,12 +152,10 @@ function readMessage(reader: Reader): ServerMessage {
       for (let left = reader.bits(8); left > 0; left--) frames.push(reader.bytes(MAX_FRAME_BYTES));
       return { type, firstTick, frames };
     }
-    case "state": {
-      const tick = reader.varint(MAX_TICK), part = reader.varint();
-      const parts = reader.varint(MAX_STATE_PARTS);
-      if (part >= parts) throw new MalformedError(`There is no part ${part} of ${parts}.`);
-      return { type, tick, part, parts, bytes: reader.bytes(STATE_PART_BYTES) };
-    }
+    case "state":
+      return { type, ...readPart(reader, STATE_PART_BYTES) };
+    case "framePart":
+      return { type, ...readPart(reader, FRAME_PART_BYTES) };
     case "challenge":
       return { type, token: reader.bits(32) };
     case "document":
@@ -157,6 +165,7 @@ function readMessage(reader: Reader): ServerMessage {
     case "close":
       return readClose(reader);
     case "hints":
+    case "chat":
       return { type, bytes: reader.bytes(MAX_DATAGRAM_BYTES) };
   }
 }

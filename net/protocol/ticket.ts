@@ -19,6 +19,10 @@ export interface Ticket {
   readonly presence?: boolean;
   /** Set if the room passes inputs on early. Only then may the client ask for hints. */
   readonly hints?: boolean;
+  /** In a game with views: a world from an earlier ticket of this epoch goes on if it had the same. */
+  readonly vantage?: number;
+  /** In a game with chat: the numbers of lines go on from an earlier ticket that had the same. */
+  readonly mailbox?: number;
   /** For a player who was here before, whether the seat is the old one; else `undefined`. */
   readonly seatKept: boolean | undefined;
   /** How long the room repeats a missing input. */
