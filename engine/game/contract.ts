@@ -181,6 +181,8 @@ export interface Behaviour<T extends Schema = Schema> {
   readonly botsYield?: boolean;
   /** With `false`, a room does not pass inputs on before their tick, so rollback guesses more. */
   readonly hints?: boolean;
+  /** Whether players may send each other lines of text, by `openChat`. They never reach `step`. */
+  readonly chat?: boolean;
   /** Capacities and gravity, for a game with rigid bodies. */
   readonly physics?: PhysicsOptions<Real<T>>;
   /** What `navigation` makes, for a game with paths, crowds or fields of vision. */

@@ -19,7 +19,8 @@ export type Definition = Schema & Behaviour;
 const MEMBERS: readonly (keyof Definition)[] = [
   "name", "version", "maxPlayers", "minPlayers", "tickRate", "numbers", "input", "state", "events",
   "commands", "settings", "data", "level", "physics", "setup", "step", "result", "bot",
-  "checkInput", "predictInput", "room", "rematch", "botsYield", "canStart", "hints", ...PART_MEMBERS,
+  "checkInput", "predictInput", "room", "rematch", "botsYield", "canStart", "hints", "chat",
+  ...PART_MEMBERS,
 ];
 const ROOM_MEMBERS = ["teams", "teamSize", "standIn"];
 const REMATCH_MEMBERS = ["seconds", "hostMaySet", "settings"];
@@ -101,6 +102,7 @@ export function checkDefinition(definition: Definition): Definition {
   } else if (!isFlag(rematch)) {
     complain("A game's rematch is true, or an object such as { seconds: 20 }.", strict);
   }
+  if (!isFlag(definition.chat)) complain("A game's chat is true or false.", strict);
   if (!isFlag(definition.hints)) complain("A game's hints are true or false.", strict);
   const planned = plansOf(definition).map(({ member }) => member);
   for (const member of PART_MEMBERS) {

@@ -6,6 +6,7 @@ import type { Close } from "../protocol/close.ts";
 import type { MatchOutcome } from "../protocol/join.ts";
 import { readServerMessages, type ServerMessage } from "../protocol/server_messages.ts";
 import { seatsOf, type Ticket } from "../protocol/ticket.ts";
+import type { ChatChannel } from "./chat_channel.ts";
 import { Documents } from "./documents.ts";
 import { sayGoodbye } from "./goodbye.ts";
 import { Lateness } from "./lateness.ts";
@@ -49,6 +50,8 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
   createRunner = ({ config }: Ticket): Runner => new OwnRunner(new Match(this.game, config));
   /** Replaces the portable ChaCha20-Poly1305, from the next ticket on. */
   cipher: CipherFactory | undefined;
+  /** Set by `openChat`. */
+  chat: ChatChannel | undefined;
   readonly #rules: Rules;
   readonly #sender: Sender;
   readonly #lateness = new Lateness();
@@ -175,6 +178,7 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
     if (!this.#isOn(session)) return;
     if (this.isEnding) return void (this.wakeAtMs = nowMs + INQUIRY_POLL_MS);
     const { isLive } = session, isSampling = isLive && uplink.ticket.seat !== undefined;
+    uplink.chat = this.chat;
     // Inputs leave before the steps of live play, which may take long, as those of a backlog did.
     const sendMs = isLive ? nowMs : nowMs + stopwatch() - startMs;
     this.#sender.update(uplink, timeline, isSampling ? playout.sync : undefined, elapsedMs, sendMs);
@@ -233,7 +237,8 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
     }
     party.place(seats, { keepsSeats: hasSeats, adopts: !session, newcomer });
     party.vacated.clear();
-    if (session && hasSeats && ticket.epoch === old.epoch) return session.timeline;
+    const goesOn = hasSeats && ticket.epoch === old.epoch && ticket.vantage === old.vantage;
+    if (session && goesOn) return session.timeline;
     session?.timeline.cancelPredictedEvents();
     party.restartTicks(1000 / ticket.config.tickRate);
     return new Timeline(this.createRunner(ticket), this.context);
@@ -254,6 +259,7 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
         this.#lateness.heard(nowMs);
         return timeline.confirmed.acknowledge(message, nowMs);
       case "frames":
+      case "framePart":
         return timeline.confirmed.addFrames(message);
       case "hints":
         return session.receiveHints(message);
@@ -261,6 +267,8 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
         playout.receiveState(message, session.isLive, nowMs);
         if (timeline.hasWorld) this.shown = timeline;
         return;
+      case "chat":
+        return this.chat?.receive(message, uplink.ticket);
       case "challenge":
         uplink.challenge = message.token;
         return;

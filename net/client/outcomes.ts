@@ -24,7 +24,7 @@ export class Outcomes {
     return this.#newest?.match === match ? this.#newest : undefined;
   }
 
-  /** Whether a State has skipped the end, so that the lobby should be asked how the match ended. */
+  /** Whether the lobby should be asked how it ended: a State skipped that, or the world is a view. */
   get isInDoubt(): boolean {
     return this.#estimate !== undefined;
   }
@@ -45,7 +45,7 @@ export class Outcomes {
     } catch (error) {
       this.#notices.emit("fault", { error, tick: world.tick });
     }
-    if (isFresh) this.settle();
+    if (isFresh && !world.isPartial) this.settle();
   }
 
   /** The lobby has no more to say, so a later world's word must do. */

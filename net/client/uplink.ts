@@ -3,6 +3,7 @@ import type { CipherFactory } from "../protocol/cipher.ts";
 import {
   type ClientMessage,
   type Input,
+  MAX_MESSAGES,
   writeClientMessage,
   writeInputs,
 } from "../protocol/client_messages.ts";
@@ -12,6 +13,7 @@ import { Policy } from "../protocol/policy.ts";
 import { MAX_PLAIN_BYTES } from "../protocol/encryption.ts";
 import type { Ack } from "../protocol/server_messages.ts";
 import type { Ticket } from "../protocol/ticket.ts";
+import type { ChatChannel } from "./chat_channel.ts";
 import type { Documents } from "./documents.ts";
 import { SendLag } from "./send_lag.ts";
 
@@ -35,6 +37,7 @@ export class Uplink {
   challenge: number | undefined;
   /** Set if the session has presence. */
   documents: Documents | undefined;
+  chat: ChatChannel | undefined;
   readonly #schema: InputSchema;
   readonly #transmit: (datagram: Uint8Array) => void;
   readonly #lag = new SendLag();
@@ -102,7 +105,9 @@ export class Uplink {
     writeInputs(writer, inputs, this.#schema, budgetBytes);
     if (token !== undefined) writeClientMessage(writer, { type: "challenge", token }, this.#schema);
     this.challenge = undefined;
-    for (const message of others) {
+    const isFull = inputs.length + others.length + 1 >= MAX_MESSAGES;
+    const chat = isFull ? undefined : this.chat?.due(this.ticket, this.link.roundTripMs, nowMs);
+    for (const message of chat ? [...others, chat] : others) {
       const length = writer.length;
       writeClientMessage(writer, message, this.#schema);
       if (writer.length > MAX_PLAIN_BYTES) writer.truncate(length);

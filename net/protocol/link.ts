@@ -62,6 +62,8 @@ export class Link {
   decryptedNewest = false;
   /** Datagrams that arrived after a later one. */
   reordered = 0;
+  /** How far behind its caller's clock this end tells the time: a delayed spectator's room does. */
+  behindMs = 0;
   readonly #encryption: Encryption;
   readonly #delay = new DelayEstimate();
   readonly #loss = new LossEstimate();
@@ -87,7 +89,7 @@ export class Link {
     const heard = this.#encryption.window.newest >= 0;
     if (invariants.enabled) draft.link = this;
     writer.truncate();
-    writer.bits(Math.round(sentMs), 16);
+    writer.bits(Math.round(sentMs - this.behindMs), 16);
     writer.bits(Math.round(transitMs), 16);
     writer.bits(heard ? Math.min(Math.round(jitterMs), NOTHING_HEARD - 1) : NOTHING_HEARD, 8);
     writer.bits(Math.min(Math.max(Math.round(riseMs), -128), 127), 8);
@@ -120,7 +122,7 @@ export class Link {
     if (typeof plain === "string") return plain;
     try {
       const reader = new Reader(plain);
-      this.#measure(reader.bits(16), nowMs, unreadMs);
+      this.#measure(reader.bits(16) + this.behindMs, nowMs, unreadMs);
       this.#readFeedback(reader);
       return read(reader);
     } catch (error) {

@@ -80,9 +80,9 @@ export const LAYERS: readonly Layer[] = ([
 
 /** What files under `path` must leave alone, though their layer offers it: imports and globals. */
 export const BANS: readonly { path: RegExp; name: RegExp }[] = [
-  // A room knows a world only as a `RoomWorld`.
+  // A room knows a world only as a `RoomWorld`, and by the views that this opens.
   {
-    path: /^net\/room\/(?!room_world)/,
+    path: /^net\/room\/(?!room_world|views\/)/,
     name: /^engine\/(physics\/|game\/(simulation|rules|match|contract)\.ts)/,
   },
   // The libraries can draw on the system's entropy, so one small file has them.
