@@ -53,6 +53,9 @@ const gallery = defineGame({
   },
 });
 
+/** Raise it with a change to the gallery, or to the version of lag compensation. */
+export const GALLERY_VERSION = gallery.version;
+
 /** Plays so many ticks, and mixes their hashes. */
 export function playGallery(ticks: number): number {
   const match = new OfflineMatch(gallery, { seed: 1 }), random = new Random(1);
