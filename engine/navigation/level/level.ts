@@ -1,5 +1,5 @@
-import { ONE } from "../../math/fixed.ts";
 import type { Physics } from "../../physics/physics.ts";
+import { Scale } from "../scale.ts";
 import type { NavigationLevel, Rectangle } from "./definitions.ts";
 import { checkList, checkNumber, checkObject, regionOf, regionsOf } from "./figures.ts";
 import type { Region } from "./figures.ts";
@@ -66,7 +66,7 @@ export function withStaticBodies(level: Level, physics: Physics): Level {
     if (sensor || bodies.type(body) !== "static") continue;
     if (!shapes.isEnabled(id) || !bodies.isEnabled(body)) continue;
     const figure = { points: points.map((point) => bodies.worldPoint(body, point)), radius };
-    walls.push(regionOf("A static body", figure, physics.numbers === "plain" ? 1 : ONE));
+    walls.push(regionOf("A static body", figure, new Scale(physics.numbers).unit));
   }
   return { ...level, walls };
 }
