@@ -55,7 +55,7 @@ export function ownModule(pathFromRoot: string): string {
 /** Whether a module is of Tickwire's library. None of those does anything by being imported. */
 export function isOwnModule(url: string): boolean {
   const root = new URL(".", ownModule("mod")).href;
-  return ["engine/", "net/", "ui/", "deps.", "mod.", "browser."].some((start) =>
+  return ["engine/", "net/", "ui/", "deps.", "mod.", "browser.", "navigation."].some((start) =>
     url.startsWith(root + start)
   );
 }

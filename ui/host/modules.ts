@@ -4,7 +4,7 @@ import { isAbsolute } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { isOwnModule, ownModule } from "./bundle.ts";
 
-const OWN_PACKAGE = /^(?:@tickwire\/)?tickwire(\/browser)?$/;
+const OWN_PACKAGE = /^(?:@tickwire\/)?tickwire(?:\/(browser|navigation))?$/;
 
 /** The URL of what `importer` imports. Throws if that is a package that cannot be bundled. */
 export function resolve(specifier: string, importer: string): string {
@@ -12,7 +12,7 @@ export function resolve(specifier: string, importer: string): string {
   if (/^(file|https?):/.test(specifier)) return complete(new URL(specifier).href);
   // The page must run the very copy of Tickwire that the server does.
   const own = OWN_PACKAGE.exec(specifier);
-  if (own) return ownModule(own[1] ? "browser" : "mod");
+  if (own) return ownModule(own[1] ?? "mod");
   // Deno gives no file, only `npm:`, for a package that this process has not loaded.
   const mapped = attempt(() => import.meta.resolve(specifier));
   if (mapped && /^(file|https?):/.test(mapped)) return mapped;

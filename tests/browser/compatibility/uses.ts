@@ -5,6 +5,7 @@ import { entryAt } from "./data.ts";
 
 /** The module that a page or a client starts from. */
 const ENTRIES = [
+  "navigation.ts",
   ...["mod.ts", "browser.ts", "testing.ts", "ui/dev/overlay.ts", "net/record/replayer.ts"],
   ...["games/arena/page/main.ts", "games/football/page/main.ts", "games/tutorial/page.ts"],
 ];
