@@ -7,6 +7,9 @@
 export { openPage } from "./ui/page/open_page.ts";
 export type { Hud, Page, PageOptions, Scene, Score } from "./ui/page/page.ts";
 
+export type { MapArt } from "./ui/map/art.ts";
+export { drawMap, type DrawMapOptions } from "./ui/map/draw_map.ts";
+
 export { type DebugDrawOptions, drawPhysics } from "./ui/parts/debug_draw.ts";
 export { startFrameLoop } from "./ui/parts/frame_loop.ts";
 export type { ButtonBinding, InputBindings, PlayerKeys } from "./ui/parts/bindings.ts";

@@ -87,6 +87,9 @@ export {
   type LagCompensationOptions,
   type SeenBodies,
 } from "./engine/rewind/lag_compensation.ts";
+export { TileMap } from "./engine/map/tile_map.ts";
+export type { MapLayer, MapObject, MapSelection, MapTile, MapTypes } from "./engine/map/types.ts";
+
 export type * from "./engine/physics/definitions.ts";
 export type * from "./engine/physics/joint_definitions.ts";
 export {

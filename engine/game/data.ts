@@ -1,5 +1,6 @@
 import type { Fixed } from "../math/fixed.ts";
 import { type Numbers, outOfRange, toFixed } from "../math/numbers.ts";
+import { StyledData } from "./styled_data.ts";
 
 /** Data that {@linkcode whole} has marked. */
 export class Whole<D> {
@@ -50,12 +51,14 @@ export function whole<D>(value: D): Whole<D> {
  * @ignore
  */
 export type PlainData<D> = D extends Whole<infer W> ? PlainData<W>
+  : D extends StyledData ? D
   : D extends object ? { readonly [K in keyof D]: PlainData<D[K]> }
   : D;
 
 /** JSON-like data, frozen, with each number in fixed point unless it is marked `whole`. */
 export type FixedData<D> = D extends number ? Fixed
   : D extends Whole<infer W> ? PlainData<W>
+  : D extends StyledData<infer F> ? F
   : D extends object ? { readonly [K in keyof D]: FixedData<D[K]> }
   : D;
 
@@ -72,6 +75,7 @@ export function loadData(value: unknown, numbers: Numbers | "whole", path = "dat
   if (typeof value === "string" || typeof value === "boolean") return value;
   if (typeof value === "number") return loadNumber(value, numbers, path);
   if (value instanceof Whole) return loadData(value.unwrap(), "whole", path);
+  if (value instanceof StyledData) return numbers === "fixed" ? value.inFixed() : value;
   if (Array.isArray(value)) {
     return Object.freeze(value.map((item, i) => loadData(item, numbers, `${path}[${i}]`)));
   }

@@ -45,6 +45,7 @@ export const LAYERS: readonly Layer[] = ([
   ["engine/physics/joint_definitions.ts", "exact", [...BASICS, "engine/physics/fractions.ts", "engine/physics/definitions.ts"]],
   ["engine/navigation/",        "exact", ["engine/*"]],
   ["engine/rewind/",            "exact", ["engine/*"]],
+  ["engine/map/",               "exact", ["engine/*"]],
   ["engine/game/",              "exact", ["engine/*"]],
 
   ["deps.ts",                   "core",  ["@noble/ciphers", "@noble/hashes"]],
