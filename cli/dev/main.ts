@@ -32,7 +32,7 @@ await runCommand({
   const allowOrigin = [...flags.allowOrigin, ...VITE_ORIGINS], log = printLog(flags.log);
   const optionsFor = await readServerOptions({ ...flags, allowOrigin });
   const gameUrl = (await findGame(flags.game, builtInGames)).href;
-  using files = new GameFiles(gameUrl);
+  using files = new GameFiles(gameUrl, log);
   const first = await firstThatLoads(files, log);
   const server = await DevServer.start({ gameUrl, files, optionsFor, log }, first);
   // A handler runs on the rooms' thread, so with one an endless loop at the top of a module would

@@ -15,6 +15,7 @@ const HELP = `Usage: npx tickwire COMMAND [flags]
   bot         Play with headless clients, to test a game or load a server.
   sync-test   Find what would make a game desync.
   replay      Check, describe, compare and rerun replays.
+  map         Turn a map from the Tiled editor into a module that a game imports.
   relay       Put a bad network in front of a server.
 
 Each command explains its flags with --help.`;
