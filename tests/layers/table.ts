@@ -46,6 +46,7 @@ export const LAYERS: readonly Layer[] = ([
   ["engine/navigation/",        "exact", ["engine/*"]],
   ["engine/rewind/",            "exact", ["engine/*"]],
   ["engine/map/",               "exact", ["engine/*"]],
+  ["engine/views/",             "exact", ["engine/*", "deps.ts"]],
   ["engine/game/",              "exact", ["engine/*"]],
 
   ["deps.ts",                   "core",  ["@noble/ciphers", "@noble/hashes"]],
