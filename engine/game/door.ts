@@ -152,7 +152,8 @@ export class Door implements RoomControls {
   }
 }
 
-function isRequest({ type }: Command): boolean {
+/** Whether a command is for the door, and not for `step`. */
+export function isRequest({ type }: Command): boolean {
   return type === READY || type === TEAM;
 }
 

@@ -18,7 +18,7 @@ export type GameEvent<E extends EventSpecs = EventSpecs, N extends number = Fixe
 }[keyof E & string];
 
 /** Events in one tick, at most. Later ones are dropped. */
-const MAX_EVENTS = 256;
+export const MAX_EVENTS = 256;
 
 /** The row type of each event that a game declares. */
 export function eventTypes(specs: EventSpecs, numbers?: Numbers): ReadonlyMap<string, RowType> {
@@ -27,10 +27,14 @@ export function eventTypes(specs: EventSpecs, numbers?: Numbers): ReadonlyMap<st
   );
 }
 
-interface Slot {
+/** An event as a log has it, until the next tick. Its words are as many as the largest type's. */
+export interface LoggedEvent {
   name: string;
   key: number;
   readonly words: Int32Array;
+}
+
+interface Slot extends LoggedEvent {
   readonly views: Map<string, Values<Fields>>;
 }
 
@@ -82,6 +86,23 @@ export class EventLog {
       if (data[member] !== undefined) view[member] = data[member];
     }
     return view;
+  }
+
+  at(index: number): Readonly<LoggedEvent> {
+    return this.#slots[index];
+  }
+
+  /** Adds a copy of an event in another log of the same game. */
+  append({ name, key, words }: LoggedEvent): void {
+    const index = this.count;
+    this.add(name, key);
+    this.#slots[index].words.set(words);
+  }
+
+  /** Takes the events of another log of the same game. */
+  copyFrom(source: EventLog): void {
+    this.clear();
+    for (let i = 0; i < source.count; i++) this.append(source.at(i));
   }
 
   /** A lasting copy of event `index`, which was emitted on `tick`. */

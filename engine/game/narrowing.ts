@@ -119,6 +119,7 @@ export class Narrowing {
       narrowScene(sceneOf(world.physics), omitted);
       settleScene(sceneOf(world.physics), isSecret);
     }
+    block.rewrites++;
     for (let i = 0; i < parts.length; i++) {
       parts[i].narrow?.(Reflect.get(world, parts[i].name), isSecret);
     }

@@ -74,7 +74,9 @@ export function settleTable(block: Block, { rows, totals }: TableRegions): void 
   let size = 0, extent = 0, firstFree = 0;
   for (let index = 0, count = words[countAt]; index < count; index++) {
     const row = base + index * stride;
-    if (words[row] <= 0) words[row] = 0;
+    if (words[row] === RESERVED) words[row] = 0;
+    // A game may have written to a row after it removed it.
+    else if (words[row] <= 0) clearWords(words, row, row + stride);
     else {
       if (firstFree === index) firstFree++;
       extent = index + 1;

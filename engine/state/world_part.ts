@@ -15,6 +15,11 @@ export interface WorldPart<Api = unknown, World = unknown> {
    */
   layOut(layout: Layout): (block: Block, tickRate: number, world: World) => Api;
   /**
+   * Whether it reads `match.origin` when it is next attached. A client of a game with views then runs
+   * `setup` for it, without the secret, and keeps nothing else of that.
+   */
+  readonly readsSetup?: boolean;
+  /**
    * The name of the field in which a game's row keeps the handle of its row in this part's tables.
    * Where the game's row is left out of a world, so is that one. So is a row of the part whose own
    * field `user` names one that is left out.
