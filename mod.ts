@@ -19,6 +19,7 @@ export type { Part, State, StateSpecs } from "./engine/game/contract.ts";
 export type { Command, CommandSpecs } from "./engine/game/commands.ts";
 export { type FixedData, type Whole, whole } from "./engine/game/data.ts";
 export type { EventSpecs, GameEvent } from "./engine/game/events.ts";
+export type { Audience, Hide, ViewOptions } from "./engine/views/spec.ts";
 export type { Frame, SeatChange } from "./engine/game/frame.ts";
 export * as input from "./engine/game/input.ts";
 export type { Button, InputField } from "./engine/game/input.ts";

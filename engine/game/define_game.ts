@@ -1,5 +1,6 @@
 import type { Numbers } from "../math/numbers.ts";
 import { physicsPart } from "../physics/part.ts";
+import type { Audience, ViewOptions } from "../views/spec.ts";
 import type { CommandSpecs } from "./commands.ts";
 import type { Behaviour, Game, Real, StateSpecs } from "./contract.ts";
 import { checkDefinition, numbersOf } from "./definition.ts";
@@ -99,10 +100,12 @@ export function defineGame<
   M extends Numbers = "fixed",
   C extends CommandSpecs = Record<never, never>,
   const R extends RoomSpec | undefined = undefined,
+  A extends Audience = Audience,
 >(
   definition:
     & Declarations<I, S, E, O, D, L, M, C, R>
-    & Behaviour<NoInfer<Declared<I, S, E, O, D, L, M, C, R>>>,
+    & Behaviour<NoInfer<Declared<I, S, E, O, D, L, M, C, R>>>
+    & { readonly views?: ViewOptions<NoInfer<Declared<I, S, E, O, D, L, M, C, R>>, A> },
 ): Game<Declared<I, S, E, O, D, L, M, C, R>> {
   const checked = checkDefinition(definition as never);
   const parts = [

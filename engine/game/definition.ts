@@ -2,6 +2,7 @@
 import type { Numbers } from "../math/numbers.ts";
 import { checkMembers, complain } from "../members.ts";
 import { isField } from "../state/row.ts";
+import { checkViews, VIEW_MEMBERS, type ViewOptions } from "../views/spec.ts";
 import type { CommandSpecs } from "./commands.ts";
 import type { Behaviour, RematchOptions, Schema } from "./contract.ts";
 import { MAX_TEAMS } from "./frame.ts";
@@ -13,13 +14,14 @@ import type { RoomSpec } from "./schema.ts";
 export const MAX_PLAYERS = 32;
 
 /** A game as its author wrote it. */
-export type Definition = Schema & Behaviour;
+export type Definition = Schema & Behaviour & { readonly views?: ViewOptions };
 
 // deno-fmt-ignore
 const MEMBERS: readonly (keyof Definition)[] = [
   "name", "version", "maxPlayers", "minPlayers", "tickRate", "numbers", "input", "state", "events",
   "commands", "settings", "data", "level", "physics", "setup", "step", "result", "bot",
-  "checkInput", "predictInput", "room", "rematch", "botsYield", "canStart", "hints", "chat",
+  "checkInput", "predictInput", "room", "rematch", "botsYield", "canStart", "hints", "views",
+  "chat",
   ...PART_MEMBERS,
 ];
 const ROOM_MEMBERS = ["teams", "teamSize", "standIn"];
@@ -33,7 +35,7 @@ const SETTING_MEMBERS = ["min", "max", "oneOf", "default"];
 export function isStrict(schema: Definition): boolean {
   const { numbers } = schema;
   return numbers === "plain" || numbers === "fixed" || Object.keys(commandsOf(schema)).length > 0 ||
-    roomOf(schema) !== undefined || plansOf(schema).length > 0;
+    roomOf(schema) !== undefined || plansOf(schema).length > 0 || viewsOf(schema) !== undefined;
 }
 
 /** The style of a game's numbers. */
@@ -56,6 +58,11 @@ export function commandsOf({ commands, numbers }: Schema): CommandSpecs {
 /** Likewise its `room`, unless that has only members which are not ours. */
 export function roomOf({ room }: Schema): RoomSpec | undefined {
   return isOurs(room, ROOM_MEMBERS) ? room : undefined;
+}
+
+/** Likewise its `views`. */
+export function viewsOf({ views }: Definition): ViewOptions | undefined {
+  return isRecord(views) && VIEW_MEMBERS.some((name) => name in views!) ? views : undefined;
 }
 
 /** Likewise its `rematch`, with the defaults filled in. */
@@ -104,6 +111,13 @@ export function checkDefinition(definition: Definition): Definition {
   }
   if (!isFlag(definition.chat)) complain("A game's chat is true or false.", strict);
   if (!isFlag(definition.hints)) complain("A game's hints are true or false.", strict);
+  if (viewsOf(definition)) checkViews(definition.views!, definition);
+  else if (definition.views !== undefined) {
+    complain(
+      "A game's views need an audience, as in { audience: (player) => player.seat }.",
+      strict,
+    );
+  }
   const planned = plansOf(definition).map(({ member }) => member);
   for (const member of PART_MEMBERS) {
     if (definition[member] === undefined || planned.includes(member)) continue;

@@ -9,6 +9,8 @@ import { isTable, StateLayout } from "../state/state_layout.ts";
 import type { TableLayout } from "../state/table.ts";
 import type { WorldPart } from "../state/world_part.ts";
 import { simulationVersion } from "../version.ts";
+import { layOutSecret } from "../views/secret.ts";
+import type { ViewOptions } from "../views/spec.ts";
 import type { Bot, Game, RematchOptions } from "./contract.ts";
 import { loadData } from "./data.ts";
 import {
@@ -18,6 +20,7 @@ import {
   numbersOf,
   rematchOf,
   roomOf,
+  viewsOf,
 } from "./definition.ts";
 import { DOOR_FIELDS, requestSpecs, standingFields } from "./door.ts";
 import { eventTypes } from "./events.ts";
@@ -75,6 +78,8 @@ export class Rules implements Game {
   readonly door: RecordLayout<typeof DOOR_FIELDS> & { readonly spec: RoomSpec } | undefined;
   /** Set if its people can stay for another match. */
   readonly rematch: Required<RematchOptions> | undefined;
+  /** What it declares as `views`, and the place of the secret that this gives its worlds. */
+  readonly views: { readonly spec: ViewOptions; readonly secret: Region } | undefined;
   readonly identity: GameIdentity;
   readonly input: InputSchema;
   /** The game's bot, or for a game without one, a player who fidgets. */
@@ -118,7 +123,9 @@ export class Rules implements Game {
       extra: room && standingFields(room),
     });
     this.door = room && { ...layOutRecord(layout, "room", DOOR_FIELDS), spec: room };
-    this.state = new StateLayout(layout, definition.state ?? {}, numbers);
+    const views = viewsOf(definition);
+    this.views = views && { spec: views, secret: layOutSecret(layout) };
+    this.state = new StateLayout(layout, definition.state ?? {}, numbers, !!views);
     this.tables = this.state.tables;
     this.parts = parts.map((part) => ({ ...part, attach: part.layOut(layout) }));
 
