@@ -32,6 +32,16 @@ export function carry(from: Simulation, match: Match): Simulation {
   const to = match.createWorld(), before = from.match.rules, after = match.rules;
   const carrier = new Carrier(from, to), { base, stride } = before.random;
   to.block.words.set(from.block.words.subarray(base, base + stride), after.random.base);
+  // A count of draws that began again would repeat what has been drawn.
+  if (before.views && after.views) {
+    const { secret } = before.views;
+    to.block.words.set(
+      from.block.words.subarray(secret.base, from.block.end(secret)),
+      after.views.secret.base,
+    );
+  } else if (before.views || after.views) {
+    throw new CarryError(`the game ${after.views ? "now" : "no longer"} has views`);
+  }
   const header = after.header.type.view(to.block.words, after.header.base);
   header.tick = from.tick;
   // One that was in the lobby starts as a new match would: there too, if the game still has one.
@@ -75,7 +85,7 @@ class Carrier {
     if (!to.match.rules.schema.physics) throw new CarryError("the game no longer has physics");
     carryPhysics({
       ...{ from: from.physics, to: to.physics },
-      ...{ oldStart: from.match.start.physics, newStart: to.match.start.physics },
+      ...{ oldStart: from.match.origin.physics, newStart: to.match.origin.physics },
       // It may be any number, so it is taken for a handle only if it names a row now.
       user: (word) => this.#moves.some(([table]) => table.get(word)) ? this.#handle(word) : word,
     });
@@ -114,7 +124,7 @@ class Carrier {
 
   state(): void {
     const from = this.#from, to = this.#to, before = from.match.rules, after = to.match.rules;
-    const [oldStart, newStart] = [from.match.start.state, to.match.start.state];
+    const [oldStart, newStart] = [from.match.origin.state, to.match.origin.state];
     const singles = { from: from.state, to: to.state, oldStart, newStart };
     for (const [name, spec] of Object.entries(after.schema.state ?? {})) {
       const old = before.schema.state?.[name];
@@ -126,7 +136,7 @@ class Carrier {
   }
 
   #table(name: string, old: TableSpec, { fields }: TableSpec): void {
-    const worlds = [this.#from, this.#to, this.#from.match.start, this.#to.match.start];
+    const worlds = [this.#from, this.#to, this.#from.match.origin, this.#to.match.origin];
     const [from, to, oldStart, newStart] = worlds.map(({ state }) => state[name] as BlockTable);
     if ([...from].some(({ index }) => index >= to.capacity)) {
       throw new CarryError(`${name} has rows beyond the ${to.capacity} that it now holds`);

@@ -1,3 +1,6 @@
+import { mix } from "../state/block.ts";
+import { keyOf } from "../views/secret.ts";
+import { sightsOf } from "../views/sights.ts";
 import { type BotHands, driveBot } from "./bot_driver.ts";
 import { MAX_PENDING_COMMANDS } from "./command_format.ts";
 import type { QueuedCommand } from "./commands.ts";
@@ -34,15 +37,19 @@ export class LocalSeat implements Occupant, BotHands {
     this.#stamper = world.inputFormat.lag?.createStamper(world.inputFormat);
   }
 
-  /** Hands the seat to a bot. It looks at the very world that frames are made for. */
+  /** Hands the seat to a bot. It looks at the world that frames are made for, as a player may. */
   attach(bot: Bot, seed: number): void {
-    const random = this.#world.match.rules.createRandom(seed);
+    const { rules, secret } = this.#world.match;
+    // From the seed alone, anyone could work out where a bot goes in the fog.
+    const random = rules.createRandom(secret ? keyOf(secret).reduce(mix, seed) : seed);
     this.#showBot = driveBot(bot, { seat: this.seat, hands: this, random });
   }
 
   /** Lets its bot, if it has one, look at the world. Call it before each frame is made. */
   think(): void {
-    if (this.joined) this.#showBot?.(this.#world);
+    if (!this.joined || !this.#showBot) return;
+    const world = this.#world;
+    this.#showBot(world.match.rules.views ? sightsOf(world).seenBy([this.seat]) : world);
   }
 
   /** The game's bot, to play `seat` in place of a player who is lost. Throws what `bot` throws. */

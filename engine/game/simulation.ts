@@ -4,6 +4,7 @@ import { type Random, randomFor } from "../math/random.ts";
 import { Block } from "../state/block.ts";
 import type { Field, Fields, Values } from "../state/row.ts";
 import type { BlockTable } from "../state/table.ts";
+import { keyOf, secretChance } from "../views/secret.ts";
 import type { World } from "./contract.ts";
 import { Door } from "./door.ts";
 import { EventLog } from "./events.ts";
@@ -20,7 +21,11 @@ export interface MatchContext {
   readonly config: MatchConfig;
   readonly tickMs: number;
   readonly level: unknown;
-  /** The world at tick 0. It is never stepped: States are coded against it. */
+  /** In a game with views, the key of its secret chance, which no client has. */
+  readonly secret: string | undefined;
+  /** The world at tick 0. It is never stepped. */
+  readonly origin: Simulation;
+  /** What States are coded against: the origin, or in a game with views, a blank world. */
   readonly start: Simulation;
   /** A new world at tick 0. */
   createWorld(): Simulation;
@@ -49,6 +54,7 @@ export class Simulation implements World, FrameBase {
   declare readonly lagCompensation: World["lagCompensation"];
   isPartial = false;
   readonly #header: Values<HeaderFields>;
+  #secret: Random | undefined;
 
   /** Use `match.createWorld()`, which also brings it to tick 0. */
   constructor(match: MatchContext) {
@@ -99,6 +105,12 @@ export class Simulation implements World, FrameBase {
     );
   }
 
+  get secret(): Random {
+    const { views } = this.match.rules;
+    if (!views) throw new TypeError("world.secret is for a game with views. Use world.random.");
+    return this.#secret ??= secretChance(this.numbers, this.block.words, views.secret.base);
+  }
+
   get waitingFor(): string | undefined {
     const verdict = this.phase !== "lobby" || this.match.rules.schema.canStart?.(this);
     return typeof verdict === "string" ? verdict : undefined;
@@ -131,8 +143,8 @@ export class Simulation implements World, FrameBase {
     return this.block.hash();
   }
 
-  /** Makes tick 0 in a new block. */
-  setUp(): void {
+  /** Writes the match's configuration into a new block. */
+  begin(): void {
     const { schema, settings } = this.match.rules;
     this.#header.seed = this.seed;
     this.#header.tickRate = this.tickRate;
@@ -140,6 +152,12 @@ export class Simulation implements World, FrameBase {
     Object.entries(schema.settings ?? {}).forEach(([name, spec], i) => {
       this.block.words[settings.base + i] = settingWord(spec, this.settings[name])!;
     });
+  }
+
+  /** Makes tick 0 of a world that has begun. */
+  setUp(): void {
+    const { rules: { schema, views }, secret } = this.match;
+    if (secret !== undefined) this.block.words.set(keyOf(secret), views!.secret.base);
     schema.setup?.(this);
   }
 
