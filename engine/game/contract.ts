@@ -74,8 +74,10 @@ export interface World<T extends Schema = Schema> {
   readonly room: RoomControls<T>;
   /** In the lobby, the reason that the game's `canStart` gives against starting now, if any. */
   readonly waitingFor: string | undefined;
-  /** The only source of chance that `step` may use. */
+  /** The chance that `step` may use. It follows from the seed, so every client knows it. */
   readonly random: Random<Real<T>>;
+  /** Chance that no client can work out, for a game with `views`. In any other, reading it throws. */
+  readonly secret: Random<Real<T>>;
   /** The rigid bodies. `step` calls `physics.step()` when it wants them moved. */
   readonly physics: Physics<Real<T>>;
   /** Paths, sight and crowds. It is there only if the definition has `navigation`. */

@@ -87,11 +87,12 @@ function navigationPart(
     name: "navigation",
     version: NAVIGATION_VERSION,
     options,
+    readsSetup: typeof options.level === "function" || !!options.level.staticBodies,
     layOut(layout) {
       const attachObstacles = layOutObstacles(layout, options.obstacles, numbers);
       return (block, _tickRate, { match }) => {
         // Any world but the first comes after `setup`. Better to make the meshes now than in a step.
-        if (match.start) editionsOf(match);
+        if (match.origin) editionsOf(match);
         const obstacles = attachObstacles(block);
         const terrain = new Terrain(options.radii, obstacles, () => editionsOf(match));
         return new Navigator(terrain, obstacles, scale);
@@ -104,9 +105,9 @@ function navigationPart(
 function editionsByMatch({ level, radii }: CheckedOptions): (match: MatchContext) => Editions {
   const byMatch = new WeakMap<MatchContext, Editions>();
   let common: Atlas | undefined;
-  const atlasOf = ({ start }: MatchContext): Atlas => {
-    const own = typeof level === "function" ? readLevel(level(start)) : level;
-    if (own.staticBodies) return new Atlas(withStaticBodies(own, start.physics), radii);
+  const atlasOf = ({ origin }: MatchContext): Atlas => {
+    const own = typeof level === "function" ? readLevel(level(origin)) : level;
+    if (own.staticBodies) return new Atlas(withStaticBodies(own, origin.physics), radii);
     return own === level ? common ??= new Atlas(own, radii) : new Atlas(own, radii);
   };
   return (match) => {
