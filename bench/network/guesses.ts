@@ -8,8 +8,10 @@ import type { Network } from "../../net/simulator/profiles.ts";
 import { Simulator } from "../../net/simulator/simulator.ts";
 import { mean, quantile, WARM_UP_SECONDS } from "./match.ts";
 
-/** Screens are looked at this often, which keeps in step with no tick rate. */
-const LOOK_MS = 13;
+/** Screens are looked at about this often. */
+const LOOK_MS = 1000 / 60;
+/** Hands move once in so many ticks, and so at every point of a tick in turn, as people's do. */
+const TICKS_PER_MOVE = 1.03;
 
 /** Where a player is, in metres. Two places can be compared if they are of one life. */
 interface Place {
@@ -37,9 +39,9 @@ export const FOOTBALL: Subject<typeof football.schema> = {
   game: football,
   placeOf({ state, physics }, seat) {
     const footballer = state.footballers.at(seat);
-    if (!footballer || state.stage !== "play") return undefined;
+    if (!footballer || state.stage === "kickoff") return undefined;
     const { x, y } = physics.bodies.position(footballer.body);
-    return { x, y, life: 0 };
+    return { x, y, life: footballer.placings };
   },
 };
 
@@ -81,8 +83,12 @@ export function measureGuesses<T extends Schema>(
     return false;
   };
   const screens: { tick: number; places: (Place | undefined)[] }[] = [], delaysMs: number[] = [];
-  for (let ms = 0; ms < 1000 * seconds; ms += LOOK_MS) {
-    match.run({ seconds: LOOK_MS / 1000, until: noteTruth });
+  const bots = match.peers.map(({ drive }) => drive!), moveMs = TICKS_PER_MOVE * 1000 / tickRate;
+  const looksPerMove = Math.max(Math.round(moveMs / LOOK_MS), 1), lookMs = moveMs / looksPerMove;
+  for (const peer of match.peers) peer.drive = undefined;
+  for (let look = 0; look * lookMs < 1000 * seconds; look++) {
+    match.run({ seconds: lookMs / 1000, until: noteTruth });
+    if (look % looksPerMove === 0) bots.forEach((move) => move());
     for (const { world, seat, network } of match.clients) {
       if (!world) continue;
       screens.push({ tick: world.tick, places: placesIn(world).with(seat!, undefined) });

@@ -6,7 +6,7 @@ const COPY_INTERVAL_MS = 1000 / 60;
 const NEGLIGIBLE_LOSS = 0.0002;
 /** The share of frames that may be left to a download, which costs a round trip. */
 export const FRAME_GAP_RATE = 0.0005;
-/** The least slack: a timer's error, and one copy at 60 Hz for the first loss on a clean link. */
+/** A client's least slack by default: a timer's error, and a copy for a clean link's first loss. */
 export const MIN_SLACK_MS = 22;
 /** The starting guess stands this long, until there is something to measure. */
 const GUESS_MS = 2000;
@@ -83,7 +83,6 @@ export class Policy {
     }
     const waitMs = Math.min(this.#awaitedCopies, this.k * this.sendsPerTick - 1) * intervalMs;
     this.slackMs = Math.max(
-      MIN_SLACK_MS,
       JITTERS_OF_SLACK * jitterMs + TIMER_ERROR_MS,
       waitMs + Math.min(jitterMs, intervalMs / 2),
     );
