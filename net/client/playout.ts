@@ -283,7 +283,7 @@ export class Playout {
   }
 
   #chosenDelayMs(): number {
-    return wantedInputDelayMs(this.#client.options, this.#leadMs(), this.#tickMs);
+    return wantedInputDelayMs(this.#client.options, this.#leadMs(), this.#uplink);
   }
 
   /** The input delay that keeps rollbacks as shallow as the budget wants them. */
