@@ -1,0 +1,86 @@
+/**
+ * When a walker has got as near as it will, and when it sets off again.
+ *
+ * @module
+ */
+import { AGENT, ORDER, ROUTE } from "./agent.ts";
+import type { AgentGrid } from "./agent_grid.ts";
+import { endOf, forgetRoute, isOnLastLeg } from "./routes.ts";
+import { distanceBetween, METRE, type Stage, surfaceOf, toSteps } from "./stage.ts";
+import { LINK, MOVER, work } from "./workspace.ts";
+
+const { POSITION, VELOCITY, RADIUS, GOAL, ARRIVED, STUCK_TICKS } = AGENT;
+
+/** An agent that rests may be jostled by this many radii before it walks back. */
+const LEASH_RADII = 6;
+/** Less than this much of its pace, along its heading, is no headway. */
+const HEADWAY = 0.3;
+/** A tick with headway makes up for this many without. */
+const RELIEF = 3;
+const MAX_STUCK_SECONDS = 5;
+/** A walker that is this long stuck at its goal, or within so many radii of it, gives up. */
+const GIVE_UP_SECONDS = 2, GIVE_UP_RADII = 10;
+/** A gathering is round enough if it reaches this much as far on its other sides. */
+const ROUNDNESS = 0.7;
+
+/** After a walker has moved: counts a tick without headway, and rests if that is all it will get. */
+export function judgeHeadway(stage: Stage, grid: AgentGrid, slot: number): void {
+  const { words, tickRate } = stage, { movers, links } = work;
+  const mover = slot * MOVER.STRIDE, link = slot * LINK.STRIDE, row = links[link + LINK.ROW];
+  const headway = movers[mover + MOVER.HEADING_X] * words[row + VELOCITY] +
+    movers[mover + MOVER.HEADING_Y] * words[row + VELOCITY + 1];
+  words[row + STUCK_TICKS] = headway * METRE < HEADWAY * movers[mover + MOVER.PACE]
+    ? Math.min(words[row + STUCK_TICKS] + 1, MAX_STUCK_SECONDS * tickRate)
+    : Math.max(words[row + STUCK_TICKS] - RELIEF, 0);
+  if (words[row + AGENT.ORDER] !== ORDER.MOVE) return;
+  const isStuck = words[row + STUCK_TICKS] >= GIVE_UP_SECONDS * tickRate;
+  if (links[link + LINK.MEETS_RESTING]) {
+    if (isStuck || isGatheredRound(stage, grid, row)) rest(words, row);
+  } else if (isStuck && words[row + AGENT.SIDE] !== 0 && isOnLastLeg(words, row)) {
+    if (movers[mover + MOVER.LEG] < GIVE_UP_RADII * movers[mover + MOVER.RADIUS]) rest(words, row);
+  }
+}
+
+/**
+ * Whether the other three sides of an agent's goal are taken or walled off. Until they are it presses
+ * on, or a column that arrives in file would come to rest as a long tail.
+ */
+function isGatheredRound(stage: Stage, grid: AgentGrid, row: number): boolean {
+  const { words } = stage, surface = surfaceOf(stage, row);
+  const end = endOf(words, row), goalX = words[end], goalY = words[end + 1];
+  let x = ROUNDNESS * (words[row + POSITION] - goalX) | 0;
+  let y = ROUNDNESS * (words[row + POSITION + 1] - goalY) | 0;
+  for (let side = 0; side < 3; side++) {
+    const turned = -y | 0;
+    y = x;
+    x = turned;
+    if (grid.hasAnyWithin(goalX + x, goalY + y, 2 * words[row + RADIUS])) continue;
+    const toX = (goalX + x) * METRE, toY = (goalY + y) * METRE;
+    if (surface.isClear(goalX * METRE, goalY * METRE, toX, toY)) return false;
+  }
+  return true;
+}
+
+/** Of its route, it keeps only whether that fell short, and on what terrain. */
+export function rest(words: Int32Array, row: number): void {
+  const isShort = words[row + AGENT.ROUTE] === ROUTE.SHORT, revision = words[row + AGENT.REVISION];
+  forgetRoute(words, row);
+  if (isShort) {
+    words[row + AGENT.ROUTE] = ROUTE.SHORT;
+    words[row + AGENT.REVISION] = revision;
+  }
+  words[row + ARRIVED] = 1;
+  words[row + AGENT.LEASH] = toSteps(distanceBetween(words, row + POSITION, row + GOAL)) +
+    LEASH_RADII * words[row + RADIUS];
+}
+
+export function resume(words: Int32Array, row: number): void {
+  forgetRoute(words, row);
+  words[row + ARRIVED] = words[row + AGENT.LEASH] = 0;
+}
+
+/** Whether a gate may have opened since an agent found its goal cut off. */
+export function mayGetNearer({ words, terrain }: Stage, row: number): boolean {
+  return words[row + AGENT.ROUTE] === ROUTE.SHORT &&
+    words[row + AGENT.REVISION] !== terrain.revision;
+}

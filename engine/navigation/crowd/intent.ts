@@ -1,0 +1,125 @@
+/**
+ * What each agent would do if it were alone.
+ *
+ * @module
+ */
+import { MAX_SPEED } from "../../physics/storage/limits.ts";
+import { AGENT, ORDER, ROUTE } from "./agent.ts";
+import { mayGetNearer, rest, resume } from "./arrival.ts";
+import { setOrder, shortfall, TOLERANCE } from "./orders.ts";
+import { followRoute, forgetRoute, hasStrayed, isOnLastLeg } from "./routes.ts";
+import { distanceBetween, METRE, type Stage, targetOf } from "./stage.ts";
+import { LINK, MOVER, STANCE, work } from "./workspace.ts";
+
+const { POSITION, VELOCITY, RADIUS, GOAL, RANGE, ARRIVED } = AGENT;
+
+/** An agent gains or loses its whole speed in this long. */
+export const RESPONSE_SECONDS = 0.12;
+
+/** Fills in the mover in a slot from the agent at an address. */
+export function loadMover(stage: Stage, slot: number, row: number): void {
+  const { words } = stage, { movers, links } = work;
+  const mover = slot * MOVER.STRIDE, link = slot * LINK.STRIDE;
+  const radius = movers[mover + MOVER.RADIUS] = words[row + RADIUS] * METRE;
+  movers[mover + MOVER.X] = words[row + POSITION] * METRE;
+  movers[mover + MOVER.Y] = words[row + POSITION + 1] * METRE;
+  movers[mover + MOVER.SPEED] = Math.max(0, Math.min(words[row + AGENT.SPEED], MAX_SPEED)) * METRE;
+  movers[mover + MOVER.OLD_X] = words[row + VELOCITY] * METRE;
+  movers[mover + MOVER.OLD_Y] = words[row + VELOCITY + 1] * METRE;
+  movers[mover + MOVER.HEADING_X] = movers[mover + MOVER.HEADING_Y] = 0;
+  movers[mover + MOVER.PACE] = movers[mover + MOVER.LEG] = movers[mover + MOVER.REMAINING] = 0;
+  links[link + LINK.ROW] = row;
+  links[link + LINK.SIZE] = words[row + AGENT.STATIC] ? 0 : stage.terrain.sizeOf(radius);
+  links[link + LINK.MEETS_RESTING] = 0;
+  movers[mover + MOVER.STANCE] = chooseStance(stage, slot, row);
+}
+
+function chooseStance(stage: Stage, slot: number, row: number): number {
+  const { words } = stage;
+  if (words[row + AGENT.STATIC]) return STANCE.STATIC;
+  if (words[row + AGENT.PUSH_TICKS] > 0) return STANCE.PUSHED;
+  switch (words[row + AGENT.ORDER]) {
+    case ORDER.MOVE:
+      return move(stage, slot, row);
+    case ORDER.CHASE:
+      return chase(stage, slot, row);
+    case ORDER.STEER:
+      return steer(words, slot * MOVER.STRIDE, row);
+    case ORDER.HOLD:
+      return STANCE.FIRM;
+    default:
+      return STANCE.IDLE;
+  }
+}
+
+function move(stage: Stage, slot: number, row: number): number {
+  const { words } = stage, distance = distanceBetween(words, row + POSITION, row + GOAL);
+  if (words[row + ARRIVED]) {
+    if (distance <= words[row + AGENT.LEASH] * METRE && !mayGetNearer(stage, row)) {
+      return STANCE.IDLE;
+    }
+    resume(words, row);
+    words[row + AGENT.WANTS_ROUTE] = 1;
+  }
+  work.movers[slot * MOVER.STRIDE + MOVER.REMAINING] = distance;
+  if (distance <= words[row + RANGE] * METRE + TOLERANCE) return arrive(words, row);
+  return walk(stage, slot, row);
+}
+
+function chase(stage: Stage, slot: number, row: number): number {
+  const { words } = stage, target = targetOf(stage, row);
+  if (target < 0) {
+    setOrder(words, row, ORDER.STOP);
+    return STANCE.IDLE;
+  }
+  const distance = shortfall(words, row, target);
+  if (distance <= 0) {
+    forgetRoute(words, row);
+    words[row + ARRIVED] = 1;
+    return STANCE.FIRM;
+  }
+  if (words[row + ARRIVED]) {
+    const isCutOff = words[row + AGENT.ROUTE] === ROUTE.SHORT && !mayGetNearer(stage, row);
+    if (isCutOff && !hasStrayed(words, row, target + POSITION)) return STANCE.IDLE;
+    resume(words, row);
+  }
+  work.movers[slot * MOVER.STRIDE + MOVER.REMAINING] = distance;
+  return walk(stage, slot, row);
+}
+
+function steer(words: Int32Array, mover: number, row: number): number {
+  const { movers } = work, x = words[row + GOAL] * METRE, y = words[row + GOAL + 1] * METRE;
+  const tilt = Math.sqrt(x * x + y * y);
+  if (tilt === 0) return STANCE.FIRM;
+  movers[mover + MOVER.HEADING_X] = x / tilt;
+  movers[mover + MOVER.HEADING_Y] = y / tilt;
+  movers[mover + MOVER.PACE] = Math.min(tilt, 1) * movers[mover + MOVER.SPEED];
+  return STANCE.STEERED;
+}
+
+function walk(stage: Stage, slot: number, row: number): number {
+  const { words, tickRate } = stage, { movers, links } = work, mover = slot * MOVER.STRIDE;
+  const speed = movers[mover + MOVER.SPEED];
+  if (speed === 0) return STANCE.FIRM;
+  const aim = followRoute(stage, row, stage.terrain.surface(links[slot * LINK.STRIDE + LINK.SIZE]));
+  const distance = distanceBetween(words, row + POSITION, aim);
+  let leg = distance, pace = Math.min(speed, distance * tickRate);
+  if (isOnLastLeg(words, row)) {
+    if (words[row + AGENT.ORDER] === ORDER.CHASE && words[row + AGENT.ROUTE] === ROUTE.DIRECT) {
+      leg = movers[mover + MOVER.REMAINING];
+    } else if (distance <= TOLERANCE && !words[row + AGENT.WANTS_ROUTE]) return arrive(words, row);
+    // v² = 2ad, at half of the braking that it is capable of.
+    else pace = Math.min(pace, Math.sqrt(distance * speed / RESPONSE_SECONDS));
+  }
+  if (distance === 0) return STANCE.IDLE;
+  movers[mover + MOVER.HEADING_X] = (words[aim] - words[row + POSITION]) * METRE / distance;
+  movers[mover + MOVER.HEADING_Y] = (words[aim + 1] - words[row + POSITION + 1]) * METRE / distance;
+  movers[mover + MOVER.PACE] = pace;
+  movers[mover + MOVER.LEG] = leg;
+  return STANCE.WALKING;
+}
+
+function arrive(words: Int32Array, row: number): number {
+  rest(words, row);
+  return STANCE.IDLE;
+}

@@ -1,0 +1,49 @@
+import type { Scene } from "../../physics/storage/scene.ts";
+import type { BlockTable } from "../../state/table.ts";
+import type { Surface } from "../surface.ts";
+import type { Terrain } from "../terrain.ts";
+import { AGENT } from "./agent.ts";
+
+/** One world's crowd as the passes of a step see it: the rows, and what they walk among. */
+export interface Stage {
+  readonly words: Int32Array;
+  readonly table: BlockTable;
+  readonly terrain: Terrain;
+  readonly scene: Scene;
+  readonly world: { readonly tick: number };
+  readonly tickRate: number;
+  /** The categories of shape that agents walk round. */
+  readonly mask: number;
+  /** The work that searches for routes may do in a step. */
+  readonly searchBudget: number;
+}
+
+/** Metres in a step of Q16. */
+export const METRE = 1 / 65536;
+
+/** The nearest Q16 to a length or a speed. */
+export function toSteps(metres: number): number {
+  return Math.floor(metres * 65536 + 0.5) | 0;
+}
+
+/** Where the agent at an address can stand. */
+export function surfaceOf({ terrain, words }: Stage, row: number): Surface {
+  return terrain.surface(terrain.sizeOf(words[row + AGENT.RADIUS] * METRE));
+}
+
+/** The address of the row that an agent chases, or -1 if that has gone. */
+export function targetOf({ table, words }: Stage, row: number): number {
+  const target = table.get(words[row + AGENT.TARGET]);
+  return target ? table.start(target.index) : -1;
+}
+
+/** The distance in metres between the points at two addresses. */
+export function distanceBetween(words: Int32Array, a: number, b: number): number {
+  const x = words[a] - words[b], y = words[a + 1] - words[b + 1];
+  return Math.sqrt(x * x + y * y) * METRE;
+}
+
+/** The index of the agent at an address. */
+export function indexOf({ table }: Stage, row: number): number {
+  return (row - table.start(0)) / (table.start(1) - table.start(0)) | 0;
+}

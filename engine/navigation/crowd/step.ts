@@ -1,0 +1,63 @@
+/**
+ * A crowd's step: routes, intent, steering, contacts, and the move.
+ *
+ * @module
+ */
+import { AGENT } from "./agent.ts";
+import { type AgentGrid, ENTRY } from "./agent_grid.ts";
+import { judgeHeadway } from "./arrival.ts";
+import { loadMover } from "./intent.ts";
+import { searchRoutes } from "./routes.ts";
+import { solveContacts } from "./solver.ts";
+import { type Stage, toSteps } from "./stage.ts";
+import { steerMover } from "./steering.ts";
+import { LINK, MOVER, STANCE, work } from "./workspace.ts";
+
+const { POSITION, VELOCITY, PUSH_TICKS, PUSH_VELOCITY } = AGENT;
+
+/** An agent that stands is not moved by less than this, in metres a second, so crowds come to rest. */
+const CREEP = 0.02;
+
+const reached = { x: 0.5, y: 0.5 };
+
+/** The grid must be fresh, and is stale afterwards. */
+export function stepCrowd(stage: Stage, grid: AgentGrid): void {
+  const { table, scene } = stage, { count, entries } = grid;
+  work.reserve(table.capacity);
+  if (scene.shapes.length > 0) scene.broadPhase.refresh();
+  searchRoutes(stage);
+  for (let slot = 0; slot < count; slot++) {
+    loadMover(stage, slot, table.start(entries[slot * ENTRY.STRIDE + ENTRY.INDEX]));
+  }
+  for (let slot = 0, end = 0; slot < count; slot++) {
+    end = work.links[slot * LINK.STRIDE + LINK.CONTACTS_END] = steerMover(stage, grid, slot, end);
+  }
+  solveContacts(stage, count);
+  for (let slot = 0; slot < count; slot++) advance(stage, grid, slot);
+}
+
+/** Only the surface changes a position, so nothing can put an agent in a wall. */
+function advance(stage: Stage, grid: AgentGrid, slot: number): void {
+  const { words, terrain, tickRate } = stage, { movers, links } = work;
+  const mover = slot * MOVER.STRIDE, link = slot * LINK.STRIDE, row = links[link + LINK.ROW];
+  const stance = movers[mover + MOVER.STANCE];
+  if (stance === STANCE.STATIC) return;
+  const x = movers[mover + MOVER.X], y = movers[mover + MOVER.Y];
+  const vx = movers[mover + MOVER.VELOCITY_X], vy = movers[mover + MOVER.VELOCITY_Y];
+  const stands = stance === STANCE.IDLE || stance === STANCE.FIRM;
+  const seconds = stands && vx * vx + vy * vy < CREEP * CREEP ? 0 : 1 / tickRate;
+  terrain.surface(links[link + LINK.SIZE]).move(x, y, vx * seconds, vy * seconds, reached);
+  const toX = toSteps(reached.x), toY = toSteps(reached.y);
+  const dx = toX - words[row + POSITION], dy = toY - words[row + POSITION + 1];
+  // To be put out of a new building is a jump, and must leave no speed behind.
+  const jumps = (Math.abs(dx) + Math.abs(dy)) * tickRate > 2 * toSteps(Math.abs(vx) + Math.abs(vy));
+  words[row + VELOCITY] = jumps ? 0 : dx * tickRate;
+  words[row + VELOCITY + 1] = jumps ? 0 : dy * tickRate;
+  words[row + POSITION] = toX;
+  words[row + POSITION + 1] = toY;
+  if (stance === STANCE.WALKING) judgeHeadway(stage, grid, slot);
+  else if (stance === STANCE.PUSHED && --words[row + PUSH_TICKS] === 0) {
+    words[row + PUSH_VELOCITY] = words[row + PUSH_VELOCITY + 1] = 0;
+    words[row + VELOCITY] = words[row + VELOCITY + 1] = 0;
+  }
+}
