@@ -9,9 +9,10 @@ import type { SERVER_FLAGS } from "./flags.ts";
 /** Reads the files that a server's flags name, and gives its options for any game. */
 export async function readServerOptions(
   { setting, allowOrigin, secretFile, cert, key, ...flags }: FlagValues<typeof SERVER_FLAGS>,
+  { writesMaps = false } = {},
 ): Promise<(game: Game) => ServerOptions> {
   // The task cannot know whether a directory will be named, so it grants writing beforehand.
-  if (flags.data === undefined) Deno.permissions.revokeSync({ name: "write" });
+  if (flags.data === undefined && !writesMaps) Deno.permissions.revokeSync({ name: "write" });
   // Likewise FFI, which would let the game's code out of every other permission.
   if (flags.udp !== "batch") Deno.permissions.revokeSync({ name: "ffi" });
   const secret = await readSecret(secretFile), tlsFiles = pairOf(cert, key);
