@@ -4,6 +4,7 @@
  *
  * @module
  */
+export type * from "./engine/navigation/crowd/mod.ts";
 export type {
   Figure,
   Figures,

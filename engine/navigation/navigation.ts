@@ -1,5 +1,6 @@
 import type { Fixed } from "../math/fixed.ts";
 import type { VectorOf } from "../physics/fractions.ts";
+import type { Crowd } from "./crowd/crowd.ts";
 import type { Obstacles } from "./obstacles.ts";
 import type { Pen } from "./pen.ts";
 import type { Vision } from "./sight/vision.ts";
@@ -26,6 +27,8 @@ export interface AgentSize<N extends number = Fixed> {
 export interface Navigation<N extends number = Fixed> {
   /** Gates and buildings. Only `setup` and `step` may change them. */
   readonly obstacles: Obstacles<N>;
+  /** The agents, if the options have `crowd`. If not, reading it throws. */
+  readonly crowd: Crowd<N>;
   /** The cheapest way to a goal, or to the nearest place to it that can be reached. */
   findPath(from: Readonly<VectorOf<N>>, to: Readonly<VectorOf<N>>, size?: AgentSize<N>): Path<N>;
   /** The nearest place where an agent can stand: the point itself, if it can there or nowhere. */

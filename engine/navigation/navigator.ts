@@ -1,4 +1,5 @@
 import type { VectorOf } from "../physics/fractions.ts";
+import type { Crowd } from "./crowd/crowd.ts";
 import type { AgentSize, Navigation, Path } from "./navigation.ts";
 import type { ObstacleTable } from "./obstacles.ts";
 import { cover } from "./level/figures.ts";
@@ -15,12 +16,24 @@ const place = { x: 0.5, y: 0.5 };
 export class Navigator<N extends number> implements Navigation<N> {
   readonly obstacles: ObstacleTable;
   readonly terrain: Terrain;
+  readonly #crowd: Crowd<N> | undefined;
   readonly #scale: Scale<N>;
 
-  constructor(terrain: Terrain, obstacles: ObstacleTable, scale: Scale<N>) {
+  constructor(
+    terrain: Terrain,
+    obstacles: ObstacleTable,
+    crowd: Crowd<N> | undefined,
+    scale: Scale<N>,
+  ) {
     this.terrain = terrain;
     this.obstacles = obstacles;
+    this.#crowd = crowd;
     this.#scale = scale;
+  }
+
+  get crowd(): Crowd<N> {
+    if (this.#crowd) return this.#crowd;
+    throw new TypeError("This game has no crowd. Add crowd: { agents: 100 } to its navigation.");
   }
 
   findPath(from: Readonly<VectorOf<N>>, to: Readonly<VectorOf<N>>, size?: AgentSize<N>): Path<N> {
@@ -84,6 +97,7 @@ export class Navigator<N extends number> implements Navigation<N> {
     for (const ring of sight.walls.rings) pen.polygon(ring, "wall");
     for (const { ring } of sight.bushes.rings) pen.polygon(ring, "bush");
     for (const ring of blockers.flatMap((it) => cover(it)).flat()) pen.polygon(ring, "obstacle");
+    this.#crowd?.trace(pen);
   }
 
   #surface(size: AgentSize<N> | undefined): Surface {

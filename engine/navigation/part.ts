@@ -5,6 +5,7 @@ import type { MatchContext, Simulation } from "../game/simulation.ts";
 import { outOfRange } from "../math/numbers.ts";
 import type { WorldPart } from "../state/world_part.ts";
 import { Atlas, Editions } from "./atlas.ts";
+import { CROWD_VERSION, type CrowdOptions, layOutCrowd } from "./crowd/part.ts";
 import type { NavigationLevel } from "./level/definitions.ts";
 import { checkList, checkNumber, checkObject } from "./level/figures.ts";
 import { type Level, readLevel, withStaticBodies } from "./level/level.ts";
@@ -27,6 +28,8 @@ export interface NavigationOptions<W = World> {
   readonly radii?: readonly number[];
   /** The most gates and buildings at one time, up to 4,096. 64 if unset. */
   readonly obstacles?: number;
+  /** Gives the world a crowd of agents that walk by themselves. */
+  readonly crowd?: CrowdOptions;
 }
 
 /**
@@ -52,8 +55,8 @@ export interface NavigationOptions<W = World> {
  * ```
  */
 export function navigation<W = World>(options: NavigationOptions<W>): PartPlan {
-  checkObject("the options of navigation", options, ["level", "radii", "obstacles"]);
-  const { level, obstacles = 64 } = options;
+  checkObject("the options of navigation", options, ["level", "radii", "obstacles", "crowd"]);
+  const { level, obstacles = 64, crowd } = options;
   if (!Number.isInteger(obstacles) || obstacles < 0 || obstacles > MAX_OBSTACLES) {
     throw outOfRange(
       "navigation's obstacles",
@@ -65,6 +68,7 @@ export function navigation<W = World>(options: NavigationOptions<W>): PartPlan {
     level: typeof level === "function" ? level as LevelMaker : readLevel(level),
     radii: readRadii(options.radii ?? [0.5]),
     obstacles,
+    crowd,
   };
   return new PartPlan("navigation", (definition) => navigationPart(checked, definition));
 }
@@ -75,6 +79,7 @@ interface CheckedOptions {
   readonly level: Level | LevelMaker;
   readonly radii: readonly number[];
   readonly obstacles: number;
+  readonly crowd: CrowdOptions | undefined;
 }
 
 function navigationPart(
@@ -85,17 +90,21 @@ function navigationPart(
   const editionsOf = editionsByMatch(options);
   return {
     name: "navigation",
-    version: NAVIGATION_VERSION,
+    version: NAVIGATION_VERSION + (options.crowd ? CROWD_VERSION - 1 : 0),
     options,
+    handleField: "agent",
     readsSetup: typeof options.level === "function" || !!options.level.staticBodies,
     layOut(layout) {
       const attachObstacles = layOutObstacles(layout, options.obstacles, numbers);
-      return (block, _tickRate, { match }) => {
+      const attachCrowd = options.crowd && layOutCrowd<number>(layout, options.crowd, numbers);
+      return (block, tickRate, world) => {
+        const { match } = world;
         // Any world but the first comes after `setup`. Better to make the meshes now than in a step.
         if (match.origin) editionsOf(match);
         const obstacles = attachObstacles(block);
         const terrain = new Terrain(options.radii, obstacles, () => editionsOf(match));
-        return new Navigator(terrain, obstacles, scale);
+        const crowd = attachCrowd?.(block, tickRate, world, terrain);
+        return new Navigator(terrain, obstacles, crowd, scale);
       };
     },
   };
