@@ -2,7 +2,17 @@
 // promise checked throughout.
 // The suite runs a few matches, and `deno task soak` as many hours as it is asked for.
 import { assert, assertEquals, assertLessOrEqual } from "@std/assert";
-import { defineGame, field, input, Random, type SeatedPlayer, table } from "../../mod.ts";
+import {
+  defineGame,
+  field,
+  fx,
+  input,
+  lagCompensation,
+  Random,
+  type SeatedPlayer,
+  table,
+  vector,
+} from "../../mod.ts";
 import { flag, runCommand } from "../../cli/command/mod.ts";
 import { MAX_DATAGRAM_BYTES } from "../../net/protocol/limits.ts";
 import type { Peer } from "../../net/simulator/peer.ts";
@@ -28,12 +38,20 @@ const ledger = defineGame({
   state: {
     rows: table(SEATS, { x: field.fixed, taps: field.int, command: field.int, idle: field.int }),
     disorder: field.int,
+    /** Where each tap's ray met a turning box, as the tapper saw it. */
+    aim: field.int,
     /** The most ticks in a row for which nobody played a lost seat. */
     mostIdle: field.int,
     unlockTick: field.int,
   },
   commands: { finish: {}, lock: {} },
   events: { tap: {} },
+  physics: { bodies: 1 },
+  lagCompensation: lagCompensation({ limitMs: 150 }),
+  setup({ physics }) {
+    const shapes = [{ type: "box", width: fx.ONE, height: fx.ONE }] as const;
+    physics.bodies.create({ type: "kinematic", angularVelocity: fx.ONE, shapes });
+  },
   // A stand-in always moves and never taps, so every tap is a person's.
   bot: ({ setInput, random }) => () => setInput({ move: 2 * random.int(0, 1) - 1 }),
   result: ({ tick }) => tick,
@@ -54,12 +72,16 @@ const ledger = defineGame({
     }
     if (world.tick < world.state.unlockTick) world.room.lock();
     else world.room.unlock();
+    world.physics.step();
     for (const { seat, input, connected } of world.players) {
       const row = rows.at(seat)!;
       row.idle = connected || input.move !== 0 ? 0 : row.idle + 1;
       world.state.mostIdle = Math.max(world.state.mostIdle, row.idle);
       row.x = Math.imul(row.x, 3) + input.move | 0;
       for (let i = 0; i < input.tap.presses; i++) world.emit("tap", ++row.taps * SEATS + seat);
+      if (input.tap.presses === 0) continue;
+      const hit = world.lagCompensation.seenBy({ seat }).castRay(vector(-1, 0), vector(1, 0));
+      world.state.aim = Math.imul(world.state.aim, 3) + (hit?.fraction ?? 0) | 0;
     }
   },
 });

@@ -5,6 +5,7 @@ import { RecordedMatch } from "../../bench/support/recorded_match.ts";
 import { mix } from "../../engine/state/block.ts";
 import arena from "../../games/arena/mod.ts";
 import { OfflineMatch } from "../../mod.ts";
+import { GALLERY_VERSION, playGallery } from "./gallery.ts";
 import plain from "./plain/game.ts";
 import { sweepProbes } from "./plain/probes.ts";
 import { createPlayground, playTick } from "./playground.ts";
@@ -60,6 +61,7 @@ export function playScenes(): Hashes {
     playgrounds: hex(digestOf(5, (i) => playground(2 * i))),
     grids: hex(digestOf(5, (i) => playground(2 * i + 1))),
     [`arena-${arena.version}`]: hex(arenaMatch()),
+    [`gallery-${GALLERY_VERSION}`]: hex(playGallery(300)),
   };
 }
 
