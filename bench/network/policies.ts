@@ -2,13 +2,19 @@
 import { MAX_REDUNDANCY } from "../../net/protocol/limits.ts";
 import { type ProfileName, PROFILES } from "../../net/simulator/profiles.ts";
 import type { Figure } from "../plot.ts";
-import { type Figures, mean, measureMatch, type Trial } from "./match.ts";
+import { type Figures, measureMatch, type Trial } from "./match.ts";
+import { meanOverSeeds, type Sweep } from "./sweep.ts";
 import { printTable } from "./table.ts";
 
 const NETWORKS = Object.keys(PROFILES) as ProfileName[];
 
 /** A datagram never repeats what is acknowledged, so the largest k sends all that is not. */
-const BASELINES = { "no redundancy": 1, "3 copies": 3, "all unacknowledged": MAX_REDUNDANCY };
+const POLICIES = {
+  "Tickwire": "auto",
+  "no redundancy": 1,
+  "3 copies": 3,
+  "all unacknowledged": MAX_REDUNDANCY,
+} as const;
 
 const LABELS: Record<keyof Figures, string> = {
   missed: "Missed inputs, %",
@@ -38,27 +44,20 @@ const COMPARED = [
   "rollbackStall",
 ] as const;
 
-export interface Sweep {
-  readonly seeds: number;
-  readonly seconds: number;
-}
-
-/** Prints the policy's own figures at a tick rate, and gives them, one for each network. */
-export function reportPolicy(sweep: Sweep, tickRate: number): Figures[] {
+/** Prints the policy's own figures at a tick rate. */
+export function reportPolicy(sweep: Sweep, tickRate: number): void {
   const figures = onEachNetwork(sweep, { tickRate, redundancy: "auto" });
   printTable(`Tickwire at ${tickRate} Hz`, [
     ["", ...NETWORKS],
     ...KEYS.map((key) => [LABELS[key], ...figures.map((each) => each[key])]),
   ]);
-  return figures;
 }
 
-/** Prints the baselines at 60 Hz beside the policy's `own` figures, and gives the plot. */
-export function reportBaselines(sweep: Sweep, own: Figures[]): Figure {
-  const series = ["Tickwire", ...Object.keys(BASELINES)];
-  const fixed = Object.values(BASELINES)
+/** Prints the baselines at 60 Hz beside the policy, and gives the plot. */
+export function reportBaselines(sweep: Sweep): Figure {
+  const series = Object.keys(POLICIES);
+  const all = Object.values(POLICIES)
     .map((redundancy) => onEachNetwork(sweep, { tickRate: 60, redundancy }));
-  const all = [own, ...fixed];
   printTable("Beside fixed policies, at 60 Hz", [
     ["Network", "Policy", ...COMPARED.map((key) => LABELS[key])],
     ...NETWORKS.flatMap((network, n) =>
@@ -73,13 +72,11 @@ export function reportBaselines(sweep: Sweep, own: Figures[]): Figure {
 }
 
 function onEachNetwork(
-  { seeds, seconds }: Sweep,
+  sweep: Sweep,
   policy: Omit<Trial, "network" | "seconds">,
 ): Figures[] {
   return NETWORKS.map((network) => {
-    const trial = { ...policy, network, seconds };
-    const runs = Array.from({ length: seeds }, (_, i) => measureMatch(trial, i + 1));
-    const means = KEYS.map((key) => [key, mean(runs.map((run) => run[key]))]);
-    return Object.fromEntries(means) as Figures;
+    const trial = { ...policy, network, seconds: sweep.seconds };
+    return meanOverSeeds(sweep, (seed) => measureMatch(trial, seed));
   });
 }
