@@ -1,4 +1,4 @@
-// A copy of the engine that hands over all that its physics modules keep at their top level, so
+// A copy of the engine that hands over all that its physics and navigation keep at their top level, so
 // that a test can reach scratch that no module exports, without a list that could fall behind.
 import { registerHooks } from "node:module";
 import { parse } from "acorn";
@@ -7,7 +7,7 @@ const ROOT = new URL("../../", import.meta.url).href;
 /** Ends the URL of each module of the copy. */
 const MARK = "?exposed";
 /** The modules whose scratch is looked for. */
-const EXPOSED = /^engine\/(physics\/.*\.ts)/;
+const EXPOSED = /^engine\/((?:physics|navigation)\/.*\.ts)/;
 
 /**
  * A `{ name, get, set }` for each variable, function and class of the exposed modules. `name` is as
