@@ -30,7 +30,7 @@ await runCommand({
     throw new UsageError("A server that follows edits is in no fleet. Leave --redis out.");
   }
   const allowOrigin = [...flags.allowOrigin, ...VITE_ORIGINS], log = printLog(flags.log);
-  const optionsFor = await readServerOptions({ ...flags, allowOrigin });
+  const optionsFor = await readServerOptions({ ...flags, allowOrigin }, { writesMaps: true });
   const gameUrl = (await findGame(flags.game, builtInGames)).href;
   using files = new GameFiles(gameUrl, log);
   const first = await firstThatLoads(files, log);

@@ -1,6 +1,6 @@
 // Reads a Tiled map, and parts what a game knows of it from how it looks.
 import { type MapSource, packRow, type SourceLayer } from "../../engine/map/source.ts";
-import type { SourceObject, SourceProperties } from "../../engine/map/source.ts";
+import type { Figure, SourceObject, SourceProperties } from "../../engine/map/source.ts";
 import type { ArtLayer, MapArt } from "../../ui/map/art.ts";
 import { boundsOf, CellReader, type Cells, checkCells, type Chunk, flatten } from "./cells.ts";
 import type { Entry } from "./entry.ts";
@@ -104,6 +104,7 @@ class Importer {
 
   #layer(layer: Layer, index: number): { source: SourceLayer; art: ArtLayer | undefined } {
     const { entry, groups, offset: [x, y], tint } = layer, chunks = this.#chunks[index];
+    this.#checkReach(entry, "The layer's offset", layer.offset);
     const { objects, sprites } = entry.text("type") === "objectgroup" ? this.#objects(layer) : {};
     const source: SourceLayer = {
       name: entry.text("name"),
@@ -141,7 +142,9 @@ class Importer {
         const cell = `The cell ${x + at % columns}, ${y + Math.floor(at / columns)} of the layer`;
         const fail = (problem: string) =>
           layer.fail(`${cell} ${JSON.stringify(layer.text("name"))} ${problem}`);
-        known.set(gid, palette.placeOf(findTile(gid, fail)) + 1);
+        const place = palette.placeOf(findTile(gid, fail));
+        this.#checkReach(layer, "A tile's collision shape", pointsIn(palette.tiles[place].shapes));
+        known.set(gid, place + 1);
       }
       return known.get(gid)!;
     });
@@ -163,8 +166,8 @@ class Importer {
       const id = entry.whole("id", { fallback: 0 }) || this.#nextId++;
       const { object, sprite } = readObject(entry, { id, offset }, this.#reading);
       this.#checkReach(entry, "The object", [
-        ...object.box.slice(0, 2),
-        ...object.figure?.points ?? [],
+        ...object.box.slice(0, 4),
+        ...pointsIn([object.figure ?? [], object.shapes ?? []].flat()),
       ]);
       return { object, sprite, y: entry.measure("y") };
     });
@@ -188,6 +191,10 @@ class Importer {
         "Bring it in, or raise the map's property pixelsPerMetre.",
     );
   }
+}
+
+function pointsIn(figures: readonly Figure[] = []): number[] {
+  return figures.flatMap(({ points }) => points);
 }
 
 function scaleOf(map: Entry, properties: SourceProperties = {}): number | undefined {

@@ -35,7 +35,7 @@ export function readObject(
     .map((key, i) => from(key).measure(key) || (tile?.size[i] ?? 0));
   const outline = geometry.outlineOf(shape, drawn, [width, height]);
 
-  const degrees = from("rotation").measure("rotation");
+  const degrees = from("rotation").measure("rotation") % 360;
   const [alignX, alignY] = tile ? alignmentOf(tile) : [0, 0];
   const placed = compose(
     translation(offset[0] + entry.measure("x"), offset[1] + entry.measure("y")),

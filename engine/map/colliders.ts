@@ -1,6 +1,8 @@
 // The shapes that stand for a map's regions in the physics.
 import type { Vec2 } from "../math/numbers.ts";
 import type { ShapeDefinition } from "../physics/definitions.ts";
+import { MAX_SHAPES } from "../physics/storage/limits.ts";
+import { along, type Edge, Exposure, lengthOf } from "./exposure.ts";
 import type { Region } from "./regions.ts";
 import type { Scale } from "./scale.ts";
 
@@ -12,43 +14,61 @@ export function countRows(shapes: readonly ShapeDefinition<number>[]): number {
   return shapes.reduce((sum, shape) => sum + (shape.type === "chain" ? shape.points.length : 1), 0);
 }
 
-/** A chain for each outline, a segment for each part of a line, and the circles, in `scale`. */
-export function shapesOf(region: Region, scale: Scale): ShapeDefinition<number>[] {
-  const minEdge = MIN_EDGE_METRES * scale.pixelsPerMetre;
-  const shapes: ShapeDefinition<number>[] = [];
-  const addLine = (points: Vec2[]): void =>
-    points.slice(1).forEach((to, i) => {
-      shapes.push({ type: "segment", from: scale.point(points[i]), to: scale.point(to) });
-    });
+/**
+ * An outline that stands alone becomes a chain. A body would catch where two chains meet, but the
+ * physics smooths the joins of segments, so outlines that meet become those, where they are exposed.
+ */
+export function shapesOf(regions: readonly Region[], scale: Scale): ShapeDefinition<number>[] {
+  const { pixelsPerMetre } = scale, minEdge = MIN_EDGE_METRES * pixelsPerMetre;
+  const outlinesOf = ({ outlines }: Region) => outlines.map((it) => spacedLoop(it, minEdge));
+  // What can be passed through hides nothing. More edges than any physics holds are only counted.
+  const [twoWay, oneWay] = [false, true].map((isOneWay) => {
+    const outlines = regions.filter(({ surface }) => !!surface.oneWay === isOneWay)
+      .flatMap(outlinesOf).filter(({ length }) => length > 2);
+    return outlines.flat().length > MAX_SHAPES ? undefined : new Exposure(outlines, pixelsPerMetre);
+  });
 
-  for (const outline of region.outlines) {
-    const points = spaced(outline, minEdge);
-    while (points.length > 1 && isNear(points[0], points.at(-1)!, minEdge)) points.pop();
-    // What is too thin to have an inside is a line.
-    if (points.length < 3) addLine(points);
-    else shapes.push({ type: "chain", loop: true, points: points.map((at) => scale.point(at)) });
-  }
-  for (const line of region.lines) addLine(spaced(line, minEdge));
-  for (const { center, radius } of region.circles) {
-    const atLeast = Math.max(radius, minEdge / 2);
-    shapes.push({ type: "circle", center: scale.point(center), radius: scale.length(atLeast) });
-  }
+  return regions.flatMap((region) => {
+    const shapes: ShapeDefinition<number>[] = [], surface = { ...region.surface };
+    const addEdge = (edge: Edge): void => {
+      const reach = Math.max(1, minEdge / lengthOf(edge));
+      const [from, to] = [1 - reach, 1 + reach].map((it) => scale.point(along(edge, it / 2)));
+      shapes.push({ type: "segment", from, to });
+    };
+    const addLine = (points: Vec2[]) =>
+      points.slice(1).forEach((to, i) => addEdge([points[i], to]));
 
-  const surface = { ...region.surface };
-  for (const name of ["friction", "restitution"] as const) {
-    if (surface[name] !== undefined) surface[name] = scale.fraction(surface[name], name);
-  }
-  return shapes.map((shape) => ({ ...shape, ...surface }));
+    for (const outline of outlinesOf(region)) {
+      // What is too thin to have an inside is a line.
+      if (outline.length < 3) {
+        addLine(outline);
+        continue;
+      }
+      const pieces = (surface.oneWay ? oneWay : twoWay)?.piecesOf(outline);
+      if (pieces) pieces.forEach(addEdge);
+      else shapes.push({ type: "chain", loop: true, points: outline.map((at) => scale.point(at)) });
+    }
+    for (const line of region.lines) addLine(spaced(line, minEdge));
+    for (const { center, radius } of region.circles) {
+      const atLeast = Math.max(radius, minEdge / 2);
+      shapes.push({ type: "circle", center: scale.point(center), radius: scale.length(atLeast) });
+    }
+    for (const name of ["friction", "restitution"] as const) {
+      if (surface[name] !== undefined) surface[name] = scale.fraction(surface[name], name);
+    }
+    return shapes.map((shape) => ({ ...shape, ...surface }));
+  });
 }
 
 /** Leaves out each point that is too near the last one kept. */
 function spaced(points: readonly Vec2[], distance: number): Vec2[] {
   const kept = points.slice(0, 1);
-  for (const point of points) if (!isNear(point, kept.at(-1)!, distance)) kept.push(point);
+  for (const point of points) if (lengthOf([point, kept.at(-1)!]) >= distance) kept.push(point);
   return kept;
 }
 
-function isNear(a: Vec2, b: Vec2, distance: number): boolean {
-  const dx = a.x - b.x, dy = a.y - b.y;
-  return dx * dx + dy * dy < distance * distance;
+function spacedLoop(points: readonly Vec2[], distance: number): Vec2[] {
+  const kept = spaced(points, distance);
+  while (kept.length > 1 && lengthOf([kept[0], kept.at(-1)!]) < distance) kept.pop();
+  return kept;
 }

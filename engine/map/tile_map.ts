@@ -7,7 +7,7 @@ import type { VectorOf } from "../physics/fractions.ts";
 import type { Physics } from "../physics/physics.ts";
 import { countRows, shapesOf } from "./colliders.ts";
 import { entryOf } from "./outliner.ts";
-import { layersNamed, type Level, pointsOf, type Region, regionsOf } from "./regions.ts";
+import { layersNamed, type Level, pointsOf, regionsOf } from "./regions.ts";
 import { Scale } from "./scale.ts";
 import { type Labelled, type MapSource, type SourceObject, unpackRows } from "./source.ts";
 import type {
@@ -24,7 +24,7 @@ import type {
 } from "./types.ts";
 
 const SELECTION = { of: "a selection of a map", names: ["layer", "class", "property"] };
-/** So many merged selections are kept, since every match's `setup` asks for the same few. */
+/** The shapes of so many selections are kept, since every match's `setup` asks for the same few. */
 const MAX_KEPT = 32;
 
 /**
@@ -81,7 +81,7 @@ export class TileMap<T extends MapTypes = AnyMapTypes, N extends number = number
   readonly objects: readonly ObjectIn<T, N>[];
   readonly #level: Level;
   readonly #scale: Scale;
-  readonly #regions = new Map<string, Region[]>();
+  readonly #shapesBySelection = new Map<string | undefined, ShapeDefinition<number>[]>();
   readonly #layersByName = new Map<string | undefined, number[]>();
 
   /** A map's module calls this. */
@@ -162,7 +162,8 @@ export class TileMap<T extends MapTypes = AnyMapTypes, N extends number = number
    * their winding number is not 0.
    */
   outlines(selection?: SelectionIn<T>): Readonly<VectorOf<N>>[][] {
-    return this.#regionsOf(selection, false).flatMap(({ outlines, lines }) => [
+    const regions = regionsOf(this.#level, checked(selection), { forColliders: false });
+    return regions.flatMap(({ outlines, lines }) => [
       ...outlines,
       ...lines.map((line) => [...line, ...line.slice(1, -1).reverse()]),
     ]).map((outline) => outline.map((point) => this.#scale.point(point) as VectorOf<N>));
@@ -210,20 +211,22 @@ export class TileMap<T extends MapTypes = AnyMapTypes, N extends number = number
   }
 
   #shapes(selection: MapSelection | undefined): ShapeDefinition<number>[] {
-    return this.#regionsOf(selection, true).flatMap((region) => shapesOf(region, this.#scale));
-  }
-
-  #regionsOf(selection: MapSelection = {}, forColliders: boolean): Region[] {
-    checkMembers(selection, SELECTION, true);
-    const chosen = Object.values(selection).some((it) => it !== undefined) ? selection : undefined;
-    if (this.#regions.size >= MAX_KEPT) this.#regions.clear();
-    const key = JSON.stringify([chosen, forColliders]);
-    return entryOf(this.#regions, key, () => regionsOf(this.#level, chosen, { forColliders }));
+    const chosen = checked(selection);
+    if (this.#shapesBySelection.size >= MAX_KEPT) this.#shapesBySelection.clear();
+    const make = () =>
+      shapesOf(regionsOf(this.#level, chosen, { forColliders: true }), this.#scale);
+    return entryOf(this.#shapesBySelection, JSON.stringify(chosen), make);
   }
 
   #layersNamed(name: string | undefined): number[] {
     return entryOf(this.#layersByName, name, () => layersNamed(this.#level.source, name));
   }
+}
+
+/** `undefined` for one that selects by nothing. */
+function checked(selection: MapSelection = {}): MapSelection | undefined {
+  checkMembers(selection, SELECTION, true);
+  return Object.values(selection).some((it) => it !== undefined) ? selection : undefined;
 }
 
 function labelsOf(thing: Labelled, scale: Scale): Pick<MapTile, "class" | "properties"> {
