@@ -5,7 +5,7 @@ import type { FlagValues } from "../command/parse.ts";
 import { loadGame } from "../../net/host/load_game.ts";
 import { thisThread } from "../../net/host/server/machine.ts";
 import { DEFAULT_MAX_STEP_MS, TimeLimit } from "../../net/lobby/shard/time_limit.ts";
-import { MAX_TICK } from "../../net/protocol/limits.ts";
+import { MAX_SEAT, MAX_TICK } from "../../net/protocol/limits.ts";
 import { ReplayError } from "../../net/record/error.ts";
 import type { ExaminedStint } from "../../net/record/first_difference.ts";
 import { rerun } from "../../net/record/rerun.ts";
@@ -36,6 +36,11 @@ const spec = {
       placeholder: "DIR",
     }),
     tick: flag.integer({ help: "With show, the tick.", min: 0, max: MAX_TICK }),
+    seat: flag.integer({
+      help: "With show, leave out what the game's views hid from the player in this seat.",
+      min: 0,
+      max: MAX_SEAT,
+    }),
     recordedGame: flag.text({
       help: "With rerun, the source that made a replay which has no build.",
       placeholder: "PATH",
@@ -97,6 +102,7 @@ function checkCall(flags: ReplayFlags, action: string | undefined, { length }: s
     [flags.json && !takesOne && action !== "info", "--json goes with info, show and rerun only."],
     [action === "show" && flags.tick === undefined, "show needs --tick N."],
     [action !== "show" && flags.tick !== undefined, "--tick goes with show only."],
+    [action !== "show" && flags.seat !== undefined, "--seat goes with show only."],
     [action === "rerun" && flags.game === undefined, "rerun needs --game PATH: the edited rules."],
     [
       action !== "rerun" && flags.recordedGame !== undefined,
@@ -122,9 +128,9 @@ async function info(opened: Opened, { flags }: ReplayCall): Promise<void> {
 }
 
 async function show(opened: Opened, call: ReplayCall): Promise<void> {
-  const { recording } = opened, { tick, json } = call.flags;
+  const { recording } = opened, { tick, seat, json } = call.flags;
   checkTick(recording, tick!);
-  const described = await describe(recording, await needCode(opened, call), tick!);
+  const described = await describe(recording, await needCode(opened, call), tick!, seat);
   if (json) printJson(described);
   else print(showLines(described, recording.match.tickRate));
 }

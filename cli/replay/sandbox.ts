@@ -61,8 +61,8 @@ export class Sandbox implements Examiner, AsyncDisposable {
     return typeof stack === "string" ? stack : undefined;
   }
 
-  describe(tick: number, frame?: Frame): Promise<TickDescription> {
-    return this.#ask({ method: "describe", args: [tick, frame] });
+  describe(tick: number, frame?: Frame, seat?: number): Promise<TickDescription> {
+    return this.#ask({ method: "describe", args: [tick, frame, seat] });
   }
 
   words(tick: number): Promise<Record<string, number> | undefined> {

@@ -23,9 +23,11 @@ export function describe(
   recording: Recording,
   stints: readonly ExaminedStint[],
   tick: number,
+  seat?: number,
 ): Promise<TickDescription> {
   const frame = readFrames(recording).find((it) => it.tick >= tick);
-  return stintAt(stints, tick).examiner.describe(tick, frame?.tick === tick ? frame : undefined);
+  const { examiner } = stintAt(stints, tick);
+  return examiner.describe(tick, frame?.tick === tick ? frame : undefined, seat);
 }
 
 /** What `show` prints. */

@@ -29,7 +29,7 @@ export class ChatChannel {
   }
 
   /** False if too many wait. */
-  post(line: ChatLine): boolean {
+  post(line: Omit<ChatLine, "name">): boolean {
     // The room knows the name.
     return this.#waiting.length < MAX_WAITING_LINES &&
       this.#waiting.push({ ...line, name: "" }) > 0;

@@ -1,6 +1,7 @@
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { diffBlocks, type Difference } from "../../engine/state/diff.ts";
 import { invariant, InvariantError, invariants } from "../../engine/state/invariant.ts";
+import { PatchError } from "../../engine/views/follower.ts";
 import { MalformedError } from "../protocol/bits.ts";
 import { MAX_REPORTED_FIELDS } from "../protocol/client_messages.ts";
 import type { FramePart } from "../protocol/frame_parts.ts";
@@ -118,7 +119,7 @@ export class ConfirmedWorld {
       if (error instanceof InvariantError) throw error;
       // The server sends only frames that its own world has taken, so this one must be wrong.
       this.#markBroken();
-      const isFromGame = !(error instanceof MalformedError);
+      const isFromGame = !(error instanceof MalformedError || error instanceof PatchError);
       if (isFromGame) this.#notices.emit("fault", { error, tick: this.tick });
       return false;
     }

@@ -1,7 +1,9 @@
 import type { FrameData } from "../../engine/game/frame.ts";
 import type { Match } from "../../engine/game/match.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
+import { ViewFollower } from "../../engine/views/follower.ts";
 import { decodeFrame } from "../protocol/frame_codec.ts";
+import { decodeViewFrame } from "../protocol/view_frame.ts";
 
 /** Runs the game for a confirmed world. Each `tick` is the one that its client has come to. */
 export interface Runner {
@@ -27,16 +29,23 @@ export class OwnRunner implements Runner {
   readonly world: Simulation;
   readonly frame: FrameData;
   readonly isShared = false;
+  isPatched = false;
+  /** Set in a game with views. */
+  readonly #follower: ViewFollower | undefined;
 
   constructor(match: Match) {
     this.match = match;
     this.world = match.createWorld();
     this.frame = match.rules.createFrame();
+    this.#follower = match.rules.views && new ViewFollower(this.world);
   }
 
   advance(_tick: number, bytes: Uint8Array): boolean {
-    decodeFrame(bytes, this.world, this.frame);
-    this.world.advance(this.frame);
+    const { world, frame } = this, viewed = this.#follower && decodeViewFrame(bytes);
+    decodeFrame(viewed?.frame ?? bytes, world, frame);
+    if (viewed) this.#follower!.advance(frame, viewed.patch);
+    else world.advance(frame);
+    this.isPatched = !!viewed?.patch.length;
     return true;
   }
 
@@ -50,5 +59,7 @@ export class OwnRunner implements Runner {
 
   replace(state: Simulation): void {
     this.world.copyFrom(state);
+    // A State does not say so.
+    if (this.#follower) this.world.isPartial = true;
   }
 }

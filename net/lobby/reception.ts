@@ -1,5 +1,11 @@
 import { suggest } from "../../engine/members.ts";
-import { ENDED, type JoinRefusal, type MatchOutcome, refusal } from "../protocol/join.ts";
+import {
+  ENDED,
+  type JoinRefusal,
+  type MatchOutcome,
+  refusal,
+  UNWATCHABLE,
+} from "../protocol/join.ts";
 import type { Refusal } from "../room/room.ts";
 import { type Applicant, idsOf } from "./applicant.ts";
 import type { NewRoom } from "./directory.ts";
@@ -190,6 +196,8 @@ function explain(answer: Refusal | "busy", room: string, applicant: Applicant): 
       return refusal("unavailable", "The server is too busy. Try again later.");
     case "locked":
       return lockedOut(room, applicant);
+    case "unwatchable":
+      return UNWATCHABLE;
     case "full":
       return refusal("full", `The room ${room} has no place for a spectator.`);
   }

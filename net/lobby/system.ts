@@ -1,3 +1,4 @@
+import { bytesToHex } from "../../deps.ts";
 import type { Random } from "../../engine/math/random.ts";
 import { KEY_BYTES } from "../protocol/cipher.ts";
 import type { Clock } from "./clock.ts";
@@ -24,8 +25,13 @@ export interface Thread extends System {
   cpuMs(): number;
 }
 
-export function randomKey({ random }: System): Uint8Array {
+export function randomKey({ random }: Pick<System, "random">): Uint8Array {
   return new Uint8Array(Int32Array.from({ length: KEY_BYTES / 4 }, () => random.bits()).buffer);
+}
+
+/** What a match's secret chance follows from. Only its replay ever holds it. */
+export function randomSecret(random: Random): string {
+  return bytesToHex(randomKey({ random }));
 }
 
 /** Letters and digits, of five bits each. */

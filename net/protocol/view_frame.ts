@@ -1,30 +1,27 @@
 // In a game with views, what travels as a frame is an audience's frame and then its patch.
 import { NO_BYTES, Reader, Writer } from "./bits.ts";
+import { concatBytes } from "./concat_bytes.ts";
+import { MAX_FRAME_BYTES } from "./limits.ts";
 
 /** What takes a view from one tick to the next. */
 export interface ViewFrame {
-  /** The coded frame to step with. A bridge, which leads to another audience's view, has none. */
-  readonly frame: Uint8Array | undefined;
+  /** What the audience may know of the frame, coded. */
+  readonly frame: Uint8Array;
   readonly patch: Uint8Array;
 }
 
 const writer = new Writer();
 
-/** The frame's length plus one, or 0 for a bridge; the frame; the patch. A still tick is no bytes. */
+/** The frame as bytes with their length, and then the patch. A tick that needs neither has none. */
 export function encodeViewFrame({ frame, patch }: ViewFrame): Uint8Array {
-  if (frame?.length === 0 && patch.length === 0) return NO_BYTES;
-  writer.truncate().varint(frame ? frame.length + 1 : 0);
-  const bytes = new Uint8Array(writer.length + (frame?.length ?? 0) + patch.length);
-  bytes.set(writer.view());
-  if (frame) bytes.set(frame, writer.length);
-  bytes.set(patch, bytes.length - patch.length);
-  return bytes;
+  if (frame.length + patch.length === 0) return NO_BYTES;
+  writer.truncate().bytes(frame);
+  return concatBytes([writer.view(), patch]);
 }
 
 /** Its bytes are views of `bytes`. Throws a `MalformedError`. */
 export function decodeViewFrame(bytes: Uint8Array): ViewFrame {
   if (bytes.length === 0) return { frame: NO_BYTES, patch: NO_BYTES };
-  const reader = new Reader(bytes), length = reader.varint(bytes.length) - 1, rest = reader.rest();
-  if (length < 0) return { frame: undefined, patch: rest };
-  return { frame: rest.subarray(0, length), patch: rest.subarray(length) };
+  const reader = new Reader(bytes);
+  return { frame: reader.bytes(MAX_FRAME_BYTES), patch: reader.rest() };
 }

@@ -8,12 +8,13 @@ import type { InputField } from "../../engine/game/input.ts";
 import type { MatchConfig } from "../../engine/game/match_config.ts";
 import type { Rules } from "../../engine/game/rules.ts";
 import { settingWord } from "../../engine/game/settings.ts";
+import { secretFrom } from "../../engine/views/secret.ts";
 import type { RecordedFrame } from "./frames.ts";
 import type { InputRange, JsonRecords } from "./records.ts";
 
 /** A recorded match, as other rules can play it. */
 export class AdaptedMatch {
-  readonly config: MatchConfig;
+  readonly config: MatchConfig & { readonly secret: string };
   /** A sentence on each thing that could not be given as it was. */
   readonly notes: string[] = [];
   readonly #rules: Rules;
@@ -25,7 +26,7 @@ export class AdaptedMatch {
   readonly #readers: ((words: Readonly<Record<string, number>>) => number)[];
 
   constructor(recorded: JsonRecords["match"], rules: Rules) {
-    const { seed, tickRate, isPrivate, game, seats, input } = recorded,
+    const { seed, tickRate, isPrivate, secret = secretFrom(seed), game, seats, input } = recorded,
       { names, fields } = rules.input;
     this.#rules = rules;
     this.#frame = rules.createFrame();
@@ -36,7 +37,7 @@ export class AdaptedMatch {
       this.notes.push(`Players in seats from ${rules.maxPlayers} up are left out.`);
     }
     const settings = Object.entries(recorded.settings).filter((it) => this.#takesSetting(...it));
-    this.config = { seed, tickRate, isPrivate, settings: Object.fromEntries(settings) };
+    this.config = { seed, tickRate, isPrivate, secret, settings: Object.fromEntries(settings) };
     this.#readers = names.map((name, i) => {
       const convert = this.#converter(name, input.find((it) => it.name === name), fields[i]);
       return (words) => convert(words[name]);

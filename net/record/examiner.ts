@@ -4,7 +4,7 @@ import type { Frame } from "../../engine/game/frame.ts";
 import { messageOf, ReplayError } from "./error.ts";
 import { digestOf } from "./field_digest.ts";
 import type { TickDescription } from "./inspect.ts";
-import type { Playback } from "./replay.ts";
+import type { SidedPlayback } from "./playback.ts";
 import type { Replayer } from "./replayer.ts";
 import type { Branch } from "./tree.ts";
 
@@ -12,8 +12,8 @@ import type { Branch } from "./tree.ts";
 export interface Examiner {
   /** As a `Replayer`'s. It gives the stack of a fault that repeats. */
   verify(fromTick: number): Promise<string | undefined>;
-  /** `frame` is the recorded frame of that tick. */
-  describe(tick: number, frame?: Frame): Promise<TickDescription>;
+  /** `frame` is the recorded frame of that tick. With `seat`, it is all as that player saw it. */
+  describe(tick: number, frame?: Frame, seat?: number): Promise<TickDescription>;
   words(tick: number): Promise<Record<string, number> | undefined>;
   /** The digest of each world from `tick` to `lastTick`, without the `ignored` fields. */
   digests(tick: number, lastTick: number, ignored: readonly string[]): Promise<number[]>;
@@ -21,11 +21,12 @@ export interface Examiner {
 
 /** Examines `file` in this process. */
 export function examine(replayer: Replayer, file: Uint8Array): Examiner {
-  let playback: Playback | undefined;
+  const playbacks = new Map<number | undefined, SidedPlayback>();
 
   /** The last move is a step, so that there are events and a world before. */
-  function reach(tick: number): Playback {
-    playback ??= replayer.play(file);
+  function reach(tick: number, seat?: number): SidedPlayback {
+    const playback = playbacks.get(seat) ?? replayer.play(file, seat);
+    playbacks.set(seat, playback);
     playback.seek(tick - 1);
     if (playback.world.tick < tick) playback.step();
     if (playback.world.tick === tick) return playback;
@@ -37,8 +38,10 @@ export function examine(replayer: Replayer, file: Uint8Array): Examiner {
       const repeat = replayer.verify(file, fromTick);
       return repeat && stackOf(repeat.thrown);
     }),
-    describe: answering((tick, frame) => {
-      const { world, previous, events } = reach(tick);
+    describe: answering((tick, recorded, seat) => {
+      // What is left out comes from another process as `null`.
+      const { world, previous, events, seenFrame } = reach(tick, seat ?? undefined);
+      const frame = recorded && (seenFrame ?? recorded);
       return replayer.describe({ world, previous, frame, events: events() });
     }),
     words: answering((tick) => replayer.words(file, tick)),

@@ -6,7 +6,5 @@ export function outcomeOf(world: Simulation): JsonRecords["result"] {
   const players = Array.from(world.players, ({ seat, id, name, team }) => {
     return { seat, id, name, ...team === undefined ? {} : { team } };
   });
-  // A view lacks what the result may turn on.
-  const result = world.isPartial ? null : world.result() ?? null;
-  return { tick: world.tick, players, result: JSON.parse(JSON.stringify(result)) };
+  return { tick: world.tick, players, result: JSON.parse(JSON.stringify(world.result() ?? null)) };
 }

@@ -12,19 +12,20 @@ import type { Checkpoint } from "./records.ts";
 /** A world that moves through a recording, and is held to its hashes. */
 export class Playhead {
   readonly world: Simulation;
+  /** The frame that it took last. */
+  readonly frame: FrameData;
   readonly #recording: Recording;
-  readonly #frame: FrameData;
   /** False after an error, which leaves the world half made. */
   #isSound = true;
 
   /** Starts at tick 0. Throws a {@linkcode ReplayError} unless `game` is the recorded one. */
   constructor(recording: Recording, game: Game) {
-    const rules = rulesOf(game), { seed, tickRate, settings, isPrivate } = recording.match;
+    const rules = rulesOf(game), { seed, tickRate, settings, isPrivate, secret } = recording.match;
     expectGame(recording, game);
     this.#recording = recording;
-    this.#frame = rules.createFrame();
+    this.frame = rules.createFrame();
     try {
-      this.world = new Match(game, { seed, tickRate, settings, isPrivate }).createWorld();
+      this.world = new Match(game, { seed, tickRate, settings, isPrivate, secret }).createWorld();
     } catch (cause) {
       throw new ReplayError(`Tick 0 cannot be made: ${messageOf(cause)}`, { tick: 0, cause });
     }
@@ -49,7 +50,7 @@ export class Playhead {
     const { world } = this, checkpoint = this.#recording.checkpointBy(tick);
     if (!this.#isSound || world.tick > tick || world.tick < (checkpoint?.tick ?? 0)) {
       if (checkpoint) this.load(checkpoint);
-      else world.copyFrom(world.match.start);
+      else world.copyFrom(world.match.origin);
       this.#isSound = true;
     }
     while (world.tick < tick && this.step());
@@ -70,12 +71,12 @@ export class Playhead {
   play(frame: Uint8Array): void {
     const tick = this.world.tick + 1;
     try {
-      decodeFrame(frame, this.world, this.#frame);
+      decodeFrame(frame, this.world, this.frame);
     } catch (error) {
       throw this.#failure(tick, `has a frame that cannot be read: ${messageOf(error)}`);
     }
     try {
-      this.world.advance(this.#frame);
+      this.world.advance(this.frame);
     } catch (cause) {
       throw this.#failure(tick, `makes the game throw: ${messageOf(cause)}`, cause);
     }

@@ -43,7 +43,7 @@ export class Recorder {
 
   /** Starts a replay at `world`: tick 0, or a world that was carried over from other rules. */
   static begin(world: Simulation, { id, room, isPublic, epoch, startedAt }: Heading): Recorder {
-    const recorder = new Recorder(world), { rules, config } = world.match;
+    const recorder = new Recorder(world), { rules, config, secret } = world.match;
     const input = rules.input.fields.map(({ kind, min, max }, i) => {
       return { name: rules.input.names[i], kind, min, max };
     });
@@ -58,6 +58,7 @@ export class Recorder {
       startedAt,
       ...match,
       ...carried,
+      secret,
     });
     // The requests to a door are among the commands.
     recorder.#records.push(commands ? PREAMBLE_2 : PREAMBLE, head);

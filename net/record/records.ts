@@ -50,6 +50,8 @@ export interface JsonRecords {
     readonly commands?: DeclaredCommands;
     /** For a match that was carried over from other rules, the tick of its first checkpoint. */
     readonly carriedAt?: number;
+    /** In a game with views, what secret chance follows from. */
+    readonly secret?: string;
   };
   /** The room was restored here. */
   readonly epoch: { readonly epoch: number };
@@ -120,6 +122,7 @@ const CHECKS: Record<keyof JsonRecords, (record: JsonObject) => void> = {
     record.integer("tickRate", MIN_TICK_RATE, MAX_TICK_RATE);
     record.scalars("settings");
     record.ifHas("isPrivate")?.flag("isPrivate");
+    record.ifHas("secret")?.matching("secret", /^[0-9a-f]{64}$/, "32 bytes in hex");
     record.integer("seats", 1, MAX_PLAYERS);
     for (const field of record.objects("input")) {
       texts(field, "name", "kind");

@@ -3,7 +3,8 @@ import type { EventSpecs, GameEvent } from "../../engine/game/events.ts";
 import type { GameIdentity } from "../../engine/game/rules.ts";
 import type { Settings } from "../../engine/game/settings.ts";
 import type { RecordedBuild } from "./build.ts";
-import { expectGame, Playhead } from "./playhead.ts";
+import { startPlayback } from "./playback.ts";
+import { expectGame } from "./playhead.ts";
 import { readFrames, readPlayers, type RecordedFrame, type RecordedPlayer } from "./frames.ts";
 import { type Gap, Recording } from "./recording.ts";
 import { verify } from "./verify.ts";
@@ -112,36 +113,13 @@ export class Replay {
     return startPlayback(this.#recording, this.#recorded(game)) as unknown as Playback<T>;
   }
 
+  /** The same, with only what the player in `seat` could see and hear, in a game with `views`. */
+  playAs<T extends Schema>(game: Game<T>, seat: number): Playback<T> {
+    return startPlayback(this.#recording, this.#recorded(game), seat) as unknown as Playback<T>;
+  }
+
   #recorded(game: Game): Game {
     expectGame(this.#recording, game, `, as \`await playReplay(file)\` of tickwire/host does`);
     return game;
   }
-}
-
-function startPlayback(recording: Recording, game: Game): Playback {
-  const playhead = new Playhead(recording, game), { world } = playhead;
-  const previous = world.match.createWorld();
-  let eventCount = 0;
-
-  function step(): boolean {
-    eventCount = 0;
-    if (world.tick >= recording.lastTick) return false;
-    previous.copyFrom(world);
-    playhead.step();
-    if (world.tick === previous.tick + 1) eventCount = world.events.count;
-    else previous.copyFrom(world);
-    return true;
-  }
-
-  function seek(wanted: number): void {
-    const tick = Math.min(Math.max(Math.floor(wanted) || 0, 0), recording.lastTick);
-    playhead.seek(Math.max(tick - 1, 0));
-    if (world.tick < tick) step();
-    else previous.copyFrom(world);
-    eventCount = 0;
-  }
-
-  const events = () =>
-    Array.from({ length: eventCount }, (_, i) => world.events.copy(i, world.tick));
-  return { world, previous, step, seek, events } as Playback;
 }

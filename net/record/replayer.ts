@@ -4,9 +4,10 @@ import type { Game } from "../../engine/game/contract.ts";
 import * as field from "../../engine/state/field.ts";
 import { wordsAt } from "./compare.ts";
 import { describeTick, type TickDescription, type TickSource } from "./inspect.ts";
+import type { SidedPlayback } from "./playback.ts";
 import { Playhead } from "./playhead.ts";
 import { Recording } from "./recording.ts";
-import { type Playback, Replay } from "./replay.ts";
+import { Replay } from "./replay.ts";
 import { verify } from "./verify.ts";
 
 /**
@@ -14,7 +15,8 @@ import { verify } from "./verify.ts";
  * fault, it throws an error that has the `name` and `tick` of a `ReplayError`.
  */
 export interface Replayer {
-  play(file: Uint8Array): Playback;
+  /** With `seat`, as that player saw it. A build from before views has nothing to hide. */
+  play(file: Uint8Array, seat?: number): SidedPlayback;
   /**
    * Checks all from the last checkpoint that is not after `fromTick`. If the match ended in a fault
    * that repeats, it gives what the game threw.
@@ -29,7 +31,10 @@ export interface Replayer {
 /** A game of this copy of the engine. */
 export function replayerOf(game: Game): Replayer {
   return {
-    play: (file) => Replay.open(file).play(game),
+    play(file, seat) {
+      const replay = Replay.open(file);
+      return seat === undefined ? replay.play(game) : replay.playAs(game, seat);
+    },
     verify: (file, fromTick) => verify(new Recording(file), game, fromTick),
     describe: (source) => describeTick(source, field),
     words: (file, tick) => wordsAt(new Playhead(new Recording(file), game), tick),

@@ -33,7 +33,7 @@ export class Afterplay {
 
   /** Whether the last frames have had their time, so that only an intermission keeps the room. */
   get isLate(): boolean {
-    return this.#sinceMs >= FINISH_MS;
+    return this.sinceMs >= FINISH_MS;
   }
 
   /** Whether {@linkcode askGame} has yet to be called. The result is safe by then. */
@@ -71,7 +71,7 @@ export class Afterplay {
     if (!intermission || !this.#settings) return !this.isLate;
     const { players } = roster, stayers = players.filter((it) => it.wishes.wantsRematch);
     const others = players.filter((it) => !it.wishes.wantsRematch && it.mayStillVote(nowMs));
-    if (intermission.update({ agreed: stayers.length, undecided: others.length }, this.#sinceMs)) {
+    if (intermission.update({ agreed: stayers.length, undecided: others.length }, this.sinceMs)) {
       this.hasAsked = true;
       this.#room.listener.rematch?.(this.#next(stayers, others));
     }
@@ -83,7 +83,8 @@ export class Afterplay {
     return true;
   }
 
-  get #sinceMs(): number {
+  /** How long ago the match finished. */
+  get sinceMs(): number {
     return (this.#world.tick - this.#finishedTick) * this.#world.tickMs;
   }
 

@@ -1,15 +1,17 @@
 import type { Writer } from "../protocol/bits.ts";
-import type { FrameRequest, StateAck } from "../protocol/client_messages.ts";
+import type { StateAck } from "../protocol/client_messages.ts";
 import type { Link } from "../protocol/link.ts";
 import { Policy } from "../protocol/policy.ts";
 import { Encryption, MAX_PLAIN_BYTES } from "../protocol/encryption.ts";
 import { type ServerMessage, writeServerMessage } from "../protocol/server_messages.ts";
-import { FrameDownload } from "./frame_download.ts";
+import type { Feed } from "./feed.ts";
+import { FrameDownload, type Request } from "./frame_download.ts";
 import type { HintFeed } from "./hint_feed.ts";
-import type { History } from "./history.ts";
 import { Pacer } from "./pacer.ts";
 import type { RoomOptions } from "./room_options.ts";
 import { StateFeed } from "./state_feed.ts";
+import { Ration } from "./views/ration.ts";
+import { Vantage } from "./views/vantage.ts";
 
 /** A room so large that k frames do not fit one datagram may use this many. */
 const MAX_DATAGRAMS_PER_SEND = 3;
@@ -33,23 +35,26 @@ export class Downlink {
   /** Set once the client has asked for hints. */
   hints: HintFeed | undefined;
   readonly #link: Link;
-  readonly #history: History;
+  readonly #feed: Feed;
   readonly #send: (written: Writer) => void;
   readonly #pacer: Pacer;
   readonly #frames: FrameDownload;
   readonly #states: StateFeed;
+  /** Set if frames hold patches, and so can be too long to repeat as they are. */
+  readonly #ration: Ration | undefined;
   #sentTick = -Infinity;
   #waitingSinceTick = Infinity;
 
-  constructor(link: Link, history: History, options: RoomOptions, send: (written: Writer) => void) {
-    const { tickMs } = history.world;
+  constructor(link: Link, feed: Feed, options: RoomOptions, send: (written: Writer) => void) {
+    const { tickMs } = feed.world;
     this.policy = new Policy({ carries: "frames", tickMs, redundancy: options.redundancy });
     this.#link = link;
-    this.#history = history;
+    this.#feed = feed;
     this.#send = send;
     this.#pacer = new Pacer(link, options.downloadBytesPerSecond, tickMs);
-    this.#frames = new FrameDownload(history);
-    this.#states = new StateFeed(history, options.keepSeatMs);
+    this.#frames = new FrameDownload(feed);
+    this.#states = new StateFeed(feed, options.keepSeatMs);
+    if (feed instanceof Vantage) this.#ration = new Ration(feed.frames, link.outbound);
   }
 
   /** Why this client cannot be given the world, if so. Its session should close with these words. */
@@ -57,7 +62,7 @@ export class Downlink {
     return this.#states.failure;
   }
 
-  requestFrames(requests: readonly FrameRequest[]): void {
+  requestFrames(requests: readonly Request[]): void {
     this.#frames.requests = requests;
   }
 
@@ -77,7 +82,7 @@ export class Downlink {
 
   /** Sends the Ack, the newest k frames that the client has not acknowledged, and any hints. */
   sendTick(serverLastInputTick: number, dueMs: number): void {
-    const { world: { tick, tickMs }, hash } = this.#history, sinceTicks = tick - this.#sentTick;
+    const { world: { tick, tickMs }, hash } = this.#feed, sinceTicks = tick - this.#sentTick;
     this.#waitingSinceTick = this.#isWaiting ? Math.min(this.#waitingSinceTick, tick) : Infinity;
     const waitedMs = (tick - this.#waitingSinceTick) * tickMs;
     const isSparse = waitedMs >= (this.#pacer.isNarrow ? 0 : SHORT_WAIT_MS);
@@ -87,27 +92,17 @@ export class Downlink {
     const unsent = sinceTicks <= MAX_UNSENT_FRAMES ? sinceTicks : 0;
     const oldest = Math.max(this.ackTick + 1, tick - Math.max(k, unsent) + 1);
     this.#sentTick = tick;
-    let writer = this.#begin(dueMs, {
+    const ack = this.#begin(dueMs, {
       type: "ack",
       serverTickProcessed: tick,
       serverLastInputTick,
       serverStateHash: hash,
       frameRedundancy: k,
     });
-    for (let newest = tick, sent = 1;; sent++) {
-      const room = MAX_PLAIN_BYTES - writer.length;
-      const frames = newest < oldest ? [] : this.#history.frames(newest, oldest, room);
-      newest -= frames.length;
-      if (frames.length > 0) {
-        writeServerMessage(writer, { type: "frames", firstTick: newest + 1, frames });
-      }
-      const isLast = newest < oldest || sent === MAX_DATAGRAMS_PER_SEND ||
-        !this.#history.has(newest);
-      if (isLast) this.#addHints(writer, dueMs);
-      this.#send(writer);
-      if (isLast) return;
-      writer = this.#link.begin(dueMs);
-    }
+    const rationed = this.#ration?.next(this.ackTick, oldest, tick);
+    const last = rationed ? this.#pack(ack, rationed, dueMs) : this.#repeat(ack, oldest, dueMs);
+    this.#addHints(last, dueMs);
+    this.#send(last);
   }
 
   /** Sends what the pace allows of the downloads. */
@@ -117,7 +112,7 @@ export class Downlink {
     const isWaiting = this.#pacer.isWaiting = this.#isWaiting;
     // What left before this would have been acknowledged by now.
     const lostBeforeMs = nowMs - roundTripMs - 2 * outbound.jitterMs -
-      2 * this.#history.world.tickMs;
+      2 * this.#feed.world.tickMs;
     while (!this.#frames.isSpent(nowMs)) {
       const frames = this.#frames.next(lostBeforeMs, !isWaiting);
       if (!frames) break;
@@ -132,7 +127,7 @@ export class Downlink {
   }
 
   get #isBehind(): boolean {
-    const { tick, tickMs } = this.#history.world;
+    const { tick, tickMs } = this.#feed.world;
     return (tick - this.ackTick) * tickMs > BEHIND_MS + this.#link.roundTripMs;
   }
 
@@ -140,6 +135,35 @@ export class Downlink {
   get #isWaiting(): boolean {
     if (this.#states.isAwaited) return true;
     return this.#frames.requests.length > 0 && this.#isBehind && this.#pacer.isNarrow;
+  }
+
+  /** Adds the frames from the newest back to `oldest`. It gives the last datagram, still to be sent. */
+  #repeat(writer: Writer, oldest: number, dueMs: number): Writer {
+    const { world, frames: log } = this.#feed;
+    for (let newest = world.tick, sent = 1;; sent++) {
+      const frames = newest < oldest
+        ? []
+        : log.run(newest, oldest, MAX_PLAIN_BYTES - writer.length);
+      newest -= frames.length;
+      if (frames.length > 0) {
+        writeServerMessage(writer, { type: "frames", firstTick: newest + 1, frames });
+      }
+      if (newest < oldest || sent === MAX_DATAGRAMS_PER_SEND || !log.get(newest)) return writer;
+      this.#send(writer);
+      writer = this.#link.begin(dueMs);
+    }
+  }
+
+  /** Adds `messages`, in as many datagrams as they take. It gives the last, still to be sent. */
+  #pack(writer: Writer, messages: readonly ServerMessage[], dueMs: number): Writer {
+    for (const message of messages) {
+      const { length } = writer;
+      writeServerMessage(writer, message);
+      if (writer.length <= MAX_PLAIN_BYTES) continue;
+      this.#send(writer.truncate(length));
+      writer = this.#begin(dueMs, message);
+    }
+    return writer;
   }
 
   #addHints(writer: Writer, nowMs: number): void {

@@ -10,6 +10,7 @@ import type { Arrival, Refusal } from "./arrival.ts";
 import type { RoomContext } from "./context.ts";
 import { RoomCounters } from "./counters.ts";
 import { History } from "./history.ts";
+import { PostOffice } from "./post_office.ts";
 import { DEFAULT_ROOM_OPTIONS } from "./room_options.ts";
 import type { RoomSetup } from "./room_setup.ts";
 import type { RoomWorld } from "./room_world.ts";
@@ -24,7 +25,7 @@ const ROUNDING_MS = 1e-6;
 export type { Arrival, Refusal, RoomSetup };
 
 /** The functions of a game that a tick calls, in their order. */
-export type GameCall = "checkInput" | "step" | "bot" | "rematch.settings";
+export type GameCall = "checkInput" | "step" | "views" | "bot" | "rematch.settings";
 
 /**
  * One match on the server. It owns the clock, and never waits for a player.
@@ -67,7 +68,21 @@ export class Room {
     this.#committedTick = world.tick;
     let keys = 0;
     const history = new History(world), nextKey = (): number => ++keys;
-    this.#context = { epoch, options, listener, counters, tokens, history, nextKey };
+    const views = world.openViews();
+    const postOffice = world.hasChat
+      ? new PostOffice(() => this.roster.sessions.values(), views)
+      : undefined;
+    this.#context = {
+      epoch,
+      options,
+      listener,
+      counters,
+      tokens,
+      history,
+      nextKey,
+      views,
+      postOffice,
+    };
     this.#originMs = nowMs - this.#dueMs;
     this.roster = new Roster(this.#context, setup, this.#dueMs);
     this.venue = new Venue(this.#context, this.roster, setup, this.#dueMs);
@@ -139,6 +154,8 @@ export class Room {
     this.#sealed = this.#encoder.encode(frame);
     this.calling = "step";
     this.world.step(frame);
+    this.calling = "views";
+    this.#context.views?.play(frame, this.roster.vantages);
     this.calling = "bot";
     if (!this.world.isFinished) {
       const { seats, bots } = this.roster;
@@ -154,6 +171,7 @@ export class Room {
     const { world, roster } = this, { listener, counters, history, options } = this.#context;
     const { changes } = this.#maker.frame, roomMs = nowMs - this.#originMs;
     history.add(this.#sealed);
+    this.#context.views?.commit(this.#sealed);
     this.#committedTick = world.tick;
     counters.ticks++;
     if (roomMs - this.#dueMs > world.tickMs) counters.lateTicks++;
@@ -184,7 +202,7 @@ export class Room {
     if (this.calling === "bot") this.commit(nowMs);
     if (this.closedFor) return;
     const tick = this.#committedTick + 1;
-    if (this.calling === "step") listener.sealed?.(tick, this.#sealed);
+    if (this.calling === "step" || this.calling === "views") listener.sealed?.(tick, this.#sealed);
     listener.faulted?.(error, tick);
     this.close(options.faultReason, `The game failed on tick ${tick}.`);
   }
@@ -250,11 +268,14 @@ export class Room {
 
   /** Sends to each client whose next send has come, and returns when the next of any is due. */
   #flush(roomMs: number): number {
-    const { tickMs } = this.world, tickDueMs = this.#dueMs;
+    const { tickMs } = this.world, tickDueMs = this.#dueMs, isNewTick = tickDueMs > this.#flushedMs;
     let nextMs = tickDueMs + tickMs;
     for (const session of this.roster.sessions.values()) {
-      if (!session.isListening(roomMs)) continue;
-      const intervalMs = tickMs / session.downlink.policy.sendsPerTick;
+      const isListening = session.isListening(roomMs);
+      // Set once a tick, or the times at which it is sent would tell of the others' links.
+      if (isNewTick) session.sendsThisTick = isListening ? session.downlink.policy.sendsPerTick : 1;
+      if (!isListening) continue;
+      const intervalMs = tickMs / session.sendsThisTick;
       const dueMs = tickDueMs + Math.floor((roomMs - tickDueMs) / intervalMs) * intervalMs;
       if (dueMs > this.#flushedMs) session.flush(dueMs, roomMs);
       nextMs = Math.min(nextMs, dueMs + intervalMs);

@@ -8,6 +8,7 @@ import type { Settings, SettingSpecs } from "../../engine/game/settings.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import type { Slices } from "../protocol/slices.ts";
 import { codeState } from "../protocol/state_codec.ts";
+import { ViewFeeds } from "./views/view_feeds.ts";
 
 /** All that a room knows of a world, beside its seats: it steps, and has a hash and a snapshot. */
 export interface RoomWorld extends FrameTarget {
@@ -17,6 +18,7 @@ export interface RoomWorld extends FrameTarget {
   readonly isFinished: boolean;
   /** Whether the game lets inputs be passed on before their tick. */
   readonly hasHints: boolean;
+  readonly hasChat: boolean;
   readonly settingSpecs: SettingSpecs;
   /** Set if the game lets its people stay for another match. */
   readonly rematch:
@@ -26,6 +28,8 @@ export interface RoomWorld extends FrameTarget {
   nextSettings(): Settings;
   /** The game's bot, for a seat that is lost. Throws what the game throws. */
   standIn(seat: number): LocalSeat;
+  /** In a game with views, the means to show clients less than all. It runs none of the game. */
+  openViews(): ViewFeeds | undefined;
   /** Takes one frame. Throws what the game throws. */
   step(frame: FrameData): void;
   hash(): number;
@@ -33,12 +37,13 @@ export interface RoomWorld extends FrameTarget {
   snapshot(): Slices<Uint8Array>;
 }
 
-/** A game's world, all of which every client may see. */
+/** A game's world, with nothing hidden. */
 export class WholeWorld implements RoomWorld {
   readonly config: MatchConfig;
   readonly tickMs: number;
   readonly seating: Seating;
   readonly hasHints: boolean;
+  readonly hasChat: boolean;
   readonly settingSpecs: SettingSpecs;
   readonly rematch: RoomWorld["rematch"];
   readonly #world: Simulation;
@@ -48,6 +53,7 @@ export class WholeWorld implements RoomWorld {
     this.tickMs = world.match.tickMs;
     this.seating = world.seating;
     this.hasHints = world.match.rules.schema.hints !== false;
+    this.hasChat = world.match.rules.schema.chat === true;
     this.settingSpecs = world.match.rules.schema.settings ?? {};
     this.rematch = world.match.rules.rematch;
     this.#world = world;
@@ -71,6 +77,10 @@ export class WholeWorld implements RoomWorld {
 
   standIn(seat: number): LocalSeat {
     return LocalSeat.standIn(this.#world, seat);
+  }
+
+  openViews(): ViewFeeds | undefined {
+    return this.#world.match.rules.views && new ViewFeeds(this.#world);
   }
 
   acceptsInput(seat: number, frame: FrameData): boolean {

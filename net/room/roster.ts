@@ -6,8 +6,9 @@ import { BotSeat } from "./bot_seat.ts";
 import type { RoomContext } from "./context.ts";
 import type { RoomSetup } from "./room_setup.ts";
 import { Seat, type SeatGrant } from "./seat.ts";
-import { Session } from "./session.ts";
+import { type Belongings, Session } from "./session.ts";
 import type { Attendance } from "./vacancy.ts";
+import type { Vantage } from "./views/vantage.ts";
 
 /** Closed sessions that one seat keeps, to tell their clients why. */
 const MAX_CLOSED_SESSIONS_PER_SEAT = 2;
@@ -43,6 +44,15 @@ export class Roster {
 
   get spectators(): number {
     return [...this.sessions.values()].filter((session) => session.spectator).length;
+  }
+
+  /** In a game with views, those of the sessions that are open, be they silent or not. */
+  get vantages(): Set<Vantage> {
+    const vantages = new Set<Vantage>();
+    for (const { closed, vantage } of this.sessions.values()) {
+      if (vantage && !closed) vantages.add(vantage);
+    }
+    return vantages;
   }
 
   attendance(nowMs: number): Attendance {
@@ -126,12 +136,14 @@ export class Roster {
   open(credentials: Credentials, arrival: Arrival, seats: readonly Seat[], nowMs: number): Session {
     const others = this.#sessionsOf(seats);
     const kept = others.find(({ id, closed }) => id === arrival.session && !closed);
+    const belongings = kept ?? this.#belongingsOf(seats);
     const surplus = others.filter(({ closed }) => closed).slice(0, -MAX_CLOSED_SESSIONS_PER_SEAT);
     for (const session of others) {
       if (session !== kept && (!session.proven || surplus.includes(session))) this.#end(session);
     }
-    const session = kept ?? new Session(this.#room, credentials, arrival, nowMs);
+    const session = kept ?? new Session(this.#room, { ...belongings, credentials }, arrival, nowMs);
     session.hold(seats, arrival.isHeld ?? false);
+    if (session.vantage) session.vantage.seats = session.party.seats;
     this.sessions.set(session.id, session);
     return session;
   }
@@ -141,6 +153,19 @@ export class Roster {
     // Sessions first: a client that comes back to a lapsed seat must join, not hear that it left.
     for (const session of this.sessions.values()) if (session.isOver(nowMs)) this.#end(session);
     for (const seat of this.seats) if (seat?.isExpired(nowMs)) seat.lapse();
+  }
+
+  /** Those of an open session with these very seats, or else new ones. Spectators share a vantage. */
+  #belongingsOf(seats: readonly Seat[]): Belongings {
+    const { views, postOffice } = this.#room;
+    const earlier = [...this.sessions.values()].find(({ closed, party }) =>
+      !closed && party.seats.length === seats.length &&
+      seats.every((it) => party.seats.includes(it))
+    );
+    return {
+      vantage: earlier?.vantage ?? views?.openVantage(seats),
+      mailbox: (seats.length > 0 ? earlier?.mailbox : undefined) ?? postOffice?.openMailbox(),
+    };
   }
 
   #sessionsOf(seats: readonly Seat[]): Session[] {

@@ -1,7 +1,6 @@
 import type { Reader, Writer } from "../protocol/bits.ts";
 import {
   type ClientMessage,
-  type FrameRequest,
   MAX_FRAME_REQUESTS,
   readClientMessages,
 } from "../protocol/client_messages.ts";
@@ -14,29 +13,43 @@ import { AddressCheck, type Path } from "./address_check.ts";
 import type { Arrival } from "./arrival.ts";
 import type { RoomContext } from "./context.ts";
 import { Downlink } from "./downlink.ts";
+import type { Request } from "./frame_download.ts";
 import { HintFeed } from "./hint_feed.ts";
+import type { Mailbox } from "./mailbox.ts";
 import { Nameplate } from "./nameplate.ts";
 import { Party } from "./party.ts";
 import { PresenceChannel } from "./presence_channel.ts";
 import type { Seat } from "./seat.ts";
 import { LOST_AFTER_MS } from "./tenure.ts";
 import { TokenBucket } from "../protocol/token_bucket.ts";
+import type { Vantage } from "./views/vantage.ts";
 
 /** A closed session answers with its Close for this long, in case the first ones are lost. */
 const LINGER_MS = 3000;
 /** A Challenge is its type and a 32-bit token. */
 const CHALLENGE_BYTES = 5;
 
+/** What a client has in a room that passes from each of its sessions to the next. */
+export interface Belongings {
+  /** In a game with views. */
+  readonly vantage: Vantage | undefined;
+  /** In a game with chat. */
+  readonly mailbox: Mailbox | undefined;
+}
+
 /** One connection to a room, known by its keys. Times are the room's. */
-export class Session {
+export class Session implements Belongings {
   readonly id: number;
   readonly party: Party = new Party();
   /** Set if it has no seats. */
   readonly spectator: Nameplate | undefined;
   /** Set if its join asked for that. */
   readonly presence: PresenceChannel | undefined;
+  readonly vantage: Vantage | undefined;
+  readonly mailbox: Mailbox | undefined;
   /** Whether it waits at the door, and is told nothing yet. */
   isHeld = false;
+  sendsThisTick = 1;
   readonly link: Link;
   readonly downlink: Downlink;
   readonly #room: RoomContext;
@@ -52,7 +65,12 @@ export class Session {
   /** Whether the seats' owner has yet to hear that the newest ticket is in use. */
   #isUnannounced = false;
 
-  constructor(room: RoomContext, credentials: Credentials, arrival: Arrival, nowMs: number) {
+  constructor(
+    room: RoomContext,
+    { credentials, vantage, mailbox }: Belongings & { readonly credentials: Credentials },
+    arrival: Arrival,
+    nowMs: number,
+  ) {
     const { options, history, epoch } = room, { session, serverKey, clientKey } = credentials;
     this.id = session;
     if (!arrival.grants?.length) {
@@ -60,11 +78,19 @@ export class Session {
       this.spectator = new Nameplate(room.nextKey(), spectatorName, isNameFixed);
     }
     if (arrival.presence) this.presence = new PresenceChannel();
+    this.vantage = vantage;
+    this.mailbox = mailbox;
     this.link = new Link(
       { session, epoch, sendKey: serverKey, receiveKey: clientKey },
       options.cipher,
     );
-    this.downlink = new Downlink(this.link, history, options, (written) => this.#send(written));
+    this.link.behindMs = vantage?.behindMs ?? 0;
+    this.downlink = new Downlink(
+      this.link,
+      vantage ?? history,
+      options,
+      (written) => this.#send(written),
+    );
     this.#room = room;
     this.#address = new AddressCheck(room.tokens);
     // The burst is what a socket can have queued after a pause of the server's.
@@ -149,7 +175,7 @@ export class Session {
     if (!this.proven) return;
     this.#heardMs = nowMs;
     party.receive(messages, nowMs);
-    const requests: FrameRequest[] = [];
+    const requests: Request[] = [];
     for (const message of messages) if (!this.closed) this.#handle(message, requests, nowMs);
     if (this.link.decryptedNewest) this.downlink.requestFrames(requests);
   }
@@ -173,22 +199,25 @@ export class Session {
   flush(dueMs: number, nowMs: number): void {
     const { downlink } = this, { counters, history } = this.#room;
     downlink.policy.update(this.link.outbound, nowMs);
-    downlink.sendTick(this.party.lastInputTick(history.world.tick), dueMs);
+    downlink.sendTick(this.party.lastInputTick((this.vantage ?? history).world.tick), dueMs);
     const documents = this.presence?.due(nowMs, this.link.roundTripMs);
     if (documents) this.#send(this.#write(documents, nowMs));
+    const chat = this.mailbox?.due(nowMs, this.link.roundTripMs);
+    if (chat) this.#send(this.#write([chat], nowMs));
     downlink.sendDownloads(nowMs);
     if (downlink.failure) this.close("fault", downlink.failure);
     counters.acks++;
     counters.frameRedundancySum += downlink.policy.k;
   }
 
-  #handle(message: ClientMessage, requests: FrameRequest[], nowMs: number): void {
+  #handle(message: ClientMessage, requests: Request[], nowMs: number): void {
     const { downlink } = this, seat: Seat | undefined = this.party.seats[0];
     switch (message.type) {
       case "input":
         downlink.ackTick = Math.max(downlink.ackTick, message.clientAckServerTick);
         return;
       case "frameRequest":
+      case "partRequest":
         if (requests.length < MAX_FRAME_REQUESTS) requests.push(message);
         return;
       case "stateRequest":
@@ -197,6 +226,9 @@ export class Session {
         return seat?.receiveMismatch(message.mismatchTick);
       case "hintRequest":
         return this.#requestHints(nowMs);
+      case "chat":
+        if (!this.#room.postOffice?.receive(message, this, nowMs)) seat?.violate("malformed");
+        return;
       case "stateAck":
         return downlink.acknowledgeState(message);
       case "document":
@@ -220,7 +252,8 @@ export class Session {
   /** Whether its client may hear of a seat's inputs before their tick. Its own are no news. */
   #mayBeHinted(index: number): boolean {
     for (const seat of this.party.seats) if (seat.index === index) return false;
-    return true;
+    // A seat that is only in sight may be out of it by the hint's tick.
+    return !this.vantage || this.vantage.current?.view.hasMember(index) === true;
   }
 
   #checkAddress(path: Path, bytes: number, messages: ClientMessage[], nowMs: number): void {

@@ -5,7 +5,7 @@ import {
   MAX_DOWNLOAD_MS,
   MAX_PLAIN_STATE_PARTS,
 } from "../protocol/limits.ts";
-import type { History } from "./history.ts";
+import type { Feed } from "./feed.ts";
 import { StateDownload } from "./state_download.ts";
 import type { CodedState } from "./state_shelf.ts";
 
@@ -19,7 +19,7 @@ export class StateFeed {
   download: StateDownload | undefined;
   /** Why this client cannot be given the world, in words for its player. */
   failure: string | undefined;
-  readonly #history: History;
+  readonly #feed: Feed;
   /** How long a State waits for a client that has gone silent. */
   readonly #holdTicks: number;
   /** A State from this tick or later is to be sent, once the room has coded one. */
@@ -37,9 +37,9 @@ export class StateFeed {
   #arrivedStateTick = 0;
   #updatedTick = 0;
 
-  constructor(history: History, keepSeatMs: number) {
-    this.#history = history;
-    this.#holdTicks = keepSeatMs / history.world.tickMs;
+  constructor(feed: Feed, keepSeatMs: number) {
+    this.#feed = feed;
+    this.#holdTicks = keepSeatMs / feed.world.tickMs;
   }
 
   /** Whether the client has nothing to show until a State has come, and the frames after it. */
@@ -79,7 +79,7 @@ export class StateFeed {
 
   /** To be called before each send. `isBehind` says that the client lacks a backlog of frames. */
   update(isBehind: boolean): void {
-    const { world, states } = this.#history;
+    const { world, states } = this.#feed;
     const wasAway = this.#msSince(this.#updatedTick) > MAX_BACKLOG_MS;
     this.#updatedTick = world.tick;
     if (wasAway || !isBehind) this.#futile = 0;
@@ -103,13 +103,13 @@ export class StateFeed {
     this.#drop();
     this.#isRequested = isRequested;
     // An earlier one could show another player in this client's seat.
-    this.#wantedTick = this.#history.world.tick;
+    this.#wantedTick = this.#feed.world.tick;
     this.#takeWanted();
   }
 
   #takeWanted(): void {
     if (this.#wantedTick === undefined) return;
-    const state = this.#history.states.take(this.#wantedTick);
+    const state = this.#feed.states.take(this.#wantedTick);
     if (!state) return;
     this.#wantedTick = undefined;
     const download = new StateDownload(state);
@@ -128,7 +128,7 @@ export class StateFeed {
 
   /** A new session that reports on a State has had some of it from an earlier one. */
   #resume({ tick, received }: StateAck): void {
-    const state = received.length > 0 && this.#history.states.find(tick);
+    const state = received.length > 0 && this.#feed.states.find(tick);
     if (!state) return;
     this.#drop();
     this.#isNew = false;
@@ -137,19 +137,19 @@ export class StateFeed {
   }
 
   #start(download: StateDownload): void {
-    const { world, states } = this.#history;
+    const { world, states } = this.#feed;
     this.download = download;
     states.hold(download.state, world.tick + this.#holdTicks, true);
   }
 
   #drop(): void {
-    if (this.download && this.#isRequested) this.#history.states.release(this.download.state);
+    if (this.download && this.#isRequested) this.#feed.states.release(this.download.state);
     this.download = this.#wantedTick = undefined;
     this.#isRequested = false;
   }
 
   #msSince(tick: number): number {
-    const { world } = this.#history;
+    const { world } = this.#feed;
     return (world.tick - tick) * world.tickMs;
   }
 }

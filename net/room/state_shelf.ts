@@ -7,6 +7,9 @@ export interface CodedState {
   readonly bytes: Uint8Array;
 }
 
+/** What States are made of. */
+export type StateSource = Pick<RoomWorld, "tick" | "tickMs" | "snapshot">;
+
 /** A room codes States at most this fast, whoever asks: a few hundredths of a core. */
 const CODED_BYTES_PER_SECOND = 4_000_000;
 /** For each further tick that a State took to code, this many pass before the next is begun. */
@@ -19,7 +22,7 @@ const MAX_HELD = 8;
  * those that are on their way, so that a client with a new session goes on where it was.
  */
 export class StateShelf {
-  readonly #world: RoomWorld;
+  readonly #world: StateSource;
   /** The one that was finished on this tick. */
   #fresh: CodedState | undefined;
   #coding: { readonly tick: number; readonly slices: Slices<Uint8Array> } | undefined;
@@ -27,7 +30,7 @@ export class StateShelf {
   /** In the order of their last use. */
   readonly #held = new Map<CodedState, { holders: number; untilTick: number }>();
 
-  constructor(world: RoomWorld) {
+  constructor(world: StateSource) {
     this.#world = world;
   }
 

@@ -3,6 +3,7 @@ import type { Credentials, Ticket } from "../protocol/ticket.ts";
 import { Afterplay, MATCH_OVER } from "./afterplay.ts";
 import type { Arrival, Refusal } from "./arrival.ts";
 import type { RoomContext } from "./context.ts";
+import { FINISH_MS } from "./intermission.ts";
 import { LineUp } from "./line_up.ts";
 import { PresenceBoard } from "./presence_board.ts";
 import type { RoomSetup } from "./room_setup.ts";
@@ -64,6 +65,8 @@ export class Venue {
       ...grants.length > 1 && { seats: grants.map(({ index }) => index) },
       ...session.presence && presence && { presence },
       ...grant && world.hasHints && { hints: true },
+      ...session.vantage && { vantage: session.vantage.id },
+      ...session.mailbox && { mailbox: session.mailbox.id },
       session: session.id,
       match: this.#match,
       epoch,
@@ -104,11 +107,25 @@ export class Venue {
       listener.finished?.();
     }
     if (this.#isLast) this.afterplay?.forgoIntermission();
-    if (this.afterplay?.update(nowMs) === false || world.tick === MAX_TICK) return MATCH_OVER;
+    if (world.tick === MAX_TICK) return MATCH_OVER;
+    if (this.afterplay?.update(nowMs) === false) {
+      return this.#playsOut(nowMs) ? undefined : MATCH_OVER;
+    }
     if (this.#vacancy.isAbandoned(roster.attendance(nowMs), world.tick * world.tickMs)) {
       return "The last player left.";
     }
     if (this.#board.isDue(nowMs)) this.#board.update(heading, this.afterplay, nowMs);
+  }
+
+  /** Ends the match for all but the delayed spectators who have yet to see its end. False if none has. */
+  #playsOut(nowMs: number): boolean {
+    const { sinceMs } = this.afterplay!, sessions = [...this.#roster.sessions.values()];
+    const watchers = sessions.filter((it) =>
+      it.isAttending(nowMs) && sinceMs < FINISH_MS + (it.vantage?.behindMs ?? 0)
+    );
+    if (watchers.length === 0) return false;
+    for (const it of sessions) if (!watchers.includes(it)) it.close("finished", MATCH_OVER);
+    return true;
   }
 
   #refusalOf({ grants = [], presence }: Arrival): Refusal | undefined {
@@ -120,6 +137,7 @@ export class Venue {
     // A refusal costs a party all of its seats. So one that has a player inside is let through, and
     // the others are turned away as they come.
     if (this.isLocked && held.length > 0 && !held.some((seat) => seat?.joined)) return "locked";
+    if (grants.length === 0 && this.#room.views?.admitsSpectators === false) return "unwatchable";
     const { maxSpectators } = this.#room.options;
     return grants.length === 0 && roster.spectators >= maxSpectators ? "full" : undefined;
   }

@@ -6,9 +6,10 @@ import { Random } from "../../engine/math/random.ts";
 import { SeatMap } from "../lobby/seat_map.ts";
 import { houseBots, isHouseBot } from "../lobby/shard/house_bots.ts";
 import { TimeLimit } from "../lobby/shard/time_limit.ts";
+import { randomSecret } from "../lobby/system.ts";
 import { type CipherFactory, KEY_BYTES } from "../protocol/cipher.ts";
 import { sessionOf } from "../protocol/encryption.ts";
-import type { MatchOutcome } from "../protocol/join.ts";
+import { type MatchOutcome, UNWATCHABLE } from "../protocol/join.ts";
 import { MemoryRecorder } from "../record/memory_recorder.ts";
 import { outcomeOf } from "../record/outcome.ts";
 import type { Path } from "../room/address_check.ts";
@@ -129,6 +130,7 @@ export class LoneLobby {
     }
     // These grants have made the older ones void, so the room's word would no longer free the seats.
     for (const { player } of grants ?? []) this.unseat(player.id, "left", "");
+    if (ticket === "unwatchable") return UNWATCHABLE;
     if (ticket !== "closed") return refusedAs(ticket);
     const isOver = room.closedFor !== "restarting" && room.closedFor !== "stopped";
     return isOver && old
@@ -160,7 +162,8 @@ export class LoneLobby {
 
   #rematch({ settings, people, bots, watchers }: Rematch): void {
     const { game, random } = this.#stage, { tickRate, isPrivate } = this.simulation.match.config;
-    const match = new Match(game, { seed: random.bits(), tickRate, isPrivate, settings });
+    const seed = random.bits(), secret = rulesOf(game).views && randomSecret(random);
+    const match = new Match(game, { seed, tickRate, isPrivate, settings, secret });
     this.#next = undefined;
     this.#watchers = watchers;
     this.#closing = this.room;

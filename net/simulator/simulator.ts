@@ -4,6 +4,7 @@ import { Match } from "../../engine/game/match.ts";
 import { rulesOf } from "../../engine/game/rules.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { Random } from "../../engine/math/random.ts";
+import { secretFrom } from "../../engine/views/secret.ts";
 import { attachBot } from "../client/bot.ts";
 import { Client, type Granted } from "../client/client.ts";
 import { type FeelSummary, FeelTally, type Felt, watchFeel } from "../client/feel.ts";
@@ -39,6 +40,8 @@ const JOIN_OPTIONS = [
 export interface SimulatorOptions extends SimulateOptions, LoneLobbyOptions {
   /** Whether the report has corrections and cancelled events, which costs a copy for each rollback. */
   readonly watchesFeel?: boolean;
+  /** The first match's secret, in place of the one that follows from the seed. */
+  readonly secret?: string;
 }
 
 /** A client whose `leave` tells the lobby too. Given the time, it says only the datagram's goodbye. */
@@ -77,6 +80,7 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
     if (!Number.isInteger(players) || players < 0 || players > seats) {
       throw new RangeError(`${name} seats up to ${seats} players, not ${players}.`);
     }
+    const { secret = secretFrom(seed) } = options;
     this.#game = game;
     this.#options = options;
     this.#random = new Random(seed);
@@ -87,7 +91,7 @@ export class Simulator<T extends Schema = Schema> implements SimulatedMatch<T> {
         nowMs: () => this.nowMs,
         faulted: (error, tick) => this.#faulted(error, tick),
       },
-      new Match(game, { seed, tickRate, settings, isPrivate }).createWorld(),
+      new Match(game, { seed, tickRate, settings, isPrivate, secret }).createWorld(),
       options,
     );
     for (let i = 0; i < players; i++) this.join();

@@ -4,7 +4,10 @@ import { clockText } from "../parts/clock_text.ts";
 import { button, element, setText, slider } from "../parts/dom.ts";
 import { type ReplayPlayer, SPEEDS } from "./replay_player.ts";
 
-/** Names a replay's match, over its controls: pause, a bar to seek, and speed. */
+/** A seat that many have held is named by the first few. */
+const MAX_NAMES = 2;
+
+/** Names a replay's match, over its controls: pause, a bar to seek, speed, and whose view. */
 export class ReplayBar {
   readonly element: HTMLElement;
   readonly player: ReplayPlayer;
@@ -35,6 +38,7 @@ export class ReplayBar {
       { className: "tw-replay" },
       element("small", { title: caption }, caption),
       ...[this.#pause, this.#position, this.#time, this.#speed],
+      ...player.hasViews ? [sideChooser(player)] : [],
     );
   }
 
@@ -50,6 +54,25 @@ export class ReplayBar {
     setText(this.#pause, isPaused ? "Play" : "Pause");
     setText(this.#time, `${clockText(tick / tickRate)} / ${clockText(lastTick / tickRate)}`);
   }
+}
+
+function sideChooser(player: ReplayPlayer): HTMLElement {
+  const { players } = player.replay, seats = [...new Set(players.map(({ seat }) => seat))];
+  const options = seats.sort((a, b) => a - b).map((seat) => {
+    const names = new Set(players.filter((it) => it.seat === seat).map(({ name }) => name));
+    return new Option(`Seat ${seat}: ${[...names].slice(0, MAX_NAMES).join(", ")}`, `${seat}`);
+  });
+  const chooser = element(
+    "select",
+    { ariaLabel: "Seen by" },
+    new Option("Everything", ""),
+    ...options,
+  );
+  chooser.onchange = () => {
+    player.watchAs(chooser.value === "" ? undefined : Number(chooser.value));
+    chooser.blur();
+  };
+  return chooser;
 }
 
 function captionOf({ room, match, startedAt, cutShort }: Replay): string {

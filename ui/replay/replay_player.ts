@@ -1,10 +1,12 @@
 import type { Game, World } from "../../engine/game/contract.ts";
+import { rulesOf } from "../../engine/game/rules.ts";
 import { clamp } from "../../net/client/clamp.ts";
 import { Emitter } from "../../net/client/emitter.ts";
 import type { ClientNotices } from "../../net/client/notices.ts";
 import type { Seated, Shown } from "../../net/client/seated.ts";
 import { ReplayError } from "../../net/record/error.ts";
-import type { Playback, Replay } from "../../net/record/replay.ts";
+import type { SidedPlayback } from "../../net/record/playback.ts";
+import type { Replay } from "../../net/record/replay.ts";
 import type { InspectedTick, Scrubber } from "../inspector/scrubber.ts";
 import { FrameIndex } from "./frame_index.ts";
 
@@ -22,7 +24,10 @@ export class ReplayPlayer implements Shown, Scrubber {
   isPaused = false;
   /** Why the last move stopped short, at the last tick that is as recorded. The next clears it. */
   failure: ReplayError | undefined;
-  readonly #playback: Playback;
+  /** Whether the game has views, so that what is shown depends on the seat. */
+  readonly hasViews: boolean;
+  readonly #game: Game;
+  #playback: SidedPlayback;
   readonly #frames: FrameIndex;
   readonly #notices = new Emitter<ClientNotices>();
   #inspected: InspectedTick | undefined;
@@ -31,6 +36,8 @@ export class ReplayPlayer implements Shown, Scrubber {
   /** Throws a `ReplayError` unless `replay` is of `game`. */
   constructor(replay: Replay, game: Game) {
     this.replay = replay;
+    this.hasViews = rulesOf(game).views !== undefined;
+    this.#game = game;
     this.#playback = replay.play(game);
     this.#frames = new FrameIndex(replay);
   }
@@ -78,18 +85,28 @@ export class ReplayPlayer implements Shown, Scrubber {
     this.#move(() => this.#reach(tick));
   }
 
+  /** Goes on from this tick with what the player in `seat` saw, or with `undefined` everything. */
+  watchAs(seat: number | undefined): void {
+    const { replay, tick } = this, game = this.#game;
+    this.#move(() => {
+      this.#playback = seat === undefined ? replay.play(game) : replay.playAs(game, seat);
+      this.#reach(tick);
+    });
+  }
+
   /** Goes up or down the {@linkcode SPEEDS}. */
   shiftSpeed(steps: number): void {
     this.speed = SPEEDS[clamp(SPEEDS.indexOf(this.speed) + steps, 0, SPEEDS.length - 1)];
   }
 
   read(): InspectedTick {
-    const { world, previous, tick } = this;
+    const { world, previous, tick } = this, { seenFrame } = this.#playback;
+    const frame = this.#frames.at(tick);
     return this.#inspected ??= {
       confirmed: {
         world,
         previous: previous.tick === tick - 1 ? previous : undefined,
-        frame: this.#frames.at(tick),
+        frame: frame && (seenFrame ?? frame),
         events: this.#playback.events(),
       },
     };

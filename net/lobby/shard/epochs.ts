@@ -11,7 +11,7 @@ import { Recording } from "../../record/recording.ts";
 import type { JsonRecords } from "../../record/records.ts";
 import type { MatchLabel } from "../directory.ts";
 import type { SavedMatch } from "../store.ts";
-import type { System } from "../system.ts";
+import { randomSecret, type System } from "../system.ts";
 import { houseBots, isHouseBot } from "./house_bots.ts";
 import type { Opening, ShardConfig } from "./messages.ts";
 import type { TimeLimit } from "./time_limit.ts";
@@ -47,7 +47,8 @@ export interface Workshop {
 export function firstEpoch(opening: Opening, workshop: Workshop): MatchEpoch {
   const { label, epoch, settings } = opening, { game, config, system, limit } = workshop;
   const seed = system.random.bits(), { tickRate } = config;
-  const matchConfig = { seed, tickRate, settings, isPrivate: !label.isPublic };
+  const secret = game.views && randomSecret(system.random);
+  const matchConfig = { seed, tickRate, settings, isPrivate: !label.isPublic, secret };
   const world = limit.run(SETUP, () => new Match(game, matchConfig)).createWorld();
   const bots = houseBots(world, opening.bots, limit);
   const heading = { ...label, epoch, startedAt: system.isoTime() };
