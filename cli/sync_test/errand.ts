@@ -25,7 +25,7 @@ export interface PreloadErrand {
 export interface JoinErrand {
   readonly kind: "join";
   readonly module: string;
-  readonly config: MatchConfig;
+  readonly config: MatchConfig & { readonly secret?: string };
   readonly ticks: readonly Recorded[];
 }
 
@@ -33,7 +33,7 @@ export interface JoinErrand {
 export interface RerunErrand {
   readonly kind: "rerun";
   readonly module: string;
-  readonly config: MatchConfig;
+  readonly config: MatchConfig & { readonly secret?: string };
   readonly alteration: Alteration;
   /** The checksum of the game's declarations and data. */
   readonly checksum: number;

@@ -5,6 +5,7 @@ import { MAX_COMMAND_BYTES } from "../../engine/game/command_format.ts";
 import type { FrameData } from "../../engine/game/frame.ts";
 import type { LocalPlay, LocalPlayer } from "../../engine/game/local_play.ts";
 import type { Rules } from "../../engine/game/rules.ts";
+import { worldSeenBy } from "../../engine/views/sights.ts";
 import { RandomCommands } from "./random_commands.ts";
 
 /** What happens to a seat on each beat of its turn. The next seat's turn follows the last. */
@@ -101,6 +102,6 @@ function addPerson(play: LocalPlay, bot: Bot): [LocalPlayer, () => void] {
     const player = world.players.at(seat);
     if (!player?.connected) return;
     if (!player.ready) hands.setReady();
-    show(world);
+    show(worldSeenBy(world, seat));
   }];
 }

@@ -4,9 +4,12 @@ import type { LoadUse } from "./load.ts";
 import { formatPlace, type Place } from "./place.ts";
 import type { Progress, Stages } from "./progress.ts";
 import type { Reached } from "./run.ts";
+import type { ViewCheck } from "./view_check.ts";
 
 /** Lines in one list, at most. */
 const MAX_LISTED = 20;
+/** Of what patches are spent on, so many are named. */
+const MAX_COSTS = 8;
 
 /** The verdict, which is that of the first match. */
 export function verdict(game: string, first: Progress, players: number, depth: number): string {
@@ -17,7 +20,7 @@ export function verdict(game: string, first: Progress, players: number, depth: n
 
 /** The paragraphs that follow the verdict. Those with nothing to say are empty. */
 export function details(
-  { matches, stages, untested }: Reached,
+  { matches, stages, untested, views }: Reached,
   code: GameCode,
   loadUses: readonly LoadUse[],
 ): string[] {
@@ -32,6 +35,7 @@ export function details(
     ),
     neverStarted ? `The match never left its lobby, so little was tested. ${remedy}` : "",
     list("The state's choices:", choices(stages)),
+    ...views ? viewDetails(views) : [],
     list(
       "These ran as the game loaded, and no world was seen to depend on them. " +
         "That is sound if they are only for a bot or a page:",
@@ -53,6 +57,30 @@ export function details(
       code.ranOutsideRules.map(named),
     ),
     coverage(code),
+  ];
+}
+
+function viewDetails({ costs, failures, strays, ticks, seconds, bytes }: ViewCheck): string[] {
+  const rate = (bytes: number): string => (bytes / seconds).toFixed(1);
+  const dearest = costs.ranked().slice(0, MAX_COSTS);
+  return [
+    bytes === 0 ? "Its views needed no patches." : list(
+      `Patches took ${rate(bytes)} bytes a second for each audience, mostly for:`,
+      dearest.map(({ what, bytes }) => `${rate(bytes).padStart(8)}  ${what}`),
+    ),
+    list(
+      "Its step threw on a view, where hidden things are absent. Each such tick is sent whole, " +
+        "and cannot be predicted:",
+      Array.from(
+        failures,
+        ([place, { times, error }]) => `on ${times} of ${ticks} ticks${place}: ${error}`,
+      ),
+    ),
+    list(
+      "These name a body that stayed in sight while their row was hidden. If it is the row's own, " +
+        "give it the row's handle as its user:",
+      [...strays],
+    ),
   ];
 }
 

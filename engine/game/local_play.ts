@@ -71,6 +71,11 @@ export class LocalPlay {
     return this.#handsOf(occupant);
   }
 
+  /** The seats that people hold, and not bots. */
+  get people(): number[] {
+    return this.#seats.flatMap((it, seat) => it && !it.player.isBot ? seat : []);
+  }
+
   /** Makes the player in `seat` lost, or back, as silence on a network would. */
   setConnected(seat: number, connected: boolean): void {
     const occupant = this.#seats[seat];

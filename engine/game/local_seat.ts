@@ -1,6 +1,6 @@
 import { mix } from "../state/block.ts";
 import { keyOf } from "../views/secret.ts";
-import { sightsOf } from "../views/sights.ts";
+import { worldSeenBy } from "../views/sights.ts";
 import { type BotHands, driveBot } from "./bot_driver.ts";
 import { MAX_PENDING_COMMANDS } from "./command_format.ts";
 import type { QueuedCommand } from "./commands.ts";
@@ -47,9 +47,7 @@ export class LocalSeat implements Occupant, BotHands {
 
   /** Lets its bot, if it has one, look at the world. Call it before each frame is made. */
   think(): void {
-    if (!this.joined || !this.#showBot) return;
-    const world = this.#world;
-    this.#showBot(world.match.rules.views ? sightsOf(world).seenBy([this.seat]) : world);
+    if (this.joined) this.#showBot?.(worldSeenBy(this.#world, this.seat));
   }
 
   /** The game's bot, to play `seat` in place of a player who is lost. Throws what `bot` throws. */

@@ -79,6 +79,9 @@ export class Narrowing {
 
   /** Leaves out a body, if there is one with that handle. */
   omitBody(body: number): void {
+    if (typeof body !== "number") {
+      throw new TypeError(`Expected a body's handle, not ${typeof body}.`);
+    }
     const { bodies } = sceneOf(this.#source!.physics);
     if (bodies.has(body)) this.#omitted.add(bodies.find(body), 1);
   }

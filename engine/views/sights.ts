@@ -10,6 +10,11 @@ export function sightsOf(truth: Simulation): Sights {
   return ofTruths.get(truth)!;
 }
 
+/** A true world as the player in a seat sees it. In a game without views, that is the world itself. */
+export function worldSeenBy(truth: Simulation, seat: number): Simulation {
+  return truth.match.rules.views ? sightsOf(truth).seenBy([seat]).world : truth;
+}
+
 /** Whether two lists, each with no audience twice, name the same ones. */
 export function isSameAudiences(a: readonly Audience[], b: readonly Audience[]): boolean {
   return a.length === b.length && a.every((audience) => b.includes(audience));
@@ -49,9 +54,9 @@ export class Sights {
     return entry.sight;
   }
 
-  /** The world as the players in some seats see it between them. */
-  seenBy(seats: readonly number[]): Simulation {
-    return this.see(seats.flatMap((seat) => this.audienceOf(seat) ?? [])).world;
+  /** What the players in some seats may know between them. */
+  seenBy(seats: readonly number[]): Sight {
+    return this.see(seats.flatMap((seat) => this.audienceOf(seat) ?? []));
   }
 
   #follow(): void {

@@ -5,6 +5,10 @@ import { Match } from "../../engine/game/match.ts";
 import { rulesOf } from "../../engine/game/rules.ts";
 import type { Settings, SettingValues } from "../../engine/game/settings.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
+import { secretFrom } from "../../engine/views/secret.ts";
+import type { Sight } from "../../engine/views/sight.ts";
+import { sightsOf, worldSeenBy } from "../../engine/views/sights.ts";
+import { EVERYTHING } from "../../engine/views/spec.ts";
 import { FrameEncoder } from "../protocol/frame_codec.ts";
 import { MemoryRecorder } from "../record/memory_recorder.ts";
 import { Emitter } from "../client/emitter.ts";
@@ -24,6 +28,8 @@ export interface OfflineOptions<T extends Schema = Schema> {
   readonly settings?: Partial<SettingValues<Part<T, "settings">>>;
   /** What `world.room.isPrivate` says. False by default. */
   readonly isPrivate?: boolean;
+  /** In a game with views, the key of `world.secret`: 64 hex digits. By default it follows the seed. */
+  readonly secret?: string;
   /** Whether to keep a replay, for {@linkcode OfflineMatch.replay}. It costs a hash on each tick. */
   readonly record?: boolean;
 }
@@ -58,6 +64,8 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
   /** The game that it plays. */
   readonly game: Game<T>;
   readonly #play: LocalPlay;
+  /** The true world, or in a game with views, as much of it as the people here may see. */
+  readonly #shown: Simulation;
   readonly #previous: Simulation;
   readonly #emitter = new Emitter<ClientNotices>();
   readonly #record: { encoder: FrameEncoder; recorder: MemoryRecorder } | undefined;
@@ -72,22 +80,45 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
       "tickRate",
       "settings",
       "isPrivate",
+      "secret",
       "record",
     ]);
     const { seed, tickRate, settings, isPrivate, record } = options;
-    const match = new Match(game, { seed, tickRate, isPrivate, settings: settings as Settings });
+    const { secret = secretFrom(seed ?? 0) } = options;
+    const match = new Match(game, {
+      seed,
+      tickRate,
+      isPrivate,
+      secret,
+      settings: settings as Settings,
+    });
     this.game = game;
     this.#play = new LocalPlay(match);
     this.#previous = match.createWorld();
     const { world } = this.#play;
+    this.#shown = match.rules.views ? match.createWorld() : world;
+    this.#lookAgain();
     this.#record = record
       ? { encoder: new FrameEncoder(world), recorder: new MemoryRecorder(world, "offline") }
       : undefined;
   }
 
-  /** The newest tick. */
+  /**
+   * The newest tick. In a game with views it is what the people in the match see between them, and
+   * with only bots, all but what is `serverOnly`.
+   */
   get world(): World<T> {
+    return this.#shown as World as World<T>;
+  }
+
+  /** The newest tick with nothing hidden, as a server has it. */
+  get truth(): World<T> {
     return this.#play.world as World as World<T>;
+  }
+
+  /** The newest tick as the player in a seat sees it. Ask again after each step. */
+  seenBy(seat: number): World<T> {
+    return worldSeenBy(this.#play.world, seat) as World as World<T>;
   }
 
   /** The tick before it. */
@@ -113,7 +144,9 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
 
   /** Seats a player from the next tick on. Throws if every seat is taken. */
   addPlayer(options?: LocalPlayerOptions): LocalPlayer<T> {
-    return this.#play.addPlayer(options);
+    const player = this.#play.addPlayer(options);
+    this.#lookAgain();
+    return player;
   }
 
   /** Seats the game's bot, or for a game without one, a player who fidgets. */
@@ -142,15 +175,18 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
 
   /** Makes ticks now, whatever the time. */
   step(ticks = 1): void {
-    const { world } = this.#play;
+    const world = this.#shown;
     for (let made = 0; made < ticks; made++) {
       this.#previous.copyFrom(world);
       this.#advance();
+      const sight = this.#look();
       if (this.#emitter.has("tick")) {
-        this.#emitter.emit("tick", { world, frame: this.#play.frame, isPredicted: false });
+        const frame = sight ? world.match.rules.createFrame() : this.#play.frame;
+        sight?.narrowFrame(this.#play.frame, frame);
+        this.#emitter.emit("tick", { world, frame, isPredicted: false });
       }
       if (world.phase === "finished" && this.#previous.phase !== "finished") {
-        this.#result = world.result();
+        this.#result = this.#play.world.result();
         this.#record?.recorder.finished();
       }
       for (let i = 0; i < world.events.count && this.#emitter.has("event"); i++) {
@@ -163,6 +199,21 @@ export class OfflineMatch<T extends Schema = Schema> implements Shown<T> {
         });
       }
     }
+  }
+
+  /** In a game with views, shows what the people may see now. */
+  #look(): Sight | undefined {
+    if (this.#shown === this.#play.world) return undefined;
+    const { world, people } = this.#play, sights = sightsOf(world);
+    const sight = people.length > 0 ? sights.seenBy(people) : sights.see([EVERYTHING]);
+    this.#shown.copyFrom(sight.world);
+    this.#shown.events.copyFrom(sight.world.events);
+    return sight;
+  }
+
+  /** Between ticks, so that a newcomer is never shown what was there for no one. */
+  #lookAgain(): void {
+    if (this.#look()) this.#previous.copyFrom(this.#shown);
   }
 
   #advance(): void {
