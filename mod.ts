@@ -66,6 +66,8 @@ export type { LinkConditions, Network, ProfileName } from "./net/simulator/profi
 export type { CloseReason } from "./net/protocol/close.ts";
 export type { Difference } from "./engine/state/diff.ts";
 export type { ClientOptions } from "./net/client/options.ts";
+export { type Chat, openChat } from "./net/client/chat.ts";
+export type { ChatLine } from "./net/protocol/chat.ts";
 export type { Person, Presence } from "./net/client/presence.ts";
 export type { PlayerOptions, SeatedPlayer } from "./net/client/seated_player.ts";
 export type { Seated, Shown } from "./net/client/seated.ts";

@@ -4,9 +4,11 @@ import { Match } from "../../engine/game/match.ts";
 import type { Rules } from "../../engine/game/rules.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { CarryError } from "../../engine/state/carry.ts";
+import { machine } from "../../net/host/server/machine.ts";
 import type { MatchLabel } from "../../net/lobby/directory.ts";
 import { isHouseBot } from "../../net/lobby/shard/house_bots.ts";
 import type { TimeLimit } from "../../net/lobby/shard/time_limit.ts";
+import { randomSecret } from "../../net/lobby/system.ts";
 import { FrameEncoder } from "../../net/protocol/frame_codec.ts";
 import { type Chunk, concatBytes } from "../../net/record/container.ts";
 import { ReplayError } from "../../net/record/error.ts";
@@ -85,9 +87,10 @@ export class KeptMatch {
     const settings = carrySettings(config.settings, this.#game, game);
     // Rules without `room` were told neither this, nor who is a bot.
     const isPrivate = !this.label.isPublic;
+    const secret = (restart ? undefined : last.match.secret) ?? randomSecret(machine.random);
     const match = limit.run(
       "level or setup",
-      () => new Match(game, { ...config, tickRate, settings, isPrivate }),
+      () => new Match(game, { ...config, tickRate, settings, isPrivate, secret }),
     );
     const startAgain = (): Chunk[] => limit.run("step", () => this.#startAgain(match, last));
     if (restart) return { chunks: startAgain(), notice: "It has started again." };

@@ -4,6 +4,9 @@ import { outcomeOf } from "../record/outcome.ts";
 import type { Emitter } from "./emitter.ts";
 import type { ClientNotices } from "./notices.ts";
 
+/** A view cannot work a result out, so the lobby is asked this often. The match's close asks again. */
+const MAX_ASKS = 3;
+
 /** Tells each match's outcome once, whether a world or the server's lobby gives it first. */
 export class Outcomes {
   /** The match that the client is in. */
@@ -12,6 +15,7 @@ export class Outcomes {
   /** What a world says that may be past the end. Its tick has run on, and players may have left. */
   #estimate: MatchOutcome | undefined;
   #concludedMatch: string | undefined;
+  #asksLeft = 0;
   readonly #notices: Emitter<ClientNotices>;
 
   constructor(notices: Emitter<ClientNotices>) {
@@ -26,7 +30,8 @@ export class Outcomes {
 
   /** Whether the lobby should be asked how it ended: a State skipped that, or the world is a view. */
   get isInDoubt(): boolean {
-    return this.#estimate !== undefined;
+    return this.#estimate !== undefined ||
+      (this.#asksLeft > 0 && this.#concludedMatch === this.match && !this.current);
   }
 
   tell(outcome: MatchOutcome): void {
@@ -40,16 +45,18 @@ export class Outcomes {
   conclude(world: Simulation, isFresh: boolean): void {
     if (this.current || this.#concludedMatch === this.match) return;
     this.#concludedMatch = this.match;
+    if (world.isPartial) return void (this.#asksLeft = MAX_ASKS);
     try {
       this.#estimate = { match: this.match!, ...outcomeOf(world) };
     } catch (error) {
       this.#notices.emit("fault", { error, tick: world.tick });
     }
-    if (isFresh && !world.isPartial) this.settle();
+    if (isFresh) this.settle();
   }
 
   /** The lobby has no more to say, so a later world's word must do. */
   settle(): void {
+    this.#asksLeft--;
     if (this.#estimate) this.tell(this.#estimate);
   }
 }

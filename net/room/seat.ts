@@ -54,6 +54,7 @@ export class Seat implements Occupant {
   protected readonly commandQueue: CommandQueue;
   /** The newest grant whose lapse the seat's owner has been told of. */
   #lapsedSerial = -1;
+  #draftedTick = 0;
   #connection: Closable | undefined;
   #inputs: InputBuffer;
   readonly #mismatches = new MismatchTally();
@@ -129,6 +130,7 @@ export class Seat implements Occupant {
 
   /** Brings the occupant up to the moment at which a frame is made. */
   update(nowMs: number): void {
+    this.#draftedTick = this.world.tick + 1;
     const mayPlay = this.tenure.wasHeard && (this.joined || !this.world.isFinished);
     this.connected = this.tenure.isSilent(nowMs) ? false : mayPlay ? true : undefined;
     this.standIn?.update(nowMs);
@@ -185,7 +187,8 @@ export class Seat implements Occupant {
 
   receiveCommand(message: CommandMessage | TypedCommandMessage, nowMs: number): void {
     const player = this.row, { tick, tickMs } = this.world;
-    if (!player) return;
+    // A frame that waits for a second attempt has commands that are neither queued nor counted.
+    if (!player || tick < this.#draftedTick) return;
     const command = message.type === "command" ? { body: { text: message.text }, tick } : message;
     // Like an input, it is held for its tick only so long. An honest client sends it again.
     if ((command.tick - tick) * tickMs > INPUT_WINDOW_MS) return;
