@@ -1,4 +1,5 @@
 // A top-down shooter with hit-scan guns, in which everyone dodges.
+import type { Behaviour } from "../../engine/game/contract.ts";
 import {
   type BodyId,
   defineGame,
@@ -33,9 +34,10 @@ const schema = {
 export type Shooter = typeof schema;
 
 /** The game, with lag compensation up to `limitMs`, or without that, with none. */
-export function shooter(limitMs?: number) {
+export function shooter(limitMs?: number, more: Partial<Behaviour<Shooter>> = {}) {
   return defineGame({
     ...schema,
+    ...more,
     name: "shooter",
     version: 1,
     maxPlayers: SEATS,

@@ -73,7 +73,7 @@ export class KillCam<T extends Schema = Schema> implements Shown<T> {
   #speed = 1;
 
   /** Starts to keep ticks, each at the cost of coding the world as a State. */
-  constructor(source: Pick<Seated<T>, "on">, options: KillCamOptions = {}) {
+  constructor(source: Shown<T> & Pick<Seated<T>, "on">, options: KillCamOptions = {}) {
     checkMembers(options, { of: "the options of KillCam", names: ["seconds", "maxBytes"] }, true);
     const { seconds = 5, maxBytes = 8_000_000 } = options;
     this.#limits = {
