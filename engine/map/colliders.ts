@@ -1,16 +1,27 @@
 // The shapes that stand for a map's regions in the physics.
-import type { Vec2 } from "../math/numbers.ts";
+import { toFixed, type Vec2 } from "../math/numbers.ts";
 import type { ShapeDefinition } from "../physics/definitions.ts";
 import { MAX_SHAPES } from "../physics/storage/limits.ts";
 import { along, type Edge, Exposure, lengthOf } from "./exposure.ts";
 import type { Region } from "./regions.ts";
-import type { Scale } from "./scale.ts";
+import { Scale } from "./scale.ts";
 
 /** The physics' shortest edge, and a little for rounding. */
 const MIN_EDGE_METRES = 0.0501;
 
+/** A shape, in plain numbers. */
+export type Collider = ShapeDefinition<number>;
+
+/** A collider, or a part of one, in fixed point. All its numbers are fractions. */
+export function inFixed(value: unknown, name = "collider"): unknown {
+  if (typeof value === "number") return toFixed(value, `The map's ${name}`);
+  if (typeof value !== "object") return value;
+  if (Array.isArray(value)) return value.map((item) => inFixed(item));
+  return Object.fromEntries(Object.entries(value!).map(([key, it]) => [key, inFixed(it, key)]));
+}
+
 /** Each edge of a chain takes a row of the physics' shapes. */
-export function countRows(shapes: readonly ShapeDefinition<number>[]): number {
+export function countRows(shapes: readonly Collider[]): number {
   return shapes.reduce((sum, shape) => sum + (shape.type === "chain" ? shape.points.length : 1), 0);
 }
 
@@ -18,8 +29,8 @@ export function countRows(shapes: readonly ShapeDefinition<number>[]): number {
  * An outline that stands alone becomes a chain. A body would catch where two chains meet, but the
  * physics smooths the joins of segments, so outlines that meet become those, where they are exposed.
  */
-export function shapesOf(regions: readonly Region[], scale: Scale): ShapeDefinition<number>[] {
-  const { pixelsPerMetre } = scale, minEdge = MIN_EDGE_METRES * pixelsPerMetre;
+export function shapesOf(regions: readonly Region[], pixelsPerMetre: number): Collider[] {
+  const scale = new Scale(pixelsPerMetre, "plain"), minEdge = MIN_EDGE_METRES * pixelsPerMetre;
   const outlinesOf = ({ outlines }: Region) => outlines.map((it) => spacedLoop(it, minEdge));
   // What can be passed through hides nothing. More edges than any physics holds are only counted.
   const [twoWay, oneWay] = [false, true].map((isOneWay) => {
@@ -29,7 +40,7 @@ export function shapesOf(regions: readonly Region[], scale: Scale): ShapeDefinit
   });
 
   return regions.flatMap((region) => {
-    const shapes: ShapeDefinition<number>[] = [], surface = { ...region.surface };
+    const shapes: Collider[] = [], { surface } = region;
     const addEdge = (edge: Edge): void => {
       const reach = Math.max(1, minEdge / lengthOf(edge));
       const [from, to] = [1 - reach, 1 + reach].map((it) => scale.point(along(edge, it / 2)));
@@ -52,9 +63,6 @@ export function shapesOf(regions: readonly Region[], scale: Scale): ShapeDefinit
     for (const { center, radius } of region.circles) {
       const atLeast = Math.max(radius, minEdge / 2);
       shapes.push({ type: "circle", center: scale.point(center), radius: scale.length(atLeast) });
-    }
-    for (const name of ["friction", "restitution"] as const) {
-      if (surface[name] !== undefined) surface[name] = scale.fraction(surface[name], name);
     }
     return shapes.map((shape) => ({ ...shape, ...surface }));
   });

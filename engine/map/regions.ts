@@ -53,21 +53,19 @@ export function regionsOf(
     for (const object of objects) {
       for (const [figure, merge] of select(layer, object, object.figure)) merge.add(figure, 0, 0);
     }
-    const selected = new Map<number, [Figure, Merge, fillsCell: boolean][]>();
-    cells[index]?.forEach((cell, at) => {
-      if (cell === 0) return;
-      const parts = entryOf(
-        selected,
-        cell,
-        () =>
-          select(layer, source.tiles[cell - 1], wholeCell).map(([figure, merge]) => {
-            return [figure, merge, !figure.isLine && `${figure.points}` === `${wholeCell.points}`];
-          }),
-      );
-      for (const [figure, merge, fillsCell] of parts) {
-        merge.addToCell(offset, at, fillsCell ? undefined : figure);
+    const partsOf = (cell: number) =>
+      select(layer, source.tiles[cell - 1], wholeCell).map(([figure, merge]) => {
+        const fillsCell = !figure.isLine && `${figure.points}` === `${wholeCell.points}`;
+        return { figure, fillsCell, grid: merge.gridAt(offset) };
+      });
+    const layerCells = cells[index] ?? [], selected: ReturnType<typeof partsOf>[] = [[]];
+    for (let at = 0; at < layerCells.length; at++) {
+      const cell = layerCells[at];
+      for (const { figure, fillsCell, grid } of selected[cell] ??= partsOf(cell)) {
+        if (fillsCell) grid.isFull[at] = 1;
+        else entryOf(grid.figures, at, () => new Set()).add(figure);
       }
-    });
+    }
   }
   return Array.from(merges.values(), (merge) => merge.finish());
 }
@@ -119,14 +117,11 @@ class Merge {
     } else this.#outliner.addArea(points, dx, dy);
   }
 
-  /** With no figure, fills the cell. */
-  addToCell(offset: readonly number[], at: number, figure: Figure | undefined): void {
+  gridAt(offset: readonly number[]): Grid {
     const { columns, rows } = this.#source;
-    const grid = entryOf(this.#grids, `${offset[0]} ${offset[1]}`, (): Grid => {
+    return entryOf(this.#grids, `${offset}`, (): Grid => {
       return { offset, isFull: new Uint8Array(columns * rows), figures: new Map() };
     });
-    if (figure) entryOf(grid.figures, at, () => new Set()).add(figure);
-    else grid.isFull[at] = 1;
   }
 
   finish(): Region {
@@ -137,6 +132,7 @@ class Merge {
   #addGrid({ offset, isFull, figures }: Grid): void {
     const { columns, tileWidth, tileHeight } = this.#source, outliner = this.#outliner;
     for (let at = 0; at < isFull.length; at++) {
+      if (!isFull[at] && !figures.has(at)) continue;
       const column = at % columns, row = (at - column) / columns;
       const left = offset[0] + column * tileWidth, right = left + tileWidth;
       const bottom = offset[1] + row * tileHeight, top = bottom + tileHeight;

@@ -5,7 +5,7 @@ import { checkMembers, suggest } from "../members.ts";
 import type { BodyId, ShapeDefinition } from "../physics/definitions.ts";
 import type { VectorOf } from "../physics/fractions.ts";
 import type { Physics } from "../physics/physics.ts";
-import { countRows, shapesOf } from "./colliders.ts";
+import { type Collider, countRows, inFixed, shapesOf } from "./colliders.ts";
 import { entryOf } from "./outliner.ts";
 import { layersNamed, type Level, pointsOf, regionsOf } from "./regions.ts";
 import { Scale } from "./scale.ts";
@@ -81,7 +81,8 @@ export class TileMap<T extends MapTypes = AnyMapTypes, N extends number = number
   readonly objects: readonly ObjectIn<T, N>[];
   readonly #level: Level;
   readonly #scale: Scale;
-  readonly #shapesBySelection = new Map<string | undefined, ShapeDefinition<number>[]>();
+  /** Shared with its copy in fixed point, so that counting spares `setup` the merging. */
+  #shapesBySelection = new Map<string | undefined, Collider[]>();
   readonly #layersByName = new Map<string | undefined, number[]>();
 
   /** A map's module calls this. */
@@ -194,15 +195,18 @@ export class TileMap<T extends MapTypes = AnyMapTypes, N extends number = number
         `The map's colliders need ${needed} shapes. Raise physics.shapes by ${lacking} or more.`,
       );
     }
+    const styled = (this.numbers === "fixed" ? inFixed(shapes) : shapes) as ShapeDefinition<N>[];
     return physics.bodies.create({
       type: "static",
-      shapes: shapes.map((shape) => ({ ...shared, ...shape }) as ShapeDefinition<N>),
+      shapes: styled.map((shape) => ({ ...shared, ...shape })),
     });
   }
 
   /** The same map in fixed point, as a game in that style has it in its `data`. */
   override inFixed(): TileMap<T, Fixed> {
-    return new TileMap(this.#level.source, "fixed");
+    const map = new TileMap<T, Fixed>(this.#level.source, "fixed");
+    map.#shapesBySelection = this.#shapesBySelection;
+    return map;
   }
 
   /** All that counts in a game's identity. */
@@ -210,11 +214,11 @@ export class TileMap<T extends MapTypes = AnyMapTypes, N extends number = number
     return this.#level.source;
   }
 
-  #shapes(selection: MapSelection | undefined): ShapeDefinition<number>[] {
+  #shapes(selection: MapSelection | undefined): Collider[] {
     const chosen = checked(selection);
     if (this.#shapesBySelection.size >= MAX_KEPT) this.#shapesBySelection.clear();
     const make = () =>
-      shapesOf(regionsOf(this.#level, chosen, { forColliders: true }), this.#scale);
+      shapesOf(regionsOf(this.#level, chosen, { forColliders: true }), this.#scale.pixelsPerMetre);
     return entryOf(this.#shapesBySelection, JSON.stringify(chosen), make);
   }
 
