@@ -12,6 +12,7 @@ import type { Data } from "./data.ts";
 import type { Frame } from "./frame.ts";
 import type { Controls } from "./input_schema.ts";
 import type { PartPlan } from "./part_plan.ts";
+import type { PredictionPlan } from "./prediction_plan.ts";
 import type { CommandData, CommandType, Part, Real, Schema, StateSpecs, Team } from "./schema.ts";
 import type { SettingValues } from "./settings.ts";
 
@@ -191,6 +192,8 @@ export interface Behaviour<T extends Schema = Schema> {
   readonly navigation?: PartPlan;
   /** What `lagCompensation` makes, for a game that aims at bodies as a player saw them. */
   readonly lagCompensation?: PartPlan;
+  /** What `predictOnly` makes, for a game whose rollback should cover only a part of the world. */
+  readonly predict?: PredictionPlan<T>;
   /** Builds tick 0. */
   setup?(world: World<T>): void;
   /** Whether the lobby may end, once all are ready: `true`, or else `false` or why not, for players. */

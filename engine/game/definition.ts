@@ -8,6 +8,7 @@ import type { Behaviour, RematchOptions, Schema } from "./contract.ts";
 import { MAX_TEAMS } from "./frame.ts";
 import { MAX_TICK_RATE, MIN_TICK_RATE } from "./match_config.ts";
 import { PART_MEMBERS, plansOf } from "./part_plan.ts";
+import { predictionPlanOf } from "./prediction_plan.ts";
 import type { RoomSpec } from "./schema.ts";
 
 /** Seats in a room, at most. */
@@ -21,7 +22,7 @@ const MEMBERS: readonly (keyof Definition)[] = [
   "name", "version", "maxPlayers", "minPlayers", "tickRate", "numbers", "input", "state", "events",
   "commands", "settings", "data", "level", "physics", "setup", "step", "result", "bot",
   "checkInput", "predictInput", "room", "rematch", "botsYield", "canStart", "hints", "views",
-  "chat",
+  "chat", "predict",
   ...PART_MEMBERS,
 ];
 const ROOM_MEMBERS = ["teams", "teamSize", "standIn"];
@@ -122,6 +123,11 @@ export function checkDefinition(definition: Definition): Definition {
   for (const member of PART_MEMBERS) {
     if (definition[member] === undefined || planned.includes(member)) continue;
     complain(`A game's ${member} is made by the function, as in ${member}({ ... }).`, strict);
+  }
+  const prediction = predictionPlanOf(definition);
+  prediction?.checkAgainst(definition);
+  if (definition.predict !== undefined && !prediction) {
+    complain("A game's predict is made by predictOnly, as in predictOnly(heroOf).", strict);
   }
   const unmet = needsOf(definition).find(([met]) => !met);
   if (unmet) throw new TypeError(`A game needs ${unmet[1]}.`);

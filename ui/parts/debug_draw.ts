@@ -1,7 +1,7 @@
 import { ONE } from "../../engine/math/fixed.ts";
 import type { Vec2 } from "../../engine/math/numbers.ts";
 import type { AnyPhysics, BodyId, ShapeDescription } from "../../engine/physics/physics.ts";
-import { shortestTurn } from "../../net/client/view.ts";
+import { shortestTurn } from "../../net/client/offsets.ts";
 import type { Point } from "./stage.ts";
 
 const COLORS = {
