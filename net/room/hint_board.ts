@@ -53,13 +53,15 @@ export class HintBoard {
     const format = this.#world.seating.inputFormat, told = this.#told[seat];
     const sinceTicks = tick - told.tick;
     if (sinceTicks <= 0 || tick > this.#world.tick + MAX_HINT_TICKS) return;
+    told.tick = tick;
+    // Most inputs repeat the last, and this runs for every one.
+    if (sinceTicks === 1 && told.intents === 0 && sameInput(format, told.input, sampled, 0)) return;
     // In a gap the room may let go of the controls, so the hint after one gives every field.
     if (sinceTicks > 1) told.expected.fill(NO_WORD);
     // Presses count from the input before, unless that is from another age.
     this.#tell(seat, tick, sampled, sinceTicks > MAX_HINT_TICKS ? sampled : told.input);
     format.hold(told.expected, 0);
     for (let i = 0; i < format.size; i++) told.input[i] = sampled[i];
-    told.tick = tick;
     told.intents = 0;
   }
 
