@@ -93,7 +93,11 @@ export function drawVeils(block: Block, region: Region): void {
   const { words } = block, { stride } = region, size = fieldWordsOf(region);
   if (size === stride) return;
   for (let row = region.base, end = block.end(region); row < end; row += stride) {
-    for (let i = 0; i < size; i += 32) zeroWords(words, row + i, words[row + size + (i >> 5)]);
+    for (let i = 0; i < size; i += 32) {
+      const veil = words[row + size + (i >> 5)];
+      // Bad bytes may have set bits past the row's end.
+      if (veil !== 0) zeroWords(words, row + i, size - i < 32 ? veil & ~(-1 << size - i) : veil);
+    }
   }
 }
 

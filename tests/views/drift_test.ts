@@ -7,7 +7,7 @@ import { Random } from "../../mod.ts";
 import { skirmish } from "./skirmish.ts";
 import { Onlooker, Theatre } from "./theatre.ts";
 
-const SEEDS = Number(Deno.env.get("VIEW_SEEDS") ?? 1);
+const SEEDS = Number(Deno.env.get("TICKWIRE_VIEW_SEEDS") ?? 1);
 
 function battle(seed: number, wanted: (number | string)[][]): Theatre {
   const theatre = new Theatre(skirmish as unknown as Game, wanted, { seed });

@@ -6,7 +6,7 @@ import { encodeFrame } from "../../net/protocol/frame_codec.ts";
 import { encodeState } from "../../net/protocol/state_codec.ts";
 import { Theatre } from "./theatre.ts";
 
-const SEEDS = Number(Deno.env.get("VIEW_SEEDS") ?? 2);
+const SEEDS = Number(Deno.env.get("TICKWIRE_VIEW_SEEDS") ?? 2);
 const PLANTS = ["row", "field", "single", "body", "event", "input", "command", "plan"] as const;
 
 /** Two pits. All in the right one follows from the secret and from seat 1, and is hidden from seat 0. */

@@ -55,7 +55,14 @@ export const skirmish = defineGame({
       const bodyA = spawn(world.tick / 4 % 2, -1), bodyB = spawn(world.tick / 4 % 2, -1);
       if (bodyA && bodyB && random.chance(0.3)) {
         const ends = { anchorA: bodies.position(bodyA), anchorB: bodies.position(bodyB) };
-        physics.joints.create({ type: "distance", bodyA, bodyB, ...ends, breakForce: 300 });
+        physics.joints.create({
+          type: "distance",
+          bodyA,
+          bodyB,
+          ...ends,
+          length: 3,
+          breakForce: 300,
+        });
       }
     }
     if (world.tick % 16 === 0) {

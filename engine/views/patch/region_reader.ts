@@ -55,6 +55,8 @@ export class RegionReader {
     this.#rows.beginRun();
     for (let i = 0; i < count; i++) {
       const index = indices[i], row = base + index * stride;
+      // First, since bad bytes may leave the row half written.
+      stamps?.touch(index);
       if (kind !== "record" && bits.flag()) {
         const model = bits.flag()
           ? index + 1 + bits.count(words[countAt] - index - 2, 1)
@@ -62,7 +64,6 @@ export class RegionReader {
         words.copyWithin(row, base + model * stride, base + (model + 1) * stride);
       }
       this.#rows.read(words, row, stride);
-      stamps?.touch(index);
     }
   }
 
