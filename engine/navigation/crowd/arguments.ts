@@ -84,8 +84,7 @@ export class Arguments<N extends number> {
     return disc;
   }
 
-  range(place: string, range: N | undefined): number {
-    if (range === undefined) return 0;
+  range(place: string, range: N): number {
     return range === Infinity ? 3 * WORLD_EDGE : this.#number(place, range, 0, WORLD_EDGE);
   }
 

@@ -7,12 +7,12 @@ import { AGENT, ORDER, ROUTE } from "./agent.ts";
 import type { AgentGrid } from "./agent_grid.ts";
 import { endOf, forgetRoute, isOnLastLeg } from "./routes.ts";
 import { distanceBetween, METRE, type Stage, surfaceOf, toSteps } from "./stage.ts";
-import { LINK, MOVER, work } from "./workspace.ts";
+import { LINK, MEETS, MOVER, work } from "./workspace.ts";
 
 const { POSITION, VELOCITY, RADIUS, GOAL, ARRIVED, STUCK_TICKS } = AGENT;
 
 /** An agent that rests may be jostled by this many radii before it walks back. */
-const LEASH_RADII = 6;
+export const LEASH_RADII = { ALONE: 2, GATHERED: 6 } as const;
 /** Less than this much of its pace, along its heading, is no headway. */
 const HEADWAY = 0.3;
 /** A tick with headway makes up for this many without. */
@@ -33,12 +33,28 @@ export function judgeHeadway(stage: Stage, grid: AgentGrid, slot: number): void 
     ? Math.min(words[row + STUCK_TICKS] + 1, MAX_STUCK_SECONDS * tickRate)
     : Math.max(words[row + STUCK_TICKS] - RELIEF, 0);
   if (words[row + AGENT.ORDER] !== ORDER.MOVE) return;
-  const isStuck = words[row + STUCK_TICKS] >= GIVE_UP_SECONDS * tickRate;
-  if (links[link + LINK.MEETS_RESTING]) {
-    if (isStuck || isGatheredRound(stage, grid, row)) rest(words, row);
-  } else if (isStuck && words[row + AGENT.SIDE] !== 0 && isOnLastLeg(words, row)) {
-    if (movers[mover + MOVER.LEG] < GIVE_UP_RADII * movers[mover + MOVER.RADIUS]) rest(words, row);
-  }
+  const stuckSeconds = words[row + STUCK_TICKS] / tickRate;
+  const meets = links[link + LINK.MEETS];
+  const isDone = meets === MEETS.GATHERING
+    ? stuckSeconds >= MAX_STUCK_SECONDS || isGatheredRound(stage, grid, row)
+    : (meets === MEETS.COVER || stuckSeconds >= GIVE_UP_SECONDS && isKeptOff(words, row)) &&
+      isOnLastLeg(words, row);
+  if (isDone) rest(words, row, LEASH_RADII.GATHERED);
+}
+
+/** Whether a walker is going round something near its goal, such as a ring of agents that hold. */
+function isKeptOff(words: Int32Array, row: number): boolean {
+  return words[row + AGENT.SIDE] !== 0 &&
+    distanceBetween(words, row + POSITION, endOf(words, row)) <
+      GIVE_UP_RADII * words[row + RADIUS] * METRE;
+}
+
+/** Whether the agent at `other` rests in a gathering that takes in the goal of the one at `row`. */
+export function restsAtGoalOf(words: Int32Array, other: number, row: number): boolean {
+  if (!words[other + ARRIVED] || words[other + AGENT.ORDER] !== ORDER.MOVE) return false;
+  const touch = (words[row + RADIUS] + words[other + RADIUS]) * METRE;
+  return distanceBetween(words, row + GOAL, other + GOAL) <
+    Math.max(touch, distanceBetween(words, other + POSITION, other + GOAL));
 }
 
 /**
@@ -62,7 +78,7 @@ function isGatheredRound(stage: Stage, grid: AgentGrid, row: number): boolean {
 }
 
 /** Of its route, it keeps only whether that fell short, and on what terrain. */
-export function rest(words: Int32Array, row: number): void {
+export function rest(words: Int32Array, row: number, leashRadii: number): void {
   const isShort = words[row + AGENT.ROUTE] === ROUTE.SHORT, revision = words[row + AGENT.REVISION];
   forgetRoute(words, row);
   if (isShort) {
@@ -71,7 +87,7 @@ export function rest(words: Int32Array, row: number): void {
   }
   words[row + ARRIVED] = 1;
   words[row + AGENT.LEASH] = toSteps(distanceBetween(words, row + POSITION, row + GOAL)) +
-    LEASH_RADII * words[row + RADIUS];
+    leashRadii * words[row + RADIUS];
 }
 
 export function resume(words: Int32Array, row: number): void {

@@ -86,7 +86,7 @@ export class Crowd<N extends number = Fixed> implements Iterable<Agent<N>> {
    * Walks until its centre is within `range` of a point, or is as near as walls and others let it
    * get. Returns whether it has arrived.
    */
-  moveTo(agent: Agent<N> | AgentId, goal: Readonly<VectorOf<N>>, range?: N): boolean {
+  moveTo(agent: Agent<N> | AgentId, goal: Readonly<VectorOf<N>>, range: N = 0 as N): boolean {
     const take = this.#take, row = take.row("moveTo", agent);
     const near = take.range("moveTo: range", range);
     return moveTo(this.#stage, row, take.point("moveTo: goal", goal), near);
@@ -96,7 +96,7 @@ export class Crowd<N extends number = Fixed> implements Iterable<Agent<N>> {
    * Follows another agent, and stands firm while within `range` of it. Returns whether it is within
    * range now. If the target has gone, it stops.
    */
-  chase(agent: Agent<N> | AgentId, target: Agent<N> | AgentId, range?: N): boolean {
+  chase(agent: Agent<N> | AgentId, target: Agent<N> | AgentId, range: N = 0 as N): boolean {
     const take = this.#take, row = take.row("chase", agent);
     return chase(this.#stage, row, take.handle("chase", target), take.range("chase: range", range));
   }

@@ -15,7 +15,7 @@ const WIDEST_TURN = -0.87;
 /** A direction this near to a cone's edge is outside it. */
 const GRAZE = 1e-9;
 /** A walker passes with this much of its radius to spare. */
-const BERTH = 0.1;
+export const BERTH = 0.1;
 
 export class Detour {
   /** The argument of `cover`: a disc, from the walker's centre. As parameters they would be boxed. */
@@ -49,6 +49,14 @@ export class Detour {
       cones[at + RIGHT] = rightX;
       cones[at + RIGHT + 1] = rightY;
     }
+  }
+
+  /** Whether the disc keeps a mover from the end of its leg. */
+  coversEnd(mover: number): boolean {
+    const { movers } = work, leg = movers[mover + MOVER.LEG];
+    const x = movers[mover + MOVER.HEADING_X] * leg - this.discX;
+    const y = movers[mover + MOVER.HEADING_Y] * leg - this.discY;
+    return Math.sqrt(x * x + y * y) < this.discRadius + (1 + BERTH) * movers[mover + MOVER.RADIUS];
   }
 
   /** Finds a mover's direction, and returns its side: 0 if its heading is free, else ±1. */

@@ -5,11 +5,11 @@
  */
 import { MAX_SPEED } from "../../physics/storage/limits.ts";
 import { AGENT, ORDER, ROUTE } from "./agent.ts";
-import { mayGetNearer, rest, resume } from "./arrival.ts";
+import { LEASH_RADII, mayGetNearer, rest, resume } from "./arrival.ts";
 import { setOrder, shortfall, TOLERANCE } from "./orders.ts";
 import { followRoute, forgetRoute, hasStrayed, isOnLastLeg } from "./routes.ts";
 import { distanceBetween, METRE, type Stage, targetOf } from "./stage.ts";
-import { LINK, MOVER, STANCE, work } from "./workspace.ts";
+import { LINK, MEETS, MOVER, STANCE, work } from "./workspace.ts";
 
 const { POSITION, VELOCITY, RADIUS, GOAL, RANGE, ARRIVED } = AGENT;
 
@@ -30,7 +30,7 @@ export function loadMover(stage: Stage, slot: number, row: number): void {
   movers[mover + MOVER.PACE] = movers[mover + MOVER.LEG] = movers[mover + MOVER.REMAINING] = 0;
   links[link + LINK.ROW] = row;
   links[link + LINK.SIZE] = words[row + AGENT.STATIC] ? 0 : stage.terrain.sizeOf(radius);
-  links[link + LINK.MEETS_RESTING] = 0;
+  links[link + LINK.MEETS] = MEETS.NOTHING;
   movers[mover + MOVER.STANCE] = chooseStance(stage, slot, row);
 }
 
@@ -120,6 +120,6 @@ function walk(stage: Stage, slot: number, row: number): number {
 }
 
 function arrive(words: Int32Array, row: number): number {
-  rest(words, row);
+  rest(words, row, LEASH_RADII.ALONE);
   return STANCE.IDLE;
 }

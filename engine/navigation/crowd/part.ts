@@ -10,6 +10,7 @@ import type { Terrain } from "../terrain.ts";
 import { AGENT_FIELDS } from "./agent.ts";
 import { Arguments } from "./arguments.ts";
 import { Crowd } from "./crowd.ts";
+import { Solids } from "./solids.ts";
 import type { Stage } from "./stage.ts";
 
 /** Rises with every change to crowds that alters a world's bits. */
@@ -50,14 +51,15 @@ export function layOutCrowd<N extends number>(
   checkInteger("crowd.searchBudget", searchBudget, 1, 1e9);
   const rows = new TableLayout(layout, "navigation.agents", table(agents, AGENT_FIELDS), numbers);
   return (block, tickRate, world, terrain) => {
+    const scene = sceneOf(world.physics);
     const stage: Stage = {
       words: block.words,
       table: new BlockTable(block, rows) as unknown as BlockTable,
       terrain,
-      scene: sceneOf(world.physics),
+      scene,
       world,
       tickRate,
-      mask,
+      solids: new Solids(scene, mask),
       searchBudget,
     };
     return new Crowd(stage, block, new Arguments(stage, unitsOf<N>(numbers)));

@@ -4,7 +4,6 @@
  *
  * @module
  */
-import { AGENT, ORDER } from "./agent.ts";
 import { MOVER, STANCE, work } from "./workspace.ts";
 
 const { X, Y, RADIUS, HEADING_X, HEADING_Y, REMAINING } = MOVER;
@@ -13,14 +12,6 @@ const { X, Y, RADIUS, HEADING_X, HEADING_Y, REMAINING } = MOVER;
 const YIELDING = 0.9;
 /** The lead is full from this far ahead, in their two radii, along the sum of their headings. */
 const FULL_LEAD = 1.5;
-
-/** Whether the agent at `other` rests at the goal that the one at `row` is walking to. */
-export function restsAtGoalOf(words: Int32Array, other: number, row: number): boolean {
-  return words[other + AGENT.ARRIVED] !== 0 && words[other + AGENT.ORDER] === ORDER.MOVE &&
-    words[row + AGENT.ORDER] === ORDER.MOVE &&
-    words[other + AGENT.GOAL] === words[row + AGENT.GOAL] &&
-    words[other + AGENT.GOAL + 1] === words[row + AGENT.GOAL + 1];
-}
 
 /** Whether two movers are walking against or across each other. */
 export function areOpposed(a: number, b: number): boolean {

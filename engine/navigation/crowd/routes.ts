@@ -26,6 +26,9 @@ const SEARCH_OVERHEAD = 20;
 /** A chaser searches again once its target has strayed by this much of the distance to it. */
 const STRAY = 0.25;
 
+/** How far back a walker goes to a corner that it has passed, sooner than search again. */
+const BACKTRACK_RADII = 4;
+
 const found = new Route();
 
 /** Drops an agent's route, and all else that it knew of the way. */
@@ -130,7 +133,9 @@ function passCorners(words: Int32Array, row: number, surface: Surface): void {
   if (next === last && words[row + AGENT.ROUTE] === ROUTE.PARTIAL) words[row + WANTS_ROUTE] = 1;
   if (next !== was || isClear(words, from, corner, surface)) return;
   // It has been jostled behind a wall, most often the one that it has just come round.
-  if (next > 0 && isClear(words, from, corner - 2, surface)) words[row + NEXT_CORNER]--;
+  const mayGoBack = next > 0 &&
+    distanceBetween(words, from, corner - 2) < BACKTRACK_RADII * words[row + RADIUS] * METRE;
+  if (mayGoBack && isClear(words, from, corner - 2, surface)) words[row + NEXT_CORNER]--;
   else words[row + WANTS_ROUTE] = 1;
 }
 

@@ -7,10 +7,10 @@ import { AABB } from "../../physics/collision/aabb.ts";
 import { collide, NO_POINTS } from "../../physics/collision/collide.ts";
 import { HULL, hullAt, SCRATCH_HULL, setCircle, VERTEX } from "../../physics/collision/hull.ts";
 import { Manifold } from "../../physics/collision/manifold.ts";
-import { BODY, SHAPE, SHAPE_IS } from "../../physics/storage/tables.ts";
+import { BODY } from "../../physics/storage/tables.ts";
 import { AGENT } from "./agent.ts";
-import type { Detour } from "./detour.ts";
-import { METRE, type Stage } from "./stage.ts";
+import { BERTH, type Detour } from "./detour.ts";
+import { METRE, type Stage, toSteps } from "./stage.ts";
 import { MAX_SHAPES, MOVER, work } from "./workspace.ts";
 
 /** A shape near an agent. The normal points at it, and `APPROACH` is its body's speed along that. */
@@ -24,20 +24,19 @@ export class NearShapes {
   readonly found = new Float64Array((MAX_SHAPES + 1) * NEAR.STRIDE);
 
   /** Finds those within `look` of the agent at an address, in Q16. The broad phase must be fresh. */
-  find({ scene, words, mask }: Stage, row: number, look: number): void {
-    const { broadPhase, shapes } = scene, { hulls } = broadPhase, user = words[row + AGENT.USER];
+  find({ scene, words, solids }: Stage, row: number, look: number): void {
+    const { broadPhase, shapes } = scene, { hulls } = broadPhase;
     const x = words[row + AGENT.POSITION], y = words[row + AGENT.POSITION + 1];
     const radius = words[row + AGENT.RADIUS], reach = radius + look;
     box[AABB.LEFT] = x - reach;
     box[AABB.BOTTOM] = y - reach;
     box[AABB.RIGHT] = x + reach;
     box[AABB.TOP] = y + reach;
+    solids.user = words[row + AGENT.USER];
     this.count = 0;
     for (let i = broadPhase.query(box) - 1; i >= 0; i--) {
       const index = broadPhase.grid.found[i], shape = shapes.at(index);
-      if ((words[shape + SHAPE.FILTER] & mask) === 0) continue;
-      if (words[shape + SHAPE.FLAGS] & SHAPE_IS.SENSOR) continue;
-      if (user !== 0 && scene.userOf(shape) === user) continue;
+      if (!solids.accepts(scene, shape)) continue;
       setCircle(hulls, SCRATCH_HULL.QUERY, x, y, radius);
       collide(manifold, hulls, SCRATCH_HULL.QUERY, hullAt(index), NO_POINTS);
       if (manifold.separation < look) this.#insert(words, index, scene.bodyOf(shape));
@@ -56,6 +55,16 @@ export class NearShapes {
       detour.discY = hulls[vertex + VERTEX.Y] * METRE - movers[mover + MOVER.Y];
       detour.cover(mover, vertex === first);
     }
+  }
+
+  /** Whether the shape at an address in `found` keeps a mover from the end of its leg. */
+  coversEnd({ scene }: Stage, at: number, mover: number): boolean {
+    const { hulls } = scene.broadPhase, { movers } = work, leg = movers[mover + MOVER.LEG];
+    const x = toSteps(movers[mover + MOVER.X] + movers[mover + MOVER.HEADING_X] * leg);
+    const y = toSteps(movers[mover + MOVER.Y] + movers[mover + MOVER.HEADING_Y] * leg);
+    setCircle(hulls, SCRATCH_HULL.QUERY, x, y, toSteps((1 + BERTH) * movers[mover + MOVER.RADIUS]));
+    collide(manifold, hulls, SCRATCH_HULL.QUERY, hullAt(this.found[at + NEAR.INDEX]), NO_POINTS);
+    return manifold.separation < 0;
   }
 
   /** Sorts in the shape that the manifold is of. */

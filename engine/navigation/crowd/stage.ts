@@ -3,6 +3,7 @@ import type { BlockTable } from "../../state/table.ts";
 import type { Surface } from "../surface.ts";
 import type { Terrain } from "../terrain.ts";
 import { AGENT } from "./agent.ts";
+import type { Solids } from "./solids.ts";
 
 /** One world's crowd as the passes of a step see it: the rows, and what they walk among. */
 export interface Stage {
@@ -12,8 +13,7 @@ export interface Stage {
   readonly scene: Scene;
   readonly world: { readonly tick: number };
   readonly tickRate: number;
-  /** The categories of shape that agents walk round. */
-  readonly mask: number;
+  readonly solids: Solids;
   /** The work that searches for routes may do in a step. */
   readonly searchBudget: number;
 }

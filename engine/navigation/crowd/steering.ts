@@ -7,13 +7,14 @@
 import { mix } from "../../state/block.ts";
 import { AGENT } from "./agent.ts";
 import type { AgentGrid } from "./agent_grid.ts";
+import { restsAtGoalOf } from "./arrival.ts";
 import { Detour } from "./detour.ts";
 import { RESPONSE_SECONDS } from "./intent.ts";
 import { Neighbours } from "./neighbours.ts";
-import { areOpposed, restsAtGoalOf, shareOf } from "./right_of_way.ts";
+import { areOpposed, shareOf } from "./right_of_way.ts";
 import { NEAR, NearShapes } from "./shapes.ts";
 import { METRE, type Stage, toSteps } from "./stage.ts";
-import { CONTACT, LINK, MOVER, STANCE, work } from "./workspace.ts";
+import { CONTACT, LINK, MEETS, MOVER, STANCE, work } from "./workspace.ts";
 
 const { X, Y, RADIUS, SPEED, HEADING_X, HEADING_Y, PACE, OLD_X, OLD_Y, VELOCITY_X, VELOCITY_Y } =
   MOVER;
@@ -40,25 +41,27 @@ export function steerMover(stage: Stage, grid: AgentGrid, slot: number, contact:
   if (stance === STANCE.STATIC) return contact;
   const look = lookOf(stage, mover);
   neighbours.count = shapes.count = 0;
-  if (stage.scene.shapes.length > 0 && stage.mask !== 0) shapes.find(stage, row, look);
+  if (!stage.solids.areNone) shapes.find(stage, row, look);
   if (stance !== STANCE.PUSHED) {
     neighbours.find(grid, slot, look);
+    contact = touchAgents(stage, slot, contact);
     detour.x = movers[mover + HEADING_X];
     detour.y = movers[mover + HEADING_Y];
     if (stance === STANCE.WALKING) {
       goRound(stage, slot);
       if (stage.words[row + AGENT.SIDE] === 0) sidestep(mover, look);
     }
-    accelerate(stage, mover);
+    accelerate(stage, slot);
   }
-  return touchShapes(stage, touchAgents(stage, slot, contact));
+  return touchShapes(stage, contact);
 }
 
 /** How far beyond its edge a mover looks, in Q16: at least as far as two like it close in a step. */
 function lookOf({ tickRate }: Stage, mover: number): number {
   const { movers } = work, radius = movers[mover + RADIUS], pace = movers[mover + PACE];
-  const push = Math.abs(movers[mover + VELOCITY_X]) + Math.abs(movers[mover + VELOCITY_Y]);
-  const closing = (2 * movers[mover + SPEED] + push) / tickRate;
+  // A push is too fast for speculative contacts, which would catch on what it only passes.
+  if (movers[mover + MOVER.STANCE] === STANCE.PUSHED) return toSteps(SLOP * radius);
+  const closing = 2 * movers[mover + SPEED] / tickRate;
   return toSteps(Math.max(radius, closing, Math.min(LOOK_SECONDS * pace, LOOK_RADII * radius)));
 }
 
@@ -66,6 +69,7 @@ function lookOf({ tickRate }: Stage, mover: number): number {
 function goRound(stage: Stage, slot: number): void {
   const { movers, links } = work, { found } = shapes, { words, terrain } = stage;
   const mover = slot * MOVER.STRIDE, link = slot * LINK.STRIDE, leg = movers[mover + MOVER.LEG];
+  const radius = movers[mover + RADIUS];
   detour.clear();
   for (let i = 0; i < neighbours.count && neighbours.gaps[i] < leg; i++) {
     const other = neighbours.slots[i] * MOVER.STRIDE;
@@ -74,12 +78,19 @@ function goRound(stage: Stage, slot: number): void {
     detour.discY = movers[other + Y] - movers[mover + Y];
     detour.discRadius = movers[other + RADIUS];
     detour.cover(mover, true);
+    if (neighbours.gaps[i] < radius && detour.coversEnd(mover)) {
+      links[link + LINK.MEETS] = MEETS.COVER;
+    }
   }
   for (let at = 0; at < shapes.count * NEAR.STRIDE; at += NEAR.STRIDE) {
     // A long wall hides much, but a leg that ends short of it is free.
     const facing = found[at + NEAR.NORMAL_X] * movers[mover + HEADING_X] +
       found[at + NEAR.NORMAL_Y] * movers[mover + HEADING_Y];
-    if (facing <= 0 || found[at + NEAR.GAP] < leg * facing) shapes.cover(stage, at, mover, detour);
+    if (facing > 0 && found[at + NEAR.GAP] >= leg * facing) continue;
+    shapes.cover(stage, at, mover, detour);
+    if (found[at + NEAR.GAP] < radius && shapes.coversEnd(stage, at, mover)) {
+      links[link + LINK.MEETS] = MEETS.COVER;
+    }
   }
   const side = links[link + LINK.ROW] + AGENT.SIDE;
   words[side] = detour.choose(mover, words[side], terrain.surface(links[link + LINK.SIZE]));
@@ -112,14 +123,16 @@ function sidestep(mover: number, look: number): void {
 }
 
 /** Takes a mover's velocity toward its pace along `detour`. One that stands stops at once. */
-function accelerate({ tickRate }: Stage, mover: number): void {
-  const { movers } = work, pace = movers[mover + PACE];
+function accelerate({ tickRate }: Stage, slot: number): void {
+  const { movers, links } = work, mover = slot * MOVER.STRIDE, pace = movers[mover + PACE];
   if (pace === 0) return;
   const oldX = movers[mover + OLD_X], oldY = movers[mover + OLD_Y];
   const dx = detour.x * pace - oldX, dy = detour.y * pace - oldY;
   const change = Math.sqrt(dx * dx + dy * dy);
   const fastest = Math.max(movers[mover + SPEED], Math.sqrt(oldX * oldX + oldY * oldY));
+  // To make a gathering round takes all of its strength.
   const isHemmedIn = movers[mover + MOVER.STANCE] === STANCE.WALKING &&
+    links[slot * LINK.STRIDE + LINK.MEETS] !== MEETS.GATHERING &&
     neighbours.count >= THRONG && neighbours.gaps[THRONG - 1] < movers[mover + RADIUS];
   const limit = isHemmedIn ? 1 / (THRONG_SECONDS * tickRate) : 1;
   const most = fastest / (RESPONSE_SECONDS * tickRate);
@@ -138,7 +151,7 @@ function touchAgents({ words, tickRate }: Stage, slot: number, contact: number):
     if (gap > (movers[mover + SPEED] + movers[other + SPEED]) / tickRate + touch / 8) continue;
     const otherRow = links[neighbours.slots[i] * LINK.STRIDE + LINK.ROW];
     if (gap < touch / 8 && restsAtGoalOf(words, otherRow, row)) {
-      links[link + LINK.MEETS_RESTING] = 1;
+      links[link + LINK.MEETS] = MEETS.GATHERING;
     }
     const share = shareOf(mover, other);
     if (share === 0) continue;

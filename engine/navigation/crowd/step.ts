@@ -9,7 +9,7 @@ import { judgeHeadway } from "./arrival.ts";
 import { loadMover } from "./intent.ts";
 import { searchRoutes } from "./routes.ts";
 import { solveContacts } from "./solver.ts";
-import { type Stage, toSteps } from "./stage.ts";
+import { type Stage, surfaceOf, toSteps } from "./stage.ts";
 import { steerMover } from "./steering.ts";
 import { LINK, MOVER, STANCE, work } from "./workspace.ts";
 
@@ -18,13 +18,16 @@ const { POSITION, VELOCITY, PUSH_TICKS, PUSH_VELOCITY } = AGENT;
 /** An agent that stands is not moved by less than this, in metres a second, so crowds come to rest. */
 const CREEP = 0.02;
 
-const reached = { x: 0.5, y: 0.5 };
+/** A push is made in strides of a radius, or in this many. */
+const MAX_STRIDES = 128;
+
+const start = { x: 0.5, y: 0.5 }, reached = { x: 0.5, y: 0.5 };
 
 /** The grid must be fresh, and is stale afterwards. */
 export function stepCrowd(stage: Stage, grid: AgentGrid): void {
   const { table, scene } = stage, { count, entries } = grid;
   work.reserve(table.capacity);
-  if (scene.shapes.length > 0) scene.broadPhase.refresh();
+  if (!stage.solids.areNone) scene.broadPhase.refresh();
   searchRoutes(stage);
   for (let slot = 0; slot < count; slot++) {
     loadMover(stage, slot, table.start(entries[slot * ENTRY.STRIDE + ENTRY.INDEX]));
@@ -46,7 +49,8 @@ function advance(stage: Stage, grid: AgentGrid, slot: number): void {
   const vx = movers[mover + MOVER.VELOCITY_X], vy = movers[mover + MOVER.VELOCITY_Y];
   const stands = stance === STANCE.IDLE || stance === STANCE.FIRM;
   const seconds = stands && vx * vx + vy * vy < CREEP * CREEP ? 0 : 1 / tickRate;
-  terrain.surface(links[link + LINK.SIZE]).move(x, y, vx * seconds, vy * seconds, reached);
+  if (stance === STANCE.PUSHED) carry(stage, mover, row);
+  else terrain.surface(links[link + LINK.SIZE]).move(x, y, vx * seconds, vy * seconds, reached);
   const toX = toSteps(reached.x), toY = toSteps(reached.y);
   const dx = toX - words[row + POSITION], dy = toY - words[row + POSITION + 1];
   // To be put out of a new building is a jump, and must leave no speed behind.
@@ -59,5 +63,24 @@ function advance(stage: Stage, grid: AgentGrid, slot: number): void {
   else if (stance === STANCE.PUSHED && --words[row + PUSH_TICKS] === 0) {
     words[row + PUSH_VELOCITY] = words[row + PUSH_VELOCITY + 1] = 0;
     words[row + VELOCITY] = words[row + VELOCITY + 1] = 0;
+  }
+}
+
+/** Finds where a push ends. It goes in strides, since one long slide could find its way round a wall. */
+function carry(stage: Stage, mover: number, row: number): void {
+  const { words, tickRate, solids } = stage, { movers } = work, surface = surfaceOf(stage, row);
+  const dx = movers[mover + MOVER.VELOCITY_X] / tickRate,
+    dy = movers[mover + MOVER.VELOCITY_Y] / tickRate;
+  const radii = Math.sqrt(dx * dx + dy * dy) / movers[mover + MOVER.RADIUS];
+  const strides = radii < MAX_STRIDES ? Math.floor(radii) + 1 : MAX_STRIDES;
+  reached.x = movers[mover + MOVER.X];
+  reached.y = movers[mover + MOVER.Y];
+  for (let i = 0; i < strides; i++) {
+    const x = start.x = reached.x, y = start.y = reached.y;
+    surface.move(x, y, dx / strides, dy / strides, reached);
+    const share = solids.areNone ? 1 : solids.freeShare(words, row, start, reached);
+    if (share < 1) {
+      return surface.move(x, y, (reached.x - x) * share, (reached.y - y) * share, reached);
+    }
   }
 }

@@ -45,6 +45,14 @@ export const MOVER = {
   STRIDE: 16,
 } as const;
 
+export const MEETS = {
+  NOTHING: 0,
+  /** An agent that rests there. */
+  GATHERING: 1,
+  /** Something that covers it, and will not make way. */
+  COVER: 2,
+} as const;
+
 /** A mover's integers. */
 export const LINK = {
   /** The address of its agent. */
@@ -53,8 +61,8 @@ export const LINK = {
   SIZE: 1,
   /** The address after its last contact. Its first follows the previous mover's last. */
   CONTACTS_END: 2,
-  /** Whether it touches an agent that rests at the same goal. */
-  MEETS_RESTING: 3,
+  /** What it has met at its goal: a `MEETS`. */
+  MEETS: 3,
   STRIDE: 4,
 } as const;
 

@@ -1,0 +1,37 @@
+// The wide sweep of `door_test.ts`. It prints the figures that docs/crowds.md gives.
+import { assertSwapsSides, type Swap } from "./swaps.ts";
+
+function play(swap: Swap): void {
+  const { seconds, shivers, deeplyOverlapping } = assertSwapsSides(swap);
+  console.log(
+    `${JSON.stringify(swap)}: ${seconds} s, ${shivers.toFixed(2)} shivers a second, ` +
+      `${(100 * deeplyOverlapping).toFixed(1)}% overlapping deeply`,
+  );
+}
+
+Deno.test("500 agents swap sides through every gap", () => {
+  for (const door of [1, 2, 4, 8]) play({ count: 500, door, radii: [0.4], tickRate: 20 });
+  play({ count: 500, door: 4, radii: [0.4], tickRate: 60 });
+  play({ count: 500, door: 4, radii: [0.4], tickRate: 20, shared: true });
+  play({ count: 500, door: 3, radii: [0.3, 0.5, 0.9], tickRate: 10 });
+});
+
+Deno.test("smaller crowds do, in every size, at every tick rate and through passages", () => {
+  let seed = 0;
+  for (const tickRate of [10, 20, 30, 60, 120]) {
+    for (const radii of [[0.15], [0.5], [0.3, 0.5, 1]]) {
+      for (const [count, widths, thickness] of [[2, 1.1, 8], [20, 1.2, 4], [70, 2.2, 0.2]]) {
+        const door = 2 * radii.at(-1)! * widths;
+        assertSwapsSides({
+          count,
+          door,
+          radii,
+          tickRate,
+          thickness,
+          seed: ++seed,
+          shared: seed % 2 === 0,
+        });
+      }
+    }
+  }
+});
