@@ -29,6 +29,32 @@ export interface Hide {
 /**
  * Who may know what. The functions run on the server after each tick, on the true world, which they
  * must leave as it is.
+ *
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { defineGame, field, input, OfflineMatch, table } from "@tickwire/tickwire";
+ *
+ * const game = defineGame({
+ *   name: "example",
+ *   version: 1,
+ *   maxPlayers: 2,
+ *   input: { act: input.button() },
+ *   state: { hands: table(2, { card: field.int }) },
+ *   setup({ state, secret }) {
+ *     for (const seat of [0, 1]) state.hands.spawn(seat)!.card = secret.int(1, 13);
+ *   },
+ *   step() {},
+ *   views: {
+ *     audience: (player) => player.seat,
+ *     hide: ({ state }, seat, hide) => hide(state.hands.at(1 - seat)!, "card"),
+ *   },
+ * });
+ * const match = new OfflineMatch(game);
+ * match.addPlayer();
+ * match.step();
+ * const cards = [...match.world.state.hands].map(({ card }) => card);
+ * assertEquals(cards, [match.truth.state.hands.at(0)!.card, 0]);
+ * ```
  */
 export interface ViewOptions<T extends Schema = Schema, A extends Audience = Audience> {
   /** The audience that a player is in now. */

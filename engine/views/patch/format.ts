@@ -24,10 +24,6 @@ import type { Stamps } from "../../state/pages.ts";
 
 /** More draws than this in a tick are sent as the generator's words. */
 export const MAX_DRAWS = 1 << 16;
-/** A difference can be sent as a reference to one of the last 2^10 in its patch. */
-export const RECENT_MASK = (1 << 10) - 1;
-/** One of fewer bits than this costs no more to spell out, and is not kept. */
-export const MIN_RECENT_BITS = 5;
 
 /** The most bytes in one patch of a game. No word takes over 48 bits, nor a row's own head 128. */
 export function maxPatchBytes({ layout, events }: Rules): number {

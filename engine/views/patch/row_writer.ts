@@ -1,6 +1,6 @@
 import { GOLDEN_PRIME } from "../../math/golden.ts";
 import { bitLength, type BitWriter, countBits } from "./bits.ts";
-import { MIN_RECENT_BITS, RECENT_MASK } from "./format.ts";
+import { FAR_BITS, NEAR_BITS, RECENT_MASK, RowModel } from "./row_model.ts";
 
 /** Two rows of `size` words: one as the reader has it, and one as it is to be. */
 export interface RowPair {
@@ -18,46 +18,32 @@ const HASH_BITS = 11;
  * row before, and then a difference for each. That is its length and its bits, or "to zero", or a
  * reference to an equal one. A row, its body and its shape tend to be off by the same amounts.
  */
-export class RowWriter {
+export class RowWriter extends RowModel {
   /** Told of the bits that each column takes. */
   onColumn: ((column: number, bits: number) => void) | undefined;
   readonly #bits: BitWriter;
-  readonly #recent = new Int32Array(RECENT_MASK + 1);
   /** By a difference's hash, the count at which it was last kept. */
   readonly #places = new Int32Array(1 << HASH_BITS);
-  #recentCount = 0;
-  readonly #columns: number[] = [];
-  #columnCount = -1;
 
   constructor(bits: BitWriter) {
+    super();
     this.#bits = bits;
   }
 
-  /** Begins a patch. */
-  begin(): void {
-    this.#recentCount = 0;
-  }
-
-  /** Begins a run of rows of one kind. */
-  beginRun(): void {
-    this.#columnCount = -1;
-  }
-
   write({ from, fromAt, to, toAt, size }: RowPair): void {
-    const bits = this.#bits, columns = this.#columns;
+    const bits = this.#bits, { columns } = this;
     let count = 0, isAsBefore = true;
     for (let column = 0; column < size; column++) {
       if (from[fromAt + column] === to[toAt + column]) continue;
       if (columns[count] !== column) isAsBefore = false;
       columns[count++] = column;
     }
-    if (this.#columnCount < 0 || !bits.flag(isAsBefore && count === this.#columnCount)) {
-      bits.count(this.#columnCount = count, 1);
-      for (let i = 0, next = 0; i < count; next = columns[i++] + 1) bits.count(columns[i] - next);
+    if (this.columnCount < 0 || !bits.flag(isAsBefore && count === this.columnCount)) {
+      this.#writeColumns(this.columnCount = count, size);
     }
     for (let i = 0; i < count; i++) {
       const start = bits.length;
-      this.#writeWord(from[fromAt + columns[i]], to[toAt + columns[i]]);
+      this.#writeWord(columns[i], from[fromAt + columns[i]], to[toAt + columns[i]]);
       this.onColumn?.(columns[i], bits.length - start);
     }
   }
@@ -75,25 +61,43 @@ export class RowWriter {
     return bits;
   }
 
-  #writeWord(old: number, word: number): void {
-    const bits = this.#bits, difference = word - old | 0, size = Math.abs(difference);
-    const length = bitLength(size), age = this.#ageOf(difference);
-    if (bits.flag(word === 0 || age >= 0 && countBits(age, 2) < 4 + length)) {
-      if (!bits.flag(word === 0)) bits.count(age, 2);
+  /** As a flag for each column, or as the gaps between them, whichever is shorter. */
+  #writeColumns(count: number, size: number): void {
+    const bits = this.#bits, { columns } = this;
+    let gapBits = countBits(count, 1);
+    for (let i = 0, next = 0; i < count; next = columns[i++] + 1) {
+      gapBits += countBits(columns[i] - next, 0);
+    }
+    if (bits.flag(size < gapBits)) {
+      for (let column = 0, i = 0; column < size; column++) {
+        if (bits.flag(i < count && columns[i] === column)) i++;
+      }
       return;
     }
-    bits.bits(length - 1, 5);
+    bits.count(count, 1);
+    for (let i = 0, next = 0; i < count; next = columns[i++] + 1) bits.count(columns[i] - next);
+  }
+
+  #writeWord(column: number, old: number, word: number): void {
+    const bits = this.#bits, difference = word - old | 0, size = Math.abs(difference);
+    const length = bitLength(size), near = length - this.nearLength(column);
+    const age = this.#ageOf(difference), isNear = near >>> NEAR_BITS === 0;
+    const isKnown = word === 0 || age >= 0 && countBits(age, 2) < length + (isNear ? 0 : 4);
+    if (!bits.flag(isKnown || !isNear)) bits.bits(near, NEAR_BITS);
+    else if (!bits.flag(isKnown)) bits.bits(length - 1, FAR_BITS);
+    else if (!bits.flag(word === 0)) bits.count(age, 2);
+    if (isKnown) return;
     bits.bits(size, length - 1);
     bits.flag(difference < 0);
-    if (length < MIN_RECENT_BITS) return;
-    this.#places[hashOf(difference)] = this.#recentCount;
-    this.#recent[this.#recentCount++ & RECENT_MASK] = difference;
+    if (this.note(column, difference, length)) {
+      this.#places[hashOf(difference)] = this.recentCount - 1;
+    }
   }
 
   /** How many differences were kept after an equal one, or -1 if there is none. */
   #ageOf(difference: number): number {
-    const place = this.#places[hashOf(difference)], age = this.#recentCount - 1 - place;
-    return age >>> 0 <= RECENT_MASK && this.#recent[place & RECENT_MASK] === difference ? age : -1;
+    const place = this.#places[hashOf(difference)], age = this.recentCount - 1 - place;
+    return age >>> 0 <= RECENT_MASK && this.recent[place & RECENT_MASK] === difference ? age : -1;
   }
 }
 
