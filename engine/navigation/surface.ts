@@ -2,11 +2,14 @@ import type { Vec2 } from "../math/numbers.ts";
 import { type Mesh, TOLERANCE } from "./mesh/mesh.ts";
 import { costAlong, slide } from "./mesh/walk.ts";
 import { LandmarkHeuristic, type Landmarks } from "./search/landmarks.ts";
+import { relax } from "./search/relax.ts";
 import { Route } from "./search/route.ts";
 import type { Search } from "./search/search.ts";
 import { straighten } from "./search/straighten.ts";
 
 export { Route };
+
+const RELAXATIONS = 2;
 
 /**
  * Where the centre of an agent of one size can go, with one set of obstacles. All is in metres, and
@@ -79,9 +82,12 @@ export class Surface {
       route.points[2 * count + 1] = funnels.y(corner);
     }
     route.reached = isSamePlace(goal, toX, toY);
-    route.cost = funnels.cost(last);
     route.work = search.work;
     straighten(mesh, x, y, route);
+    for (let pass = 0; mesh.hasCosts && pass < RELAXATIONS; pass++) {
+      relax(mesh, x, y, route);
+      straighten(mesh, x, y, route);
+    }
   }
 }
 

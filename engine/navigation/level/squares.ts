@@ -33,6 +33,12 @@ export class Squares {
     return this.rowOf(y) * this.columns + this.columnOf(x);
   }
 
+  isOnBorder(x: number, y: number): boolean {
+    const column = (x - this.bounds.minX) * this.#perMetre,
+      row = (y - this.bounds.minY) * this.#perMetre;
+    return column === Math.floor(column) || row === Math.floor(row);
+  }
+
   boundsOf(square: number): Bounds {
     const minX = this.bounds.minX + square % this.columns * this.size;
     const minY = this.bounds.minY + Math.floor(square / this.columns) * this.size;

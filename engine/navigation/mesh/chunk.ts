@@ -1,7 +1,10 @@
 import type { Bounds } from "../level/polygon.ts";
 import { coincide, decompose, HAIR, heightAt, type Patch, type Trapezoid } from "./trapezoids.ts";
 
-/** Where two cells meet. Left and right are as seen on the way from `from` to `to`. */
+/**
+ * Where two cells meet. Left and right are as seen on the way from `from` to `to`. A search skips one
+ * that `isSpare`, as a sliver beside a wide one: the kink that this leaves is straightened later.
+ */
 export type Portal = readonly [
   from: number,
   to: number,
@@ -9,7 +12,11 @@ export type Portal = readonly [
   leftY: number,
   rightX: number,
   rightY: number,
+  isSpare?: boolean,
 ];
+
+/** Metres. A portal between chunks that is narrower may be spare. */
+const NARROW = 1;
 
 /** One square of a mesh. It follows from what overlaps it alone, so a building changes only a few. */
 export class Chunk {
@@ -33,9 +40,38 @@ export class Chunk {
 
   /** The portals from its cells to those of the chunk to its right, or above it. */
   seamWith(next: Chunk): readonly Portal[] {
-    if (!this.#seams.has(next)) this.#seams.set(next, portalsBetween(this, next));
+    if (!this.#seams.has(next)) {
+      const seam = portalsBetween(this, next);
+      this.#seams.set(
+        next,
+        seam.map((portal) => {
+          const [from, to, leftX, leftY, rightX, rightY] = portal;
+          const isSpare = widthOf(portal) < NARROW &&
+            seam.some((other) =>
+              widthOf(other) > 2 * widthOf(portal) && touch(portal, other) &&
+              this.#joins(from, other[0]) && next.#joins(to, other[1])
+            );
+          return [from, to, leftX, leftY, rightX, rightY, isSpare];
+        }),
+      );
+    }
     return this.#seams.get(next)!;
   }
+
+  /** Whether two cells are one, or neighbours of one cost. */
+  #joins(a: number, b: number): boolean {
+    return a === b || this.cells[a].cost === this.cells[b].cost &&
+        this.portals.some(([from, to]) => from === a && to === b || from === b && to === a);
+  }
+}
+
+/** Of one on the border of a chunk, which runs along an axis. */
+function widthOf([, , leftX, leftY, rightX, rightY]: Portal): number {
+  return Math.abs(leftX - rightX) + Math.abs(leftY - rightY);
+}
+
+function touch(a: Portal, b: Portal): boolean {
+  return a[2] === b[4] && a[3] === b[5] || a[4] === b[2] && a[5] === b[3];
 }
 
 /** Wherever a cell of `second` touches one of `first` from the right or from above. */

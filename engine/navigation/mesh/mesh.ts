@@ -27,6 +27,8 @@ export class Mesh {
   /** The cell that each way leads into. */
   readonly into: Int32Array;
   /** For each cell, the ways out of it. */
+  readonly allExits: Lists;
+  /** Those that are not spare. */
   readonly exits: Lists;
   /** For each cell, the first of those that can be reached from it. */
   readonly islands: Int32Array;
@@ -53,10 +55,13 @@ export class Mesh {
     this.hasCosts = boxes.some((_, cell) => this.costOf(cell) !== 1);
     this.bins = new Squares(squares.bounds, squares.size / BINS_PER_CHUNK);
     this.binned = this.bins.index(boxes, 2 * TOLERANCE);
-    const { ends, into } = packPortals(squares, chunks, first);
+    const { ends, into, spare } = packPortals(squares, chunks, first);
     this.ends = ends;
     this.into = into;
     this.exits = new Lists(boxes.length, (add) => {
+      for (let way = 0; way < into.length; way++) if (!spare[way >> 1]) add(into[way ^ 1], way);
+    });
+    this.allExits = new Lists(boxes.length, (add) => {
       for (let way = 0; way < into.length; way++) add(into[way ^ 1], way);
     });
     this.islands = this.#findIslands();
@@ -203,7 +208,7 @@ function packPortals(
   { columns }: Squares,
   chunks: readonly Chunk[],
   firstCells: Int32Array,
-): { ends: Float64Array; into: Int32Array } {
+): { ends: Float64Array; into: Int32Array; spare: Uint8Array } {
   const groups: [from: number, to: number, portals: readonly Portal[]][] = [];
   chunks.forEach((chunk, i) => {
     const right = i + 1, above = i + columns;
@@ -213,13 +218,15 @@ function packPortals(
   });
   const count = groups.reduce((sum, group) => sum + group[2].length, 0);
   const ends = new Float64Array(4 * count), into = new Int32Array(2 * count);
+  const spare = new Uint8Array(count);
   let way = 0;
   for (const [from, to, portals] of groups) {
     for (const portal of portals) {
-      for (let i = 0; i < 4; i++) ends[2 * way + i] = portal[2 + i];
+      for (let i = 0; i < 4; i++) ends[2 * way + i] = portal[2 + i] as number;
+      spare[way >> 1] = portal[6] ? 1 : 0;
       into[way++] = firstCells[to] + portal[1];
       into[way++] = firstCells[from] + portal[0];
     }
   }
-  return { ends, into };
+  return { ends, into, spare };
 }

@@ -57,7 +57,7 @@ export function slide(
 ): void {
   let least = mesh.clamp(cell, toX, toY, out);
   if (least === 0) return;
-  const { starts, items } = mesh.exits, midX = (x + toX) / 2, midY = (y + toY) / 2;
+  const { starts, items } = mesh.allExits, midX = (x + toX) / 2, midY = (y + toY) / 2;
   const radius = lengthOf(toX - x, toY - y) / 2 + 2 * TOLERANCE;
   visited[0] = cell;
   for (let next = 0, count = 1; next < count; next++) {

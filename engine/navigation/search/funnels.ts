@@ -1,5 +1,5 @@
-/** A corner's numbers. `BEFORE` is the corner that the way to it comes from, or -1. */
-const X = 0, Y = 1, COST = 2, BEFORE = 3, STRIDE = 4;
+/** A corner's numbers. `LEG` is the vector to it from the corner before. */
+const X = 0, Y = 1, LEG_X = 2, LEG_Y = 3, COST = 4, STRIDE = 5;
 /** A cross product under this is that of points in a line. */
 const COLLINEAR = 1e-9;
 
@@ -11,8 +11,11 @@ const COLLINEAR = 1e-9;
 export class Funnels {
   /** Lowering it forgets the latest corners. */
   count = 0;
-  /** It grows as needed: to two corners for each pair of one cell's portals, at the very most. */
+  /** The cost of a metre on the legs that are added next. */
+  rate = 0.5;
+  /** These grow as needed: to two corners for each pair of one cell's portals, at the very most. */
   #corners = new Float64Array(1024 * STRIDE);
+  #before = new Int32Array(1024);
 
   x(corner: number): number {
     return this.#corners[corner * STRIDE + X];
@@ -27,64 +30,61 @@ export class Funnels {
     return this.#corners[corner * STRIDE + COST];
   }
 
+  /** The corner that the way to it comes from, or -1. */
   before(corner: number): number {
-    return this.#corners[corner * STRIDE + BEFORE] | 0;
+    return this.#before[corner];
   }
 
   /** Forgets all, and makes corner 0. */
   start(x: number, y: number): void {
-    this.count = 0;
-    this.#add(x, y, 0, -1);
+    this.count = 1;
+    this.#corners[X] = x;
+    this.#corners[Y] = y;
+    this.#corners[COST] = 0;
+    this.#before[0] = -1;
   }
 
-  /** The corner at a point beyond a funnel's mouth, over ground of `rate` a metre. */
-  extend(left: number, right: number, x: number, y: number, rate: number): number {
-    if (x === this.x(left) && y === this.y(left)) return left;
-    if (x === this.x(right) && y === this.y(right)) return right;
-    const before = this.tangent(left, right, x, y);
-    return this.#add(x, y, this.cost(before) + rate * this.distance(before, x, y), before);
-  }
-
-  /** The last corner on the shortest way through a funnel to a point beyond its mouth. */
-  tangent(left: number, right: number, x: number, y: number): number {
-    const corners = this.#corners;
+  /**
+   * The corner at point `index` of `points`, which is beyond a funnel's mouth. Only integers pass in
+   * and out, since V8 would box each double.
+   */
+  extend(left: number, right: number, points: Float64Array, index: number): number {
+    if (this.count === this.#before.length) this.#grow();
+    const corners = this.#corners, before = this.#before;
+    const x = points[2 * index], y = points[2 * index + 1];
     // A corner is younger than those before it, so going back from the younger finds the join.
-    while (left !== right) {
-      const isLeft = left > right, at = (isLeft ? left : right) * STRIDE;
-      const before = corners[at + BEFORE] | 0;
-      const fromX = corners[before * STRIDE + X], fromY = corners[before * STRIDE + Y];
-      const side = (corners[at + X] - fromX) * (y - fromY) -
-        (corners[at + Y] - fromY) * (x - fromX);
-      if (isLeft) {
-        if (side > COLLINEAR) return left;
-        left = before;
+    let from = Math.max(left, right), dx = 0, dy = 0;
+    for (;; from = Math.max(left, right)) {
+      const at = from * STRIDE;
+      dx = x - corners[at + X];
+      dy = y - corners[at + Y];
+      if (dx === 0 && dy === 0) return from;
+      if (left === right) break;
+      const side = corners[at + LEG_X] * dy - corners[at + LEG_Y] * dx;
+      if (from === left) {
+        if (side > COLLINEAR) break;
+        left = before[from];
       } else {
-        if (side < -COLLINEAR) return right;
-        right = before;
+        if (side < -COLLINEAR) break;
+        right = before[from];
       }
     }
-    return left;
-  }
-
-  distance(corner: number, x: number, y: number): number {
-    const dx = x - this.x(corner), dy = y - this.y(corner);
-    return Math.sqrt(dx * dx + dy * dy);
-  }
-
-  #add(x: number, y: number, cost: number, before: number): number {
     const at = this.count * STRIDE;
-    if (at === this.#corners.length) this.#grow();
-    const corners = this.#corners;
     corners[at + X] = x;
     corners[at + Y] = y;
-    corners[at + COST] = cost;
-    corners[at + BEFORE] = before;
+    corners[at + LEG_X] = dx;
+    corners[at + LEG_Y] = dy;
+    corners[at + COST] = corners[from * STRIDE + COST] + this.rate * Math.sqrt(dx * dx + dy * dy);
+    before[this.count] = from;
     return this.count++;
   }
 
   #grow(): void {
-    const corners = new Float64Array(2 * this.#corners.length);
+    const corners = new Float64Array(2 * this.#corners.length),
+      before = new Int32Array(2 * this.count);
     corners.set(this.#corners);
+    before.set(this.#before);
     this.#corners = corners;
+    this.#before = before;
   }
 }

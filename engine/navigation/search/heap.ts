@@ -9,9 +9,10 @@ export class Heap {
     return this.size > 0 ? this.#keys[0] : Infinity;
   }
 
-  push(item: number, key: number): void {
+  /** Its key is `given[item]`, which spares V8 the boxing of a double. */
+  push(item: number, given: Float64Array): void {
     if (this.size === this.#keys.length) this.#grow();
-    const keys = this.#keys, items = this.#items;
+    const keys = this.#keys, items = this.#items, key = given[item];
     let at = this.size++;
     for (let parent = at - 1 >> 1; at > 0 && keys[parent] > key; parent = at - 1 >> 1) {
       keys[at] = keys[parent];

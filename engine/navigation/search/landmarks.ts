@@ -2,9 +2,11 @@
 // difference of their distances from any landmark.
 import { lengthOf } from "../level/polygon.ts";
 import type { Mesh } from "../mesh/mesh.ts";
-import type { Heuristic, Search } from "./search.ts";
+import { COST_STEP, type Heuristic, type Search } from "./search.ts";
 
-const COUNT = 12;
+const COUNT = 6;
+/** Costs are kept in steps, up to this many. */
+const MOST = 0x3fffffff;
 
 /**
  * Distances from a few far-flung places of a level without its obstacles. An obstacle only makes a
@@ -13,29 +15,29 @@ const COUNT = 12;
 export class Landmarks {
   readonly mesh: Mesh;
   /** For each end of a portal, its cost from each landmark. */
-  readonly costs: Float32Array;
+  readonly costs: Int32Array;
 
   constructor(mesh: Mesh, search: Search) {
     const ends = mesh.into.length;
     this.mesh = mesh;
-    this.costs = new Float32Array(ends * COUNT);
+    this.costs = new Int32Array(ends * COUNT);
     if (ends === 0) return;
     // Each is as far as can be from those before it.
     const nearest = search.flood(mesh, endOnLargestIsland(mesh));
     for (let landmark = 0; landmark < COUNT; landmark++) {
       const costs = search.flood(mesh, indexOfMost(nearest));
       for (let end = 0; end < ends; end++) {
-        this.costs[end * COUNT + landmark] = costs[end];
+        this.costs[end * COUNT + landmark] = Math.min(MOST, Math.round(costs[end] / COST_STEP));
         nearest[end] = landmark === 0 ? costs[end] : Math.min(nearest[end], costs[end]);
       }
     }
   }
 
   /** Writes a point's cost from each landmark, as that of a plane wave through its cell's portals. */
-  measure(x: number, y: number, out: Float32Array, at: number): void {
+  measure(x: number, y: number, out: Int32Array, at: number): void {
     const { mesh, costs } = this, { ends, exits: { starts, items } } = mesh;
     const cell = mesh.cellAt(x, y), isJoined = cell >= 0 && starts[cell] < starts[cell + 1];
-    out.fill(isJoined ? Infinity : 0, at, at + COUNT);
+    out.fill(isJoined ? MOST : 0, at, at + COUNT);
     if (!isJoined) return;
     const rate = mesh.costOf(cell);
     for (let i = starts[cell]; i < starts[cell + 1]; i++) {
@@ -44,11 +46,11 @@ export class Landmarks {
       const width = lengthOf(dx, dy);
       const along = (px * dx + py * dy) / width, off = Math.abs(px * dy - py * dx) / width;
       for (let landmark = 0; landmark < COUNT; landmark++) {
-        const base = costs[a * COUNT + landmark];
-        const slope = (costs[b * COUNT + landmark] - base) / width;
+        const base = costs[a * COUNT + landmark] * COST_STEP;
+        const slope = (costs[b * COUNT + landmark] * COST_STEP - base) / width;
         const lean = slope / Math.sqrt(Math.max(rate * rate - slope * slope, 1e-12));
         const t = Math.max(0, Math.min(width, along - off * lean));
-        const cost = base + slope * t + rate * lengthOf(along - t, off);
+        const cost = (base + slope * t + rate * lengthOf(along - t, off)) / COST_STEP;
         if (cost < out[at + landmark]) out[at + landmark] = cost;
       }
     }
@@ -59,29 +61,38 @@ export class Landmarks {
 export class LandmarkHeuristic implements Heuristic {
   readonly #landmarks: Landmarks;
   readonly #ends: Float64Array;
-  readonly #costs: Float32Array;
+  readonly #costs: Int32Array;
   readonly #isMeasured: Uint8Array;
-  readonly #goal = new Float32Array(COUNT);
+  readonly #goal = new Int32Array(COUNT);
+  readonly #stepsPerMetre: number;
+  #goalX = 0.5;
+  #goalY = 0.5;
 
   constructor(landmarks: Landmarks, mesh: Mesh) {
     const isBare = mesh === landmarks.mesh, ends = mesh.into.length;
     this.#landmarks = landmarks;
     this.#ends = mesh.ends;
-    this.#costs = isBare ? landmarks.costs : new Float32Array(ends * COUNT);
+    this.#stepsPerMetre = mesh.cheapest / COST_STEP;
+    this.#costs = isBare ? landmarks.costs : new Int32Array(ends * COUNT);
     this.#isMeasured = new Uint8Array(ends).fill(Number(isBare));
   }
 
   aimAt(x: number, y: number): void {
+    this.#goalX = x;
+    this.#goalY = y;
     this.#landmarks.measure(x, y, this.#goal, 0);
   }
 
   from(end: number): number {
     if (this.#isMeasured[end] === 0) this.#measure(end);
     const costs = this.#costs, goal = this.#goal, at = end * COUNT;
-    let bound = 0;
+    const dx = this.#ends[2 * end] - this.#goalX, dy = this.#ends[2 * end + 1] - this.#goalY;
+    let bound = this.#stepsPerMetre * Math.sqrt(dx * dx + dy * dy) | 0;
+    // In integers and with no branch, since which landmark wins cannot be foreseen.
     for (let landmark = 0; landmark < COUNT; landmark++) {
-      const difference = Math.abs(costs[at + landmark] - goal[landmark]);
-      if (difference > bound) bound = difference;
+      const difference = costs[at + landmark] - goal[landmark] | 0, sign = difference >> 31;
+      const gain = (difference ^ sign) - sign - bound | 0;
+      bound = bound + (gain & ~(gain >> 31)) | 0;
     }
     return bound;
   }
