@@ -1,10 +1,9 @@
 // All that is worked out from a level and kept outside the block. Each piece follows from the level
 // and its key alone, so any number of worlds and matches share it, and none can tell what was kept.
 import { mix } from "../state/block.ts";
-import type { Region } from "./level/figures.ts";
 import type { Level } from "./level/level.ts";
 import { Squares } from "./level/squares.ts";
-import { chunksOf, Mesher } from "./mesh/mesher.ts";
+import { chunksOf, type KeyedRegion, Mesher } from "./mesh/mesher.ts";
 import { Recent } from "./recent.ts";
 import { Landmarks } from "./search/landmarks.ts";
 import { Search } from "./search/search.ts";
@@ -14,7 +13,7 @@ import { Sight } from "./sight/sight.ts";
 import { Surface } from "./surface.ts";
 
 /** An obstacle that is switched on. */
-export interface Blocker extends Region {
+export interface Blocker extends KeyedRegion {
   readonly seeThrough: boolean;
 }
 
@@ -66,7 +65,7 @@ export class Editions {
   }
 
   with(blockers: readonly Blocker[]): Edition {
-    const key = JSON.stringify(blockers);
+    const key = blockers.map((blocker) => `${blocker.key} ${blocker.seeThrough}`).join();
     return this.#recent.get(key, () => {
       let revision = 0;
       for (let i = 0; i < key.length; i++) revision = mix(revision, key.charCodeAt(i));

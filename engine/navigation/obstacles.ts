@@ -140,11 +140,12 @@ export class ObstacleTable implements Obstacles<number> {
 
   #readAnew(): void {
     const table = this.#table;
-    const blockers = Array.from(table).filter(({ enabled }) => enabled).map((row) => ({
-      rings: [row.points.flatMap(({ x, y }) => [x, y])],
-      radius: row.radius,
-      seeThrough: row.seeThrough,
-    }));
+    const blockers = Array.from(table).filter(({ enabled }) => enabled).map((row) => {
+      const { radius, seeThrough } = row, ring: number[] = [];
+      for (const { x, y } of row.points) ring.push(x, y);
+      const key = [radius, ...ring].map((metres) => metres * ONE).join();
+      return { key, rings: [ring], radius, seeThrough };
+    });
     this.#read = {
       words: this.#block.words.slice(table.start(0), table.start(table.extent)),
       blockers,

@@ -1,6 +1,6 @@
 import { cover, type Region } from "../level/figures.ts";
 import type { Level } from "../level/level.ts";
-import { type Bounds, boundsOf } from "../level/polygon.ts";
+import { type Bounds, boundsOf, type Polygon } from "../level/polygon.ts";
 import { Squares } from "../level/squares.ts";
 import { Recent } from "../recent.ts";
 import { Chunk } from "./chunk.ts";
@@ -11,7 +11,15 @@ import type { Patch } from "./trapezoids.ts";
 const SKIN = 1 / 512;
 /** Metres a side, at least. A larger level has larger chunks, and so no more than 64 a side. */
 const CHUNK_SIZE = 16, MAX_CHUNKS = 64;
-const KEPT_CHUNKS = 2048;
+const KEPT_CHUNKS = 2048, KEPT_OBSTACLES = 8192;
+
+/** A region with a name that no other has. */
+export interface KeyedRegion extends Region {
+  readonly key: string;
+}
+
+/** For some chunks, the patches that may reach into each. */
+type Spread = Map<number, Patch[]>;
 
 /** Makes the meshes of one level, for agents of one radius. */
 export class Mesher {
@@ -19,9 +27,9 @@ export class Mesher {
   readonly bare: Mesh;
   readonly #margin: number;
   readonly #squares: Squares;
-  /** For each chunk, what the level has there. */
-  readonly #patches: readonly (readonly Patch[])[];
+  readonly #patches: Spread;
   readonly #bareChunks: readonly Chunk[];
+  readonly #obstacles = new Recent<Spread>(KEPT_OBSTACLES);
   readonly #chunks = new Recent<Chunk>(KEPT_CHUNKS);
 
   constructor({ bounds, walls, pits, areas }: Level, radius: number) {
@@ -31,34 +39,36 @@ export class Mesher {
       ...areas.flatMap(({ regions, cost }) => patchesOf(regions, 0, cost)),
       ...patchesOf([...walls, ...pits], this.#margin, Infinity),
     ]);
-    this.#bareChunks = this.#patches.map((_, i) => this.#cut(i, []));
+    this.#bareChunks = Array.from({ length: this.#squares.count }, (_, i) => this.#cut(i, []));
     this.bare = new Mesh(this.#squares, this.#bareChunks);
   }
 
   /** Only chunks that have not lately had the same obstacles are cut anew. */
-  meshWith(obstacles: readonly Region[]): Mesh {
+  meshWith(obstacles: readonly KeyedRegion[]): Mesh {
     if (obstacles.length === 0) return this.bare;
-    const chunks = this.#spread(patchesOf(obstacles, this.#margin, Infinity)).map((added, i) => {
-      if (added.length === 0) return this.#bareChunks[i];
-      const key = `${i} ${added.map(({ rings }) => rings).join(" ")}`;
-      return this.#chunks.get(key, () => this.#cut(i, added));
-    });
+    const keys = this.#bareChunks.map(() => ""), added = keys.map((): Patch[] => []);
+    for (const obstacle of obstacles) {
+      const make = (): Spread => this.#spread(patchesOf([obstacle], this.#margin, Infinity));
+      for (const [square, patches] of this.#obstacles.get(obstacle.key, make)) {
+        keys[square] += ` ${obstacle.key}`;
+        added[square].push(...patches);
+      }
+    }
+    const chunks = this.#bareChunks.map((bare, i) =>
+      keys[i] ? this.#chunks.get(i + keys[i], () => this.#cut(i, added[i])) : bare
+    );
     return new Mesh(this.#squares, chunks);
   }
 
-  /** For each chunk, the patches that may reach into it. */
-  #spread(patches: readonly Patch[]): Patch[][] {
-    const spread: Patch[][] = Array.from({ length: this.#squares.count }, () => []);
+  /** A chunk is given only the rings of a patch that come near it. */
+  #spread(patches: readonly Patch[]): Spread {
+    const spread: Spread = new Map();
     for (const { rings, cost } of patches) {
-      const last = new Map<number, (typeof rings)[number][]>();
+      const near = new Map<number, Polygon[]>();
       for (const ring of rings) {
-        this.#squares.visit(boundsOf(ring), 0, (square) => {
-          if (!last.has(square)) {
-            spread[square].push({ rings: last.set(square, []).get(square)!, cost });
-          }
-          last.get(square)!.push(ring);
-        });
+        this.#squares.visit(boundsOf(ring), 0, (square) => append(near, square, ring));
       }
+      for (const [square, rings] of near) append(spread, square, { rings, cost });
     }
     return spread;
   }
@@ -71,7 +81,7 @@ export class Mesher {
       maxX: Math.min(own.maxX, all.maxX - margin),
       maxY: Math.min(own.maxY, all.maxY - margin),
     };
-    return new Chunk(box, [...this.#patches[square], ...added]);
+    return new Chunk(box, [...this.#patches.get(square) ?? [], ...added]);
   }
 }
 
@@ -81,6 +91,10 @@ export function chunksOf(bounds: Bounds): Squares {
   let size = CHUNK_SIZE;
   while (side > size * MAX_CHUNKS) size *= 2;
   return new Squares(bounds, size);
+}
+
+function append<T>(lists: Map<number, T[]>, key: number, item: T): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }
 
 function patchesOf(regions: readonly Region[], margin: number, cost: number): Patch[] {

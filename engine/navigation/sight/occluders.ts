@@ -2,6 +2,9 @@ import { cover, type Region } from "../level/figures.ts";
 import { boundsOf, edgesOf, type Polygon, windingOf } from "../level/polygon.ts";
 import type { Lists, Squares } from "../level/squares.ts";
 
+/** So that an edge on the border of two squares is in both. */
+const MARGIN = 1e-6;
+
 /** Edges that stop sight, found by the squares that a line goes through. */
 export class Occluders {
   readonly rings: readonly Polygon[];
@@ -18,19 +21,15 @@ export class Occluders {
     const edges = rings.flatMap(edgesOf);
     this.#squares = squares;
     this.#edges = Float64Array.from(edges.flat());
-    this.#binned = squares.index(edges.map(boundsOf), 1e-6);
+    this.#binned = squares.index(edges.map(boundsOf), MARGIN);
     this.#owners = isHollow ? rings.flatMap((ring) => edgesOf(ring).map(() => ring)) : undefined;
   }
 
-  /**
-   * The fraction of a line that lies before the first edge: 1 if there is none. If it ends at a
-   * target, the answer tells only whether that is seen.
-   */
-  cast(x: number, y: number, toX: number, toY: number, isTarget: boolean): number {
-    if (this.#edges.length === 0) return 1;
+  /** Whether an edge lies between two points. One that only touches the line counts. */
+  separate(x: number, y: number, toX: number, toY: number): boolean {
+    if (this.#edges.length === 0) return false;
     const squares = this.#squares, edges = this.#edges, { starts, items } = this.#binned;
     const dx = toX - x, dy = toY - y, step = dy < 0 ? -1 : 1, lastRow = squares.rowOf(toY);
-    let least = 1;
     for (let row = squares.rowOf(y), enterX = x; row !== lastRow + step; row += step) {
       const leaveY = squares.bounds.minY + (dy < 0 ? row : row + 1) * squares.size;
       const leaveX = row === lastRow ? toX : x + (leaveY - y) * dx / dy;
@@ -44,23 +43,26 @@ export class Occluders {
         const sideA = dx * ay - dy * ax, sideB = dx * by - dy * bx;
         if (sideA * sideB > 0 || sideA === sideB) continue;
         const t = (ax * by - ay * bx) / (sideB - sideA);
-        if (t <= 0 || t >= least) continue;
+        if (t <= 0 || t >= 1) continue;
         const owner = this.#owners?.[items[i]];
-        if (owner && (windingOf(owner, x, y) || isTarget && windingOf(owner, toX, toY))) continue;
-        if (isTarget) return t;
-        least = t;
+        if (!owner || !windingOf(owner, x, y) && !windingOf(owner, toX, toY)) return true;
       }
       enterX = leaveX;
     }
-    return least;
+    return false;
   }
 
-  /** Visits the first end of each edge that may be within `range` of a point, some more than once. */
-  visitCorners(x: number, y: number, range: number, visit: (x: number, y: number) => void): void {
-    const { starts, items } = this.#binned, edges = this.#edges;
-    this.#squares.visit({ minX: x, minY: y, maxX: x, maxY: y }, range, (square) => {
+  /** Adds to `out` the ends of each edge that may hide something in range of a point, from there. */
+  gather(x: number, y: number, range: number, out: number[]): void {
+    const squares = this.#squares, { starts, items } = this.#binned, edges = this.#edges;
+    squares.visit({ minX: x, minY: y, maxX: x, maxY: y }, range, (square) => {
       for (let i = starts[square]; i < starts[square + 1]; i++) {
-        visit(edges[4 * items[i]], edges[4 * items[i] + 1]);
+        const at = 4 * items[i], ax = edges[at], ay = edges[at + 1], bx = edges[at + 2], by = edges[at + 3];
+        // Of all the squares that have it, only the first takes it.
+        const left = Math.max(x - range, Math.min(ax, bx)), low = Math.max(y - range, Math.min(ay, by));
+        if (squares.at(left, low) !== square) continue;
+        const owner = this.#owners?.[items[i]];
+        if (!owner || !windingOf(owner, x, y)) out.push(ax - x, ay - y, bx - x, by - y);
       }
     });
   }
