@@ -1,16 +1,14 @@
-import type { Schema, World } from "./contract.ts";
+import type { Schema } from "./contract.ts";
 import type { Definition } from "./definition.ts";
 
 /**
  * What `predictOnly` makes. It is typed as a bare function, since only then does TypeScript infer
- * the game's schema before it checks the call; and by way of a method, since what the game does not
- * declare is still `never` at that point.
+ * the game's schema before it checks the call. `T` carries that schema into the call, and binds
+ * nothing: whatever the game leaves undeclared is still `never` in it at that point.
  *
  * @ignore
  */
-export type PredictionPlan<T extends Schema = Schema> = {
-  own(world: World<T>, seat: number): unknown;
-}["own"];
+export type PredictionPlan<T extends Schema = Schema> = (world: T & never) => unknown;
 
 /** What a plan has besides. */
 export interface CheckedPlan {

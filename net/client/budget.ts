@@ -50,7 +50,7 @@ export class Budget {
   }
 
   get report(): BudgetReport {
-    return { state: this.state, stepMs: this.costs.confirmed.ms };
+    return { state: this.state, stepMs: this.costs.confirmedMs };
   }
 
   /** Ends the limit, for a client that has no budget or no prediction. */
@@ -85,8 +85,8 @@ export class Budget {
 
   /** The depth that fits in a `part` of the budget; infinite if that is all that is wanted. */
   #affordableTicks({ share, tickMs, depthTicks }: Demand, part: number): number {
-    const { confirmed, predictedMs, rollbackRate } = this.costs;
-    const spareMs = part * share * tickMs - confirmed.ms - predictedMs;
+    const { confirmedMs, predictedMs, rollbackRate } = this.costs;
+    const spareMs = part * share * tickMs - confirmedMs - predictedMs;
     const rollbackMs = Math.min(
       spareMs / Math.max(rollbackRate, LEAST_ROLLBACK_RATE),
       part * Math.max(MAX_HITCH_MS, tickMs),

@@ -24,10 +24,12 @@ export class EventTracker {
     this.#report = report;
   }
 
-  /** Takes the events of a tick that was just predicted, for the first time or again. */
-  predicted(world: Simulation): void {
+  /** Takes the events of a tick that was just predicted, perhaps again: those of these `types`, or all. */
+  predicted(world: Simulation, types?: readonly string[]): void {
+    if (types?.length === 0) return;
     for (let i = 0; i < world.events.count; i++) {
       const event = world.events.copy(i, world.tick), known = this.#tracked.get(identityOf(event));
+      if (types?.includes(event.type) === false) continue;
       if (known && !known.confirmed) known.event = event;
       if (known) continue;
       this.#tracked.set(identityOf(event), { event, confirmed: false });

@@ -3,8 +3,8 @@ import type { StatePart } from "../protocol/server_messages.ts";
 import { fastForwardRatio, isBehind } from "./catch_up.ts";
 import { clamp } from "./clamp.ts";
 import type { ClientContext } from "./context.ts";
-import { wantedInputDelayMs } from "./input_delay.ts";
 import { JitterBuffer } from "./jitter_buffer.ts";
+import { Targets } from "./targets.ts";
 import { TimeSync, trim } from "./time_sync.ts";
 import type { Timeline } from "./timeline.ts";
 import type { Uplink } from "./uplink.ts";
@@ -20,8 +20,11 @@ const URGENT_SLOWING = 0.25;
 export class Playout {
   /** How far the drawing should be from the previous tick to the shown one. */
   fraction = 1;
+  /** The same for what is predicted, where that is only a part. */
+  predictedFraction = 1;
   readonly sync = new TimeSync();
   readonly #buffer = new JitterBuffer();
+  readonly #targets: Targets;
   readonly #timeline: Timeline;
   readonly #uplink: Uplink;
   readonly #client: ClientContext;
@@ -31,6 +34,7 @@ export class Playout {
   #creditTicks = 0;
 
   constructor(timeline: Timeline, uplink: Uplink, client: ClientContext) {
+    this.#targets = new Targets(uplink, client);
     this.#timeline = timeline;
     this.#uplink = uplink;
     this.#client = client;
@@ -39,6 +43,11 @@ export class Playout {
 
   get isLockstep(): boolean {
     return !this.#wantsRollback || this.#client.budget.state === "lockstep";
+  }
+
+  /** Whether the confirmed world is shown, and so goes at the jitter buffer's even pace. */
+  get #isPaced(): boolean {
+    return this.isLockstep || this.#timeline.isPartial;
   }
 
   /** A spectator has no input to predict with. */
@@ -57,7 +66,7 @@ export class Playout {
 
   get bufferTicks(): number {
     const { frames, tick } = this.#timeline.confirmed;
-    return this.isLockstep ? Math.max(frames.newestTick - tick, 0) : 0;
+    return this.#isPaced ? Math.max(frames.newestTick - tick, 0) : 0;
   }
 
   get inputDelayTicks(): number {
@@ -78,7 +87,7 @@ export class Playout {
   /** Plays some of a backlog. */
   catchUp(elapsedMs: number, nowMs: number, hasTime?: () => boolean): void {
     const { tick } = this.#timeline.confirmed, wantedTick = this.#wantedTick(nowMs);
-    this.fraction = 1;
+    this.fraction = this.predictedFraction = 1;
     if (this.#client.options.catchUp === "jump") {
       return this.#timeline.confirmTo(wantedTick, nowMs, true);
     }
@@ -98,9 +107,9 @@ export class Playout {
   /** Sets the clocks for live play, from here. */
   start(nowMs: number): void {
     const timeline = this.#timeline, { party } = this.#client;
-    timeline.restartPrediction(!this.isLockstep);
-    this.sync.jumpTo(this.#inputTargetMs(nowMs));
-    this.#buffer.playheadMs = this.#playheadTargetMs(nowMs);
+    timeline.restart(!this.isLockstep);
+    this.sync.jumpTo(this.#targets.inputMs(nowMs));
+    this.#buffer.playheadMs = this.#targets.playheadMs(nowMs);
     this.#inputDelayMs = this.#wantedInputDelayMs();
     party.seenTick = party.predictedTick = undefined;
     for (const { inputs } of party.members) inputs.dropPresses();
@@ -112,22 +121,14 @@ export class Playout {
   /** Moves the clocks on, and returns for how long the shown world stood still for want of frames. */
   advanceClocks(elapsedMs: number, nowMs: number): number {
     const { frames, tick } = this.#timeline.confirmed, tickMs = this.#tickMs;
-    this.sync.advance(this.#inputTargetMs(nowMs), elapsedMs);
-    if (this.isLockstep) {
+    this.sync.advance(this.#targets.inputMs(nowMs), elapsedMs);
+    if (!this.isLockstep) this.#trimInputDelay(elapsedMs);
+    if (this.#isPaced) {
       const missingMs = (frames.completeTo + 1) * tickMs;
-      return this.#buffer.advance(this.#playheadTargetMs(nowMs), missingMs, elapsedMs);
+      return this.#buffer.advance(this.#targets.playheadMs(nowMs), missingMs, elapsedMs);
     }
-    // The shown clock is the input clock less the delay, and the two together stay within the trim.
-    const slowerMs = (1 - this.sync.rate) * elapsedMs;
-    const changeMs = -trim(this.#inputDelayMs - this.#wantedInputDelayMs(), elapsedMs);
-    this.#inputDelayMs += changeMs > 0 ? Math.max(changeMs - Math.max(slowerMs, 0), 0) : changeMs;
-    this.#inputDelayMs += clamp(
-      this.#budgetDelayMs() - this.#inputDelayMs,
-      0,
-      URGENT_SLOWING * elapsedMs,
-    );
     const limitMs = (Math.max(frames.completeTo, tick) + this.#limitTicks() + 1) * tickMs;
-    return clamp(this.#shownMs - limitMs, 0, elapsedMs);
+    return clamp(this.#aheadMs - limitMs, 0, elapsedMs);
   }
 
   /** Adds a stretch of live play to the sums behind the client's means. */
@@ -147,32 +148,28 @@ export class Playout {
     if (!this.#isPlayer) return;
     const { serverTick, tick, frames } = this.#timeline.confirmed, { party, budget } = this.#client;
     // No control can change while a slow step runs, so a tick that falls in it need not wait.
-    const isStepDue = this.isLockstep && frames.completeTo > tick &&
-      this.#shownMs >= (tick + 1) * this.#tickMs;
-    const aheadMs = isStepDue && budget.costs.areSlow ? budget.costs.confirmed.ms : 0;
+    const isStepDue = this.#isPaced && frames.completeTo > tick &&
+      this.#buffer.playheadMs >= (tick + 1) * this.#tickMs;
+    const aheadMs = isStepDue && budget.costs.areSlow ? budget.costs.confirmedMs : 0;
     party.sample(serverTick + 1, this.#sampledTick(aheadMs), nowMs);
   }
 
   /** Steps the worlds up to the clocks. */
   show(elapsedMs: number, nowMs: number): void {
     if (this.#client.budget.costs.update(nowMs)) this.#keepBudget(nowMs);
-    const timeline = this.#timeline, { confirmed, prediction } = timeline, tickMs = this.#tickMs;
-    const shownMs = this.#shownMs, shownTick = Math.floor(shownMs / tickMs);
-    const lastTick = this.isLockstep
-      ? Math.min(shownTick, confirmed.tick + this.#stepsAtOnce(elapsedMs))
-      : Math.max(shownTick, timeline.shownTick);
+    const timeline = this.#timeline, { confirmed } = timeline, { party } = this.#client;
+    const pacedTicks = this.#buffer.playheadMs / this.#tickMs,
+      aheadTicks = this.#aheadMs / this.#tickMs;
+    const lastTick = this.#isPaced
+      ? Math.min(Math.floor(pacedTicks), confirmed.tick + this.#stepsAtOnce(elapsedMs))
+      : Math.max(Math.floor(aheadTicks), timeline.shownTick);
     timeline.confirmTo(lastTick, nowMs, false);
-    if (prediction) {
-      const { predictor } = prediction, isStrict = this.#client.options.remoteHold === "strict";
-      predictor.holdTicks = this.#uplink.ticket.holdTicks;
-      predictor.leadTicks = isStrict
-        ? 0
-        : Math.max(Math.ceil((this.#leadMs() - this.#inputDelayMs) / tickMs), 0);
-      timeline.predictTo(Math.min(shownTick, confirmed.tick + this.#limitTicks()));
-    }
-    this.fraction = clamp(shownMs / tickMs - timeline.shownTick, 0, 1);
-    this.#client.party.seenTick = prediction ? undefined : confirmed.tick - 1 + this.fraction;
-    this.#client.party.predictedTick = prediction && timeline.shownTick - 1 + this.fraction;
+    this.#predictTo(Math.floor(aheadTicks));
+    const { prediction, shownTick } = timeline, isPaced = this.#isPaced;
+    this.predictedFraction = clamp(aheadTicks - shownTick, 0, 1);
+    this.fraction = isPaced ? clamp(pacedTicks - confirmed.tick, 0, 1) : this.predictedFraction;
+    party.seenTick = isPaced ? confirmed.tick - 1 + this.fraction : undefined;
+    party.predictedTick = prediction && shownTick - 1 + this.predictedFraction;
   }
 
   /** Takes a part of a State. */
@@ -186,9 +183,29 @@ export class Playout {
     if (isLive) this.#keepUp();
   }
 
+  /** The shown clock is the input clock less the delay, and the two together stay within the trim. */
+  #trimInputDelay(elapsedMs: number): void {
+    const slowerMs = (1 - this.sync.rate) * elapsedMs;
+    const changeMs = -trim(this.#inputDelayMs - this.#wantedInputDelayMs(), elapsedMs);
+    this.#inputDelayMs += changeMs > 0 ? Math.max(changeMs - Math.max(slowerMs, 0), 0) : changeMs;
+    const lackingMs = this.#targets.budgetDelayMs(this.#spanMs()) - this.#inputDelayMs;
+    this.#inputDelayMs += clamp(lackingMs, 0, URGENT_SLOWING * elapsedMs);
+  }
+
+  #predictTo(tick: number): void {
+    const timeline = this.#timeline, { prediction, confirmed, isPartial } = timeline;
+    if (!prediction) return;
+    const { predictor } = prediction, isStrict = this.#client.options.remoteHold === "strict";
+    const waitingTicks = isPartial ? Math.max(confirmed.frames.completeTo - confirmed.tick, 0) : 0;
+    const leadTicks = Math.ceil((this.#targets.leadMs - this.#inputDelayMs) / this.#tickMs);
+    predictor.holdTicks = this.#uplink.ticket.holdTicks;
+    predictor.leadTicks = waitingTicks + (isStrict ? 0 : Math.max(leadTicks, 0));
+    timeline.predictTo(Math.min(tick, confirmed.tick + waitingTicks + this.#limitTicks()));
+  }
+
   /** A slow device makes up for a stall a step at a time, and sends its inputs in between. */
   #stepsAtOnce(elapsedMs: number): number {
-    const steps = Math.max(this.#tickMs, elapsedMs) / this.#client.budget.costs.confirmed.ms;
+    const steps = Math.max(this.#tickMs, elapsedMs) / this.#client.budget.costs.confirmedMs;
     return Math.max(Math.floor(steps), 1);
   }
 
@@ -196,17 +213,17 @@ export class Playout {
   #keepBudget(nowMs: number): void {
     const { budget, notices, options: { stepBudget: share } } = this.#client;
     const { state } = budget, wasLockstep = this.isLockstep, tickMs = this.#tickMs;
-    const depthTicks = Math.max(this.#leadMs() - this.#chosenDelayMs(), 0) / tickMs;
+    const depthTicks = Math.max(this.#spanMs() - this.#targets.chosenDelayMs, 0) / tickMs;
     if (share === "off" || !this.#wantsRollback) budget.lift();
     else budget.review({ share, tickMs, depthTicks }, nowMs);
     if (this.isLockstep && !wasLockstep) {
-      this.#buffer.playheadMs = this.#playheadTargetMs(nowMs);
+      if (!this.#timeline.isPartial) this.#buffer.playheadMs = this.#targets.playheadMs(nowMs);
       this.#inputDelayMs = 0;
       this.#timeline.abandonPrediction();
     } else if (wasLockstep && !this.isLockstep) {
       // The picture goes on from where it is, and gains on the input clock by the trim.
       this.#inputDelayMs = this.sync.clockMs - this.#buffer.playheadMs;
-      this.#timeline.restartPrediction(true);
+      this.#timeline.beginPrediction();
     }
     if (budget.state !== state) notices.emit("budget", budget.report);
   }
@@ -215,9 +232,9 @@ export class Playout {
     const { needsState, mismatchTick, frames } = this.#timeline.confirmed;
     if (needsState || mismatchTick > 0) return true;
     // It would skip ticks that are waiting to be shown.
-    if (isLive && this.isLockstep) return false;
+    if (isLive && this.#isPaced) return false;
     const missing = tick - frames.completeTo;
-    if (missing <= 0) return isLive && tick * this.#tickMs <= this.#shownMs;
+    if (missing <= 0) return isLive && tick * this.#tickMs <= this.#aheadMs;
     // A short gap is about to be filled by the frames' copies.
     return missing > (this.#uplink.ack?.frameRedundancy ?? 0);
   }
@@ -225,29 +242,31 @@ export class Playout {
   /** A State has put the confirmed world at a later tick, so no clock may stay behind it. */
   #keepUp(): void {
     const worldMs = this.#timeline.confirmed.tick * this.#tickMs;
-    if (this.isLockstep) this.#buffer.playheadMs = Math.max(this.#buffer.playheadMs, worldMs);
-    if (this.sync.clockMs < worldMs) this.sync.jumpTo(worldMs + this.#leadMs());
+    if (this.#isPaced) this.#buffer.playheadMs = Math.max(this.#buffer.playheadMs, worldMs);
+    if (this.sync.clockMs < worldMs) this.sync.jumpTo(worldMs + this.#targets.leadMs);
   }
 
-  /** How long until the next tick is to be shown. */
+  /** How long until the next tick is to be shown. With no frame to show, only a datagram can say. */
   get untilNextTickMs(): number {
-    const { rate } = this.isLockstep ? this.#buffer : this.sync;
-    const waitMs = ((this.#timeline.shownTick + 1) * this.#tickMs - this.#shownMs) / rate;
-    if (waitMs > 0) return waitMs;
-    // With no frame to show there is nothing to wait for but the next datagram.
-    const { frames, tick } = this.#timeline.confirmed;
-    return this.isLockstep && frames.completeTo > tick ? 0 : Infinity;
+    const { confirmed: { frames, tick }, shownTick } = this.#timeline, tickMs = this.#tickMs;
+    const { playheadMs, rate } = this.#buffer, pacedMs = ((tick + 1) * tickMs - playheadMs) / rate;
+    const aheadMs = ((shownTick + 1) * tickMs - this.#aheadMs) / this.sync.rate;
+    return Math.min(
+      this.#isPaced && (pacedMs > 0 || frames.completeTo > tick) ? Math.max(pacedMs, 0) : Infinity,
+      !this.isLockstep && aheadMs > 0 ? aheadMs : Infinity,
+    );
   }
 
-  /** The room's time that the player should see. */
-  get #shownMs(): number {
-    return this.isLockstep ? this.#buffer.playheadMs : this.sync.clockMs - this.#inputDelayMs;
+  /** The room's time at which the player should see what is predicted. */
+  get #aheadMs(): number {
+    const aheadMs = this.sync.clockMs - this.#inputDelayMs;
+    return this.#isPaced ? Math.max(aheadMs, this.#buffer.playheadMs) : aheadMs;
   }
 
   #wantedTick(nowMs: number): number {
-    const wantedMs = this.isLockstep
-      ? this.#playheadTargetMs(nowMs)
-      : this.#inputTargetMs(nowMs) - this.#wantedInputDelayMs();
+    const wantedMs = this.#isPaced
+      ? this.#targets.playheadMs(nowMs)
+      : this.#targets.inputMs(nowMs) - this.#wantedInputDelayMs();
     return Math.min(Math.floor(wantedMs / this.#tickMs), this.#timeline.confirmed.serverTick);
   }
 
@@ -261,33 +280,15 @@ export class Playout {
     return Math.round(this.#client.options.predictionLimitMs / this.#tickMs);
   }
 
-  #inputSlackMs(): number {
-    return Math.max(this.#uplink.inputPolicy.slackMs, this.#client.options.minSlackMs);
-  }
-
-  #leadMs(): number {
-    return this.#uplink.turnaroundMs + this.#inputSlackMs();
-  }
-
-  #inputTargetMs(nowMs: number): number {
-    return this.#uplink.arrivalMs(nowMs) + this.#inputSlackMs();
-  }
-
-  #playheadTargetMs(nowMs: number): number {
-    const slackMs = Math.max(this.#uplink.framePolicy.slackMs, this.#client.options.minSlackMs);
-    return this.#uplink.departureMs(nowMs) - slackMs;
+  /** From the confirmed world to the input clock. */
+  #spanMs(): number {
+    return this.#targets.leadMs + (this.#timeline.isPartial ? this.#targets.frameSlackMs : 0);
   }
 
   #wantedInputDelayMs(): number {
-    return this.isLockstep ? 0 : Math.max(this.#chosenDelayMs(), this.#budgetDelayMs());
-  }
-
-  #chosenDelayMs(): number {
-    return wantedInputDelayMs(this.#client.options, this.#leadMs(), this.#uplink);
-  }
-
-  /** The input delay that keeps rollbacks as shallow as the budget wants them. */
-  #budgetDelayMs(): number {
-    return this.#leadMs() - this.#client.budget.maxDepthTicks * this.#tickMs;
+    const targets = this.#targets;
+    return this.isLockstep
+      ? 0
+      : Math.max(targets.chosenDelayMs, targets.budgetDelayMs(this.#spanMs()));
   }
 }

@@ -4,18 +4,8 @@ import type { Simulation } from "../../engine/game/simulation.ts";
 import { invariant, InvariantError, invariants } from "../../engine/state/invariant.ts";
 import { TickRing } from "../protocol/tick_ring.ts";
 import { MAX_PREDICTION_MS } from "./options.ts";
-import type { Predictor } from "./predictor.ts";
-
-/** What a {@linkcode Prediction} tells its owner. */
-export interface PredictionListener {
-  /** The predicted world took a tick, for the first time or again. */
-  stepped(world: Simulation, frame: FrameData): void;
-  /** The game's code threw on a predicted frame, which the server may never make. */
-  threw(error: unknown, tick: number): void;
-  /** Whether {@linkcode rolledBack} wants the world from before, which costs a copy. */
-  wantsBefore(): boolean;
-  rolledBack(before: Simulation | undefined): void;
-}
+import type { Predicting, PredictionHost, PredictionListener } from "./predicting.ts";
+import { Predictor } from "./predictor.ts";
 
 interface Guess {
   readonly inputs: Int32Array;
@@ -27,7 +17,7 @@ interface Guess {
  * The predicted world. The confirmed world is its only snapshot: after a misprediction, it
  * becomes a copy of that and replays the ticks since.
  */
-export class Prediction {
+export class Prediction implements Predicting {
   readonly world: Simulation;
   readonly predictor: Predictor;
   readonly #confirmed: Simulation;
@@ -42,37 +32,30 @@ export class Prediction {
 
   /** `previous` is kept at the tick before the predicted one. */
   constructor(
-    confirmed: Simulation,
-    previous: Simulation,
-    predictor: Predictor,
-    listener: PredictionListener,
+    { confirmed, previous, party, listener }: PredictionHost,
   ) {
     this.world = confirmed.match.createWorld();
-    this.predictor = predictor;
+    this.predictor = new Predictor(confirmed, party);
     this.#confirmed = confirmed;
     this.#previous = previous;
     this.#listener = listener;
     this.#guesses = new TickRing(confirmed.tickRate * MAX_PREDICTION_MS / 1000 + 1);
   }
 
-  /** Starts afresh from the confirmed world, with nothing to correct. */
   restart(): void {
     this.world.copyFrom(this.#confirmed);
     this.#isMispredicted = false;
   }
 
-  /** The confirmed world was replaced, so no prediction can be trusted. */
   invalidate(): void {
     this.#isMispredicted = true;
   }
 
-  /** The confirmed world has just taken `frame`. */
   confirm(frame: FrameData): void {
     const { tick } = this.#confirmed;
     if (tick <= this.world.tick && !this.#wasPredicted(tick, frame)) this.#isMispredicted = true;
   }
 
-  /** Mends the predicted ticks if need be, and goes on to `tick`. */
   advanceTo(tick: number): void {
     const { world, predictor } = this, confirmed = this.#confirmed, shownTick = world.tick;
     if (confirmed.tick > shownTick) {

@@ -6,6 +6,7 @@ import type { MatchOutcome } from "../protocol/join.ts";
 import type { BudgetReport } from "./budget.ts";
 import type { ClientNotices, ClientStatus, Closed } from "./notices.ts";
 import type { ClientOptions } from "./options.ts";
+import type { Predicted } from "./predicting.ts";
 import type { Presence } from "./presence.ts";
 import type { PlayerOptions, SeatedPlayer } from "./seated_player.ts";
 import type { ClientTotals, Download, NetworkStats } from "./stats.ts";
@@ -18,6 +19,8 @@ export interface Shown<T extends Schema = Schema> {
   readonly previous: World<T> | undefined;
   /** From 0 at `previous` to 1 at `world`. */
   readonly fraction: number;
+  /** In a game with `predict`, the part that is shown ahead. `world` is then whole, and confirmed. */
+  readonly predicted?: Predicted<T>;
 }
 
 /**

@@ -13,6 +13,7 @@ import type { ClientNotices, ClientStatus, Closed } from "./notices.ts";
 import { type ClientOptions, resolveOptions } from "./options.ts";
 import { Outcomes } from "./outcomes.ts";
 import { Party } from "./party.ts";
+import type { Predicted } from "./predicting.ts";
 import { type Presence, presenceOf } from "./presence.ts";
 import type { PlayerOptions, SeatedPlayer } from "./seated_player.ts";
 import { type ClientSession, networkStatsOf } from "./session.ts";
@@ -121,6 +122,12 @@ export abstract class SeatedBase<T extends Schema> {
 
   get fraction(): number {
     return this.session?.playout.fraction ?? 1;
+  }
+
+  get predicted(): Predicted<T> | undefined {
+    const part = this.shown?.prediction?.part;
+    const fraction = this.session?.playout.predictedFraction ?? 1;
+    return part && { ...part, fraction } as Predicted as Predicted<T>;
   }
 
   get progress(): number {

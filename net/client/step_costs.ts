@@ -2,72 +2,88 @@
 const WINDOW_MS = 200;
 /** The rate of rollbacks remembers about this many windows. */
 const RATE_SPAN = 10;
+/** A ratio that cannot be measured is trusted for about this many, or a bad one would stand for good. */
+const RATIO_SPAN = 100;
 const SLOW_MS = 1;
 
-/** What one kind of step costs: the median of three windows, so that no single hitch moves it. */
-class StepCost {
-  ms = 0;
-  /** Steps in this window. */
-  steps = 0;
-  #spentMs = 0;
-  #recentMs = [0, 0, 0];
+/** The median of the last three values, which no single hitch moves. */
+class Median {
+  value: number;
+  #recent: number[];
 
-  add(steps: number, spentMs: number): void {
-    if (steps === 0) return;
-    this.steps += steps;
-    this.#spentMs += spentMs;
+  constructor(value: number) {
+    this.value = value;
+    this.#recent = [value, value, value];
   }
 
-  closeWindow(): void {
-    if (this.steps === 0) return;
-    this.#recentMs = [...this.#recentMs.slice(1), this.#spentMs / this.steps];
-    this.ms = [...this.#recentMs].sort((a, b) => a - b)[1];
-    this.steps = this.#spentMs = 0;
+  add(value: number): void {
+    this.#recent = [...this.#recent.slice(1), value];
+    this.value = [...this.#recent].sort((a, b) => a - b)[1];
   }
+}
+
+/** One turn of the prediction. */
+export interface PredictionTurn {
+  readonly steps: number;
+  readonly spentMs: number;
+  readonly rollbacks: number;
+  /** Whether it showed a new tick. One that showed several had time for no more rollbacks. */
+  readonly isNew: boolean;
 }
 
 /** What stepping costs on this device, with the copies, hashes and listeners that go with it. */
 export class StepCosts {
-  readonly confirmed = new StepCost();
   /** Rollbacks for each tick shown. */
   rollbackRate = 0;
-  readonly #predicted = new StepCost();
-  /** A predicted step over a confirmed one. It stands through lockstep, which cannot measure it. */
-  #ratio = 1;
-  #advances = 0;
-  #rollbacks = 0;
-  #windowEndMs = -Infinity;
+  readonly #confirmedMs = new Median(0);
+  /** A predicted step over a confirmed one, by which lockstep can tell what rollback would cost. */
+  readonly #ratio = new Median(1);
+  #window = emptyWindow(-Infinity);
 
-  /** Whether a step is long enough to make an input late. */
-  get areSlow(): boolean {
-    return this.confirmed.ms > SLOW_MS;
+  get confirmedMs(): number {
+    return this.#confirmedMs.value;
   }
 
   get predictedMs(): number {
-    return this.confirmed.ms * this.#ratio;
+    return this.confirmedMs * this.#ratio.value;
   }
 
-  /** Takes one turn of the prediction. One that shows several new ticks had time for no more. */
-  addPrediction(turn: { steps: number; spentMs: number; rollbacks: number; isNew: boolean }): void {
-    this.#predicted.add(turn.steps, turn.spentMs);
-    this.#rollbacks += turn.rollbacks;
-    if (turn.isNew) this.#advances++;
+  /** Whether a step is long enough to make an input late. */
+  get areSlow(): boolean {
+    return this.confirmedMs > SLOW_MS;
+  }
+
+  addConfirmed(steps: number, spentMs: number): void {
+    this.#window.confirmedSteps += steps;
+    this.#window.confirmedMs += spentMs;
+  }
+
+  addPrediction({ steps, spentMs, rollbacks, isNew }: PredictionTurn): void {
+    const sums = this.#window;
+    sums.predictedSteps += steps;
+    sums.predictedMs += spentMs;
+    sums.rollbacks += rollbacks;
+    if (isNew) sums.advances++;
   }
 
   /** Gives whether there are new figures. */
   update(nowMs: number): boolean {
-    const { confirmed } = this, predicted = this.#predicted, hasPredicted = predicted.steps > 0;
-    if (nowMs < this.#windowEndMs || confirmed.steps === 0) return false;
-    this.#windowEndMs = nowMs + WINDOW_MS;
-    confirmed.closeWindow();
-    predicted.closeWindow();
-    if (hasPredicted && confirmed.ms > 0 && predicted.ms > 0) {
-      this.#ratio = predicted.ms / confirmed.ms;
-    }
-    if (this.#advances > 0) {
-      this.rollbackRate += (this.#rollbacks / this.#advances - this.rollbackRate) / RATE_SPAN;
-      this.#advances = this.#rollbacks = 0;
+    const sums = this.#window, ratio = this.#ratio;
+    if (nowMs < sums.endMs || sums.confirmedSteps === 0) return false;
+    this.#window = emptyWindow(nowMs + WINDOW_MS);
+    const stepMs = sums.confirmedMs / sums.confirmedSteps;
+    this.#confirmedMs.add(stepMs);
+    if (sums.predictedSteps === 0) {
+      ratio.add(ratio.value - Math.max(ratio.value - 1, 0) / RATIO_SPAN);
+    } else if (stepMs > 0) ratio.add(sums.predictedMs / sums.predictedSteps / stepMs);
+    if (sums.advances > 0) {
+      this.rollbackRate += (sums.rollbacks / sums.advances - this.rollbackRate) / RATE_SPAN;
     }
     return true;
   }
+}
+
+function emptyWindow(endMs: number) {
+  const steps = { confirmedSteps: 0, confirmedMs: 0, predictedSteps: 0, predictedMs: 0 };
+  return { endMs, ...steps, rollbacks: 0, advances: 0 };
 }

@@ -1,12 +1,14 @@
 import type { Frame } from "../../engine/game/frame.ts";
+import { predictionPlanOf } from "../../engine/game/prediction_plan.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
+import { complain } from "../../engine/members.ts";
 import type { StatePart } from "../protocol/server_messages.ts";
 import { clamp } from "./clamp.ts";
 import { ConfirmedWorld } from "./confirmed_world.ts";
 import type { ClientContext } from "./context.ts";
 import { EventTracker } from "./event_tracker.ts";
+import type { PartialPlan, Predicting, PredictionListener } from "./predicting.ts";
 import { Prediction } from "./prediction.ts";
-import { Predictor } from "./predictor.ts";
 import type { Runner } from "./runner.ts";
 
 /** A client's worlds in one epoch of one match, and the record of what they have been through. */
@@ -15,13 +17,15 @@ export class Timeline {
   /** The tick before the shown one. */
   readonly previous: Simulation;
   /** Set while rollback is running. */
-  prediction: Prediction | undefined;
+  prediction: Predicting | undefined;
   /** Ticks are counted in the totals from this one, which is where the player came in. */
   countFromTick = Infinity;
   readonly #client: ClientContext;
   readonly #events: EventTracker;
   /** Kept through a spell of lockstep, since a world is costly to make. */
-  #sparePrediction: Prediction | undefined;
+  #sparePrediction: Predicting | undefined;
+  /** The game's `predict`, until its code has thrown on a part of the world. */
+  #plan: PartialPlan | undefined;
   /** A State may take the world back, but a tick is reported once. */
   #reportedTick = 0;
 
@@ -29,6 +33,7 @@ export class Timeline {
     this.confirmed = new ConfirmedWorld(runner, client.totals, client.notices);
     this.previous = runner.match.createWorld();
     this.#client = client;
+    this.#plan = predictionPlanOf(runner.match.rules.schema);
     this.#events = new EventTracker((notice) => client.notices.emit("event", notice));
   }
 
@@ -36,12 +41,19 @@ export class Timeline {
     return this.confirmed.verifiedTick >= 0;
   }
 
-  /** The world to draw. In a backlog the last prediction stands until frames have overtaken it. */
+  /** Whether rollback covers only a part of the world, and the rest is shown as in lockstep. */
+  get isPartial(): boolean {
+    return this.#plan !== undefined;
+  }
+
+  /** The whole world to draw. In a backlog the last prediction stands until frames have overtaken it. */
   get shown(): Simulation {
     const { prediction, confirmed: { world } } = this;
+    if (this.isPartial) return world;
     return prediction && prediction.world.tick >= world.tick ? prediction.world : world;
   }
 
+  /** The latest tick that any of the picture is of. */
   get shownTick(): number {
     return Math.max(this.prediction?.world.tick ?? 0, this.confirmed.tick);
   }
@@ -51,19 +63,26 @@ export class Timeline {
     return this.hasWorld ? this.confirmed.world.players.at(seat) : undefined;
   }
 
-  /** Starts or stops rollback, from the confirmed world. */
-  restartPrediction(isWanted: boolean): void {
-    if (isWanted) this.#sparePrediction ??= this.#createPrediction();
-    this.prediction = isWanted ? this.#sparePrediction : undefined;
-    this.prediction?.restart();
+  /** Starts the picture afresh from the confirmed world, with or without rollback. */
+  restart(isPredicted: boolean): void {
+    if (isPredicted) this.beginPrediction();
+    else this.prediction = undefined;
     this.previous.copyFrom(this.confirmed.world);
+  }
+
+  /** Starts rollback from the confirmed world. */
+  beginPrediction(): void {
+    this.prediction = this.#sparePrediction ??= this.#createPrediction();
+    this.prediction.restart();
   }
 
   /** Stops rollback in live play. The step back is a correction like any other. */
   abandonPrediction(): void {
     const before = this.shown, after = this.confirmed.world;
-    this.restartPrediction(false);
-    if (before !== after) this.#client.notices.emit("rollback", { before, after });
+    this.prediction = undefined;
+    if (before === after) return;
+    this.previous.copyFrom(after);
+    this.#client.notices.emit("rollback", { before, after });
   }
 
   /** Takes a part of a State, and gives the whole if it is new, wanted and now complete. */
@@ -100,7 +119,7 @@ export class Timeline {
     if (lastTick <= this.confirmed.tick) return;
     const startMs = stopwatch();
     this.#confirmTo(lastTick, nowMs, catchingUp, hasTime);
-    budget.costs.confirmed.add(totals.steps - steps, stopwatch() - startMs);
+    budget.costs.addConfirmed(totals.steps - steps, stopwatch() - startMs);
   }
 
   /** Mends the prediction if need be, and takes it on to `tick`. */
@@ -124,12 +143,13 @@ export class Timeline {
 
   #confirmTo(lastTick: number, nowMs: number, catchingUp: boolean, hasTime?: () => boolean): void {
     const { confirmed, prediction } = this, { runner } = confirmed;
-    const keepsPrevious = !prediction && !runner.isShared;
+    const keepsPrevious = (!prediction || this.isPartial) && !runner.isShared;
     while (confirmed.tick < lastTick) {
       if (keepsPrevious && confirmed.tick + 1 === lastTick) this.previous.copyFrom(runner.world);
       if (!confirmed.step()) return;
       this.#client.totals.steps++;
-      prediction?.confirm(runner.frame);
+      if (runner.isPatched) prediction?.invalidate();
+      else prediction?.confirm(runner.frame);
       this.#tell(runner.world, runner.frame, false);
       if (this.#countNewTicks()) this.#announce(nowMs, catchingUp);
       this.#concludeIfOver(true);
@@ -176,21 +196,38 @@ export class Timeline {
     return true;
   }
 
-  #createPrediction(): Prediction {
-    const client = this.#client, { notices, totals } = client, { world } = this.confirmed;
-    const predictor = new Predictor(world, client.party);
-    return new Prediction(world, this.previous, predictor, {
+  #createPrediction(): Predicting {
+    const { notices, totals, party } = this.#client, plan = this.#plan;
+    const listener: PredictionListener = {
       stepped: (predicted, frame) => {
         totals.steps++;
-        this.#tell(predicted, frame, true);
-        if (notices.has("event")) this.#events.predicted(predicted);
+        if (!plan) this.#tell(predicted, frame, true);
+        if (notices.has("event")) this.#events.predicted(predicted, plan?.events);
       },
-      threw: (error, tick) => notices.emit("fault", { error, tick }),
+      threw: (error, tick) => {
+        if (plan) this.#predictAll(error, tick);
+        // A view lacks what is hidden, and a step that trips over that is no fault.
+        else if (!this.confirmed.world.isPartial) notices.emit("fault", { error, tick });
+      },
       wantsBefore: () => notices.has("rollback"),
       rolledBack: (before) => {
         totals.rollbacks++;
-        if (before) notices.emit("rollback", { before, after: this.shown });
+        if (before) notices.emit("rollback", { before, after: prediction.world });
       },
-    });
+    };
+    const host = { confirmed: this.confirmed.world, previous: this.previous, party, listener };
+    const prediction = plan?.create(host) ?? new Prediction(host);
+    return prediction;
+  }
+
+  /** Gives up predicting a part. All of the world is dearer, but the game can step it. */
+  #predictAll(cause: unknown, tick: number): void {
+    const message = "The game threw while only a part of its world was being predicted, so this " +
+      "client now predicts all of it. Where world.isPartial is true, step must expect rows, " +
+      `bodies and agents to be absent. It threw: ${cause}`;
+    this.#plan = this.#sparePrediction = undefined;
+    this.beginPrediction();
+    if (this.confirmed.world.isPartial) complain(message, false);
+    else this.#client.notices.emit("fault", { error: new Error(message, { cause }), tick });
   }
 }
