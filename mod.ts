@@ -73,7 +73,20 @@ export type { PlayerOptions, SeatedPlayer } from "./net/client/seated_player.ts"
 export type { Seated, Shown } from "./net/client/seated.ts";
 export type { ClientTotals, Download, NetworkStats } from "./net/client/stats.ts";
 export { type ClipOptions, KillCam, type KillCamOptions } from "./net/client/kill_cam.ts";
-export { type Entity, type EntityLister, type EntitySource, View } from "./net/client/view.ts";
+export type { BudgetReport } from "./net/client/budget.ts";
+export {
+  type Owned,
+  predictOnly,
+  type PredictOnlyOptions,
+} from "./net/client/partial/predict_only.ts";
+export type { Predicted } from "./net/client/predicting.ts";
+export {
+  type BlendOptions,
+  type Entity,
+  type EntityLister,
+  type EntitySource,
+  View,
+} from "./net/client/view.ts";
 export { OfflineMatch, type OfflineOptions } from "./net/simulator/offline.ts";
 export type { LocalPlayer, LocalPlayerOptions } from "./engine/game/local_play.ts";
 

@@ -1,11 +1,12 @@
 import { checkMembers } from "../../engine/members.ts";
+import { checkBlend } from "../../net/client/view.ts";
 import { BINDINGS, checkBindings, type InputBindings } from "../parts/bindings.ts";
 import type { AnyOptions } from "./picture.ts";
 
 const OPTIONS: readonly (keyof AnyOptions)[] = [
   ...BINDINGS,
   ...["title", "help", "area", "connect", "input", "entities", "draw", "hud", "onEvent"] as const,
-  ...["teamColors", "settingLabels"] as const,
+  ...["teamColors", "settingLabels", "blendMs"] as const,
 ];
 const DEVICES = ["keyboard", "gamepad", "touch"];
 
@@ -13,6 +14,7 @@ const DEVICES = ["keyboard", "gamepad", "touch"];
 export function checkOptions(options: AnyOptions, refuse: boolean): void {
   checkMembers(options, { of: "openPage's options", names: OPTIONS }, refuse);
   checkMembers(options.help ?? {}, { of: "help", names: DEVICES }, refuse);
+  checkBlend(options.blendMs);
   checkBindings(options, refuse);
 }
 

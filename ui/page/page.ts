@@ -43,6 +43,8 @@ export interface Hud {
 export interface Scene<T extends Schema = Schema, D = undefined> {
   /** Predicted in rollback, confirmed in lockstep, and a past one while the inspector pauses. */
   readonly world: World<T>;
+  /** In a game with `predict`, where `world` is confirmed: the part that is ahead, for a player's own gauges. */
+  readonly predicted?: World<T>;
   /** What `entities` listed, interpolated and in metres. */
   readonly entities: ReadonlyMap<string | number, Entity<D>>;
   /**
@@ -86,6 +88,8 @@ export interface PageOptions<
    * the options that take a scene, since the type of `data` is inferred from the top down.
    */
   readonly entities?: Entities<T, D, E>;
+  /** How long a correction to `entities` takes to fade to a third: 50 by default. */
+  readonly blendMs?: number;
   /** Draws a frame, on a stage that has been cleared. By default, the debug drawing. */
   readonly draw?: (scene: Scene<T, D>) => void;
   /** Says what to write beside the picture. */

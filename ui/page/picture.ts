@@ -47,7 +47,7 @@ export class Picture {
     this.#options = options;
     this.#list = options.entities ?? guessEntities(game);
     this.#area = options.area ?? guessArea();
-    this.#view = new View(source, this.#list);
+    this.#view = new View(source, this.#list, { blendMs: options.blendMs });
     this.#stillView = new View(this.#still, this.#list);
     source.on("event", (event) => {
       if (this.scene && !this.#still.world) options.onEvent?.(event, this.scene);
@@ -65,7 +65,8 @@ export class Picture {
     const seats = players.map((it) => it.seat)
       .filter((it) => it === seat || (it >= 0 && world.players.at(it)));
     const nameOf = (seat: number): string => shownName(seat, presence, world);
-    const scene = { world, entities: view.entities, seat, seats, nameOf, stage, nowMs };
+    const predicted = still ? undefined : this.#source.predicted?.world;
+    const scene = { world, predicted, entities: view.entities, seat, seats, nameOf, stage, nowMs };
     this.scene = scene;
     stage.begin(typeof area === "function" ? area(scene) : area);
     context.save();
