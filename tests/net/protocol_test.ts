@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { defineGame, field, input } from "../../mod.ts";
 import { Match } from "../../engine/game/match.ts";
 import { MalformedError, Reader, Writer } from "../../net/protocol/bits.ts";
+import { encodeChat } from "../../net/protocol/chat.ts";
 import {
   type ClientMessage,
   readClientMessages,
@@ -85,6 +86,17 @@ Deno.test("the specification's client messages", () => {
     SeatCommand: { type: "command", seat: 1, number: 2, text: "hi" },
     WishesPart: { type: "document", version: 3, part: 0, parts: 2, bytes: Uint8Array.of(9) },
     PresenceAck: { type: "documentAck", version: 3, received: 5 },
+    HintRequest: { type: "hintRequest" },
+    Intent: { type: "intent", seat: 1, tick: 306, input: Int32Array.of(-2, 3) },
+    PartRequest: { type: "partRequest", tick: 300, firstPart: 1, count: 2 },
+    ChatLine: {
+      type: "chat",
+      bytes: encodeChat({
+        received: 2,
+        first: 1,
+        lines: [{ seat: 1, name: "", to: "team", text: "hi" }],
+      }, 0),
+    },
   };
   for (const [name, message] of Object.entries(messages)) {
     assertVector(name, fromClient(message));
@@ -106,6 +118,8 @@ Deno.test("the specification's server messages", () => {
     Challenge: { type: "challenge", token: 0x01020304 },
     Close: { type: "close", reason: "removed", detail: "Bye" },
     Follows: { type: "close", reason: "finished", detail: "", follows: true },
+    Hints: { type: "hints", bytes: Uint8Array.of(0x31, 7) },
+    FramePart: { type: "framePart", tick: 300, part: 2, parts: 3, bytes: Uint8Array.of(9) },
   };
   for (const [name, message] of Object.entries(messages)) {
     assertVector(name, fromServer(message));

@@ -1,5 +1,5 @@
 // Random joins, parties, renames, leaves, locks, outages, pauses, restarts and rematches, with every
-// promise checked throughout.
+// promise checked throughout. Odd seeds play with views.
 // The suite runs a few matches, and `deno task soak` as many hours as it is asked for.
 import { assert, assertEquals, assertLessOrEqual } from "@std/assert";
 import {
@@ -28,63 +28,72 @@ const LOCK_SECONDS = 3;
 /** A command is its sender's number times this, plus its place among that sender's commands. */
 const PER_SENDER = 100_000;
 
-const ledger = defineGame({
-  name: "ledger",
-  version: 1,
-  maxPlayers: SEATS,
-  room: { standIn: true },
-  rematch: { seconds: 2 },
-  input: { move: input.axis(), tap: input.button() },
-  state: {
-    rows: table(SEATS, { x: field.fixed, taps: field.int, command: field.int, idle: field.int }),
-    disorder: field.int,
-    /** Where each tap's ray met a turning box, as the tapper saw it. */
-    aim: field.int,
-    /** The most ticks in a row for which nobody played a lost seat. */
-    mostIdle: field.int,
-    unlockTick: field.int,
-  },
-  commands: { finish: {}, lock: {} },
-  events: { tap: {} },
-  physics: { bodies: 1 },
-  lagCompensation: lagCompensation({ limitMs: 150 }),
-  setup({ physics }) {
-    const shapes = [{ type: "box", width: fx.ONE, height: fx.ONE }] as const;
-    physics.bodies.create({ type: "kinematic", angularVelocity: fx.ONE, shapes });
-  },
-  // A stand-in always moves and never taps, so every tap is a person's.
-  bot: ({ setInput, random }) => () => setInput({ move: 2 * random.int(0, 1) - 1 }),
-  result: ({ tick }) => tick,
-  step(world, frame) {
-    const { rows } = world.state;
-    for (const { kind, seat } of frame.changes) {
-      if (kind === "joined") rows.spawn(seat);
-      if (kind === "left") rows.remove(rows.at(seat)!);
-    }
-    for (const { seat, text, type } of frame.commands) {
-      if (type === "finish") return world.finish();
-      if (type === "lock") world.state.unlockTick = world.tick + LOCK_SECONDS * world.tickRate;
-      if (type) continue;
-      const row = rows.at(seat)!, command = Number(text);
-      const isFirst = row.command === 0 || (command % PER_SENDER === 0 && command > row.command);
-      if (!isFirst && command !== row.command + 1) world.state.disorder++;
-      row.command = command;
-    }
-    if (world.tick < world.state.unlockTick) world.room.lock();
-    else world.room.unlock();
-    world.physics.step();
-    for (const { seat, input, connected } of world.players) {
-      const row = rows.at(seat)!;
-      row.idle = connected || input.move !== 0 ? 0 : row.idle + 1;
-      world.state.mostIdle = Math.max(world.state.mostIdle, row.idle);
-      row.x = Math.imul(row.x, 3) + input.move | 0;
-      for (let i = 0; i < input.tap.presses; i++) world.emit("tap", ++row.taps * SEATS + seat);
-      if (input.tap.presses === 0) continue;
-      const hit = world.lagCompensation.seenBy({ seat }).castRay(vector(-1, 0), vector(1, 0));
-      world.state.aim = Math.imul(world.state.aim, 3) + (hit?.fraction ?? 0) | 0;
-    }
-  },
-});
+/** What spectators see in a match with views. Without one it has none. */
+type Gallery = { readonly audience: number } | { readonly delaySeconds: number };
+const GALLERIES = [undefined, { audience: 0 }, undefined, { delaySeconds: 2 }];
+
+/** A player changes audience with every fourth tap. */
+const audienceOf = (seat: number, taps: number) => (seat + (taps >> 2)) % 3;
+
+const ledgerWith = (spectators: Gallery | undefined) =>
+  defineGame({
+    name: "ledger",
+    version: 1,
+    maxPlayers: SEATS,
+    room: { standIn: true },
+    rematch: { seconds: 2 },
+    input: { move: input.axis(), tap: input.button() },
+    state: {
+      rows: table(SEATS, { x: field.fixed, taps: field.int, command: field.int, idle: field.int }),
+      disorder: field.int,
+      /** Where each tap's ray met a turning box, as the tapper saw it. */
+      aim: field.int,
+      /** The most ticks in a row for which nobody played a lost seat. */
+      mostIdle: field.int,
+      unlockTick: field.int,
+    },
+    commands: { finish: {}, lock: {} },
+    events: { tap: {} },
+    physics: { bodies: 1 },
+    lagCompensation: lagCompensation({ limitMs: 150 }),
+    setup({ physics }) {
+      const shapes = [{ type: "box", width: fx.ONE, height: fx.ONE }] as const;
+      physics.bodies.create({ type: "kinematic", angularVelocity: fx.ONE, shapes });
+    },
+    // A stand-in always moves and never taps, so every tap is a person's.
+    bot: ({ setInput, random }) => () => setInput({ move: 2 * random.int(0, 1) - 1 }),
+    result: ({ tick }) => tick,
+    step(world, frame) {
+      const { rows } = world.state;
+      for (const { kind, seat } of frame.changes) {
+        if (kind === "joined") rows.spawn(seat);
+        if (kind === "left") rows.remove(rows.at(seat)!);
+      }
+      for (const { seat, text, type } of frame.commands) {
+        if (type === "finish") return world.finish();
+        if (type === "lock") world.state.unlockTick = world.tick + LOCK_SECONDS * world.tickRate;
+        if (type) continue;
+        const row = rows.at(seat)!, command = Number(text);
+        const isFirst = row.command === 0 || (command % PER_SENDER === 0 && command > row.command);
+        if (!isFirst && command !== row.command + 1) world.state.disorder++;
+        row.command = command;
+      }
+      if (world.tick < world.state.unlockTick) world.room.lock();
+      else world.room.unlock();
+      world.physics.step();
+      for (const { seat, input, connected } of world.players) {
+        const row = rows.at(seat);
+        if (!row) continue;
+        row.idle = connected || input.move !== 0 ? 0 : row.idle + 1;
+        world.state.mostIdle = Math.max(world.state.mostIdle, row.idle);
+        row.x = Math.imul(row.x, 3) + input.move | 0;
+        for (let i = 0; i < input.tap.presses; i++) world.emit("tap", ++row.taps * SEATS + seat);
+        if (input.tap.presses === 0) continue;
+        const hit = world.lagCompensation.seenBy({ seat }).castRay(vector(-1, 0), vector(1, 0));
+        world.state.aim = Math.imul(world.state.aim, 3) + (hit?.fraction ?? 0) | 0;
+      }
+    },
+  });
 
 /** One room for `seconds`. Throws on the first broken promise, with the seed in its message. */
 export function soak(seed: number, seconds: number) {
@@ -100,15 +109,15 @@ export function soak(seed: number, seconds: number) {
   }
 }
 
-type LedgerPeer = Peer<typeof ledger.schema>;
+type LedgerPeer = Peer<Ledger>;
 
 /** Whether a player may be on the way into a client's party. */
 const isBusy = ({ party }: LedgerPeer["client"]) => !!party.errand || party.vacated.isDraining;
 
 class Soak {
   readonly #random: Random;
-  readonly #match: Simulator<typeof ledger.schema>;
-  /** The server's recent hashes, by match, epoch and tick. */
+  readonly #match: Simulator<Ledger>;
+  /** The server's recent hashes, by match, epoch, vantage and tick. */
   readonly #hashes = new Map<string, number>();
   /** Taps made at each peer. */
   readonly #taps = new Map<LedgerPeer, number>();
@@ -124,11 +133,14 @@ class Soak {
   constructor(seed: number) {
     const random = this.#random = new Random(seed);
     const stepped = (hash: number) => {
-      const { world, room: { id, epoch } } = this.#match;
-      this.#hashes.set(`${id} ${epoch} ${world.tick}`, hash);
-      this.#hashes.delete(`${id} ${epoch} ${world.tick - 10_000}`);
+      const { world, room: { id, epoch, roster } } = this.#match;
+      for (const feed of [{ id: undefined, world, hash }, ...roster.vantages]) {
+        const name = `${id} ${epoch} ${feed.id}`, { tick } = feed.world;
+        this.#hashes.set(`${name} ${tick}`, feed.hash);
+        this.#hashes.delete(`${name} ${tick - 10_000}`);
+      }
     };
-    this.#match = new Simulator(ledger, {
+    this.#match = new Simulator(ledgerWith(GALLERIES[seed % GALLERIES.length]), {
       seed,
       players: 0,
       bots: false,
@@ -171,6 +183,7 @@ class Soak {
     if (match.world.phase === "finished") this.#finishRematch();
     this.#checkSeats();
     this.#checkControls();
+    this.#checkViews();
     this.#isStormy = true;
   }
 
@@ -260,9 +273,12 @@ class Soak {
       const { confirmed, status } = client;
       // No room steps to tick 0, so there is no hash of it.
       if (status === "live" && confirmed!.tick > 0 && confirmed!.tick !== checkedTick) {
-        const { match, epoch } = peer.ticket!;
+        const { match, epoch, vantage } = peer.ticket!;
         checkedTick = confirmed!.tick;
-        assertEquals(confirmed!.hash(), this.#hashes.get(`${match} ${epoch} ${checkedTick}`));
+        assertEquals(
+          confirmed!.hash(),
+          this.#hashes.get(`${match} ${epoch} ${vantage} ${checkedTick}`),
+        );
       }
       if (client.outcome) client.wantRematch(!this.#decliners.has(client));
       if (!this.#isStormy) return;
@@ -352,6 +368,21 @@ class Soak {
     match.run({ seconds: 3 });
     assertEquals(taps(), before.map((count) => count + 1));
     assertEquals(players.filter(({ seat }) => match.world.players.at(seat)!.input.move), []);
+  }
+
+  /** Each player has the rows of its own audiences, and of the others no more than is shown. */
+  #checkViews() {
+    const { world: { state: { rows } }, clients, simulation } = this.#match;
+    if (!simulation.match.rules.views) return;
+    for (const { seat, players, confirmed } of clients) {
+      if (seat === undefined) continue;
+      const own = players.map(({ seat }) => audienceOf(seat, rows.at(seat)!.taps));
+      for (const { index, taps, command } of rows) {
+        const isOwn = own.includes(audienceOf(index, taps));
+        const expected = isOwn ? command : taps % 2 === 0 ? undefined : 0;
+        assertEquals(confirmed!.state.rows.at(index)?.command, expected, "A view is wrong");
+      }
+    }
   }
 
   #network(): Network {

@@ -8,7 +8,7 @@ import { SimulatedServer } from "../../net/simulator/server.ts";
 import { VirtualClock } from "../../net/simulator/virtual_clock.ts";
 
 /** `work(call, setting, tick, thread)` runs in each of the server's calls of the game. */
-export async function busyServer(work, { seed = 1, ...options } = {}) {
+export async function busyServer(work, { seed = 1, views, ...options } = {}) {
   const clock = new VirtualClock(() => setImmediate()), log = [], results = [];
   const gameThat = (does) =>
     defineGame({
@@ -31,6 +31,7 @@ export async function busyServer(work, { seed = 1, ...options } = {}) {
       },
       result: (world) => (does("result", world), world.state.heard),
       bot: () => (world) => does("bot", world),
+      views: views?.(does),
     });
   const server = new SimulatedServer(
     gameThat((call, { settings, tick }) => void work(call, settings.role, tick, thread)),
