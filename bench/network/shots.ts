@@ -1,7 +1,7 @@
 // Fair shots: of those that hit in what a `View` showed the shooter, how many did the server count?
 import { rulesOf } from "../../engine/game/rules.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
-import { type ClientOptions, type Entity, type Random, View } from "../../mod.ts";
+import { type Entity, predictOnly, type Random, View } from "../../mod.ts";
 import type { Peer } from "../../net/simulator/peer.ts";
 import { plainCipher } from "../../net/simulator/plain_cipher.ts";
 import { type Network, PROFILES } from "../../net/simulator/profiles.ts";
@@ -18,11 +18,13 @@ const SHOT_MS = 300;
 /** Aim strays evenly up to so many radii from the target's middle, so many hits only graze it. */
 const STRAY = 1.5;
 
+const MODES = ["Lockstep", "Own hero predicted", "Full rollback"] as const;
+
 /** One match of the shooter. */
 export interface ShotTrial {
   readonly network: Network;
   readonly tickRate: number;
-  readonly client: Partial<ClientOptions>;
+  readonly mode: typeof MODES[number];
   /** Without one, the game has no lag compensation. */
   readonly limitMs: number | undefined;
   readonly seconds: number;
@@ -44,7 +46,10 @@ export class ShotCount {
 
 /** Plays four people who draw 60 frames a second, and adds their shots to `count`. */
 export function measureShots(trial: ShotTrial, seed: number, count = new ShotCount()): ShotCount {
-  const { network, tickRate, client, limitMs, seconds } = trial, game = shooter(limitMs);
+  const { network, tickRate, mode, limitMs, seconds } = trial;
+  const predict = predictOnly<Shooter>((world, seat) => world.state.heroes.at(seat));
+  const game = shooter(limitMs, mode === "Own hero predicted" ? { predict } : {});
+  const client = { mode: mode === "Lockstep" ? "lockstep" : "rollback" } as const;
   /** By seat, whom each shot in flight hit on the screen, or -1. */
   const claims = Array.from({ length: PLAYERS }, (): number[] => []);
   const judge = (world: Simulation): void => {
@@ -116,19 +121,14 @@ const LINKS: Readonly<Record<string, Network>> = {
   "5% loss": { ...PROFILES.mobile, delayMs: 75 },
 };
 
-const MODES: Readonly<Record<string, Partial<ClientOptions>>> = {
-  "Lockstep": { mode: "lockstep" },
-  "Full rollback": { mode: "rollback" },
-};
-
 /** Prints the share of hits that count, with lag compensation and without. */
 export function reportShots({ seeds, seconds }: { seeds: number; seconds: number }): void {
   const rows: (string | number)[][] = [];
-  for (const [mode, client] of Object.entries(MODES)) {
+  for (const mode of MODES) {
     for (const tickRate of [60, 20]) {
       for (const [link, network] of Object.entries(LINKS)) {
         const [without, fair] = [undefined, LIMIT_MS].map((limitMs) => {
-          const count = new ShotCount(), trial = { network, tickRate, client, limitMs, seconds };
+          const count = new ShotCount(), trial = { network, tickRate, mode, limitMs, seconds };
           for (let seed = 1; seed <= seeds; seed++) measureShots(trial, seed, count);
           return count;
         });

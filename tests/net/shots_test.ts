@@ -8,15 +8,16 @@ import { assertSound, warmMatch } from "./scene.ts";
 const network = { ...PROFILES.mobile, delayMs: 75 }, client = { mode: "lockstep" };
 
 Deno.test("at 150 ms, hits on the shooter's screen count, as few do without compensation", () => {
-  const share = (limitMs, seconds) => {
+  const share = (mode, limitMs, seconds) => {
     const { counted, seenHits } = measureShots(
-      { network, tickRate: 30, client, limitMs, seconds },
+      { network, tickRate: 30, mode, limitMs, seconds },
       1,
     );
     return counted / seenHits;
   };
-  assertGreater(share(500, 25), 0.97);
-  assertLess(share(undefined, 5), 0.5);
+  // Of 130 hits, too few to tell 97% from 99%. The benchmark has thousands.
+  for (const mode of ["Lockstep", "Own hero predicted"]) assertGreater(share(mode, 500, 15), 0.95);
+  assertLess(share("Lockstep", undefined, 5), 0.5);
 });
 
 Deno.test("a bot at a client is taken to have seen the whole tick that it read", () => {
