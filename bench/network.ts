@@ -1,7 +1,10 @@
 // `deno task bench:network`: how play fares on bad networks, as tables and plots.
 import { flag, runCommand } from "../cli/command/mod.ts";
+import { reportBudget } from "./network/budget.ts";
+import { reportFeel } from "./network/feel.ts";
 import { reportHints } from "./network/hints.ts";
 import { reportBaselines, reportPolicy } from "./network/policies.ts";
+import { reportPredictLess } from "./network/predict_less.ts";
 import { reportShots } from "./network/shots.ts";
 import type { Sweep } from "./network/sweep.ts";
 import { reportTransports } from "./network/transports.ts";
@@ -17,7 +20,10 @@ const PARTS = {
   policy: (sweep) => [60, 15].forEach((tickRate) => reportPolicy(sweep, tickRate)),
   baselines: (sweep, save) => save("policies", reportBaselines(sweep)),
   hints: reportHints,
+  "predict-less": reportPredictLess,
+  budget: reportBudget,
   shots: reportShots,
+  feel: reportFeel,
   async transports({ seconds }, save) {
     const figure = await reportTransports(Math.min(seconds, MAX_REAL_SECONDS));
     if (figure) await save("transports", figure);

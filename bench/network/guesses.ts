@@ -56,22 +56,31 @@ export interface GuessTrial {
   readonly tickRate: number;
   readonly seconds: number;
   readonly client?: Partial<ClientOptions>;
+  /** Whether to count cancelled events, which costs a copy of a world for each rollback. */
+  readonly watchesFeel?: boolean;
 }
 
 /** Rates are percentages. */
 export type GuessFigures = Record<
-  "errorCm" | "errorP95Cm" | "inputDelayMs" | "missed" | "stall" | "upBytes" | "downBytes",
+  | "errorCm"
+  | "errorP95Cm"
+  | "inputDelayMs"
+  | "cancelled"
+  | "missed"
+  | "stall"
+  | "upBytes"
+  | "downBytes",
   number
 >;
 
 /** Plays a bot in every seat, and compares each screen with the server's world of the same tick. */
 export function measureGuesses<T extends Schema>(
   { game, placeOf }: Subject<T>,
-  { network, tickRate, seconds, client }: GuessTrial,
+  { seconds, ...trial }: GuessTrial,
   seed: number,
 ): GuessFigures {
-  const players = game.maxPlayers, options = { network, tickRate, seed, client, players };
-  const match = new Simulator(game, { ...options, cipher: plainCipher });
+  const players = game.maxPlayers, { tickRate } = trial;
+  const match = new Simulator(game, { ...trial, seed, players, cipher: plainCipher });
   match.run({ seconds: WARM_UP_SECONDS });
   match.startMeasuring();
 
@@ -108,6 +117,7 @@ export function measureGuesses<T extends Schema>(
     errorCm: mean(errorsCm),
     errorP95Cm: quantile(errorsCm, 0.95),
     inputDelayMs: mean(delaysMs),
+    cancelled: 100 * report.cancelledEventRate,
     missed: 100 * report.missedInputRate,
     stall: 100 * report.stallRate,
     upBytes: report.upBytesPerSecond,

@@ -1,6 +1,6 @@
 // One simulated arena match, and all that is measured in it.
 import arena from "../../games/arena/mod.ts";
-import { fx, type Seated } from "../../mod.ts";
+import { fx, type Schema, type Seated } from "../../mod.ts";
 import { summarize } from "../../net/client/stats.ts";
 import { plainCipher } from "../../net/simulator/plain_cipher.ts";
 import type { Network } from "../../net/simulator/profiles.ts";
@@ -83,7 +83,7 @@ export function quantile(values: number[], share: number): number {
 }
 
 /** In lockstep a tick is shown when it is confirmed. */
-function recordDelays(client: Seated<Arena>): number[] {
+export function recordDelays<T extends Schema>(client: Seated<T>): number[] {
   const delaysMs: number[] = [];
   client.on("confirmation", ({ delayMs }) => delaysMs.push(delayMs));
   return delaysMs;
