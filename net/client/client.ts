@@ -26,6 +26,8 @@ import { Uplink } from "./uplink.ts";
 const SILENCE_MS = 1000;
 /** With no session to play, it looks this often at how long it has waited. */
 const INQUIRY_POLL_MS = 100;
+/** The part of a drawn frame that fast-forward may take. */
+const CATCH_UP_BUDGET_MS = 4;
 /** A hair, so that the clocks have surely passed what they were waiting for. */
 const WAKE_LATE_MS = 0.05;
 
@@ -162,7 +164,7 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
     else for (const message of messages) this.#handle(message, session, nowMs);
   }
 
-  /** Samples input, sends and steps the worlds. Fast-forward stops early when `hasTime` says no. */
+  /** Samples input, sends and steps the worlds. Fast-forward stops early when its time is up. */
   update(nowMs: number, hasTime?: () => boolean): void {
     const { session, standing } = this, elapsedMs = nowMs - this.#updatedMs;
     this.#updatedMs = nowMs;
@@ -172,6 +174,7 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
     const startMs = stopwatch();
     session.advanceClocks(nowMs);
     this.excuseSilence(this.#lateness.excuse(nowMs), nowMs);
+    hasTime ??= () => stopwatch() - startMs < CATCH_UP_BUDGET_MS;
     if (nowMs - uplink.heardMs <= SILENCE_MS) session.play(elapsedMs, nowMs, hasTime);
     else standing.silent(nowMs);
     this.#reviewSeats(session);
