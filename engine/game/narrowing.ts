@@ -29,6 +29,7 @@ export class Narrowing {
   readonly #partColumns: readonly Column[];
   /** In parts' rows, the fields that name their owners. */
   readonly #userColumns: readonly Column[];
+  readonly #scenery: readonly (string | undefined)[];
   #source: Simulation | undefined;
   #isKeeping = false;
 
@@ -46,6 +47,7 @@ export class Narrowing {
     this.#records = [state.record, ...state.large.values()];
     this.#bodyColumns = columnsOf(layout, "body", isGames);
     this.#partColumns = parts.flatMap((it) => columnsOf(layout, it.handleField ?? "", isGames));
+    this.#scenery = parts.map(({ scenery }) => scenery);
     this.#userColumns = columnsOf(layout, "user", (rows) => !isGames(rows));
   }
 
@@ -169,6 +171,7 @@ export class Narrowing {
     }
     for (let c = 0; c < this.#userColumns.length; c++) {
       const { rows, offset } = this.#userColumns[c];
+      if (this.#isKeeping && this.#scenery.includes(rows.name)) continue;
       for (let row = rows.base, end = block.end(rows); row < end; row += rows.stride) {
         const owner = rowAt(block, words[row + offset]);
         if (owner !== NO_ROW && omitted.has(owner)) omitted.add(row, 1);

@@ -25,6 +25,8 @@ export interface WorldPart<Api = unknown, World = unknown> {
    * field `user` names one that is left out.
    */
   readonly handleField?: string;
+  /** A table of its own whose rows, like static bodies, a prediction keeps without their owners. */
+  readonly scenery?: string;
   /**
    * Takes out of a narrowed copy what the part keeps outside its tables about rows and bodies that
    * are gone. If the copy `isSecret`, every word must follow from what is left alone.
