@@ -1,6 +1,5 @@
 // All that is worked out from a level and kept outside the block. Each piece follows from the level
 // and its key alone, so any number of worlds and matches share it, and none can tell what was kept.
-import { mix } from "../state/block.ts";
 import type { Level } from "./level/level.ts";
 import { Squares } from "./level/squares.ts";
 import { chunksOf, type KeyedRegion, Mesher } from "./mesh/mesher.ts";
@@ -66,25 +65,18 @@ export class Editions {
 
   with(blockers: readonly Blocker[]): Edition {
     const key = blockers.map((blocker) => `${blocker.key} ${blocker.seeThrough}`).join();
-    return this.#recent.get(key, () => {
-      let revision = 0;
-      for (let i = 0; i < key.length; i++) revision = mix(revision, key.charCodeAt(i));
-      return new Edition(this.atlas, blockers, revision);
-    });
+    return this.#recent.get(key, () => new Edition(this.atlas, blockers));
   }
 }
 
 /** A level with one set of obstacles. Each piece of it is made when it is first needed. */
 export class Edition {
   readonly blockers: readonly Blocker[];
-  /** A hash of them. */
-  readonly revision: number;
   readonly #atlas: Atlas;
   readonly #surfaces: (Surface | undefined)[] = [];
   #sight: Sight | undefined;
 
-  constructor(atlas: Atlas, blockers: readonly Blocker[], revision: number) {
-    this.revision = revision;
+  constructor(atlas: Atlas, blockers: readonly Blocker[]) {
     this.#atlas = atlas;
     this.blockers = blockers;
   }

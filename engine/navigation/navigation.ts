@@ -1,6 +1,7 @@
 import type { Fixed } from "../math/fixed.ts";
 import type { VectorOf } from "../physics/fractions.ts";
 import type { Crowd } from "./crowd/crowd.ts";
+import type { Rectangle } from "./level/definitions.ts";
 import type { Obstacles } from "./obstacles.ts";
 import type { Pen } from "./pen.ts";
 import type { Vision } from "./sight/vision.ts";
@@ -25,6 +26,8 @@ export interface AgentSize<N extends number = Fixed> {
 
 /** `world.navigation`: paths and sight on the level, as this world's obstacles leave it. */
 export interface Navigation<N extends number = Fixed> {
+  /** Where the level is. */
+  readonly bounds: Rectangle<N>;
   /** Gates and buildings. Only `setup` and `step` may change them. */
   readonly obstacles: Obstacles<N>;
   /** The agents, if the options have `crowd`. If not, reading it throws. */

@@ -2,6 +2,7 @@ import type { VectorOf } from "../physics/fractions.ts";
 import type { Crowd } from "./crowd/crowd.ts";
 import type { AgentSize, Navigation, Path } from "./navigation.ts";
 import type { ObstacleTable } from "./obstacles.ts";
+import type { Rectangle } from "./level/definitions.ts";
 import { cover } from "./level/figures.ts";
 import type { Pen } from "./pen.ts";
 import type { Scale } from "./scale.ts";
@@ -29,6 +30,14 @@ export class Navigator<N extends number> implements Navigation<N> {
     this.obstacles = obstacles;
     this.#crowd = crowd;
     this.#scale = scale;
+  }
+
+  get bounds(): Rectangle<N> {
+    const scale = this.#scale, { minX, minY, maxX, maxY } = this.terrain.bounds;
+    const [x, y, width, height] = [minX, minY, maxX - minX, maxY - minY].map((it) =>
+      scale.show(it)
+    );
+    return { x, y, width, height };
   }
 
   get crowd(): Crowd<N> {

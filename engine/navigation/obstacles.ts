@@ -1,7 +1,9 @@
 import { type Fixed, ONE } from "../math/fixed.ts";
 import { type Numbers, outOfRange } from "../math/numbers.ts";
-import type { Block } from "../state/block.ts";
+import { type Block, mix } from "../state/block.ts";
 import * as field from "../state/field.ts";
+import type { ArrayField, FractionField, VectorField } from "../state/field_types.ts";
+import type { Field } from "../state/row.ts";
 import type { Layout } from "../state/layout.ts";
 import { BlockTable, TableLayout } from "../state/table.ts";
 import type { Blocker } from "./atlas.ts";
@@ -35,9 +37,17 @@ export interface Obstacles<N extends number = Fixed> {
   isEnabled(obstacle: ObstacleId): boolean;
 }
 
+export const OBSTACLES = "navigation.obstacles";
 const MAX_POINTS = 8;
 const EDITED = -1;
-const FIELDS = {
+type Fields = {
+  user: Field<number>;
+  enabled: Field<boolean>;
+  seeThrough: Field<boolean>;
+  radius: FractionField;
+  points: ArrayField<VectorField>;
+};
+const FIELDS: Fields = {
   user: field.handle<number>(),
   enabled: field.bool,
   seeThrough: field.bool,
@@ -50,28 +60,39 @@ const OPTIONS = ["user", "enabled", "seeThrough"];
 export function layOutObstacles(
   layout: Layout,
   capacity: number,
-  numbers: Numbers,
+  { numbers, hasViews }: { numbers: Numbers; hasViews: boolean },
 ): (block: Block) => ObstacleTable {
   const rows = new TableLayout(
     layout,
-    "navigation.obstacles",
+    OBSTACLES,
     { capacity, fields: FIELDS },
     "plain",
   );
   const unit = numbers === "plain" ? 1 : ONE;
-  return (block) => new ObstacleTable(block, new BlockTable(block, rows), unit);
+  return (block) => new ObstacleTable(block, new BlockTable(block, rows), unit, hasViews);
+}
+
+/** What a table held when it was read. */
+export interface Reading {
+  readonly words: Int32Array;
+  /** Those that are enabled. */
+  readonly blockers: readonly Blocker[];
+  /** A hash of those among them that everyone sees. */
+  readonly revision: number;
 }
 
 /** The obstacles of one world. They are an ordinary table, and so are narrowed and patched as one. */
 export class ObstacleTable implements Obstacles<number> {
   readonly #block: Block;
-  readonly #table: BlockTable<typeof FIELDS>;
+  readonly #table: BlockTable<Fields>;
   readonly #unit: number;
-  #read = { words: new Int32Array(0), blockers: [] as readonly Blocker[] };
+  readonly #hasViews: boolean;
+  #read: Reading = { words: new Int32Array(0), blockers: [], revision: 0 };
   /** The block's `rewrites` when the table was last found to be as it was read. */
   #checkedAt = EDITED;
 
-  constructor(block: Block, table: BlockTable<typeof FIELDS>, unit: number) {
+  constructor(block: Block, table: BlockTable<Fields>, unit: number, hasViews: boolean) {
+    this.#hasViews = hasViews;
     this.#block = block;
     this.#table = table;
     this.#unit = unit;
@@ -81,13 +102,13 @@ export class ObstacleTable implements Obstacles<number> {
     return this.#table.size;
   }
 
-  /** Those that are enabled. It is the same list for as long as the table's words are the same. */
-  get blockers(): readonly Blocker[] {
+  /** It is the same object for as long as the table's words are the same. */
+  get now(): Reading {
     if (this.#checkedAt !== this.#block.rewrites) {
       if (!this.#isAsRead()) this.#readAnew();
       this.#checkedAt = this.#block.rewrites;
     }
-    return this.#read.blockers;
+    return this.#read;
   }
 
   add(figure: Figure, options: ObstacleOptions = {}): ObstacleId | undefined {
@@ -139,16 +160,16 @@ export class ObstacleTable implements Obstacles<number> {
   }
 
   #readAnew(): void {
-    const table = this.#table;
-    const blockers = Array.from(table).filter(({ enabled }) => enabled).map((row) => {
-      const { radius, seeThrough } = row, ring: number[] = [];
-      for (const { x, y } of row.points) ring.push(x, y);
-      const key = [radius, ...ring].map((metres) => metres * ONE).join();
-      return { key, rings: [ring], radius, seeThrough };
-    });
-    this.#read = {
-      words: this.#block.words.slice(table.start(0), table.start(table.extent)),
-      blockers,
-    };
+    const table = this.#table, blockers: Blocker[] = [];
+    let revision = 0;
+    for (const { enabled, user, points, radius, seeThrough } of table) {
+      if (!enabled) continue;
+      const ring = points.flatMap(({ x, y }) => [x, y]);
+      const steps = [radius, ...ring].map((metres) => metres * ONE);
+      blockers.push({ key: steps.join(), rings: [ring], radius, seeThrough });
+      if (user === 0 || !this.#hasViews) revision = steps.reduce(mix, mix(revision, ring.length));
+    }
+    const words = this.#block.words.slice(table.start(0), table.start(table.extent));
+    this.#read = { words, blockers, revision };
   }
 }

@@ -11,7 +11,7 @@ import { checkList, checkNumber, checkObject } from "./level/figures.ts";
 import { type Level, readLevel, withStaticBodies } from "./level/level.ts";
 import { snap } from "./level/polygon.ts";
 import { Navigator } from "./navigator.ts";
-import { layOutObstacles } from "./obstacles.ts";
+import { layOutObstacles, OBSTACLES } from "./obstacles.ts";
 import { Scale } from "./scale.ts";
 import { Terrain } from "./terrain.ts";
 
@@ -87,15 +87,16 @@ function navigationPart(
   definition: Definition,
 ): WorldPart<Navigator<number>, Simulation> {
   const numbers = numbersOf(definition), scale = new Scale<number>(numbers);
-  const editionsOf = editionsByMatch(options);
+  const editionsOf = editionsByMatch(options), hasViews = definition.views !== undefined;
   return {
     name: "navigation",
     version: NAVIGATION_VERSION + (options.crowd ? CROWD_VERSION - 1 : 0),
     options,
     handleField: "agent",
+    scenery: OBSTACLES,
     readsSetup: typeof options.level === "function" || !!options.level.staticBodies,
     layOut(layout) {
-      const attachObstacles = layOutObstacles(layout, options.obstacles, numbers);
+      const attachObstacles = layOutObstacles(layout, options.obstacles, { numbers, hasViews });
       const attachCrowd = options.crowd && layOutCrowd<number>(layout, options.crowd, numbers);
       return (block, tickRate, world) => {
         const { match } = world;

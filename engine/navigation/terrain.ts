@@ -31,13 +31,16 @@ export class Terrain {
     return this.level.bounds;
   }
 
-  /** Follows from the obstacles. A route that was found under another may be blocked, or too long. */
+  /**
+   * A route that was found under another may be blocked, or too long. It ends up in rows that others
+   * see, so it leaves out the obstacles that a view could hide.
+   */
   get revision(): number {
-    return this.edition.revision;
+    return this.#obstacles.now.revision;
   }
 
   get edition(): Edition {
-    const { blockers } = this.#obstacles;
+    const { blockers } = this.#obstacles.now;
     if (this.#last?.blockers !== blockers) {
       this.#last = { blockers, edition: this.#editions().with(blockers) };
     }

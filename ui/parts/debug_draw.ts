@@ -1,5 +1,7 @@
 import { ONE } from "../../engine/math/fixed.ts";
 import type { Vec2 } from "../../engine/math/numbers.ts";
+import type { Navigation } from "../../engine/navigation/navigation.ts";
+import type { Look } from "../../engine/navigation/pen.ts";
 import type { AnyPhysics, BodyId, ShapeDescription } from "../../engine/physics/physics.ts";
 import { shortestTurn } from "../../net/client/offsets.ts";
 import type { Point } from "./stage.ts";
@@ -12,6 +14,17 @@ const COLORS = {
   sensor: "#ffd166",
   joint: "#7ee787",
   off: "#3d4658",
+};
+
+const LOOKS: Record<Look, string> = {
+  cell: "#2f6f6a70",
+  dear: "#c9803c",
+  cheap: "#7ee787",
+  wall: COLORS.static,
+  obstacle: "#ff7b72",
+  bush: "#3fb950",
+  agent: COLORS.dynamic,
+  route: COLORS.sensor,
 };
 
 /** How {@linkcode drawPhysics} draws. */
@@ -67,6 +80,43 @@ export function drawPhysics(
     context.arc(...coordinates(anchorB, unit), 2 * context.lineWidth, 0, 2 * Math.PI);
     context.stroke();
   }
+}
+
+/**
+ * Draws a world's navigation, on a context whose units are metres: the cells where the centre of the
+ * smallest agent can be, with dear ground brown and cheap ground light green, walls grey, obstacles
+ * red, bushes green, agents blue and their routes yellow. It draws nothing for a world with none.
+ */
+export function drawNavigation(
+  context: CanvasRenderingContext2D,
+  navigation: Pick<Navigation, "trace"> | undefined,
+): void {
+  // One path for each look, since a level has thousands of cells.
+  const paths: Partial<Record<Look, Path2D>> = {};
+  const pathOf = (look: Look): Path2D => paths[look] ??= new Path2D();
+  navigation?.trace({
+    circle(x, y, radius, look) {
+      pathOf(look).moveTo(x + radius, y);
+      pathOf(look).arc(x, y, radius, 0, 2 * Math.PI);
+    },
+    line(x, y, toX, toY, look) {
+      pathOf(look).moveTo(x, y);
+      pathOf(look).lineTo(toX, toY);
+    },
+    polygon(corners, look) {
+      const path = pathOf(look);
+      path.moveTo(corners[0], corners[1]);
+      for (let i = corners.length - 2; i >= 0; i -= 2) path.lineTo(corners[i], corners[i + 1]);
+    },
+  });
+  context.save();
+  context.lineWidth /= 2;
+  for (const [look, path] of Object.entries(paths)) {
+    context.fillStyle = `${context.strokeStyle = LOOKS[look as Look]}28`;
+    if (look !== "cell" && look !== "route") context.fill(path);
+    context.stroke(path);
+  }
+  context.restore();
 }
 
 /** The path of all that is within the radius of the outline: an arc at each corner, joined up. */
