@@ -10,7 +10,8 @@ export type { Hud, Page, PageOptions, Scene, Score } from "./ui/page/page.ts";
 export type { MapArt } from "./ui/map/art.ts";
 export { drawMap, type DrawMapOptions } from "./ui/map/draw_map.ts";
 
-export { type DebugDrawOptions, drawPhysics } from "./ui/parts/debug_draw.ts";
+export { type DebugDrawOptions, drawNavigation, drawPhysics } from "./ui/parts/debug_draw.ts";
+export { drawFog, type FogOptions } from "./ui/parts/fog.ts";
 export { startFrameLoop } from "./ui/parts/frame_loop.ts";
 export type { ButtonBinding, InputBindings, PlayerKeys } from "./ui/parts/bindings.ts";
 export { type Hands, InputSampler } from "./ui/parts/input_sampler.ts";

@@ -2,7 +2,10 @@
 // so each part's way of being carried is called from here: on the part, every client would bundle it.
 import { carryPhysics } from "../physics/carry.ts";
 import { CarryError, changedType, copyRows, moveHandle } from "../state/carry.ts";
+import { copyPartRows, setUpRows } from "../state/carry_part.ts";
 import { ValueCarrier } from "../state/carry_value.ts";
+import type { TableRegions } from "../state/layout.ts";
+import { NO_ROW, rowAt } from "../state/narrow.ts";
 import { detach, type Field } from "../state/row.ts";
 import type { BlockTable, TableLayout, TableSpec } from "../state/table.ts";
 import { standingFields } from "./door.ts";
@@ -50,7 +53,12 @@ export function carry(from: Simulation, match: Match): Simulation {
   carrier.players();
   carrier.door();
   carrier.state();
+  carrier.partTables();
   return to;
+}
+
+function partTablesOf({ layout, state }: Rules): TableRegions[] {
+  return layout.tables.filter(({ rows }) => rows.base > state.record.base);
 }
 
 /** One row, or the single fields, in the four worlds of a carry. Those of tick 0 may lack a row. */
@@ -65,7 +73,9 @@ class Carrier {
   readonly #from: Simulation;
   readonly #to: Simulation;
   /** Each old table, its layout, and its new layout if it has one. */
-  readonly #moves: [{ get(handle: number): unknown }, TableLayout, TableLayout | undefined][];
+  readonly #moves: [{ get(handle: number): unknown }, TableRegions, TableRegions | undefined][];
+  /** Those of them that belong to parts, such as a crowd's agents. */
+  readonly #partTables: (readonly [TableRegions, TableRegions | undefined])[];
   readonly #values: ValueCarrier;
 
   constructor(from: Simulation, to: Simulation) {
@@ -76,6 +86,14 @@ class Carrier {
     this.#moves = [[from.players, before.players, after.players]];
     for (const [name, layout] of before.tables) {
       this.#moves.push([from.state[name] as BlockTable, layout, after.tables.get(name)]);
+    }
+    this.#partTables = partTablesOf(before).map((old) =>
+      [old, partTablesOf(after).find(({ rows }) => rows.name === old.rows.name)] as const
+    );
+    for (const [old, next] of this.#partTables) {
+      const get = (handle: number): boolean =>
+        moveHandle(handle, old, old) !== undefined && rowAt(from.block, handle) !== NO_ROW;
+      this.#moves.push([{ get }, old, next]);
     }
   }
 
@@ -132,6 +150,24 @@ class Carrier {
       if (after.tables.has(name) !== before.tables.has(name)) throw changedType(`state.${name}`);
       if (after.tables.has(name)) this.#table(name, old as TableSpec, spec as TableSpec);
       else this.#field("state", name, [old as Field, spec as Field], singles);
+    }
+  }
+
+  /** An edit cannot change their fields, only their capacities and the handles that they hold. */
+  partTables(): void {
+    const from = this.#from, to = this.#to;
+    for (const [old, next] of this.#partTables) {
+      const { name } = old.rows;
+      if (!next) throw new CarryError(`the game no longer has ${name}`);
+      const made = setUpRows(from.match.origin.block, old);
+      if (made !== setUpRows(to.match.origin.block, next)) {
+        throw new CarryError(`setup now makes other rows of ${name}`);
+      }
+      copyPartRows(
+        { block: from.block, layout: old },
+        { block: to.block, layout: next },
+        (word) => this.#handle(word),
+      );
     }
   }
 

@@ -1,6 +1,7 @@
 // What it takes to move a table between the blocks of two layouts.
 import type { Block } from "./block.ts";
-import { SLOT_BITS, type TableLayout } from "./table.ts";
+import type { TableRegions } from "./layout.ts";
+import { SLOT_BITS } from "./table.ts";
 
 /** A world cannot go on under edited rules. The message says why, as a phrase. */
 export class CarryError extends Error {}
@@ -13,7 +14,7 @@ export function changedType(name: string): CarryError {
 /** A table in some block. */
 export interface PlacedTable {
   readonly block: Block;
-  readonly layout: TableLayout;
+  readonly layout: TableRegions;
 }
 
 /** Gives `to` the rows and generations of `from`, with every field zero. Those in use must fit. */
@@ -31,8 +32,8 @@ export function copyRows(from: PlacedTable, to: PlacedTable): void {
 /** The handle in `to` of a row of `from`: 0 if it has no place there; `undefined` if it is none. */
 export function moveHandle(
   handle: number,
-  from: TableLayout,
-  to: TableLayout | undefined,
+  from: TableRegions,
+  to: TableRegions | undefined,
 ): number | undefined {
   const index = handle % (1 << SLOT_BITS) - from.firstSlot;
   if (handle >> SLOT_BITS <= 0 || index < 0 || index >= from.rows.capacity) return undefined;

@@ -103,7 +103,7 @@ export class Inspector {
     const predicted = inspected.predicted && describeTick(inspected.predicted, field);
     const before = previous ? describeWorld(previous, field) : value;
     this.#outline.show({ value, before, predicted: predicted?.world ?? value }, Boolean(predicted));
-    this.#physics.hidden = !("physics" in value);
+    this.#physics.hidden = !("physics" in value) && !source.world.navigation;
 
     const seats = seatNotes(tick, predicted), events = eventNotes(tick, predicted);
     const missed = seats.filter((seat) => seat.missed).length;

@@ -3,7 +3,7 @@ import type { Game, Schema, World } from "../../engine/game/contract.ts";
 import { type Vector, vector } from "../../engine/math/vector.ts";
 import { type EntityLister, unitOf } from "../../net/client/entities.ts";
 import type { Shown } from "../../net/client/seated.ts";
-import { drawPhysics } from "../parts/debug_draw.ts";
+import { drawNavigation, drawPhysics } from "../parts/debug_draw.ts";
 import type { ButtonBinding } from "../parts/input_sampler.ts";
 import type { Area, Point } from "../parts/stage.ts";
 import type { PageOptions, Scene } from "./page.ts";
@@ -90,6 +90,11 @@ export function guessArea(): (scene: Scene<Schema, unknown>) => Area {
 /** Points that span a world's shapes, but for those that are switched off, which may be anywhere. */
 function* extremes(world: World): Generator<Point> {
   const { shapes, bodies } = world.physics, unit = unitOf(world);
+  if (world.navigation) {
+    const { x, y, width, height } = world.navigation.bounds;
+    yield { x: x / unit, y: y / unit };
+    yield { x: (x + width) / unit, y: (y + height) / unit };
+  }
   for (const id of shapes) {
     const { body, points, radius } = shapes.describe(id);
     if (!shapes.isEnabled(id) || !bodies.isEnabled(body)) continue;
@@ -109,9 +114,10 @@ function including(area: Area, point: Point): Area {
   return { x, y, width: right - x, height: top - y };
 }
 
-/** The physics, and a dot for each entity. */
+/** The navigation, the physics, and a dot for each entity. */
 export function drawDebug(scene: Scene<Schema, unknown>, shown: Shown): void {
   const { stage, world, entities } = scene, { previous, fraction } = shown;
+  drawNavigation(stage.context, world.navigation);
   drawPhysics(stage.context, world.physics, { previous: previous?.physics, fraction });
   for (const { x, y, data } of entities.values()) {
     stage.circle({ x, y }, 4 * stage.pixel, "#ffb454");

@@ -2,7 +2,7 @@ import type { Game, Schema, World } from "../../engine/game/contract.ts";
 import { type Entities, visitEntities } from "../../net/client/entities.ts";
 import type { Seated, Shown } from "../../net/client/seated.ts";
 import { View } from "../../net/client/view.ts";
-import { drawPhysics } from "../parts/debug_draw.ts";
+import { drawNavigation, drawPhysics } from "../parts/debug_draw.ts";
 import { clearCanvas, type Stage } from "../parts/stage.ts";
 import { drawDebug, guessArea, guessEntities } from "./guesses.ts";
 import type { PageOptions, Scene } from "./page.ts";
@@ -74,8 +74,9 @@ export class Picture {
     else drawDebug(scene, shown);
     context.restore();
     // The debug drawing has the physics already.
-    if (!draw) this.isBlank &&= view.entities.size === 0 && !hasShapes(world);
+    if (!draw) this.isBlank &&= view.entities.size === 0 && !hasShapes(world) && !world.navigation;
     else if (physics) {
+      drawNavigation(context, world.navigation);
       drawPhysics(context, world.physics, { previous: previous?.physics, fraction });
     }
     if (ghost) this.#drawGhost(stage, ghost);
