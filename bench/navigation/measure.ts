@@ -80,7 +80,11 @@ function finish(crowd: Walkers, { navigator, trips }: Entry): number {
     if (walking.size === 0) return tick / TICK_RATE;
     crowd.step();
   }
-  throw new RunError(`${walking.size} of ${navigator.name}'s ${trips.length} never arrived.`);
+  const [first] = walking;
+  throw new RunError(
+    `${walking.size} of ${navigator.name}'s ${trips.length} agents never arrived. One is at ` +
+      `${JSON.stringify(crowd.position(first))}, on the trip ${JSON.stringify(trips[first])}.`,
+  );
 }
 
 function checkedLength(navigator: Navigator, trip: Trip): number {

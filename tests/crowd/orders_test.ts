@@ -42,15 +42,17 @@ Deno.test("two that meet head on pass without touching or shivering", () => {
 Deno.test("a column gathers round one goal, one in a wall or many close ones, and lies still", () => {
   const block = { x: 19, y: -1, width: 2, height: 2 }, random = new Random(1);
   for (const [walls, scatter] of [[[], 0], [[block], 0], [[], 0.7], [[], 1.5]] as const) {
-    const { crowd, run } = yard({ walls: [...walls] }),
+    const { crowd, run, world } = yard({ walls: [...walls] }),
       off = () => random.between(-scatter, scatter);
     for (let i = 0; i < 40; i++) {
       crowd.moveTo(crowd.add({ position: at(5 - i) })!, at(20 + off(), off()));
     }
     run(25);
-    const before = JSON.stringify([...crowd]);
-    run(1);
-    assert(JSON.stringify([...crowd]) === before, `they still move, scattered by ${scatter}`);
+    const places = () => JSON.stringify(Array.from(crowd, (agent) => agent.position)),
+      before = places();
+    world.navigation.obstacles.add({ x: -50, y: 30, radius: 1 });
+    run(2);
+    assert(places() === before, `they still move, scattered by ${scatter}`);
     for (const agent of crowd) assert(agent.arrived && distance(agent.position, at(20)) < 6);
     assertLess(Math.max(...overlaps(crowd)), 0.1);
   }

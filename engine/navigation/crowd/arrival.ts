@@ -77,14 +77,10 @@ function isGatheredRound(stage: Stage, grid: AgentGrid, row: number): boolean {
   return true;
 }
 
-/** Of its route, it keeps only whether that fell short, and on what terrain. */
+/** It keeps a route that fell short, to tell when another gets nearer. */
 export function rest(words: Int32Array, row: number, leashRadii: number): void {
-  const isShort = words[row + AGENT.ROUTE] === ROUTE.SHORT, revision = words[row + AGENT.REVISION];
-  forgetRoute(words, row);
-  if (isShort) {
-    words[row + AGENT.ROUTE] = ROUTE.SHORT;
-    words[row + AGENT.REVISION] = revision;
-  }
+  if (words[row + AGENT.ROUTE] !== ROUTE.SHORT) forgetRoute(words, row);
+  words[row + STUCK_TICKS] = words[row + AGENT.SIDE] = words[row + AGENT.WANTS_ROUTE] = 0;
   words[row + ARRIVED] = 1;
   words[row + AGENT.LEASH] = toSteps(distanceBetween(words, row + POSITION, row + GOAL)) +
     leashRadii * words[row + RADIUS];
@@ -93,10 +89,4 @@ export function rest(words: Int32Array, row: number, leashRadii: number): void {
 export function resume(words: Int32Array, row: number): void {
   forgetRoute(words, row);
   words[row + ARRIVED] = words[row + AGENT.LEASH] = 0;
-}
-
-/** Whether a gate may have opened since an agent found its goal cut off. */
-export function mayGetNearer({ words, terrain }: Stage, row: number): boolean {
-  return words[row + AGENT.ROUTE] === ROUTE.SHORT &&
-    words[row + AGENT.REVISION] !== terrain.revision;
 }

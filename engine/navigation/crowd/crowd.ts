@@ -140,9 +140,7 @@ export class Crowd<N extends number = Fixed> implements Iterable<Agent<N>> {
     range: N,
     filter?: (agent: Agent<N>, from: From) => unknown,
   ): Agent<N> | undefined {
-    const found = this.#search("nearest", from, range, filter), agent = found.next().value;
-    found.return();
-    return agent;
+    return this.#search("nearest", from, range, filter).nearest();
   }
 
   /**
@@ -154,7 +152,7 @@ export class Crowd<N extends number = Fixed> implements Iterable<Agent<N>> {
     range: N,
     filter?: (agent: Agent<N>, from: From) => unknown,
   ): Iterable<Agent<N>> {
-    return this.#search("within", from, range, filter);
+    return this.#search("within", from, range, filter).sorted();
   }
 
   /**

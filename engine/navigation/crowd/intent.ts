@@ -5,7 +5,7 @@
  */
 import { MAX_SPEED } from "../../physics/storage/limits.ts";
 import { AGENT, ORDER, ROUTE } from "./agent.ts";
-import { LEASH_RADII, mayGetNearer, rest, resume } from "./arrival.ts";
+import { LEASH_RADII, rest, resume } from "./arrival.ts";
 import { setOrder, shortfall, TOLERANCE } from "./orders.ts";
 import { followRoute, forgetRoute, hasStrayed, isOnLastLeg } from "./routes.ts";
 import { distanceBetween, METRE, type Stage, targetOf } from "./stage.ts";
@@ -55,7 +55,7 @@ function chooseStance(stage: Stage, slot: number, row: number): number {
 function move(stage: Stage, slot: number, row: number): number {
   const { words } = stage, distance = distanceBetween(words, row + POSITION, row + GOAL);
   if (words[row + ARRIVED]) {
-    if (distance <= words[row + AGENT.LEASH] * METRE && !mayGetNearer(stage, row)) {
+    if (distance <= words[row + AGENT.LEASH] * METRE) {
       return STANCE.IDLE;
     }
     resume(words, row);
@@ -79,7 +79,7 @@ function chase(stage: Stage, slot: number, row: number): number {
     return STANCE.FIRM;
   }
   if (words[row + ARRIVED]) {
-    const isCutOff = words[row + AGENT.ROUTE] === ROUTE.SHORT && !mayGetNearer(stage, row);
+    const isCutOff = words[row + AGENT.ROUTE] === ROUTE.SHORT;
     if (isCutOff && !hasStrayed(words, row, target + POSITION)) return STANCE.IDLE;
     resume(words, row);
   }

@@ -44,32 +44,45 @@ export function searchRoutes(stage: Stage): void {
   const { table, words } = stage, extent = table.extent;
   const first = (Math.imul(stage.world.tick, GOLDEN_PRIME) >>> 16) * extent >>> 16;
   for (let i = 0, budget = stage.searchBudget; i < extent && budget > 0; i++) {
-    const row = table.start(first + i < extent ? first + i : first + i - extent);
-    if (words[row + WANTS_ROUTE] !== 0) budget -= SEARCH_OVERHEAD + search(stage, row);
+    const index = first + i < extent ? first + i : first + i - extent, row = table.start(index);
+    if (
+      words[row + WANTS_ROUTE] || words[row + AGENT.ROUTE] === ROUTE.SHORT && mayRetry(stage, index)
+    ) {
+      budget -= SEARCH_OVERHEAD + search(stage, row);
+    }
   }
+}
+
+/** One that is cut off tries again each second, since the revision misses obstacles that can be hidden. */
+function mayRetry({ table, words, terrain, world, tickRate }: Stage, index: number): boolean {
+  return (world.tick + index) % tickRate === 0 ||
+    words[table.start(index) + AGENT.REVISION] !== terrain.revision;
 }
 
 /** Returns the work that it took. */
 function search(stage: Stage, row: number): number {
-  const { words, terrain } = stage, from = row + POSITION, to = row + GOAL;
-  surfaceOf(stage, row).findRoute(
-    words[from] * METRE,
-    words[from + 1] * METRE,
-    words[to] * METRE,
-    words[to + 1] * METRE,
-    found,
-  );
+  const { words } = stage, from = row + POSITION, to = row + GOAL;
+  const x = words[from] * METRE, y = words[from + 1] * METRE;
+  surfaceOf(stage, row).findRoute(x, y, words[to] * METRE, words[to + 1] * METRE, found);
+  if (!words[row + AGENT.ARRIVED] || endsElsewhere(words, endOf(words, row))) takeRoute(words, row);
+  words[row + AGENT.REVISION] = stage.terrain.revision;
+  return found.work;
+}
+
+/** Whether the route that was found ends at another point than the one at an address. */
+function endsElsewhere(words: Int32Array, end: number): boolean {
+  const { points } = found, last = 2 * found.count - 2;
+  return toSteps(points[last]) !== words[end] || toSteps(points[last + 1]) !== words[end + 1];
+}
+
+function takeRoute(words: Int32Array, row: number): void {
   const count = Math.min(found.count, MAX_CORNERS);
   clearWords(words, row + WANTS_ROUTE, row + AGENT.STRIDE);
   for (let i = 0; i < 2 * count; i++) words[row + CORNERS + i] = toSteps(found.points[i]);
   words[row + CORNER_COUNT] = count;
-  words[row + AGENT.REVISION] = terrain.revision;
-  words[row + AGENT.ROUTE] = count < found.count
-    ? ROUTE.PARTIAL
-    : found.reached
-    ? ROUTE.WHOLE
-    : ROUTE.SHORT;
-  return found.work;
+  words[row + AGENT.ARRIVED] = words[row + AGENT.LEASH] = 0;
+  if (count < found.count) words[row + AGENT.ROUTE] = ROUTE.PARTIAL;
+  else words[row + AGENT.ROUTE] = found.reached ? ROUTE.WHOLE : ROUTE.SHORT;
 }
 
 /** Whether a walker's next corner is where its way ends. */

@@ -51,25 +51,40 @@ export class InRange<A> implements IterableIterator<A> {
       }
     }
     this.#count = count;
-    for (let i = (count >> 1) - 1; i >= 0; i--) this.#sink(i);
     this.done = false;
+  }
+
+  /** Readies what was collected to be looped over. */
+  sorted(): this {
+    for (let i = (this.#count >> 1) - 1; i >= 0; i--) this.#sink(i);
+    return this;
+  }
+
+  /** Ends the search with what a loop would give first, and sorts nothing. */
+  nearest(): A | undefined {
+    let nearest: A | undefined;
+    for (let i = 0, best = -1; i < this.#count; i++) {
+      if (best >= 0 && !this.#precedes(i, best)) continue;
+      const agent = this.#passing(this.#handles[i]);
+      if (agent === undefined) continue;
+      nearest = agent;
+      best = i;
+    }
+    this.return();
+    return nearest;
   }
 
   [Symbol.iterator](): this {
     return this;
   }
 
-  /** Takes the nearest that is left. A search for one target never sorts the others. */
   next(): IteratorResult<A> {
-    const handles = this.#handles, { filter } = this;
     while (!this.done && this.#count > 0) {
-      // It may have been removed since.
-      const agent = this.#table.get(handles[0]) as A | undefined;
+      const handle = this.#handles[0];
       this.#swap(0, --this.#count);
       this.#sink(0);
-      if (agent === undefined || filter && !filter(agent, this.seeker as never)) continue;
-      this.value = agent;
-      return this as IteratorResult<A>;
+      this.value = this.#passing(handle);
+      if (this.value !== undefined) return this as IteratorResult<A>;
     }
     return this.return();
   }
@@ -79,6 +94,12 @@ export class InRange<A> implements IterableIterator<A> {
     this.done = true;
     this.value = this.filter = this.seeker = undefined;
     return this as IteratorResult<A>;
+  }
+
+  /** The agent of a handle, unless it has been removed meanwhile or fails the filter. */
+  #passing(handle: number): A | undefined {
+    const agent = this.#table.get(handle) as A | undefined, { filter } = this;
+    return agent && filter && !filter(agent, this.seeker as never) ? undefined : agent;
   }
 
   #sink(parent: number): void {
