@@ -16,8 +16,6 @@ import { Seeker } from "./seeker.ts";
 
 /** Updates are at most this far apart, for the sake of tries that fall due. */
 const IDLE_MS = 50;
-/** The part of a drawn frame that fast-forward may take. */
-const CATCH_UP_BUDGET_MS = 4;
 
 /** A client with what the I/O-free one leaves to its caller: joins, a transport and a clock. */
 export class RemoteClient<T extends Schema = Schema> extends Client<T> implements Connection<T> {
@@ -32,7 +30,6 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
   #playing = "";
   #departure: Promise<void> | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #budgetEndMs = 0;
 
   /** `seed` is for the simulated link. */
   constructor(game: Game<T>, options: ConnectOptions<T>, seed = Math.random() * 2 ** 31 | 0) {
@@ -86,8 +83,7 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     const nowMs = performance.now(), line = this.#line;
     try {
       line.deliver(nowMs);
-      this.#budgetEndMs = nowMs + CATCH_UP_BUDGET_MS;
-      super.update(nowMs, this.#hasTime);
+      super.update(nowMs);
       line.flush(nowMs);
       this.#codeCheck?.update(this.mismatches);
       this.#seeker.update(nowMs);
@@ -137,8 +133,6 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     this.#line.flush(performance.now());
     this.#line.transport?.flush?.();
   }
-
-  readonly #hasTime = (): boolean => performance.now() < this.#budgetEndMs;
 
   #stirred(nowMs: number): void {
     const { nextMs } = this.#line;

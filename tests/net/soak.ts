@@ -1,5 +1,5 @@
 // Random joins, parties, renames, leaves, locks, outages, pauses, restarts and rematches, with every
-// promise checked throughout. Odd seeds play with views.
+// promise checked throughout. Odd seeds play with views, and every third predicts only a part.
 // The suite runs a few matches, and `deno task soak` as many hours as it is asked for.
 import { assert, assertEquals, assertLessOrEqual } from "@std/assert";
 import {
@@ -8,6 +8,7 @@ import {
   fx,
   input,
   lagCompensation,
+  predictOnly,
   Random,
   type SeatedPlayer,
   table,
@@ -35,7 +36,7 @@ const GALLERIES = [undefined, { audience: 0 }, undefined, { delaySeconds: 2 }];
 /** A player changes audience with every fourth tap. */
 const audienceOf = (seat: number, taps: number) => (seat + (taps >> 2)) % 3;
 
-const ledgerWith = (spectators: Gallery | undefined) =>
+const ledgerWith = (spectators: Gallery | undefined, predictsPart = false) =>
   defineGame({
     name: "ledger",
     version: 1,
@@ -44,7 +45,13 @@ const ledgerWith = (spectators: Gallery | undefined) =>
     rematch: { seconds: 2 },
     input: { move: input.axis(), tap: input.button() },
     state: {
-      rows: table(SEATS, { x: field.fixed, taps: field.int, command: field.int, idle: field.int }),
+      rows: table(SEATS, {
+        x: field.fixed,
+        y: field.fixed,
+        taps: field.int,
+        command: field.int,
+        idle: field.int,
+      }),
       disorder: field.int,
       /** Where each tap's ray met a turning box, as the tapper saw it. */
       aim: field.int,
@@ -56,6 +63,10 @@ const ledgerWith = (spectators: Gallery | undefined) =>
     events: { tap: {} },
     physics: { bodies: 1 },
     lagCompensation: lagCompensation({ limitMs: 150 }),
+    // Rows leap about, so they are always crossing the border.
+    predict: predictsPart
+      ? predictOnly(({ state }, seat) => state.rows.at(seat), { within: 10_000, events: ["tap"] })
+      : undefined,
     setup({ physics }) {
       const shapes = [{ type: "box", width: fx.ONE, height: fx.ONE }] as const;
       physics.bodies.create({ type: "kinematic", angularVelocity: fx.ONE, shapes });
@@ -140,7 +151,7 @@ class Soak {
         this.#hashes.delete(`${name} ${tick - 10_000}`);
       }
     };
-    this.#match = new Simulator(ledgerWith(GALLERIES[seed % GALLERIES.length]), {
+    this.#match = new Simulator(ledgerWith(GALLERIES[seed % GALLERIES.length], seed % 3 === 0), {
       seed,
       players: 0,
       bots: false,
@@ -175,6 +186,7 @@ class Soak {
       match.setNetwork(i, { delayMs: 10 });
       match.cut(i, { seconds: 0 });
       match.pause(i, { seconds: 0 });
+      match.setStepCost(i, 0);
     });
     match.run({ seconds: LOCK_SECONDS + 3 });
     match.clients.forEach(({ closed }, i) => closed && this.#restart(i));
@@ -208,6 +220,7 @@ class Soak {
       () => watchers < SPECTATORS && this.#join(true),
       away(() => watchers < SPECTATORS && this.#decliners.add(client)),
       () => match.setNetwork(i, i > 0 ? this.#network() : "mobile"),
+      () => match.setStepCost(i, this.#pick([0.1, 0.2, 0.6, 0.9]) * 1000 / match.world.tickRate),
       () => peer.moveTo(`${random.bits()}`),
       () => peer.client.configure(this.#options()),
       () => match.serverPausedUntilMs = match.nowMs + 3000 * random.float(),
