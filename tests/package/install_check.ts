@@ -4,6 +4,7 @@ import { assert, assertEquals, assertMatch } from "@std/assert";
 import manifest from "../../package.json" with { type: "json" };
 import { Guide } from "../docs/guide.ts";
 import { awaitPage, outputOf, playTutorial, tutorial, withServer } from "../docs/play_tutorial.ts";
+import { fixture } from "../map/support.ts";
 import { fixturePath, writeMarbles } from "../record/marbles.ts";
 import { launchChromium } from "../support/chromium.ts";
 import { freePort, Process, until } from "../support/processes.ts";
@@ -46,6 +47,7 @@ testWith("chromium", "installed from a tarball", async ({ step }, chromium) => {
     await playTutorial(project.tickwire, chromium);
     assertMatch(await project.run("npx", "deno", ...tutorial.argumentsOf("npx deno")), /1 passed/);
   });
+  await step("it imports a map", () => importMap(project));
   await step("dev follows an edit", () => followEdit(project, chromium));
   await step("the guide to PixiJS and Vite works as printed", () => playPixi(project, chromium));
 });
@@ -88,6 +90,16 @@ async function playArena(project: Project, chromium: string): Promise<void> {
   assertMatch(await npx("replay", "verify", old("marbles"), "--game", moved), /every hash agrees/);
   assertMatch(await npx("sync-test", "--game", "football", "--duration", "2"), /stayed in sync/);
   assertMatch(await npx("relay", "--help"), /Usage: npx tickwire relay/);
+}
+
+async function importMap(project: Project): Promise<void> {
+  for (const name of ["keep.tmx", "keep.tsx", "barrel.tx"]) project.write(name, fixture(name));
+  assertMatch(await project.run("npx", "tickwire", "map", "keep.tmx", "--json"), /"width":20,/);
+  const game = Deno.readTextFileSync(`${project.folder}/game.ts`)
+    .replace("maxPlayers: 8,", "$& data: { map },");
+  project.write("keep.ts", `import map from "./keep.map.ts";\n${game}`);
+  const syncTest = project.tickwire("sync-test", ["--game", "keep.ts", "--duration", "1"]);
+  assertMatch(await outputOf(syncTest), /coins stayed in sync/);
 }
 
 async function followEdit(project: Project, chromium: string): Promise<void> {
