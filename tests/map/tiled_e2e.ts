@@ -1,5 +1,5 @@
 // Tiled itself is the judge: of what its files mean, and of how a map looks.
-import { assert, assertEquals, assertLess } from "@std/assert";
+import { assert, assertEquals } from "@std/assert";
 import { launchChromium } from "../support/chromium.ts";
 import { runTask, spawnServer } from "../support/processes.ts";
 import { findProgram, testWith } from "../support/programs.ts";
@@ -110,10 +110,12 @@ testWith("chromium", "a page draws a map from its server", async ({ step }, chro
         prototype.drawImage = () => draws++;
       }
       paint(1, 310);
-      return [...frames, draws];
+      const still = draws;
+      paint(1, 510);
+      return [...frames, [still, draws - still]];
     });
     assert(first !== second && first === again);
-    assertLess(draws, 3);
+    assertEquals(draws, [2, 3], "two chunks, and then the one tile that has changed");
   });
   assertEquals(tab.problems, []);
 });

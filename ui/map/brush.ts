@@ -9,10 +9,12 @@ export interface Box {
   readonly bottom: number;
 }
 
-/** One painting of a part of a map, with its upper left corner at the canvas's. */
+/** One painting of the part of a map that is in `box`. */
 export interface Stroke {
   readonly context: CanvasRenderingContext2D;
   readonly box: Box;
+  /** The place in the map of the canvas's upper left corner. */
+  readonly corner: Pick<Box, "left" | "top">;
   /** The canvas's pixels for each of the map's. */
   readonly zoom: number;
   /** `undefined` holds each animation at its first frame. */
@@ -20,19 +22,23 @@ export interface Stroke {
   /** Set by the brush: whether it has drawn anything, and when that will next look different. */
   isUsed: boolean;
   untilMs: number;
+  /** The brush adds the place of each animated tile, in the canvas's pixels. */
+  readonly animated: Box[];
 }
 
 /** Paints a map's layers, tile by tile. */
 export class Brush {
   readonly #art: MapArt;
   readonly #images: Images;
-  /** How far any tile reaches from the corner of its cell. */
+  /** How far each tile reaches from the corner of its cell, and how far any does. */
+  readonly #reaches: readonly Box[];
   readonly #reach: Box;
 
   constructor(art: MapArt, images: Images) {
     this.#art = art;
     this.#images = images;
-    this.#reach = art.tiles.map(({ matrix }) => boxOf(matrix, 1, 1)).reduce((a, b) => ({
+    this.#reaches = art.tiles.map(({ matrix }) => boxOf(matrix, 1, 1));
+    this.#reach = this.#reaches.reduce((a, b) => ({
       left: Math.min(a.left, b.left),
       top: Math.min(a.top, b.top),
       right: Math.max(a.right, b.right),
@@ -46,10 +52,7 @@ export class Brush {
     if (cells) this.#paintCells(stroke, layer, cells);
     if (layer.image !== undefined) this.#paintImage(stroke, layer, layer.image);
     for (const { matrix, tile, text, opacity = 1 } of layer.sprites ?? []) {
-      const { left, top, right, bottom } = boxOf(matrix, text?.width ?? 1, text?.height ?? 1);
-      if (left >= box.right || right <= box.left || top >= box.bottom || bottom <= box.top) {
-        continue;
-      }
+      if (!meets(box, boxOf(matrix, text?.width ?? 1, text?.height ?? 1))) continue;
       context.globalAlpha = layer.opacity * opacity;
       place(stroke, matrix, 0, 0);
       if (text) write(context, text);
@@ -67,8 +70,9 @@ export class Brush {
     for (const row of down) {
       for (const column of across) {
         const cell = cells[(rows - 1 - row) * columns + column];
-        if (cell === 0) continue;
-        place(stroke, tiles[cell - 1].matrix, x + column * width, y + row * height);
+        const left = x + column * width, top = y + row * height;
+        if (cell === 0 || !meets(box, this.#reaches[cell - 1], left, top)) continue;
+        place(stroke, tiles[cell - 1].matrix, left, top);
         this.#paintTile(stroke, layer, tiles[cell - 1]);
       }
     }
@@ -95,8 +99,8 @@ export class Brush {
 
 /** Sets the transform for the next thing. Upright ones get whole pixels, or seams would show. */
 function place(stroke: Stroke, [a, b, c, d, e, f]: Matrix, x: number, y: number): void {
-  const { context, box, zoom } = stroke;
-  const left = (x + e - box.left) * zoom, top = (y + f - box.top) * zoom;
+  const { context, corner, zoom } = stroke;
+  const left = (x + e - corner.left) * zoom, top = (y + f - corner.top) * zoom;
   const isUpright = a * b === 0 && Math.abs(a + b) > 1;
   const snap = isUpright ? Math.round : Number, snappedX = snap(left), snappedY = snap(top);
   const alongX = (n: number) => snap(left + n * zoom) - snappedX;
@@ -108,6 +112,8 @@ function place(stroke: Stroke, [a, b, c, d, e, f]: Matrix, x: number, y: number)
 function frameOf(stroke: Stroke, frames: readonly Frame[]): Frame {
   const { nowMs } = stroke;
   if (frames.length === 1 || nowMs === undefined) return frames[0];
+  const { a, b, c, d, e, f } = stroke.context.getTransform();
+  stroke.animated.push(boxOf([a, b, c, d, e, f], 1, 1));
   let leftMs = -(nowMs % frames.reduce((sum, { ms = 0 }) => sum + ms, 0));
   for (const frame of frames) {
     leftMs += frame.ms ?? 0;
@@ -142,6 +148,12 @@ function write(context: CanvasRenderingContext2D, text: ArtText): void {
     context.fillText(line, left, top + ascent + i * lineHeight);
   });
   context.restore();
+}
+
+/** Whether `a` overlaps `b`, when that is moved by `x` and `y`. */
+function meets(a: Box, b: Box, x = 0, y = 0): boolean {
+  return b.left + x < a.right && b.right + x > a.left && b.top + y < a.bottom &&
+    b.bottom + y > a.top;
 }
 
 function boxOf([a, b, c, d, x, y]: Matrix, width: number, height: number): Box {

@@ -1,16 +1,13 @@
 import { checkMembers, suggest } from "../../engine/members.ts";
 import type { ArtLayer, MapArt } from "./art.ts";
-import { Brush, type Stroke } from "./brush.ts";
-import { createCanvas, Images } from "./images.ts";
+import { Brush } from "./brush.ts";
+import { Chunk, CHUNK_PIXELS, type Place } from "./chunk.ts";
+import { Images } from "./images.ts";
 
-/** The side of a chunk's canvas, which takes 256 kB. */
-const CHUNK_PIXELS = 256;
 /** Chunks are dropped, the longest unseen first, while there are more than this… */
 const KEPT_CHUNKS = 128;
 /** …and they have been out of sight for so many calls. A frame makes one for each set of layers. */
 const UNSEEN_CALLS = 16;
-/** Below this zoom a chunk has too many tiles to paint again for each frame of an animation. */
-const MIN_ANIMATED_ZOOM = 0.25;
 
 const OPTIONS = { of: "the options of drawMap", names: ["layers", "smooth", "nowMs"] };
 
@@ -54,28 +51,17 @@ export function drawMap(
   painters.get(art)!.draw(stage.context, options);
 }
 
-interface Chunk {
-  /** None while there is nothing in it. */
-  context?: CanvasRenderingContext2D;
-  /** The times for which it is right. */
-  fromMs: number;
-  untilMs: number;
-  seenAt: number;
-}
-
 /** Paints layers that move together into square chunks, so that a frame copies a few canvases. */
 class Painter {
   readonly #art: MapArt;
   readonly #brush: Brush;
   /** From the longest unseen. */
-  readonly #chunks = new Map<string, Chunk>();
-  /** A canvas that no chunk has. */
-  #spare: CanvasRenderingContext2D | undefined;
+  readonly #chunks = new Map<string, { chunk: Chunk; seenAt: number }>();
   #calls = 0;
 
   constructor(art: MapArt) {
     this.#art = art;
-    const outdate = () => this.#chunks.forEach((chunk) => chunk.untilMs = -Infinity);
+    const outdate = () => this.#chunks.forEach(({ chunk }) => chunk.discard());
     this.#brush = new Brush(art, new Images(art.images, outdate));
   }
 
@@ -100,20 +86,17 @@ class Painter {
       context.fillRect(left, top, map.columns * cell[0] * scale, map.rows * cell[1] * scale);
     }
     for (const sheet of sheets) {
-      const [slowX, slowY] = sheet[0].parallax, name = sheet.map(({ layer }) => layer).join();
+      const [slowX, slowY] = sheet[0].parallax;
       const x = left + (1 - slowX) * (width / 2 - left - parallaxOrigin[0] * scale);
       const y = top + (1 - slowY) * (height / 2 - top - parallaxOrigin[1] * scale);
       for (let row = Math.floor(-y / side); y + row * side < height; row++) {
         for (let column = Math.floor(-x / side); x + column * side < width; column++) {
-          const chunk = this.#chunk(`${name} ${zoom} ${smooth} ${column} ${row}`);
-          if (nowMs < chunk.fromMs || nowMs >= chunk.untilMs) {
-            this.#paint(chunk, sheet, { column, row, zoom, smooth, nowMs });
-          }
-          if (!chunk.context) continue;
+          const canvas = this.#chunk(sheet, { column, row, zoom, smooth }).canvasAt(nowMs);
+          if (!canvas) continue;
           // Neighbours share a whole pixel as their border, or a seam would show.
           const x0 = Math.round(x + column * side), x1 = Math.round(x + (column + 1) * side);
           const y0 = Math.round(y + row * side), y1 = Math.round(y + (row + 1) * side);
-          context.drawImage(chunk.context.canvas, x0, y0, x1 - x0, y1 - y0);
+          context.drawImage(canvas, x0, y0, x1 - x0, y1 - y0);
         }
       }
     }
@@ -138,44 +121,19 @@ class Painter {
     return sheets;
   }
 
-  #chunk(key: string): Chunk {
-    const chunk = this.#chunks.get(key) ?? { fromMs: 0, untilMs: -Infinity, seenAt: 0 };
+  #chunk(sheet: readonly ArtLayer[], place: Place): Chunk {
+    const key = `${sheet.map(({ layer }) => layer)} ${Object.values(place)}`;
+    const chunk = this.#chunks.get(key)?.chunk ?? new Chunk(this.#brush, sheet, place);
     this.#chunks.delete(key);
-    this.#chunks.set(key, chunk);
-    chunk.seenAt = this.#calls;
+    this.#chunks.set(key, { chunk, seenAt: this.#calls });
     return chunk;
   }
 
-  #paint(
-    chunk: Chunk,
-    sheet: readonly ArtLayer[],
-    how: { column: number; row: number; zoom: number; smooth: boolean; nowMs: number },
-  ): void {
-    const { column, row, zoom, smooth, nowMs } = how, side = CHUNK_PIXELS / zoom;
-    const context = chunk.context ?? this.#spare ?? createCanvas(CHUNK_PIXELS, CHUNK_PIXELS);
-    if (context === this.#spare) this.#spare = undefined;
-    context.resetTransform();
-    context.clearRect(0, 0, CHUNK_PIXELS, CHUNK_PIXELS);
-    context.imageSmoothingEnabled = smooth || zoom < 1;
-    const left = column * side, top = row * side;
-    const stroke: Stroke = {
-      ...{ context, zoom, isUsed: false, untilMs: Infinity },
-      box: { left, top, right: left + side, bottom: top + side },
-      nowMs: zoom < MIN_ANIMATED_ZOOM ? undefined : nowMs,
-    };
-    for (const layer of sheet) this.#brush.paint(stroke, layer);
-    chunk.untilMs = stroke.untilMs;
-    chunk.fromMs = stroke.untilMs === Infinity ? -Infinity : nowMs;
-    if (stroke.isUsed) chunk.context = context;
-    else this.#spare = context;
-  }
-
   #forget(): void {
-    for (const [key, { context, seenAt }] of this.#chunks) {
+    for (const [key, { chunk, seenAt }] of this.#chunks) {
       if (this.#chunks.size <= KEPT_CHUNKS || this.#calls - seenAt < UNSEEN_CALLS) return;
       this.#chunks.delete(key);
-      // Safari counts a canvas against its limit until it is collected.
-      if (context) context.canvas.width = 0;
+      chunk.discard();
     }
   }
 }
