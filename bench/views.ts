@@ -2,6 +2,7 @@
 import { flag, runCommand } from "../cli/command/mod.ts";
 import { printTable } from "./network/table.ts";
 import { measure } from "./views/measure.ts";
+import { CROWD, timeReveals } from "./views/reveal.ts";
 
 await runCommand({
   name: "deno task bench:views",
@@ -9,10 +10,16 @@ await runCommand({
   flags: {
     seconds: flag.integer({ help: "The length of each match.", min: 10, max: 600, default: 60 }),
     rounds: flag.integer({ help: "How often each room is timed.", min: 1, max: 100, default: 7 }),
+    reveals: flag.integer({
+      help: "How often a crowd is revealed.",
+      min: 1,
+      max: 1e4,
+      default: 300,
+    }),
     seed: flag.integer({ help: "What the matches follow from.", min: 0, max: 1e9, default: 1 }),
     json: flag.toggle({ help: "End with the figures as one JSON object." }),
   },
-}, ({ json, ...sweep }) => {
+}, ({ json, reveals: count, ...sweep }) => {
   const results = [2, 8].map((audiences) => measure(audiences, sweep));
   const row = (name: string, of: (it: typeof results[0]) => number) => [name, ...results.map(of)];
   printTable(`10 players and 300 moving units at 20 Hz, on wifi, for ${sweep.seconds} s`, [
@@ -29,5 +36,19 @@ await runCommand({
     row("A room's tick with views, µs", (it) => it.fogged.tickMicros),
     row("CPU over no views", (it) => it.fogged.tickMicros / it.plain.tickMicros),
   ]);
-  if (json) console.log(JSON.stringify({ results }));
+  const reveals = [20, 60].flatMap((tickRate) =>
+    (["rollback", "lockstep"] as const).map((mode) =>
+      timeReveals({ tickRate, mode, seed: sweep.seed, count })
+    )
+  );
+  printTable(
+    `How much longer ${CROWD} units take to show than one, on mobile, ${count} times, in ms`,
+    [
+      ["", "Patch, bytes", "Median", "99 in 100", "Longest"],
+      ...reveals.map((
+        it,
+      ) => [`${it.tickRate} Hz, ${it.mode}`, it.bytes, it.medianMs, it.tailMs, it.longestMs]),
+    ],
+  );
+  if (json) console.log(JSON.stringify({ results, reveals }));
 });

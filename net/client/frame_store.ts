@@ -12,6 +12,8 @@ import { FrameAssembler } from "./frame_assembler.ts";
 
 /** Long frames that may be unfinished at once. Past that, the latest is given up. */
 const MAX_UNFINISHED = 64;
+/** A part has few copies, and they come close together. Once a frame this much later is here, all have. */
+const PART_PATIENCE_MS = 50;
 
 /** The frames that have arrived, still coded. Played ones stay, for a State that is older. */
 export class FrameStore extends FrameRing {
@@ -22,6 +24,12 @@ export class FrameStore extends FrameRing {
   #scannedTo = 0;
   /** The frames of which only some parts have come, by tick. */
   readonly #unfinished = new Map<number, FrameAssembler>();
+  readonly #patienceTicks: number;
+
+  constructor(tickMs: number) {
+    super(tickMs);
+    this.#patienceTicks = Math.max(Math.round(PART_PATIENCE_MS / tickMs), 1);
+  }
 
   add({ firstTick, frames }: Frames): void {
     for (let i = 0, tick = firstTick; i < frames.length; i++, tick++) {
@@ -50,9 +58,12 @@ export class FrameStore extends FrameRing {
     this.completeTo = tick;
   }
 
-  /** The first few runs of missing frames, or of their parts, after `afterTick`, up to `lastTick`. */
+  /** The first few runs of missing frames after `afterTick`, up to `lastTick`, and of overdue parts. */
   gaps(afterTick: number, lastTick: number): (FrameRequest | PartRequest)[] {
     const gaps: (FrameRequest | PartRequest)[] = [], unfinished = this.#unfinished;
+    for (const tick of unfinished.keys()) {
+      if (tick <= this.newestTick - this.#patienceTicks) lastTick = Math.max(lastTick, tick);
+    }
     if (afterTick !== this.#scannedFrom) this.#scannedFrom = this.#scannedTo = afterTick;
     while (this.get(this.#scannedTo + 1)) this.#scannedTo++;
     afterTick = Math.max(this.#scannedTo, lastTick - this.capacity);

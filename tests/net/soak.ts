@@ -104,7 +104,21 @@ const ledgerWith = (spectators: Gallery | undefined, predictsPart = false) =>
         world.state.aim = Math.imul(world.state.aim, 3) + (hit?.fraction ?? 0) | 0;
       }
     },
+    // A view's step throws when a hidden player leaves.
+    views: spectators && {
+      spectators,
+      audience: ({ seat }, { state }) => audienceOf(seat, state.rows.at(seat)!.taps),
+      hide({ state }, audience, hide) {
+        for (const row of state.rows) {
+          if (audienceOf(row.index, row.taps) === audience) continue;
+          if (row.taps % 2 === 0) hide(row);
+          else hide(row, "x", "command");
+        }
+      },
+    },
   });
+
+type Ledger = ReturnType<typeof ledgerWith>["schema"];
 
 /** One room for `seconds`. Throws on the first broken promise, with the seed in its message. */
 export function soak(seed: number, seconds: number) {
