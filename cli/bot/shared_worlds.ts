@@ -3,6 +3,7 @@
 import type { Game } from "../../engine/game/contract.ts";
 import type { FrameData } from "../../engine/game/frame.ts";
 import { Match } from "../../engine/game/match.ts";
+import { rulesOf } from "../../engine/game/rules.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { OwnRunner, type Runner } from "../../net/client/runner.ts";
 import { MalformedError, NO_BYTES } from "../../net/protocol/bits.ts";
@@ -148,7 +149,9 @@ function isSame(a: Uint8Array, b: Uint8Array): boolean {
 
 /** Gives a function that makes runners for the lockstep bots of a thread that has so many `bots`. */
 export function shareWorlds(game: Game, bots: number): (ticket: Ticket) => Runner {
-  if (bots <= MAX_UNSHARED_BOTS) return ({ config }) => new OwnRunner(new Match(game, config));
+  // With views, the bots in one room hold different worlds, and none is told whose it has.
+  const isShared = bots > MAX_UNSHARED_BOTS && !rulesOf(game).views;
+  if (!isShared) return ({ config }) => new OwnRunner(new Match(game, config));
   const rooms = new Map<string, WeakRef<Common>>();
   const forgetter = new FinalizationRegistry<string>((key) => {
     if (!rooms.get(key)?.deref()) rooms.delete(key);

@@ -8,6 +8,7 @@ const REACHED: Record<TargetName, string[]> = {
   "server-datagrams": ["read", "malformed"],
   "state-parts": ["whole", "unfinished", "malformed"],
   "documents": ["presence", "wishes", "malformed"],
+  "view-messages": ["patch", "parts", "chat", "malformed"],
   "join-requests": ["admitted", "settings", "protocol", "malformed"],
   "request-headers": ["allowed", "forbidden", "malformed"],
   "tokens": ["forged", "signed: admitted", "signed: admission", "signed: resume"],

@@ -5,6 +5,7 @@ import { documents } from "./documents.ts";
 import { replayFiles } from "./replays.ts";
 import { check, type Target } from "./target.ts";
 import { joinRequests, requestHeaders, sessionFiles, tickets, tokens } from "./texts.ts";
+import { viewMessages } from "./views.ts";
 
 export const TARGETS = {
   "sealed-datagrams": encryptedDatagrams,
@@ -12,6 +13,7 @@ export const TARGETS = {
   "server-datagrams": serverDatagrams,
   "state-parts": stateParts,
   "documents": documents,
+  "view-messages": viewMessages,
   "join-requests": joinRequests,
   "request-headers": requestHeaders,
   "tokens": tokens,

@@ -29,7 +29,7 @@ const CASES_PER_SESSION = 300;
 
 /** Before decryption: no changed datagram is believed or answered, by either end. */
 export const encryptedDatagrams: Target = {
-  share: 15,
+  share: 10,
   run(random, cases, note) {
     const match = liveMatch(random), { room, counters, peers: [peer] } = match;
     const stranger = { address: "elsewhere", send: () => check(false, "A forgery was answered.") };
