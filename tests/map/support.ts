@@ -8,8 +8,9 @@ import { scratchFolder } from "../support/scratch.ts";
 
 const FIXTURES = fileURLToPath(new URL("fixtures/", import.meta.url));
 
+/** The tileset is kept under another name, or it would be formatted and linted as TypeScript. */
 export function fixture(name: string): string {
-  return Deno.readTextFileSync(FIXTURES + name);
+  return Deno.readTextFileSync(FIXTURES + name.replace(".tsx", "_tsx.txt"));
 }
 
 /** A folder that starts with the fixtures in it, and their images. */
@@ -18,7 +19,7 @@ export class MapFolder implements Disposable {
   readonly path = this.#scratch.path;
 
   constructor() {
-    for (const { name } of Deno.readDirSync(FIXTURES)) this.write(name, fixture(name));
+    for (const name of ["keep.tmx", "keep.tsx", "barrel.tx"]) this.write(name, fixture(name));
     this.write("keep.png", png(72, 36));
     this.write("tree.png", png(24, 40));
   }
