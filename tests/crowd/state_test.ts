@@ -1,4 +1,5 @@
 import { assertEquals, assertNotEquals } from "@std/assert";
+import { Narrowing } from "../../engine/game/narrowing.ts";
 import { defineGame, fixed, input, OfflineMatch, vector } from "../../mod.ts";
 import { navigation } from "../../navigation.ts";
 import { siege } from "../../tools/determinism/siege.ts";
@@ -67,4 +68,19 @@ Deno.test("a game of Fixed gets the same crowd as one of plain numbers", () => {
     return [a, b, c].map(({ position: { x, y } }) => [x * scale, y * scale]);
   });
   assertEquals(inSteps, plain);
+});
+
+Deno.test("a row that is left out of a world takes its agent along, and the rest steps", () => {
+  const match = new OfflineMatch(siege, { seed: 4 }), truth = match.world;
+  const copy = truth.match.createWorld(), { crowd } = copy.navigation, { rules } = truth.match;
+  const narrowing = new Narrowing(rules, { isSecret: true });
+  for (let team = 0; team < 2; team++) {
+    match.step(20);
+    narrowing.keepAll(truth);
+    for (const unit of truth.state.units) if (unit.index % 2 === team) narrowing.omit(unit);
+    narrowing.copyTo(copy);
+    const teams = new Set(Array.from(crowd.within({ x: 0, y: 0 }, 99), (agent) => agent.team));
+    assertEquals([...teams].sort(), [1 - team, 2]);
+    copy.advance(rules.createFrame());
+  }
 });

@@ -20,12 +20,15 @@ const MIN_SIDE_BITS = 3;
 export class AgentGrid {
   count = 0;
   readonly entries: Int32Array;
+  /** Which entry each agent has, in the order of their indices. */
+  readonly slots: Int32Array;
   /** For each cell its first entry, and then the end of the last. */
   readonly starts: Int32Array;
   /** A cell is 2^`cellBits` wide in Q16, and the grid 2^`sideBits` cells. */
   cellBits = 0;
   sideBits = 0;
   maxRadius = 0;
+  readonly #unsorted: Int32Array;
   readonly #table: BlockTable;
   readonly #words: Int32Array;
 
@@ -33,29 +36,34 @@ export class AgentGrid {
     this.#table = table;
     this.#words = words;
     this.entries = new Int32Array(table.capacity * ENTRY.STRIDE);
+    this.#unsorted = new Int32Array(this.entries.length);
+    this.slots = new Int32Array(table.capacity);
     this.starts = new Int32Array((1 << 2 * sideBitsFor(table.capacity)) + 1);
   }
 
   /** A counting sort. */
   rebuild(): void {
-    const table = this.#table, words = this.#words, { entries, starts } = this;
-    this.#measure();
-    const cells = 1 << 2 * this.sideBits, extent = table.extent;
+    const unsorted = this.#unsorted, { entries, starts, slots } = this;
+    this.#gather();
+    const cells = 1 << 2 * this.sideBits, { count, cellBits } = this;
     starts.fill(0, 0, cells + 1);
-    for (let index = 0; index < extent; index++) {
-      const row = table.start(index);
-      if (words[row] > 0) starts[this.#cellOf(row)]++;
+    for (let i = 0, at = 0; i < count; i++, at += ENTRY.STRIDE) {
+      slots[i] = this.cellAt(
+        unsorted[at + ENTRY.X] >> cellBits,
+        unsorted[at + ENTRY.Y] >> cellBits,
+      );
+      starts[slots[i]]++;
     }
     for (let cell = 1; cell <= cells; cell++) starts[cell] += starts[cell - 1];
-    for (let index = extent - 1; index >= 0; index--) {
-      const row = table.start(index);
-      if (words[row] <= 0) continue;
-      const at = --starts[this.#cellOf(row)] * ENTRY.STRIDE;
-      entries[at + ENTRY.X] = words[row + POSITION];
-      entries[at + ENTRY.Y] = words[row + POSITION + 1];
-      entries[at + ENTRY.RADIUS] = words[row + RADIUS];
-      entries[at + ENTRY.INDEX] = index;
+    for (let i = count - 1; i >= 0; i--) {
+      const to = (slots[i] = --starts[slots[i]]) * ENTRY.STRIDE, from = i * ENTRY.STRIDE;
+      for (let word = 0; word < ENTRY.STRIDE; word++) entries[to + word] = unsorted[from + word];
     }
+  }
+
+  /** The index of the agent that is `i`th in the order of indices. */
+  indexOf(i: number): number {
+    return this.#unsorted[i * ENTRY.STRIDE + ENTRY.INDEX];
   }
 
   /** Whether any agent's edge is within `reach` of a point. */
@@ -90,21 +98,19 @@ export class AgentGrid {
     return (line & mask) << this.sideBits | column & mask;
   }
 
-  #cellOf(row: number): number {
-    const words = this.#words, bits = this.cellBits;
-    return this.cellAt(words[row + POSITION] >> bits, words[row + POSITION + 1] >> bits);
-  }
-
-  /** A cell is two to four of the mean agent wide. */
-  #measure(): void {
-    const table = this.#table, words = this.#words;
+  /** Reads the table, and makes a cell two to four of the mean agent wide. */
+  #gather(): void {
+    const table = this.#table, words = this.#words, unsorted = this.#unsorted;
     let count = 0, sum = 0, maxRadius = 0;
-    for (let index = table.extent - 1; index >= 0; index--) {
+    for (let index = 0, extent = table.extent; index < extent; index++) {
       const row = table.start(index);
       if (words[row] <= 0) continue;
-      count++;
-      sum += words[row + RADIUS];
-      maxRadius = Math.max(maxRadius, words[row + RADIUS]);
+      const at = count++ * ENTRY.STRIDE, radius = unsorted[at + ENTRY.RADIUS] = words[row + RADIUS];
+      unsorted[at + ENTRY.X] = words[row + POSITION];
+      unsorted[at + ENTRY.Y] = words[row + POSITION + 1];
+      unsorted[at + ENTRY.INDEX] = index;
+      sum += radius;
+      maxRadius = Math.max(maxRadius, radius);
     }
     this.count = count;
     this.maxRadius = maxRadius;

@@ -29,6 +29,7 @@ export function judgeHeadway(stage: Stage, grid: AgentGrid, slot: number): void 
   const mover = slot * MOVER.STRIDE, link = slot * LINK.STRIDE, row = links[link + LINK.ROW];
   const headway = movers[mover + MOVER.HEADING_X] * words[row + VELOCITY] +
     movers[mover + MOVER.HEADING_Y] * words[row + VELOCITY + 1];
+  words[row + AGENT.SIDE] = links[link + LINK.SIDE];
   words[row + STUCK_TICKS] = headway * METRE < HEADWAY * movers[mover + MOVER.PACE]
     ? Math.min(words[row + STUCK_TICKS] + 1, MAX_STUCK_SECONDS * tickRate)
     : Math.max(words[row + STUCK_TICKS] - RELIEF, 0);

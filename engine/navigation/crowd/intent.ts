@@ -26,12 +26,15 @@ export function loadMover(stage: Stage, slot: number, row: number): void {
   movers[mover + MOVER.SPEED] = Math.max(0, Math.min(words[row + AGENT.SPEED], MAX_SPEED)) * METRE;
   movers[mover + MOVER.OLD_X] = words[row + VELOCITY] * METRE;
   movers[mover + MOVER.OLD_Y] = words[row + VELOCITY + 1] * METRE;
+  movers[mover + MOVER.VELOCITY_X] = words[row + AGENT.PUSH_VELOCITY] * METRE;
+  movers[mover + MOVER.VELOCITY_Y] = words[row + AGENT.PUSH_VELOCITY + 1] * METRE;
   movers[mover + MOVER.HEADING_X] = movers[mover + MOVER.HEADING_Y] = 0;
   movers[mover + MOVER.PACE] = movers[mover + MOVER.LEG] = movers[mover + MOVER.REMAINING] = 0;
   links[link + LINK.ROW] = row;
   links[link + LINK.SIZE] = words[row + AGENT.STATIC] ? 0 : stage.terrain.sizeOf(radius);
   links[link + LINK.MEETS] = MEETS.NOTHING;
   movers[mover + MOVER.STANCE] = chooseStance(stage, slot, row);
+  links[link + LINK.SIDE] = words[row + AGENT.SIDE];
 }
 
 function chooseStance(stage: Stage, slot: number, row: number): number {

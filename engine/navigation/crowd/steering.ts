@@ -36,8 +36,6 @@ const neighbours = new Neighbours(), shapes = new NearShapes(), detour = new Det
 export function steerMover(stage: Stage, grid: AgentGrid, slot: number, contact: number): number {
   const { movers, links } = work, mover = slot * MOVER.STRIDE;
   const row = links[slot * LINK.STRIDE + LINK.ROW], stance = movers[mover + MOVER.STANCE];
-  movers[mover + VELOCITY_X] = stage.words[row + AGENT.PUSH_VELOCITY] * METRE;
-  movers[mover + VELOCITY_Y] = stage.words[row + AGENT.PUSH_VELOCITY + 1] * METRE;
   if (stance === STANCE.STATIC) return contact;
   const look = lookOf(stage, mover);
   neighbours.count = shapes.count = 0;
@@ -49,7 +47,7 @@ export function steerMover(stage: Stage, grid: AgentGrid, slot: number, contact:
     detour.y = movers[mover + HEADING_Y];
     if (stance === STANCE.WALKING) {
       goRound(stage, slot);
-      if (stage.words[row + AGENT.SIDE] === 0) sidestep(mover, look);
+      if (links[slot * LINK.STRIDE + LINK.SIDE] === 0) sidestep(mover, look);
     }
     accelerate(stage, slot);
   }
@@ -67,7 +65,7 @@ function lookOf({ tickRate }: Stage, mover: number): number {
 
 /** Turns `detour` from a walker's heading, round whatever stands within its leg. */
 function goRound(stage: Stage, slot: number): void {
-  const { movers, links } = work, { found } = shapes, { words, terrain } = stage;
+  const { movers, links } = work, { found } = shapes, { terrain } = stage;
   const mover = slot * MOVER.STRIDE, link = slot * LINK.STRIDE, leg = movers[mover + MOVER.LEG];
   const radius = movers[mover + RADIUS];
   detour.clear();
@@ -92,8 +90,8 @@ function goRound(stage: Stage, slot: number): void {
       links[link + LINK.MEETS] = MEETS.COVER;
     }
   }
-  const side = links[link + LINK.ROW] + AGENT.SIDE;
-  words[side] = detour.choose(mover, words[side], terrain.surface(links[link + LINK.SIZE]));
+  const side = link + LINK.SIDE;
+  links[side] = detour.choose(mover, links[side], terrain.surface(links[link + LINK.SIZE]));
 }
 
 /** Turns `detour` aside from those whom a walker would meet: the more, the nearer and squarer. */

@@ -4,7 +4,7 @@
  * @module
  */
 import { AGENT } from "./agent.ts";
-import { type AgentGrid, ENTRY } from "./agent_grid.ts";
+import type { AgentGrid } from "./agent_grid.ts";
 import { judgeHeadway } from "./arrival.ts";
 import { loadMover } from "./intent.ts";
 import { searchRoutes } from "./routes.ts";
@@ -23,35 +23,47 @@ const MAX_STRIDES = 128;
 
 const start = { x: 0.5, y: 0.5 }, reached = { x: 0.5, y: 0.5 };
 
-/** The grid must be fresh, and is stale afterwards. */
+/**
+ * The grid must be fresh, and is stale afterwards. The passes that read and write rows go by index,
+ * and the others by place, so that each runs through memory in order.
+ */
 export function stepCrowd(stage: Stage, grid: AgentGrid): void {
-  const { table, scene } = stage, { count, entries } = grid;
+  const { table, scene } = stage, { count, slots } = grid;
   work.reserve(table.capacity);
   if (!stage.solids.areNone) scene.broadPhase.refresh();
   searchRoutes(stage);
-  for (let slot = 0; slot < count; slot++) {
-    loadMover(stage, slot, table.start(entries[slot * ENTRY.STRIDE + ENTRY.INDEX]));
-  }
+  for (let i = 0; i < count; i++) loadMover(stage, slots[i], table.start(grid.indexOf(i)));
   for (let slot = 0, end = 0; slot < count; slot++) {
     end = work.links[slot * LINK.STRIDE + LINK.CONTACTS_END] = steerMover(stage, grid, slot, end);
   }
   solveContacts(stage, count);
-  for (let slot = 0; slot < count; slot++) advance(stage, grid, slot);
+  for (let slot = 0; slot < count; slot++) advance(stage, slot);
+  for (let i = 0; i < count; i++) store(stage, grid, slots[i]);
 }
 
-/** Only the surface changes a position, so nothing can put an agent in a wall. */
-function advance(stage: Stage, grid: AgentGrid, slot: number): void {
-  const { words, terrain, tickRate } = stage, { movers, links } = work;
-  const mover = slot * MOVER.STRIDE, link = slot * LINK.STRIDE, row = links[link + LINK.ROW];
+/** Finds where a mover ends. Only the surface decides that, so nothing can put an agent in a wall. */
+function advance(stage: Stage, slot: number): void {
+  const { terrain, tickRate } = stage, { movers, links } = work;
+  const mover = slot * MOVER.STRIDE, link = slot * LINK.STRIDE;
   const stance = movers[mover + MOVER.STANCE];
   if (stance === STANCE.STATIC) return;
   const x = movers[mover + MOVER.X], y = movers[mover + MOVER.Y];
   const vx = movers[mover + MOVER.VELOCITY_X], vy = movers[mover + MOVER.VELOCITY_Y];
   const stands = stance === STANCE.IDLE || stance === STANCE.FIRM;
   const seconds = stands && vx * vx + vy * vy < CREEP * CREEP ? 0 : 1 / tickRate;
-  if (stance === STANCE.PUSHED) carry(stage, mover, row);
+  if (stance === STANCE.PUSHED) carry(stage, mover, links[link + LINK.ROW]);
   else terrain.surface(links[link + LINK.SIZE]).move(x, y, vx * seconds, vy * seconds, reached);
-  const toX = toSteps(reached.x), toY = toSteps(reached.y);
+  movers[mover + MOVER.END_X] = reached.x;
+  movers[mover + MOVER.END_Y] = reached.y;
+}
+
+function store(stage: Stage, grid: AgentGrid, slot: number): void {
+  const { words, tickRate } = stage, { movers, links } = work;
+  const mover = slot * MOVER.STRIDE, row = links[slot * LINK.STRIDE + LINK.ROW];
+  const stance = movers[mover + MOVER.STANCE];
+  if (stance === STANCE.STATIC) return;
+  const vx = movers[mover + MOVER.VELOCITY_X], vy = movers[mover + MOVER.VELOCITY_Y];
+  const toX = toSteps(movers[mover + MOVER.END_X]), toY = toSteps(movers[mover + MOVER.END_Y]);
   const dx = toX - words[row + POSITION], dy = toY - words[row + POSITION + 1];
   // To be put out of a new building is a jump, and must leave no speed behind.
   const jumps = (Math.abs(dx) + Math.abs(dy)) * tickRate > 2 * toSteps(Math.abs(vx) + Math.abs(vy));

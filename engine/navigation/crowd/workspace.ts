@@ -40,6 +40,9 @@ export const MOVER = {
   /** What a pass of the solver adds to that. */
   CHANGE_X: 13,
   CHANGE_Y: 14,
+  /** After the solver, the same two are where it ends. */
+  END_X: 13,
+  END_Y: 14,
   /** How far it is from its goal, or from having its target in range, in a straight line. */
   REMAINING: 15,
   STRIDE: 16,
@@ -63,7 +66,9 @@ export const LINK = {
   CONTACTS_END: 2,
   /** What it has met at its goal: a `MEETS`. */
   MEETS: 3,
-  STRIDE: 4,
+  /** Its agent's `side`. */
+  SIDE: 4,
+  STRIDE: 5,
 } as const;
 
 /** One side of a contact: (own velocity - other's) · normal may not exceed the limit. */
