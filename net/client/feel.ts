@@ -60,7 +60,8 @@ export function watchFeel(client: Felt, tallyOf: () => FeelTally | undefined): (
   const pending = new Set<string>();
   const stops = [
     client.on("rollback", ({ before, after }) => {
-      const tally = tallyOf();
+      // Between two ticks it is a change of mode, and no wrong guess.
+      const tally = before.tick === after.tick ? tallyOf() : undefined;
       const mm = tally ? MM_PER_METRE * gauge({ before, after, confirmed: client.confirmed! }) : 0;
       if (mm >= LEAST_CORRECTION_MM) tally!.correctionsMm.add(mm);
     }),

@@ -135,6 +135,7 @@ export class KillCam<T extends Schema = Schema> implements Shown<T> {
       ? [old.world, old.previous]
       : [match.createWorld(), match.createWorld()];
     decodeState(ticks[0].state, world);
+    world.isPartial = match.rules.views !== undefined;
     previous.copyFrom(world);
     this.#clip = { ticks, place: 0, shown: 0, world, previous, updatedMs: undefined };
     this.#speed = speed;
