@@ -4,7 +4,7 @@ import type { Numbers } from "../math/numbers.ts";
 import type { Random } from "../math/random.ts";
 import type { Navigation } from "../navigation/navigation.ts";
 import type { Physics, PhysicsOptions } from "../physics/physics.ts";
-import type { LagCompensation } from "../rewind/lag_compensation.ts";
+import type { LagCompensation } from "../rewind/seen.ts";
 import type { Field, Fields, Value, Values } from "../state/row.ts";
 import type { ReadonlyTable, Row, Table, TableSpec } from "../state/table.ts";
 import type { Frozen } from "./commands.ts";

@@ -1,5 +1,4 @@
-import type { Schema } from "./contract.ts";
-import type { Definition } from "./definition.ts";
+import type { Schema } from "./schema.ts";
 
 /**
  * What `predictOnly` makes. It is typed as a bare function, since only then does TypeScript infer
@@ -13,7 +12,7 @@ export type PredictionPlan<T extends Schema = Schema> = (world: T & never) => un
 /** What a plan has besides. */
 export interface CheckedPlan {
   /** Throws unless the plan suits the rest of the definition. */
-  checkAgainst(definition: Definition): void;
+  checkAgainst(definition: Schema): void;
 }
 
 /** A definition's plan. A game of release 1 may keep anything of its own by that name. */

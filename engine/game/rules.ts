@@ -7,7 +7,6 @@ import { Layout, type Region } from "../state/layout.ts";
 import { type Fields, RowType } from "../state/row.ts";
 import { isTable, StateLayout } from "../state/state_layout.ts";
 import type { TableLayout } from "../state/table.ts";
-import type { WorldPart } from "../state/world_part.ts";
 import { simulationVersion } from "../version.ts";
 import { layOutSecret } from "../views/secret.ts";
 import type { ViewOptions } from "../views/spec.ts";
@@ -28,11 +27,10 @@ import { fidget } from "./fidget.ts";
 import { FrameData } from "./frame.ts";
 import { InputSchema } from "./input_schema.ts";
 import { DEFAULT_TICK_RATE } from "./match_config.ts";
-import { plansOf } from "./part_plan.ts";
+import { type GamePart, plansOf } from "./part_plan.ts";
 import type { RoomSpec } from "./schema.ts";
 import { layOutPlayers, type PlayerFields } from "./seating.ts";
 import { resolveSettings } from "./settings.ts";
-import type { Simulation } from "./simulation.ts";
 
 /** All that two parties must share to compute the same worlds. */
 export interface GameIdentity {
@@ -55,8 +53,6 @@ const headerFields = {
 
 /** The block's header. */
 export type HeaderFields = typeof headerFields;
-
-type GamePart = WorldPart<unknown, Simulation>;
 
 /** A part of a game's worlds, with its place in their blocks. */
 export interface PlacedPart extends Omit<GamePart, "layOut"> {

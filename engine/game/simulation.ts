@@ -86,7 +86,7 @@ export class Simulation implements World, FrameBase {
   /** Makes its parts anew over the block, with none of what they had worked out from it. */
   attachParts(): void {
     for (const { name, attach } of this.match.rules.parts) {
-      Reflect.set(this, name, attach(this.block, this.tickRate, this));
+      Reflect.set(this, name, attach(this.block, this.tickRate, this as never));
     }
   }
 
@@ -194,7 +194,7 @@ export class Simulation implements World, FrameBase {
     if (this.phase === "lobby" && this.#mayStart()) this.#header.phase = "playing";
     if (this.phase === "finished") return;
     const { parts, schema } = this.match.rules;
-    for (let i = 0; i < parts.length; i++) parts[i].beforeStep?.(this);
+    for (let i = 0; i < parts.length; i++) parts[i].beforeStep?.(this as never);
     schema.step(this, seen);
   }
 

@@ -1,6 +1,6 @@
 import type { World } from "../game/contract.ts";
-import { type Definition, numbersOf } from "../game/definition.ts";
-import { PartPlan } from "../game/part_plan.ts";
+import { numbersOf } from "../game/definition.ts";
+import { PartPlan, type Planned } from "../game/part_plan.ts";
 import type { MatchContext, Simulation } from "../game/simulation.ts";
 import { outOfRange } from "../math/numbers.ts";
 import type { WorldPart } from "../state/world_part.ts";
@@ -84,7 +84,7 @@ interface CheckedOptions {
 
 function navigationPart(
   options: CheckedOptions,
-  definition: Definition,
+  definition: Planned,
 ): WorldPart<Navigator<number>, Simulation> {
   const numbers = numbersOf(definition), scale = new Scale<number>(numbers);
   const editionsOf = editionsByMatch(options), hasViews = definition.views !== undefined;

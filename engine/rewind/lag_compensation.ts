@@ -2,16 +2,16 @@ import type { Player } from "../game/contract.ts";
 import { MAX_TICK_RATE } from "../game/match_config.ts";
 import { PartPlan } from "../game/part_plan.ts";
 import type { Simulation } from "../game/simulation.ts";
-import type { Fixed } from "../math/fixed.ts";
 import { checkMembers } from "../members.ts";
 import { type BodyId, sceneOf } from "../physics/physics.ts";
 import { checkInteger } from "../physics/storage/validation.ts";
+import type { WorldPart } from "../state/world_part.ts";
 import { LAG, lagInput, LEAD } from "./lag_input.ts";
 import { type HistoryLayout, layOutHistory, PoseHistory, slotsFor } from "./pose_history.ts";
 import { Rewind } from "./rewind.ts";
-import { type Predicted, RewoundBodies, type SeenBodies } from "./seen.ts";
+import { type LagCompensation, type Predicted, RewoundBodies, type SeenBodies } from "./seen.ts";
 
-export type { SeenBodies };
+export type { LagCompensation, SeenBodies };
 
 /** Rises with every change to lag compensation that alters a world's bits. */
 const VERSION = 1;
@@ -23,17 +23,6 @@ export interface LagCompensationOptions {
   readonly limitMs: number;
   /** The categories of the bodies to rewind: all by default. Others are hit where they are now. */
   readonly mask?: number;
-}
-
-/** `world.lagCompensation`, in a game that asks for it. */
-export interface LagCompensation<N extends number = Fixed> {
-  /**
-   * The bodies as a player saw them on making this tick's input. In a game that predicts only a part
-   * of the world, `predicted` names what that player's client predicts, such as their own body.
-   */
-  seenBy(player: Pick<Player, "seat">, predicted?: Predicted): SeenBodies<N>;
-  /** Wipes a body's past, as on a respawn, so that no shot at where it was can hit it. */
-  forget(body: BodyId): void;
 }
 
 /**
@@ -68,7 +57,7 @@ export function lagCompensation(options: LagCompensationOptions): PartPlan {
   const limitMs = checkInteger("lagCompensation's limitMs", options?.limitMs, 1, MAX_LIMIT_MS);
   const mask = checkInteger("lagCompensation's mask", options.mask ?? -1, -0x10000, 0xffff) &
     0xffff;
-  return new PartPlan("lagCompensation", ({ physics }) => {
+  return new PartPlan("lagCompensation", ({ physics }): WorldPart<Compensator, Simulation> => {
     if (!physics) {
       throw new TypeError("lagCompensation rewinds bodies. Add physics: {} to the definition.");
     }
@@ -84,7 +73,7 @@ export function lagCompensation(options: LagCompensationOptions): PartPlan {
       },
       // A world that lacks things has no past. One would tell where a body was while it was hidden,
       // and have to be patched whenever a body came or went.
-      narrow: (compensator) => (compensator as Compensator).history.clear(),
+      narrow: (compensator) => compensator.history.clear(),
       // What the last tick left is what a player with no lag has seen.
       beforeStep({ isPartial, lagCompensation }) {
         if (!isPartial) (lagCompensation as Compensator).history.record();

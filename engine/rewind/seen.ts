@@ -4,6 +4,17 @@ import { type AnyPhysics, type BodyId, type Physics, sceneOf } from "../physics/
 import { BODY } from "../physics/storage/tables.ts";
 import type { Rewind } from "./rewind.ts";
 
+/** `world.lagCompensation`, in a game that asks for it. */
+export interface LagCompensation<N extends number = Fixed> {
+  /**
+   * The bodies as a player saw them on making this tick's input. In a game that predicts only a part
+   * of the world, `predicted` names what that player's client predicts, such as their own body.
+   */
+  seenBy(player: { readonly seat: number }, predicted?: Predicted): SeenBodies<N>;
+  /** Wipes a body's past, as on a respawn, so that no shot at where it was can hit it. */
+  forget(body: BodyId): void;
+}
+
 /**
  * The queries of the physics.
  *
