@@ -1,7 +1,12 @@
 // What the netcode knows of lag compensation. The code is in `engine/rewind`, which only a game that
 // asks for it imports.
-import type { InputFormat } from "./input_format.ts";
-import type { InputFields } from "./input_schema.ts";
+import type { InputField } from "./input.ts";
+
+/** The words of one input, of which the hidden ones are the last. */
+export interface InputWords {
+  readonly size: number;
+  readonly fields: readonly Pick<InputField, "kind">[];
+}
 
 /**
  * The room's time at which a player's picture stands: 41.25 is a quarter of the way from world 41 to
@@ -31,15 +36,15 @@ export interface LagStamper {
  */
 export interface LagInput {
   /** The fields. */
-  readonly fields: InputFields;
+  readonly fields: Readonly<Record<string, InputField>>;
   /** Makes what fills them for one player. */
-  createStamper(format: InputFormat): LagStamper;
+  createStamper(format: InputWords): LagStamper;
   /**
    * Gives presses that were made in a missed input the aim and the picture of that input. `earlier`
    * gives the inputs, as they were sampled, from this tick's (0) back to the first that was missed.
    */
   backdate(
-    format: InputFormat,
+    format: InputWords,
     frame: { readonly words: Int32Array; readonly at: number; readonly tickMs: number },
     earlier: (ticksAgo: number) => Int32Array | undefined,
   ): void;

@@ -6,8 +6,8 @@
  * @module
  */
 import { integer } from "../game/input.ts";
-import { type InputFormat, pressesOf } from "../game/input_format.ts";
-import type { LagInput, LagStamper, PictureTime } from "../game/input_lag.ts";
+import { pressesOf } from "../game/input_format.ts";
+import type { InputWords, LagInput, LagStamper, PictureTime } from "../game/input_lag.ts";
 
 /** Where the two words lie, from the end of an input. */
 export const LAG = -2, LEAD = -1;
@@ -44,7 +44,7 @@ export function lagInput(limitMs: number): LagInput {
  */
 class Stamper implements LagStamper {
   seesWholeTicks = false;
-  readonly #format: InputFormat;
+  readonly #format: InputWords;
   readonly #limitMs: number;
   /** The controls as they were last watched, and as they were at the press that is being held. */
   readonly #watched: Int32Array;
@@ -57,7 +57,7 @@ class Stamper implements LagStamper {
   #usualLagMs: number | undefined;
   #usualLeadMs = 0;
 
-  constructor(format: InputFormat, limitMs: number) {
+  constructor(format: InputWords, limitMs: number) {
     this.#format = format;
     this.#limitMs = limitMs;
     this.#watched = new Int32Array(format.size);
@@ -121,15 +121,15 @@ function mix(from: number, to: number, weight: number): number {
   return from + (to - from) * weight;
 }
 
-function anyButton({ fields }: InputFormat, test: (field: number) => boolean): boolean {
+function anyButton({ fields }: InputWords, test: (field: number) => boolean): boolean {
   return fields.some(({ kind }, i) => kind === "button" && test(i));
 }
 
 /** Whether an input counts other presses than the one `before`, or with none before, any. */
-function isPress(format: InputFormat, input: Int32Array, before?: Int32Array): boolean {
+function isPress(format: InputWords, input: Int32Array, before?: Int32Array): boolean {
   return anyButton(format, (i) => pressesOf(input[i]) !== pressesOf(before?.[i] ?? 0));
 }
 
-function copyAim({ fields }: InputFormat, from: Int32Array, to: Int32Array, at: number): void {
+function copyAim({ fields }: InputWords, from: Int32Array, to: Int32Array, at: number): void {
   for (let i = 0; i < fields.length; i++) if (fields[i].kind === "angle") to[at + i] = from[i];
 }
