@@ -1,4 +1,4 @@
-import type { Bounds } from "../level/polygon.ts";
+import { type Bounds, lengthOf } from "../level/polygon.ts";
 import { coincide, decompose, HAIR, heightAt, type Patch, type Trapezoid } from "./trapezoids.ts";
 
 /**
@@ -17,6 +17,8 @@ export type Portal = readonly [
 
 /** Metres. A portal between chunks that is narrower may be spare. */
 const NARROW = 1;
+/** Metres. A portal holds one way through it, and ways fan out in an area. So none there is wider. */
+const AREA_PORTAL = 4;
 
 /** One square of a mesh. It follows from what overlaps it alone, so a building changes only a few. */
 export class Chunk {
@@ -89,5 +91,16 @@ function portalsBetween(first: Chunk, second: Chunk): Portal[] {
       }
     });
   });
-  return portals;
+  return portals.flatMap((portal) =>
+    first.cells[portal[0]].cost === 1 && second.cells[portal[1]].cost === 1
+      ? [portal]
+      : split(portal)
+  );
+}
+
+function split([from, to, x, y, rightX, rightY]: Portal): Portal[] {
+  const dx = rightX - x, dy = rightY - y, count = Math.ceil(lengthOf(dx, dy) / AREA_PORTAL);
+  const at = (i: number): [number, number] =>
+    i === count ? [rightX, rightY] : [x + dx * i / count, y + dy * i / count];
+  return Array.from({ length: count }, (_, i) => [from, to, ...at(i), ...at(i + 1)]);
 }

@@ -26,6 +26,7 @@ export class Landmarks {
     const nearest = search.flood(mesh, endOnLargestIsland(mesh));
     for (let landmark = 0; landmark < COUNT; landmark++) {
       const costs = search.flood(mesh, indexOfMost(nearest));
+      if (mesh.hasCosts) tighten(mesh, costs);
       for (let end = 0; end < ends; end++) {
         this.costs[end * COUNT + landmark] = Math.min(MOST, Math.round(costs[end] / COST_STEP));
         nearest[end] = landmark === 0 ? costs[end] : Math.min(nearest[end], costs[end]);
@@ -100,6 +101,23 @@ export class LandmarkHeuristic implements Heuristic {
   #measure(end: number): void {
     this.#landmarks.measure(this.#ends[2 * end], this.#ends[2 * end + 1], this.#costs, end * COUNT);
     this.#isMeasured[end] = 1;
+  }
+}
+
+/** A flood guesses where to cross into an area. This lowers each end that a neighbour reaches for less. */
+function tighten(mesh: Mesh, costs: Float32Array): void {
+  const { ends, cellCount, exits: { starts, items } } = mesh;
+  for (let i = 0; i < 2 * cellCount; i++) {
+    const cell = i < cellCount ? i : 2 * cellCount - 1 - i, rate = mesh.costOf(cell);
+    const first = 2 * starts[cell], last = 2 * starts[cell + 1];
+    for (let j = first; j < last; j++) {
+      for (let k = first; k < last; k++) {
+        const a = items[j >> 1] ^ j & 1, b = items[k >> 1] ^ k & 1;
+        if (costs[b] >= costs[a]) continue;
+        const length = lengthOf(ends[2 * a] - ends[2 * b], ends[2 * a + 1] - ends[2 * b + 1]);
+        costs[a] = Math.min(costs[a], costs[b] + rate * length);
+      }
+    }
   }
 }
 
