@@ -8,7 +8,7 @@ import {
   assertThrows,
 } from "@std/assert";
 import { Budget } from "../../net/client/budget.ts";
-import { noteBusy, SocketWait } from "../../net/connect/busy_thread.ts";
+import { BusyThread, SocketWait } from "../../net/connect/busy_thread.ts";
 import { DelayEstimate } from "../../net/protocol/delay_estimate.ts";
 import type { JoinOptions } from "../../net/simulator/simulated_match.ts";
 import { scene, since } from "./scene.ts";
@@ -117,16 +117,21 @@ Deno.test("a wait in the socket excuses only as much lateness as it can explain"
 });
 
 Deno.test("a datagram may have waited only if its thread was busy until it was read", () => {
-  const wait = new SocketWait(), at = 1e9;
+  const thread = new BusyThread(), wait = new SocketWait(thread), at = 1000;
   wait.ran(at, at + 1, at + 17);
   assertEquals(wait.read(at + 10), 0);
   wait.ran(at + 17, at + 47, at + 50);
-  assertEquals([wait.read(at + 47), wait.read(at + 48), wait.read(at + 55)], [30, 31, 0]);
-  wait.ran(at + 60, at + 61, at + 110);
-  noteBusy(at + 60, at + 90);
-  assertEquals(wait.read(at + 91), 31, "after drawing");
-  assertEquals(wait.read(at + 591), 500, "after a pause");
-  noteBusy(-Infinity, -Infinity);
+  assertEquals([wait.read(at + 47), wait.read(at + 48), wait.read(at + 63)], [30, 31, 0]);
+  wait.ran(at + 64, at + 65, at + 110);
+  thread.note(at + 64, at + 90);
+  assertEquals(wait.read(at + 91), 27, "after drawing");
+  assertEquals(wait.read(at + 591), 527, "after a pause as well");
+});
+
+Deno.test("a page that draws for most of each frame excuses one frame and no more", () => {
+  const thread = new BusyThread();
+  for (let atMs = 0; atMs < 1600; atMs += 16) thread.note(atMs, atMs + 13);
+  assertEquals(thread.heldUpMs(1598), 14);
 });
 
 Deno.test("a cost or a budget that cannot be is refused", () => {
