@@ -16,7 +16,8 @@ import {
 } from "../../physics/storage/validation.ts";
 import type { Units } from "../../physics/units.ts";
 import { AGENT, type Agent, type AgentDefinition, type AgentId } from "./agent.ts";
-import { METRE, type Stage, toSteps } from "./stage.ts";
+import type { Stage } from "./stage.ts";
+import { METRE, toSteps } from "./units.ts";
 
 /** A minute at the highest tick rate. */
 export const MAX_PUSH_TICKS = 7200;

@@ -6,7 +6,8 @@
 import { AGENT, ORDER, ROUTE } from "./agent.ts";
 import type { AgentGrid } from "./agent_grid.ts";
 import { endOf, forgetRoute, isOnLastLeg } from "./routes.ts";
-import { distanceBetween, METRE, type Stage, surfaceOf, toSteps } from "./stage.ts";
+import { distanceBetween, type Stage, surfaceOf } from "./stage.ts";
+import { METRE, toSteps } from "./units.ts";
 import { LINK, MEETS, MOVER, work } from "./workspace.ts";
 
 const { POSITION, VELOCITY, RADIUS, GOAL, ARRIVED, STUCK_TICKS } = AGENT;

@@ -8,7 +8,8 @@ import { AGENT, ORDER, ROUTE } from "./agent.ts";
 import { LEASH_RADII, rest, resume } from "./arrival.ts";
 import { setOrder, shortfall, TOLERANCE } from "./orders.ts";
 import { followRoute, forgetRoute, hasStrayed, isOnLastLeg } from "./routes.ts";
-import { distanceBetween, METRE, type Stage, targetOf } from "./stage.ts";
+import { distanceBetween, type Stage, targetOf } from "./stage.ts";
+import { METRE } from "./units.ts";
 import { LINK, MEETS, MOVER, STANCE, work } from "./workspace.ts";
 
 const { POSITION, VELOCITY, RADIUS, GOAL, RANGE, ARRIVED } = AGENT;

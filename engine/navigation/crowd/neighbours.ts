@@ -1,5 +1,5 @@
 import { type AgentGrid, ENTRY } from "./agent_grid.ts";
-import { METRE } from "./stage.ts";
+import { METRE } from "./units.ts";
 import { MAX_NEIGHBOURS, MOVER, STANCE, work } from "./workspace.ts";
 
 const { X, Y, RADIUS, INDEX, STRIDE } = ENTRY;

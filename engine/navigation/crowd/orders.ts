@@ -7,7 +7,8 @@ import type { Vec2 } from "../../math/numbers.ts";
 import { clearWords } from "../../state/handles.ts";
 import { AGENT, ORDER } from "./agent.ts";
 import { forgetRoute, watchTarget } from "./routes.ts";
-import { distanceBetween, METRE, type Stage, surfaceOf, targetOf, toSteps } from "./stage.ts";
+import { distanceBetween, type Stage, surfaceOf, targetOf } from "./stage.ts";
+import { METRE, toSteps } from "./units.ts";
 
 const { POSITION, RADIUS, GOAL, RANGE } = AGENT;
 

@@ -7,15 +7,8 @@ import { GOLDEN_PRIME } from "../../math/golden.ts";
 import { clearWords } from "../../state/handles.ts";
 import { Route, type Surface } from "../surface.ts";
 import { AGENT, MAX_CORNERS, ORDER, ROUTE } from "./agent.ts";
-import {
-  distanceBetween,
-  indexOf,
-  METRE,
-  type Stage,
-  surfaceOf,
-  targetOf,
-  toSteps,
-} from "./stage.ts";
+import { distanceBetween, indexOf, type Stage, surfaceOf, targetOf } from "./stage.ts";
+import { METRE, toSteps } from "./units.ts";
 
 const { POSITION, RADIUS, SPEED, GOAL, WANTS_ROUTE, NEXT_CORNER, CORNER_COUNT, CORNERS } = AGENT;
 

@@ -10,7 +10,8 @@ import { Manifold } from "../../physics/collision/manifold.ts";
 import { BODY } from "../../physics/storage/tables.ts";
 import { AGENT } from "./agent.ts";
 import { BERTH, type Detour } from "./detour.ts";
-import { METRE, type Stage, toSteps } from "./stage.ts";
+import type { Stage } from "./stage.ts";
+import { METRE, toSteps } from "./units.ts";
 import { MAX_SHAPES, MOVER, work } from "./workspace.ts";
 
 /** A shape near an agent. The normal points at it, and `APPROACH` is its body's speed along that. */

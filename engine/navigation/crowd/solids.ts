@@ -6,7 +6,7 @@ import { NO_IMPACT, SWEEP_END } from "../../physics/collision/time_of_impact.ts"
 import type { Scene } from "../../physics/storage/scene.ts";
 import { SHAPE, SHAPE_IS } from "../../physics/storage/tables.ts";
 import { AGENT } from "./agent.ts";
-import { toSteps } from "./stage.ts";
+import { toSteps } from "./units.ts";
 
 const touch = new SurfacePoint();
 

@@ -4,6 +4,7 @@ import type { Surface } from "../surface.ts";
 import type { Terrain } from "../terrain.ts";
 import { AGENT } from "./agent.ts";
 import type { Solids } from "./solids.ts";
+import { METRE } from "./units.ts";
 
 /** One world's crowd as the passes of a step see it: the rows, and what they walk among. */
 export interface Stage {
@@ -16,14 +17,6 @@ export interface Stage {
   readonly solids: Solids;
   /** The work that searches for routes may do in a step. */
   readonly searchBudget: number;
-}
-
-/** Metres in a step of Q16. */
-export const METRE = 1 / 65536;
-
-/** The nearest Q16 to a length or a speed. */
-export function toSteps(metres: number): number {
-  return Math.floor(metres * 65536 + 0.5) | 0;
 }
 
 /** Where the agent at an address can stand. */

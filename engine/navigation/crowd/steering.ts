@@ -13,7 +13,8 @@ import { RESPONSE_SECONDS } from "./intent.ts";
 import { Neighbours } from "./neighbours.ts";
 import { areOpposed, shareOf } from "./right_of_way.ts";
 import { NEAR, NearShapes } from "./shapes.ts";
-import { METRE, type Stage, toSteps } from "./stage.ts";
+import type { Stage } from "./stage.ts";
+import { METRE, toSteps } from "./units.ts";
 import { CONTACT, LINK, MEETS, MOVER, STANCE, work } from "./workspace.ts";
 
 const { X, Y, RADIUS, SPEED, HEADING_X, HEADING_Y, PACE, OLD_X, OLD_Y, VELOCITY_X, VELOCITY_Y } =

@@ -9,7 +9,8 @@ import { judgeHeadway } from "./arrival.ts";
 import { loadMover } from "./intent.ts";
 import { searchRoutes } from "./routes.ts";
 import { solveContacts } from "./solver.ts";
-import { type Stage, surfaceOf, toSteps } from "./stage.ts";
+import { type Stage, surfaceOf } from "./stage.ts";
+import { toSteps } from "./units.ts";
 import { steerMover } from "./steering.ts";
 import { LINK, MOVER, STANCE, work } from "./workspace.ts";
 

@@ -1,6 +1,7 @@
 import type { Pen } from "../pen.ts";
 import { AGENT, ORDER, ROUTE } from "./agent.ts";
-import { METRE, type Stage, targetOf } from "./stage.ts";
+import { type Stage, targetOf } from "./stage.ts";
+import { METRE } from "./units.ts";
 
 /** Draws each agent, and a line through the corners that it has yet to pass. */
 export function traceCrowd(stage: Stage, pen: Pen): void {
