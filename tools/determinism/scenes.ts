@@ -2,6 +2,9 @@
 import { bounce, pile, pyramid, type Scene } from "../../bench/peers/scenes.ts";
 import { build } from "../../bench/peers/tickwire.ts";
 import { RecordedMatch } from "../../bench/support/recorded_match.ts";
+import { Random } from "../../engine/math/random.ts";
+import { CROWD_VERSION } from "../../engine/navigation/crowd/part.ts";
+import { NAVIGATION_VERSION } from "../../engine/navigation/part.ts";
 import { mix } from "../../engine/state/block.ts";
 import arena from "../../games/arena/mod.ts";
 import { OfflineMatch } from "../../mod.ts";
@@ -9,12 +12,18 @@ import { GALLERY_VERSION, playGallery } from "./gallery.ts";
 import plain from "./plain/game.ts";
 import { sweepProbes } from "./plain/probes.ts";
 import { createPlayground, playTick } from "./playground.ts";
+import { anywhere, siege } from "./siege.ts";
 import type { Hashes } from "./verdict.ts";
 
 /** Mixes what `tick` returns on each of a number of ticks. */
 function digestOf(ticks: number, tick: (index: number) => number): number {
   let digest = 0;
   for (let i = 0; i < ticks; i++) digest = mix(digest, tick(i));
+  return digest;
+}
+
+function mixValue(digest: number, value: unknown): number {
+  for (const letter of JSON.stringify(value)) digest = mix(digest, letter.charCodeAt(0));
   return digest;
 }
 
@@ -36,12 +45,32 @@ function arenaMatch(): number {
 function plainMatch(): number {
   const match = new OfflineMatch(plain, { seed: 1 });
   let events = 0;
-  match.on("event", (event) => {
-    for (const letter of JSON.stringify(event)) events = mix(events, letter.charCodeAt(0));
-  });
+  match.on("event", (event) => events = mixValue(events, event));
   match.addBot();
   match.addBot();
   return digestOf(1000, () => (match.step(), mix(events, match.world.hash())));
+}
+
+/** The siege, and on each tick a path and a look among its gates and buildings as they then stand. */
+function navigationScenes(): Hashes {
+  const match = new OfflineMatch(siege, { seed: 1 }), { navigation } = match.world;
+  const random = new Random(1);
+  let paths = 0, sights = 0;
+  const crowd = digestOf(220, (tick) => {
+    match.step();
+    const from = anywhere(random),
+      to = anywhere(random),
+      vision = navigation.vision().add(from, 12);
+    paths = mixValue(paths, navigation.findPath(from, to, { radius: random.between(0.1, 0.8) }));
+    sights = mixValue(sights, [navigation.canSee(from, to), vision.sees(to)]);
+    if (tick % 20 === 0) sights = mixValue(sights, vision.outlines());
+    return match.world.hash();
+  });
+  return {
+    [`paths-${NAVIGATION_VERSION}`]: hex(paths),
+    [`vision-${NAVIGATION_VERSION}`]: hex(sights),
+    [`crowd-${NAVIGATION_VERSION}.${CROWD_VERSION}`]: hex(crowd),
+  };
 }
 
 function mathSweep(): number {
@@ -67,7 +96,11 @@ export function playScenes(): Hashes {
 
 /** The scenes in plain numbers. That of `math` has no version: its bits are the simulation's. */
 export function playPlainScenes(): Hashes {
-  return { math: hex(mathSweep()), [`plain-${plain.version}`]: hex(plainMatch()) };
+  return {
+    math: hex(mathSweep()),
+    [`plain-${plain.version}`]: hex(plainMatch()),
+    ...navigationScenes(),
+  };
 }
 
 function hex(digest: number): string {

@@ -36,6 +36,6 @@ export function objection(
     .filter((scene) => !updating || scene in hashes && scene in expected.hashes);
   if (changed.length === 0) return undefined;
   return `Results have changed within simulation version ${version}: ${changed.join(", ")}. If ` +
-    `that is meant, raise the version of what changed (PHYSICS_VERSION, SIMULATION_VERSION or ` +
-    `the arena's) and run again with --update.`;
+    `that is meant, raise the version of what changed (PHYSICS_VERSION, SIMULATION_VERSION, ` +
+    `NAVIGATION_VERSION, CROWD_VERSION or the arena's) and run again with --update.`;
 }
