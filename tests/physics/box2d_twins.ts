@@ -89,13 +89,13 @@ export function assertAsTight(plays, measures = ["overlap", "gap"]) {
   const judge = ({ scene, frames }) => qualityOf(scene, frames.slice(-frames.length / 3));
   const [ours, theirs] = ["ours", "theirs"].map((side) => plays.map((both) => judge(both[side])));
   for (const measure of measures.filter((measure) => ours[0][measure])) {
-    for (const  of of["mean", "worst"]) {
+    for (const statistic of ["mean", "worst"]) {
       const [own, other] = [ours, theirs].map((all) =>
-        all.reduce((sum, quality) => sum + quality[measure][of], 0) / all.length
+        all.reduce((sum, quality) => sum + quality[measure][statistic], 0) / all.length
       );
       assert(
-        own <= Math.max(1.5 * other, NEGLIGIBLE[of]),
-        `The ${of} ${measure} is ${(1000 * own).toFixed(2)} mm, ` +
+        own <= Math.max(1.5 * other, NEGLIGIBLE[statistic]),
+        `The ${statistic} ${measure} is ${(1000 * own).toFixed(2)} mm, ` +
           `and Box2D's ${(1000 * other).toFixed(2)} mm.`,
       );
     }

@@ -36,11 +36,14 @@ export class RowReader extends RowModel {
 
   #readDifference(column: number, old: number): number {
     const bits = this.#bits, newest = this.recentCount - 1;
-    let length: number;
-    if (!bits.flag()) length = this.nearLength(column) + bits.bits(NEAR_BITS);
-    else if (!bits.flag()) length = 1 + bits.bits(FAR_BITS);
-    else if (bits.flag()) return -old;
-    else return this.recent[newest - bits.count(Math.min(newest, RECENT_MASK), 2) & RECENT_MASK];
+    const isNear = !bits.flag(), isSpelt = isNear || !bits.flag();
+    if (!isSpelt) {
+      if (bits.flag()) return -old;
+      return this.recent[newest - bits.count(Math.min(newest, RECENT_MASK), 2) & RECENT_MASK];
+    }
+    const length = isNear
+      ? this.nearLength(column) + bits.bits(NEAR_BITS)
+      : 1 + bits.bits(FAR_BITS);
     const size = 1 << length - 1 | bits.bits(length - 1), difference = bits.flag() ? -size : size;
     this.note(column, difference, length);
     return difference;
