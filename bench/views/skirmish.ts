@@ -11,7 +11,7 @@ const WILD = 100, NOBODY = -1;
 const SQUAD = 6;
 
 /** How many cells a unit sees each way, for about half of all units to be in an audience's sight. */
-const SIGHT_CELLS: Readonly<Record<number, number>> = { 2: 1, 8: 3 };
+const SIGHT_CELLS: Readonly<Record<number, number>> = { 2: 1, 8: 4 };
 
 const cellOf = ({ x, y }: { x: number; y: number }): number =>
   Math.floor(y / CELL_METRES) * CELLS + Math.floor(x / CELL_METRES);

@@ -92,6 +92,9 @@ export class Downlink {
     const unsent = sinceTicks <= MAX_UNSENT_FRAMES ? sinceTicks : 0;
     const oldest = Math.max(this.ackTick + 1, tick - Math.max(k, unsent) + 1);
     this.#sentTick = tick;
+    const rationed = this.#ration?.next(this.ackTick, oldest, tick);
+    // A send between two ticks is for copies of frames. A delayed view waits on tick 0, and must hear.
+    if (rationed?.length === 0 && sinceTicks === 0 && tick > 0) return;
     const ack = this.#begin(dueMs, {
       type: "ack",
       serverTickProcessed: tick,
@@ -99,7 +102,6 @@ export class Downlink {
       serverStateHash: hash,
       frameRedundancy: k,
     });
-    const rationed = this.#ration?.next(this.ackTick, oldest, tick);
     const last = rationed ? this.#pack(ack, rationed, dueMs) : this.#repeat(ack, oldest, dueMs);
     this.#addHints(last, dueMs);
     this.#send(last);
