@@ -66,10 +66,12 @@ function navigationScenes(): Hashes {
     if (tick % 20 === 0) sights = mixValue(sights, vision.outlines());
     return match.world.hash();
   });
+  // What the armies do moves the buildings, so each hash follows both versions.
+  const version = `${NAVIGATION_VERSION}.${CROWD_VERSION}`;
   return {
-    [`paths-${NAVIGATION_VERSION}`]: hex(paths),
-    [`vision-${NAVIGATION_VERSION}`]: hex(sights),
-    [`crowd-${NAVIGATION_VERSION}.${CROWD_VERSION}`]: hex(crowd),
+    [`paths-${version}`]: hex(paths),
+    [`vision-${version}`]: hex(sights),
+    [`crowd-${version}`]: hex(crowd),
   };
 }
 
