@@ -1,11 +1,25 @@
-import type { Game } from "../../engine/game/contract.ts";
+import type { Game, Part, Real, Schema, World } from "../../engine/game/contract.ts";
+import type { EventSpecs, GameEvent } from "../../engine/game/events.ts";
 import type { Frame } from "../../engine/game/frame.ts";
 import type { Sight } from "../../engine/views/sight.ts";
 import { sightsOf } from "../../engine/views/sights.ts";
 import { messageOf, ReplayError } from "./error.ts";
 import { Playhead } from "./playhead.ts";
 import type { Recording } from "./recording.ts";
-import type { Playback } from "./replay.ts";
+
+/** A replay being played. */
+export interface Playback<T extends Schema = Schema> {
+  /** The world at the present tick. The object stays, and its contents change. */
+  readonly world: World<T>;
+  /** The world one tick earlier, to interpolate from. Where there is none, it equals `world`. */
+  readonly previous: World<T>;
+  /** Goes on one tick, or over a gap; false at the end. Throws if the hash is not the recorded. */
+  step(): boolean;
+  /** Goes to any tick, either way. Within a gap it goes to its end; past the last, to the last. */
+  seek(tick: number): void;
+  /** What the last `step` emitted. A `seek` emits nothing. */
+  events(): GameEvent<Extract<Part<T, "events">, EventSpecs>, Real<T>>[];
+}
 
 /** A playback, as the project's own tools have it. */
 export interface SidedPlayback extends Playback {

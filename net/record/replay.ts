@@ -1,27 +1,14 @@
-import type { Game, Part, Real, Schema, World } from "../../engine/game/contract.ts";
-import type { EventSpecs, GameEvent } from "../../engine/game/events.ts";
+import type { Game, Schema } from "../../engine/game/contract.ts";
 import type { GameIdentity } from "../../engine/game/rules.ts";
 import type { Settings } from "../../engine/game/settings.ts";
 import type { RecordedBuild } from "./build.ts";
-import { startPlayback } from "./playback.ts";
+import { type Playback, startPlayback } from "./playback.ts";
 import { expectGame } from "./playhead.ts";
 import { readFrames, readPlayers, type RecordedFrame, type RecordedPlayer } from "./frames.ts";
 import { type Gap, Recording } from "./recording.ts";
 import { verify } from "./verify.ts";
 
-/** A replay being played. */
-export interface Playback<T extends Schema = Schema> {
-  /** The world at the present tick. The object stays, and its contents change. */
-  readonly world: World<T>;
-  /** The world one tick earlier, to interpolate from. Where there is none, it equals `world`. */
-  readonly previous: World<T>;
-  /** Goes on one tick, or over a gap; false at the end. Throws if the hash is not the recorded. */
-  step(): boolean;
-  /** Goes to any tick, either way. Within a gap it goes to its end; past the last, to the last. */
-  seek(tick: number): void;
-  /** What the last `step` emitted. A `seek` emits nothing. */
-  events(): GameEvent<Extract<Part<T, "events">, EventSpecs>, Real<T>>[];
-}
+export type { Playback };
 
 /**
  * A recorded match. Only {@linkcode play} and {@linkcode verify} need its game, so all the rest can

@@ -2,9 +2,23 @@ import { MalformedError } from "../protocol/bits.ts";
 import { type ChatLine, decodeChat } from "../protocol/chat.ts";
 import type { ChatMessage } from "../protocol/server_messages.ts";
 import { Mailbox } from "./mailbox.ts";
-import type { Seat } from "./seat.ts";
-import type { Session } from "./session.ts";
+import type { Nameplate } from "./nameplate.ts";
 import type { ViewFeeds } from "./views/view_feeds.ts";
+
+/** What chat needs of a seat. */
+interface Seat {
+  readonly index: number;
+  readonly joined: boolean;
+  readonly nameplate: Nameplate;
+  readonly row: object | undefined;
+}
+
+/** What it needs of a session. */
+interface Session {
+  readonly closed: boolean;
+  readonly mailbox: Mailbox | undefined;
+  readonly party: { readonly seats: readonly Seat[] };
+}
 
 /** Takes each line of chat to the clients that it is for, and to no other. */
 export class PostOffice {

@@ -1,5 +1,4 @@
 import type { Slices } from "../protocol/slices.ts";
-import type { RoomWorld } from "./room_world.ts";
 
 /** A world, coded. */
 export interface CodedState {
@@ -8,7 +7,11 @@ export interface CodedState {
 }
 
 /** What States are made of. */
-export type StateSource = Pick<RoomWorld, "tick" | "tickMs" | "snapshot">;
+export interface StateSource {
+  readonly tick: number;
+  readonly tickMs: number;
+  snapshot(): Slices<Uint8Array>;
+}
 
 /** A room codes States at most this fast, whoever asks: a few hundredths of a core. */
 const CODED_BYTES_PER_SECOND = 4_000_000;
