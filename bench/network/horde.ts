@@ -1,5 +1,6 @@
-// A crowd of units that wander and chase ten heroes, who shoot: rows alone, or with bodies.
+// A crowd of units that wander and chase ten heroes, who shoot.
 import { type BodyId, defineGame, field, input, math, predictOnly, table } from "../../mod.ts";
+import { type AgentId, navigation } from "../../navigation.ts";
 
 const SHOT_SECONDS = 0.6, SIGHT_METRES = 6, UNIT_SPEED = 3, HERO_SPEED = 6, SHOT_SPEED = 20;
 /** Each unit has this much ground, so 1,000 of them fill 200 by 200 m. */
@@ -9,12 +10,14 @@ const spots = new Float64Array(20);
 
 export interface HordeOptions {
   readonly units: number;
-  readonly hasBodies: boolean;
+  /** What moves a unit: the game itself, the physics, or a crowd. */
+  readonly kind: "rows" | "bodies" | "agents";
   /** What a player's prediction covers: all, only their own, or also what is this near. */
   readonly covers: "all" | "own" | number;
 }
 
-export function horde({ units: count, hasBodies, covers }: HordeOptions) {
+export function horde({ units: count, kind, covers }: HordeOptions) {
+  const hasBodies = kind === "bodies", hasAgents = kind === "agents";
   const half = Math.sqrt(count * SQUARE_METRES) / 2;
   const moving = { position: field.vector, body: field.handle<BodyId>() };
   return defineGame({
@@ -24,9 +27,20 @@ export function horde({ units: count, hasBodies, covers }: HordeOptions) {
     numbers: "plain",
     input: { x: input.axis(), y: input.axis(), fire: input.button() },
     physics: hasBodies ? { bodies: count + 10, gravity: { x: 0, y: 0 } } : undefined,
+    navigation: hasAgents
+      ? navigation({
+        level: { bounds: { x: -half, y: -half, width: 2 * half, height: 2 * half } },
+        crowd: { agents: count },
+      })
+      : undefined,
     state: {
       heroes: table(10, { ...moving, shots: field.int }),
-      units: table(count, { ...moving, goal: field.vector, hunts: field.bool }),
+      units: table(count, {
+        ...moving,
+        goal: field.vector,
+        hunts: field.bool,
+        agent: field.handle<AgentId>(),
+      }),
       shots: table(64, {
         position: field.vector,
         speed: field.fixed,
@@ -43,12 +57,17 @@ export function horde({ units: count, hasBodies, covers }: HordeOptions) {
       ) => [state.heroes.at(seat), ...[...state.shots].filter((it) => it.seat === seat)],
       { within: covers === "own" ? 0 : covers, events: ["shot"] },
     ),
-    setup({ state, random, physics }) {
+    setup(world) {
+      const { state, random, physics } = world;
       const anywhere = () => ({ x: random.between(-half, half), y: random.between(-half, half) });
       for (let i = 0; i < count + 10; i++) {
         const row = state.units.spawn() ?? state.heroes.spawn()!;
         row.position = anywhere();
         if ("goal" in row) Object.assign(row, { goal: anywhere(), hunts: i % 4 === 0 });
+        if ("agent" in row && hasAgents) {
+          row.agent =
+            world.navigation.crowd.add({ position: row.position, speed: UNIT_SPEED })!.handle;
+        }
         if (!hasBodies) continue;
         const shapes = [{ type: "circle", radius: 0.5 }] as const;
         row.body = physics.bodies.create({ position: row.position, shapes });
@@ -83,7 +102,12 @@ export function horde({ units: count, hasBodies, covers }: HordeOptions) {
         }
         const pace = UNIT_SPEED / Math.max(Math.sqrt(dx * dx + dy * dy), 1);
         if (hasBodies) physics.bodies.setVelocity(unit.body, { x: dx * pace, y: dy * pace });
-        else {
+        else if (hasAgents) {
+          world.navigation.crowd.steer(unit.agent, {
+            x: dx * pace / UNIT_SPEED,
+            y: dy * pace / UNIT_SPEED,
+          });
+        } else {
           unit.position.x = x + dx * pace * dt;
           unit.position.y = y + dy * pace * dt;
         }
@@ -93,6 +117,11 @@ export function horde({ units: count, hasBodies, covers }: HordeOptions) {
         if (world.tick < shot.endTick) continue;
         world.emit("landed", shot.key);
         shots.remove(shot);
+      }
+      if (hasAgents) {
+        const { crowd } = world.navigation;
+        crowd.step();
+        for (const unit of units) unit.position = crowd.get(unit.agent)!.position;
       }
       if (!hasBodies) return;
       physics.step();

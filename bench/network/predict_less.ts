@@ -8,17 +8,17 @@ import { printTable } from "./table.ts";
 const UNITS = 1000, PLAYERS = 10, NEAR_METRES = 15;
 const WARM_UP_SECONDS = 5;
 /** Each second gives a figure, and their median is steady long before this. */
-const MAX_SECONDS = 20;
+const MAX_SECONDS = 10;
 
 /** Each kind of match has one rollback client and one in lockstep, whose turns alternate. */
 export function reportPredictLess({ seconds }: { seconds: number }): void {
-  const rows = [false, true].flatMap((hasBodies) =>
+  const rows = (["rows", "bodies", "agents"] as const).flatMap((kind) =>
     [20, 60].map((tickRate) => {
       const costs = (["all", NEAR_METRES, "own"] as const).map((covers) =>
-        measure({ units: UNITS, hasBodies, covers }, tickRate, Math.min(seconds, MAX_SECONDS))
+        measure({ units: UNITS, kind, covers }, tickRate, Math.min(seconds, MAX_SECONDS))
       );
       const lockstepMs = median(costs.map((it) => it.lockstepMs));
-      return [hasBodies ? "bodies" : "rows", tickRate, lockstepMs, ...costs.map((it) => it.ratio)];
+      return [kind, tickRate, lockstepMs, ...costs.map((it) => it.ratio)];
     })
   );
   printTable(`A client's time over lockstep's: ${UNITS} units and ${PLAYERS} players on mobile`, [

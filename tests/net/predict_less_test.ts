@@ -180,7 +180,7 @@ Deno.test("a list of entities that trips over an absent row is drawn from the co
 });
 
 Deno.test("a hero among bodies is predicted where it will be, through a cut", () => {
-  const game = horde({ units: 40, hasBodies: true, covers: 8 });
+  const game = horde({ units: 40, kind: "bodies", covers: 8 });
   const match = warmMatch(game, { network: "mobile", tickRate: 20, players: 1 });
   const [client] = match.clients, shown = new Map<number, number>(), errors: number[] = [];
   const think = match.peers[0].drive!;
@@ -197,6 +197,18 @@ Deno.test("a hero among bodies is predicted where it will be, through a cut", ()
   match.run({ seconds: 7 });
   assertGreater(errors.length, 100);
   assertLess(errors.sort((a, b) => a - b)[errors.length >> 1], 0.01);
+});
+
+Deno.test("agents that are near go on walking in the prediction, and the others are absent", () => {
+  const game = horde({ units: 40, kind: "agents", covers: 12 });
+  const match = warmMatch(game, { network: "mobile", tickRate: 20, players: 1 });
+  const { world, origin } = match.clients[0].predicted!, { units } = world.state;
+  assert(units.size > 0 && units.size < 25, `${units.size} units`);
+  assertEquals([...world.navigation.crowd].length, units.size);
+  const walked = [...units].filter((it) =>
+    it.position.x !== origin.state.units.get(it.handle)!.position.x
+  );
+  assertGreater(walked.length, units.size / 2);
 });
 
 Deno.test("rows are found by x and y or by their bodies, and what is nowhere stays", () => {

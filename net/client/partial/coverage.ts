@@ -8,8 +8,8 @@ import { BODY, BODY_IS, JOINT } from "../../../engine/physics/storage/tables.ts"
 import { NO_ROW, rowAt } from "../../../engine/state/narrow.ts";
 import type { Fields } from "../../../engine/state/row.ts";
 import type { BlockTable, Row } from "../../../engine/state/table.ts";
+import { listOf, type Owned } from "./owned.ts";
 import { Places } from "./places.ts";
-import type { Owned } from "./predict_only.ts";
 
 /** What is covered stays so until it is this much further away, or it would flicker at the border. */
 const LEAVING_REACH = 1.15;
@@ -155,16 +155,4 @@ export class Coverage {
       keep(bodies.at(words[joint + JOINT.BODY_B]));
     }
   }
-}
-
-function listOf(given: unknown): Owned[] {
-  const isMany = given instanceof Object && Symbol.iterator in given;
-  const things = isMany ? [...given as Iterable<Owned>] : [given as Owned];
-  const unfit = things.find((it) => it && typeof it !== "number" && typeof it.handle !== "number");
-  if (unfit === undefined) return things;
-  throw new TypeError(
-    `predictOnly's function gives rows of tables or handles of bodies, not ${
-      JSON.stringify(unfit)
-    }.`,
-  );
 }

@@ -3,10 +3,10 @@ import type { PredictionPlan } from "../../../engine/game/prediction_plan.ts";
 import { checkMembers, suggest } from "../../../engine/members.ts";
 import type { PartialPlan } from "../predicting.ts";
 import { Coverage } from "./coverage.ts";
+import type { Owned } from "./owned.ts";
 import { PartialPrediction } from "./partial_prediction.ts";
 
-/** A row, or a body's handle. Anything absent is passed over. */
-export type Owned = { readonly handle: number } | number | undefined;
+export type { Owned };
 
 /** What else a prediction covers, beside a player's own things. */
 export interface PredictOnlyOptions<T extends Schema = Schema> {
