@@ -18,11 +18,16 @@ export function typesOf(source: MapSource): string {
   const byLayer = layers.flatMap((layer) =>
     [...layer.groups ?? [], layer.name].map((name): [string, Labelled] => [name, layer])
   );
+  const named = Array.from(
+    Map.groupBy(objects.filter(({ name }) => name), ({ name }) => name!),
+    ([name, [first]]): [string, string] => [name, JSON.stringify(first.class ?? "")],
+  );
   return `interface Types {
   properties: ${recordOf([source.properties ?? {}])};
   layers: ${tableOf(byLayer)};
   tile: ${recordOf(tiles.map(({ properties = {} }) => properties))};
   objects: ${tableOf(objects.map((object) => [object.class ?? "", object]))};
+  named: ${linesOf(named)};
   class: ${unionOf(classes.map((name) => JSON.stringify(name)))};
 }`;
 }
@@ -35,9 +40,13 @@ export function keyText(name: string): string {
 }
 
 function tableOf(things: readonly [string, Labelled][]): string {
-  const lines = Array.from(Map.groupBy(things, ([name]) => name), ([name, group]) => {
-    return `    ${keyText(name)}: ${recordOf(group.map(([, it]) => it.properties ?? {}))};\n`;
-  });
+  return linesOf(Array.from(Map.groupBy(things, ([name]) => name), ([name, group]) => {
+    return [name, recordOf(group.map(([, it]) => it.properties ?? {}))];
+  }));
+}
+
+function linesOf(members: readonly [name: string, type: string][]): string {
+  const lines = members.map(([name, type]) => `    ${keyText(name)}: ${type};\n`);
   return lines.length > 0 ? `{\n${lines.join("")}  }` : recordOf([]);
 }
 

@@ -20,9 +20,31 @@ export function inFixed(value: unknown, name = "collider"): unknown {
   return Object.fromEntries(Object.entries(value!).map(([key, it]) => [key, inFixed(it, key)]));
 }
 
+/** Throws unless a physics with `room` for so many more shapes can take `needed`. */
+export function checkRoom(needed: number, room = MAX_SHAPES): void {
+  if (needed <= room) return;
+  const remedy = needed > MAX_SHAPES
+    ? `A physics holds ${MAX_SHAPES} at most: make walls straighter, or select a part of them.`
+    : `Raise physics.shapes by ${needed - room} or more.`;
+  throw new RangeError(`The map's colliders need ${needed} shapes. ${remedy}`);
+}
+
 /** Each edge of a chain takes a row of the physics' shapes. */
 export function countRows(shapes: readonly Collider[]): number {
   return shapes.reduce((sum, shape) => sum + (shape.type === "chain" ? shape.points.length : 1), 0);
+}
+
+/**
+ * The shapes, each over the options that they share. A segment stops things from both its sides, so
+ * the underside of a one-way platform is left out: it would be a second floor, within the first.
+ */
+export function withOptions(
+  shapes: readonly Collider[],
+  shared: Pick<Collider, "oneWay"> = {},
+): Collider[] {
+  return shapes.map((shape) => ({ ...shared, ...shape })).filter((shape) =>
+    !shape.oneWay || shape.type !== "segment" || shape.from.x < shape.to.x
+  );
 }
 
 /**
@@ -46,8 +68,11 @@ export function shapesOf(regions: readonly Region[], pixelsPerMetre: number): Co
       const [from, to] = [1 - reach, 1 + reach].map((it) => scale.point(along(edge, it / 2)));
       shapes.push({ type: "segment", from, to });
     };
+    // From left to right, as the top of an outline goes.
     const addLine = (points: Vec2[]) =>
-      points.slice(1).forEach((to, i) => addEdge([points[i], to]));
+      points.slice(1).forEach((b, i) =>
+        addEdge(points[i].x > b.x ? [b, points[i]] : [points[i], b])
+      );
 
     for (const outline of outlinesOf(region)) {
       // What is too thin to have an inside is a line.

@@ -1,16 +1,10 @@
 // Finds the parts of a map that a game asks for, and merges them.
 import type { Vec2 } from "../math/numbers.ts";
 import { suggest } from "../members.ts";
+import { isSolid, matches, type Surface, surfaceOf, type Thing } from "./labels.ts";
 import { entryOf, Outliner } from "./outliner.ts";
-import type { Figure, Labelled, MapSource, SourceLayer, SourceValue } from "./source.ts";
+import type { Figure, MapSource, SourceLayer } from "./source.ts";
 import type { MapSelection } from "./types.ts";
-
-/** What the map's properties say of a collider. */
-export interface Surface {
-  readonly friction?: number;
-  readonly restitution?: number;
-  readonly oneWay?: boolean;
-}
 
 /** All that was selected and has one surface, in pixels. */
 export interface Region {
@@ -42,7 +36,7 @@ export function regionsOf(
     return (thing.shapes ?? (figure ? [figure] : [])).flatMap((shape): [Figure, Merge][] => {
       const labels = [shape, thing, layer];
       if (!(selection ? matches(labels, selection) : isSolid(labels, thing))) return [];
-      const surface = forColliders ? surfaceOf(labels) : {};
+      const surface = forColliders ? surfaceOf(labels, thing, layer) : {};
       const make = () => new Merge(source, surface, forColliders);
       return [[shape, entryOf(merges, JSON.stringify(surface), make)]];
     });
@@ -85,8 +79,6 @@ export function pointsOf(numbers: readonly number[], dx = 0, dy = 0): Vec2[] {
     return { x: numbers[2 * i] + dx, y: numbers[2 * i + 1] + dy };
   });
 }
-
-type Thing = Labelled & { readonly shapes?: readonly Figure[] };
 
 /** The cells of the layers that have one offset: those that are full, and figures in the others. */
 interface Grid {
@@ -148,42 +140,4 @@ class Merge {
       if (!isFull[at - columns]) outliner.addEdge(right, bottom, left, bottom);
     }
   }
-}
-
-function matches(labels: Labelled[], { class: name, property }: MapSelection): boolean {
-  return (name === undefined || labels.some((label) => label.class === name)) &&
-    (property === undefined || isOn(valuesOf(labels, property)[0]));
-}
-
-/** Collision shapes are solid unless something says otherwise, and one "no" outweighs any "yes". */
-function isSolid(labels: Labelled[], { shapes }: Thing): boolean {
-  const says = valuesOf(labels, "solid");
-  return (says.length > 0 || shapes !== undefined) && says.every(isOn);
-}
-
-function surfaceOf(labels: Labelled[]): Surface {
-  const surface: { -readonly [K in keyof Surface]: Surface[K] } = {};
-  for (const name of ["friction", "restitution"] as const) {
-    const [value] = valuesOf(labels, name);
-    if (value !== undefined) surface[name] = Number(unwrapped(value));
-  }
-  const [oneWay] = valuesOf(labels, "oneWay");
-  if (oneWay !== undefined) surface.oneWay = isOn(oneWay);
-  return surface;
-}
-
-/** From the most particular. */
-function valuesOf(labels: Labelled[], name: string): SourceValue[] {
-  return labels.flatMap(({ properties = {} }) =>
-    Object.hasOwn(properties, name) ? [properties[name]] : []
-  );
-}
-
-/** A new property in Tiled is text until it is given a type, so "false" is off too. */
-function isOn(value: SourceValue | undefined): boolean {
-  return value !== undefined && !/^(false|0|)$/i.test(`${unwrapped(value)}`);
-}
-
-function unwrapped(value: SourceValue): unknown {
-  return typeof value === "object" && "float" in value ? value.float : value;
 }

@@ -5,7 +5,14 @@ import { checkMembers, suggest } from "../members.ts";
 import type { BodyId, ShapeDefinition } from "../physics/definitions.ts";
 import type { VectorOf } from "../physics/fractions.ts";
 import type { Physics } from "../physics/physics.ts";
-import { type Collider, countRows, inFixed, shapesOf } from "./colliders.ts";
+import {
+  checkRoom,
+  type Collider,
+  countRows,
+  inFixed,
+  shapesOf,
+  withOptions,
+} from "./colliders.ts";
 import { entryOf } from "./outliner.ts";
 import { layersNamed, type Level, pointsOf, regionsOf } from "./regions.ts";
 import { Scale } from "./scale.ts";
@@ -13,14 +20,19 @@ import { type Labelled, type MapSource, type SourceObject, unpackRows } from "./
 import type {
   AnyMapTypes,
   ColliderOptions,
+  LayerOf,
   MapLayer,
   MapObject,
   MapSelection,
   MapTile,
   MapTypes,
+  NameIn,
   ObjectIn,
+  ObjectNamed,
+  ObjectOf,
   PropertiesIn,
   SelectionIn,
+  Typed,
 } from "./types.ts";
 
 const SELECTION = { of: "a selection of a map", names: ["layer", "class", "property"] };
@@ -56,7 +68,10 @@ const MAX_KEPT = 32;
  * ```
  */
 export class TileMap<T extends MapTypes = AnyMapTypes, N extends number = number>
-  extends StyledData<TileMap<T, Fixed>> {
+  extends StyledData<TileMap<T, Fixed>>
+  implements Typed<T, N> {
+  /** @ignore */
+  declare readonly types?: { readonly map: T; readonly fraction: N };
   /** The style of its fractions. */
   readonly numbers: Numbers;
   /** Its width in tiles. */
@@ -120,12 +135,14 @@ export class TileMap<T extends MapTypes = AnyMapTypes, N extends number = number
   }
 
   /** The objects of one class, in the map's order. */
-  objectsOf<C extends keyof T["objects"] & string>(name: C): ObjectIn<T, N, C>[] {
-    return this.objects.filter((object) => object.class === name) as ObjectIn<T, N, C>[];
+  objectsOf<M, const C extends NameIn<M, "objects">>(this: M, name: C): ObjectOf<M, C>[];
+  objectsOf(name: string): unknown[] {
+    return this.objects.filter((object) => object.class === name);
   }
 
   /** The first object with this name, or the one with this id. Throws if there is none. */
-  object(nameOrId: string | number): ObjectIn<T, N> {
+  object<M, K extends string | number>(this: M, nameOrId: K): ObjectNamed<M, K>;
+  object(nameOrId: string | number): unknown {
     const found = this.objects.find(({ name, id }) => name === nameOrId || id === nameOrId);
     if (found) return found;
     const names = [...new Set(this.objects.map(({ name }) => name))].filter(Boolean);
@@ -134,10 +151,9 @@ export class TileMap<T extends MapTypes = AnyMapTypes, N extends number = number
   }
 
   /** The first layer with this name, or in a group with it. Throws if there is none. */
-  layer<L extends keyof T["layers"] & string>(
-    name: L,
-  ): MapLayer<N, PropertiesIn<T["layers"][L], N>> {
-    return this.layers[this.#layersNamed(name)[0]] as MapLayer<N, PropertiesIn<T["layers"][L], N>>;
+  layer<M, const L extends NameIn<M, "layers">>(this: M, name: L): LayerOf<M, L>;
+  layer(name: string): unknown {
+    return this.layers[this.#layersNamed(name)[0]];
   }
 
   /** The foremost tile whose cell holds a point, in any layer or in those with a name. */
@@ -172,7 +188,7 @@ export class TileMap<T extends MapTypes = AnyMapTypes, N extends number = number
 
   /** How many of the physics' `shapes` {@linkcode addColliders} takes. */
   countShapes(selection?: SelectionIn<T>): number {
-    return countRows(this.#shapes(selection));
+    return countRows(withOptions(this.#shapes(selection)));
   }
 
   /**
@@ -188,18 +204,11 @@ export class TileMap<T extends MapTypes = AnyMapTypes, N extends number = number
       );
     }
     const { layer, class: name, property, ...shared } = options;
-    const shapes = this.#shapes({ layer, class: name, property });
-    const needed = countRows(shapes), lacking = needed - physics.shapes.room;
-    if (lacking > 0) {
-      throw new RangeError(
-        `The map's colliders need ${needed} shapes. Raise physics.shapes by ${lacking} or more.`,
-      );
-    }
-    const styled = (this.numbers === "fixed" ? inFixed(shapes) : shapes) as ShapeDefinition<N>[];
-    return physics.bodies.create({
-      type: "static",
-      shapes: styled.map((shape) => ({ ...shared, ...shape })),
-    });
+    const plain = this.#shapes({ layer, class: name, property });
+    const styled = this.numbers === "fixed" ? inFixed(plain) as Collider[] : plain;
+    const shapes = withOptions(styled, shared);
+    checkRoom(countRows(shapes), physics.shapes.room);
+    return physics.bodies.create({ type: "static", shapes: shapes as ShapeDefinition<N>[] });
   }
 
   /** The same map in fixed point, as a game in that style has it in its `data`. */

@@ -14,6 +14,8 @@ export interface MapTypes {
   readonly tile: object;
   /** The properties of the objects of each class. */
   readonly objects: object;
+  /** The class of the first object with each name. */
+  readonly named?: object;
   /** Every class that it uses. */
   readonly class: string;
 }
@@ -94,6 +96,38 @@ export interface MapObject<
  */
 export type ObjectIn<T extends MapTypes, N extends number, C = keyof T["objects"]> = C extends
   keyof T["objects"] & string ? MapObject<N, PropertiesIn<T["objects"][C], N>, C>
+  : never;
+
+/**
+ * Carries a map's types to its methods, which take them from `this`. Were they to take them from the
+ * class, none could be called on one of several levels, whose type is a union.
+ *
+ * @ignore
+ */
+export interface Typed<T extends MapTypes, N extends number> {
+  readonly types?: { readonly map: T; readonly fraction: N };
+}
+
+/**
+ * The names of the layers, or of the objects' classes, in any of the maps `M`.
+ *
+ * @ignore
+ */
+export type NameIn<M, K extends "layers" | "objects"> = M extends Typed<infer T, number>
+  ? keyof T[K] & string
+  : never;
+
+/** @ignore */
+export type ObjectOf<M, C> = M extends Typed<infer T, infer N> ? ObjectIn<T, N, C> : never;
+
+/** @ignore */
+export type ObjectNamed<M, K> = M extends Typed<infer T, infer N>
+  ? ObjectIn<T, N, K extends keyof T["named"] ? T["named"][K] : keyof T["objects"]>
+  : never;
+
+/** @ignore */
+export type LayerOf<M, L> = M extends Typed<infer T, infer N>
+  ? L extends keyof T["layers"] ? MapLayer<N, PropertiesIn<T["layers"][L], N>> : never
   : never;
 
 /** A layer of tiles, of objects, or with an image. */

@@ -1,6 +1,6 @@
-import { assert, assertAlmostEquals, assertEquals, assertThrows } from "@std/assert";
+import { assert, assertAlmostEquals, assertEquals, assertMatch, assertThrows } from "@std/assert";
 import { packRow } from "../../engine/map/source.ts";
-import { createPhysics, OfflineMatch, Random, TileMap } from "../../mod.ts";
+import { createPhysics, moveCharacter, OfflineMatch, Random, TileMap } from "../../mod.ts";
 import { gameWith, MapFolder } from "./support.ts";
 
 const solid = { solid: true };
@@ -153,6 +153,45 @@ Deno.test("the colliders are where the map shows them, and the same in both styl
     return [...shapes].flatMap((shape) => shapes.describe(shape).points).flatMap(Object.values);
   });
   assertEquals(plain.map((metres) => metres * 65536), inFixed);
+});
+
+Deno.test("a one-way platform has one floor, however thick, and whatever it overlaps", () => {
+  for (let trial = 0; trial < 24; trial++) {
+    const bottom = 60 - trial * 2, isOwn = trial % 2 === 0;
+    const [first, other] = [[0, 64, 64], [40 + trial % 3 * 24, 128, 72]].map((
+      [left, right, top],
+    ) => ({
+      ...solidObject({ points: [left, bottom, left, top, right, top, right, bottom] }),
+      properties: isOwn ? { oneWay: true } : solid,
+    }));
+    const rope = solidObject({ points: [200, 64, 160, 64], isLine: true });
+    const map = mapOf([[[0]]], [first, other, { ...rope, properties: first.properties }]);
+    const physics = createPhysics({ numbers: "plain", shapes: map.countShapes() + 4 });
+    map.addColliders(physics, isOwn ? {} : { oneWay: true });
+    const { bodies } = physics, shapes = [{ type: "circle", radius: 0.1 }];
+    const hero = bodies.create({ type: "kinematic", position: { x: 0.5, y: 4.11 }, shapes });
+    const [short, ...high] = [[1, 8.6], [1.5, 10], [11, 10]].map(([x, y]) =>
+      bodies.create({ position: { x, y: 0 }, velocity: { x: 0, y }, shapes })
+    );
+    for (let tick = 0; tick < 150; tick++) {
+      moveCharacter(physics, hero, { x: 0, y: -3 }, { dropThrough: tick === 10 });
+      physics.step();
+    }
+    assert(bodies.position(hero).y < 0 && bodies.position(short).y < 0, `caught in ${trial}`);
+    for (const ball of high) assertAlmostEquals(bodies.position(ball).y, 4.1, 0.01, `${trial}`);
+  }
+});
+
+Deno.test("a friction or a restitution that the physics would refuse is told with its place", () => {
+  for (const [name, max] of [["friction", 15], ["restitution", 1]]) {
+    const mapWith = (value) =>
+      mapOf([[[1]]], [], [{ tileset: "cave", id: 3, properties: { ...solid, [name]: value } }]);
+    for (const good of [0, max, "0.5", { float: 0.25 }]) physicsOf(mapWith(good));
+    for (const bad of ["high", "0,5", -1, { float: max + 0.01 }]) {
+      const { message } = assertThrows(() => mapWith(bad).countShapes(), RangeError);
+      assertMatch(message, new RegExp(`^The tile 3 of cave, .* has the ${name} .* 0 to ${max},`));
+    }
+  }
 });
 
 Deno.test("a game selects by layer, class or property, and a layer can be made not solid", () => {
