@@ -38,6 +38,7 @@ export class GameFiles implements Disposable {
     if (await this.#maps.update()) made = await this.#compile();
     const { mistake } = this.#maps;
     const rules = mistake ? { ...made.rules, made: undefined, mistake } : made.rules;
+    if (rules.made) this.#maps.checkData(rules.made.game.data, rules.inputs);
     return { rules, page: made.page, wasSaved };
   }
 

@@ -1,8 +1,10 @@
 import { dirname, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { StyledData } from "../../engine/game/styled_data.ts";
 import { oneLine } from "../../net/host/errors.ts";
 import type { Log } from "../../net/lobby/log.ts";
 import type { Mistake } from "../../ui/dev/status.ts";
+import { shown } from "../map/entry.ts";
 import { Files } from "../map/files.ts";
 import { sourceNamedIn } from "../map/module_text.ts";
 import { writeModule } from "../map/write_module.ts";
@@ -14,6 +16,9 @@ interface Followed {
   readonly watcher: Watcher;
   mistake?: Mistake;
   warning?: string;
+  /** The map as JSON, once it has been imported, and whether the rules had left it out of `data`. */
+  json?: string;
+  wasLeftOut?: boolean;
 }
 
 /** Keeps the modules of a game's maps up to date with what Tiled saves. */
@@ -56,7 +61,11 @@ export class MapFiles {
         const written = await writeModule(map.mapPath, fileURLToPath(url), files);
         const message = written.warning;
         if (message && message !== map.warning) this.#log({ level: "warn", event: "map", message });
-        Object.assign(map, { mistake: undefined, warning: message });
+        Object.assign(map, {
+          mistake: undefined,
+          warning: message,
+          json: JSON.stringify(written.source),
+        });
         hasChanged ||= written.hasChanged;
       } catch (error) {
         map.mistake = { message: oneLine(error) };
@@ -66,4 +75,21 @@ export class MapFiles {
     }
     return hasChanged;
   }
+
+  /** Warns, once, of each map among the rules' `inputs` that is not in their `data`. */
+  checkData(data: unknown, inputs: readonly string[]): void {
+    const counted = mapsIn(data).map((map) => JSON.stringify(map));
+    for (const [url, map] of this.#followed) {
+      const isLeftOut = inputs.includes(url) && !!map.json && !counted.includes(map.json);
+      const message = `The rules import ${shown(fileURLToPath(url))}, which is not in the game's ` +
+        "data, so a client with another level may be let in, and desync. Add data: { map }.";
+      if (isLeftOut && !map.wasLeftOut) this.#log({ level: "warn", event: "map", message });
+      map.wasLeftOut = isLeftOut;
+    }
+  }
+}
+
+function mapsIn(data: unknown): StyledData[] {
+  if (data instanceof StyledData) return [data];
+  return typeof data === "object" && data ? Object.values(data).flatMap(mapsIn) : [];
 }

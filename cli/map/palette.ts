@@ -11,8 +11,6 @@ export interface UsedImage {
   /** A path, or a `data:` URL. */
   readonly source: string;
   readonly key: string | undefined;
-  /** The first entry that names it. */
-  readonly holder: Entry;
 }
 
 /**
@@ -45,7 +43,7 @@ export class Palette {
     if (named === "") return undefined;
     const source = named.startsWith("data:") ? named : pathIn(holder, "image");
     const known = this.images.findIndex((image) => image.source === source && image.key === key);
-    return known >= 0 ? known : this.images.push({ source, key, holder }) - 1;
+    return known >= 0 ? known : this.images.push({ source, key }) - 1;
   }
 
   #add(tile: Tile): number {

@@ -17,6 +17,8 @@ import { foldersAbove } from "./properties.ts";
 export interface Written extends Imported {
   /** Whether the module, or a copy of an image, is not as it was. */
   readonly hasChanged: boolean;
+  /** Whether there was no module before. */
+  readonly isFirst: boolean;
   /** One line, if some images cannot be shown. The game can do without them. */
   readonly warning: string | undefined;
 }
@@ -33,7 +35,7 @@ export async function writeModule(
       `${shown(out)} is there already, and is not a map's. Name another with --out.`,
     );
   }
-  const shelf = new Shelf(await pageFolderFor(out), basename(out).split(".")[0], files);
+  const shelf = new Shelf(await pageFolderFor(out), stemOf(out), files);
   const images = imported.images.map((image) => shelf.put(image));
   const text = moduleText(imported.source, { ...imported.art, images }, {
     from: relative(dirname(out), mapPath).replaceAll(sep, "/"),
@@ -45,7 +47,7 @@ export async function writeModule(
   const [first, ...others] = shelf.problems;
   const warning = first &&
     first + (others.length > 0 ? ` ${others.length} more cannot be drawn.` : "");
-  return { ...imported, hasChanged: isNew || shelf.hasChanged, warning };
+  return { ...imported, hasChanged: isNew || shelf.hasChanged, isFirst: before === "", warning };
 }
 
 /** The images of one map in a page's folder. Those that lie elsewhere are copied there. */
@@ -94,13 +96,21 @@ class Shelf {
   }
 }
 
-/** That of the nearest game with a page, or else one beside the module. */
+/** `world.1` for `world.1.map.ts`. A folder whose name starts with a dot is not served. */
+function stemOf(out: string): string {
+  return basename(out).replace(/(\.map)?\.\w+$/, "").replace(/^\./, "_");
+}
+
+/** That of the nearest game, with a page or as yet without, or else one beside the module. */
 async function pageFolderFor(out: string): Promise<string> {
-  for (const folder of foldersAbove(dirname(out))) {
-    const isGame = await findEntry(pathToFileURL(folder + sep).href);
-    if (isGame) return join(folder, "page");
+  const folders = foldersAbove(dirname(out));
+  for (const folder of folders) {
+    if (await findEntry(pathToFileURL(folder + sep).href)) return join(folder, "page");
   }
-  return join(dirname(out), "page");
+  const game = folders.find((it) =>
+    readIfThere(join(it, "game.ts")) ?? readIfThere(join(it, "game.js"))
+  );
+  return join(game ?? folders[0], "page");
 }
 
 function readIfThere(path: string): Buffer | undefined {

@@ -1,4 +1,4 @@
-import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { ROOT, runTask, spawnServer, until } from "../support/processes.ts";
 import { MapFolder, png } from "./support.ts";
 
@@ -6,19 +6,25 @@ import { MapFolder, png } from "./support.ts";
 const gameText = (numbers: string, real: string) =>
   `import { defineGame, type Fixed, input } from "tickwire";
 import map from "./keep.map.ts";
+import other from "./other.map.ts";
 const { properties: { holds, hp } } = map.objectsOf("barrel")[0];
 console.log(\`barrel: \${holds} \${hp} \${map.object("start").position.x}\`);
 export default defineGame({
   name: "keep", version: 1, maxPlayers: 2, numbers: "${numbers}", input: { go: input.button() },
-  data: { map },
-  physics: { shapes: map.countShapes({ layer: "ground" }) },
-  setup({ data: { map }, physics }) {
+  data: { map, levels: [map, other] },
+  physics: { shapes: map.countShapes({ layer: "ground" }) + 4 },
+  setup({ data: { map, levels: [level] }, physics }) {
     map.addColliders(physics, { layer: "ground", category: 2 });
     const [{ position, properties }] = map.objectsOf("barrel");
     const mass: ${real} = properties.mass, holds: "oil" | "wine" = properties.holds;
     const slows: ${real} | undefined = map.tileAt(position, "plants")?.properties.slows;
     physics.bodies.create({ position, gravityScale: map.properties.gravity, user: properties.hp });
     for (const object of map.objects) if (object.class === "spawn") object.properties.team;
+    const team: "red" = map.object("start").properties.team;
+    const crates: ${real}[] = level.objectsOf("crate").map((crate) => crate.position.x);
+    level.addColliders(physics, { class: "bush", category: level.layer("ground").name.length });
+    // @ts-expect-error: No level has such a layer.
+    () => level.layer("grund");
     // @ts-expect-error: A whole number is no Fixed.
     const hp: Fixed = properties.hp;
     // @ts-expect-error: There is no such class.
@@ -29,11 +35,19 @@ export default defineGame({
   step() {},
 });`;
 
+/** Imports a second level, whose names are not all the first's. */
+function addOther(folder: MapFolder) {
+  const text = folder.read("keep.tmx").replace('"spawn"', '"crate"').replace('"sky"', '"roof"');
+  return runTask("map", [folder.write("other.tmx", text)]);
+}
+
 Deno.test("map writes a module whose types follow the game's numbers", async () => {
   using folder = new MapFolder();
   const map = `${folder.path}/keep.tmx`, { stdout } = await runTask("map", [map, "--json"]);
   const { width, height, tiles, objects } = JSON.parse(stdout);
   assertEquals([width, height, tiles, objects], [20, 6, 39, 9]);
+  assertMatch((await addOther(folder)).stdout, /in your game's data.*\n.*keep.tsx for code/);
+  assertMatch((await addOther(folder)).stdout, /^Wrote .*\n$/);
   const games = [["plain", "number"], ["fixed", "Fixed"]]
     .map(([numbers, real]) => folder.write(`${numbers}.ts`, gameText(numbers, real)));
   const args = ["check", "--quiet", ...games];
@@ -54,6 +68,7 @@ Deno.test("dev imports a map again when it, a tileset, a template or an image is
   using folder = new MapFolder();
   const game = folder.write("game.ts", gameText("plain", "number"));
   await runTask("map", [`${folder.path}/keep.tmx`]);
+  await addOther(folder);
   folder.edit("barrel.tx", "oil", "tar");
   await using server = await spawnServer(["--game", game, "--bots", 1], { task: "dev" });
   const loaded = (line: string) => until(line, () => server.stdout.includes(`barrel: ${line}\n`));
@@ -80,4 +95,11 @@ Deno.test("dev imports a map again when it, a tileset, a template or an image is
   assertEquals((await status()).isPaused, true);
   Deno.renameSync(`${folder.path}/gone.tsx`, `${folder.path}/keep.tsx`);
   await until("play to go on", async () => !(await status()).isPaused);
+
+  assert(!(server.stdout + server.stderr).includes("not in the game's data"));
+  folder.edit("game.ts", "[map, other]", "[map], width: other.columns");
+  assertMatch(
+    (await server.logged("map")).message,
+    /other.map.ts, which is not in the game's data/,
+  );
 });
