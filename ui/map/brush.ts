@@ -1,6 +1,11 @@
 import type { ArtLayer, ArtText, ArtTile, Frame, MapArt, Matrix } from "./art.ts";
 import type { Images } from "./images.ts";
 
+/** About how many cells of a layer are painted in one go. */
+const BAND_CELLS = 1024;
+/** By whether an image is repeated along x, and along y. */
+const REPEATS = [["no-repeat", "repeat-y"], ["repeat-x", "repeat"]];
+
 /** A rectangle of a map, in its pixels. */
 export interface Box {
   readonly left: number;
@@ -19,8 +24,8 @@ export interface Stroke {
   readonly zoom: number;
   /** `undefined` holds each animation at its first frame. */
   readonly nowMs: number | undefined;
-  /** Set by the brush: whether it has drawn anything, and when that will next look different. */
-  isUsed: boolean;
+  /** Set by the brush: how many things it has drawn, and when they will next look different. */
+  count: number;
   untilMs: number;
   /** The brush adds the place of each animated tile, in the canvas's pixels. */
   readonly animated: Box[];
@@ -44,6 +49,12 @@ export class Brush {
       right: Math.max(a.right, b.right),
       bottom: Math.max(a.bottom, b.bottom),
     }), { left: 0, top: 0, right: 0, bottom: 0 });
+  }
+
+  /** The height of a strip of this width that can be painted in one go, in the map's pixels. */
+  bandHeight(width: number): number {
+    const { map: { columns }, cell } = this.#art;
+    return Math.ceil(BAND_CELLS / Math.min(columns, width / cell[0])) * cell[1];
   }
 
   paint(stroke: Stroke, layer: ArtLayer): void {
@@ -85,15 +96,19 @@ export class Brush {
   }
 
   #paintImage(stroke: Stroke, { offset, repeat, tint }: ArtLayer, index: number): void {
-    const image = this.#images.get(index, tint), { box } = stroke;
+    const image = this.#images.get(index, tint), { context, box, corner, zoom } = stroke;
     if (!image) return;
-    const { width, height } = image;
-    for (const y of copies(offset[1], height, box.top, box.bottom, repeat?.[1])) {
-      for (const x of copies(offset[0], width, box.left, box.right, repeat?.[0])) {
-        place(stroke, [width, 0, 0, height, 0, 0], x, y);
-        stroke.context.drawImage(image, 0, 0, 1, 1);
-      }
-    }
+    const [x, y] = offset, { width, height } = image, [alongX, alongY] = repeat ?? [false, false];
+    const left = alongX ? box.left : x, right = alongX ? box.right : x + width;
+    const top = alongY ? box.top : y, bottom = alongY ? box.bottom : y + height;
+    if (!meets(box, { left, top, right, bottom })) return;
+    // A pattern, since a gradient may be one pixel wide. It starts on a whole pixel, to stay sharp.
+    const atX = Math.round((x - corner.left) * zoom), atY = Math.round((y - corner.top) * zoom);
+    context.setTransform(zoom, 0, 0, zoom, atX, atY);
+    context.fillStyle = context.createPattern(image, REPEATS[+alongX][+alongY])!;
+    const side = context.canvas.width / zoom;
+    context.fillRect(-atX / zoom, -atY / zoom, side, side);
+    stroke.count++;
   }
 }
 
@@ -106,7 +121,7 @@ function place(stroke: Stroke, [a, b, c, d, e, f]: Matrix, x: number, y: number)
   const alongX = (n: number) => snap(left + n * zoom) - snappedX;
   const alongY = (n: number) => snap(top + n * zoom) - snappedY;
   context.setTransform(alongX(a), alongY(b), alongX(c), alongY(d), snappedX, snappedY);
-  stroke.isUsed = true;
+  stroke.count++;
 }
 
 function frameOf(stroke: Stroke, frames: readonly Frame[]): Frame {
@@ -170,11 +185,4 @@ function boxOf([a, b, c, d, x, y]: Matrix, width: number, height: number): Box {
 function span(from: number, to: number, size: number, count: number): number[] {
   const first = Math.max(0, Math.floor(from / size) + 1);
   return Array.from({ length: Math.min(count, Math.ceil(to / size)) - first }, (_, i) => first + i);
-}
-
-/** Where the copies of an image start that show between two places. */
-function copies(start: number, size: number, from: number, to: number, repeats = false): number[] {
-  if (!repeats) return start < to && start + size > from ? [start] : [];
-  const first = start + Math.floor((from - start) / size) * size;
-  return Array.from({ length: Math.ceil((to - first) / size) }, (_, i) => first + i * size);
 }

@@ -1,13 +1,9 @@
 import { checkMembers, suggest } from "../../engine/members.ts";
 import type { ArtLayer, MapArt } from "./art.ts";
 import { Brush } from "./brush.ts";
-import { Chunk, CHUNK_PIXELS, type Place } from "./chunk.ts";
+import { type Chunk, CHUNK_PIXELS } from "./chunk.ts";
+import { Chunks } from "./chunks.ts";
 import { Images } from "./images.ts";
-
-/** Chunks are dropped, the longest unseen first, while there are more than this… */
-const KEPT_CHUNKS = 128;
-/** …and they have been out of sight for so many calls. A frame makes one for each set of layers. */
-const UNSEEN_CALLS = 16;
 
 const OPTIONS = { of: "the options of drawMap", names: ["layers", "smooth", "nowMs"] };
 
@@ -25,7 +21,8 @@ const painters = new WeakMap<MapArt, Painter>();
 
 /**
  * Draws the part of a map that is in view, on a `Stage` or on any context whose units are metres
- * with y upward, and which is not turned. The first call fetches the images.
+ * with y upward, and which is not turned. The first call fetches the images, and a large
+ * view fills in over several calls. Returns whether the picture is complete.
  *
  * ```ts
  * import { drawMap, type MapArt, type Scene } from "@tickwire/tickwire/browser";
@@ -42,41 +39,55 @@ export function drawMap(
   stage: { readonly context: CanvasRenderingContext2D },
   art: MapArt,
   options: DrawMapOptions = {},
-): void {
+): boolean {
   checkMembers(options, OPTIONS, true);
   if (!painters.has(art)) {
     if (!art?.map) throw new TypeError('drawMap takes the "art" that a map\'s module exports.');
     painters.set(art, new Painter(art));
   }
-  painters.get(art)!.draw(stage.context, options);
+  return painters.get(art)!.draw(stage.context, options);
 }
 
 /** Paints layers that move together into square chunks, so that a frame copies a few canvases. */
 class Painter {
   readonly #art: MapArt;
-  readonly #brush: Brush;
-  /** From the longest unseen. */
-  readonly #chunks = new Map<string, { chunk: Chunk; seenAt: number }>();
-  #calls = 0;
+  readonly #images: Images;
+  readonly #chunks: Chunks;
 
   constructor(art: MapArt) {
     this.#art = art;
-    const outdate = () => this.#chunks.forEach(({ chunk }) => chunk.discard());
-    this.#brush = new Brush(art, new Images(art.images, outdate));
+    this.#images = new Images(art.images, () => this.#chunks.outdate());
+    this.#chunks = new Chunks(new Brush(art, this.#images));
   }
 
-  draw(context: CanvasRenderingContext2D, options: DrawMapOptions): void {
+  draw(context: CanvasRenderingContext2D, options: DrawMapOptions): boolean {
     const { layers, smooth = false, nowMs = performance.now() } = options;
     const { map, cell, background, parallaxOrigin } = this.#art, { width, height } = context.canvas;
     const { a, d, e, f } = context.getTransform(), metres = map.tileWidth / cell[0];
     // The screen's pixels for one of the map's, and where the map's upper left corner is.
     const scale = a * metres, left = e, top = f + d * metres * map.rows * cell[1];
     const sheets = this.#sheetsOf(layers);
-    if (!(scale > 0)) return;
+    if (!(scale > 0)) return true;
     // No finer than the images, and in steps, so that a camera that zooms seldom paints anew.
     const zoom = Math.min(1, 2 ** Math.ceil(Math.log2(scale) - 0.25));
     const side = CHUNK_PIXELS / zoom * scale;
-    this.#calls++;
+
+    const shown: { chunk: Chunk; box: readonly [number, number, number, number] }[] = [];
+    for (const sheet of sheets) {
+      const [slowX, slowY] = sheet[0].parallax;
+      const x = left + (1 - slowX) * (width / 2 - left - parallaxOrigin[0] * scale);
+      const y = top + (1 - slowY) * (height / 2 - top - parallaxOrigin[1] * scale);
+      for (let row = Math.floor(-y / side); y + row * side < height; row++) {
+        for (let column = Math.floor(-x / side); x + column * side < width; column++) {
+          // Neighbours share a whole pixel as their border, or a seam would show.
+          const x0 = Math.round(x + column * side), x1 = Math.round(x + (column + 1) * side);
+          const y0 = Math.round(y + row * side), y1 = Math.round(y + (row + 1) * side);
+          const chunk = this.#chunks.show(sheet, { column, row, zoom, smooth });
+          shown.push({ chunk, box: [x0, y0, x1 - x0, y1 - y0] });
+        }
+      }
+    }
+    const isWhole = this.#chunks.paint(nowMs);
 
     context.save();
     context.resetTransform();
@@ -85,23 +96,9 @@ class Painter {
       context.fillStyle = background;
       context.fillRect(left, top, map.columns * cell[0] * scale, map.rows * cell[1] * scale);
     }
-    for (const sheet of sheets) {
-      const [slowX, slowY] = sheet[0].parallax;
-      const x = left + (1 - slowX) * (width / 2 - left - parallaxOrigin[0] * scale);
-      const y = top + (1 - slowY) * (height / 2 - top - parallaxOrigin[1] * scale);
-      for (let row = Math.floor(-y / side); y + row * side < height; row++) {
-        for (let column = Math.floor(-x / side); x + column * side < width; column++) {
-          const canvas = this.#chunk(sheet, { column, row, zoom, smooth }).canvasAt(nowMs);
-          if (!canvas) continue;
-          // Neighbours share a whole pixel as their border, or a seam would show.
-          const x0 = Math.round(x + column * side), x1 = Math.round(x + (column + 1) * side);
-          const y0 = Math.round(y + row * side), y1 = Math.round(y + (row + 1) * side);
-          context.drawImage(canvas, x0, y0, x1 - x0, y1 - y0);
-        }
-      }
-    }
+    for (const { chunk: { canvas }, box } of shown) if (canvas) context.drawImage(canvas, ...box);
     context.restore();
-    this.#forget();
+    return isWhole && this.#images.haveSettled;
   }
 
   /** The layers to draw, in runs that have one parallax. */
@@ -119,21 +116,5 @@ class Painter {
       else sheets.push([layer]);
     }
     return sheets;
-  }
-
-  #chunk(sheet: readonly ArtLayer[], place: Place): Chunk {
-    const key = `${sheet.map(({ layer }) => layer)} ${Object.values(place)}`;
-    const chunk = this.#chunks.get(key)?.chunk ?? new Chunk(this.#brush, sheet, place);
-    this.#chunks.delete(key);
-    this.#chunks.set(key, { chunk, seenAt: this.#calls });
-    return chunk;
-  }
-
-  #forget(): void {
-    for (const [key, { chunk, seenAt }] of this.#chunks) {
-      if (this.#chunks.size <= KEPT_CHUNKS || this.#calls - seenAt < UNSEEN_CALLS) return;
-      this.#chunks.delete(key);
-      chunk.discard();
-    }
   }
 }

@@ -4,22 +4,31 @@ import type { ArtImage } from "./art.ts";
 export class Images {
   readonly #loaded: (HTMLCanvasElement | undefined)[] = [];
   readonly #tinted = new Map<string, HTMLCanvasElement>();
+  #awaited: number;
 
   /** Starts to fetch them, and calls `onLoad` after each. */
   constructor(images: readonly ArtImage[], onLoad: () => void) {
+    this.#awaited = images.length;
     images.forEach(({ url, key }, index) => {
       const image = new Image();
       image.onload = () => {
+        this.#awaited--;
         const context = copyOf(image);
         if (key !== undefined) clearColor(context, parseInt(key, 16));
         this.#loaded[index] = context.canvas;
         onLoad();
       };
       image.onerror = () => {
+        this.#awaited--;
         console.warn(`Tickwire: the map's image ${url} did not load. Import the map again.`);
       };
       image.src = url;
     });
+  }
+
+  /** Whether each has arrived, or failed to. */
+  get haveSettled(): boolean {
+    return this.#awaited === 0;
   }
 
   /** `undefined` until it has arrived. */
