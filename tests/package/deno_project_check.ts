@@ -31,7 +31,7 @@ Deno.test("a Deno project that links the checkout hosts its game and serves its 
     `${scratch.path}/main.ts`,
     `import { startServer } from "tickwire/host";
     await using server = await startServer({ game: new URL("game.ts", import.meta.url), port: 0 });
-    console.log((await (await fetch(server.url + "/page.js")).text()).match(/coinsTaken|.*built.*/)[0]);`,
+    console.log((await (await fetch(server.url + "/page.js")).text()).match(/coinsTaken|^.*built.*/m)[0]);`,
   );
   const host = new Process(Deno.execPath(), ["run", "-A", "main.ts"], { cwd: scratch.path });
   assertMatch(await outputOf(host), /^coinsTaken$/m);
