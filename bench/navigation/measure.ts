@@ -1,5 +1,6 @@
 // Times paths and crowds, and checks that they got there. As in `bench:peers`, the contenders take
 // turns, each piece of work is repeated, and its fastest time counts.
+import process from "node:process";
 import { RunError } from "../../cli/command/mod.ts";
 import type { Vec2 } from "../../engine/math/numbers.ts";
 import type { Trip } from "./levels.ts";
@@ -51,7 +52,7 @@ export function timeCrowds(entries: readonly Entry[], rounds: number): CrowdTimi
     for (let first = 0; first < TIMED_TICKS; first += TICKS_PER_TURN) {
       crowds.forEach((crowd, i) => {
         for (let tick = first; tick < first + TICKS_PER_TURN; tick++) {
-          fastest[i][tick] = Math.min(fastest[i][tick], microsOf(crowd.step));
+          fastest[i][tick] = Math.min(fastest[i][tick], cpuMicrosOf(crowd.step));
         }
       });
     }
@@ -99,6 +100,14 @@ function microsOf(job: () => void): number {
   const start = performance.now();
   job();
   return 1000 * (performance.now() - start);
+}
+
+/** For work of milliseconds, which a busy machine would seldom leave unbroken. */
+function cpuMicrosOf(job: () => void): number {
+  const start = process.cpuUsage();
+  job();
+  const { user, system } = process.cpuUsage(start);
+  return user + system;
 }
 
 function distance(a: Vec2, b: Vec2): number {
