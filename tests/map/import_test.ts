@@ -2,6 +2,7 @@ import { assertEquals, assertMatch, assertNotEquals, assertThrows } from "@std/a
 import { Buffer } from "node:buffer";
 import { MapError } from "../../cli/map/entry.ts";
 import { fixed, OfflineMatch } from "../../mod.ts";
+import { importMap } from "../../cli/map/import_map.ts";
 import { ENCODINGS, fixture, gameWith, MapFolder, recoded } from "./support.ts";
 
 const pairs = (points) => points.map(({ x, y }) => [x, y]);
@@ -67,6 +68,37 @@ Deno.test("pixelsPerMetre sets the scale", () => {
   );
   const map = folder.load();
   assertEquals([map.bounds.width, map.tileWidth, map.object("start").position.y], [40, 2, 3]);
+});
+
+Deno.test("a tile's picture and its shapes follow its tileset's render size and fill mode", () => {
+  using folder = new MapFolder();
+  const grid = 'tilerendersize="grid"', fit = 'fillmode="preserve-aspect-fit"';
+  // A tile of 32 by 16 in a cell of 16 or an object of 16 by 32: left, bottom, width and height.
+  const cases = [
+    ["", 1, [0, 0, 32, 16], [0, 0, 16, 32]],
+    ["", 0x2000_0001, [0, 0, 16, 32]],
+    [fit, 1, [0, 0, 32, 16], [0, 12, 16, 8]],
+    [grid, 1, [0, 0, 16, 16], [0, 0, 16, 32]],
+    [`${grid} ${fit}`, 0x8000_0001, [0, 4, 16, 8], [0, 12, 16, 8]],
+    [`${grid} ${fit}`, 0xa000_0001, [4, 0, 8, 16]],
+  ];
+  const corners = ([x, y, w, h]) => [x, y, x, y + h, x + w, y + h, x + w, y];
+  for (const [modes, gid, inCell, inObject] of cases) {
+    const { source, art } = importMap(folder.write(
+      "modes.tmx",
+      `<map width="1" height="1" tilewidth="16" tileheight="16">
+        <tileset firstgid="1" tilewidth="32" tileheight="16" ${modes}><tile id="0">
+          <image source="tree.png" width="32" height="16"/>
+          <objectgroup><object width="32" height="16"/></objectgroup></tile></tileset>
+        <layer width="1" height="1"><data encoding="csv">${gid}</data></layer>
+        <objectgroup><object gid="${gid}" y="16" width="16" height="32"/></objectgroup></map>`,
+    ));
+    assertEquals(source.tiles[0].shapes[0].points, corners(inCell), modes);
+    const [a, b, c, d, x, y] = art.tiles[0].matrix, [width, height] = [a + c, b + d];
+    const drawn = [x + Math.min(0, width), 16 - y - Math.max(0, height), width, height];
+    assertEquals(drawn.map(Math.abs), inCell, modes);
+    if (inObject) assertEquals(source.layers[1].objects[0].shapes[0].points, corners(inObject));
+  }
 });
 
 Deno.test("every encoding, finite or infinite, gives the same level and identity", () => {
