@@ -41,7 +41,7 @@ function reportRollback<T extends Schema>(title: string, sweep: Sweep, subject: 
 }
 
 function measureLockstep(network: Network, seconds: number, seed: number) {
-  const game = horde({ units: UNITS, hasBodies: false, covers: "all" });
+  const game = horde({ units: UNITS, kind: "rows", covers: "all" });
   const match = new Simulator(game, {
     ...{ network, seed, tickRate: STRATEGY_HZ, players: game.maxPlayers, cipher: plainCipher },
     client: { mode: "lockstep" },
