@@ -3,7 +3,7 @@ import type { Crowd } from "./crowd/crowd.ts";
 import type { AgentSize, Navigation, Path } from "./navigation.ts";
 import type { ObstacleTable } from "./obstacles.ts";
 import type { Rectangle } from "./level/definitions.ts";
-import { cover } from "./level/figures.ts";
+import { ringsOf } from "./level/figures.ts";
 import type { Pen } from "./pen.ts";
 import type { Scale } from "./scale.ts";
 import { type Vision, Watchers } from "./sight/vision.ts";
@@ -67,7 +67,7 @@ export class Navigator<N extends number> implements Navigation<N> {
   slide(from: Readonly<VectorOf<N>>, to: Readonly<VectorOf<N>>, size?: AgentSize<N>): VectorOf<N> {
     const scale = this.#scale, x = scale.x("slide: from", from), y = scale.y("slide: from", from);
     const dx = scale.x("slide: to", to) - x, dy = scale.y("slide: to", to) - y;
-    this.#surface(size).move(x, y, dx, dy, place);
+    this.#surface(size).dash(x, y, dx, dy, place);
     return scale.showPoint(place.x, place.y);
   }
 
@@ -105,7 +105,7 @@ export class Navigator<N extends number> implements Navigation<N> {
     }
     for (const ring of sight.walls.rings) pen.polygon(ring, "wall");
     for (const { ring } of sight.bushes.rings) pen.polygon(ring, "bush");
-    for (const ring of blockers.flatMap((it) => cover(it)).flat()) pen.polygon(ring, "obstacle");
+    for (const ring of blockers.flatMap(ringsOf)) pen.polygon(ring, "obstacle");
     this.#crowd?.trace(pen);
   }
 

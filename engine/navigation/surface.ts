@@ -1,4 +1,5 @@
 import type { Vec2 } from "../math/numbers.ts";
+import { lengthOf } from "./level/polygon.ts";
 import { type Mesh, TOLERANCE } from "./mesh/mesh.ts";
 import { costAlong, slide } from "./mesh/walk.ts";
 import { LandmarkHeuristic, type Landmarks } from "./search/landmarks.ts";
@@ -10,6 +11,8 @@ import { straighten } from "./search/straighten.ts";
 export { Route };
 
 const RELAXATIONS = 2;
+/** In metres. */
+const DASH_STEP = 0.25;
 
 /**
  * Where the centre of an agent of one size can go, with one set of obstacles. All is in metres, and
@@ -37,7 +40,7 @@ export class Surface {
     return this.mesh.nearest(x, y, -1, out) >= 0;
   }
 
-  /** Writes where a step ends that slides along walls. It starts from the nearest place to stand. */
+  /** Writes where a short step ends that slides along walls. It starts from the nearest place to stand. */
   move(x: number, y: number, dx: number, dy: number, out: Vec2): void {
     let cell = this.mesh.cellAt(x, y);
     if (cell < 0) {
@@ -49,6 +52,17 @@ export class Surface {
       y = out.y;
     }
     slide(this.mesh, cell, x, y, x + dx, y + dy, out);
+  }
+
+  /** Likewise for any length, in steps that are too short to go round anything. */
+  dash(x: number, y: number, dx: number, dy: number, out: Vec2): void {
+    const steps = Math.ceil(lengthOf(dx, dy) / DASH_STEP);
+    this.move(x, y, 0, 0, out);
+    for (let step = 0; step < steps; step++) {
+      const { x: lastX, y: lastY } = out;
+      this.move(lastX, lastY, dx / steps, dy / steps, out);
+      if (out.x === lastX && out.y === lastY) return;
+    }
   }
 
   /** Whether one can walk straight from a point to another. */

@@ -24,7 +24,6 @@ export function sweepWalls(seed: number, size: number): number[] {
     if (clearance(walls, place, place) > radius + 0.3) places.push(place);
   }
   const lengths = shortestLengths(walls, { size, radius, places });
-  let roomyLengths: number[][] | undefined;
   places.forEach((from, i) =>
     places.forEach((to, j) => {
       const { points, reached, length } = paths.findPath(from, to), name = `${seed}: ${i} to ${j}`;
@@ -39,13 +38,8 @@ export function sweepWalls(seed: number, size: number): number[] {
       assertAlmostEquals(length, walked, 0.001, name);
       if (reached) assert(distance(points.at(-1)!, to) < 1e-4, `${name} ends elsewhere`);
       if (reached && i !== j && lengths[i][j] < Infinity) ratios.push(length / lengths[i][j]);
-      if (i === j || lengths[i][j] === Infinity || reached && length < 1.3 * lengths[i][j]) return;
-      // Only a gap that is just wide enough, which bevels may close, excuses a long way or none.
-      roomyLengths ??= shortestLengths(walls, { size, radius: radius * 1.085 + 0.06, places });
-      assert(
-        (reached ? length : Infinity) <= 1.3 * roomyLengths[i][j],
-        `${name}: ${length} m, not ${roomyLengths[i][j]}`,
-      );
+      if (i === j || lengths[i][j] === Infinity) return;
+      assert(reached && length < 1.3 * lengths[i][j], `${name}: ${length} m, not ${lengths[i][j]}`);
     })
   );
   return ratios;

@@ -10,6 +10,14 @@ export interface Region {
   readonly radius: number;
 }
 
+/** Where some rings wind round, in all, other than 0 times. */
+export interface Piece {
+  readonly rings: readonly Polygon[];
+  /** If it has one, its one ring is this convex polygon, grown by `reach` and bevelled. */
+  readonly core: Polygon | undefined;
+  readonly reach: number;
+}
+
 /** Metres from the origin, at most. Twice as much still fits a `Fixed`. */
 export const MAX_METRES = 16384;
 
@@ -73,10 +81,16 @@ export function rectangle(minX: number, minY: number, maxX: number, maxY: number
   return { rings: [[minX, minY, maxX, minY, maxX, maxY, minX, maxY].map(snap)], radius: 0 };
 }
 
-/** Sets of rings that together cover all within `margin` of a region. */
-export function cover({ rings, radius }: Region, margin = 0): (readonly Polygon[])[] {
-  const reach = radius + margin;
-  if (reach === 0) return [rings];
-  if (rings.length === 1 && isConvex(rings[0])) return [[grow(hullOf(rings[0]), reach)]];
-  return [rings, ...rings.flatMap(edgesOf).map((edge) => [grow(edge, reach)])];
+/** The rings of all that covers a region. */
+export function ringsOf(region: Region): Polygon[] {
+  return cover(region).flatMap(({ rings }) => rings);
+}
+
+/** Pieces that together cover all within `margin` of a region. */
+export function cover({ rings, radius }: Region, margin = 0): Piece[] {
+  const reach = radius + margin, bare = { rings, core: undefined, reach: 0 };
+  const grown = (core: Polygon): Piece => ({ rings: [grow(core, reach)], core, reach });
+  if (reach === 0) return [bare];
+  if (rings.length === 1 && isConvex(rings[0])) return [grown(hullOf(rings[0]))];
+  return [bare, ...rings.flatMap(edgesOf).map(grown)];
 }

@@ -12,15 +12,7 @@ export interface Bounds {
   readonly maxY: number;
 }
 
-/** The corners in the first quadrant of the polygons of 8 and of 16 sides round a unit circle. */
-const OCTAGON = [[1, 0.4142136], [0.4142136, 1]];
-const HEXADECAGON = [
-  [1, 0.1989124],
-  [0.8477591, 0.5664545],
-  [0.5664545, 0.8477591],
-  [0.1989124, 1],
-];
-/** Up to this radius an octagon will do for a circle. Each corner costs a mesh a cell or two. */
+/** A circle of up to this radius is an octagon. Each corner costs a mesh a cell or two. */
 const OCTAGON_RADIUS = 1;
 
 /** The nearest step of Q16.16, so that a corner is still itself after a stay in the block. */
@@ -50,7 +42,7 @@ export function hullOf(points: readonly number[]): Polygon {
 export function grow(polygon: Polygon, radius: number): Polygon {
   if (radius === 0) return polygon;
   const points: number[] = [];
-  for (const [u, v] of radius > OCTAGON_RADIUS ? HEXADECAGON : OCTAGON) {
+  for (const [u, v] of bevelOf(radius)) {
     const dx = snap(u * radius), dy = snap(v * radius);
     for (let i = 0; i < polygon.length; i += 2) {
       const x = polygon[i], y = polygon[i + 1];
@@ -58,6 +50,24 @@ export function grow(polygon: Polygon, radius: number): Polygon {
     }
   }
   return hullOf(points);
+}
+
+/**
+ * The corners in the first quadrant of a regular polygon round a unit circle. It has twice the sides
+ * for four times the radius, so that it never stands off by more than 9 cm.
+ */
+function bevelOf(radius: number): number[][] {
+  const between = (normals: number[][], scale: (dot: number) => number): number[][] =>
+    normals.slice(1).map(([u, v], i) => {
+      const [lastU, lastV] = normals[i], by = scale(u * lastU + v * lastV);
+      return [(u + lastU) / by, (v + lastV) / by];
+    });
+  let normals = [[1, 0], [Math.SQRT1_2, Math.SQRT1_2], [0, 1]];
+  for (let most = OCTAGON_RADIUS; radius > most; most *= 4) {
+    const halves = between(normals, (dot) => Math.sqrt(2 + 2 * dot));
+    normals = normals.flatMap((normal, i) => i === 0 ? [normal] : [halves[i - 1], normal]);
+  }
+  return between(normals, (dot) => 1 + dot);
 }
 
 /** Whether a ring is its own hull, but for corners in a line. */
@@ -104,6 +114,15 @@ export function windingOf(ring: Polygon, x: number, y: number): number {
     if (isRising === side > 0) winding += isRising ? 1 : -1;
   }
   return winding;
+}
+
+/** Whether a point is exactly on a side of a ring. */
+export function isOnEdge(ring: Polygon, x: number, y: number): boolean {
+  for (let i = 0, j = ring.length - 2; i < ring.length; j = i, i += 2) {
+    const ax = ring[j] - x, ay = ring[j + 1] - y, bx = ring[i] - x, by = ring[i + 1] - y;
+    if (ax * by === ay * bx && ax * bx + ay * by <= 0) return true;
+  }
+  return false;
 }
 
 /** `Math.hypot` is not the same to the bit everywhere. */

@@ -9,7 +9,9 @@ export const TOLERANCE = 1 / 16384;
 
 /** A cell's numbers. The heights of its floor and its ceiling are those at `MIN_X`. */
 const MIN_X = 0, MAX_X = 1, FLOOR = 2, FLOOR_SLOPE = 3, CEILING = 4, CEILING_SLOPE = 5, COST = 6;
-const STRIDE = 7;
+/** Beside an edge that is nearly upright, the tolerance alone would reach far above and below a cell. */
+const MIN_Y = 7, MAX_Y = 8;
+const STRIDE = 9;
 const BINS_PER_CHUNK = 8;
 
 /**
@@ -50,7 +52,7 @@ export class Mesh {
     const first = this.#firstCells = new Int32Array(chunks.length + 1), boxes: Bounds[] = [];
     chunks.forEach((chunk, i) => first[i + 1] = boxes.push(...chunk.boxes));
     this.cellCount = boxes.length;
-    this.#cells = packCells(chunks, boxes.length);
+    this.#cells = packCells(chunks, boxes);
     this.cheapest = boxes.reduce((least, _, cell) => Math.min(least, this.costOf(cell)), 1);
     this.hasCosts = boxes.some((_, cell) => this.costOf(cell) !== 1);
     this.bins = new Squares(squares.bounds, squares.size / BINS_PER_CHUNK);
@@ -75,6 +77,7 @@ export class Mesh {
   holds(cell: number, x: number, y: number, margin: number): boolean {
     const cells = this.#cells, at = cell * STRIDE, along = x - cells[at + MIN_X];
     if (along < -margin || x > cells[at + MAX_X] + margin) return false;
+    if (y < cells[at + MIN_Y] - margin || y > cells[at + MAX_Y] + margin) return false;
     const floor = cells[at + FLOOR_SLOPE], ceiling = cells[at + CEILING_SLOPE];
     return y >= cells[at + FLOOR] + floor * along - margin * (1 + Math.abs(floor)) &&
       y <= cells[at + CEILING] + ceiling * along + margin * (1 + Math.abs(ceiling));
@@ -97,6 +100,8 @@ export class Mesh {
     let exit = Infinity;
     if (dx > 0) exit = (cells[at + MAX_X] + TOLERANCE - x) / dx;
     else if (dx < 0) exit = (along + TOLERANCE) / -dx;
+    if (dy > 0) exit = Math.min(exit, (cells[at + MAX_Y] + TOLERANCE - y) / dy);
+    else if (dy < 0) exit = Math.min(exit, (cells[at + MIN_Y] - TOLERANCE - y) / dy);
     if (falling > 0) {
       const room = y - cells[at + FLOOR] - floor * along + TOLERANCE * (1 + Math.abs(floor));
       exit = Math.min(exit, room / falling);
@@ -186,8 +191,8 @@ export class Mesh {
   }
 }
 
-function packCells(chunks: readonly Chunk[], count: number): Float64Array {
-  const cells = new Float64Array(count * STRIDE);
+function packCells(chunks: readonly Chunk[], boxes: readonly Bounds[]): Float64Array {
+  const cells = new Float64Array(boxes.length * STRIDE);
   let at = 0;
   for (const chunk of chunks) {
     for (const { minX, maxX, floor, ceiling, cost } of chunk.cells) {
@@ -198,6 +203,8 @@ function packCells(chunks: readonly Chunk[], count: number): Float64Array {
       cells[at + CEILING] = heightAt(ceiling, minX);
       cells[at + CEILING_SLOPE] = ceiling.slope;
       cells[at + COST] = cost;
+      cells[at + MIN_Y] = boxes[at / STRIDE].minY;
+      cells[at + MAX_Y] = boxes[at / STRIDE].maxY;
       at += STRIDE;
     }
   }

@@ -4,6 +4,7 @@ import { type Bounds, boundsOf, type Polygon } from "../level/polygon.ts";
 import { Squares } from "../level/squares.ts";
 import { Recent } from "../recent.ts";
 import { Chunk } from "./chunk.ts";
+import { openGaps } from "./gaps.ts";
 import { Mesh } from "./mesh.ts";
 import type { Patch } from "./trapezoids.ts";
 
@@ -63,12 +64,12 @@ export class Mesher {
   /** A chunk is given only the rings of a patch that come near it. */
   #spread(patches: readonly Patch[]): Spread {
     const spread: Spread = new Map();
-    for (const { rings, cost } of patches) {
+    for (const patch of patches) {
       const near = new Map<number, Polygon[]>();
-      for (const ring of rings) {
+      for (const ring of patch.rings) {
         this.#squares.visit(boundsOf(ring), 0, (square) => append(near, square, ring));
       }
-      for (const [square, rings] of near) append(spread, square, { rings, cost });
+      for (const [square, rings] of near) append(spread, square, { ...patch, rings });
     }
     return spread;
   }
@@ -81,7 +82,7 @@ export class Mesher {
       maxX: Math.min(own.maxX, all.maxX - margin),
       maxY: Math.min(own.maxY, all.maxY - margin),
     };
-    return new Chunk(box, [...this.#patches.get(square) ?? [], ...added]);
+    return new Chunk(box, openGaps([...this.#patches.get(square) ?? [], ...added]));
   }
 }
 
@@ -98,5 +99,5 @@ function append<T>(lists: Map<number, T[]>, key: number, item: T): void {
 }
 
 function patchesOf(regions: readonly Region[], margin: number, cost: number): Patch[] {
-  return regions.flatMap((region) => cover(region, margin)).map((rings) => ({ rings, cost }));
+  return regions.flatMap((region) => cover(region, margin)).map((piece) => ({ ...piece, cost }));
 }

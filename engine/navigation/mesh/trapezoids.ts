@@ -1,10 +1,9 @@
 // The trapezoidal decomposition of the free space in a rectangle.
-import type { Bounds, Polygon } from "../level/polygon.ts";
+import type { Piece } from "../level/figures.ts";
+import type { Bounds } from "../level/polygon.ts";
 
 /** Ground with a cost for each metre. A wall's is infinite. Where two overlap, the later counts. */
-export interface Patch {
-  /** It is wherever these wind round, in all, other than 0 times. */
-  readonly rings: readonly Polygon[];
+export interface Patch extends Piece {
   readonly cost: number;
 }
 

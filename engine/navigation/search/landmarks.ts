@@ -7,6 +7,7 @@ import { COST_STEP, type Heuristic, type Search } from "./search.ts";
 const COUNT = 6;
 /** Costs are kept in steps, up to this many. */
 const MOST = 0x3fffffff;
+const place = { x: 0.5, y: 0.5 };
 
 /**
  * Distances from a few far-flung places of a level without its obstacles. An obstacle only makes a
@@ -37,7 +38,8 @@ export class Landmarks {
   /** Writes a point's cost from each landmark, as that of a plane wave through its cell's portals. */
   measure(x: number, y: number, out: Int32Array, at: number): void {
     const { mesh, costs } = this, { ends, exits: { starts, items } } = mesh;
-    const cell = mesh.cellAt(x, y), isJoined = cell >= 0 && starts[cell] < starts[cell + 1];
+    // The bevel of a wall may have been cut back for an obstacle, which leaves ends off this mesh.
+    const cell = mesh.nearest(x, y, -1, place), isJoined = cell >= 0 && starts[cell] < starts[cell + 1];
     out.fill(isJoined ? MOST : 0, at, at + COUNT);
     if (!isJoined) return;
     const rate = mesh.costOf(cell);

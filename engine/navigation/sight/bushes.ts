@@ -22,7 +22,7 @@ export class Bushes {
     const all: BushRing[] = [];
     for (const regions of bushes) {
       const first = all.length;
-      for (const rings of regions.flatMap((region) => cover(region))) {
+      for (const { rings } of regions.flatMap((region) => cover(region))) {
         const layer = all.length;
         rings.forEach((ring, i) => all.push({ ring, layer, bush: first + i }));
       }

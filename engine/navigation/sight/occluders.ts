@@ -1,5 +1,5 @@
-import { cover, type Region } from "../level/figures.ts";
-import { boundsOf, edgesOf, type Polygon, windingOf } from "../level/polygon.ts";
+import { type Region, ringsOf } from "../level/figures.ts";
+import { boundsOf, edgesOf, isOnEdge, type Polygon, windingOf } from "../level/polygon.ts";
 import type { Lists, Squares } from "../level/squares.ts";
 
 /** So that an edge on the border of two squares is in both. */
@@ -12,17 +12,18 @@ export class Occluders {
   /** Two ends each. */
   readonly #edges: Float64Array;
   readonly #binned: Lists;
-  /** For each edge, its ring, if one can see into and out of those. */
-  readonly #owners: readonly Polygon[] | undefined;
+  /** For each edge, the rings of its region, if one can see into and out of those. */
+  readonly #owners: readonly (readonly Polygon[])[] | undefined;
 
   /** A building `isHollow`: a tower sees from its own middle, and is seen there. */
   constructor(squares: Squares, regions: readonly Region[], isHollow: boolean) {
-    const rings = this.rings = regions.flatMap((region) => cover(region)).flat();
-    const edges = rings.flatMap(edgesOf);
+    const owners = regions.map(ringsOf);
+    this.rings = owners.flat();
+    const edges = this.rings.flatMap(edgesOf);
     this.#squares = squares;
     this.#edges = Float64Array.from(edges.flat());
     this.#binned = squares.index(edges.map(boundsOf), MARGIN);
-    this.#owners = isHollow ? rings.flatMap((ring) => edgesOf(ring).map(() => ring)) : undefined;
+    this.#owners = isHollow ? owners.flatMap((rings) => rings.flatMap(edgesOf).map(() => rings)) : undefined;
   }
 
   /** Whether an edge lies between two points. One that only touches the line counts. */
@@ -45,7 +46,7 @@ export class Occluders {
         const t = (ax * by - ay * bx) / (sideB - sideA);
         if (t <= 0 || t >= 1) continue;
         const owner = this.#owners?.[items[i]];
-        if (!owner || !windingOf(owner, x, y) && !windingOf(owner, toX, toY)) return true;
+        if (!owner || !holds(owner, x, y) && !holds(owner, toX, toY)) return true;
       }
       enterX = leaveX;
     }
@@ -62,8 +63,13 @@ export class Occluders {
         const left = Math.max(x - range, Math.min(ax, bx)), low = Math.max(y - range, Math.min(ay, by));
         if (squares.at(left, low) !== square) continue;
         const owner = this.#owners?.[items[i]];
-        if (!owner || !windingOf(owner, x, y)) out.push(ax - x, ay - y, bx - x, by - y);
+        if (!owner || !holds(owner, x, y)) out.push(ax - x, ay - y, bx - x, by - y);
       }
     });
   }
+}
+
+/** Whether a point is in one of some rings, or on its edge, as the corner that places a building is. */
+function holds(rings: readonly Polygon[], x: number, y: number): boolean {
+  return rings.some((ring) => windingOf(ring, x, y) !== 0 || isOnEdge(ring, x, y));
 }
