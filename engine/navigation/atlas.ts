@@ -1,8 +1,9 @@
 // All that is worked out from a level and kept outside the block. Each piece follows from the level
 // and its key alone, so any number of worlds and matches share it, and none can tell what was kept.
+import type { Blocker } from "./blocker.ts";
 import type { Level } from "./level/level.ts";
 import { Squares } from "./level/squares.ts";
-import { chunksOf, type KeyedRegion, Mesher } from "./mesh/mesher.ts";
+import { chunksOf, Mesher } from "./mesh/mesher.ts";
 import { Recent } from "./recent.ts";
 import { Landmarks } from "./search/landmarks.ts";
 import { Search } from "./search/search.ts";
@@ -10,11 +11,6 @@ import { Bushes } from "./sight/bushes.ts";
 import { Occluders } from "./sight/occluders.ts";
 import { Sight } from "./sight/sight.ts";
 import { Surface } from "./surface.ts";
-
-/** An obstacle that is switched on. */
-export interface Blocker extends KeyedRegion {
-  readonly seeThrough: boolean;
-}
 
 /** Enough for a room's truth and views, or for each side of a few changes that a client guesses. */
 const KEPT_EDITIONS = 8;
@@ -64,7 +60,7 @@ export class Editions {
   }
 
   with(blockers: readonly Blocker[]): Edition {
-    const key = blockers.map((blocker) => `${blocker.key} ${blocker.seeThrough}`).join();
+    const key = blockers.map(({ serial }) => serial).join();
     return this.#recent.get(key, () => new Edition(this.atlas, blockers));
   }
 }

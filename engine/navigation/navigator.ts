@@ -103,7 +103,7 @@ export class Navigator<N extends number> implements Navigation<N> {
       const cost = mesh.costOf(cell);
       pen.polygon(mesh.cornersOf(cell), cost === 1 ? "cell" : cost > 1 ? "dear" : "cheap");
     }
-    for (const ring of sight.walls.rings) pen.polygon(ring, "wall");
+    for (const ring of this.terrain.level.walls.flatMap(ringsOf)) pen.polygon(ring, "wall");
     for (const { ring } of sight.bushes.rings) pen.polygon(ring, "bush");
     for (const ring of blockers.flatMap(ringsOf)) pen.polygon(ring, "obstacle");
     this.#crowd?.trace(pen);

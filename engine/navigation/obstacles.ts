@@ -6,7 +6,7 @@ import type { ArrayField, FractionField, VectorField } from "../state/field_type
 import type { Field } from "../state/row.ts";
 import type { Layout } from "../state/layout.ts";
 import { BlockTable, TableLayout } from "../state/table.ts";
-import type { Blocker } from "./atlas.ts";
+import { type Blocker, blockerOf } from "./blocker.ts";
 import type { Figure } from "./level/definitions.ts";
 import { checkObject, regionOf } from "./level/figures.ts";
 
@@ -77,6 +77,8 @@ export interface Reading {
   readonly words: Int32Array;
   /** Those that are enabled. */
   readonly blockers: readonly Blocker[];
+  /** The same, by the indices of their rows. */
+  readonly byRow: readonly Blocker[];
   /** A hash of those among them that everyone sees. */
   readonly revision: number;
 }
@@ -87,7 +89,7 @@ export class ObstacleTable implements Obstacles<number> {
   readonly #table: BlockTable<Fields>;
   readonly #unit: number;
   readonly #hasViews: boolean;
-  #read: Reading = { words: new Int32Array(0), blockers: [], revision: 0 };
+  #read: Reading = { words: new Int32Array(0), blockers: [], byRow: [], revision: 0 };
   /** The block's `rewrites` when the table was last found to be as it was read. */
   #checkedAt = EDITED;
 
@@ -105,7 +107,8 @@ export class ObstacleTable implements Obstacles<number> {
   /** It is the same object for as long as the table's words are the same. */
   get now(): Reading {
     if (this.#checkedAt !== this.#block.rewrites) {
-      if (!this.#isAsRead()) this.#readAnew();
+      const table = this.#table, length = table.start(table.extent) - table.start(0);
+      if (length !== this.#read.words.length || !this.#isAsRead(0, table.extent)) this.#readAnew();
       this.#checkedAt = this.#block.rewrites;
     }
     return this.#read;
@@ -150,26 +153,29 @@ export class ObstacleTable implements Obstacles<number> {
     return this.#table.get(obstacle)?.enabled ?? false;
   }
 
-  #isAsRead(): boolean {
+  /** Whether the words of some rows are as they were last read. */
+  #isAsRead(first: number, count: number): boolean {
     const table = this.#table, start = table.start(0), { words } = this.#read;
-    if (words.length !== table.start(table.extent) - start) return false;
-    for (let i = 0; i < words.length; i++) {
-      if (words[i] !== this.#block.words[start + i]) return false;
+    const now = this.#block.words;
+    for (let at = table.start(first), end = table.start(first + count); at < end; at++) {
+      if (words[at - start] !== now[at]) return false;
     }
     return true;
   }
 
+  /** Most rows are as they were, and are not read again. */
   #readAnew(): void {
-    const table = this.#table, blockers: Blocker[] = [];
+    const table = this.#table, blockers: Blocker[] = [], byRow: Blocker[] = [];
     let revision = 0;
-    for (const { enabled, user, points, radius, seeThrough } of table) {
-      if (!enabled) continue;
-      const ring = points.flatMap(({ x, y }) => [x, y]);
-      const steps = [radius, ...ring].map((metres) => metres * ONE);
-      blockers.push({ key: steps.join(), rings: [ring], radius, seeThrough });
-      if (user === 0 || !this.#hasViews) revision = steps.reduce(mix, mix(revision, ring.length));
+    for (const row of table) {
+      if (!row.enabled) continue;
+      const blocker = byRow[row.index] = this.#isAsRead(row.index, 1)
+        ? this.#read.byRow[row.index]
+        : blockerOf(row.points.flatMap(({ x, y }) => [x, y]), row.radius, row.seeThrough);
+      blockers.push(blocker);
+      if (row.user === 0 || !this.#hasViews) revision = mix(revision, blocker.hash);
     }
     const words = this.#block.words.slice(table.start(0), table.start(table.extent));
-    this.#read = { words, blockers, revision };
+    this.#read = { words, blockers, byRow, revision };
   }
 }

@@ -1,4 +1,5 @@
-import type { Blocker, Edition, Editions } from "./atlas.ts";
+import type { Edition, Editions } from "./atlas.ts";
+import type { Blocker } from "./blocker.ts";
 import type { Level } from "./level/level.ts";
 import type { Bounds } from "./level/polygon.ts";
 import type { ObstacleTable } from "./obstacles.ts";

@@ -116,13 +116,29 @@ export function windingOf(ring: Polygon, x: number, y: number): number {
   return winding;
 }
 
-/** Whether a point is exactly on a side of a ring. */
-export function isOnEdge(ring: Polygon, x: number, y: number): boolean {
+/** Whether a point is in a ring, or exactly on its edge. */
+export function encloses(ring: Polygon, x: number, y: number): boolean {
   for (let i = 0, j = ring.length - 2; i < ring.length; j = i, i += 2) {
     const ax = ring[j] - x, ay = ring[j + 1] - y, bx = ring[i] - x, by = ring[i + 1] - y;
     if (ax * by === ay * bx && ax * bx + ay * by <= 0) return true;
   }
-  return false;
+  return windingOf(ring, x, y) !== 0;
+}
+
+/** Whether two rings have a point in common, on or within their edges. */
+export function meet(a: Polygon, b: Polygon): boolean {
+  const hasCornerIn = (ring: Polygon, other: Polygon): boolean =>
+    ring.some((x, i) => i % 2 === 0 && encloses(other, x, ring[i + 1]));
+  const straddles = (edge: Polygon, line: Polygon): boolean =>
+    sideOf(line, 0, edge[0], edge[1]) * sideOf(line, 0, edge[2], edge[3]) < 0;
+  const others = edgesOf(b);
+  return hasCornerIn(a, b) || hasCornerIn(b, a) ||
+    edgesOf(a).some((edge) => others.some((it) => straddles(edge, it) && straddles(it, edge)));
+}
+
+/** The same ring, going round the other way. */
+export function reversed(ring: Polygon): Polygon {
+  return ring.map((_, i) => ring[ring.length - 1 - i ^ 1]);
 }
 
 /** `Math.hypot` is not the same to the bit everywhere. */

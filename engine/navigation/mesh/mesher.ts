@@ -1,3 +1,4 @@
+import type { Blocker } from "../blocker.ts";
 import { cover, type Region } from "../level/figures.ts";
 import type { Level } from "../level/level.ts";
 import { type Bounds, boundsOf, type Polygon } from "../level/polygon.ts";
@@ -12,12 +13,7 @@ import type { Patch } from "./trapezoids.ts";
 const SKIN = 1 / 512;
 /** Metres a side, at least. A larger level has larger chunks, and so no more than 64 a side. */
 const CHUNK_SIZE = 16, MAX_CHUNKS = 64;
-const KEPT_CHUNKS = 2048, KEPT_OBSTACLES = 8192;
-
-/** A region with a name that no other has. */
-export interface KeyedRegion extends Region {
-  readonly key: string;
-}
+const KEPT_CHUNKS = 2048;
 
 /** For some chunks, the patches that may reach into each. */
 type Spread = Map<number, Patch[]>;
@@ -30,7 +26,7 @@ export class Mesher {
   readonly #squares: Squares;
   readonly #patches: Spread;
   readonly #bareChunks: readonly Chunk[];
-  readonly #obstacles = new Recent<Spread>(KEPT_OBSTACLES);
+  readonly #obstacles = new WeakMap<Blocker, Spread>();
   readonly #chunks = new Recent<Chunk>(KEPT_CHUNKS);
 
   constructor({ bounds, walls, pits, areas }: Level, radius: number) {
@@ -45,20 +41,28 @@ export class Mesher {
   }
 
   /** Only chunks that have not lately had the same obstacles are cut anew. */
-  meshWith(obstacles: readonly KeyedRegion[]): Mesh {
+  meshWith(obstacles: readonly Blocker[]): Mesh {
     if (obstacles.length === 0) return this.bare;
-    const keys = this.#bareChunks.map(() => ""), added = keys.map((): Patch[] => []);
+    const bySquare = new Map<number, Blocker[]>();
     for (const obstacle of obstacles) {
-      const make = (): Spread => this.#spread(patchesOf([obstacle], this.#margin, Infinity));
-      for (const [square, patches] of this.#obstacles.get(obstacle.key, make)) {
-        keys[square] += ` ${obstacle.key}`;
-        added[square].push(...patches);
-      }
+      for (const square of this.#spreadOf(obstacle).keys()) append(bySquare, square, obstacle);
     }
-    const chunks = this.#bareChunks.map((bare, i) =>
-      keys[i] ? this.#chunks.get(i + keys[i], () => this.#cut(i, added[i])) : bare
-    );
+    const chunks = [...this.#bareChunks];
+    for (const [square, near] of bySquare) {
+      const cut = (): Chunk =>
+        this.#cut(square, near.flatMap((it) => this.#spreadOf(it).get(square)!));
+      chunks[square] = this.#chunks.get(`${square} ${near.map(({ serial }) => serial)}`, cut);
+    }
     return new Mesh(this.#squares, chunks);
+  }
+
+  #spreadOf(obstacle: Blocker): Spread {
+    let spread = this.#obstacles.get(obstacle);
+    if (!spread) {
+      spread = this.#spread(patchesOf([obstacle], this.#margin, Infinity));
+      this.#obstacles.set(obstacle, spread);
+    }
+    return spread;
   }
 
   /** A chunk is given only the rings of a patch that come near it. */

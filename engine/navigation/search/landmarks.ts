@@ -39,7 +39,8 @@ export class Landmarks {
   measure(x: number, y: number, out: Int32Array, at: number): void {
     const { mesh, costs } = this, { ends, exits: { starts, items } } = mesh;
     // The bevel of a wall may have been cut back for an obstacle, which leaves ends off this mesh.
-    const cell = mesh.nearest(x, y, -1, place), isJoined = cell >= 0 && starts[cell] < starts[cell + 1];
+    const cell = mesh.nearest(x, y, -1, place),
+      isJoined = cell >= 0 && starts[cell] < starts[cell + 1];
     out.fill(isJoined ? MOST : 0, at, at + COUNT);
     if (!isJoined) return;
     const rate = mesh.costOf(cell);

@@ -1,5 +1,5 @@
 import { cover, type Region } from "../level/figures.ts";
-import { boundsOf, type Polygon, windingOf } from "../level/polygon.ts";
+import { areaOf, boundsOf, meet, type Polygon, reversed, windingOf } from "../level/polygon.ts";
 import type { Lists, Squares } from "../level/squares.ts";
 
 /** What `at` gives in the open. */
@@ -12,24 +12,22 @@ export interface BushRing {
   readonly bush: number;
 }
 
-/** Tells which bush a point is in. */
+/** Tells which bush a point is in. Figures that touch or overlap are one bush. */
 export class Bushes {
   readonly rings: readonly BushRing[];
   readonly #squares: Squares;
   readonly #binned: Lists;
 
-  constructor(squares: Squares, bushes: readonly (readonly Region[])[]) {
-    const all: BushRing[] = [];
-    for (const regions of bushes) {
-      const first = all.length;
-      for (const { rings } of regions.flatMap((region) => cover(region))) {
-        const layer = all.length;
-        rings.forEach((ring, i) => all.push({ ring, layer, bush: first + i }));
-      }
-    }
-    this.rings = all;
+  constructor(squares: Squares, regions: readonly Region[]) {
+    const all = regions.flatMap((region) => cover(region)).flatMap(({ rings }, layer) => {
+      // All go round one way, or two that overlap would be drawn with a hole.
+      const isClockwise = rings.reduce((area, ring) => area + areaOf(ring), 0) < 0;
+      return rings.map((ring) => ({ ring: isClockwise ? reversed(ring) : ring, layer }));
+    });
     this.#squares = squares;
     this.#binned = squares.index(all.map(({ ring }) => boundsOf(ring)));
+    const bushes = clumpsOf(all.map(({ ring }) => ring), squares, this.#binned);
+    this.rings = all.map((it, i) => ({ ...it, bush: bushes[i] }));
   }
 
   at(x: number, y: number): number {
@@ -37,15 +35,33 @@ export class Bushes {
     let found = NO_BUSH, total = 0, layer = -1;
     for (let i = starts[square]; i < starts[square + 1]; i++) {
       const next = this.rings[items[i]];
-      if (next.layer !== layer) {
-        if (total !== 0) break;
-        found = NO_BUSH;
-        layer = next.layer;
-      }
+      if (next.layer !== layer && total !== 0) break;
+      layer = next.layer;
       const winding = windingOf(next.ring, x, y);
-      if (winding !== 0 && found === NO_BUSH) found = next.bush;
+      if (winding !== 0) found = next.bush;
       total += winding;
     }
     return total === 0 ? NO_BUSH : found;
   }
+}
+
+/** For each ring, the first of those that it is joined to. */
+function clumpsOf(rings: readonly Polygon[], squares: Squares, { starts, items }: Lists): number[] {
+  const clumps = rings.map(() => NO_BUSH);
+  for (let first = 0; first < rings.length; first++) {
+    if (clumps[first] !== NO_BUSH) continue;
+    clumps[first] = first;
+    for (const stack = [first]; stack.length > 0;) {
+      const ring = rings[stack.pop()!], near = new Set<number>();
+      squares.visit(boundsOf(ring), 0, (square) => {
+        for (let i = starts[square]; i < starts[square + 1]; i++) near.add(items[i]);
+      });
+      for (const other of near) {
+        if (clumps[other] !== NO_BUSH || !meet(ring, rings[other])) continue;
+        clumps[other] = first;
+        stack.push(other);
+      }
+    }
+  }
+  return clumps;
 }

@@ -1,29 +1,49 @@
 import { type Region, ringsOf } from "../level/figures.ts";
-import { boundsOf, edgesOf, isOnEdge, type Polygon, windingOf } from "../level/polygon.ts";
+import {
+  type Bounds,
+  boundsOf,
+  edgesOf,
+  isOnEdge,
+  type Polygon,
+  windingOf,
+} from "../level/polygon.ts";
 import type { Lists, Squares } from "../level/squares.ts";
 
 /** So that an edge on the border of two squares is in both. */
 const MARGIN = 1e-6;
 
+/** A region, as sight meets it. */
+interface Silhouette {
+  readonly rings: readonly Polygon[];
+  readonly edges: readonly Polygon[];
+  readonly boxes: readonly Bounds[];
+}
+
+/** An obstacle outlasts many changes to the others. */
+const silhouettes = new WeakMap<Region, Silhouette>();
+
 /** Edges that stop sight, found by the squares that a line goes through. */
 export class Occluders {
-  readonly rings: readonly Polygon[];
   readonly #squares: Squares;
   /** Two ends each. */
   readonly #edges: Float64Array;
   readonly #binned: Lists;
   /** For each edge, the rings of its region, if one can see into and out of those. */
-  readonly #owners: readonly (readonly Polygon[])[] | undefined;
+  readonly #owners: (readonly Polygon[])[] = [];
 
   /** A building `isHollow`: a tower sees from its own middle, and is seen there. */
   constructor(squares: Squares, regions: readonly Region[], isHollow: boolean) {
-    const owners = regions.map(ringsOf);
-    this.rings = owners.flat();
-    const edges = this.rings.flatMap(edgesOf);
+    const all = regions.map(silhouetteOf), allBoxes: Bounds[] = [];
     this.#squares = squares;
-    this.#edges = Float64Array.from(edges.flat());
-    this.#binned = squares.index(edges.map(boundsOf), MARGIN);
-    this.#owners = isHollow ? owners.flatMap((rings) => rings.flatMap(edgesOf).map(() => rings)) : undefined;
+    this.#edges = new Float64Array(all.reduce((sum, { edges }) => sum + 4 * edges.length, 0));
+    for (const { rings, edges, boxes } of all) {
+      for (let i = 0; i < edges.length; i++) {
+        for (let k = 0; k < 4; k++) this.#edges[4 * allBoxes.length + k] = edges[i][k];
+        allBoxes.push(boxes[i]);
+        if (isHollow) this.#owners.push(rings);
+      }
+    }
+    this.#binned = squares.index(allBoxes, MARGIN);
   }
 
   /** Whether an edge lies between two points. One that only touches the line counts. */
@@ -45,7 +65,7 @@ export class Occluders {
         if (sideA * sideB > 0 || sideA === sideB) continue;
         const t = (ax * by - ay * bx) / (sideB - sideA);
         if (t <= 0 || t >= 1) continue;
-        const owner = this.#owners?.[items[i]];
+        const owner = this.#owners[items[i]];
         if (!owner || !holds(owner, x, y) && !holds(owner, toX, toY)) return true;
       }
       enterX = leaveX;
@@ -58,15 +78,28 @@ export class Occluders {
     const squares = this.#squares, { starts, items } = this.#binned, edges = this.#edges;
     squares.visit({ minX: x, minY: y, maxX: x, maxY: y }, range, (square) => {
       for (let i = starts[square]; i < starts[square + 1]; i++) {
-        const at = 4 * items[i], ax = edges[at], ay = edges[at + 1], bx = edges[at + 2], by = edges[at + 3];
+        const at = 4 * items[i],
+          ax = edges[at],
+          ay = edges[at + 1],
+          bx = edges[at + 2],
+          by = edges[at + 3];
         // Of all the squares that have it, only the first takes it.
-        const left = Math.max(x - range, Math.min(ax, bx)), low = Math.max(y - range, Math.min(ay, by));
+        const left = Math.max(x - range, Math.min(ax, bx)),
+          low = Math.max(y - range, Math.min(ay, by));
         if (squares.at(left, low) !== square) continue;
-        const owner = this.#owners?.[items[i]];
+        const owner = this.#owners[items[i]];
         if (!owner || !holds(owner, x, y)) out.push(ax - x, ay - y, bx - x, by - y);
       }
     });
   }
+}
+
+function silhouetteOf(region: Region): Silhouette {
+  if (!silhouettes.has(region)) {
+    const rings = ringsOf(region), edges = rings.flatMap(edgesOf);
+    silhouettes.set(region, { rings, edges, boxes: edges.map(boundsOf) });
+  }
+  return silhouettes.get(region)!;
 }
 
 /** Whether a point is in one of some rings, or on its edge, as the corner that places a building is. */

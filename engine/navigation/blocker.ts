@@ -1,0 +1,29 @@
+import { ONE } from "../math/fixed.ts";
+import { mix } from "../state/block.ts";
+import type { Region } from "./level/figures.ts";
+import type { Polygon } from "./level/polygon.ts";
+import { Recent } from "./recent.ts";
+
+/** The figure of an obstacle. Worlds share it, and so all that is worked out from it. */
+export interface Blocker extends Region {
+  readonly seeThrough: boolean;
+  /** No other has it. It differs between machines, so it serves only to find what was kept. */
+  readonly serial: number;
+  /** Of its figure, and the same on every machine. */
+  readonly hash: number;
+}
+
+const KEPT_BLOCKERS = 8192;
+const kept = new Recent<Blocker>(KEPT_BLOCKERS);
+let serials = 0;
+
+export function blockerOf(ring: Polygon, radius: number, seeThrough: boolean): Blocker {
+  const steps = [radius, ...ring].map((metres) => metres * ONE);
+  return kept.get(`${steps} ${seeThrough}`, () => ({
+    rings: [ring],
+    radius,
+    seeThrough,
+    serial: serials++,
+    hash: steps.reduce(mix, ring.length),
+  }));
+}
