@@ -1,5 +1,6 @@
 // The sweeps of `paths_test.ts`, on many more and larger levels. It prints what it finds.
 import { assertLess } from "@std/assert";
+import { sweepDegenerate } from "./degenerate.ts";
 import { meanOf, sweepCosts, sweepWalls } from "./sweeps.ts";
 
 for (
@@ -17,3 +18,7 @@ for (
     assertLess(meanOf(ratios), 1.03);
   });
 }
+
+Deno.test("degenerate walls let nothing through", () => {
+  for (let seed = 24; seed < 300; seed++) sweepDegenerate(seed);
+});

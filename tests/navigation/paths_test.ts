@@ -2,6 +2,7 @@ import { assert, assertAlmostEquals, assertEquals, assertLess, assertThrows } fr
 import { defineGame, fixed, OfflineMatch, vector } from "../../mod.ts";
 import { navigation } from "../../navigation.ts";
 import { MapFolder } from "../map/support.ts";
+import { sweepDegenerate } from "./degenerate.ts";
 import { clearance, distance } from "./exhaustive.ts";
 import { BASICS, box, chance, navigationOf, randomWalls } from "./levels.ts";
 import { meanOf, SKIN, sweepCosts, sweepWalls } from "./sweeps.ts";
@@ -28,6 +29,57 @@ Deno.test("each size of agent takes the first door that is as wide as it is", ()
   };
   assertEquals([0.3, 0.5, 0.7, 1, 1.5, 1.51].map(doorOf), [1, 1, 6, 6, 11, false]);
   assertThrows(() => doorOf(2), RangeError, "Add it to navigation's radii");
+});
+
+Deno.test("walls that touch, line up or are a hair askew let nothing through, far from the origin too", () => {
+  for (let seed = 0; seed < 24; seed++) sweepDegenerate(seed);
+});
+
+Deno.test("an agent fits a gap of its own width at any angle, and no narrower one", () => {
+  for (let degrees = 1; degrees < 90; degrees += 4) {
+    for (const gap of [1, 0.99]) {
+      const angle = degrees * Math.PI / 180;
+      const x = 16 + gap * Math.cos(angle), y = 16 + gap * Math.sin(angle);
+      const paths = navigationOf({ level: { bounds, walls: [box(0, 0, 16, 16)] } });
+      paths.obstacles.add({ x, y, width: 30, height: 30 });
+      const { reached } = paths.findPath({ x: 2, y: 38 }, { x: 38, y: 2 });
+      assertEquals(reached, gap === 1, `${gap} m at ${degrees}°`);
+    }
+  }
+});
+
+Deno.test("an agent gets within 9 cm of a round wall of any size", () => {
+  for (const radius of [0, 0.5, 3.5, 15, 60, 200]) {
+    const level = {
+      bounds: { x: 0, y: 0, width: 210, height: 210 },
+      walls: [{ x: 0, y: 0, radius }],
+    };
+    const paths = navigationOf({ level });
+    for (let angle = 0.1; angle < 1.5; angle += 0.01) {
+      const at = (reach: number) => ({ x: reach * Math.cos(angle), y: reach * Math.sin(angle) });
+      const [near, far] = [at(radius + 0.49), at(radius + 0.59)];
+      if (Math.min(far.x, far.y) < 0.5) continue;
+      assertEquals(
+        [paths.canWalk(near, near), paths.canWalk(far, far)],
+        [false, true],
+        `${radius} m`,
+      );
+    }
+  }
+});
+
+Deno.test("a dash of any length stops at a short wall, and crosses any number of cells", () => {
+  const posts = Array.from(
+    { length: 120 },
+    (_, i) => ({ x: i % 40, y: 26 + 3 * (i / 40 | 0), radius: 0.1 }),
+  );
+  const paths = navigationOf({ level: { bounds, walls: [box(20, 9, 1, 2), ...posts] } });
+  for (let reach = 1; reach < 19; reach += 0.5) {
+    const end = paths.slide({ x: 20 - reach, y: 10 }, { x: 20 + reach, y: 10 });
+    assertAlmostEquals(distance(end, { x: 19.5, y: 10 }), 0, 0.003, `${2 * reach} m`);
+    const to = { x: 20 + reach, y: 27.5 };
+    assertEquals(paths.slide({ x: 20 - reach, y: 27.5 }, to), to);
+  }
 });
 
 Deno.test("a goal that cannot be reached gives the nearest place that can", () => {

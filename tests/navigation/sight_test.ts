@@ -54,6 +54,43 @@ Deno.test("a bush hides those inside from all but those in the same bush", () =>
   }
 });
 
+Deno.test("a rounded L sees out of each arm, and a house is seen at the corner that places it", () => {
+  const paths = navigationOf({ level: { bounds } });
+  const points = [[10, 10], [14, 10], [14, 11], [11, 11], [11, 14], [10, 14]].map(([x, y]) => ({
+    x,
+    y,
+  }));
+  paths.obstacles.add({ points, radius: 0.3 });
+  paths.obstacles.add({ x: 30, y: 30, width: 2, height: 2 });
+  for (let angle = 0; angle < 6.3; angle += 0.1) {
+    for (const [x, y] of [[13, 10.5], [10.5, 13], [30, 30], [32, 32]]) {
+      const far = { x: x + 7 * Math.cos(angle), y: y + 7 * Math.sin(angle) };
+      assert(paths.canSee({ x, y }, far) && paths.canSee(far, { x, y }), `${x}, ${y} at ${angle}`);
+    }
+  }
+});
+
+Deno.test("bushes that overlap or touch are one, and a clearing in one is drawn as open", () => {
+  const bushes = [
+    { x: 0, y: 4, width: 10, height: 2 },
+    { points: box(4, 0, 2, 10).reverse() },
+    { x: 10, y: 5, width: 2, height: 2 },
+    box(20, 20, 10, 10),
+    box(23, 23, 4, 4).reverse(),
+  ];
+  const paths = navigationOf({ level: { bounds, bushes } });
+  const places = [[1, 5], [5, 1], [5, 5], [11, 6], [21, 21], [25, 25]].map(([x, y]) => ({ x, y }));
+  const seen = places.map((from) => {
+    const vision = paths.vision().add(from, 60), rings = vision.outlines().bushes;
+    return places.map((to) => {
+      const winding = rings.reduce((sum, ring) => sum + windingOf(ring, to.x, to.y), 0);
+      assertEquals(winding === 0, vision.sees(to));
+      return +vision.sees(to);
+    }).join("");
+  });
+  assertEquals(seen, ["111101", "111101", "111101", "111101", "000011", "000001"]);
+});
+
 Deno.test("a team sees what any of its watchers does, and its fog is drawn round just that", () => {
   for (let seed = 1; seed < 5; seed++) {
     const walls = randomWalls(seed, 40, 24),

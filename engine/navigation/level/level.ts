@@ -11,8 +11,7 @@ export interface Level {
   readonly bounds: Bounds;
   readonly walls: readonly Region[];
   readonly pits: readonly Region[];
-  /** Each list is one bush, but for outlines, of which each is a bush of its own. */
-  readonly bushes: readonly (readonly Region[])[];
+  readonly bushes: readonly Region[];
   readonly areas: readonly { readonly regions: readonly Region[]; readonly cost: number }[];
   readonly staticBodies: boolean;
 }
@@ -31,8 +30,8 @@ export function readLevel(level: NavigationLevel): Level {
     );
   }
   const clumps = tiles?.clumps ?? [];
-  const tiled = (kind: string): (readonly Region[])[] =>
-    clumps.filter((clump) => clump.kind === kind).map(({ regions }) => regions);
+  const tiled = (kind: string): Region[] =>
+    clumps.filter((clump) => clump.kind === kind).flatMap(({ regions }) => regions);
   const areas = checkList(`${NAME}.areas`, level.areas ?? []).map((area, i) => {
     const name = `${NAME}.areas[${i}]`;
     checkObject(name, area, ["figures", "cost"]);
@@ -44,10 +43,10 @@ export function readLevel(level: NavigationLevel): Level {
     walls: [
       ...regionsOf(`${NAME}.map`, map?.outlines()),
       ...regionsOf(`${NAME}.walls`, level.walls),
-      ...tiled("wall").flat(),
+      ...tiled("wall"),
     ],
-    pits: [...regionsOf(`${NAME}.pits`, level.pits), ...tiled("pit").flat()],
-    bushes: [...regionsOf(`${NAME}.bushes`, level.bushes).map((bush) => [bush]), ...tiled("bush")],
+    pits: [...regionsOf(`${NAME}.pits`, level.pits), ...tiled("pit")],
+    bushes: [...regionsOf(`${NAME}.bushes`, level.bushes), ...tiled("bush")],
     areas: [
       ...clumps.flatMap(({ kind, regions }) =>
         typeof kind === "number" ? { regions, cost: kind } : []

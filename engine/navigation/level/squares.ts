@@ -55,11 +55,11 @@ export class Squares {
 
   /** Lists for each square the indices of the rectangles that come within `margin` of it. */
   index(items: readonly Bounds[], margin = 0): Lists {
-    return new Lists(this.count, (add) => {
-      let item = 0;
-      const addItem = (square: number): void => add(square, item);
-      for (; item < items.length; item++) this.visit(items[item], margin, addItem);
-    });
+    const pairs: number[] = [];
+    let item = 0;
+    const add = (square: number): void => void pairs.push(square, item);
+    for (; item < items.length; item++) this.visit(items[item], margin, add);
+    return new Lists(this.count, pairs);
   }
 }
 
@@ -68,12 +68,12 @@ export class Lists {
   readonly starts: Int32Array;
   readonly items: Int32Array;
 
-  /** `fill` is run twice: to count, and to write. */
-  constructor(count: number, fill: (add: (list: number, item: number) => void) => void) {
+  /** `pairs` is a list, an item of it, a list, an item of it, and so on. */
+  constructor(count: number, pairs: readonly number[]) {
     const starts = this.starts = new Int32Array(count + 2);
-    fill((list) => void starts[list + 2]++);
+    const items = this.items = new Int32Array(pairs.length / 2);
+    for (let at = 0; at < pairs.length; at += 2) starts[pairs[at] + 2]++;
     for (let i = 2; i < starts.length; i++) starts[i] += starts[i - 1];
-    const items = this.items = new Int32Array(starts[count + 1]);
-    fill((list, item) => void (items[starts[list + 1]++] = item));
+    for (let at = 0; at < pairs.length; at += 2) items[starts[pairs[at] + 1]++] = pairs[at + 1];
   }
 }

@@ -60,12 +60,13 @@ export class Mesh {
     const { ends, into, spare } = packPortals(squares, chunks, first);
     this.ends = ends;
     this.into = into;
-    this.exits = new Lists(boxes.length, (add) => {
-      for (let way = 0; way < into.length; way++) if (!spare[way >> 1]) add(into[way ^ 1], way);
-    });
-    this.allExits = new Lists(boxes.length, (add) => {
-      for (let way = 0; way < into.length; way++) add(into[way ^ 1], way);
-    });
+    const all: number[] = [], needed: number[] = [];
+    for (let way = 0; way < into.length; way++) {
+      all.push(into[way ^ 1], way);
+      if (!spare[way >> 1]) needed.push(into[way ^ 1], way);
+    }
+    this.allExits = new Lists(boxes.length, all);
+    this.exits = new Lists(boxes.length, needed);
     this.islands = this.#findIslands();
   }
 

@@ -1,12 +1,5 @@
 import { type Region, ringsOf } from "../level/figures.ts";
-import {
-  type Bounds,
-  boundsOf,
-  edgesOf,
-  isOnEdge,
-  type Polygon,
-  windingOf,
-} from "../level/polygon.ts";
+import { type Bounds, boundsOf, edgesOf, encloses, type Polygon } from "../level/polygon.ts";
 import type { Lists, Squares } from "../level/squares.ts";
 
 /** So that an edge on the border of two squares is in both. */
@@ -102,7 +95,7 @@ function silhouetteOf(region: Region): Silhouette {
   return silhouettes.get(region)!;
 }
 
-/** Whether a point is in one of some rings, or on its edge, as the corner that places a building is. */
+/** The edge counts, since a rectangle is placed by its corner. */
 function holds(rings: readonly Polygon[], x: number, y: number): boolean {
-  return rings.some((ring) => windingOf(ring, x, y) !== 0 || isOnEdge(ring, x, y));
+  return rings.some((ring) => encloses(ring, x, y));
 }
