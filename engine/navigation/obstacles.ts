@@ -1,12 +1,12 @@
-import { type Fixed, ONE } from "../math/fixed.ts";
-import { type Numbers, outOfRange } from "../math/numbers.ts";
+import type { Fixed } from "../math/fixed.ts";
+import { outOfRange } from "../math/numbers.ts";
 import { type Block, mix } from "../state/block.ts";
 import * as field from "../state/field.ts";
 import type { ArrayField, FractionField, VectorField } from "../state/field_types.ts";
 import type { Field } from "../state/row.ts";
 import type { Layout } from "../state/layout.ts";
 import { BlockTable, TableLayout } from "../state/table.ts";
-import { type Blocker, blockerOf } from "./blocker.ts";
+import type { Blocker, Blockers } from "./blocker.ts";
 import type { Figure } from "./level/definitions.ts";
 import { checkObject, regionOf } from "./level/figures.ts";
 
@@ -56,11 +56,19 @@ const FIELDS: Fields = {
 };
 const OPTIONS = ["user", "enabled", "seeThrough"];
 
+/** What all the worlds of a game have in common. */
+interface GameTraits {
+  /** What it calls a metre. */
+  readonly unit: number;
+  readonly hasViews: boolean;
+  readonly blockers: Blockers;
+}
+
 /** Adds the obstacles' regions to a layout. */
 export function layOutObstacles(
   layout: Layout,
   capacity: number,
-  { numbers, hasViews }: { numbers: Numbers; hasViews: boolean },
+  game: GameTraits,
 ): (block: Block) => ObstacleTable {
   const rows = new TableLayout(
     layout,
@@ -68,8 +76,7 @@ export function layOutObstacles(
     { capacity, fields: FIELDS },
     "plain",
   );
-  const unit = numbers === "plain" ? 1 : ONE;
-  return (block) => new ObstacleTable(block, new BlockTable(block, rows), unit, hasViews);
+  return (block) => new ObstacleTable(block, new BlockTable(block, rows), game);
 }
 
 /** What a table held when it was read. */
@@ -87,17 +94,15 @@ export interface Reading {
 export class ObstacleTable implements Obstacles<number> {
   readonly #block: Block;
   readonly #table: BlockTable<Fields>;
-  readonly #unit: number;
-  readonly #hasViews: boolean;
+  readonly #game: GameTraits;
   #read: Reading = { words: new Int32Array(0), blockers: [], byRow: [], revision: 0 };
   /** The block's `rewrites` when the table was last found to be as it was read. */
   #checkedAt = EDITED;
 
-  constructor(block: Block, table: BlockTable<Fields>, unit: number, hasViews: boolean) {
-    this.#hasViews = hasViews;
+  constructor(block: Block, table: BlockTable<Fields>, game: GameTraits) {
     this.#block = block;
     this.#table = table;
-    this.#unit = unit;
+    this.#game = game;
   }
 
   get size(): number {
@@ -117,7 +122,7 @@ export class ObstacleTable implements Obstacles<number> {
   add(figure: Figure, options: ObstacleOptions = {}): ObstacleId | undefined {
     checkObject("the options of obstacles.add", options, OPTIONS);
     const { user = 0, enabled = true, seeThrough = false } = options;
-    const { rings: [ring], radius } = regionOf("obstacles.add: figure", figure, this.#unit);
+    const { rings: [ring], radius } = regionOf("obstacles.add: figure", figure, this.#game.unit);
     if (ring.length > 2 * MAX_POINTS) {
       throw new RangeError(
         `An obstacle has up to ${MAX_POINTS} points, not ${ring.length / 2}. Add it in pieces.`,
@@ -171,9 +176,13 @@ export class ObstacleTable implements Obstacles<number> {
       if (!row.enabled) continue;
       const blocker = byRow[row.index] = this.#isAsRead(row.index, 1)
         ? this.#read.byRow[row.index]
-        : blockerOf(row.points.flatMap(({ x, y }) => [x, y]), row.radius, row.seeThrough);
+        : this.#game.blockers.of(
+          row.points.flatMap(({ x, y }) => [x, y]),
+          row.radius,
+          row.seeThrough,
+        );
       blockers.push(blocker);
-      if (row.user === 0 || !this.#hasViews) revision = mix(revision, blocker.hash);
+      if (row.user === 0 || !this.#game.hasViews) revision = mix(revision, blocker.hash);
     }
     const words = this.#block.words.slice(table.start(0), table.start(table.extent));
     this.#read = { words, blockers, byRow, revision };

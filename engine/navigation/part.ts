@@ -5,6 +5,7 @@ import type { MatchContext, Simulation } from "../game/simulation.ts";
 import { outOfRange } from "../math/numbers.ts";
 import type { WorldPart } from "../state/world_part.ts";
 import { Atlas, Editions } from "./atlas.ts";
+import { Blockers } from "./blocker.ts";
 import { CROWD_VERSION, type CrowdOptions, layOutCrowd } from "./crowd/part.ts";
 import type { NavigationLevel } from "./level/definitions.ts";
 import { checkList, checkNumber, checkObject } from "./level/figures.ts";
@@ -88,6 +89,7 @@ function navigationPart(
 ): WorldPart<Navigator<number>, Simulation> {
   const numbers = numbersOf(definition), scale = new Scale<number>(numbers);
   const editionsOf = editionsByMatch(options), hasViews = definition.views !== undefined;
+  const traits = { unit: scale.unit, hasViews, blockers: new Blockers() };
   return {
     name: "navigation",
     version: NAVIGATION_VERSION + (options.crowd ? CROWD_VERSION - 1 : 0),
@@ -96,7 +98,7 @@ function navigationPart(
     scenery: OBSTACLES,
     readsSetup: typeof options.level === "function" || !!options.level.staticBodies,
     layOut(layout) {
-      const attachObstacles = layOutObstacles(layout, options.obstacles, { numbers, hasViews });
+      const attachObstacles = layOutObstacles(layout, options.obstacles, traits);
       const attachCrowd = options.crowd && layOutCrowd<number>(layout, options.crowd, numbers);
       return (block, tickRate, world) => {
         const { match } = world;
