@@ -16,7 +16,7 @@ import type { Scene } from "../storage/scene.ts";
 import { NONE } from "../storage/tables.ts";
 import { Transform } from "../storage/transform.ts";
 import { hideObstacles } from "./hiding.ts";
-import { carrierOf, isLoose } from "./memory.ts";
+import { carrierOf, isDynamic } from "./memory.ts";
 import { type Obstacle, ObstacleList, RANK } from "./obstacle.ts";
 import { PlaneSolver } from "./plane_solver.ts";
 import { Surroundings } from "./surroundings.ts";
@@ -224,7 +224,7 @@ export class Caster {
   /** Whether `probe` has it on a one-way platform, to within what could not be foreseen of that. */
   #isHeldBy(platform: Obstacle): boolean {
     const { scene, body, innerRadius, outerRadius } = this.surroundings;
-    const isGuessed = isLoose(scene.words, platform.body) &&
+    const isGuessed = isDynamic(scene.words, platform.body) &&
       carrierOf(scene, body) === platform.body;
     const depth = ONE_WAY_DEPTH + 2 * Math.abs(platform.sweep.angle) * this.slice * outerRadius +
       (isGuessed ? innerRadius : 0);

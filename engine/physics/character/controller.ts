@@ -10,11 +10,11 @@ import { SPECULATIVE_DISTANCE } from "../storage/limits.ts";
 import { UNIT } from "../storage/numbers.ts";
 import { BODY, NONE } from "../storage/tables.ts";
 import { fly } from "./flying.ts";
-import { carrierOf, isCharacter, isLoose, travel } from "./memory.ts";
+import { carrierOf, isCharacter, isDynamic, travel } from "./memory.ts";
 import type { Mover } from "./mover.ts";
 import { RANK } from "./obstacle.ts";
 import { recover } from "./recovery.ts";
-import { canCarry, MAX_LOOSE_TURN } from "./surroundings.ts";
+import { canCarry, MAX_DYNAMIC_TURN } from "./surroundings.ts";
 import { GROUND_DISTANCE, ONE_WAY_DEPTH } from "./tolerances.ts";
 import { keepToGround, snapDown, walk } from "./walking.ts";
 
@@ -60,10 +60,10 @@ function countSlices(mover: Mover): number {
   const { items, count, scene, outerRadius, body } = mover.caster.surroundings;
   let slices = MIN_SLICE_RATE / scene.tickRate;
   for (let i = 0; i < count; i++) {
-    if (items[i].rank === RANK.LOOSE && items[i].body !== carrierOf(scene, body)) continue;
+    if (items[i].rank === RANK.DYNAMIC && items[i].body !== carrierOf(scene, body)) continue;
     const turn = Math.min(
       Math.abs(items[i].sweep.angle),
-      items[i].rank === RANK.LOOSE ? MAX_LOOSE_TURN : Infinity,
+      items[i].rank === RANK.DYNAMIC ? MAX_DYNAMIC_TURN : Infinity,
     );
     slices = Math.max(slices, turn * Math.max(outerRadius, UNIT / 2) / SPECULATIVE_DISTANCE);
   }
@@ -75,9 +75,9 @@ function findGround(mover: Mover, dropThrough: boolean): void {
   const { caster, footing } = mover, { surroundings } = caster, { scene, body } = surroundings;
   const before = carrierOf(scene, body), wasGrounded = before !== NONE, jumps = mover.wishY > 0;
   let depth = GROUND_DISTANCE;
-  // Neither a loose body nor a character need have gone where it was expected to.
+  // Neither a dynamic body nor a character need have gone where it was expected to.
   if (wasGrounded && !jumps) {
-    if (isLoose(scene.words, before) || isCharacter(scene.words, before)) {
+    if (isDynamic(scene.words, before) || isCharacter(scene.words, before)) {
       depth += footing.stepHeight + Math.max(-travel(scene, before + BODY.VELOCITY_Y), 0);
     }
   }
@@ -103,14 +103,14 @@ function drop(mover: Mover): void {
 function board(mover: Mover, jumps: boolean): void {
   const { caster: { surroundings }, footing } = mover, { scene } = surroundings;
   const body = surroundings.carrier = scene.bodyOf(footing.shape);
-  const loose = isLoose(scene.words, body);
-  const carries = !loose || canCarry(scene, footing.shape, surroundings.index);
+  const dynamic = isDynamic(scene.words, body);
+  const carries = !dynamic || canCarry(scene, footing.shape, surroundings.index);
   if (jumps) {
     // Ground that rises faster would swallow the jump.
     if (carries && mover.wishY <= footing.velocityY) mover.wishY += footing.velocityY;
     footing.shape = NONE;
   } else if (carries) {
-    surroundings.riding = loose;
+    surroundings.riding = dynamic;
     surroundings.carryX = footing.velocityX;
     surroundings.carryY = footing.velocityY;
   }

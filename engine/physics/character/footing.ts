@@ -67,7 +67,7 @@ export class Footing {
       if (normalY <= 0) continue;
       const x = clamp(middle, Math.min(x1, x2), Math.max(x1, x2));
       const isFloor = normalY >= this.maxSlope.cos;
-      // A floor before anything steeper, the firm before the loose, and then what is under its middle.
+      // A floor before anything steeper, then what cannot be pushed, then what is under its middle.
       const cost = Math.abs(x - middle) +
         PREFERENCE * ((isFloor ? 0 : 2) + (contact.rank > RANK.PLATFORM ? 1 : 0));
       if (cost >= least) continue;

@@ -1,5 +1,5 @@
 /**
- * What a character does to loose bodies. To the step it is immovable, so it keeps clear of them,
+ * What a character does to dynamic bodies. To the step it is immovable, so it keeps clear of them,
  * and acts on them only by forces that have a bound.
  *
  * @module
@@ -17,7 +17,7 @@ import type { Scene } from "../storage/scene.ts";
 import { BODY, NONE, SHAPE, SHAPE_IS } from "../storage/tables.ts";
 import { centerX, centerY } from "../storage/transform.ts";
 import type { Footing } from "./footing.ts";
-import { CHARACTER, isLoose } from "./memory.ts";
+import { CHARACTER, isDynamic } from "./memory.ts";
 import { type Obstacle, RANK } from "./obstacle.ts";
 
 /** The most bodies that are pushed in a tick. */
@@ -67,7 +67,7 @@ class Push {
   }
 }
 
-/** The loose bodies that have stood in a character's way in this tick. */
+/** The dynamic bodies that have stood in a character's way in this tick. */
 export class Pushes {
   /** The most that it pushes with, in Q16 newtons. */
   force = 0;
@@ -80,7 +80,7 @@ export class Pushes {
 
   /** Whether an obstacle is one that the character pushes. */
   moves(obstacle: Obstacle): boolean {
-    return this.force > 0 && obstacle.rank === RANK.LOOSE;
+    return this.force > 0 && obstacle.rank === RANK.DYNAMIC;
   }
 
   /** Notes an obstacle that is in the way, if it is one to push. */
@@ -142,7 +142,7 @@ export class Pushes {
     push.directionY = side.normalY;
   }
 
-  /** Adds the loose bodies that a pushed one would push, by index: the grid's order is no state. */
+  /** Adds the dynamic bodies that a pushed one would push, by index: the grid's order is no state. */
   #addThoseAhead(push: Push): void {
     const { broadPhase, shapes } = this.scene, { hulls, grid: { found } } = broadPhase;
     computeAabb(box, 0, hulls, hullAt(push.index), SPECULATIVE_DISTANCE);
@@ -161,7 +161,7 @@ export class Pushes {
   #isAhead(push: Push, index: number): boolean {
     const { scene } = this, { words, shapes } = scene, shape = shapes.at(index);
     const body = scene.bodyOf(shape);
-    if (!isLoose(words, body) || this.#has(body)) return false;
+    if (!isDynamic(words, body) || this.#has(body)) return false;
     if (words[shape + SHAPE.FLAGS] & SHAPE_IS.SENSOR) return false;
     if (!shouldCollide(words, shape, shapes.at(push.index))) return false;
     collide(side, scene.broadPhase.hulls, hullAt(push.index), hullAt(index), SPECULATIVE_DISTANCE);
@@ -173,7 +173,7 @@ export class Pushes {
 const weight = /* @__PURE__ */ new Push();
 
 /**
- * Weighs on a loose ground, with a `mass` in Q16. The whole weight at once would shoot a light
+ * Weighs on a dynamic ground, with a `mass` in Q16. The whole weight at once would shoot a light
  * plank away, faster than anyone can fall. So the mass falls by itself, and collides with the
  * ground in each tick, with no bounce. If the ground holds, the impulses grow until they are the
  * weight; if it gives way, the two fall together. `arrival` is the speed of the fall that has

@@ -8,7 +8,7 @@ import { centerX, centerY } from "../storage/transform.ts";
 import {
   groundOf,
   isCharacter,
-  isLoose,
+  isDynamic,
   isPlanned,
   isRiding,
   MAX_STACK,
@@ -36,7 +36,7 @@ export function forecast(out: Sweep, scene: Scene, index: number): void {
     const ground = groundOf(scene, body);
     if (ground === NONE || i === MAX_STACK) return;
     const carrier = scene.bodyOf(ground);
-    if (isLoose(words, carrier) && !isRiding(words, body)) return;
+    if (isDynamic(words, carrier) && !isRiding(words, body)) return;
     if (isCharacter(words, carrier)) index = scene.shapes.indexAt(ground);
     belt += travel(scene, ground + SHAPE.SURFACE_SPEED);
     body = carrier;

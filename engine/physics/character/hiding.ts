@@ -49,11 +49,11 @@ function hideBehind(cast: Cast, plane: Obstacle, others: ObstacleList): void {
   support.directionY = -normalY;
   support.find(hulls, SCRATCH_HULL.QUERY);
   // A passage may be too tight for the skin. But what a character is inside hides nothing.
-  const least = plane.rank === RANK.FIXED ? 0 : SKIN - SKIN_TOLERANCE;
+  const least = plane.rank === RANK.STATIC ? 0 : SKIN - SKIN_TOLERANCE;
   const gap = Math.min(Math.max(plane.separation, least), SKIN);
   const limit = FLUSH - gap - support.reach;
   // A plane that may have to give way cannot answer for one that may not.
-  const firmest = plane.rank === RANK.PLATFORM && !instant ? RANK.FIXED : plane.rank;
+  const firmest = plane.rank === RANK.PLATFORM && !instant ? RANK.STATIC : plane.rank;
   support.directionX = normalX;
   support.directionY = normalY;
   for (let i = 0; i < others.count; i++) {

@@ -12,7 +12,7 @@ import { BODY, BODY_IS, NONE } from "../storage/tables.ts";
 export const CHARACTER = {
   /** The handle of the shape that its last move ended on, or 0. */
   GROUND: BODY.ACCELERATION_X,
-  /** How fast its weight would be falling, had a loose ground not held it. */
+  /** How fast its weight would be falling, had a dynamic ground not held it. */
   FALL_VELOCITY: BODY.ACCELERATION_Y,
   /** The `mask` of its last move, under the bit `CRUSHED`. */
   STATE: BODY.ANGULAR_ACCELERATION,
@@ -30,11 +30,11 @@ export function isCharacter(words: Int32Array, body: number): boolean {
 }
 
 /** Whether the body at an address is dynamic, so that its next move can only be guessed. */
-export function isLoose(words: Int32Array, body: number): boolean {
+export function isDynamic(words: Int32Array, body: number): boolean {
   return (words[body + BODY.FLAGS] & BODY_IS.DYNAMIC) !== 0;
 }
 
-/** Whether a character is carried by a loose body. */
+/** Whether a character is carried by a dynamic body. */
 export function isRiding(words: Int32Array, body: number): boolean {
   return (words[body + BODY.FLAGS] & BODY_IS.RIDING) !== 0;
 }

@@ -20,7 +20,7 @@ import { type Units, unitsOf } from "../units.ts";
 import { move } from "./controller.ts";
 import { commit } from "./crowd.ts";
 import { weigh } from "./forces.ts";
-import { carrierOf, CHARACTER, CRUSHED, groundOf, isLoose, MASK } from "./memory.ts";
+import { carrierOf, CHARACTER, CRUSHED, groundOf, isDynamic, MASK } from "./memory.ts";
 import { type Movement, report, standStill } from "./movement.ts";
 import { Mover } from "./mover.ts";
 import { isInsideSolid } from "./recovery.ts";
@@ -132,7 +132,7 @@ function send<N extends number>(
 
   const ground = carrierOf(scene, body);
   pushes.apply();
-  if (mass > 0 && ground !== NONE && isLoose(words, ground)) {
+  if (mass > 0 && ground !== NONE && isDynamic(words, ground)) {
     weigh(scene, body, footing, mass, ground === before ? undefined : -velocity.y);
   }
   return report(scene, units, mover, outcome === NO_ROOM);
@@ -195,7 +195,7 @@ function solidShapeOf(scene: Scene, body: number): number {
 
 function remember(scene: Scene, body: number, index: number, state: number): void {
   const words = scene.words, shape = mover.footing.shape;
-  const rides = shape !== NONE && isLoose(words, scene.bodyOf(shape)) &&
+  const rides = shape !== NONE && isDynamic(words, scene.bodyOf(shape)) &&
     canCarry(scene, shape, index);
   scene.bodies.touch(body);
   words[body + BODY.FLAGS] = words[body + BODY.FLAGS] & ~BODY_IS.RIDING | BODY_IS.CHARACTER |

@@ -4,11 +4,11 @@ import { Transform } from "../storage/transform.ts";
 
 /** Who wins when obstacles leave a character no room: the lowest rank. */
 export const RANK = {
-  FIXED: 0,
-  /** A kinematic body, or a loose one that is stood on. */
+  STATIC: 0,
+  /** A kinematic body, or a dynamic one that is stood on. */
   PLATFORM: 1,
   CHARACTER: 2,
-  LOOSE: 3,
+  DYNAMIC: 3,
 } as const;
 
 const transform = /* @__PURE__ */ new Transform();
@@ -22,7 +22,7 @@ export class Obstacle {
   index = 0;
   shape = 0;
   body = 0;
-  rank: number = RANK.FIXED;
+  rank: number = RANK.STATIC;
   oneWay = false;
   /** Whether it is a character that stands on this one, and so goes where this one does. */
   rider = false;

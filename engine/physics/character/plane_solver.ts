@@ -38,7 +38,7 @@ export class PlaneSolver {
     this.#grantAll();
     if (this.#solveBounds()) return;
     for (let i = 0; i < count; i++) items[i].bound = -Infinity;
-    for (let rank: number = RANK.FIXED; rank <= RANK.LOOSE; rank++) {
+    for (let rank: number = RANK.STATIC; rank <= RANK.DYNAMIC; rank++) {
       // A character that pushes is passed on to those beyond, which can still be shoved.
       for (let i = 0; i < count; i++) {
         if (items[i].rank === rank && items[i].pushes) this.#tryBound(items[i], true);

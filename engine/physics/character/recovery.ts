@@ -11,7 +11,7 @@ import { collideChainEdge } from "../collision/one_sided.ts";
 import { Neighbours, smoothSeam } from "../collision/seams.ts";
 import { FAR } from "../storage/limits.ts";
 import type { Caster } from "./caster.ts";
-import { isLoose } from "./memory.ts";
+import { isDynamic } from "./memory.ts";
 import { type Obstacle, RANK } from "./obstacle.ts";
 import { UNDERFOOT } from "./surroundings.ts";
 import { CRUSH_DEPTH, SKIN, SKIN_TOLERANCE } from "./tolerances.ts";
@@ -21,7 +21,7 @@ const MAX_ROUNDS = 8;
 const outline = /* @__PURE__ */ new Manifold(), neighbours = /* @__PURE__ */ new Neighbours();
 
 /**
- * Steps out of fixed shapes at once, and out of others by at most `allowance`, so that it is never
+ * Steps out of static shapes at once, and out of others by at most `allowance`, so that it is never
  * flung. A one-way platform lifts it only if it is not `rising`. It ends with all measured.
  */
 export function recover(caster: Caster, allowance: number, rising: boolean): void {
@@ -34,7 +34,7 @@ export function recover(caster: Caster, allowance: number, rising: boolean): voi
     const tangled = isTangled(caster);
     for (let i = 0; i < planes.count; i++) {
       const plane = planes.items[i];
-      if (plane.rank === RANK.FIXED && plane.separation < -CRUSH_DEPTH) {
+      if (plane.rank === RANK.STATIC && plane.separation < -CRUSH_DEPTH) {
         deep = true;
         followOutline(caster, plane);
       }
@@ -48,7 +48,7 @@ export function recover(caster: Caster, allowance: number, rising: boolean): voi
       // A turning obstacle strays from the straight line that it was taken to follow.
       const strayed = 2 * Math.abs(plane.sweep.angle) * caster.slice *
         caster.surroundings.outerRadius;
-      const most = (plane.rank === RANK.FIXED ? FAR : allowance) + strayed - moved;
+      const most = (plane.rank === RANK.STATIC ? FAR : allowance) + strayed - moved;
       plane.demand = Math.min(SKIN - plane.separation, Math.max(most, 0));
       wanted ||= plane.demand >= 1;
     }
@@ -81,9 +81,9 @@ function isTangled({ surroundings: { items, count } }: Caster): boolean {
 
 function isTooNear(caster: Caster, plane: Obstacle): boolean {
   if (plane.rank === RANK.CHARACTER) return plane.separation < SKIN / 2;
-  // It is for the step to move a loose body out of a character, unless that is standing on it.
-  const loose = isLoose(caster.surroundings.scene.words, plane.body);
-  if (loose && (plane.rank === RANK.LOOSE || plane.normalY <= UNDERFOOT)) return false;
+  // It is for the step to move a dynamic body out of a character, unless that is standing on it.
+  const dynamic = isDynamic(caster.surroundings.scene.words, plane.body);
+  if (dynamic && (plane.rank === RANK.DYNAMIC || plane.normalY <= UNDERFOOT)) return false;
   return plane.separation < SKIN - SKIN_TOLERANCE;
 }
 
@@ -95,7 +95,7 @@ function followOutline(caster: Caster, plane: Obstacle): void {
   } else {
     neighbours.count = 0;
     for (let i = 0; i < count; i++) {
-      if (items[i].rank === RANK.FIXED && !items[i].oneWay) neighbours.add(hullAt(items[i].index));
+      if (items[i].rank === RANK.STATIC && !items[i].oneWay) neighbours.add(hullAt(items[i].index));
     }
     collide(outline, hulls, hull, SCRATCH_HULL.QUERY, FAR);
     if (!smoothSeam(outline, hulls, hull, SCRATCH_HULL.QUERY, FAR, neighbours)) return;

@@ -2,7 +2,7 @@
  * The shapes that a character could meet in a tick, and how each is taken to move.
  *
  * - A kinematic body goes where its velocity says, and pushes.
- * - A loose body's velocity will change when it meets something, so it is not believed: the body
+ * - A dynamic body's velocity will change when it meets something, so it is not believed: the body
  *   stays put, or keeps pace with what carries the character. One that is underfoot is believed.
  * - Characters take turns. Each finds the others where they will end the tick, so that it takes no
  *   place of theirs, and pushes none.
@@ -19,14 +19,14 @@ import { clamp, UNIT } from "../storage/numbers.ts";
 import type { Scene } from "../storage/scene.ts";
 import { BODY, BODY_IS, JOINT, JOINT_IS, NONE, SHAPE, SHAPE_IS } from "../storage/tables.ts";
 import { forecast } from "./forecast.ts";
-import { isCharacter, isLoose, isPlanned, ridesOn } from "./memory.ts";
+import { isCharacter, isDynamic, isPlanned, ridesOn } from "./memory.ts";
 import { Obstacle, ObstacleList, RANK } from "./obstacle.ts";
 import { CRUSH_DEPTH } from "./tolerances.ts";
 
 /** What comes from afar faster than this, 40 m/s, is seen only once it has arrived. */
 const FASTEST_APPROACH = 40 * UNIT;
-/** A loose body is believed to turn no farther in a tick, in radians. */
-export const MAX_LOOSE_TURN = 0.1;
+/** A dynamic body is believed to turn no farther in a tick, in radians. */
+export const MAX_DYNAMIC_TURN = 0.1;
 /** A normal with more y than this is that of something underfoot. */
 export const UNDERFOOT = 0.5;
 
@@ -49,7 +49,7 @@ export class Surroundings extends ObstacleList {
   carrier = NONE;
   carryX = 0;
   carryY = 0;
-  /** Whether it starts in the air, or is carried by a loose body. Then what is underfoot is believed. */
+  /** Whether it starts in the air, or rides a dynamic body. Then what is underfoot is believed. */
   airborne = false;
   riding = false;
   /** Until the ground is known, all obstacles start where they are and follow their forecasts. */
@@ -117,11 +117,11 @@ export class Surroundings extends ObstacleList {
     return aabbsOverlap(box, 0, this.region, 0);
   }
 
-  /** Whether a joint keeps a loose body, such as one that the character holds, from meeting it. */
+  /** Whether a joint keeps a dynamic body, such as one that it holds, from meeting it. */
   #isJoinedTo({ index }: Obstacle): boolean {
     const { words, joints, bodies, shapes } = this.scene, own = bodies.indexAt(this.body);
     const other = words[shapes.at(index) + SHAPE.BODY];
-    if (!isLoose(words, bodies.at(other))) return false;
+    if (!isDynamic(words, bodies.at(other))) return false;
     for (let i = 0, length = joints.length; i < length; i++) {
       const joint = joints.at(i), a = words[joint + JOINT.BODY_A], b = words[joint + JOINT.BODY_B];
       const joins = a === own && b === other || a === other && b === own;
@@ -136,10 +136,10 @@ export class Surroundings extends ObstacleList {
     const scene = this.scene, words = scene.words;
     const shape = obstacle.shape = scene.shapes.at(obstacle.index);
     const body = obstacle.body = scene.bodyOf(shape);
-    if (isLoose(words, body)) obstacle.rank = RANK.LOOSE;
+    if (isDynamic(words, body)) obstacle.rank = RANK.DYNAMIC;
     else if (isCharacter(words, body)) obstacle.rank = RANK.CHARACTER;
     else if (words[body + BODY.FLAGS] & BODY_IS.KINEMATIC) obstacle.rank = RANK.PLATFORM;
-    else obstacle.rank = RANK.FIXED;
+    else obstacle.rank = RANK.STATIC;
     obstacle.pushes = false;
     obstacle.oneWay = isOneWay(words, shape);
     obstacle.rider = obstacle.rank === RANK.CHARACTER && ridesOn(scene, body, this.body);
@@ -150,11 +150,11 @@ export class Surroundings extends ObstacleList {
   }
 
   #believe(obstacle: Obstacle): void {
-    if (obstacle.rank === RANK.LOOSE) this.#believeLoose(obstacle);
+    if (obstacle.rank === RANK.DYNAMIC) this.#believeDynamic(obstacle);
     else if (obstacle.rank === RANK.CHARACTER) this.#believeCharacter(obstacle);
   }
 
-  #believeLoose(obstacle: Obstacle): void {
+  #believeDynamic(obstacle: Obstacle): void {
     const { sweep } = obstacle, isGround = obstacle.body === this.carrier;
     if (
       !(this.airborne || this.riding) || !canCarry(this.scene, obstacle.shape, this.index)
@@ -166,7 +166,7 @@ export class Surroundings extends ObstacleList {
     if (!this.airborne) obstacle.rank = RANK.PLATFORM;
     // Should it stop short, the character must not end so deep that the way out is sideways.
     sweep.dy = Math.max(sweep.dy, this.airborne ? 0 : -(this.innerRadius >> 1));
-    sweep.angle = clamp(sweep.angle, -MAX_LOOSE_TURN, MAX_LOOSE_TURN);
+    sweep.angle = clamp(sweep.angle, -MAX_DYNAMIC_TURN, MAX_DYNAMIC_TURN);
     if (this.airborne) sweep.angle = 0;
   }
 
@@ -203,7 +203,7 @@ export class Surroundings extends ObstacleList {
   }
 }
 
-/** Whether the loose shape at an address is no pebble to the character with a shape's index. */
+/** Whether the dynamic shape at an address is no pebble to the character with a shape's index. */
 export function canCarry(scene: Scene, shape: number, character: number): boolean {
   const hulls = scene.broadPhase.hulls, size = hulls[hullAt(character) + HULL.INNER_RADIUS];
   return 4 * outerRadiusOf(hulls, hullAt(scene.shapes.indexAt(shape))) >= 3 * size;

@@ -18,7 +18,7 @@ import * as softness from "./softness.ts";
 const { MOTION, workspace } = scratch;
 const { ADDRESS_MASK, clamp, UNIT } = numbers;
 const { FRAME, jointFrames } = frames;
-const { MAX_MENDING_SPEED, rigid } = softness;
+const { MAX_BIAS_SPEED, rigid } = softness;
 
 const { motions } = workspace, { rows: frameRows, motionsOf } = jointFrames;
 const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_ANGLE } = MOTION;
@@ -168,7 +168,7 @@ function updateLinear(at: number, f: number): void {
 }
 
 /**
- * Solves every axis once: softly with its errors to mend if `useBias`, or else rigidly without.
+ * Solves every axis once: softly with its errors to correct if `useBias`, or else rigidly without.
  * `speed` is mass × Ċ, so each constraint's impulse adds just itself to what the next one sees.
  */
 export function solveAxes(useBias: boolean): void {
@@ -181,8 +181,8 @@ export function solveAxes(useBias: boolean): void {
     const rigidRate = useBias ? frameRows[f + FRAME.BIAS_RATE] : 0;
     const mass = rows[at + MASS], position = rows[at + POSITION];
     const armA = rows[at + ARM_A], armB = rows[at + ARM_B];
-    // The most that mending may add to the speed, times the mass.
-    const maxPush = mass * (isAngle ? MAX_MENDING_SPEED : MAX_MENDING_SPEED * UNIT);
+    // The most that the bias may add to the speed, times the mass.
+    const maxPush = mass * (isAngle ? MAX_BIAS_SPEED : MAX_BIAS_SPEED * UNIT);
     const wA = motions[a + ANGULAR_VELOCITY], wB = motions[b + ANGULAR_VELOCITY];
     let velocity = armB * wB - armA * wA;
     if (!isAngle) {
@@ -229,7 +229,7 @@ export function solveAxes(useBias: boolean): void {
         motions[a + DELTA_ANGLE] - frameRows[f + FRAME.LOCKED_ANGLE];
       const most = maxPush + rigid.softness * Math.abs(old);
       const push = clamp(mass * rigidRate * (position - rows[at + REST]), -most, most) -
-        mass * rows[at + SHIFT] * clamp(rigidRate * turn, -MAX_MENDING_SPEED, MAX_MENDING_SPEED);
+        mass * rows[at + SHIFT] * clamp(rigidRate * turn, -MAX_BIAS_SPEED, MAX_BIAS_SPEED);
       speed += (rows[at + REST_IMPULSE] = rigidScale * (old - speed - push)) - old;
     }
     if (!useBias) {

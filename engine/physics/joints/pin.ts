@@ -16,13 +16,13 @@ import * as softness from "./softness.ts";
 const { ADDRESS_MASK, UNIT } = numbers;
 const { MOTION, workspace } = scratch;
 const { FRAME, jointFrames } = frames;
-const { MAX_MENDING_SPEED, rigid } = softness;
+const { MAX_BIAS_SPEED, rigid } = softness;
 
 const { motions } = workspace, { rows: frameRows, motionsOf } = jointFrames;
 const { VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, DELTA_X, DELTA_Y, DELTA_COS, DELTA_SIN } = MOTION;
 const { FREE_VELOCITY_X, FREE_VELOCITY_Y, FREE_ANGULAR_VELOCITY } = MOTION;
 const { INVERSE_MASS_A, INVERSE_MASS_B, INVERSE_INERTIA_A, INVERSE_INERTIA_B } = FRAME;
-const MAX_BIAS = MAX_MENDING_SPEED * UNIT;
+const MAX_BIAS = MAX_BIAS_SPEED * UNIT;
 
 /** A pin's row. */
 export const PIN = {
@@ -112,7 +112,7 @@ export function updatePins(): void {
   }
 }
 
-/** Solves every pin once: softly with its error to mend if `useBias`, or else rigidly without. */
+/** Solves every pin once: softly with its error to correct if `useBias`, or else rigidly without. */
 export function solvePins(useBias: boolean): void {
   const rigidScale = useBias ? rigid.massScale : 1;
   for (let i = 0, count = list.count; i < count; i++) {

@@ -34,7 +34,7 @@ export const RIGID_HERTZ = 60 * UNIT, RIGID_DAMPING_RATIO = 2 * UNIT;
 /** Round a crowded body an error spreads slowly, and would swing ever wider at the full bias. */
 export const CROWDED_BIAS = 0.65;
 /**
- * A great error, as a teleport leaves, is mended no faster than this, in m/s or rad/s. The bias that
+ * A great error, as a teleport leaves, is undone no faster than this, in m/s or rad/s. The bias that
  * holds a load comes on top, or a joint could bear only so much before it tore open.
  */
-export const MAX_MENDING_SPEED = 8;
+export const MAX_BIAS_SPEED = 8;
