@@ -63,7 +63,8 @@ export function toInt(a: Fixed): number {
   return a >> 16;
 }
 
-/** `a + b`. It wraps past ±32,768, which the sync test reports.
+/**
+ * `a + b`. It wraps past ±32,768, which the sync test reports.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
@@ -76,7 +77,8 @@ export function add(a: Fixed, b: Fixed): Fixed {
   return wrap(a + b);
 }
 
-/** `a - b`. It wraps past ±32,768, which the sync test reports.
+/**
+ * `a - b`. It wraps past ±32,768, which the sync test reports.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
@@ -89,7 +91,8 @@ export function sub(a: Fixed, b: Fixed): Fixed {
   return wrap(a - b);
 }
 
-/** `-a`, and never the negative zero that the operator can give.
+/**
+ * `-a`, and never the negative zero that the operator can give.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
@@ -102,7 +105,8 @@ export function neg(a: Fixed): Fixed {
   return wrap(0 - a);
 }
 
-/** `|a|`. Only -32,768 has none that fits, and stays as it is.
+/**
+ * `|a|`. Only -32,768 has none that fits, and stays as it is.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";

@@ -18,7 +18,7 @@ function mulQ26(a: number, b: number): number {
 }
 
 /** Rounds half away from zero, so that the sine stays odd. */
-function toFixed(q26: number): Fixed {
+function fromQ26(q26: number): Fixed {
   const half = EXTRA / 2;
   return (q26 < 0 ? -((half - q26) >> EXTRA_BITS) | 0 : (q26 + half) >> EXTRA_BITS) as Fixed;
 }
@@ -35,7 +35,7 @@ function shiftedSine(angle: Fixed, quarters: number): Fixed {
     sum = Q26 - ((mulQ26(square, sum) / (n * (n - 1))) | 0);
   }
   const value = quadrant & 1 ? sum : mulQ26(x, sum);
-  return toFixed(quadrant & 2 ? -value : value);
+  return fromQ26(quadrant & 2 ? -value : value);
 }
 
 /**
@@ -90,5 +90,5 @@ export function atan2(y: Fixed, x: Fixed): Fixed {
   let angle = mulQ26(t, sum) + (steep ? HALF_PI_Q26 >> 1 : 0);
   if (Math.abs(y) > Math.abs(x)) angle = HALF_PI_Q26 - angle;
   if (x < 0) angle = 2 * HALF_PI_Q26 - angle;
-  return toFixed(y < 0 ? -angle : angle);
+  return fromQ26(y < 0 ? -angle : angle);
 }

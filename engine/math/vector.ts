@@ -55,7 +55,8 @@ export function copy(out: Vector, a: Readonly<Vector>): Vector {
   return set(out, a.x, a.y);
 }
 
-/** Writes `a + b` to `out`, which may be either of them.
+/**
+ * Writes `a + b` to `out`, which may be either of them.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
@@ -70,7 +71,8 @@ export function add(out: Vector, a: Readonly<Vector>, b: Readonly<Vector>): Vect
   return set(out, addFixed(a.x, b.x), addFixed(a.y, b.y));
 }
 
-/** Writes `a - b` to `out`: the way from `b` to `a`.
+/**
+ * Writes `a - b` to `out`: the way from `b` to `a`.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";
@@ -83,7 +85,8 @@ export function sub(out: Vector, a: Readonly<Vector>, b: Readonly<Vector>): Vect
   return set(out, subFixed(a.x, b.x), subFixed(a.y, b.y));
 }
 
-/** Writes `a * factor` to `out`, each part rounded toward zero.
+/**
+ * Writes `a * factor` to `out`, each part rounded toward zero.
  *
  * ```ts
  * import { assertEquals } from "@std/assert";

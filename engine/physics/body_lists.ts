@@ -9,8 +9,9 @@ import { hullAt } from "./collision/hull.ts";
 import { findOnOutline, type ShapeFilter, SurfacePoint } from "./collision/outline.ts";
 import type { ShapeId } from "./definitions.ts";
 import { blankPoint, type Hit, report } from "./hit.ts";
-import { contactForce } from "./solver/contact_constraints.ts";
 import { LINEAR_SLOP } from "./storage/limits.ts";
+import { toWord } from "./storage/numbers.ts";
+import { unpack } from "./storage/packed_float.ts";
 import type { Scene } from "./storage/scene.ts";
 import { firstShape, kindOf, nextEdge, nextShape } from "./storage/shape_rows.ts";
 import {
@@ -22,6 +23,7 @@ import {
   SHAPE,
   SHAPE_IS,
   SHAPE_KIND,
+  STORED_IMPULSE_UNIT,
 } from "./storage/tables.ts";
 import type { Units } from "./units.ts";
 
@@ -95,6 +97,17 @@ export function listContacts<N extends number>(
 function blankContact<N extends number>(units: Units<N>): Contact<N> {
   const { shape, body, user, point, normal } = blankPoint(units);
   return { shape, body, user, point, normal, ownShape: shape, sensor: false, force: 0 as N };
+}
+
+/** The force along the normal of the contact at an address, in the last step, in Q16 newtons. */
+function contactForce(scene: Scene, contact: number): number {
+  const { words, shapes } = scene;
+  const a = scene.bodyOf(shapes.find(words[contact + CONTACT.SHAPE_A]));
+  const b = scene.bodyOf(shapes.find(words[contact + CONTACT.SHAPE_B]));
+  const inverseMass = unpack(words[a + BODY.INVERSE_MASS]) + unpack(words[b + BODY.INVERSE_MASS]);
+  const stored = words[contact + CONTACT.NORMAL_IMPULSE_1] +
+    words[contact + CONTACT.NORMAL_IMPULSE_2];
+  return inverseMass === 0 ? 0 : toWord(stored * STORED_IMPULSE_UNIT / inverseMass);
 }
 
 /** A contact outlasts its shape until the next step. */

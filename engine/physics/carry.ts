@@ -3,16 +3,18 @@ import { CarryError } from "../state/carry.ts";
 import { type AnyPhysics, sceneOf } from "./physics.ts";
 import { POOLS } from "./storage/layout.ts";
 import type { Scene } from "./storage/scene.ts";
+import { kindOf } from "./storage/shape_rows.ts";
 import { BODY, BODY_IS, JOINT, SHAPE, SHAPE_IS, SHAPE_KIND } from "./storage/tables.ts";
 
 const TABLES = ["header", ...POOLS, "contacts"] as const;
 
 /** For each table, the words of a row that say what it is and what it belongs to, and their bits. */
 const STRUCTURE = {
-  bodies: [[BODY.HANDLE, -1], [BODY.FLAGS, BODY_IS.MOVABLE | BODY_IS.DISABLED], [
-    BODY.FIRST_SHAPE,
-    -1,
-  ]],
+  bodies: [
+    [BODY.HANDLE, -1],
+    [BODY.FLAGS, BODY_IS.MOVABLE | BODY_IS.DISABLED],
+    [BODY.FIRST_SHAPE, -1],
+  ],
   shapes: [[SHAPE.HANDLE, -1], [SHAPE.FLAGS, SHAPE_IS.KIND], [SHAPE.BODY, -1], [SHAPE.NEXT, -1]],
   polygons: [[0, -1]],
   joints: [[JOINT.HANDLE, -1], [JOINT.BODY_A, -1], [JOINT.BODY_B, -1]],
@@ -111,14 +113,14 @@ function applyEdits(world: Scene, oldStart: Scene, newStart: Scene): void {
       for (const words of editable(name, now.length, name === "shapes" && isPolygon(world, i))) {
         if (words.every((at) => now[at] === before[at])) words.forEach((at) => now[at] = after[at]);
       }
-      if (name === "bodies") now[BODY.FLAGS] ^= edits(now, before, after) & ~BODY_IS.AWAKE;
+      if (name === "bodies") now[BODY.FLAGS] ^= editedFlags(now, before, after) & ~BODY_IS.AWAKE;
     }
   }
   world.block.touchAll();
 }
 
 /** The bits of a body's flags that the edit changed and play did not. */
-function edits(now: Int32Array, before: Int32Array, after: Int32Array): number {
+function editedFlags(now: Int32Array, before: Int32Array, after: Int32Array): number {
   return (before[BODY.FLAGS] ^ after[BODY.FLAGS]) & ~(before[BODY.FLAGS] ^ now[BODY.FLAGS]);
 }
 
@@ -134,5 +136,5 @@ function editable(name: typeof POOLS[number], stride: number, hasPolygon: boolea
 }
 
 function isPolygon({ words, shapes }: Scene, index: number): boolean {
-  return (words[shapes.at(index) + SHAPE.FLAGS] & SHAPE_IS.KIND) === SHAPE_KIND.POLYGON;
+  return kindOf(words, shapes.at(index)) === SHAPE_KIND.POLYGON;
 }

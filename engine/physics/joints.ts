@@ -101,7 +101,7 @@ export class Joints<in out N extends number = Fixed> {
 
   /** The torque that it put on `bodyB` about the anchor over its last step, in newton-metres. */
   torque(joint: JointId): N {
-    return this.#units.show(this.#scene.words[this.#scene.joints.find(joint) + JOINT.TORQUE]);
+    return this.#units.show(this.#read(joint, JOINT.TORQUE));
   }
 
   /** Changes its `breakForce` and `breakTorque`. One that is left out is no longer a bound. */
@@ -119,8 +119,7 @@ export class Joints<in out N extends number = Fixed> {
 
   /** Whether it broke in the last tick. It then holds nothing, and the next step destroys it. */
   isBroken(joint: JointId): boolean {
-    return (this.#scene.words[this.#scene.joints.find(joint) + JOINT.FLAGS] & JOINT_IS.BROKEN) !==
-      0;
+    return (this.#read(joint, JOINT.FLAGS) & JOINT_IS.BROKEN) !== 0;
   }
 
   /** The joints that broke in the last tick. */
@@ -206,5 +205,9 @@ export class Joints<in out N extends number = Fixed> {
   /** Every joint, in a fixed order. */
   [Symbol.iterator](): Iterator<JointId> {
     return this.#scene.joints.handles() as Iterator<JointId>;
+  }
+
+  #read(joint: JointId, field: number): number {
+    return this.#scene.words[this.#scene.joints.find(joint) + field];
   }
 }

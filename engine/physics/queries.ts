@@ -1,5 +1,6 @@
 /**
- * Casts, overlap tests and searches as a game asks for them: checks their arguments, and reports in handles.
+ * Casts, overlap tests and searches as a game asks for them: checks their arguments, and reports in
+ * handles.
  *
  * @module
  */

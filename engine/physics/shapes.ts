@@ -84,12 +84,12 @@ export class Shapes<in out N extends number = Fixed> {
   /** The body that it is on, and is destroyed with. */
   body(shape: ShapeId): BodyId {
     const scene = this.#scene;
-    return scene.words[scene.bodyOf(scene.shapes.find(shape))] as BodyId;
+    return scene.words[scene.bodyOf(this.#find(shape))] as BodyId;
   }
 
   /** Its user word, or its body's if that is 0. */
   user(shape: ShapeId): number {
-    return this.#scene.userOf(this.#scene.shapes.find(shape));
+    return this.#scene.userOf(this.#find(shape));
   }
 
   /** Whether it is switched on. Its body may be off all the same. */

@@ -60,9 +60,7 @@ export function commit(caster: Caster, allOrNothing: boolean): boolean {
     end = plan(caster, at, end);
   }
   if (allOrNothing && !madeWay) {
-    for (let at = end - STRIDE; at >= 0; at -= STRIDE) {
-      undo(scene, at);
-    }
+    for (let at = end - STRIDE; at >= 0; at -= STRIDE) undo(scene, at);
   }
   return madeWay;
 }

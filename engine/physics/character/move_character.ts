@@ -4,7 +4,7 @@
  *
  * @module
  */
-import { type Fixed, fixed } from "../../math/fixed.ts";
+import { type Fixed, fixed, ZERO } from "../../math/fixed.ts";
 import type { Vector } from "../../math/vector.ts";
 import type { BodyId } from "../definitions.ts";
 import { form, type KindsOf } from "../form.ts";
@@ -64,7 +64,6 @@ const STEEPEST_SLOPE = /* @__PURE__ */ fixed(1.4);
 const SLOPE_TOLERANCE = UNIT >> 10;
 const DEFAULT_STEP_HEIGHT = /* @__PURE__ */ fixed(0.35);
 const NO_OPTIONS: MoveOptions = {};
-const ZERO = 0 as Fixed;
 /** The outcomes of a turn. */
 const MOVED = 0, NO_ROOM = 1, RIDERS_STUCK = 2;
 

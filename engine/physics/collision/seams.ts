@@ -27,6 +27,7 @@ const PROBE_DISTANCE = 2 * FLUSH;
 const PROTRUSION = 4;
 /** The cosine between two directions that are the same but for rounding. */
 const PARALLEL = 1 - 1e-8;
+const NO_FACE = -1;
 const PROBE = SCRATCH_HULL.PROBE + VERTICES;
 
 const probed = new Manifold();
@@ -133,8 +134,6 @@ function isBuried(
   }
   return false;
 }
-
-const NO_FACE = -1;
 
 /** Of the faces that are not buried, the one that `other` is farthest outside. */
 function findOpenFace(

@@ -16,6 +16,9 @@ const { BODY, BODY_IS, JOINT, JOINT_IS, NONE } = tables;
 
 const { marks } = workspace;
 
+/** The flags of a body that decide whether its joints are solved. */
+const IN_PLAY = BODY_IS.AWAKE | BODY_IS.DYNAMIC | BODY_IS.DISABLED;
+
 /** A joint as one of its bodies sees it: that body's index, the other's, and its next link. */
 const OWN = 0, OTHER = 1, NEXT = 2, COLLIDING = 3, LINK_STRIDE = 4;
 const links = new Int32Array(2 * MAX_JOINTS * LINK_STRIDE);
@@ -128,8 +131,6 @@ export function claimJoints(scene: Scene): boolean {
   lists.end = end;
   return woke;
 }
-
-const IN_PLAY = BODY_IS.AWAKE | BODY_IS.DYNAMIC | BODY_IS.DISABLED;
 
 function claim(index: number, bodyFlags: number): number {
   const m = bodyFlags & BODY_IS.AWAKE ? motionAt(index) : staticMotionAt(index);

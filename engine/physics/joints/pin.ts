@@ -144,15 +144,13 @@ export function solvePins(useBias: boolean): void {
     let x = oldX - (rows[p + MASS_XX] * errorX + massXY * errorY);
     let y = oldY - (massXY * errorX + rows[p + MASS_YY] * errorY);
     let scale = rigidScale;
-    if (springRate > 0) {
+    if (springRate > 0 && useBias) {
+      const most = rows[p + MAX_IMPULSE] / (Math.sqrt(x * x + y * y) + 1e-9);
+      scale = Math.min(rows[p + MASS_SCALE], most);
+    } else if (springRate > 0) {
       // A spring's force is no error, so relaxing leaves it alone.
-      if (!useBias) {
-        x = oldX;
-        y = oldY;
-      } else {scale = Math.min(
-          rows[p + MASS_SCALE],
-          rows[p + MAX_IMPULSE] / (Math.sqrt(x * x + y * y) + 1e-9),
-        );}
+      x = oldX;
+      y = oldY;
     }
     rows[p + IMPULSE_X] = x *= scale;
     rows[p + IMPULSE_Y] = y *= scale;

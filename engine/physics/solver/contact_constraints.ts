@@ -7,7 +7,6 @@
 import * as proxyRows from "../collision/proxy.ts";
 import * as limits from "../storage/limits.ts";
 import * as numbers from "../storage/numbers.ts";
-import { unpack } from "../storage/packed_float.ts";
 import type { Scene } from "../storage/scene.ts";
 import * as tables from "../storage/tables.ts";
 import * as rows from "./contact_rows.ts";
@@ -20,7 +19,7 @@ import * as scratch from "./workspace.ts";
 const { PROXY, PROXY_IS, proxyAt } = proxyRows;
 const { LINEAR_SLOP, MAX_EXTENT, SPECULATIVE_DISTANCE } = limits;
 const { ADDRESS_MASK, clamp, toWord, UNIT } = numbers;
-const { BODY, CONTACT, MATERIAL_ONE, NONE, STORED_IMPULSE_UNIT } = tables;
+const { CONTACT, MATERIAL_ONE, NONE, STORED_IMPULSE_UNIT } = tables;
 const { isCrowded, writeRelaxation } = crowding;
 const { BIAS_RATE, CONSTRAINT, contactRows, MAX_BIAS_FACTOR, ELASTIC, POINT, SLOT } = rows;
 const { schedule } = schedules;
@@ -36,7 +35,9 @@ const { INVERSE_INERTIA_A, INVERSE_INERTIA_B, RT_A, RT_B, TANGENT_MASS, TANGENT_
 const { RN_A, RN_B, NORMAL_IMPULSE, SEPARATION, BASE_SEPARATION, STRIDE: POINT_STRIDE } = POINT;
 
 /** The kinds of constraint, in the order in which they are solved. */
-const CENTRAL = 0, ONE_POINT = 1, TWO_POINTS = 2, BOTH_POINTS = 3;
+const CENTRAL = 0, ONE_POINT = 1, TWO_POINTS = 2;
+/** A touch's `POINTS` when both are near. */
+const BOTH_POINTS = 0b11;
 
 /**
  * massScale = 1 / (1 + softness), and a stiffness is the bias factor over the softness. Any stiffer,
@@ -84,9 +85,7 @@ export function prepareContacts(scene: Scene, level: number): void {
   contactRows.elasticEnd = 0;
   // In the order of the touches, which reads memory in a line and scatters only its writes.
   for (let i = 0, { count } = schedule, single = schedule.endOf(ONE_POINT); i < count; i++) {
-    const touch = items[i],
-      place = places[i],
-      slot = place * SLOT.STRIDE;
+    const touch = items[i], place = places[i], slot = place * SLOT.STRIDE;
     const c = place * (POINTS + POINT_STRIDE) + Math.max(place - single, 0) * POINT_STRIDE;
     touches[touch + TOUCH.SLOT] = slot;
     prepareConstraint(touch, slot, c);
@@ -113,8 +112,8 @@ function scheduleTouches(level: number, end: number): void {
 }
 
 /**
- * Fills the constraint at `c`. The warm start takes the contact's stored
- * impulses out of each body's free velocity, and `integrateVelocities` then applies the difference.
+ * Fills the constraint at `c`. The warm start takes the contact's stored impulses out of each body's
+ * free velocity, and `integrateVelocities` then applies the difference.
  */
 function prepareConstraint(touch: number, slot: number, c: number): void {
   touch &= ADDRESS_MASK;
@@ -284,15 +283,4 @@ function impactSpeed(touch: number, slot: number): number {
     if (speed > fastest && approachSpeed(slot, i) < speed >> 1) fastest = speed;
   }
   return fastest;
-}
-
-/** The force along the normal of the contact at an address, in the last step, in Q16 newtons. */
-export function contactForce(scene: Scene, contact: number): number {
-  const { words, shapes } = scene;
-  const a = scene.bodyOf(shapes.find(words[contact + CONTACT.SHAPE_A]));
-  const b = scene.bodyOf(shapes.find(words[contact + CONTACT.SHAPE_B]));
-  const inverseMass = unpack(words[a + BODY.INVERSE_MASS]) + unpack(words[b + BODY.INVERSE_MASS]);
-  const stored = words[contact + CONTACT.NORMAL_IMPULSE_1] +
-    words[contact + CONTACT.NORMAL_IMPULSE_2];
-  return inverseMass === 0 ? 0 : toWord(stored * STORED_IMPULSE_UNIT / inverseMass);
 }

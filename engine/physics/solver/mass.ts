@@ -4,6 +4,7 @@ import { HULL, loadLocalHull, VERTEX } from "../collision/hull.ts";
 import { Q30, round, toWord, UNIT } from "../storage/numbers.ts";
 import { pack } from "../storage/packed_float.ts";
 import type { Scene } from "../storage/scene.ts";
+import { firstShape, kindOf, nextShape } from "../storage/shape_rows.ts";
 import { BODY, BODY_IS, NONE, SHAPE, SHAPE_IS, SHAPE_KIND } from "../storage/tables.ts";
 
 const { X, Y, NORMAL_X, NORMAL_Y } = VERTEX;
@@ -15,13 +16,13 @@ const MASS = 0, MOMENT_X = 1, MOMENT_Y = 2, INERTIA = 3;
 
 /** Sets a dynamic body's mass, centre and inertia from its shapes. With none, it weighs 1 kg. */
 export function updateMass(scene: Scene, body: number): void {
-  const { words, shapes } = scene, flags = words[body + BODY.FLAGS];
+  const { words } = scene, flags = words[body + BODY.FLAGS];
   if ((flags & BODY_IS.DYNAMIC) === 0) return;
   scene.bodies.touch(body);
   sums.fill(0);
   let solids = 0, circles = 0, massiveShapes = 0;
-  for (let i = words[body + BODY.FIRST_SHAPE]; i !== NONE; i = words[shapes.at(i) + SHAPE.NEXT]) {
-    const shape = shapes.at(i), density = words[shape + SHAPE.DENSITY];
+  for (let shape = firstShape(scene, body); shape !== NONE; shape = nextShape(scene, shape)) {
+    const density = words[shape + SHAPE.DENSITY];
     if (words[shape + SHAPE.FLAGS] & SHAPE_IS.DISABLED) continue;
     if (density > 0) {
       addShape(words, shape, density);
@@ -29,9 +30,7 @@ export function updateMass(scene: Scene, body: number): void {
     }
     if ((words[shape + SHAPE.FLAGS] & SHAPE_IS.SENSOR) !== 0) continue;
     solids++;
-    if ((words[shape + SHAPE.FLAGS] & SHAPE_IS.KIND) === SHAPE_KIND.CIRCLE && density > 0) {
-      circles++;
-    }
+    if (kindOf(words, shape) === SHAPE_KIND.CIRCLE && density > 0) circles++;
   }
   const mass = sums[MASS];
   const x = mass > 0 ? sums[MOMENT_X] / mass : 0, y = mass > 0 ? sums[MOMENT_Y] / mass : 0;

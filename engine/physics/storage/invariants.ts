@@ -7,7 +7,8 @@ import { mix } from "../../state/block.ts";
 import { invariant } from "../../state/invariant.ts";
 import type { Pool } from "./pool.ts";
 import type { Scene } from "./scene.ts";
-import { BODY, CONTACT, isAsleep, JOINT, NONE, SHAPE, SHAPE_IS, SHAPE_KIND } from "./tables.ts";
+import { kindOf } from "./shape_rows.ts";
+import { BODY, CONTACT, isAsleep, JOINT, NONE, SHAPE, SHAPE_KIND } from "./tables.ts";
 
 /** Asserts that the tables agree with themselves and with each other. */
 export function assertTables(scene: Scene): void {
@@ -34,7 +35,7 @@ function assertShapeLists(scene: Scene): void {
     for (; i !== NONE; i = words[shapes.at(i) + SHAPE.NEXT]) {
       const own = isInUse(scene, shapes, i) && words[shapes.at(i) + SHAPE.BODY] === body;
       invariant(own && ++listed <= shapes.live, "a body lists its own shapes, once each");
-      if ((words[shapes.at(i) + SHAPE.FLAGS] & SHAPE_IS.KIND) === SHAPE_KIND.POLYGON) polygons++;
+      if (kindOf(words, shapes.at(i)) === SHAPE_KIND.POLYGON) polygons++;
     }
   }
   invariant(listed === shapes.live, "every shape is on a body");
