@@ -43,7 +43,7 @@ export const entryPoints = Object.fromEntries(
 
 /** Each command's script and permissions, which are those of its task. */
 export const commands = Object.fromEntries(
-  COMMANDS.filter((name) => name in config.tasks).map((name) => {
+  COMMANDS.map((name) => {
     const words = config.tasks[name].split(" ");
     return [name, { flags: words.slice(2, -1), script: words[words.length - 1] }];
   }),
