@@ -8,6 +8,7 @@ import { encodeJoinRequest, parseJoinReply } from "../net/protocol/join.ts";
 import { Encryption } from "../net/protocol/encryption.ts";
 import { type ServerProcess, spawnServer, spawnTask } from "../tests/support/processes.ts";
 import { reportOf } from "./load/trial.ts";
+import { head, row } from "./support/markdown.ts";
 
 const SPEC = {
   name: "deno task bench:flood",
@@ -74,8 +75,7 @@ await runCommand(SPEC, async ({ rate, seconds, rounds }) => {
   const datagrams = await nonsense(server), residentMb: number[] = [];
   await delay(3000);
 
-  console.log("| Round | Sent a second | Dropped | Missed inputs | Cores | Resident, MB |");
-  console.log(`|${" --- |".repeat(6)}`);
+  head("Round", "Sent a second", "Dropped", "Missed inputs", "Cores", "Resident, MB");
   for (let round = 1; round <= rounds; round++) {
     const before = await measure(server), sent = await flood(server.port, datagrams, rate, seconds);
     const after = await measure(server);
@@ -83,7 +83,7 @@ await runCommand(SPEC, async ({ rate, seconds, rounds }) => {
     residentMb.push(after.residentMb);
     const missed = `${(100 * added("missed") / added("inputs")).toFixed(2)}%`;
     const costs = [(added("cpuSeconds") / seconds).toFixed(2), after.residentMb.toFixed(1)];
-    console.log(`| ${[round, Math.round(sent), added("dropped"), missed, ...costs].join(" | ")} |`);
+    row(round, Math.round(sent), added("dropped"), missed, ...costs);
   }
 
   await bots.stop();

@@ -1,10 +1,10 @@
 // `deno task bench:load`: how many players fit, what each costs, and whether memory stays flat.
 import { cpus } from "node:os";
-import { flag, type FlagValues, runCommand, UsageError } from "../cli/command/mod.ts";
-import { RunError } from "../net/host/errors.ts";
+import { flag, type FlagValues, runCommand, RunError, UsageError } from "../cli/command/mod.ts";
 import { Colyseus } from "./load/colyseus.ts";
 import { watchMemory } from "./load/memory.ts";
 import { bareMicrosPerDatagram, type Load, runTrial, type Trial } from "./load/trial.ts";
+import { head, row } from "./support/markdown.ts";
 
 const SPEC = {
   name: "deno task bench:load",
@@ -32,6 +32,7 @@ type Flags = FlagValues<typeof SPEC.flags>;
 const LADDER = [64, 96, 128, 192, 256, 288, 336, 400, 480, 560, 672, 800, 1000, 1280, 1600, 2000];
 const COST_BOTS = [25, 50, 100, 250];
 const COMPARED_BOTS = [128];
+const CORES = ["Server's cores", "Bots' cores", "Others' cores"];
 const MB = 2 ** 20;
 
 /** Adds bots until the tick rate, the missed inputs or a hash gives way. */
@@ -135,8 +136,6 @@ function median(values: readonly number[]): number {
   return (sorted[sorted.length >> 1] + sorted[(sorted.length - 1) >> 1]) / 2;
 }
 
-const CORES = ["Server's cores", "Bots' cores", "Others' cores"];
-
 function cores({ serverCores, report, otherCores }: Trial): string[] {
   return [serverCores, report.tester.cores, otherCores].map((value) => value.toFixed(2));
 }
@@ -145,16 +144,6 @@ function verdict({ held, report: { bots, connected, tester } }: Trial): string {
   if (held) return "yes";
   if (connected < bots) return `no: ${connected} connected`;
   return tester.tooSlow ? "no: the bots ran late" : "no";
-}
-
-function head(...names: string[]): void {
-  console.log();
-  row(...names);
-  row(...names.map(() => "---"));
-}
-
-function row(...cells: (string | number)[]): void {
-  console.log(`| ${cells.join(" | ")} |`);
 }
 
 await runCommand(SPEC, async (flags, operands) => {

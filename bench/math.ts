@@ -35,7 +35,7 @@ await runCommand({
 function nanoseconds(name: Name): number[] {
   const random = new Random(1), reach = name === "asin" || name === "acos" ? 1 : 10;
   const low = name === "log" || name === "pow" ? 0 : -reach;
-  const inputs = Float64Array.from({ length: 8192 }, () => low + (reach - low) * random.float());
+  const inputs = Float64Array.from({ length: 8192 }, () => random.between(low, reach));
   const call = math[name].length === 1 ? `${name}(x[i])` : `${name}(x[i], x[i - 1])`;
   // A loop of its own for each, as in a game: a shared one could inline none of them.
   const rivals = [math, Math].map((functions, rival) => ({

@@ -6,7 +6,7 @@ import { SavedReplay } from "../net/lobby/matches/saved_replay.ts";
 import { plainCipher } from "../net/simulator/plain_cipher.ts";
 import { Recorded } from "../tests/record/support.ts";
 import { findProgram } from "../tests/support/programs.ts";
-import { measureRedisLoad } from "./crash/redis_load.ts";
+import { measureRedisLoad } from "./records/redis_load.ts";
 
 const spec = {
   name: "deno task bench:records",

@@ -5,6 +5,7 @@ import { launchChromium } from "../tests/support/chromium.ts";
 import { ROOT, spawnServer, until } from "../tests/support/processes.ts";
 import { findProgram } from "../tests/support/programs.ts";
 import { scratchFolder } from "../tests/support/scratch.ts";
+import { head, row } from "./support/markdown.ts";
 
 /** Each game's folder, and the module that is edited. */
 const GAMES = { tutorial: "game.ts", football: "referee.ts", arena: "tanks.ts" };
@@ -21,7 +22,7 @@ await runCommand({
 }, async ({ edits }) => {
   const chromium = findProgram("chromium");
   if (!chromium) throw new RunError("This needs chromium on the PATH.");
-  console.log("| Game | On the server, ms | In the page, ms |\n| --- | --: | --: |");
+  head("Game", "On the server, ms", "In the page, ms");
   for (const [name, file] of Object.entries(GAMES)) {
     using scratch = scratchFolder();
     copyGame(name, scratch.path);
@@ -45,7 +46,7 @@ await runCommand({
       pageMs.push(performance.now() - savedMs);
       await tab.waitForTimeout(500);
     }
-    console.log(`| ${name} | ${rangeOf(serverMs)} | ${rangeOf(pageMs)} |`);
+    row(name, rangeOf(serverMs), rangeOf(pageMs));
   }
 });
 

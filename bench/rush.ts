@@ -6,6 +6,7 @@ import arena from "../games/arena/mod.ts";
 import { flag, runCommand } from "../cli/command/mod.ts";
 import { encodeJoinRequest } from "../net/protocol/join.ts";
 import { type ServerProcess, spawnServer, spawnTask } from "../tests/support/processes.ts";
+import { head, row } from "./support/markdown.ts";
 
 const SPEC = {
   name: "deno task bench:rush",
@@ -19,18 +20,18 @@ const BOTS = 8;
 const MOST_MISSED = 0.02;
 
 const JOIN = encodeJoinRequest({ game: rulesOf(arena).identity });
-const head = (start: string, ...more: string[]) =>
+const headers = (start: string, ...more: string[]) =>
   [`${start} HTTP/1.1`, "host: 127.0.0.1", ...more, "\r\n"].join("\r\n");
 
 /** What each connection sends, and sends again when it is answered. */
 const RUSHES: Record<string, string> = {
   "None": "",
-  "The page, from its first request on": head("GET /page.js", "accept-encoding: gzip"),
-  "A new connection for each request": head("GET /fleet", "connection: close"),
-  "1,500 pipelined requests at a time": head("GET /fleet").repeat(1500),
-  "Bodies in chunks of one byte": head("POST /join", "transfer-encoding: chunked") +
+  "The page, from its first request on": headers("GET /page.js", "accept-encoding: gzip"),
+  "A new connection for each request": headers("GET /fleet", "connection: close"),
+  "1,500 pipelined requests at a time": headers("GET /fleet").repeat(1500),
+  "Bodies in chunks of one byte": headers("POST /join", "transfer-encoding: chunked") +
     `${"1\r\nx\r\n".repeat(8000)}0\r\n\r\n`,
-  "Joins": head("POST /join", `content-length: ${JOIN.length}`) + JOIN,
+  "Joins": headers("POST /join", `content-length: ${JOIN.length}`) + JOIN,
 };
 
 /** Keeps `count` connections sending `request`, until it is disposed of. */
@@ -63,17 +64,11 @@ async function slowestProbeMs({ url }: ServerProcess, seconds: number): Promise<
 
 await runCommand(SPEC, async ({ connections, seconds }) => {
   await using server = await spawnServer();
-  await using _bots = spawnTask("bot", [
-    "--server",
-    server.address,
-    "--bots",
-    BOTS,
-    "--duration",
-    600,
-  ]);
+  const args = ["--server", server.address, "--bots", BOTS, "--duration", 600];
+  await using _bots = spawnTask("bot", args);
   await server.logged("joined", BOTS);
   await delay(3000);
-  console.log("| Rush | Missed inputs | Slowest `/healthz` |\n| --- | --- | --- |");
+  head("Rush", "Missed inputs", "Slowest `/healthz`");
   let worst = 0;
   for (const [name, request] of Object.entries(RUSHES)) {
     const before = await server.metrics();
@@ -86,7 +81,7 @@ await runCommand(SPEC, async ({ connections, seconds }) => {
     const added = (name: string) => after[`tickwire_${name}`] - before[`tickwire_${name}`];
     const missed = added("missed_inputs_total") / added("inputs_total");
     worst = Math.max(worst, missed);
-    console.log(`| ${name} | ${(100 * missed).toFixed(2)}% | ${Math.round(probeMs)} ms |`);
+    row(name, `${(100 * missed).toFixed(2)}%`, `${Math.round(probeMs)} ms`);
   }
   return worst < MOST_MISSED ? 0 : 1;
 });

@@ -24,6 +24,7 @@ function open(): Navigation<number> {
 const paths = open(), { obstacles } = paths;
 const trips = tripsOn(level, { count: WATCHERS, least: 1, most: 60, seed: 0 });
 const watchers = trips.map(({ from }) => ({ position: from })), [{ from, to }] = trips;
+// Thirty buildings stand throughout, and the first is the gate.
 const [gate] = trips.slice(-30).map(({ to }) => obstacles.add({ ...to, width: 3, height: 3 })!);
 let built = 0;
 

@@ -14,7 +14,7 @@ export function leastGarbage(physics: StandalonePhysics, maxMs: number, enough =
   }
   let least = Infinity;
   while (least > enough && performance.now() < deadline) {
-    least = Math.min(least, allocatedBytes(lap) ?? Infinity);
+    least = Math.min(least, allocatedBytes(lap));
   }
   return Math.max(least, 0);
 }

@@ -3,7 +3,6 @@ import { Random } from "../../mod.ts";
 import type { Scene } from "./scene.ts";
 import { churn, discs, drum, pile, polygons, pyramid, tiles } from "./scenes/heaps.ts";
 import { net, ragdolls } from "./scenes/jointed.ts";
-import { between } from "./scenes/shapes.ts";
 import { bounce, crowd, rays } from "./scenes/top_down.ts";
 
 export { bounce, churn, crowd, discs, drum, net, pile, polygons, pyramid, ragdolls, rays, tiles };
@@ -45,7 +44,7 @@ export interface Variant {
 export function sceneOf(name: SceneName, { seed, size, count }: Variant = {}): Scene {
   const [make, usualCount] = SCENES[name];
   const random = new Random((seed ?? 0) * SCENE_NAMES.length + SCENE_NAMES.indexOf(name));
-  const draw = (): number => seed === undefined ? 1 : 1.6 ** between(random, -1, 1);
+  const draw = (): number => seed === undefined ? 1 : 1.6 ** random.between(-1, 1);
   const drawn = { count: draw(), size: draw() };
   return make(Math.ceil(usualCount * (count ?? drawn.count)), size ?? drawn.size, seed);
 }

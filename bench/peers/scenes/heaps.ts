@@ -3,7 +3,7 @@ import { Random } from "../../../mod.ts";
 import { toLocal } from "../geometry.ts";
 import { bin, box, disc, strays, USUAL, wall } from "../scene.ts";
 import type { Body, Point, Scene, Shape } from "../scene.ts";
-import { anyPolygon, anyShape, between } from "./shapes.ts";
+import { anyPolygon, anyShape } from "./shapes.ts";
 
 /** Discs that fall into a bin. It is 40 m wide for 1,000, and grows wider with their number. */
 export function pile(count = 1000, size = 1): Scene {
@@ -62,7 +62,7 @@ export function drum(count = 500, size = 1, seed = 1): Scene {
     box(0.5, length, { x: at, y: 0 }),
   ]);
   const place = (cell: number): number =>
-    (cell - (columns - 1) / 2 + between(random, -0.1, 0.1)) * 1.4 * side;
+    (cell - (columns - 1) / 2 + random.between(-0.1, 0.1)) * 1.4 * side;
   const boxes = Array.from({ length: count }, (_, i) => (
     { x: place(i % columns), y: place(Math.floor(i / columns)), shapes: [box(side)] }
   ));
@@ -84,13 +84,13 @@ export function drum(count = 500, size = 1, seed = 1): Scene {
 /** Polygons of 3 to 8 corners that fall into a bin. */
 export function polygons(count = 500, size = 1, seed = 1): Scene {
   const random = new Random(seed),
-    shape = () => anyPolygon(random, between(random, 0.3, 0.6) * size);
+    shape = () => anyPolygon(random, random.between(0.3, 0.6) * size);
   return heap("polygons", count, 1.25 * size, random, shape);
 }
 
 /** Discs of 10 to 20 cm that fall into a bin. */
 export function discs(count = 1000, size = 1, seed = 1): Scene {
-  const random = new Random(seed), shape = () => disc(between(random, 0.05, 0.1) * size);
+  const random = new Random(seed), shape = () => disc(random.between(0.05, 0.1) * size);
   return heap("discs", count, 0.22 * size, random, shape);
 }
 
@@ -129,9 +129,9 @@ export function tiles(count = 3000, size = 1, seed = 1): Scene {
     const column = Math.floor(columns * (0.1 + 0.8 * i / crates));
     return {
       x: xOf(column),
-      y: (heights[column] + between(random, 2, 6)) * size,
-      vx: between(random, -4, 4) * size,
-      spin: between(random, -3, 3),
+      y: (heights[column] + random.between(2, 6)) * size,
+      vx: random.between(-4, 4) * size,
+      spin: random.between(-3, 3),
       shapes: [box(0.9 * size)],
     };
   });
@@ -163,9 +163,9 @@ function heap(
     name,
     walls: bin(half, 2 * rows * cell),
     bodies: Array.from({ length: count }, (_, i) => ({
-      x: (i % columns + 0.5 + between(random, -0.02, 0.02)) * cell - half,
+      x: (i % columns + 0.5 + random.between(-0.02, 0.02)) * cell - half,
       y: (Math.floor(i / columns) + 1) * cell,
-      angle: between(random, -3, 3),
+      angle: random.between(-3, 3),
       shapes: [shape()],
     })),
     fault: (poses) => binFault(poses, half, 0.9 * rows * cell),

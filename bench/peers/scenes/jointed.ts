@@ -4,12 +4,11 @@ import { toWorld } from "../geometry.ts";
 import { jointGaps } from "../quality.ts";
 import { bin, disc, strays, USUAL } from "../scene.ts";
 import type { Body, Hinge, Point, Pose, Scene } from "../scene.ts";
-import { between } from "./shapes.ts";
 
 /** A square net of discs with about `count` hinges, hung from every third of its top row. */
 export function net(count = 1104, size = 1, seed = 1): Scene {
   const random = new Random(seed), side = Math.round(0.5 + Math.sqrt(count / 2)), cell = size / 2;
-  const bodies: Body[] = [], hinges: Hinge[] = [], gust = between(random, 2, 4);
+  const bodies: Body[] = [], hinges: Hinge[] = [], gust = random.between(2, 4);
   for (let row = 0; row < side; row++) {
     for (let column = 0; column < side; column++) {
       const x = column * cell, y = -row * cell, b = bodies.length, shapes = [disc(0.3 * cell)];
@@ -69,7 +68,7 @@ export function ragdolls(count = 50, size = 1, seed = 1): Scene {
   const columns = Math.ceil(count / 10), cell = 2 * size, half = columns * cell / 2;
   const scaled = ({ x, y }: Point): Point => ({ x: x * size, y: y * size });
   for (let i = 0; i < count; i++) {
-    const first = bodies.length, angle = between(random, -3, 3);
+    const first = bodies.length, angle = random.between(-3, 3);
     const x = (i % columns + 0.5) * cell - half, y = (Math.floor(i / columns) + 0.5) * cell;
     for (const { from, to, radius, parent, limit } of BONES) {
       const end = scaled({ x: (to.x - from.x) / 2, y: (to.y - from.y) / 2 });

@@ -2,16 +2,11 @@
 import type { Random } from "../../../mod.ts";
 import { box, disc, type Shape } from "../scene.ts";
 
-/** A number from `low` up to `high`. */
-export function between(random: Random, low: number, high: number): number {
-  return low + (high - low) * random.float();
-}
-
 /** An uneven polygon of 3 to 8 corners, all at `radius` from its origin. */
 export function anyPolygon(random: Random, radius: number): Shape {
   const corners = random.int(3, 8);
   const points = Array.from({ length: corners }, (_, i) => {
-    const angle = 2 * Math.PI * (i + between(random, -0.2, 0.2)) / corners;
+    const angle = 2 * Math.PI * (i + random.between(-0.2, 0.2)) / corners;
     return { x: radius * Math.cos(angle), y: radius * Math.sin(angle) };
   });
   return { type: "polygon", points };
@@ -23,7 +18,7 @@ export function anyShape(random: Random, radius: number): Shape {
     case 0:
       return disc(radius);
     case 1:
-      return box(radius * between(random, 1, 1.4), radius * between(random, 1, 1.4));
+      return box(radius * random.between(1, 1.4), radius * random.between(1, 1.4));
     case 2: {
       const half = radius / 2;
       return { type: "capsule", from: { x: -half, y: 0 }, to: { x: half, y: 0 }, radius: half };

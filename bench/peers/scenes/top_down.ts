@@ -3,7 +3,7 @@ import { Random } from "../../../mod.ts";
 import { type Hull, hullsOf, separation } from "../geometry.ts";
 import { disc, room, strays, USUAL, wall } from "../scene.ts";
 import type { Body, Controls, Point, Pose, Scene } from "../scene.ts";
-import { anyShape, between } from "./shapes.ts";
+import { anyShape } from "./shapes.ts";
 
 const FROM_ABOVE = { ...USUAL, gravity: 0, friction: 0 } as const;
 
@@ -35,7 +35,7 @@ export function crowd(count = 500, size = 1, seed = 1, rate = 20): Scene {
   const walkers = bodies.map(() => ({
     start: Math.floor(random.float() * lapTicks),
     turn: random.int(0, 1) === 0 ? 1 : lapTicks - 1,
-    speed: between(random, 1.5, 3) * size,
+    speed: random.between(1.5, 3) * size,
   }));
   return {
     ...FROM_ABOVE,
@@ -65,13 +65,13 @@ export function rays(count = 1000, size = 1, seed = 1): Scene {
   const random = new Random(seed), cell = 4 * size, reach = 20 * size, headings = compass(997);
   const { side, fixed, free } = grid(100, cell, 1);
   const place = (at: Point, radius: number): Body => (
-    { ...at, angle: between(random, -3, 3), shapes: [anyShape(random, radius * size)] }
+    { ...at, angle: random.between(-3, 3), shapes: [anyShape(random, radius * size)] }
   );
   const walls = room(side).concat(
-    fixed.map((at) => ({ ...place(at, between(random, 0.8, 1.6)), type: "static" })),
+    fixed.map((at) => ({ ...place(at, random.between(0.8, 1.6)), type: "static" })),
   );
   const bodies = free.map((at) => (
-    { ...place(at, 0.5), vx: between(random, -3, 3), vy: between(random, -3, 3) }
+    { ...place(at, 0.5), vx: random.between(-3, 3), vy: random.between(-3, 3) }
   ));
   // The cells' corners, which no fixed shape reaches.
   const corner = (): number => cell * random.int(1, Math.round(side / cell) - 1);
