@@ -19,7 +19,7 @@ export class Dice {
   }
 
   pick<T>(choices: readonly T[]): T {
-    return choices[this.int(0, choices.length - 1)];
+    return this.#random.pick(choices);
   }
 
   between(low: number, high: number): Fixed {

@@ -19,7 +19,7 @@ import { concatBytes } from "../../net/record/container.ts";
 import { plainCipher } from "../../net/simulator/plain_cipher.ts";
 import { Simulator, type SimulatorOptions } from "../../net/simulator/simulator.ts";
 import { asPart, somePresence, someWishes } from "./documents.ts";
-import { mutateBytes, pick } from "./mutate.ts";
+import { mutateBytes } from "./mutate.ts";
 import { check, type Note, type Target } from "./target.ts";
 
 /** Cases that are made of each real datagram, at most. */
@@ -122,8 +122,8 @@ export const stateParts: Target = {
 };
 
 function liveMatch(random: Random, options: SimulatorOptions = {}): Simulator {
-  const client = { mode: pick(random, ["rollback", "lockstep"] as const) };
-  const game = pick<Game>(random, [arena, football]);
+  const client = { mode: random.pick(["rollback", "lockstep"] as const) };
+  const game = random.pick<Game>([arena, football]);
   const match = new Simulator(game, { seed: random.bits(), client, ...options });
   match.run({ seconds: 2 });
   return match;
@@ -175,7 +175,7 @@ function turnHostile(
 function rareMessage(random: Random, { tick, match }: Simulation): ClientMessage {
   const past = Math.max(tick - random.int(0, 100), 0), count = random.int(0, 40);
   const differences = [{ field: "tanks[0].health", left: 1, right: -1 }];
-  return pick<ClientMessage>(random, [
+  return random.pick<ClientMessage>([
     { type: "frameRequest", firstTick: past, count },
     { type: "stateRequest", mismatchTick: past },
     { type: "stateAck", tick, firstMissing: 0, received: Uint8Array.of(random.bits()) },

@@ -12,7 +12,7 @@ import {
   encodePresence,
   encodeWishes,
 } from "../../net/protocol/presence.ts";
-import { mutateBytes, pick } from "./mutate.ts";
+import { mutateBytes } from "./mutate.ts";
 import { check, eachAlone, type Target } from "./target.ts";
 
 const SPECS: SettingSpecs = {
@@ -41,13 +41,13 @@ export const documents: Target = eachAlone(3, (random) => {
 });
 
 export function someWishes(random: Random, specs: SettingSpecs): Uint8Array {
-  const names = [{ seat: random.int(0, 2), name: pick(random, NAMES) }];
+  const names = [{ seat: random.int(0, 2), name: random.pick(NAMES) }];
   return encodeWishes({ names, wantsRematch: true, settings: resolveSettings(specs) }, specs);
 }
 
 export function somePresence(random: Random, specs: SettingSpecs): Uint8Array {
   const people = [0, 1, undefined].map((seat, key) => ({
-    ...{ key, seat, name: pick(random, NAMES), isBot: false, isConnected: true },
+    ...{ key, seat, name: random.pick(NAMES), isBot: false, isConnected: true },
     ...{ isHost: seat === 0, isNameFixed: false, wantsRematch: seat === 1 },
   }));
   const rematch = { settings: resolveSettings(specs), hostMaySet: ["rounds"], isStarting: false };

@@ -32,15 +32,11 @@ const OTHERS: unknown[] = [
   Array(300).fill(0),
 ];
 
-export function pick<T>(random: Random, choices: readonly T[]): T {
-  return choices[random.int(0, choices.length - 1)];
-}
-
 /** A copy of `sound` with a few changes, and now and then sheer noise. */
 export function mutateBytes(random: Random, sound: Uint8Array): Uint8Array {
   if (random.int(0, 31) === 0) return noise(random, random.int(0, 2 * sound.length + 8));
   let bytes: Uint8Array = sound.slice();
-  for (let left = pick(random, [1, 1, 1, 2, 3, 8]); left > 0; left--) bytes = edit(random, bytes);
+  for (let left = random.pick([1, 1, 1, 2, 3, 8]); left > 0; left--) bytes = edit(random, bytes);
   return bytes;
 }
 
@@ -71,7 +67,7 @@ function edit(random: Random, bytes: Uint8Array): Uint8Array {
       return splice(0, bytes.subarray(random.int(0, at), at));
     case 4:
     case 5:
-      return splice(1, pick(random, EDGES));
+      return splice(1, random.pick(EDGES));
     case 6:
       bytes[at] += random.int(-4, 4);
       return bytes;
@@ -91,7 +87,7 @@ function mutateValue(random: Random, value: unknown): unknown {
   const index = random.int(0, entries.length - 1), [name, member] = entries[index];
   const change = random.int(0, 9);
   if (change === 0) entries.splice(index, 1);
-  else if (change === 1) entries.push([pick(random, NAMES), oddValue(random, member)]);
+  else if (change === 1) entries.push([random.pick(NAMES), oddValue(random, member)]);
   else if (change === 2) entries.push(...Array(copiesOf(member)).fill([name, member]));
   else entries[index] = [name, mutateValue(random, member)];
   return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
@@ -104,10 +100,10 @@ function copiesOf(member: unknown): number {
 
 function oddValue(random: Random, like: unknown): unknown {
   if (random.int(0, 2) === 0) {
-    return pick<unknown>(random, pick(random, [NUMBERS, TEXTS, NAMES, OTHERS]));
+    return random.pick<unknown>(random.pick([NUMBERS, TEXTS, NAMES, OTHERS]));
   }
   if (typeof like === "number") {
-    return pick(random, [like + random.int(-2, 2), pick(random, NUMBERS)]);
+    return random.pick([like + random.int(-2, 2), random.pick(NUMBERS)]);
   }
-  return typeof like === "string" ? mutateText(random, like) : pick(random, OTHERS);
+  return typeof like === "string" ? mutateText(random, like) : random.pick(OTHERS);
 }

@@ -19,7 +19,7 @@ import tally from "../../tests/record/games/tally.ts";
 import { Recorded } from "../../tests/record/support.ts";
 import type { Opened } from "../../cli/replay/opened.ts";
 import { infoLines } from "../../cli/replay/reports.ts";
-import { mutateBytes, mutateJson, pick } from "./mutate.ts";
+import { mutateBytes, mutateJson } from "./mutate.ts";
 import { eachAlone, lazily, type Target } from "./target.ts";
 
 /** Short matches that have every kind of record between them. */
@@ -57,7 +57,7 @@ function matchWithRoom(): ReturnType<typeof soundFile> {
 }
 
 export const replayFiles: Target = eachAlone(5, (random) => {
-  const sound = pick(random, soundFiles());
+  const sound = random.pick(soundFiles());
   const file = random.int(0, 3) ? forge(random, sound.records) : mutateBytes(random, sound.file);
   try {
     const opened = open(file), { recording } = opened, { game } = sound;
@@ -100,7 +100,7 @@ function forge(random: Random, sound: ReturnType<typeof soundFiles>[0]["records"
   const { kind, payload } = sound[at], change = random.int(0, 9);
   const isJson = kind !== KIND.frames && kind !== KIND.checkpoint;
   if (change === 0) records.splice(at, random.int(1, 2));
-  else if (change === 1) records.splice(at, 0, pick(random, records));
+  else if (change === 1) records.splice(at, 0, random.pick(records));
   else if (change === 2) records[at] = wrapRecord(random.int(0, 8), payload);
   else if (!isJson) records[at] = wrapRecord(kind, mutateBytes(random, payload));
   else {

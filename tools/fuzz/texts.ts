@@ -19,7 +19,7 @@ import { Directory } from "../../net/lobby/directory.ts";
 import { SeatMap } from "../../net/lobby/seat_map.ts";
 import { Gate } from "../../net/lobby/gate.ts";
 import { type Purpose, signToken } from "../../net/lobby/signed_token.ts";
-import { mutateBytes, mutateJson, mutateText, pick } from "./mutate.ts";
+import { mutateBytes, mutateJson, mutateText } from "./mutate.ts";
 import { check, eachAlone, type Target } from "./target.ts";
 
 const SECRET = "the secret of a fuzzing run", KEY = encodeText(SECRET);
@@ -82,7 +82,7 @@ export const requestHeaders: Target = eachAlone(3, (random) => {
 
 /** Admissions and resume tokens: a changed one is refused, and a signed one may hold anything. */
 export const tokens: Target = eachAlone(7, (random) => {
-  const purpose = pick(random, ["admission", "resume"] as const), claims = CLAIMS[purpose];
+  const purpose = random.pick(["admission", "resume"] as const), claims = CLAIMS[purpose];
   const showing = (token: string): string => answer(lockedGate, { game, [purpose]: token });
   if (random.int(0, 1)) return `signed: ${showing(signAnything(random, purpose, claims))}`;
   const sound = signToken(KEY, purpose, claims), changed = mutateText(random, sound);

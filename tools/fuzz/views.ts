@@ -13,7 +13,7 @@ import { decodeViewFrame, encodeViewFrame } from "../../net/protocol/view_frame.
 import { FrameDownload } from "../../net/room/frame_download.ts";
 import { Simulator } from "../../net/simulator/simulator.ts";
 import { bushes } from "../../tests/net/bushes.ts";
-import { mutateBytes, pick } from "./mutate.ts";
+import { mutateBytes } from "./mutate.ts";
 import { check, eachAlone, lazily, type Target } from "./target.ts";
 
 /** A view before a flare, and the long frame that brings the mines into it. */
@@ -36,7 +36,7 @@ const writer = new Writer();
 function takePatch(random: Random): string {
   const { before, tick, frame, runner } = flare();
   runner.replace(before);
-  const sound = decodeViewFrame(frame), length = pick(random, [40, sound.patch.length]);
+  const sound = decodeViewFrame(frame), length = random.pick([40, sound.patch.length]);
   const patch = mutateBytes(random, sound.patch.subarray(0, length));
   runner.advance(tick, encodeViewFrame({ frame: sound.frame, patch }));
   return "patch";
@@ -67,7 +67,7 @@ function fetchParts(random: Random): string {
 }
 
 function readChat(random: Random): string {
-  const line = { seat: 1, name: "Zoë", to: pick(random, ["all", "team", 3] as const), text: "hi" };
+  const line = { seat: 1, name: "Zoë", to: random.pick(["all", "team", 3] as const), text: "hi" };
   const sound = encodeChat({ received: 2, first: 1, lines: [line, line] }, MAX_MESSAGE_BYTES);
   const passedOn = encodeChat(decodeChat(mutateBytes(random, sound)), 0);
   check(passedOn.length < MAX_MESSAGE_BYTES, "A line does not fit a datagram.");
@@ -77,7 +77,7 @@ function readChat(random: Random): string {
 /** Each is refused as malformed, or does no harm. */
 export const viewMessages: Target = eachAlone(5, (random) => {
   try {
-    return pick(random, [takePatch, fetchParts, readChat])(random);
+    return random.pick([takePatch, fetchParts, readChat])(random);
   } catch (error) {
     if (error instanceof MalformedError || error instanceof PatchError) return "malformed";
     throw error;
