@@ -134,7 +134,7 @@ Deno.test("200 units come into sight within 300 ms more on mobile, in few copies
     order(match, 1, "flare", 0.6);
   }
   assertGreater(sent.distinct.size, 12 * 3);
-  assertLess(sent.parts / sent.distinct.size, 2.6);
+  assertLess(sent.parts / sent.distinct.size, 3.2);
   assertSound(match);
 });
 

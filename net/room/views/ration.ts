@@ -78,7 +78,9 @@ export class Ration {
     const quality = this.#quality;
     // The other parts come between a part's copies, so one run of losses seldom takes two.
     const burstiness = parts > 1 ? quality.loss : quality.burstiness;
-    return copiesToReach({ ...quality, burstiness }, FRAME_GAP_RATE * bytes / LIGHT_BYTES);
+    // A frame is late if any one of its parts is.
+    const residualLoss = FRAME_GAP_RATE * bytes / LIGHT_BYTES / parts;
+    return copiesToReach({ ...quality, burstiness }, residualLoss);
   }
 }
 
