@@ -8,4 +8,8 @@ export const builtInGames = {
     load: (): Promise<unknown> => import("./football/mod.ts"),
     folder: new URL("./football/", import.meta.url),
   },
+  lanes: {
+    load: (): Promise<unknown> => import("./lanes/mod.ts"),
+    folder: new URL("./lanes/", import.meta.url),
+  },
 };

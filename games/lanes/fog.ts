@@ -1,0 +1,42 @@
+// What each team is shown of the other.
+import type { ViewOptions } from "../../mod.ts";
+import { type Lanes, type LanesWorld, TEAMS, type Unit } from "./schema.ts";
+import { SIGHT } from "./tuning.ts";
+import { agentOf, isBuilding, isLoud, isMinion } from "./units.ts";
+
+export const sightOf = (unit: Unit) => isMinion(unit) ? SIGHT.minion : SIGHT.other;
+
+/** Marks what the other team sees. That lasts a moment, so nothing flickers at the fog's edge. */
+export function spot(world: LanesWorld): void {
+  const { navigation, state: { units }, tick } = world, team = tick % 2;
+  const vision = navigation.vision(
+    navigation.crowd,
+    (agent) => agent.team === team ? sightOf(units.get(agent.user)!) : 0,
+  );
+  for (const unit of units) {
+    if (unit.team === team || !vision.sees(agentOf(world, unit).position)) continue;
+    unit.spottedUntil = tick + world.ticks(SIGHT.lingerSeconds);
+  }
+}
+
+const isShown = (world: LanesWorld, unit: Unit, team: number) =>
+  unit.team === team || world.tick < unit.spottedUntil || isBuilding(unit) || isLoud(world, unit);
+
+function isHeroShown(world: LanesWorld, seat: number, team: number): boolean {
+  const hero = world.state.heroes.at(seat), unit = hero && world.state.units.get(hero.unit);
+  return unit ? isShown(world, unit, team) : hero?.team === team;
+}
+
+export const views: ViewOptions<Lanes, number> = {
+  audience: (player) => TEAMS.indexOf(player.team),
+  hide(world, team, hide) {
+    for (const unit of world.state.units) if (!isShown(world, unit, team)) hide(unit);
+    for (const hero of world.state.heroes) {
+      if (!isHeroShown(world, hero.index, team)) hide(hero, "dashAt");
+    }
+  },
+  showInput: ({ seat }, team, world) => isHeroShown(world, seat, team),
+  serverOnly: ["units.spottedUntil"],
+  spectators: { delaySeconds: 10 },
+  revealAtEnd: true,
+};

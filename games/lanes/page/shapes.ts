@@ -1,0 +1,34 @@
+import type { Point, Stage } from "../../../browser.ts";
+import map from "../valley.map.ts";
+
+export function line({ context }: Stage, from: Point, to: Point, color: string, width: number) {
+  Object.assign(context, { strokeStyle: color, lineWidth: width });
+  context.beginPath();
+  context.moveTo(from.x, from.y);
+  context.lineTo(to.x, to.y);
+  context.stroke();
+}
+
+export function ring(
+  { context }: Stage,
+  { x, y }: Point,
+  radius: number,
+  color: string,
+  width: number,
+  from = 0,
+  to = 2 * Math.PI,
+): void {
+  Object.assign(context, { strokeStyle: color, lineWidth: width });
+  context.beginPath();
+  context.arc(x, y, radius, from, to);
+  context.stroke();
+}
+
+export function pathOf(outlines: readonly (readonly Point[])[]): Path2D {
+  return new Path2D(outlines.map((it) => `M${it.map(({ x, y }) => `${x} ${y}`)}`).join(""));
+}
+
+export const BUSHES = pathOf(map.outlines({ layer: "bushes" }));
+const untransformed = document.createElement("canvas").getContext("2d")!;
+
+export const isInBush = ({ x, y }: Point) => untransformed.isPointInPath(BUSHES, x, y);
