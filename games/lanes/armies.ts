@@ -3,7 +3,7 @@ import { NONE, type Vec2 } from "../../mod.ts";
 import { type LanesWorld, MAX_UNITS, SEATS, type Unit } from "./schema.ts";
 import { KINDS, WAVE } from "./tuning.ts";
 import { agentOf, attack, hurt, isBuilding, isHero, isLooking, isLoud } from "./units.ts";
-import { fullHealth, isRested, nearestFoe, spawn } from "./units.ts";
+import { canAttack, fullHealth, nearestFoe, spawn } from "./units.ts";
 
 const AGGRO_METRES = 5, SPLASH_METRES = 0.9, LOOKAHEAD_METRES = 3;
 /** Minions gain this much might each minute, and for each tower that they have taken in a lane. */
@@ -84,12 +84,12 @@ export function march(world: LanesWorld, unit: Unit): void {
   }
   const foe = units.get(unit.target);
   const isInRange = foe && crowd.chase(unit.agent, foe.agent, KINDS[unit.kind].range);
-  if (isInRange && isRested(world, unit)) attack(world, unit, foe);
+  if (isInRange && canAttack(world, unit)) attack(world, unit, foe);
 }
 
 /** A building shoots the nearest foe, but first a hero who is attacking one of its own. */
 export function guard(world: LanesWorld, unit: Unit): void {
-  if (!isRested(world, unit) || !isLooking(world, unit)) return;
+  if (!canAttack(world, unit) || !isLooking(world, unit)) return;
   const { navigation: { crowd }, state: { units } } = world, { range, damage } = KINDS[unit.kind];
   const isBully = (foe: Unit) =>
     isHero(foe) && isLoud(world, foe) && (units.get(foe.target)?.seat ?? -1) >= 0;

@@ -4,7 +4,8 @@ import { forward, towersOf, waypoint } from "./armies.ts";
 import { fountainOf } from "./heroes.ts";
 import type { Lanes, LanesWorld, Unit } from "./schema.ts";
 import { KINDS, SHOTS, SIGHT } from "./tuning.ts";
-import { agentOf, fullHealth, isBuilding, isHero, isMinion, nearestFoe } from "./units.ts";
+import { agentOf, fullHealth, isBuilding, isHero, isLoud, isMinion } from "./units.ts";
+import { nearestFoe } from "./units.ts";
 
 /** It thinks on one tick in this many, which is about a person's reaction time. */
 const THINK_TICKS = 4;
@@ -47,7 +48,7 @@ export function createBot({ seat, random, setInput }: BotControls<Lanes>) {
   };
 }
 
-/** Out from under a tower, or at a foe, or else at the front of its lane. */
+/** Out of danger, or at a foe, or to its core if that is attacked, or to the front of its lane. */
 function goalOf(world: LanesWorld, me: Unit, foe: Unit | undefined, sway: Vec2): Vec2 {
   const { navigation: { crowd }, state: { units } } = world, { position } = agentOf(world, me);
   const placeOf = (unit: Unit) => agentOf(world, unit).position;
@@ -57,7 +58,7 @@ function goalOf(world: LanesWorld, me: Unit, foe: Unit | undefined, sway: Vec2):
   const tower = foes.find(isBuilding);
   const escort = tower && near(placeOf(tower), KINDS.tower.range).filter(isFoeOf(tower));
   const isExposed = tower && (escort!.length < 4 || tower.target === me.handle);
-  const isMobbed = foes.filter((it) => it.target === me.handle).length > 7;
+  const isMobbed = foes.filter((it) => it.target === me.handle).length > me.health / 60;
   if (isExposed || isMobbed) return fountainOf(world, me.team);
 
   const prey = tower && !units.get(tower.shield) && !(foe && isHero(foe)) ? tower : foe;
@@ -66,6 +67,9 @@ function goalOf(world: LanesWorld, me: Unit, foe: Unit | undefined, sway: Vec2):
     const away = vec2.add(vec2.sub(position, placeOf(prey)), sway);
     return vec2.add(placeOf(prey), vec2.withLength(away, reach));
   }
+  const core = [...units].find((it) => it.kind === "core" && it.team === me.team);
+  if (core && isLoud(world, core)) return vec2.add(placeOf(core), vec2.scale(sway, 2));
+
   const lane = laneOf(world, me), ahead = (unit: Unit) => placeOf(unit).x * forward(me.team);
   const [invader] = [...units].filter((it) => isFoeOf(me)(it) && isMinion(it) && it.lane === lane)
     .sort((a, b) => ahead(a) - ahead(b));

@@ -2,7 +2,7 @@
 import { type Frame, type Player, vec2 } from "../../mod.ts";
 import { type Bolt, type Hero, type Lanes, type LanesWorld, SEATS, TEAMS } from "./schema.ts";
 import { DASH, HEALING, KINDS, LEVELS, ROLES, SHOTS } from "./tuning.ts";
-import { agentOf, attack, fullHealth, hurt, isBuilding, isHero, isRested } from "./units.ts";
+import { agentOf, attack, canAttack, fullHealth, hurt, isBuilding, isHero } from "./units.ts";
 import { nearestFoe, remove, spawn } from "./units.ts";
 
 export const levelOf = ({ xp }: Hero) => Math.min(1 + Math.floor(xp / LEVELS.xp), LEVELS.most);
@@ -74,7 +74,7 @@ export function play(world: LanesWorld, { seat, input }: Player<Lanes>): void {
     hero.shootAt = tick + world.ticks(SHOTS[hero.role].seconds);
     unit.attackedAt = tick;
     world.emit("shot", ++hero.shots * SEATS + seat, { seat, position });
-  } else if (isRested(world, unit)) {
+  } else if (canAttack(world, unit)) {
     const isPrize = (foe: typeof unit) => isHero(foe) || isBuilding(foe);
     attack(world, unit, nearestFoe(world, unit, KINDS[unit.kind].range, isPrize));
   }

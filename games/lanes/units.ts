@@ -27,7 +27,8 @@ export function remove({ navigation, state }: LanesWorld, unit: Unit): void {
 
 /** Whether it fought a moment ago, which gives it away even in a bush. */
 export function isLoud(world: LanesWorld, unit: Unit): boolean {
-  return world.tick < Math.max(unit.attackedAt, unit.hurtAt) + world.ticks(SIGHT.lingerSeconds);
+  const foughtAt = Math.max(unit.attackedAt, unit.hurtAt);
+  return foughtAt > 0 && world.tick < foughtAt + world.ticks(SIGHT.lingerSeconds);
 }
 
 /** The nearest foe that is not shielded or lurking. One that is `preferred` goes before others. */
@@ -55,7 +56,7 @@ const isFoe = (other: Agent<number>, self: Agent<number>) => other.team !== self
 export const isLooking = ({ tick }: LanesWorld, unit: Unit) =>
   (tick + unit.index) % LOOK_TICKS === 0;
 
-export const isRested = (world: LanesWorld, unit: Unit) =>
+export const canAttack = (world: LanesWorld, unit: Unit) =>
   world.tick >= unit.attackedAt + world.ticks(KINDS[unit.kind].seconds);
 
 export function attack(world: LanesWorld, unit: Unit, foe: Unit | undefined): void {
