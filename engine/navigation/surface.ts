@@ -80,14 +80,35 @@ export class Surface {
    * its first corner is the nearest place outside.
    */
   findRoute(x: number, y: number, toX: number, toY: number, route: Route): void {
-    const { mesh } = this, search = this.#search, from = this.#from, goal = this.#goal;
+    const { mesh } = this, from = this.#from, goal = this.#goal;
     const fromCell = mesh.nearest(x, y, -1, from);
     if (fromCell < 0) return stay(x, y, route);
     const goalCell = mesh.nearest(toX, toY, mesh.islands[fromCell], goal);
+    route.reached = isSamePlace(goal, toX, toY);
+    route.work = 1;
+    // A line that only just clears a wall does so from one point, and not from another beside it.
+    const isOnMesh = mesh.holds(fromCell, x, y, TOLERANCE);
+    const startX = isOnMesh ? x : from.x, startY = isOnMesh ? y : from.y;
+    const direct = costAlong(mesh, startX, startY, goal.x, goal.y);
+    const needsSearch = direct === Infinity || mesh.hasCosts;
+    if (needsSearch) {
+      this.#searchBetween(fromCell, goalCell, route);
+      smooth(mesh, startX, startY, route);
+    }
+    // A search is greedy, and now and then goes round a post that was never in the way.
+    if (!needsSearch || direct < route.cost) {
+      goStraight(goal.x, goal.y, route);
+      route.length = lengthOf(goal.x - startX, goal.y - startY);
+      route.cost = direct;
+    }
+    if (!isSamePlace(from, x, y)) leadOut(x, y, from, route);
+  }
+
+  #searchBetween(fromCell: number, goalCell: number, route: Route): void {
+    const { mesh } = this, search = this.#search, from = this.#from, goal = this.#goal;
     this.#heuristic.aimAt(goal.x, goal.y);
     const last = search.find(mesh, from, fromCell, goal, goalCell, this.#heuristic);
-
-    const { funnels } = search, first = last > 0 && isSamePlace(from, x, y) ? 1 : 0;
+    const { funnels } = search, first = Math.min(last, 1);
     let count = 0;
     for (let corner = last; corner >= first; corner = funnels.before(corner)) count++;
     route.resize(count);
@@ -95,24 +116,38 @@ export class Surface {
       route.points[2 * --count] = funnels.x(corner);
       route.points[2 * count + 1] = funnels.y(corner);
     }
-    route.reached = isSamePlace(goal, toX, toY);
-    route.work = search.work;
-    straighten(mesh, x, y, route);
-    for (let pass = 0; mesh.hasCosts && pass < RELAXATIONS; pass++) {
-      relax(mesh, x, y, route);
-      straighten(mesh, x, y, route);
-    }
+    route.work += search.work;
   }
+}
+
+function smooth(mesh: Mesh, x: number, y: number, route: Route): void {
+  straighten(mesh, x, y, route);
+  for (let pass = 0; mesh.hasCosts && pass < RELAXATIONS; pass++) {
+    relax(mesh, x, y, route);
+    straighten(mesh, x, y, route);
+  }
+}
+
+/** Makes a route from `start` into one from `x, y`, which is inside a wall beside it. */
+function leadOut(x: number, y: number, start: Vec2, route: Route): void {
+  const length = lengthOf(start.x - x, start.y - y);
+  if (route.length > 0) route.prepend(start.x, start.y);
+  route.length += length;
+  route.cost += length;
 }
 
 function isSamePlace(point: Vec2, x: number, y: number): boolean {
   return Math.abs(point.x - x) + Math.abs(point.y - y) <= 4 * TOLERANCE;
 }
 
-function stay(x: number, y: number, route: Route): void {
+function goStraight(toX: number, toY: number, route: Route): void {
   route.resize(1);
-  route.points[0] = x;
-  route.points[1] = y;
+  route.points[0] = toX;
+  route.points[1] = toY;
+}
+
+function stay(x: number, y: number, route: Route): void {
+  goStraight(x, y, route);
   route.reached = false;
   route.length = route.cost = route.work = 0;
 }

@@ -31,7 +31,9 @@ export function sweepDegenerate(seed: number): void {
   const origin = [0, 16000, -16000][seed % 3], radius = [0.5, 0, 1, 0.25, 0.7][seed % 5];
   const walls = degenerateWalls(seed, origin), next = chance(~seed);
   const bounds = { x: origin, y: origin, width: SIDE, height: SIDE };
-  const paths = navigationOf({ radii: [radius], level: { bounds, walls: walls.slice(15) } });
+  const figures = degenerateWalls(seed + 4, origin).slice(0, seed % 7 < 3 ? 12 : 0);
+  const areas = figures.map((figure, i) => ({ figures: [figure], cost: [3, 0.5, 100][i % 5 % 3] }));
+  const paths = navigationOf({ radii: [radius], level: { bounds, areas, walls: walls.slice(15) } });
   for (const wall of walls.slice(0, 15)) paths.obstacles.add(wall);
   const along = (): number => origin + Math.round(2 * next(0, SIDE)) / 2;
   const assertClear = (a: Vec2, b: Vec2, what: string): void =>
@@ -41,7 +43,9 @@ export function sweepDegenerate(seed: number): void {
     );
   for (let trip = 0; trip < 40; trip++) {
     const [from, to] = [0, 1].map(() => paths.nearestPoint({ x: along(), y: along() }));
-    const name = `seed ${seed}, trip ${trip}`, { points, reached } = paths.findPath(from, to);
+    const name = `seed ${seed}, trip ${trip}`,
+      { points, reached, cost, length } = paths.findPath(from, to);
+    assert(cost >= 0.499 * length - STEP && cost <= 101 * length + 0.01, `${name} costs ${cost}`);
     assert(paths.canWalk(from, from), `${name} has no place to stand`);
     assertEquals(reached, distance(points.at(-1)!, to) < 0.001, name);
     assertEquals(paths.findPath(to, from).reached, reached, name);

@@ -35,6 +35,17 @@ Deno.test("walls that touch, line up or are a hair askew let nothing through, fa
   for (let seed = 0; seed < 24; seed++) sweepDegenerate(seed);
 });
 
+Deno.test("where the straight line is clear, it is the path", () => {
+  for (let seed = 0; seed < 4; seed++) {
+    const paths = navigationOf({ level: { bounds, walls: randomWalls(seed, 40, 10) } });
+    const next = chance(seed), place = () => paths.nearestPoint({ x: next(0, 40), y: next(0, 40) });
+    for (let i = 0; i < 300; i++) {
+      const from = place(), to = place();
+      if (paths.canWalk(from, to)) assertEquals(paths.findPath(from, to).points.length, 1);
+    }
+  }
+});
+
 Deno.test("an agent fits a gap of its own width at any angle, and no narrower one", () => {
   for (let degrees = 1; degrees < 90; degrees += 4) {
     for (const gap of [1, 0.99]) {

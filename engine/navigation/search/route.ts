@@ -17,4 +17,13 @@ export class Route {
     if (2 * count > this.points.length) this.points = new Float64Array(4 * count);
     this.count = count;
   }
+
+  /** Adds a first corner. */
+  prepend(x: number, y: number): void {
+    const rest = this.points.subarray(0, 2 * this.count);
+    this.resize(this.count + 1);
+    this.points.set(rest, 2);
+    this.points[0] = x;
+    this.points[1] = y;
+  }
 }

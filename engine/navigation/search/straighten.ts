@@ -17,7 +17,7 @@ export function straighten(mesh: Mesh, x: number, y: number, route: Route): void
   for (let at = 0; at <= last; at += 2) {
     const cornerX = points[at], cornerY = points[at + 1];
     const length = lengthOf(cornerX - x, cornerY - y);
-    // Only a first leg out of a wall is off the mesh.
+    // Rounding may put a leg that grazes a wall just off the mesh.
     const walked = mesh.hasCosts ? costAlong(mesh, x, y, cornerX, cornerY) : length;
     const cost = walked < Infinity ? walked : length;
     if (at < last && (mesh.hasCosts || mesh.squares.isOnBorder(cornerX, cornerY))) {
