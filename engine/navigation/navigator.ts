@@ -40,6 +40,11 @@ export class Navigator<N extends number> implements Navigation<N> {
     return { x, y, width, height };
   }
 
+  /** What the inspector lists, and follows handles into. */
+  get tables(): { obstacles: ObstacleTable["rows"]; agents: Crowd<N> | undefined } {
+    return { obstacles: this.obstacles.rows, agents: this.#crowd };
+  }
+
   get crowd(): Crowd<N> {
     if (this.#crowd) return this.#crowd;
     throw new TypeError("This game has no crowd. Add crowd: { agents: 100 } to its navigation.");

@@ -109,6 +109,11 @@ export class ObstacleTable implements Obstacles<number> {
     return this.#table.size;
   }
 
+  /** In plain metres, and only to be read. */
+  get rows(): BlockTable<Fields> {
+    return this.#table;
+  }
+
   /** It is the same object for as long as the table's words are the same. */
   get now(): Reading {
     if (this.#checkedAt !== this.#block.rewrites) {
