@@ -19,8 +19,11 @@ import type { PlayerOptions } from "./seated_player.ts";
 import { SeatedBase } from "./seated_base.ts";
 import { Sender } from "./sender.ts";
 import { ClientSession } from "./session.ts";
+import { type Granted, type Succession, successionOf } from "./succession.ts";
 import { Timeline } from "./timeline.ts";
 import { Uplink } from "./uplink.ts";
+
+export type { Granted };
 
 /** After this long without an Ack the client is `reconnecting`, though its session may yet revive. */
 const SILENCE_MS = 1000;
@@ -30,16 +33,6 @@ const INQUIRY_POLL_MS = 100;
 const CATCH_UP_BUDGET_MS = 4;
 /** A hair, so that the clocks have surely passed what they were waiting for. */
 const WAKE_LATE_MS = 0.05;
-
-/** What came with a ticket. */
-export interface Granted {
-  /** The match that the client was in, if the ticket is for a later one in its room. */
-  readonly follows?: string;
-  /** How that match ended, or the ticket's own, if that is over. */
-  readonly outcome?: MatchOutcome;
-  /** The player for whom the join asked one more seat. */
-  readonly newcomer?: Member;
-}
 
 /**
  * One machine's end of a room's matches, with no I/O of its own: its caller brings tickets, datagrams
@@ -100,14 +93,14 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
   ): boolean {
     const { context, standing, session } = this, { totals, notices } = context;
     const { follows, outcome, newcomer } = granted, old = session?.uplink.ticket;
-    const isSameMatch = old?.match === ticket.match;
     if (!this.wants(ticket, newcomer)) return false;
-    const isNextMatch = !isSameMatch && follows !== undefined;
+    const succession = successionOf(old, ticket, { follows, members: this.party.members });
+    const { isSameMatch, isNextMatch } = succession;
     const isSeatLost = ticket.seatKept === false && !isNextMatch && (standing.wasLive || !old);
     if (!isSameMatch) this.learn(outcome?.match === ticket.match ? undefined : outcome);
     if (this.closed) return false;
 
-    const timeline = this.#timelineFor(ticket, isNextMatch, newcomer);
+    const timeline = this.#timelineFor(ticket, succession, newcomer);
     const uplink = this.openUplink(ticket, (datagram) => {
       totals.upBytes += datagram.length;
       send(datagram);
@@ -124,7 +117,7 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
 
     standing.granted(isNextMatch && !!old, nowMs);
     this.party.announce();
-    if (isNextMatch) notices.emit("match", { match: ticket.match, follows });
+    if (isNextMatch) notices.emit("match", { match: ticket.match, follows: follows! });
     if (outcome?.match === ticket.match) this.learn(outcome);
     if (isSeatLost && ticket.seat !== undefined) notices.emit("seatLost", { seat: ticket.seat });
     return true;
@@ -177,20 +170,20 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
     hasTime ??= () => stopwatch() - startMs < CATCH_UP_BUDGET_MS;
     if (nowMs - uplink.heardMs <= SILENCE_MS) session.play(elapsedMs, nowMs, hasTime);
     else standing.silent(nowMs);
-    this.#reviewSeats(session);
+    session.reviewSeats(this.presence);
     if (!this.#isOn(session)) return;
     if (this.isEnding) return void (this.wakeAtMs = nowMs + INQUIRY_POLL_MS);
-    const { isLive } = session, isSampling = isLive && uplink.ticket.seat !== undefined;
+    const { isLive } = session, { clocks } = playout, isSampling = isLive && clocks.isPlayer;
     uplink.chat = this.chat;
     // Inputs leave before the steps of live play, which may take long, as those of a backlog did.
     const sendMs = isLive ? nowMs : nowMs + stopwatch() - startMs;
-    this.#sender.update(uplink, timeline, isSampling ? playout.sync : undefined, elapsedMs, sendMs);
+    this.#sender.update(uplink, timeline, isSampling ? clocks.sync : undefined, elapsedMs, sendMs);
     if (isLive) {
       if (this.context.budget.costs.areSlow) this.hurrySends();
       playout.show(elapsedMs, nowMs);
       if (!this.#isOn(session)) return;
     }
-    const nextTickMs = isLive ? nowMs + playout.untilNextTickMs : Infinity;
+    const nextTickMs = isLive ? nowMs + clocks.untilNextTickMs : Infinity;
     this.wakeAtMs = Math.min(this.#sender.dueMs, nextTickMs) + WAKE_LATE_MS;
   }
 
@@ -230,51 +223,31 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
   }
 
   /** Seats the party, and gives the worlds to go on with: the old ones, if the same play goes on. */
-  #timelineFor(ticket: Ticket, isNextMatch: boolean, newcomer: Member | undefined): Timeline {
-    const { party, session } = this, old = session?.uplink.ticket, seats = seatsOf(ticket);
-    const hasSeats = old?.match === ticket.match && ticket.seatKept !== false &&
-      (seats.length === 0 || party.members.some(({ seat }) => seats.includes(seat)));
+  #timelineFor(ticket: Ticket, succession: Succession, newcomer: Member | undefined): Timeline {
+    const { party, session } = this, { isNextMatch, keepsSeats, keepsWorlds } = succession;
     if (isNextMatch && session) {
       party.forgetMatch();
       this.wishes.forgetMatch();
     }
-    party.place(seats, { keepsSeats: hasSeats, adopts: !session, newcomer });
+    party.place(seatsOf(ticket), { keepsSeats, adopts: !session, newcomer });
     party.vacated.clear();
-    const goesOn = hasSeats && ticket.epoch === old.epoch && ticket.vantage === old.vantage;
-    if (session && goesOn) return session.timeline;
+    if (session && keepsWorlds) return session.timeline;
     session?.timeline.cancelPredictedEvents();
     party.restartTicks(1000 / ticket.config.tickRate);
     return new Timeline(this.createRunner(ticket), this.context);
   }
 
-  #reviewSeats({ uplink: { documents }, timeline: { confirmed } }: ClientSession): void {
-    const { party, presence } = this, { serverTick } = confirmed;
-    if (party.members.length > 1) party.heedLock(confirmed.world);
-    if (!party.vacated.isDraining) return;
-    party.vacated.update({ serverTick, presence, isWishing: documents?.isWishing ?? false });
-  }
-
   #handle(message: ServerMessage, session: ClientSession, nowMs: number): void {
-    const { uplink, timeline, playout } = session;
+    const { uplink, timeline } = session;
+    session.receive(message, nowMs);
     switch (message.type) {
       case "ack":
-        uplink.acknowledge(message, nowMs);
-        this.#lateness.heard(nowMs);
-        return timeline.confirmed.acknowledge(message, nowMs);
-      case "frames":
-      case "framePart":
-        return timeline.confirmed.addFrames(message);
-      case "hints":
-        return session.receiveHints(message);
+        return this.#lateness.heard(nowMs);
       case "state":
-        playout.receiveState(message, session.isLive, nowMs);
         if (timeline.hasWorld) this.shown = timeline;
         return;
       case "chat":
         return this.chat?.receive(message, uplink.ticket);
-      case "challenge":
-        uplink.challenge = message.token;
-        return;
       case "document":
       case "documentAck":
         return this.showPresence(uplink.documents?.receive(message), timeline);

@@ -1,6 +1,7 @@
-import type { Hints } from "../protocol/server_messages.ts";
+import type { ServerMessage } from "../protocol/server_messages.ts";
 import type { ClientContext } from "./context.ts";
 import { Playout } from "./playout.ts";
+import type { Presence } from "./presence.ts";
 import { Progress } from "./progress.ts";
 import type { Standing } from "./standing.ts";
 import type { NetworkStats } from "./stats.ts";
@@ -67,10 +68,32 @@ export class ClientSession {
     playout.sample(nowMs);
   }
 
-  /** Only a prediction has a use for them. */
-  receiveHints({ bytes }: Hints): void {
-    const { prediction, confirmed } = this.timeline;
-    prediction?.predictor.hints.add(bytes, confirmed.serverTick);
+  /** Takes what the server says of the play itself. */
+  receive(message: ServerMessage, nowMs: number): void {
+    const { uplink, timeline: { confirmed, prediction } } = this;
+    switch (message.type) {
+      case "ack":
+        uplink.acknowledge(message, nowMs);
+        return confirmed.acknowledge(message, nowMs);
+      case "frames":
+      case "framePart":
+        return confirmed.addFrames(message);
+      case "hints":
+        return prediction?.predictor.hints.add(message.bytes, confirmed.serverTick);
+      case "state":
+        return this.playout.receiveState(message, this.isLive, nowMs);
+      case "challenge":
+        uplink.challenge = message.token;
+    }
+  }
+
+  /** Lets the party know of seats that the lock has caught, or that are free again. */
+  reviewSeats(presence: Presence | undefined): void {
+    const { party } = this.#client, { serverTick, world } = this.timeline.confirmed;
+    if (party.members.length > 1) party.heedLock(world);
+    if (!party.vacated.isDraining) return;
+    const isWishing = this.uplink.documents?.isWishing ?? false;
+    party.vacated.update({ serverTick, presence, isWishing });
   }
 
   /** Runs on every datagram too, so that a stall between two updates is timed exactly. */
@@ -86,8 +109,20 @@ export class ClientSession {
       }
       return;
     }
-    playout.measure(elapsedMs);
-    totals.stalledMs += playout.advanceClocks(elapsedMs, nowMs);
+    this.#measure(elapsedMs);
+    totals.stalledMs += playout.clocks.advance(elapsedMs, nowMs);
+  }
+
+  /** Adds a stretch of live play to the sums behind the client's means. */
+  #measure(elapsedMs: number): void {
+    const { totals } = this.#client, { inputPolicy, ack, link } = this.uplink;
+    totals.liveMs += elapsedMs;
+    totals.leadSum += this.playout.leadTicks * elapsedMs;
+    totals.bufferSum += this.playout.bufferTicks * elapsedMs;
+    totals.inputRedundancySum += inputPolicy.k * elapsedMs;
+    totals.frameRedundancySum += ack!.frameRedundancy * elapsedMs;
+    totals.lossUpSum += link.outbound.recentLoss * elapsedMs;
+    totals.lossDownSum += link.inbound.recentLoss * elapsedMs;
   }
 }
 
@@ -103,6 +138,6 @@ export function networkStatsOf(session: ClientSession | undefined): NetworkStats
     frameRedundancy: uplink?.ack?.frameRedundancy ?? 0,
     leadTicks: playout?.leadTicks ?? 0,
     bufferTicks: playout?.bufferTicks ?? 0,
-    inputDelayTicks: playout?.inputDelayTicks ?? 0,
+    inputDelayTicks: playout?.clocks.inputDelayTicks ?? 0,
   };
 }

@@ -2,16 +2,14 @@ import type { ClientContext } from "./context.ts";
 import { wantedInputDelayMs } from "./input_delay.ts";
 import type { Uplink } from "./uplink.ts";
 
-/** Where a session's clocks should stand, given its link, its options and its budget. */
+/** Where a session's clocks should stand, given its link and its options. */
 export class Targets {
   readonly #uplink: Uplink;
-  readonly #client: Pick<ClientContext, "options" | "budget">;
-  readonly #tickMs: number;
+  readonly #client: Pick<ClientContext, "options">;
 
-  constructor(uplink: Uplink, client: Pick<ClientContext, "options" | "budget">) {
+  constructor(uplink: Uplink, client: Pick<ClientContext, "options">) {
     this.#uplink = uplink;
     this.#client = client;
-    this.#tickMs = 1000 / uplink.ticket.config.tickRate;
   }
 
   /** How far the input clock is ahead of the frames that are arriving. */
@@ -41,10 +39,5 @@ export class Targets {
   /** The jitter buffer's playhead. */
   playheadMs(nowMs: number): number {
     return this.#uplink.departureMs(nowMs) - this.frameSlackMs;
-  }
-
-  /** The input delay that makes a rollback over `spanMs` as shallow as the budget wants it. */
-  budgetDelayMs(spanMs: number): number {
-    return spanMs - this.#client.budget.maxDepthTicks * this.#tickMs;
   }
 }
