@@ -8,7 +8,7 @@ export const SEATS = 10;
 /** The rules know a team by its index here. */
 export const TEAMS = ["blue", "red"] as const;
 /** A wave, the last one's survivors, the heroes and the buildings. */
-export const MAX_UNITS = 480;
+export const MAX_UNITS = 560;
 
 const team = field.range(0, 1), role = field.oneOf(...ROLES);
 const kind = field.oneOf("soldier", "archer", ...ROLES, "tower", "core");
