@@ -1,12 +1,5 @@
 /** A longer run is an outage, which no number of copies would have bridged. */
 const MAX_RUN = 32;
-/**
- * On a link that is known to have no runs, the first that is longer than this is a hiccup, and counts
- * as one loss. Waiting out the next would delay a minute of inputs, and it may never come.
- */
-const MAX_ORDINARY_RUN = 5;
-/** Datagrams after which that is known: about 20 s. Before, the run may be the first of many. */
-const KNOWN_AFTER = 1024;
 /** A link is clean again after this many datagrams without loss, if that is too long for luck. */
 const CLEAN_STREAK = 600;
 /** Too long for luck: this many mean gaps between runs pass without one with a chance of e⁻⁸. */
@@ -51,8 +44,6 @@ export class LossEstimate {
   readonly #short = new FadingCounts(SHORT_SPAN);
   readonly #instant = new FadingCounts(INSTANT_SPAN);
   #run = 0;
-  /** The longest run so far, fading as the long memory does. */
-  #longestRun = 0;
   #streak = 0;
   #cleanAfter = Infinity;
 
@@ -81,11 +72,8 @@ export class LossEstimate {
     }
     const long = this.#long, short = this.#short, lost = this.#run > MAX_RUN ? 0 : this.#run;
     this.#run = 0;
-    const isHiccup = lost > MAX_ORDINARY_RUN && this.#longestRun <= 1 &&
-      long.datagrams > KNOWN_AFTER;
-    this.#longestRun = Math.max(this.#longestRun * (1 - 1 / LONG_SPAN), lost);
-    long.add(isHiccup ? 1 : lost);
-    short.add(isHiccup ? 1 : lost);
+    long.add(lost);
+    short.add(lost);
     this.#instant.add(lost);
 
     const expectedRuns = long.runs / long.datagrams * short.datagrams;

@@ -191,20 +191,6 @@ Deno.test("a flood of intents makes no more hints than an honest client's sends 
   assertEquals(match.world.players.at(1)!.input.aim, 0);
 });
 
-Deno.test("one hiccup on a clean link costs no lead, and a second one does", () => {
-  const match = scene({ players: 1, network: { delayMs: 20 } });
-  match.run({ seconds: 25 });
-  const leads = [0, 0.3, 0.3].map((seconds) => {
-    match.cut(0, { seconds });
-    match.run({ seconds: 2 });
-    match.startMeasuring();
-    match.run({ seconds: 3 });
-    return match.report().leadTicks;
-  });
-  assertLess(leads[1], leads[0] + 0.5);
-  assertGreater(leads[2], leads[0] + 5);
-});
-
 Deno.test("a lower minSlackMs shortens the lead on a clean link, and on no lossy one", () => {
   const savedTicks = (["lan", "mobile"] as const).map((network) => {
     const [usual, least] = [undefined, 0].map((minSlackMs) => {
