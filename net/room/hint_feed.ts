@@ -17,6 +17,8 @@ const MAX_COPIES = 8;
 const HEADER_BYTES = 3;
 
 const scratch = new Uint8Array(MAX_DATAGRAM_BYTES);
+/** By length, the message that is the end of `scratch`. Making a view costs more than filling it. */
+const messages = new Array<Hints | undefined>(MAX_DATAGRAM_BYTES);
 
 /** Chooses the hints for one client. They only ride along with the ticks, and take no datagram. */
 export class HintFeed {
@@ -27,6 +29,8 @@ export class HintFeed {
   #sends = 0;
   #askedMs = -Infinity;
   #creditBytes = 0;
+  /** How many datagrams each hint should go in. It is chosen anew after each request. */
+  #wantedCopies: number | undefined;
 
   /** A seat that `mayKnow` refuses has no effect on what is sent, nor on when. */
   constructor(board: HintBoard, mayKnow: (seat: number) => boolean) {
@@ -37,6 +41,7 @@ export class HintFeed {
   /** The client has asked for hints. */
   renew(nowMs: number): void {
     this.#askedMs = nowMs;
+    this.#wantedCopies = undefined;
   }
 
   /**
@@ -50,14 +55,14 @@ export class HintFeed {
     this.#serials[this.#sends++ % MAX_COPIES] = this.#board.serial;
     if (length === 0) return undefined;
     this.#creditBytes -= HEADER_BYTES + length;
-    return { type: "hints", bytes: scratch.subarray(-length) };
+    return messages[length] ??= { type: "hints", bytes: scratch.subarray(-length) };
   }
 
   /** Short of bytes it skips a whole send, and not the end of each, which is always the same seats. */
   #copies(quality: LinkQuality): number {
     if (this.#creditBytes < 0 || this.#board.hints.length === 0) return 0;
     if (this.#creditBytes < MAX_CREDIT_BYTES / 2) return 1;
-    return Math.min(copiesToReach(quality, RESIDUAL_LOSS), MAX_COPIES);
+    return this.#wantedCopies ??= Math.min(copiesToReach(quality, RESIDUAL_LOSS), MAX_COPIES);
   }
 
   /** Ends `scratch` with the hints that have come in the last `sends` sends, and gives their length. */

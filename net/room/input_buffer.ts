@@ -2,7 +2,7 @@ import type { InputFormat } from "../../engine/game/input_format.ts";
 import { INPUT_WINDOW_MS } from "../protocol/limits.ts";
 
 /** After a longer gap than this, the presses made in it are too old to be wanted. */
-const STALE_PRESSES_MS = 1000;
+export const STALE_PRESSES_MS = 1000;
 /** Those made this shortly before the gap's end are still applied. */
 const FRESH_PRESSES_MS = 250;
 /** In a slot that has held no input. It is below every tick that is stored or asked for. */

@@ -160,6 +160,7 @@ export class Seat implements Occupant {
     this.tenure.hasQuit = false;
     // A new process counts its presses and commands afresh.
     this.#inputs = this.#newBuffer();
+    this.#room.history.hints?.restart(this.index);
     this.commandQueue.clear();
   }
 
