@@ -10,7 +10,7 @@ export class HintStore {
   readonly newestTicks: number[];
   readonly #format: InputFormat;
   /** For each tick, all seats' words, with `NO_WORD` for each that no hint has changed. */
-  readonly #ticks = new TickRing<Int32Array>(4 * MAX_HINT_TICKS);
+  #ticks = new TickRing<Int32Array>(4 * MAX_HINT_TICKS);
 
   constructor(format: InputFormat) {
     this.#format = format;
@@ -41,6 +41,14 @@ export class HintStore {
       isHinted = true;
     }
     return isHinted;
+  }
+
+  /** Forgets every hint. False if none was for a tick after `confirmedTick`. */
+  forget(confirmedTick: number): boolean {
+    if (this.newestTicks.every((tick) => tick <= confirmedTick)) return false;
+    this.newestTicks.fill(0);
+    this.#ticks = new TickRing(this.#ticks.capacity);
+    return true;
   }
 
   #wordsOf(tick: number): Int32Array {

@@ -93,6 +93,14 @@ export class Predictor {
     return this.#seats[seat].inputs !== undefined && type !== undefined;
   }
 
+  /**
+   * Forgets the hints that it would follow, and tells whether there were any. A game that throws on
+   * a prediction is at fault only if it does so without them: a hint may be another player's feint.
+   */
+  dropHints(): boolean {
+    return this.hints.forget(this.#confirmed.tick);
+  }
+
   /** A hint has not been through the game's `checkInput`, on which its `step` may count. */
   #followHint(seat: number): void {
     const frame = this.#frame, { size } = this.#confirmed.inputFormat;
