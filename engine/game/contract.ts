@@ -182,7 +182,7 @@ export interface Behaviour<T extends Schema = Schema> {
   readonly rematch?: boolean | RematchOptions<T>;
   /** Whether the server's own bots give up their seats to people, and fill them again. */
   readonly botsYield?: boolean;
-  /** With `false`, a room does not pass inputs on before their tick, so rollback guesses more. */
+  /** Whether a room passes inputs on before their tick. By default it does, without `checkInput`. */
   readonly hints?: boolean;
   /** Whether players may send each other lines of text, by `openChat`. They never reach `step`. */
   readonly chat?: boolean;
@@ -204,7 +204,10 @@ export interface Behaviour<T extends Schema = Schema> {
   result?(world: World<T>): unknown;
   /** Makes a bot: a function that looks at each new tick of the world that its client shows. */
   bot?(controls: BotControls<T>): (world: World<T>) => void;
-  /** Runs on frames and on hints. A rejected input is missing, and on a server a violation. */
+  /**
+   * Runs where frames are made, and with `hints: true` on clients too. A rejected input is missing,
+   * and on a server a violation.
+   */
   checkInput?(
     input: Readonly<Values<T["input"], Real<T>>>,
     player: Player<T>,

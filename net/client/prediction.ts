@@ -102,10 +102,12 @@ export class Prediction implements Predicting {
         world.advance(frame);
       } catch (error) {
         if (error instanceof InvariantError) throw error;
-        this.#faultTick = tick;
         this.restart();
         this.predictor.rewind();
-        this.#listener.threw(error, tick);
+        if (!this.predictor.dropHints()) {
+          this.#faultTick = tick;
+          this.#listener.threw(error, tick);
+        }
         return this.#run(lastTick, true);
       }
       const guess = this.#guesses.recycle(

@@ -52,7 +52,8 @@ export class WholeWorld implements RoomWorld {
     this.config = world.match.config;
     this.tickMs = world.match.tickMs;
     this.seating = world.seating;
-    this.hasHints = world.match.rules.schema.hints !== false;
+    // Hints have clients run `checkInput`, which may count on being where frames are made.
+    this.hasHints = world.match.rules.schema.hints ?? !world.match.rules.schema.checkInput;
     this.hasChat = world.match.rules.schema.chat === true;
     this.settingSpecs = world.match.rules.schema.settings ?? {};
     this.rematch = world.match.rules.rematch;

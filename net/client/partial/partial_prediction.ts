@@ -61,7 +61,8 @@ export class PartialPrediction implements Predicting {
     } catch (error) {
       if (error instanceof InvariantError) throw error;
       this.#hasBegun = false;
-      listener.threw(error, world.tick);
+      if (this.predictor.dropHints()) this.advanceTo(tick);
+      else listener.threw(error, world.tick);
     }
   }
 
