@@ -2,7 +2,7 @@
 import { assert, assertEquals, assertGreater, assertLess } from "@std/assert";
 import { ARENA, measureGuesses, withoutHints } from "../../bench/network/guesses.ts";
 import { Random } from "../../engine/math/random.ts";
-import { defineGame, type Schema } from "../../mod.ts";
+import { defineGame, field, type Player, predictOnly, type Schema, table } from "../../mod.ts";
 import type { Simulator, SimulatorOptions } from "../../net/simulator/simulator.ts";
 import { runners } from "../support/runners.ts";
 import { assertSound, runTicks, scene, since, warmMatch } from "./scene.ts";
@@ -119,6 +119,20 @@ Deno.test("a hinted tap is predicted once, on the tick that confirms it", () => 
   }
 });
 
+Deno.test("a player who comes back in a new process is hinted with no tap that was not made", () => {
+  for (let taps = 1; taps < 8; taps += 3) {
+    const match = scene({ ...SLACK, players: 1, tickRate: 15 }), stages: string[] = [];
+    const first = match.join({ id: "returner" });
+    match.run({ seconds: 2 });
+    for (let i = 0; i < 2 * taps; i++) first.setInput({ fire: i % 2 === 0 });
+    match.run({ seconds: 1 });
+    match.clients[0].on("event", ({ stage }) => stages.push(stage));
+    const second = match.join({ id: "returner" });
+    match.run({ seconds: 2 });
+    assertEquals([second.status, second.seat, stages], ["live", 1, []]);
+  }
+});
+
 Deno.test("hints of random bytes cause corrections and nothing else", () => {
   const match = scene({ network: "mobile", bots: true, players: 3 }), random = new Random(1);
   tapDown(match.peers[0], (messages) => {
@@ -135,16 +149,49 @@ Deno.test("hints of random bytes cause corrections and nothing else", () => {
 });
 
 Deno.test("an input that checkInput rejects never reaches another client's step", () => {
-  const match = variant({ checkInput: ({ move }: { move: number }) => move >= 0 });
+  const match = variant({ hints: true, checkInput: ({ move }: { move: number }) => move >= 0 });
   match.clients[1].setInput({ move: -1 });
   assert(!match.run({ seconds: 1, until: () => placeOf(match, 0, 1) !== 0 }));
   assertLess(msUntilSeen(match), 60 + 3 * 17);
 });
 
+Deno.test("a checkInput that has not asked for hints is called once for each input, by the room", () => {
+  let calls = 0;
+  const match = variant({ checkInput: () => ++calls > 0 }, { ...SLACK, bots: true });
+  const { inputs } = match.counters;
+  calls = 0;
+  match.run({ seconds: 2 });
+  assertEquals(calls, match.counters.inputs - inputs);
+});
+
+Deno.test("a feint that makes the game throw is no fault, and stalls nobody", () => {
+  const own = predictOnly<typeof runners.schema>(({ state }, seat) => state.runners.at(seat));
+  for (const predict of [undefined, own]) {
+    let throws = 0;
+    const step: typeof runners.schema.step = ({ players, state }) => {
+      if (players.at(1)?.input.move === -1) throw new Error(`Throw ${++throws}`);
+      for (const { seat } of players) if (!state.runners.has(seat)) state.runners.spawn(seat);
+    };
+    const state = { runners: table(32, { position: field.vector }) };
+    const match = variant({ state, step, predict }, { ...SLACK, tickRate: 15 });
+    tapUp(match.peers[1], (messages) => {
+      const { seat, newestTick } = find(messages, "input")!;
+      const input = Int32Array.of(-1, 0, 0);
+      return [...messages, { type: "intent", seat, tick: newestTick + 1, input }];
+    });
+    // The simulator throws on a client's fault.
+    match.run({ seconds: 3 });
+    assertGreater(throws, 10);
+    assertEquals(since(match, 0, "stalledMs"), 0);
+    assertSound(match);
+  }
+});
+
 Deno.test("predictInput goes on from the newest hint", () => {
   const asked: [move: number, ticksAhead: number][] = [];
   const match = variant({
-    predictInput({ seat, input }: { seat: number; input: { move: number } }, ticksAhead: number) {
+    predictInput({ seat, name, input }: Player<typeof runners.schema>, ticksAhead: number) {
+      assert(name);
       if (seat === 1) asked.push([input.move, ticksAhead]);
       return { move: input.move };
     },
