@@ -29,8 +29,6 @@ export class HintFeed {
   #sends = 0;
   #askedMs = -Infinity;
   #creditBytes = 0;
-  /** How many datagrams each hint should go in. It is chosen anew after each request. */
-  #wantedCopies: number | undefined;
 
   /** A seat that `mayKnow` refuses has no effect on what is sent, nor on when. */
   constructor(board: HintBoard, mayKnow: (seat: number) => boolean) {
@@ -41,7 +39,6 @@ export class HintFeed {
   /** The client has asked for hints. */
   renew(nowMs: number): void {
     this.#askedMs = nowMs;
-    this.#wantedCopies = undefined;
   }
 
   /**
@@ -62,7 +59,7 @@ export class HintFeed {
   #copies(quality: LinkQuality): number {
     if (this.#creditBytes < 0 || this.#board.hints.length === 0) return 0;
     if (this.#creditBytes < MAX_CREDIT_BYTES / 2) return 1;
-    return this.#wantedCopies ??= Math.min(copiesToReach(quality, RESIDUAL_LOSS), MAX_COPIES);
+    return Math.min(copiesToReach(quality, RESIDUAL_LOSS), MAX_COPIES);
   }
 
   /** Ends `scratch` with the hints that have come in the last `sends` sends, and gives their length. */
