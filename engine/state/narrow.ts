@@ -7,7 +7,6 @@ import type { Block } from "./block.ts";
 import { clearWords, RESERVED } from "./handles.ts";
 import type { Layout, Region, TableRegions } from "./layout.ts";
 import { SLOT_BITS } from "./table.ts";
-import { VEIL } from "./veil.ts";
 import type { WordSet } from "./word_set.ts";
 
 /** What `rowAt` gives for a handle that names no row. */
@@ -38,24 +37,21 @@ export function columnsOf(layout: Layout, name: string, test: (rows: Region) => 
 
 /** Empties a table's omitted rows and fields. The rows are reserved, so no spawn takes their place. */
 export function narrowTable(block: Block, { rows, totals }: TableRegions, omitted: WordSet): void {
-  const { words } = block, { stride } = rows, size = fieldWordsOf(rows);
+  const { words } = block, { stride } = rows;
   for (let row = rows.base, end = block.end(rows); row < end; row += stride) {
     if (words[row] <= 0) continue;
     if (omitted.has(row)) {
       words[row] = RESERVED;
       clearWords(words, row + 1, row + stride);
       words[totals.base]--;
-    } else omitFields(words, row, size, stride > size, omitted);
+    } else omitFields(words, row, stride, omitted);
   }
 }
 
 /** Empties the omitted fields of a region that is one record. */
 export function narrowRecord(block: Block, region: Region, omitted: WordSet): void {
   const { words } = block, { base, stride } = region;
-  if (!region.paged) {
-    const size = fieldWordsOf(region);
-    return omitFields(words, base, size, stride > size, omitted);
-  }
+  if (!region.paged) return omitFields(words, base, stride, omitted);
   const stamps = block.stampsOf(region);
   for (let at = base, end = block.end(region); at < end; at += 32) {
     const run = omitted.run(at, end - at);
@@ -88,43 +84,12 @@ export function settleTable(block: Block, { rows, totals }: TableRegions): void 
   words[totals.base + 1] = firstFree;
 }
 
-/** Zeroes again the words that a region's veils say are hidden. */
-export function drawVeils(block: Block, region: Region): void {
-  const { words } = block, { stride } = region, size = fieldWordsOf(region);
-  if (size === stride) return;
-  for (let row = region.base, end = block.end(region); row < end; row += stride) {
-    for (let i = 0; i < size; i += 32) {
-      const veil = words[row + size + (i >> 5)];
-      // Bad bytes may have set bits past the row's end.
-      if (veil !== 0) zeroWords(words, row + i, size - i < 32 ? veil & ~(-1 << size - i) : veil);
-    }
-  }
-}
-
-/** How many words of a row come before its veil. */
-function fieldWordsOf({ fields }: Region): number {
-  let size = fields.length;
-  while (fields[size - 1] === VEIL) size--;
-  return size;
-}
-
-function omitFields(
-  words: Int32Array,
-  row: number,
-  size: number,
-  isVeiled: boolean,
-  omitted: WordSet,
-): void {
-  for (let i = 0; i < size; i += 32) {
-    const run = omitted.run(row + i, size - i);
-    if (run === 0) continue;
-    zeroWords(words, row + i, run);
-    if (isVeiled) words[row + size + (i >> 5)] |= run;
-  }
+function omitFields(words: Int32Array, row: number, size: number, omitted: WordSet): void {
+  for (let i = 0; i < size; i += 32) zeroWords(words, row + i, omitted.run(row + i, size - i));
 }
 
 /** Zeroes the word after `at` for each bit, and returns whether any was not zero. */
-function zeroWords(words: Int32Array, at: number, bits: number): boolean {
+export function zeroWords(words: Int32Array, at: number, bits: number): boolean {
   let found = 0;
   for (; bits !== 0; bits &= bits - 1) {
     const word = at + 31 - Math.clz32(bits & -bits);

@@ -1,5 +1,5 @@
-// In a game with views each row ends in a veil: a bit for each of its words that is hidden. A view's
-// own step writes those words too, and with the veil it can zero them again without being told.
+// In a game with views each row ends in a veil: a bit for each of its words. Only views use it, as
+// `engine/views/veils.ts` says. In a true world it is all zeros.
 import type { RowType } from "./row.ts";
 
 /** What a report calls each word of a veil. */

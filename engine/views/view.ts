@@ -2,9 +2,11 @@ import type { FrameData } from "../game/frame.ts";
 import { Simulation } from "../game/simulation.ts";
 import { Block } from "../state/block.ts";
 import { invariant, InvariantError, invariants } from "../state/invariant.ts";
+import type { Region } from "../state/layout.ts";
 import { PatchEncoder, type PatchMeter } from "./patch/encoder.ts";
 import type { Sight } from "./sight.ts";
 import type { Audience } from "./spec.ts";
+import { learnVeils, veiledRegionsOf } from "./veils.ts";
 
 /**
  * A server's copy of the world that an audience's clients hold. It takes the same frames as they
@@ -27,6 +29,7 @@ export class View {
   meter: PatchMeter | undefined;
   #sight: Sight;
   #encoder: PatchEncoder;
+  readonly #veiled: readonly Region[];
   readonly #before: Block;
   #beforeTick: number | undefined;
   #isSaving = false;
@@ -42,6 +45,7 @@ export class View {
     this.repeat = match.rules.createFrame();
     this.#sight = sight;
     this.#encoder = new PatchEncoder(this.world);
+    this.#veiled = veiledRegionsOf(match.rules);
     this.#before = new Block(match.rules.layout);
   }
 
@@ -72,6 +76,8 @@ export class View {
       this.failure = { error };
       world.block.copyFrom(this.#before);
     }
+    const lesson = { before: this.#before, stepped: world.block, target: sight.world.block };
+    for (const region of this.#veiled) learnVeils(lesson, region);
     this.patch = this.#encoder.mend(sight.world, !this.failure, this.meter);
     if (invariants.enabled) invariant(world.hash() === sight.world.hash(), "a patch mends a view");
   }

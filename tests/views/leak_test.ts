@@ -117,3 +117,36 @@ Deno.test("that comparison notices each thing that a game forgets to hide", () =
     assertNotEquals(a.sent, b.sent, plant);
   }
 });
+
+Deno.test("a field that is hidden cannot be told from one that is zero", () => {
+  const tile = { trap: field.int, visits: field.int };
+  const traps = defineGame({
+    name: "traps",
+    version: 1,
+    maxPlayers: 2,
+    numbers: "plain",
+    input: { push: input.axis() },
+    commands: { bid: { gold: field.int } },
+    state: { rooms: table(6, tile), halls: field.array(20, field.record(tile)) },
+    setup({ state }) {
+      while (state.rooms.spawn());
+    },
+    step({ state, secret, isPartial }) {
+      for (const tile of [...state.rooms, ...state.halls]) {
+        tile.visits++;
+        if (!isPartial) tile.trap = secret.int(0, 1);
+      }
+    },
+    views: {
+      audience: ({ seat }) => seat,
+      hide({ state }, _seat, hide) {
+        for (const tile of [...state.rooms, ...state.halls]) if (tile.trap) hide(tile, "trap");
+      },
+    },
+  }) as unknown as Game;
+  for (let seed = 1; seed <= SEEDS; seed++) {
+    const [a, b] = [1, 2].map((variant) => sentToFirst(traps, seed, variant, 20));
+    assertNotEquals(a.truthHash, b.truthHash);
+    assertEquals(a.sent, b.sent);
+  }
+});

@@ -19,8 +19,9 @@ import { POOLS } from "../../physics/storage/layout.ts";
 import { MAX_EVENTS } from "../../game/events.ts";
 import type { Block } from "../../state/block.ts";
 import type { Region } from "../../state/layout.ts";
-import { drawVeils, settleTable } from "../../state/narrow.ts";
+import { settleTable } from "../../state/narrow.ts";
 import type { Stamps } from "../../state/pages.ts";
+import { drawVeils, veiledRegionsOf } from "../veils.ts";
 
 /** More draws than this in a tick are sent as the generator's words. */
 export const MAX_DRAWS = 1 << 16;
@@ -53,7 +54,7 @@ export class Mending {
   readonly #random = new Int32Array(RANDOM_WORDS);
 
   constructor(world: Simulation) {
-    const { block, match: { rules } } = world, { layout, schema, state } = rules;
+    const { block, match: { rules } } = world, { layout, schema } = rules;
     const physics = schema.physics && sceneOf(world.physics).layout;
     const slots = [...layout.tables.map(({ rows }) => rows), ...POOLS.map((it) => physics?.[it])];
     const sheets = layout.regions.map((region): Sheet => ({
@@ -70,7 +71,7 @@ export class Mending {
     this.slotted = sheets.filter(({ kind }) => kind === "slots");
     this.others = sheets.filter(({ kind }) => kind !== "slots");
     this.#world = world;
-    this.#veiled = [state.record, ...[...state.tables.values()].map(({ rows }) => rows)];
+    this.#veiled = veiledRegionsOf(rules);
   }
 
   /** Call it before the view steps. */
