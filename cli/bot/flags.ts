@@ -24,7 +24,7 @@ export const BOT_FLAGS = {
   game: flag.text({
     placeholder: "NAME|PATH",
     default: "arena",
-    help: "arena, football, or the path of a game's module or folder.",
+    help: "arena, football, lanes, or the path of a game's module or folder.",
   }),
   bots: flag.integer({ min: 1, max: 100_000, default: 1, help: "How many clients to run." }),
   room: flag.custom({

@@ -31,7 +31,7 @@ export const SERVER_FLAGS = {
   game: flag.text({
     placeholder: "NAME|PATH",
     default: "arena",
-    help: "arena, football, or the path of a game's module or folder.",
+    help: "arena, football, lanes, or the path of a game's module or folder.",
   }),
   players: whole("players", "Seats in a room. Default: all of the game's."),
   bots: whole("bots", "The server's own bots in each room."),

@@ -18,3 +18,12 @@ Deno.test("the compiled server runs a match on workers, and serves its page", as
   assertEquals(await server.stop(), 0);
   assertEquals(server.log.filter(({ level }) => level !== "info"), []);
 });
+
+Deno.test("the compiled server has lanes, with its map and its art", async () => {
+  const flags = ["--port", 0, "--log", "json", "--game", "lanes"];
+  await using server = new ServerProcess(`${ROOT}dist/tickwire-server`, flags, {});
+  server.port = (await server.logged("listening")).port as number;
+  assertStringIncludes(await (await fetch(`${server.url}/page.js`)).text(), "terrain.png");
+  assertEquals((await (await fetch(`${server.url}/terrain.png`)).blob()).type, "image/png");
+  assertEquals(await server.stop(), 0);
+});

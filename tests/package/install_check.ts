@@ -77,6 +77,13 @@ async function playArena(project: Project, chromium: string): Promise<void> {
     await tab.waitForFunction(() => globalThis.tickwire?.connection.totals.hashChecks > 60);
     assertEquals(tab.problems, []);
   });
+  await withServer(project.tickwire, ["--game", "lanes", "--bots", "9"], async (url) => {
+    await awaitPage(url);
+    await using browser = await launchChromium(chromium);
+    const tab = await browser.open(url);
+    await tab.getByRole("button", { name: "knight" }).waitFor();
+    assertEquals(tab.problems, []);
+  });
   const replay = [...Deno.readDirSync(`${project.folder}/matches`)]
     .find(({ name }) => name.endsWith(".replay"))!;
   assertMatch(await npx("replay", "verify", `matches/${replay.name}`), /every hash agrees/);

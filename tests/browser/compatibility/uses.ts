@@ -7,7 +7,8 @@ import { entryAt } from "./data.ts";
 const ENTRIES = [
   "navigation.ts",
   ...["mod.ts", "browser.ts", "testing.ts", "ui/dev/overlay.ts", "net/record/replayer.ts"],
-  ...["games/arena/page/main.ts", "games/football/page/main.ts", "games/tutorial/page.ts"],
+  ...["arena", "football", "lanes"].map((game) => `games/${game}/page/main.ts`),
+  "games/tutorial/page.ts",
 ];
 
 /** Each feature that the code uses, and one file that uses it. */
