@@ -2,11 +2,10 @@ import type { Schema, World } from "../../engine/game/contract.ts";
 import type { Frame } from "../../engine/game/frame.ts";
 import type { MatchContext, Simulation } from "../../engine/game/simulation.ts";
 import { checkMembers } from "../../engine/members.ts";
-import { decodeState } from "../protocol/state_codec.ts";
 import { Emitter } from "./emitter.ts";
 import type { ClientNotices } from "./notices.ts";
 import type { Seated, Shown } from "./seated.ts";
-import { type KeptTick, TickHistory } from "./tick_history.ts";
+import { type KeptTick, restoreTick, TickHistory } from "./tick_history.ts";
 
 const MAX_SECONDS = 600;
 
@@ -134,8 +133,7 @@ export class KillCam<T extends Schema = Schema> implements Shown<T> {
     const [world, previous] = old?.world.match === match
       ? [old.world, old.previous]
       : [match.createWorld(), match.createWorld()];
-    decodeState(ticks[0].state, world);
-    world.isPartial = match.rules.views !== undefined;
+    restoreTick(ticks[0], world);
     previous.copyFrom(world);
     this.#clip = { ticks, place: 0, shown: 0, world, previous, updatedMs: undefined };
     this.#speed = speed;
@@ -154,8 +152,8 @@ export class KillCam<T extends Schema = Schema> implements Shown<T> {
     const shown = clip.shown = Math.ceil(clip.place);
     if (shown === first) return;
     [clip.world, clip.previous] = [clip.previous, clip.world];
-    if (shown > first + 1) decodeState(ticks[shown - 1].state, clip.previous);
-    decodeState(ticks[shown].state, clip.world);
+    if (shown > first + 1) restoreTick(ticks[shown - 1], clip.previous);
+    restoreTick(ticks[shown], clip.world);
     for (const event of ticks.slice(first + 1, shown + 1).flatMap(({ events = [] }) => events)) {
       // A listener may have ended the clip, or begun another.
       if (this.#clip!.ticks !== ticks) return;

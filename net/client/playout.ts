@@ -97,12 +97,16 @@ export class Playout {
 
   /** Steps the worlds up to the clocks. */
   show(elapsedMs: number, nowMs: number): void {
-    if (this.#client.budget.costs.update(nowMs)) this.#keepBudget(nowMs);
-    const timeline = this.#timeline, { confirmed } = timeline, { party } = this.#client;
-    timeline.confirmTo(this.#dueTick(elapsedMs), nowMs, false);
-    const { pacedTicks, aheadTicks } = this.clocks;
-    this.#predictTo(Math.floor(aheadTicks));
-    const { prediction, shownTick } = timeline, { isPaced } = this.clocks;
+    const timeline = this.#timeline, { confirmed } = timeline, { clocks } = this;
+    const { party, budget } = this.#client;
+    const dueTick = clocks.isPaced
+      ? clocks.pacedTicks
+      : Math.max(clocks.aheadTicks, timeline.shownTick);
+    timeline.confirmTo(this.#reachedTick(confirmed.tick, dueTick, elapsedMs), nowMs, false);
+    if (budget.costs.update(nowMs)) this.#keepBudget(nowMs);
+    const { pacedTicks, aheadTicks, isPaced } = clocks;
+    this.#predictTo(this.#reachedTick(timeline.shownTick, aheadTicks, elapsedMs));
+    const { prediction, shownTick } = timeline;
     this.predictedFraction = clamp(aheadTicks - shownTick, 0, 1);
     this.fraction = isPaced ? clamp(pacedTicks - confirmed.tick, 0, 1) : this.predictedFraction;
     party.seenTick = isPaced ? confirmed.tick - 1 + this.fraction : undefined;
@@ -120,13 +124,11 @@ export class Playout {
     if (isLive) this.clocks.keepUp();
   }
 
-  /** The last tick to confirm in this turn. */
-  #dueTick(elapsedMs: number): number {
-    const { isPaced, pacedTicks, aheadTicks, tickMs } = this.clocks, timeline = this.#timeline;
-    if (!isPaced) return Math.max(Math.floor(aheadTicks), timeline.shownTick);
-    // A slow device makes up for a stall a step at a time, and sends its inputs in between.
-    const steps = Math.max(Math.max(tickMs, elapsedMs) / this.#client.budget.costs.confirmedMs, 1);
-    return Math.floor(Math.min(pacedTicks, timeline.confirmed.tick + steps));
+  /** How far a world gets in one turn. A slow device makes up a gap in parts, and sends in between. */
+  #reachedTick(tick: number, dueTick: number, elapsedMs: number): number {
+    const { latestMs, confirmedMs } = this.#client.budget.costs;
+    const steps = Math.max(this.clocks.tickMs, elapsedMs) / Math.max(latestMs, confirmedMs);
+    return Math.floor(Math.min(dueTick, tick + Math.max(steps, 1)));
   }
 
   #predictTo(tick: number): void {

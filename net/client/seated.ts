@@ -52,8 +52,8 @@ export interface Seated<T extends Schema = Schema> extends Shown<T> {
   readonly confirmed: World<T> | undefined;
   /** The link's round trip, loss and redundancy at this moment, in a new object each time. */
   readonly network: NetworkStats;
-  /** What a step costs on this device, and whether rollback fits it, in a new object each time. */
-  readonly budget: BudgetReport;
+  /** What a step costs on this device, and whether rollback fits it, once it has timed some. */
+  readonly budget?: BudgetReport;
   /** Counts since it started. */
   readonly totals: Readonly<ClientTotals>;
   /** The options that it was given, over the defaults. `configure` changes them. */

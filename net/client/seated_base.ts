@@ -142,8 +142,9 @@ export abstract class SeatedBase<T extends Schema> {
     return networkStatsOf(this.session);
   }
 
-  get budget(): BudgetReport {
-    return this.context.budget.report;
+  get budget(): BudgetReport | undefined {
+    const { budget } = this.context;
+    return budget.costs.areKnown ? budget.report : undefined;
   }
 
   on<K extends keyof ClientNotices<T>>(

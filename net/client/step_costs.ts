@@ -1,5 +1,7 @@
 /** Costs are summed over this long, which evens out a clock that counts whole milliseconds. */
 const WINDOW_MS = 200;
+/** Or until confirmed steps have taken this long. A device so slow cannot wait to be found out. */
+const WINDOW_WORK_MS = 20;
 /** The rate of rollbacks remembers about this many windows. */
 const RATE_SPAN = 10;
 /** A ratio that cannot be measured is trusted for about this many, or a bad one would stand for good. */
@@ -35,6 +37,8 @@ export interface PredictionTurn {
 export class StepCosts {
   /** Rollbacks for each tick shown. */
   rollbackRate = 0;
+  /** What a step cost in the last turn. It may be a hitch, so nothing that lasts is decided by it. */
+  latestMs = 0;
   readonly #confirmedMs = new Median(0);
   /** A predicted step over a confirmed one, by which lockstep can tell what rollback would cost. */
   readonly #ratio = new Median(1);
@@ -48,18 +52,25 @@ export class StepCosts {
     return this.confirmedMs * this.#ratio.value;
   }
 
+  /** Whether any window has ended. */
+  get areKnown(): boolean {
+    return this.#window.endMs > -Infinity;
+  }
+
   /** Whether a step is long enough to make an input late. */
   get areSlow(): boolean {
     return this.confirmedMs > SLOW_MS;
   }
 
   addConfirmed(steps: number, spentMs: number): void {
+    if (steps > 0) this.latestMs = spentMs / steps;
     this.#window.confirmedSteps += steps;
     this.#window.confirmedMs += spentMs;
   }
 
   addPrediction({ steps, spentMs, rollbacks, isNew }: PredictionTurn): void {
     const sums = this.#window;
+    this.latestMs = spentMs / steps;
     sums.predictedSteps += steps;
     sums.predictedMs += spentMs;
     sums.rollbacks += rollbacks;
@@ -69,7 +80,8 @@ export class StepCosts {
   /** Gives whether there are new figures. */
   update(nowMs: number): boolean {
     const sums = this.#window, ratio = this.#ratio;
-    if (nowMs < sums.endMs || sums.confirmedSteps === 0) return false;
+    const isFull = nowMs >= sums.endMs || sums.confirmedMs >= WINDOW_WORK_MS;
+    if (!isFull || sums.confirmedSteps === 0) return false;
     this.#window = emptyWindow(nowMs + WINDOW_MS);
     const stepMs = sums.confirmedMs / sums.confirmedSteps;
     this.#confirmedMs.add(stepMs);

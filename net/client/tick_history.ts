@@ -1,7 +1,7 @@
 import type { GameEvent } from "../../engine/game/events.ts";
 import type { Frame } from "../../engine/game/frame.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
-import { encodeState } from "../protocol/state_codec.ts";
+import { decodeState, encodeState } from "../protocol/state_codec.ts";
 
 /** What an event is counted as, beside the bytes of the States. */
 const EVENT_BYTES = 200;
@@ -11,6 +11,8 @@ export interface KeptTick {
   readonly tick: number;
   /** The world, as a State. */
   readonly state: Uint8Array;
+  /** Whether it is a view, which a State does not say. */
+  readonly isPartial: boolean;
   /** Missing where the world was found at this tick, and not seen to take it. */
   readonly frame?: Frame;
   readonly events?: readonly GameEvent[];
@@ -66,11 +68,12 @@ export class TickHistory {
 
   /** Copies `world`, which has just taken `frame`, unless this has its tick or a later one. */
   add(world: Simulation, frame?: Frame): void {
-    const { tick, events } = world;
+    const { tick, isPartial, events } = world;
     if (tick <= (this.newest?.tick ?? -1) || (this.isHeld && this.#exceeds(2))) return;
     this.#snapshots.push({
       tick,
       state: encodeState(world),
+      isPartial,
       frame: frame && { changes: [...frame.changes], commands: [...frame.commands] },
       events: frame && Array.from({ length: events.count }, (_, i) => events.copy(i, tick)),
     });
@@ -93,6 +96,12 @@ export class TickHistory {
     const { ticks, bytes } = this.#limits, count = this.#snapshots.length;
     return count > 2 && (count > timesLimits * ticks || this.#bytes > timesLimits * bytes);
   }
+}
+
+/** Makes `world` the one that was kept. */
+export function restoreTick({ state, isPartial }: KeptTick, world: Simulation): void {
+  decodeState(state, world);
+  world.isPartial = isPartial;
 }
 
 function bytesOf({ state, events = [] }: KeptTick): number {

@@ -31,12 +31,31 @@ Deno.test("at 30 ms a step a client keeps its inputs on time, and does not blame
     missed += since(match, 1, "missedInputs");
     ticks += since(match, 1, "confirmedTicks");
     assertEquals([states, client.options.mode], [["lockstep"], "rollback"]);
-    assertAlmostEquals(client.budget.stepMs, 30);
+    assertAlmostEquals(client.budget!.stepMs, 30);
     assertAlmostEquals(client.network.roundTripMs, 100, 12);
     assertLess(client.network.jitterMs, 16);
   }
   assertGreater(ticks, 890);
   assertLess(missed / ticks, 0.015);
+});
+
+Deno.test("a client that is slow from its first tick, or all at once, loses hardly an input to it", () => {
+  for (const isSudden of [false, true]) {
+    let missed = 0;
+    for (let seed = 1; seed <= 10; seed++) {
+      const match = scene({ players: 1, bots: true, network: "mobile", tickRate: 20, seed });
+      const client = match.join({ stepCostMs: isSudden ? 0 : 30 });
+      assertEquals(client.budget, undefined);
+      if (isSudden) match.run({ seconds: 1.5 });
+      const { missedInputs } = client.totals;
+      match.setStepCost(1, 30);
+      match.run({ seconds: 2 });
+      missed += client.totals.missedInputs - missedInputs;
+      assertEquals(client.budget?.state, "lockstep");
+    }
+    // The link itself takes about 5.
+    assertLess(missed, 15, isSudden ? "sudden" : "from the start");
+  }
 });
 
 Deno.test("without a budget the same client is always stepping, and still knows its link", () => {

@@ -3,8 +3,7 @@ import type { Match } from "../../engine/game/match.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { MAX_PREDICTION_MS } from "../../net/client/options.ts";
 import type { Seated } from "../../net/client/seated.ts";
-import { type KeptTick, TickHistory } from "../../net/client/tick_history.ts";
-import { decodeState } from "../../net/protocol/state_codec.ts";
+import { type KeptTick, restoreTick, TickHistory } from "../../net/client/tick_history.ts";
 import type { TickSource } from "../../net/record/inspect.ts";
 import type { InspectedTick, Scrubber } from "./scrubber.ts";
 
@@ -124,7 +123,7 @@ export class LiveScrubber implements Scrubber {
   }
 }
 
-function restore({ state, frame, events }: KeptTick, world: Simulation): TickSource {
-  decodeState(state, world);
-  return { world, frame, events };
+function restore(kept: KeptTick, world: Simulation): TickSource {
+  restoreTick(kept, world);
+  return { world, frame: kept.frame, events: kept.events };
 }
