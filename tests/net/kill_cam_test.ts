@@ -1,6 +1,8 @@
 import { assert, assertAlmostEquals, assertEquals, assertLess, assertThrows } from "@std/assert";
 import { shooter } from "../../bench/network/shooter.ts";
 import { defineGame, field, input, KillCam, OfflineMatch, View } from "../../mod.ts";
+import { LiveScrubber } from "../../ui/inspector/live_scrubber.ts";
+import { bushes } from "./bushes.ts";
 import { assertSound, testBothModes, warmMatch } from "./scene.ts";
 
 /** Its one thing is as many metres along as there have been ticks, and every tenth has an event. */
@@ -95,4 +97,35 @@ testBothModes("a client replays what the server had, up to the event that it ans
   }
   assertEquals([shown.size, Math.max(...shown)], [21, shot.tick]);
   assertSound(match);
+});
+
+Deno.test("under views a clip and the inspector show the player's view, online and offline", () => {
+  const game = bushes({ hasBodies: true });
+  const online = warmMatch(game, { network: "mobile" }), local = new OfflineMatch(game);
+  local.addPlayer();
+  local.addBot();
+  local.step(5);
+  const cases = [
+    [online.clients[0], () => online.run({ seconds: 0.05 })],
+    [local, () => local.step()],
+  ];
+  for (const [source, tick] of cases) {
+    const cam = new KillCam(source), scrubber = new LiveScrubber(source), hashes = new Map();
+    for (let i = 0; i < 20; i++, tick()) {
+      const world = source.confirmed ?? source.world;
+      hashes.set(world.tick, world.hash());
+    }
+    const check = (world) => {
+      assertEquals([world.isPartial, world.state.heroes.size, world.state.prize], [true, 1, 0]);
+      if (hashes.has(world.tick)) assertEquals(world.hash(), hashes.get(world.tick));
+    };
+    assert(cam.play({ speed: 3 }));
+    for (let nowMs = 0; cam.isPlaying; cam.update(nowMs += 40)) {
+      [cam.world, cam.previous].forEach(check);
+    }
+    for (let at = scrubber.firstTick; at <= scrubber.lastTick; at++) {
+      scrubber.seek(at);
+      check(scrubber.read().confirmed.world);
+    }
+  }
 });

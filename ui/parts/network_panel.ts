@@ -83,6 +83,11 @@ const MODES = {
   lockstep: "Shows only what the server has confirmed, a round trip late.",
 };
 
+const OVER_BUDGET = {
+  delayed: "This device is slow, so your moves are held back to shorten its rollbacks.",
+  lockstep: "This device is too slow for rollback, so it plays in lockstep for now.",
+};
+
 const STYLE = `
 .tw-panel { display: grid; gap: 6px; align-content: start; padding: 10px 14px; background: #121825;
   font-size: 13px; overflow-y: auto; grid-template-columns: minmax(0, 1fr) }
@@ -216,14 +221,19 @@ export class NetworkPanel {
     const cutSeconds = Math.ceil((this.#cutUntilMs - nowMs) / 1000);
     this.#cut.disabled = cutSeconds > 0;
     setText(this.#cut, cutSeconds > 0 ? `Back in ${cutSeconds} s` : "Cut the link for 5 s");
-    setText(this.#modeHint, MODES[options.mode]);
+    const state = this.#client.budget?.state ?? "fits", isOver = state !== "fits";
+    setText(this.#modeHint, isOver ? OVER_BUDGET[state] : MODES[options.mode]);
     const { hashChecks, desyncs } = totals;
     setText(this.#summary, `${transport} · ${hashChecks} hashes, ${desyncs} desyncs`);
   }
 
+  /** A link need not be a whole connection. */
+  get #client(): Link & Partial<Connection> {
+    return this.#connection;
+  }
+
   #showFeel(): void {
-    // A link need not be a whole connection.
-    const client = this.#connection as Link & Partial<Felt>;
+    const client = this.#client;
     if (!client.on || !client.game) return;
     if (!this.#feel) {
       const tally = new FeelTally();
