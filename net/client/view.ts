@@ -2,6 +2,7 @@ import type { Schema, World } from "../../engine/game/contract.ts";
 import { checkMembers, complain } from "../../engine/members.ts";
 import { type DataOf, type Entities, type Pose, visitEntities } from "./entities.ts";
 import { addScaled, difference, Offsets } from "./offsets.ts";
+import { Removals } from "./removals.ts";
 import type { Seated, Shown } from "./seated.ts";
 
 export type { EntityLister, EntitySource } from "./entities.ts";
@@ -30,6 +31,7 @@ type Key = string | number;
 
 /** What is predicted, as listed for one frame. */
 interface Foreground<D> {
+  readonly tick: number;
   /** Interpolated already. */
   readonly listed: Map<Key, { readonly pose: Pose; readonly data: D }>;
   /** What the prediction began with. Whatever of that it does not list, it has removed. */
@@ -59,6 +61,7 @@ export class View<T extends Schema = Schema, D = undefined, const E = unknown> {
   readonly #corrections = new Offsets();
   /** For what has crossed the prediction's border, and so is drawn from another time than before. */
   readonly #crossings = new Offsets();
+  readonly #removals = new Removals();
   /** For each entity, its life, and whether it was drawn from the predicted part. */
   readonly #drawn = new Map<Key, { life: number; isAhead: boolean }>();
   readonly #stopListening: readonly ((() => void) | undefined)[];
@@ -106,8 +109,9 @@ export class View<T extends Schema = Schema, D = undefined, const E = unknown> {
     this.#isStale = false;
     this.#updatedMs = nowMs;
     this.added = [];
+    if (world) this.#removals.update(world.tick, ahead);
     this.#visitBetween({ world, previous, fraction }, (key, pose, data) => {
-      if (ahead?.covered.has(key)) return;
+      if (ahead?.covered.has(key) || this.#removals.has(key)) return;
       if (ahead?.isDated && !isFirst && this.#drawn.get(key)?.isAhead !== false) return;
       ahead?.listed.delete(key);
       draw(key, pose, data, false);
@@ -129,7 +133,8 @@ export class View<T extends Schema = Schema, D = undefined, const E = unknown> {
     return listingPart(() => {
       const listed: Foreground<DataOf<E, D>>["listed"] = new Map(), { origin } = predicted;
       this.#visitBetween(predicted, (key, pose, data) => listed.set(key, { pose, data }));
-      return { listed, covered: this.#poses(origin), isDated: origin.tick < world.tick };
+      const { tick } = predicted.world;
+      return { tick, listed, covered: this.#poses(origin), isDated: origin.tick < world.tick };
     });
   }
 

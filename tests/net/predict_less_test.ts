@@ -112,6 +112,37 @@ Deno.test("a thing crosses into the prediction and out of it without a jump", ()
   }
 });
 
+Deno.test("a shot that was seen to burst does not come back, wherever the border lies", () => {
+  const game = defineGame({
+    ...{ name: "bursts", version: 1, maxPlayers: 1, numbers: "plain", tickRate: 30 },
+    input: { move: input.axis() },
+    state: {
+      heroes: table(1, { position: field.vector }),
+      shots: table(8, { position: field.vector, range: field.number, born: field.int }),
+    },
+    predict: predictOnly((world) => world.state.heroes.at(0), { within: 5 }),
+    setup: ({ state }) => void state.heroes.spawn(),
+    step({ state: { shots }, tick, dt }) {
+      for (const it of shots) if ((it.position.x += 10 * dt) > it.range) shots.remove(it);
+      const shot = tick % 6 === 0 && shots.spawn();
+      if (shot) Object.assign(shot, { born: tick, range: 4 + tick % 120 / 24 });
+    },
+  });
+  const match = warmMatch(game, { players: 1, network: "mobile" });
+  const view = new View(
+    match.clients[0],
+    ({ state }) => Array.from(state.shots, ({ born, position }) => ({ key: born, position })),
+  );
+  const burst = new Set<string | number>();
+  for (let frame = 0; frame < 300; frame++) {
+    match.run({ seconds: FRAME_MS / 1000 });
+    view.update(match.nowMs);
+    for (const { key } of view.added) assert(!burst.has(key), `the shot of tick ${key}`);
+    for (const { key } of view.removed) burst.add(key);
+  }
+  assertGreater(burst.size, 20);
+});
+
 Deno.test("each of a party's heroes answers at once, and nothing else is predicted", () => {
   const match = warmMatch(street(), { network: "mobile", bots: false, tickRate: 20, players: 0 });
   const client = match.join({ locals: [{}] });
