@@ -53,6 +53,8 @@ export function withoutHints<T extends Schema>(subject: Subject<T>): Subject<T> 
 
 export interface GuessTrial {
   readonly network: Network;
+  /** If set, all but the first client have this link, and only the first one's screen counts. */
+  readonly others?: Network;
   readonly tickRate: number;
   readonly seconds: number;
   readonly client?: Partial<ClientOptions>;
@@ -76,11 +78,12 @@ export type GuessFigures = Record<
 /** Plays a bot in every seat, and compares each screen with the server's world of the same tick. */
 export function measureGuesses<T extends Schema>(
   { game, placeOf }: Subject<T>,
-  { seconds, ...trial }: GuessTrial,
+  { seconds, others, ...trial }: GuessTrial,
   seed: number,
 ): GuessFigures {
   const players = game.maxPlayers, { tickRate } = trial;
   const match = new Simulator(game, { ...trial, seed, players, cipher: plainCipher });
+  for (let i = 1; others && i < players; i++) match.setNetwork(i, others);
   match.run({ seconds: WARM_UP_SECONDS });
   match.startMeasuring();
 
@@ -98,7 +101,7 @@ export function measureGuesses<T extends Schema>(
   for (let look = 0; look * lookMs < 1000 * seconds; look++) {
     match.run({ seconds: lookMs / 1000, until: noteTruth });
     if (look % looksPerMove === 0) bots.forEach((move) => move());
-    for (const { world, seat, network } of match.clients) {
+    for (const { world, seat, network } of match.clients.slice(0, others ? 1 : players)) {
       if (!world) continue;
       screens.push({ tick: world.tick, places: placesIn(world).with(seat!, undefined) });
       delaysMs.push(network.inputDelayTicks * 1000 / tickRate);
