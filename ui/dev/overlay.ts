@@ -3,6 +3,8 @@ import { type DevStatus, type Mistake, STATUS_PATH } from "./status.ts";
 
 /** Asking holds no connection open, of which a browser has only six for all its tabs. */
 const POLL_MS = 150;
+/** A server that does not answer is asked less often. */
+const RETRY_MS = 1000;
 const NOTICE_MS = 8000;
 
 const STYLE = `
@@ -39,7 +41,7 @@ export function followDevServer(origin: string, version?: string): void {
       card = cardFor(wanted);
       if (card) document.documentElement.append(card);
     }
-    setTimeout(poll, status ? POLL_MS : 1000);
+    setTimeout(poll, status ? POLL_MS : RETRY_MS);
   };
   poll();
 }

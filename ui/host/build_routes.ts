@@ -9,9 +9,8 @@ import { ReplayError } from "../../net/record/error.ts";
 import { offThread } from "./build_jobs.ts";
 import type { UnpackedBuild } from "./build_worker.ts";
 import { ownModule } from "./bundle.ts";
-import { mediaTypeOf } from "./page_folder.ts";
 import { PLAIN_HEADERS, plainHtml } from "./plain_html.ts";
-import { type Resource, resource, respond, SCRIPT_TYPE } from "./resource.ts";
+import { HTML_TYPE, type Resource, resource, respond, SCRIPT_TYPE } from "./resource.ts";
 
 const BUILD_PATH = /^\/builds\/([0-9a-f]{64})(\.js|\/.*)$/;
 const RELEASE_1_PATH = /^\/builds\/release-1\/([\w-]+)(\/.*)$/;
@@ -137,5 +136,5 @@ async function pageOf(request: Request, name: string, html?: Uint8Array): Promis
   const text = html
     ? new TextDecoder().decode(html).replace(/\b((?:src|href)\s*=\s*["']?)\/(?!\/)/gi, "$1./")
     : plainHtml(name);
-  return respond(request, await resource(text, mediaTypeOf(".html")!), html ? {} : PLAIN_HEADERS);
+  return respond(request, await resource(text, HTML_TYPE), html ? {} : PLAIN_HEADERS);
 }

@@ -3,7 +3,7 @@ import { BuildRoutes } from "./build_routes.ts";
 import { listPublicFiles, type PublicFile } from "./page_folder.ts";
 import { PageScript } from "./page_script.ts";
 import { PLAIN_HEADERS, plainHtml } from "./plain_html.ts";
-import { type Resource, resource, respond } from "./resource.ts";
+import { HTML_TYPE, type Resource, resource, respond } from "./resource.ts";
 
 /** The folder is listed again, and its files are read again, after this long. */
 const LISTING_MS = 1000;
@@ -18,7 +18,7 @@ interface FolderListing {
 export function createPage(options: SiteOptions): Site {
   const { game, gameUrl, log } = options, builds = new BuildRoutes(options, fileAt);
   const script = new PageScript(gameUrl, log);
-  const html = resource(plainHtml(game.name), "text/html; charset=utf-8");
+  const html = resource(plainHtml(game.name), HTML_TYPE);
   let listing: FolderListing | undefined;
 
   async function fileAt(path: string): Promise<Resource | undefined> {

@@ -51,8 +51,7 @@ export async function playReplay(
 /** The file at `path`. Rejects with a `ReplayError`. */
 export function readReplay(path: string | URL): Promise<Uint8Array> {
   return Deno.readFile(path).catch((error) => {
-    const reason = reasonOf(error);
-    throw new ReplayError(`The file cannot be read: ${reason}.`);
+    throw new ReplayError(`The file cannot be read: ${reasonOf(error)}.`);
   });
 }
 

@@ -5,6 +5,7 @@ type Bytes = Uint8Array<ArrayBuffer>;
 
 const GZIP_SLICE_BYTES = 32_768;
 
+export const HTML_TYPE = "text/html; charset=utf-8";
 export const SCRIPT_TYPE = "text/javascript; charset=utf-8";
 
 /** Something to serve, ready in memory. */

@@ -43,8 +43,8 @@ export class FinalScreen {
   }
 
   #showRematch(hasPlayed: boolean): void {
-    const { connection: { presence, closed, seat }, afterwards, next } = this.#visitor;
-    const rematch = closed ? undefined : presence?.rematch, isWatching = seat === undefined;
+    const { connection: { presence, seat }, rematch, afterwards, next } = this.#visitor;
+    const isWatching = seat === undefined;
     const own = presence?.people.filter((it) => it.isYou) ?? [];
     const hasAgreed = afterwards !== undefined || (!!rematch && own.some((it) => it.wantsRematch));
     const isSettled = rematch?.isStarting || next !== undefined;
@@ -58,8 +58,7 @@ export class FinalScreen {
   }
 
   #statusText(): string {
-    const { connection: { presence, closed, seat }, afterwards } = this.#visitor;
-    const rematch = closed ? undefined : presence?.rematch;
+    const { connection: { presence, seat }, rematch, afterwards } = this.#visitor;
     if (afterwards || rematch?.isStarting) return "The next match is about to begin.";
     if (!rematch) return "";
     if (rematch.startsInMs === undefined) {

@@ -3,8 +3,8 @@ import type { Game, Schema, World } from "../../engine/game/contract.ts";
 import { type Vector, vector } from "../../engine/math/vector.ts";
 import { type EntityLister, unitOf } from "../../net/client/entities.ts";
 import type { Shown } from "../../net/client/seated.ts";
+import type { ButtonBinding } from "../parts/bindings.ts";
 import { drawNavigation, drawPhysics } from "../parts/debug_draw.ts";
-import type { ButtonBinding } from "../parts/input_sampler.ts";
 import type { Area, Point } from "../parts/stage.ts";
 import type { PageOptions, Scene } from "./page.ts";
 import type { Rows } from "./state_text.ts";
@@ -114,11 +114,17 @@ function including(area: Area, point: Point): Area {
   return { x, y, width: right - x, height: top - y };
 }
 
-/** The navigation, the physics, and a dot for each entity. */
-export function drawDebug(scene: Scene<Schema, unknown>, shown: Shown): void {
-  const { stage, world, entities } = scene, { previous, fraction } = shown;
+/** The navigation and the physics. */
+export function drawShapes({ stage, world }: Scene<Schema, unknown>, shown: Shown): void {
+  const { previous, fraction } = shown;
   drawNavigation(stage.context, world.navigation);
   drawPhysics(stage.context, world.physics, { previous: previous?.physics, fraction });
+}
+
+/** Those, and a dot for each entity. */
+export function drawDebug(scene: Scene<Schema, unknown>, shown: Shown): void {
+  const { stage, entities } = scene;
+  drawShapes(scene, shown);
   for (const { x, y, data } of entities.values()) {
     stage.circle({ x, y }, 4 * stage.pixel, "#ffb454");
     if (typeof data === "string") stage.text({ x, y: y + 14 * stage.pixel }, data, { size: 11 });

@@ -91,8 +91,7 @@ class OpenPage implements Page<Schema, unknown> {
     this.#root.classList.toggle("tw-rooted", !given.input && guessMoves(game).length === 0);
     const steering = this.#steering = new Steering(this.#surface, options, {
       visitor: () => this.#visitor,
-      scene: () =>
-        this.#match?.connection === this.connection ? this.#match.picture.scene : undefined,
+      scene: () => this.#matchPicture?.scene,
     });
     const visitor = this.#visitor = new Visitor(readVisit(options.connect), {
       connect: (visit) => this.#connect(visit),
@@ -137,7 +136,11 @@ class OpenPage implements Page<Schema, unknown> {
   }
 
   get #picture(): Picture | undefined {
-    if (!this.#live) return this.#replay;
+    return this.#live ? this.#matchPicture : this.#replay;
+  }
+
+  /** There is none from the visitor's move to another connection until the next update. */
+  get #matchPicture(): Picture | undefined {
     return this.#match?.connection === this.connection ? this.#match.picture : undefined;
   }
 
@@ -220,7 +223,7 @@ class OpenPage implements Page<Schema, unknown> {
     this.#viewer.update(nowMs);
     if (this.#isFramed) return;
     this.#visitor.update(nowMs);
-    if (this.#match?.connection !== this.connection) this.#follow(this.connection);
+    if (!this.#matchPicture) this.#follow(this.connection);
     this.#steering.update();
     this.#visitor.next?.connection.update();
     this.connection.update();

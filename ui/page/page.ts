@@ -5,7 +5,8 @@ import type { Entities } from "../../net/client/entities.ts";
 import type { EventNotice } from "../../net/client/notices.ts";
 import type { Entity } from "../../net/client/view.ts";
 import type { Connection, ConnectOptions } from "../../net/connect/connection.ts";
-import type { Hands, InputBindings } from "../parts/input_sampler.ts";
+import type { InputBindings } from "../parts/bindings.ts";
+import type { Hands } from "../parts/input_sampler.ts";
 import type { Area, Stage } from "../parts/stage.ts";
 
 /** One line of the scoreboard. */

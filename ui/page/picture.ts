@@ -2,9 +2,9 @@ import type { Game, Schema, World } from "../../engine/game/contract.ts";
 import { type Entities, visitEntities } from "../../net/client/entities.ts";
 import type { Seated, Shown } from "../../net/client/seated.ts";
 import { View } from "../../net/client/view.ts";
-import { drawNavigation, drawPhysics } from "../parts/debug_draw.ts";
+import { drawPhysics } from "../parts/debug_draw.ts";
 import { clearCanvas, type Stage } from "../parts/stage.ts";
-import { drawDebug, guessArea, guessEntities } from "./guesses.ts";
+import { drawDebug, drawShapes, guessArea, guessEntities } from "./guesses.ts";
 import type { PageOptions, Scene } from "./page.ts";
 import { shownName } from "./people.ts";
 
@@ -58,7 +58,7 @@ export class Picture {
     const { context } = stage, { draw } = this.#options, area = this.#area;
     const shown = still ? this.#still : this.#source, view = still ? this.#stillView : this.#view;
     this.#still.world = still;
-    const { world, previous, fraction } = shown;
+    const { world } = shown;
     if (!world) return this.hide(stage);
     view.update(nowMs);
     const seat = this.#seatIn(world), { players = [], presence } = this.#source;
@@ -75,10 +75,7 @@ export class Picture {
     context.restore();
     // The debug drawing has the physics already.
     if (!draw) this.isBlank &&= view.entities.size === 0 && !hasShapes(world) && !world.navigation;
-    else if (physics) {
-      drawNavigation(context, world.navigation);
-      drawPhysics(context, world.physics, { previous: previous?.physics, fraction });
-    }
+    else if (physics) drawShapes(scene, shown);
     if (ghost) this.#drawGhost(stage, ghost);
   }
 

@@ -11,12 +11,11 @@ export function readStored(storage: StorageName, key: string): string | undefine
   }
 }
 
-/** Stores `value`, and tells whether it could. */
-export function writeStored(storage: StorageName, key: string, value: string): boolean {
+/** Stores `value`, if storage is on and has room. */
+export function writeStored(storage: StorageName, key: string, value: string): void {
   try {
     globalThis[storage].setItem(key, value);
-    return true;
   } catch {
-    return false;
+    // What is kept here is only a convenience.
   }
 }

@@ -57,6 +57,12 @@ export class Visitor {
     return this.#waitingSinceMs !== undefined;
   }
 
+  /** The next match, while its room is open and offers one. */
+  get rematch(): NonNullable<Connection["presence"]>["rematch"] {
+    const { closed, presence } = this.connection;
+    return closed ? undefined : presence?.rematch;
+  }
+
   /** Changes the name that others see, and nothing else. */
   rename(text: string): void {
     const name = cleanName(text, this.visit.name);
@@ -81,8 +87,7 @@ export class Visitor {
 
   /** Agrees to a rematch. Where the room offers none, it meets the others in one of the same name. */
   playAgain(): void {
-    const { connection } = this, isOffered = !connection.closed && connection.presence?.rematch;
-    if (isOffered && connection.seat !== undefined) connection.wantRematch();
+    if (this.rematch && this.connection.seat !== undefined) this.connection.wantRematch();
     else this.takeRole("play");
   }
 

@@ -1,10 +1,9 @@
 // What a game says about its controls.
 import { checkMembers } from "../../engine/members.ts";
+import { MAX_LOCAL_PLAYERS } from "../../net/protocol/ticket.ts";
 
 /** The ways in which a player can move. */
 export const WAYS = ["left", "right", "up", "down"] as const;
-/** As many as one connection can seat. */
-const MAX_LOCAL_PLAYERS = 4;
 
 /** Keys for each way. */
 export type MoveKeys = Readonly<Record<typeof WAYS[number], readonly string[]>>;

@@ -7,8 +7,6 @@ import { LocalPlayers } from "./local_players.ts";
 import type { Point } from "./stage.ts";
 import { TouchPad } from "./touch_pad.ts";
 
-export { BINDINGS, type ButtonBinding, checkBindings, type InputBindings };
-
 /** The direction pad's buttons, on the standard gamepad. */
 const DIRECTION_PAD = { up: 12, down: 13, left: 14, right: 15 };
 const AT_REST: Point = { x: 0, y: 0 };
