@@ -2,17 +2,16 @@ import type { Transport, TransportListener } from "../connect/transport.ts";
 import type { Addresses } from "../protocol/join.ts";
 import { oneLine } from "./errors.ts";
 import { ipOf } from "./resolve.ts";
+import { Outbox } from "./server/sockets/outbox.ts";
 import { UdpSocket } from "./server/udp.ts";
 
 /** Time for the last datagrams, which are a goodbye, to leave a socket before it is closed. */
 const LINGER_MS = 20;
 
 /** A thread's datagrams leave together, so that its bots wake a server once and not each in turn. */
-const outbox: { socket: UdpSocket; datagram: Uint8Array; to: Deno.NetAddr }[] = [];
-
-function flush(): void {
-  for (const { socket, datagram, to } of outbox.splice(0)) socket.send(datagram, to);
-}
+const outbox = new Outbox<{ socket: UdpSocket; server: Deno.NetAddr }>((waiting) => {
+  for (const { datagram, to } of waiting) to.socket.send(datagram, to.server);
+});
 
 /**
  * Plain UDP, on a socket of its own, as the `transport` of `connect`. It needs Deno, with
@@ -26,7 +25,7 @@ export async function openUdp(
   try {
     const hostname = await ipOf(host);
     signal.throwIfAborted();
-    const to: Deno.NetAddr = { transport: "udp", hostname, port };
+    const server: Deno.NetAddr = { transport: "udp", hostname, port };
     const any = hostname.includes(":") ? "::" : "0.0.0.0";
     let isOpen = true;
     // Whoever the sender seems to be: a datagram is known by its keys.
@@ -34,12 +33,11 @@ export async function openUdp(
       Deno.listenDatagram({ transport: "udp", hostname: any, port: 0 }),
       (datagram) => void (isOpen && listener.receive(datagram)),
     );
+    const to = { socket, server };
     return {
       name: "UDP",
-      send(datagram) {
-        if (outbox.push({ socket, datagram, to }) === 1) queueMicrotask(flush);
-      },
-      flush,
+      send: (datagram) => outbox.add(datagram, to),
+      flush: outbox.flush,
       close() {
         if (isOpen) setTimeout(() => socket.close(), LINGER_MS);
         isOpen = false;

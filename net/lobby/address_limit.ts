@@ -1,21 +1,5 @@
 import { TokenBucket } from "../protocol/token_bucket.ts";
-
-/** Keys that a table remembers. The one that has been quiet longest is forgotten first. */
-const MAX_KEYS = 50_000;
-
-/** A table that strangers fill, and so holds only what was used most recently. */
-export class Recent<V> {
-  readonly #values = new Map<string, V>();
-
-  /** The value for `key`, which `make` gives if there is none. */
-  use(key: string, make: () => V): V {
-    const values = this.#values, value = values.get(key) ?? make();
-    values.delete(key);
-    if (values.size === MAX_KEYS) values.delete(values.keys().next().value!);
-    values.set(key, value);
-    return value;
-  }
-}
+import { Recent } from "./recent.ts";
 
 /** Allows each address `perMinute` of something, all at once if it likes. */
 export class AddressLimit {

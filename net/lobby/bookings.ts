@@ -1,6 +1,7 @@
 // A join costs its sender nothing, so a ticket is only a claim until a datagram has come under it.
 // These are one room's claims: seats that are booked and not yet taken, and seats that are held.
 import { type Applicant, idsOf } from "./applicant.ts";
+import { forgetOldest } from "./recent.ts";
 import type { SeatMap } from "./seat_map.ts";
 
 /** Displaced bookings that a room remembers. The oldest is forgotten first. */
@@ -115,9 +116,8 @@ export class Bookings {
 
   /** Remembers a booking whose seats are about to be taken back. */
   displace(booking: Booking): void {
-    const displaced = this.#displaced;
-    for (const player of this.playersOf(booking)) displaced.set(player, booking);
-    while (displaced.size > MAX_DISPLACED) displaced.delete(displaced.keys().next().value!);
+    for (const player of this.playersOf(booking)) this.#displaced.set(player, booking);
+    forgetOldest(this.#displaced, MAX_DISPLACED);
   }
 
   /** Drops the booking of one who has no seat any more, and the seats that were kept at their word. */

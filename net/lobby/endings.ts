@@ -1,5 +1,6 @@
 import { ENDED, type JoinRefusal, type MatchOutcome } from "../protocol/join.ts";
 import { isServerMade } from "./match_id.ts";
+import { forgetOldest } from "./recent.ts";
 
 /** How long a fleet remembers that a match which an admission named has been played. */
 export const SPENT_MS = 24 * 3600_000;
@@ -34,7 +35,7 @@ export class Endings {
   add(match: string, outcome: MatchOutcome | undefined): void {
     const recent = this.#recent;
     if (!recent.get(match)?.outcome) recent.set(match, endingOf(outcome));
-    if (recent.size > MAX_OUTCOMES) recent.delete(recent.keys().next().value!);
+    forgetOldest(recent, MAX_OUTCOMES);
     this.spend(match);
   }
 
@@ -45,9 +46,8 @@ export class Endings {
 
   /** Notes that a match has closed for good, so that no admission opens it again. */
   spend(match: string): void {
-    const spent = this.#spent;
-    if (!isServerMade(match)) spent.add(match);
-    if (spent.size > MAX_SPENT) spent.delete(spent.values().next().value!);
+    if (!isServerMade(match)) this.#spent.add(match);
+    forgetOldest(this.#spent, MAX_SPENT);
   }
 
   /** As far as this process has seen. */

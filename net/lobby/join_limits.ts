@@ -1,6 +1,7 @@
 import { TokenBucket } from "../protocol/token_bucket.ts";
-import { AddressLimit, Recent, subscriberOf } from "./address_limit.ts";
+import { AddressLimit, subscriberOf } from "./address_limit.ts";
 import type { Applicant, Holder } from "./applicant.ts";
+import { Recent } from "./recent.ts";
 
 /** The tries that one holder of a resume token has, which cover the retries through a takeover. */
 const TRIES = { perSecond: 1, burst: 15 };

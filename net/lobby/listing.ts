@@ -3,6 +3,7 @@ import { ENDED, type JoinRefusal, refusal } from "../protocol/join.ts";
 import { type Applicant, namedMatchOf } from "./applicant.ts";
 import { Bookings, type Moment } from "./bookings.ts";
 import { isServerMade } from "./match_id.ts";
+import { forgetOldest } from "./recent.ts";
 import type { SeatMap } from "./seat_map.ts";
 
 /** Removed players that a room remembers. The oldest is forgotten first. */
@@ -47,9 +48,8 @@ export class Listing {
 
   /** Keeps a player out from now on. */
   bar(player: string): void {
-    const { removed } = this;
-    if (removed.size === MAX_REMOVED) removed.delete(removed.values().next().value!);
-    removed.add(player);
+    this.removed.add(player);
+    forgetOldest(this.removed, MAX_REMOVED);
   }
 
   /** The seats that an applicant needs here, beyond those that it has. */

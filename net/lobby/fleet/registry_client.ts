@@ -2,6 +2,7 @@ import { type JoinRefusal, refusal } from "../../protocol/join.ts";
 import { oneLine, reasonOf } from "../../protocol/one_line.ts";
 import { type Clock, within } from "../clock.ts";
 import type { Log } from "../log.ts";
+import { forgetOldest } from "../recent.ts";
 import type { Mirror } from "./mirror.ts";
 import type { ServerRecord } from "./placement.ts";
 import { type Ended, LAPSED, type Registry } from "./registry.ts";
@@ -104,8 +105,8 @@ export class RegistryClient {
   }
 
   remember({ match, fence, hasMoved, cause }: Ended): void {
-    const ended = this.#ended.set(match, { match, fence, hasMoved, cause });
-    if (ended.size > MAX_ENDED) ended.delete(ended.keys().next().value!);
+    this.#ended.set(match, { match, fence, hasMoved, cause });
+    forgetOldest(this.#ended, MAX_ENDED);
   }
 
   noteFull(isFull: boolean): void {

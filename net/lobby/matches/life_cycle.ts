@@ -10,6 +10,7 @@ import { reasonOf } from "../../protocol/one_line.ts";
 import { buildChunk, type RecordedBuild } from "../../record/build.ts";
 import type { Chunk } from "../../record/recorder.ts";
 import { type Clock, within } from "../clock.ts";
+import { forgetOldest } from "../recent.ts";
 import type { MatchResult, StoreHost } from "../store.ts";
 import { type FoundMatch, type ReplayStore, unstored } from "./replay_store.ts";
 import { epochChunk, type SavedReplay, stopChunk } from "./saved_replay.ts";
@@ -233,7 +234,7 @@ export class LifeCycle {
     if (!builds) return;
     if (!builds.own) {
       unnamed.set(id, match);
-      if (unnamed.size > MAX_UNNAMED) unnamed.delete(unnamed.keys().next().value!);
+      forgetOldest(unnamed, MAX_UNNAMED);
       return;
     }
     const build = { hash: builds.own.hash, epoch };

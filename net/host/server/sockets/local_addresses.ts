@@ -1,3 +1,5 @@
+import { forgetOldest } from "../../../lobby/recent.ts";
+
 /** Each costs a socket for each port. Beyond this, replies come from where the system chooses. */
 const MAX_ADDRESSES = 128;
 /** Listing is slow on a host with many interfaces, so a list stands this long. */
@@ -15,7 +17,7 @@ export class LocalAddresses {
     const reached = this.#reached, plain = address.replace(/^::ffff:(?=\d+\.)/, "");
     reached.delete(plain);
     reached.add(plain);
-    if (reached.size > MAX_ADDRESSES / 2) reached.delete(reached.values().next().value!);
+    forgetOldest(reached, MAX_ADDRESSES / 2);
   }
 
   all(nowMs: number): Set<string> {
