@@ -22,6 +22,13 @@ const TOO_MANY = refusal("rate", "Too many joins have come from your address. Wa
 /** What one who was away at the end may be refused with: by that match, or by its rematch. */
 const PAST_THE_END: readonly RefusalCode[] = ["ended", "full", "locked"];
 
+/** How long a server waits for another to answer what it has passed on. */
+export const FORWARD_TIMEOUT_MS = 2000;
+export const UNREACHABLE = refusal(
+  "unavailable",
+  "The room's server does not answer. Try again soon.",
+);
+
 /** Where a join came from. It is passed on with the join. */
 export interface JoinClient {
   readonly address: string;
@@ -112,11 +119,8 @@ export class Joins {
     if ("refused" in request) return this.#charge(call) ? request : TOO_MANY;
     const holder = this.#gate.holderOf(request.resume, system.unixMs());
     if ("refused" in holder) return this.#charge(call) ? holder : TOO_MANY;
-    if (
-      this.#limitsOf(call)?.allowsLeave(call.client!.address, holder, system.clock.now()) === false
-    ) {
-      return TOO_MANY;
-    }
+    const limits = this.#limitsOf(call), nowMs = system.clock.now();
+    if (limits && !limits.allowsLeave(call.client!.address, holder, nowMs)) return TOO_MANY;
     const { room, match, party } = holder;
     const peer = await store?.route?.({ game, room, match, follows: !!rematch, isForwarded });
     if (typeof peer === "string") return await forward(peer, "leave", call);

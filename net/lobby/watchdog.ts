@@ -1,3 +1,6 @@
+/** The cut comes this share later than the limit, so that work which is in time is clear of it. */
+export const CUT_MARGIN = 0.05;
+
 /** Cuts off code that does not return. It must stop nothing but a game's code. */
 export interface Watchdog {
   /**

@@ -2,10 +2,10 @@ import type { Game, Schema } from "../../engine/game/contract.ts";
 import { Random } from "../../engine/math/random.ts";
 import { type Admission, signAdmission } from "../lobby/admission.ts";
 import { type Clock, within } from "../lobby/clock.ts";
-import type { Replies } from "../lobby/joins.ts";
+import { FORWARD_TIMEOUT_MS, type Replies, UNREACHABLE } from "../lobby/joins.ts";
 import type { LogEntry } from "../lobby/log.ts";
 import type { MatchResult } from "../lobby/store.ts";
-import { type JoinRefusal, type JoinRequest, refusal } from "../protocol/join.ts";
+import type { JoinRefusal, JoinRequest } from "../protocol/join.ts";
 import { type MachineSurroundings, type ServerSettings, SimulatedMachine } from "./machine.ts";
 import { plainCipher } from "./plain_cipher.ts";
 import { SimulatedPlayer } from "./player.ts";
@@ -14,10 +14,8 @@ import { SimulatedDisk } from "./stores/disk.ts";
 import { SimulatedRegistry } from "./stores/registry.ts";
 
 const SECRET = "the secret of a simulated fleet";
-const FORWARD_TIMEOUT_MS = 2000;
 /** The longest that a join takes from one server to another. */
 const PEER_DELAY_MS = 10;
-const UNREACHABLE = refusal("unavailable", "The room's server does not answer. Try again soon.");
 
 /** What a simulated fleet is made of. */
 export interface SimulatedFleetOptions extends Omit<ServerSettings, "secret"> {

@@ -1,10 +1,8 @@
 import type { Clock } from "../lobby/clock.ts";
-import type { Watchdog } from "../lobby/watchdog.ts";
+import { CUT_MARGIN, type Watchdog } from "../lobby/watchdog.ts";
 
 /** After it has been busy, a thread reads its sockets for this long before a timer fires. */
 const TURN_MS = 0.1;
-/** The real watchdog, too, fires this share later than its limit. */
-const MARGIN = 0.05;
 /** Unwinds work that has met its limit. Nothing but the watchdog catches it. */
 const CUT_OFF = Symbol("cut off");
 
@@ -42,7 +40,7 @@ export class SimulatedThread implements Clock, Watchdog {
   }
 
   run(limitMs: number, work: () => void): boolean {
-    this.#deadlineMs = this.now() + limitMs * (1 + MARGIN);
+    this.#deadlineMs = this.now() + limitMs * (1 + CUT_MARGIN);
     try {
       work();
       return true;

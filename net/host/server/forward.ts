@@ -1,15 +1,20 @@
 // How one server of a fleet passes a join or a goodbye on to another.
 import { encodeText } from "../../../engine/state/text.ts";
-import { type JoinRefusal, parseJoinReply, refusal } from "../../protocol/join.ts";
+import { type JoinRefusal, parseJoinReply } from "../../protocol/join.ts";
 import { parseLeaveReply } from "../../protocol/leave.ts";
-import type { Call, JoinClient, Replies } from "../../lobby/joins.ts";
+import {
+  type Call,
+  FORWARD_TIMEOUT_MS,
+  type JoinClient,
+  type Replies,
+  UNREACHABLE,
+} from "../../lobby/joins.ts";
 import { digest, isFailure, readToken, signToken } from "../../lobby/signed_token.ts";
 
 /** Proves that a server with the secret has already held this join to its limits. */
 export const FORWARD_HEADER = "x-tickwire-forward";
 /** Long enough for the clocks of a fleet to differ. */
 export const CLOCK_SKEW_MS = 60_000;
-const TIMEOUT_MS = 2000;
 
 const PARSERS: { [P in keyof Replies]: (text: string) => Replies[P] } = {
   join: parseJoinReply,
@@ -25,15 +30,15 @@ export async function forward<P extends keyof Replies>(
   const claims = { body: digest(body), client, expiresAtMs: Date.now() + CLOCK_SKEW_MS };
   const proof = signToken(encodeText(secret), "forward", claims);
   const headers = { "content-type": "application/json", [FORWARD_HEADER]: proof };
-  const unreachable = refusal("unavailable", "The room's server does not answer. Try again soon.");
-  const timeout = new AbortController(), timer = setTimeout(() => timeout.abort(), TIMEOUT_MS);
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), FORWARD_TIMEOUT_MS);
   try {
     const request = { method: "POST", headers, body, signal: timeout.signal };
     const response = await fetch(`${peerUrl}/${path}`, { ...request, redirect: "error" });
     const reply = PARSERS[path](await response.text());
-    return "refused" in reply && reply.refused === "malformed" ? unreachable : reply;
+    return "refused" in reply && reply.refused === "malformed" ? UNREACHABLE : reply;
   } catch {
-    return unreachable;
+    return UNREACHABLE;
   } finally {
     clearTimeout(timer);
   }

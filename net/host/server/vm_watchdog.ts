@@ -1,8 +1,6 @@
 import vm from "node:vm";
-import type { Watchdog } from "../../lobby/watchdog.ts";
+import { CUT_MARGIN, type Watchdog } from "../../lobby/watchdog.ts";
 
-/** The timer fires this share later than the limit, so that work which is in time is clear of it. */
-const MARGIN = 0.05;
 /** How long work that is past its limit waits for the cut. */
 const WAIT_MS = 20;
 
@@ -34,7 +32,7 @@ export class VmWatchdog implements Watchdog {
     this.#work = work;
     this.#failure = undefined;
     this.#isLate = false;
-    const timeout = Math.ceil(limitMs * (1 + MARGIN)), nowMs = performance.now();
+    const timeout = Math.ceil(limitMs * (1 + CUT_MARGIN)), nowMs = performance.now();
     deadlineMs = nowMs + limitMs;
     this.#firesAtMs = nowMs + timeout;
     try {
