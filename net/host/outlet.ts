@@ -31,7 +31,10 @@ export class Outlet {
 
   /** False if it was dropped for want of space. */
   print(line: string, isVital = false): boolean {
-    if (this.#waiting + line.length > MAX_WAITING * (isVital ? 2 : 1)) return !++this.dropped;
+    if (this.#waiting + line.length > MAX_WAITING * (isVital ? 2 : 1)) {
+      this.dropped++;
+      return false;
+    }
     this.#lines.push(line);
     this.#waiting += line.length + 1;
     // Not at once: the caller may be a game's code, which can be cut off at any point.

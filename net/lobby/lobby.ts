@@ -11,11 +11,9 @@ import { Reception, type Welcome } from "./reception.ts";
 import { type LobbyConfig, type Placed, Rooms, STOPPING } from "./rooms.ts";
 import { INHERITED } from "./seat_map.ts";
 import type { RemoteShard, ShardListener } from "./shard/messages.ts";
-import type { MatchResult, MatchStore, SavedMatch, StoreHost } from "./store.ts";
+import type { MatchResult, MatchStore, StoreHost } from "./store.ts";
 import type { System } from "./system.ts";
 import { Usher } from "./usher.ts";
-
-export type { LobbyConfig };
 
 const HAS_NEXT = refusal("ended", "The room has gone on to its next match.");
 
@@ -127,7 +125,7 @@ export class Lobby {
         ...{ rooms: rooms.all.length, sessions: rooms.sessions, hasRoom: !rooms.refusalToRun },
         ...rooms.directory.offer(system.clock.now()),
       }),
-      restore: (saved) => this.#restore(saved),
+      restore: (saved) => rooms.restore(saved, (placed) => this.#usher.reopen(placed)),
       release: (match) => rooms.release(match),
       forgoRematches: () => rooms.all.forEach((placed) => rooms.tell(placed, "forgoRematch")),
       report: (result) => hooks.result(result),
@@ -182,10 +180,6 @@ export class Lobby {
   #in(match: string, act: (placed: Placed) => unknown): void {
     const placed = this.#rooms.get(match);
     if (placed) act(placed);
-  }
-
-  async #restore(saved: SavedMatch): Promise<void> {
-    await this.#rooms.restore(saved, (placed) => this.#usher.reopen(placed));
   }
 
   /**

@@ -1,4 +1,3 @@
-import type { PlayerIdentity } from "../../engine/game/frame.ts";
 import type { Lapse } from "../room/listener.ts";
 import type { SeatGrant } from "../room/seat.ts";
 import type { PartyMember } from "./applicant.ts";
@@ -68,12 +67,7 @@ export class SeatMap {
     return party.filter(({ player }) => !this.#holders.has(player.id)).length;
   }
 
-  /** The player's own seat again, or else the lowest free one; `undefined` if there is none. */
-  give(player: PlayerIdentity): SeatGrant | undefined {
-    return this.giveAll([{ player }])?.[0];
-  }
-
-  /** The same for all of a party, under one serial, or for none. */
+  /** Each one's own seat again, or else the lowest free one: for all under one serial, or none. */
   giveAll(party: readonly PartyMember[]): SeatGrant[] | undefined {
     if (this.lacking(party) > this.free) return undefined;
     const serial = ++this.#serial;

@@ -7,11 +7,12 @@ import type { GameIdentity } from "../../engine/game/rules.ts";
 import type { CloseReason } from "../protocol/close.ts";
 import type { JoinRefusal } from "../protocol/join.ts";
 import type { Build } from "../record/build.ts";
-import type { Chunk, Recorder } from "../record/recorder.ts";
-import type { MatchLabel, Offer } from "./directory.ts";
+import type { Chunk } from "../record/recorder.ts";
+import type { Offer } from "./directory.ts";
+import type { MatchLabel } from "./listing.ts";
 import type { Log } from "./log.ts";
 
-export type { Chunk, MatchLabel, Recorder };
+export type { Chunk, MatchLabel };
 
 /** How a match ended, as the game's backend is told. */
 export interface MatchResult {

@@ -1,6 +1,9 @@
 import type { Game, Part, Schema, World } from "../../engine/game/contract.ts";
-import { LocalPlay, type LocalPlayer } from "../../engine/game/local_play.ts";
-import type { LocalPlayerOptions } from "../../engine/game/local_play.ts";
+import {
+  LocalPlay,
+  type LocalPlayer,
+  type LocalPlayerOptions,
+} from "../../engine/game/local_play.ts";
 import { Match } from "../../engine/game/match.ts";
 import { rulesOf } from "../../engine/game/rules.ts";
 import type { Settings, SettingValues } from "../../engine/game/settings.ts";

@@ -1,8 +1,21 @@
+import type { Log } from "../../lobby/log.ts";
 import { Journal } from "../../lobby/matches/journal.ts";
 import type { MatchStore } from "../../lobby/store.ts";
 import { systemClock as clock } from "../system_clock.ts";
 import { DataDirectory } from "./data_directory.ts";
-import type { StoreOptions } from "./store_options.ts";
+
+/** Where a server is to keep its matches. */
+export interface StoreOptions {
+  /** A directory. */
+  readonly data: string | undefined;
+  /** A Redis URL. */
+  readonly redis: string | undefined;
+  /** Always set with `redis`. */
+  readonly secret: string | undefined;
+  /** How long a silent server of a fleet keeps its rooms. */
+  readonly leaseMs: number;
+  readonly log: Log;
+}
 
 /** The store for `--data`, `--redis` or both. Throws an error of one line if it cannot be had. */
 export async function openStore(options: StoreOptions): Promise<MatchStore> {

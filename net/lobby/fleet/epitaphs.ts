@@ -7,7 +7,7 @@ import type { Epitaph, Registry } from "./registry.ts";
 import { CUT_OFF, type RegistryClient } from "./registry_client.ts";
 
 /** How long the outcome of a match that no admission named is kept for those who were away. */
-export const OUTCOME_MS = 15 * 60_000;
+const OUTCOME_MS = 15 * 60_000;
 /** What a server keeps for a registry that forgets. The oldest goes first. */
 const MAX_KEPT = 4096;
 /** Epitaphs in one call. Redis serves no one else during a script. */

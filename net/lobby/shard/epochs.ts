@@ -9,7 +9,7 @@ import { Playhead } from "../../record/playhead.ts";
 import { Recorder } from "../../record/recorder.ts";
 import { Recording } from "../../record/recording.ts";
 import type { JsonRecords } from "../../record/records.ts";
-import type { MatchLabel } from "../directory.ts";
+import type { MatchLabel } from "../listing.ts";
 import type { SavedMatch } from "../store.ts";
 import { randomSecret, type System } from "../system.ts";
 import { houseBots, isHouseBot } from "./house_bots.ts";

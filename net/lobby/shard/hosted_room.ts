@@ -6,7 +6,7 @@ import type { Path } from "../../room/address_check.ts";
 import { type Arrival, type Refusal, Room } from "../../room/room.ts";
 import type { RoomOptions } from "../../room/room_options.ts";
 import { WholeWorld } from "../../room/room_world.ts";
-import type { MatchLabel } from "../directory.ts";
+import type { MatchLabel } from "../listing.ts";
 import { isServerMade, MAX_APPOINTMENT_MS } from "../match_id.ts";
 import type { Thread } from "../system.ts";
 import type { MatchEpoch } from "./epochs.ts";

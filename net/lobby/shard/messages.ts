@@ -9,7 +9,7 @@ import type { Arrival, Refusal } from "../../room/room.ts";
 import type { RoomOptions } from "../../room/room_options.ts";
 import type { UnseatReason } from "../../room/roster.ts";
 import type { SeatGrant } from "../../room/seat.ts";
-import type { MatchLabel } from "../directory.ts";
+import type { MatchLabel } from "../listing.ts";
 import type { Log } from "../log.ts";
 import type { Occupancy } from "../seat_map.ts";
 import type { MatchResult, SavedMatch } from "../store.ts";

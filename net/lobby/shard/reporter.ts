@@ -6,7 +6,7 @@ import { oneLine } from "../../protocol/one_line.ts";
 import type { Recorder } from "../../record/recorder.ts";
 import type { RoomCounters } from "../../room/counters.ts";
 import type { Desync, Lapse, Rematch, RoomListener, Violation } from "../../room/listener.ts";
-import type { MatchLabel } from "../directory.ts";
+import type { MatchLabel } from "../listing.ts";
 import type { LogEntry, LogFields } from "../log.ts";
 import type { MatchEpoch } from "./epochs.ts";
 import { isHouseBot } from "./house_bots.ts";
