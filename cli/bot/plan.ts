@@ -1,4 +1,4 @@
-import { MIN_SECRET_LENGTH } from "../../net/lobby/admission.ts";
+import { MIN_SECRET_LENGTH } from "../../net/lobby/secret.ts";
 import { UsageError } from "../command/mod.ts";
 import type { BotFlags } from "./flags.ts";
 

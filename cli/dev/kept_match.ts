@@ -5,7 +5,7 @@ import type { Rules } from "../../engine/game/rules.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import { CarryError } from "../../engine/state/carry.ts";
 import { machine } from "../../net/host/server/machine.ts";
-import type { MatchLabel } from "../../net/lobby/directory.ts";
+import type { MatchLabel } from "../../net/lobby/listing.ts";
 import { isHouseBot } from "../../net/lobby/shard/house_bots.ts";
 import type { TimeLimit } from "../../net/lobby/shard/time_limit.ts";
 import { randomSecret } from "../../net/lobby/system.ts";
