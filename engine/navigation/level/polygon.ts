@@ -62,7 +62,7 @@ function bevelOf(radius: number): number[][] {
       const [lastU, lastV] = normals[i], by = scale(u * lastU + v * lastV);
       return [(u + lastU) / by, (v + lastV) / by];
     });
-  let normals = [[1, 0], [Math.SQRT1_2, Math.SQRT1_2], [0, 1]];
+  let normals = [[1, 0], [Math.sqrt(0.5), Math.sqrt(0.5)], [0, 1]];
   for (let most = OCTAGON_RADIUS; radius > most; most *= 4) {
     const halves = between(normals, (dot) => Math.sqrt(2 + 2 * dot));
     normals = normals.flatMap((normal, i) => i === 0 ? [normal] : [halves[i - 1], normal]);
