@@ -59,7 +59,7 @@ function measure(
     match.run({ seconds: 1 });
     busyMs += (client.totals.steps - steps) * stepCostMs;
     roundTrips.push(client.network.roundTripMs);
-    states.add(client.budget.state);
+    states.add(client.budget!.state);
   }
   return {
     missed: 100 * summarize([{ totals: client.totals, warm: peer.warm }]).missedInputRate,
