@@ -4,6 +4,7 @@ import type { World } from "../../engine/game/contract.ts";
 import type { GameEvent } from "../../engine/game/events.ts";
 import type { Simulation } from "../../engine/game/simulation.ts";
 import type { Vector } from "../../engine/math/vector.ts";
+import type { Navigator } from "../../engine/navigation/navigator.ts";
 import type { Physics } from "../../engine/physics/physics.ts";
 import type { Grid } from "../../engine/state/grid.ts";
 import type { Field, Fields } from "../../engine/state/row.ts";
@@ -36,8 +37,9 @@ export class WorldReader {
   readonly #types: FieldTypes;
   /** What turns the game's fractions into steps. */
   readonly #scale: number;
-  /** The game's tables, by name. */
-  readonly #tables: [string, Table<AnyRow>][];
+  /** The tables of the game and of its navigation, by path. */
+  readonly #tables: [string, { get(handle: number): { index: number } | undefined }][];
+  readonly #navigation: Navigator<number>["tables"] | undefined;
 
   constructor(world: World, types: FieldTypes) {
     const { state, match } = this.#world = world as Simulation;
@@ -45,10 +47,14 @@ export class WorldReader {
     this.#scale = scaleOf(world);
     this.#tables = Object.entries(match.rules.schema.state ?? {})
       .filter(([, spec]) => "capacity" in spec)
-      .map(([name]) => [name, state[name] as Table<AnyRow>]);
+      .map(([name]) => [`state.${name}`, state[name] as Table<AnyRow>]);
+    this.#navigation = (world.navigation as unknown as Navigator<number> | undefined)?.tables;
+    for (const [name, table] of Object.entries(this.#navigation ?? {})) {
+      if (table) this.#tables.push([`navigation.${name}`, table]);
+    }
   }
 
-  /** The phase, the game's state, the players, the room and the physics if it has them, and the generator. */
+  /** The phase, the game's state, the players, any room, physics and navigation, and the generator. */
   tree(): Branch {
     const { phase, players, physics, block, match: { rules } } = this.#world;
     const random = block.words.subarray(rules.random.base, rules.random.base + rules.random.stride);
@@ -58,6 +64,7 @@ export class WorldReader {
       players: branch(players, (player) => [player.seat, playerOf(player)]),
       ...rules.door && { room: { locked: this.#world.room.isLocked } },
       ...rules.schema.physics && { physics: this.#physics(physics) },
+      ...this.#navigation && { navigation: this.#obstaclesAndAgents(this.#navigation) },
       random: Array.from(random, (word) => (word >>> 0).toString(16).padStart(8, "0")).join(""),
     };
   }
@@ -136,13 +143,37 @@ export class WorldReader {
 
   /** The path of the row, or else of each thing in `pools`, that has this handle. */
   #target(handle: number, pools: readonly typeof POOLS[number][]): string | undefined {
-    for (const [name, table] of this.#tables) {
+    for (const [path, table] of this.#tables) {
       const row = table.get(handle);
-      if (row) return pathTo(`state.${name}`, `${row.index}`);
+      if (row) return pathTo(path, `${row.index}`);
     }
     // Each pool numbers its own handles, so one number can be in several.
     const found = pools.filter(([name]) => this.#world.physics[name].exists(handle as never));
     return found.map(([name]) => pathTo(`physics.${name}`, `${handle}`)).join(" or ") || undefined;
+  }
+
+  #obstaclesAndAgents({ obstacles, agents }: Navigator<number>["tables"]): Branch {
+    const owner = (word: number): Tree => this.#target(word, []) ?? word;
+    return {
+      obstacles: branch(
+        obstacles,
+        ({ index, points, radius, enabled, seeThrough, user }) => [index, {
+          ...plain({ points: [...points], radius, enabled, seeThrough }, STEPS) as Branch,
+          user: owner(user),
+        }],
+      ),
+      ...agents && {
+        agents: branch(agents, (agent) => {
+          const { index, position, velocity, radius, speed, order, arrived, team } = agent;
+          const real = plain({ position, velocity, radius, speed }, this.#scale) as Branch;
+          const handles = {
+            target: this.#handle("", agent.target, false),
+            user: owner(agent.user),
+          };
+          return [index, { ...real, order, arrived, team, ...handles }];
+        }),
+      },
+    };
   }
 
   /** Bodies, shapes and joints are listed by handle, which is all that the physics calls it by. */
