@@ -10,8 +10,6 @@ import { MIN_SECRET_LENGTH, spellingsOf } from "./secret.ts";
 import { HOUSE_BOT_PREFIX } from "./shard/house_bots.ts";
 import { readToken, signToken, type TokenFailure } from "./signed_token.ts";
 
-export { MIN_SECRET_LENGTH };
-
 /** The ids of guests start with this, and no one else's may. */
 export const GUEST_PREFIX = "tickwire:guest:";
 

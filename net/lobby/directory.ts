@@ -8,8 +8,6 @@ import { Listing, type MatchLabel } from "./listing.ts";
 import { follows, isServerMade } from "./match_id.ts";
 import type { SeatMap } from "./seat_map.ts";
 
-export type { MatchLabel };
-
 const STRANGER: Applicant = { party: [], room: undefined };
 
 /** A room that would have to be opened. */
