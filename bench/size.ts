@@ -9,6 +9,7 @@ const PAGES = {
   "The tutorial's page": "../games/tutorial/page.ts",
   "Football's page": "../games/football/page/main.ts",
   "The arena's page": "../games/arena/page/main.ts",
+  "The page of lanes": "../games/lanes/page/main.ts",
 };
 
 const SPEC = {

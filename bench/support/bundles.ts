@@ -1,7 +1,10 @@
 // What the server's bundler makes of a page that uses some of Tickwire's exports.
 import * as browser from "../../browser.ts";
 import * as main from "../../mod.ts";
+import * as navigation from "../../navigation.ts";
 import type { Bundle, BundleOptions, Bundler } from "../../ui/host/bundle.ts";
+
+const ENTRIES = { tickwire: main, "tickwire/browser": browser, "tickwire/navigation": navigation };
 
 /** All that a game needs to be defined and played over a network. Every world has physics. */
 export const CLIENT: readonly string[] =
@@ -9,17 +12,17 @@ export const CLIENT: readonly string[] =
     .split(" ");
 
 /** Every other export that a page can use. */
-export const PARTS: readonly string[] = [...Object.keys(main), ...Object.keys(browser)]
+export const PARTS: readonly string[] = Object.values(ENTRIES).flatMap(Object.keys)
   .filter((name) => !CLIENT.includes(name));
 
-/** Bundles a module that uses these exports of `tickwire` and `tickwire/browser`, and no others. */
+/** Bundles a module that uses these exports of a page's entry points, and no others. */
 export function bundleExports(
   bundler: Bundler,
   names: readonly string[],
   options?: BundleOptions,
 ): Promise<string> {
-  const lines = names.map((name) =>
-    `export { ${name} } from "${name in browser ? "tickwire/browser" : "tickwire"}";`
+  const lines = Object.entries(ENTRIES).flatMap(([entry, exported]) =>
+    names.filter((name) => name in exported).map((name) => `export { ${name} } from "${entry}";`)
   );
   return scriptOf(bundler.bundle(lines.join("\n"), options));
 }

@@ -12,6 +12,11 @@ const MODULES = {
   moveCharacter: ["engine/physics/character/"],
   OfflineMatch: ["net/simulator/offline.ts", "net/record/memory_recorder.ts"],
   Replay: ["net/record/replay.ts", "net/record/playhead.ts"],
+  navigation: ["engine/navigation/"],
+  lagCompensation: ["engine/rewind/"],
+  predictOnly: ["net/client/partial/"],
+  TileMap: ["engine/map/"],
+  drawMap: ["ui/map/"],
   openPage: ["ui/page/"],
   drawPhysics: ["ui/parts/debug_draw.ts"],
   InputSampler: ["ui/parts/input_sampler.ts", "ui/parts/touch_pad.ts"],
@@ -72,7 +77,15 @@ Deno.test("a bundle holds only the parts that it uses", async (t) => {
   }
 
   await t.step("openPage brings none of the engine's optional parts", async () => {
-    const optional = ["moveCharacter", "OfflineMatch"];
+    const optional = [
+      "moveCharacter",
+      "OfflineMatch",
+      "navigation",
+      "lagCompensation",
+      "predictOnly",
+      "TileMap",
+      "drawMap",
+    ];
     const { parts } = await contents([...CLIENT, "openPage"]);
     assertEquals(parts.filter((part) => optional.includes(part)), []);
   });
