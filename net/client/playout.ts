@@ -98,13 +98,15 @@ export class Playout {
   /** Steps the worlds up to the clocks. */
   show(elapsedMs: number, nowMs: number): void {
     const timeline = this.#timeline, { confirmed } = timeline, { clocks } = this;
-    const { party, budget } = this.#client;
+    const { party, budget, totals } = this.#client;
     const dueTick = clocks.isPaced
       ? clocks.pacedTicks
       : Math.max(clocks.aheadTicks, timeline.shownTick);
     timeline.confirmTo(this.#reachedTick(confirmed.tick, dueTick, elapsedMs), nowMs, false);
     if (budget.costs.update(nowMs)) this.#keepBudget(nowMs);
     const { pacedTicks, aheadTicks, isPaced } = clocks;
+    // A client that comes in by a State alone has yet to time a step.
+    if (totals.steps === 0) this.#predictTo(Math.min(confirmed.tick + 1, Math.floor(aheadTicks)));
     this.#predictTo(this.#reachedTick(timeline.shownTick, aheadTicks, elapsedMs));
     const { prediction, shownTick } = timeline;
     this.predictedFraction = clamp(aheadTicks - shownTick, 0, 1);

@@ -70,6 +70,10 @@ export class StepCosts {
 
   addPrediction({ steps, spentMs, rollbacks, isNew }: PredictionTurn): void {
     const sums = this.#window;
+    // The very first step stands in for a window, so that the next can bear it out.
+    if (!this.areKnown && sums.confirmedSteps + sums.predictedSteps === 0) {
+      this.#confirmedMs.add(spentMs / steps);
+    }
     this.latestMs = spentMs / steps;
     sums.predictedSteps += steps;
     sums.predictedMs += spentMs;

@@ -7,6 +7,8 @@ import {
   assertMatch,
   assertThrows,
 } from "@std/assert";
+import { defineGame, input } from "../../mod.ts";
+import { simulate } from "../../testing.ts";
 import { Budget } from "../../net/client/budget.ts";
 import { BusyThread, SocketWait } from "../../net/connect/busy_thread.ts";
 import { DelayEstimate } from "../../net/protocol/delay_estimate.ts";
@@ -56,6 +58,27 @@ Deno.test("a client that is slow from its first tick, or all at once, loses hard
     // The link itself takes about 5.
     assertLess(missed, 15, isSudden ? "sudden" : "from the start");
   }
+});
+
+Deno.test("so does one that comes in by a State alone, as under views, with no step timed", () => {
+  const game = defineGame({
+    ...{ name: "fog", version: 1, maxPlayers: 2, tickRate: 20, input: { x: input.axis() } },
+    views: { audience: ({ seat }) => seat, showInput: () => true },
+    step() {},
+  });
+  let longestTurn = 0;
+  for (let seed = 1; seed <= 10; seed++) {
+    const match = simulate(game, { players: 1, network: "mobile", seed });
+    match.run({ seconds: 1 });
+    const { totals } = match.join({ stepCostMs: 30 });
+    let before = 0;
+    const until = (): boolean => {
+      longestTurn = Math.max(longestTurn, totals.steps - before);
+      return (before = totals.steps) > 12;
+    };
+    assert(match.run({ seconds: 3, until }));
+  }
+  assertLess(longestTurn, 4);
 });
 
 Deno.test("without a budget the same client is always stepping, and still knows its link", () => {
