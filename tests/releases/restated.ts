@@ -4,6 +4,7 @@
 import type * as web from "../../browser.ts";
 import type { MatchResult } from "../../host.ts";
 import type * as tw from "../../mod.ts";
+import type * as testing from "../../testing.ts";
 
 /** Compiles only if an `Actual` can be used where a `Wanted` is. */
 type Serves<Actual extends Wanted, Wanted> = Actual;
@@ -141,4 +142,9 @@ export type Pages = [
   >,
   // tickwire/browser, NetworkPanel: constructor(
   Serves<typeof web.NetworkPanel, new (to: tw.Connection, over?: tw.Network) => web.NetworkPanel>,
+];
+
+export type Simulations = [
+  // tickwire/testing, SimulatedMatch: report():
+  Serves<testing.SimulatedMatch["report"], () => testing.RunSummary>,
 ];

@@ -151,8 +151,9 @@ function write(context: CanvasRenderingContext2D, text: ArtText): void {
       else lines[lines.length - 1] = longer;
     });
   }
-  const metrics = context.measureText(""), ascent = metrics.fontBoundingBoxAscent;
-  const lineHeight = ascent + metrics.fontBoundingBoxDescent;
+  // Firefox before 116 has no measure of the font itself, so its tallest and deepest glyphs stand in.
+  const metrics = context.measureText("Åg|"), ascent = metrics.actualBoundingBoxAscent;
+  const lineHeight = ascent + metrics.actualBoundingBoxDescent;
   const top = (height - lines.length * lineHeight) * down;
   context.save();
   context.beginPath();

@@ -88,7 +88,7 @@ export class Ration {
 function withinBudget(parcels: readonly Parcel[]): readonly Parcel[] {
   let leftBytes = BYTES_PER_SEND;
   if (parcels.reduce((sum, { bytes }) => sum + bytes, 0) <= leftBytes) return parcels;
-  const chosen = parcels.toSorted((a, b) => a.sent - b.sent)
+  const chosen = [...parcels].sort((a, b) => a.sent - b.sent)
     .filter(({ bytes }) => (leftBytes -= bytes) >= 0);
   return chosen.sort((a, b) => a.tick - b.tick);
 }
