@@ -2,7 +2,15 @@
 import { assert, assertEquals, assertGreater, assertLess } from "@std/assert";
 import { ARENA, measureGuesses, withoutHints } from "../../bench/network/guesses.ts";
 import { Random } from "../../engine/math/random.ts";
-import { defineGame, field, type Player, predictOnly, type Schema, table } from "../../mod.ts";
+import {
+  defineGame,
+  field,
+  type Player,
+  predictOnly,
+  type Schema,
+  table,
+  type World,
+} from "../../mod.ts";
 import type { Simulator, SimulatorOptions } from "../../net/simulator/simulator.ts";
 import { runners } from "../support/runners.ts";
 import { assertSound, runTicks, scene, since, warmMatch } from "./scene.ts";
@@ -168,7 +176,7 @@ Deno.test("a feint that makes the game throw is no fault, and stalls nobody", ()
   const own = predictOnly<typeof runners.schema>(({ state }, seat) => state.runners.at(seat));
   for (const predict of [undefined, own]) {
     let throws = 0;
-    const step: typeof runners.schema.step = ({ players, state }) => {
+    const step = ({ players, state }: World<typeof runners.schema>) => {
       if (players.at(1)?.input.move === -1) throw new Error(`Throw ${++throws}`);
       for (const { seat } of players) if (!state.runners.has(seat)) state.runners.spawn(seat);
     };
