@@ -8,7 +8,7 @@ import { settleTable } from "../state/narrow.ts";
 import { type Audience, EVERYTHING, type Hide, type ViewOptions } from "./spec.ts";
 
 /** A bit for every input field. */
-export const ALL_INPUTS = -1;
+const ALL_INPUTS = -1;
 
 /**
  * What some audiences may know between them, as of the truth's tick: the narrowed world with its
@@ -24,6 +24,7 @@ export class Sight {
   readonly #curtains: readonly { readonly narrowing: Narrowing; readonly hide: Hide }[];
   readonly #serverOnly: readonly (readonly string[])[];
   readonly #isMember: Uint8Array;
+  /** For each seat, a bit for each field of its input that is known. */
   readonly #knownInputs: Int32Array;
   #isUpdating = false;
 
@@ -65,11 +66,6 @@ export class Sight {
 
   hasMember(seat: number): boolean {
     return this.#isMember[seat] === 1;
-  }
-
-  /** A bit for each field of a seat's input that is known. */
-  knownInputs(seat: number): number {
-    return this.#knownInputs[seat];
   }
 
   /** Fills `known` with what may be known of the frame that the truth has just taken. */
@@ -119,12 +115,9 @@ export class Sight {
       const audience = this.#audienceOf(seat), player = world.players.at(seat);
       const isMember = !!player && (this.#seesAll || this.audiences.includes(audience!));
       this.#isMember[seat] = isMember ? 1 : 0;
-      const known = this.#knownInputs[seat] = isMember
-        ? ALL_INPUTS
-        : player
-        ? this.#shown(seat)
-        : 0;
+      this.#knownInputs[seat] = isMember ? ALL_INPUTS : 0;
       if (!player || isMember) continue;
+      const known = this.#knownInputs[seat] = this.#shown(seat);
       player.missedTicks = player.commandCount = 0;
       for (let i = 0; i < size; i++) if ((known >> i & 1) === 0) words[world.inputAt(seat) + i] = 0;
     }
@@ -138,10 +131,10 @@ export class Sight {
       if (shown === true) return ALL_INPUTS;
       if (!Array.isArray(shown)) continue;
       for (const name of shown) {
-        if (names.includes(name)) known |= 1 << names.indexOf(name);
-        else {throw new TypeError(
-            `views.showInput named no input: "${name}". ${suggest(name, names)}`,
-          );}
+        if (!names.includes(name)) {
+          throw new TypeError(`views.showInput named no input: "${name}". ${suggest(name, names)}`);
+        }
+        known |= 1 << names.indexOf(name);
       }
     }
     return known;

@@ -8,20 +8,27 @@ import type { Sight } from "./sight.ts";
 import type { Audience } from "./spec.ts";
 import { learnVeils, veiledRegionsOf } from "./veils.ts";
 
+/** What takes a client's world to the next tick. */
+export interface Passage {
+  /** What the client may know of the frame, and the repeat against which that is coded. */
+  readonly frame: FrameData;
+  readonly repeat: FrameData;
+  /** What the tick needs beside its frame. Most often that is no bytes. */
+  readonly patch: Uint8Array;
+}
+
 /**
  * A server's copy of the world that an audience's clients hold. It takes the same frames as they
  * do, so it goes wrong just as they will, and the patch that mends it mends theirs.
  */
-export class View {
+export class View implements Passage {
   readonly audiences: readonly Audience[];
   /** Between ticks it equals the narrowed truth, and has the events that the audience hears. */
   readonly world: Simulation;
   /** It has a frame for each tick after this one. */
   readonly openedTick: number;
-  /** What the audience may know of the last frame, and the repeat against which that is coded. */
   readonly frame: FrameData;
   readonly repeat: FrameData;
-  /** What the last tick needs beside its frame. Most often that is no bytes. */
   patch: Uint8Array = new Uint8Array(0);
   /** Set if the game's `step` threw on the last tick, so that the patch made all of it. */
   failure: { readonly error: unknown } | undefined;
@@ -53,11 +60,6 @@ export class View {
     return this.#sight.hasMember(seat);
   }
 
-  /** A bit for each field of a seat's input that the audience knows, as of this tick. */
-  knownInputs(seat: number): number {
-    return this.#sight.knownInputs(seat);
-  }
-
   /** Takes the truth's last frame, after which the audience may know `sight`. */
   advance(frame: FrameData, sight: Sight): void {
     const { world } = this;
@@ -82,14 +84,17 @@ export class View {
     if (invariants.enabled) invariant(world.hash() === sight.world.hash(), "a patch mends a view");
   }
 
-  /** A patch from this view, as it was on the tick before `target`'s, to that world. */
-  bridgeTo(target: Simulation): Uint8Array {
-    const world = new Simulation(target.match);
+  /** The way from this view, as it was before the truth took `trueFrame`, to another's sight. */
+  bridgeTo(sight: Sight, trueFrame: FrameData): Passage {
+    const target = sight.world, world = new Simulation(target.match), { rules } = target.match;
     world.block.copyFrom(this.world.tick < target.tick ? this.world.block : this.#before);
     if (invariants.enabled) invariant(world.tick === target.tick - 1, "a bridge spans one tick");
+    const frame = rules.createFrame(), repeat = rules.createFrame();
+    world.repeatInto(repeat);
+    sight.narrowFrame(trueFrame, frame);
     const encoder = new PatchEncoder(world);
     encoder.begin();
-    return encoder.mend(target, false);
+    return { frame, repeat, patch: encoder.mend(target, false) };
   }
 
   #save(): void {

@@ -2,9 +2,9 @@ import type { FrameData } from "../game/frame.ts";
 import type { Simulation } from "../game/simulation.ts";
 import { isSameAudiences, type Sights, sightsOf } from "./sights.ts";
 import type { Audience } from "./spec.ts";
-import { View } from "./view.ts";
+import { type Passage, View } from "./view.ts";
 
-export type { View };
+export type { Passage, View };
 
 /**
  * The views of one match on its server. Any method may run the game's code, and throws what its
@@ -47,10 +47,10 @@ export class Views {
   }
 
   /**
-   * A patch that takes a client from one view, as it was on the tick before, to another as it is
-   * now. It goes with any frame, since the client does not step.
+   * What takes a client from one view, as it was before `frame`, to another as it is now. The client
+   * does not step, and has the frame only to tell its page of.
    */
-  bridge(from: View, to: View): Uint8Array {
-    return from.bridgeTo(to.world);
+  bridge(from: View, to: View, frame: FrameData): Passage {
+    return from.bridgeTo(this.#sights.see(to.audiences), frame);
   }
 }

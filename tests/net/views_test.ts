@@ -80,6 +80,18 @@ testBothModes("a player who changes sides crosses over in stride, and hears of i
   assertSound(match);
 });
 
+Deno.test("the tick on which a player changes sides has its commands, and none of the old side's", () => {
+  const match = hideAndSeek({ client: { mode: "lockstep" }, network: "lan" }), told: unknown[] = [];
+  match.clients[0].on("tick", ({ frame }) => told.push(...frame.commands.map(({ text }) => text)));
+  for (const oldMate of [2, 1]) {
+    match.clients[0].sendCommand("defect");
+    match.run({ seconds: 1 });
+    order(match, oldMate, "plan");
+  }
+  assertEquals(told, ["defect", "defect"]);
+  assertSound(match);
+});
+
 Deno.test("one who is away while changing sides, or is still fetching a State, gets there too", () => {
   for (let ticks = 0; ticks < 8; ticks++) {
     const match = hideAndSeek({ network: "mobile", players: 2, seed: ticks });

@@ -40,7 +40,8 @@ Deno.test("a client crosses to another view by one patch, also from one that has
     play.step();
     views.advance(play.frame, () => tick < 50 ? [[side]] : [[0], [1]]);
     const next = views.see([side]);
-    onlooker.follower.advance(next.frame, next === view ? view.patch : views.bridge(view, next));
+    const { frame, patch } = next === view ? view : views.bridge(view, next, play.frame);
+    onlooker.follower.advance(frame, patch);
     onlooker.assertHas((view = next).world);
   }
 });

@@ -1,10 +1,16 @@
-import type { View } from "../../../engine/views/view.ts";
+import type { FrameBase } from "../../../engine/game/frame.ts";
+import type { Passage, View } from "../../../engine/views/view.ts";
 import { NO_BYTES } from "../../protocol/bits.ts";
 import { encodeFrame } from "../../protocol/frame_codec.ts";
 import type { Slices } from "../../protocol/slices.ts";
 import { codeState } from "../../protocol/state_codec.ts";
 import { encodeViewFrame } from "../../protocol/view_frame.ts";
 import { StateShelf } from "../state_shelf.ts";
+
+/** A passage as it travels. */
+export function encodePassage(base: FrameBase, { repeat, frame, patch }: Passage): Uint8Array {
+  return encodeViewFrame({ frame: encodeFrame(base, repeat, frame), patch });
+}
 
 /** One audience's view, coded once for all its clients: its newest frame, its hash and its States. */
 export class CodedView {
@@ -24,12 +30,10 @@ export class CodedView {
 
   /** Codes the tick that the view has taken, unless that has been done. */
   update(): void {
-    const { world, repeat, frame, patch } = this.view;
+    const { world } = this.view;
     if (this.tick === world.tick) return;
     // Nobody was following it before its first tick.
-    if (this.tick >= 0) {
-      this.frame = encodeViewFrame({ frame: encodeFrame(world, repeat, frame), patch });
-    }
+    if (this.tick >= 0) this.frame = encodePassage(world, this.view);
     this.tick = world.tick;
     this.hash = world.hash();
     this.states.advance();

@@ -3,9 +3,7 @@ import type { Simulation } from "../../../engine/game/simulation.ts";
 import type { Audience } from "../../../engine/views/spec.ts";
 import type { View } from "../../../engine/views/view.ts";
 import { Views } from "../../../engine/views/views.ts";
-import { NO_BYTES } from "../../protocol/bits.ts";
-import { encodeViewFrame } from "../../protocol/view_frame.ts";
-import { CodedView } from "./coded_view.ts";
+import { CodedView, encodePassage } from "./coded_view.ts";
 import type { Vantage } from "./vantage.ts";
 
 /** The audiences that a vantage belongs to on this tick, or `undefined` if that is not known yet. */
@@ -39,7 +37,7 @@ export class Stage {
       const view = views.see(audiences), from = vantage.current?.view ?? view;
       this.#played.set(vantage, {
         view,
-        bridge: from === view ? undefined : this.#bridge(from, view),
+        bridge: from === view ? undefined : this.#bridge(from, view, frame),
       });
     }
   }
@@ -56,10 +54,10 @@ export class Stage {
   }
 
   /** All who cross between the same two views share one. */
-  #bridge(from: View, to: View): Uint8Array {
+  #bridge(from: View, to: View, frame: FrameData): Uint8Array {
     for (const [vantage, { view, bridge }] of this.#played) {
       if (view === to && vantage.current?.view === from) return bridge!;
     }
-    return encodeViewFrame({ frame: NO_BYTES, patch: this.views.bridge(from, to) });
+    return encodePassage(to.world, this.views.bridge(from, to, frame));
   }
 }
