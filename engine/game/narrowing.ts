@@ -147,7 +147,8 @@ export class Narrowing {
     const span = $type.fields[key]?.type && $type.spans.get(key);
     if (span) return this.#set(isOmitted, $at! + span.at, span.size);
     const names = Object.keys($type.fields).filter((name) => $type.fields[name].type);
-    throw new TypeError(`${$type.name} has no field "${key}". ${suggest(`${key}`, names)}`);
+    const quoted = JSON.stringify(key);
+    throw new TypeError(`${$type.name} has no field ${quoted}. ${suggest(`${key}`, names)}`);
   }
 
   #set(isOmitted: boolean, at: number, size: number): void {

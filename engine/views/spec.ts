@@ -22,7 +22,7 @@ export interface Hide {
    * `world.state`. A hidden field reads as it does in a new row.
    */
   <R extends object>(row: R, ...fields: (keyof R & string)[]): void;
-  /** Hides a body that belongs to no row, with its shapes, joints and contacts. */
+  /** Hides a body, with its shapes, joints and contacts. */
   body(body: BodyId): void;
 }
 
@@ -97,6 +97,9 @@ export function checkViews(views: ViewOptions, { state = {} }: Schema): void {
   for (const name of FUNCTIONS) {
     const isLeftOut = name !== "audience" && views[name] === undefined;
     need(isLeftOut || typeof views[name] === "function", `a function for views.${name}`);
+    // It would return before it had hidden anything, and with an object, which counts as `true`.
+    const isDeferred = /Async|Generator/.test(Object.prototype.toString.call(views[name]));
+    need(!isDeferred, `views.${name} to be neither async nor a generator`);
   }
   need(typeof revealAtEnd === "boolean", "true or false for views.revealAtEnd");
   need(Array.isArray(serverOnly), "an array of names for views.serverOnly");

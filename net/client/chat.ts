@@ -46,9 +46,11 @@ export function openChat<T extends Schema>(
   client: Seated<T>,
   listener: (line: ChatLine) => void,
 ): Chat {
+  if (!(client instanceof Client)) {
+    throw new TypeError("openChat takes what connect gives. An offline match has no chat.");
+  }
   const { name, schema, maxPlayers, views } = rulesOf(client.game);
   if (schema.chat !== true) throw new TypeError(`${name} has no chat. Add chat: true to the game.`);
-  if (!(client instanceof Client)) throw new TypeError("openChat takes what connect gives.");
   if (client.chat) throw new TypeError("This client's chat is open already.");
   const channel = client.chat = new ChatChannel(listener);
   return {

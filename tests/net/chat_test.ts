@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertLessOrEqual, assertThrows } from "@std/assert";
-import { type ChatLine, defineGame, input, openChat } from "../../mod.ts";
+import { type ChatLine, defineGame, input, OfflineMatch, openChat } from "../../mod.ts";
 import { MAX_DATAGRAM_BYTES } from "../../net/protocol/limits.ts";
 import type { SimulatorOptions } from "../../net/simulator/simulator.ts";
 import { bushes } from "./bushes.ts";
@@ -133,6 +133,10 @@ Deno.test("chat that makes no sense, or that the game lacks, is a violation and 
 Deno.test("a mistake is told at once", () => {
   assertThrows(() => openChat(scene().clients[0], () => {}), TypeError, "Add chat: true");
   const { match, chats: [chat] } = talk();
+  const offline = new OfflineMatch(match.clients[0].game);
+  for (const it of [offline, offline.addPlayer()]) {
+    assertThrows(() => openChat(it as never, () => {}), TypeError, "offline match has no chat");
+  }
   assertThrows(() => openChat(match.clients[0], () => {}), TypeError, "open already");
   assertThrows(() => chat.send("é".repeat(101)), RangeError, "up to 200 bytes");
   assertThrows(() => chat.send("hi", { to: 6 }), RangeError, "not to 6");

@@ -29,6 +29,7 @@ Deno.test("each edit of the guide does what it says, by the sync test's report",
   assertMatch(first.text, /Its step threw on a view.*\n +on \d+ of \d+ ticks.*TypeError/);
   const mended = await reportOf(await edited(3));
   assertEquals(mended.text.includes("threw"), false);
+  assertEquals(mended.text.includes("ran only for the bot"), false);
   assertMatch(mended.text, /Patches took [\d.]+ bytes a second[^]* physics\.bodies\.velocityX/);
   assertLess((await reportOf(await edited(4))).bytes, mended.bytes);
 

@@ -167,6 +167,9 @@ Deno.test("a slip in views is an error that says what to write", () => {
     [{ hide: ({ players }, _, hide) => hide(players.at(0)) }, "Expected a row"],
     [{ hide: ({ state }, _, hide) => hide(state.units.at(0), "handle") }, "has no field"],
     [{ hide: ({ state }, _, hide) => hide.body(state.units.at(0)) }, "a body's handle"],
+    [{ async hide() {} }, "neither async"],
+    [{ *showCommand() {} }, "nor a generator"],
+    [{ hide: ({ state }, _, hide) => hide(state.units.at(0), ["gold"]) }, 'no field ["gold"]'],
     [{ showInput: () => ["stear"] }, "steer"],
   ];
   for (const [views, message] of slips) {

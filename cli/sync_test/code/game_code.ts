@@ -1,4 +1,5 @@
 import { registerHooks } from "node:module";
+import { VIEW_MEMBERS } from "../../../engine/views/spec.ts";
 import { isAgreedPower, POWER } from "../hazards.ts";
 import { comparePlaces, isTickwire, type Place } from "../place.ts";
 import { isWatching, spring } from "../traps.ts";
@@ -9,7 +10,7 @@ import type { FunctionSite, PowerSite, Probes, Sites } from "./instrument.ts";
 import { parseModule } from "./syntax.ts";
 
 const SCRIPT = /^file:[^?#]*\.m?[jt]sx?($|[?#])/;
-const OUTSIDE_RULES = ["bot", "checkInput", "predictInput", "result", "settings"];
+const OUTSIDE_RULES = ["bot", "checkInput", "predictInput", "result", "settings", ...VIEW_MEMBERS];
 /** Phrases that are kept, at most. */
 const MAX_PHRASES = 500;
 
