@@ -8,6 +8,7 @@ import { NAVIGATION_VERSION } from "../../engine/navigation/part.ts";
 import { mix } from "../../engine/state/block.ts";
 import arena from "../../games/arena/mod.ts";
 import { OfflineMatch } from "../../mod.ts";
+import { FOG_VERSION, playFog } from "./fog.ts";
 import { GALLERY_VERSION, playGallery } from "./gallery.ts";
 import plain from "./plain/game.ts";
 import { sweepProbes } from "./plain/probes.ts";
@@ -93,6 +94,7 @@ export function playScenes(): Hashes {
     grids: hex(digestOf(5, (i) => playground(2 * i + 1))),
     [`arena-${arena.version}`]: hex(arenaMatch()),
     [`gallery-${GALLERY_VERSION}`]: hex(playGallery(300)),
+    [`fog-${FOG_VERSION}`]: hex(playFog(120)),
   };
 }
 
