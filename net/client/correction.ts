@@ -5,6 +5,7 @@ import type { Simulation } from "../../engine/game/simulation.ts";
 import { ONE } from "../../engine/math/fixed.ts";
 import { sceneOf } from "../../engine/physics/physics.ts";
 import { BODY, BODY_IS } from "../../engine/physics/storage/tables.ts";
+import type { Region } from "../../engine/state/layout.ts";
 import type { Field } from "../../engine/state/row.ts";
 import type { BlockTable } from "../../engine/state/table.ts";
 
@@ -22,9 +23,9 @@ export interface Rollback {
 }
 
 /**
- * Makes a function that gives the furthest that a rollback moved anything, in metres: a body, or a
- * row with a `position` or `pos`, or with an `x` and a `y`. What is not yet in the confirmed world
- * is left out, since one handle may name different things in two predictions.
+ * Makes a function that gives the furthest that a rollback moved anything, in metres: a body, an
+ * agent, or a row with a `position` or `pos`, or with an `x` and a `y`. What is not yet in the
+ * confirmed world is left out, since one handle may name different things in two predictions.
  */
 export function correctionGauge(rules: Rules): (rollback: Rollback) => number {
   const specs = rules.schema.state ?? {}, singles = rulerOf(specs as Record<string, Field>, rules);
@@ -32,10 +33,14 @@ export function correctionGauge(rules: Rules): (rollback: Rollback) => number {
     const ruler = rulerOf((specs[name] as { fields: Record<string, Field> }).fields, rules);
     return ruler ? [{ name, ruler }] : [];
   });
+  const declared = Array.from(rules.tables.values(), ({ rows }) => rows);
+  const ofParts = rules.layout.tables.map(({ rows }) => rows)
+    .filter((rows) => !declared.includes(rows) && rows.fields.includes("position.x"));
   return (rollback) => {
     const { before, after, confirmed } = rollback as Record<keyof Rollback, Simulation>;
     let most = Math.max(
       bodiesMoved(before, after, confirmed),
+      ...ofParts.map((rows) => partRowsMoved(rows, before, after, confirmed)),
       singles?.(before.state, after.state) ?? 0,
     );
     for (const { name, ruler } of tables) {
@@ -63,6 +68,20 @@ function rulerOf(fields: Readonly<Record<string, Field>>, { numbers }: Rules): R
 function distance(a: Point, b: Point): number {
   const dx = a.x - b.x, dy = a.y - b.y;
   return Math.sqrt(dx * dx + dy * dy);
+}
+
+/** For a table of the engine's own, such as the agents. A row starts with its handle. */
+function partRowsMoved(rows: Region, ...worlds: Simulation[]): number {
+  const [was, is, known] = worlds.map(({ block }) => block.words);
+  const end = Math.min(...worlds.map(({ block }) => block.end(rows)));
+  const x = rows.fields.indexOf("position.x");
+  let most = 0;
+  for (let row = rows.base; row < end; row += rows.stride) {
+    if (is[row] <= 0 || was[row] !== is[row] || known[row] !== is[row]) continue;
+    const dx = is[row + x] - was[row + x], dy = is[row + x + 1] - was[row + x + 1];
+    most = Math.max(most, dx * dx + dy * dy);
+  }
+  return Math.sqrt(most) / ONE;
 }
 
 function bodiesMoved(...worlds: Simulation[]): number {

@@ -1,5 +1,6 @@
 import { assertAlmostEquals, assertEquals, assertGreater } from "@std/assert";
 import { defineGame, field, fx, input, table } from "../../mod.ts";
+import { navigation } from "../../navigation.ts";
 import { simulate } from "../../testing.ts";
 
 /** Ways to keep one thing's place. Each gives the declarations, and a function that puts it at x. */
@@ -14,6 +15,16 @@ const STYLES = {
       setup: ({ state }) => state.all.spawn(),
     },
     ({ state }, x) => state.all.at(0).position.x = x,
+  ],
+  "an agent": [
+    {
+      navigation: navigation({
+        level: { bounds: { x: -5, y: -5, width: 10, height: 10 } },
+        crowd: { agents: 1 },
+      }),
+      setup: ({ navigation: { crowd } }) => crowd.add({ position: { x: 0, y: 0 } }),
+    },
+    ({ navigation: { crowd } }, x) => crowd.teleport([...crowd][0], { x, y: 0 }),
   ],
   "the state's x and y": [
     { state: { x: field.fixed, y: field.fixed } },

@@ -176,6 +176,7 @@ export class NetworkPanel {
       { className: "tw tw-panel", ariaLabel: "Network" },
       element("div", {}, ...modes),
       this.#modeHint,
+      this.#feelText,
       element("label", {}, this.#ghost, "Show the confirmed world as a ghost"),
       element("b", {}, "Make the link worse"),
       element("div", {}, ...profiles),
@@ -187,7 +188,6 @@ export class NetworkPanel {
         {},
         `Last ${HISTORY_MS / 1000} s · ↑ to the server · red: silence`,
       ),
-      this.#feelText,
       this.#summary,
     );
     // Also for a page that reads the keys without an InputSampler.
