@@ -1,4 +1,4 @@
-// The outside of a replay: a preamble, then records, each under checksums. docs/replays.md has the
+// The outside of a replay: a preamble, then records, each under checksums. docs/formats.md has the
 // layout. Nothing here knows what a record means, so a store can cut and join them unread.
 import { finish, type Slices, sliceSize } from "../protocol/slices.ts";
 import { crc32 } from "./crc32.ts";

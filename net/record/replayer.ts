@@ -1,5 +1,5 @@
 // What a build exports. Builds are stored, and every later release loads them, so this can be added
-// to and never changed: docs/replays.md describes it, and tests/record/fixtures holds one.
+// to and never changed: docs/formats.md describes it, and tests/record/fixtures holds one.
 import type { Game } from "../../engine/game/contract.ts";
 import * as field from "../../engine/state/field.ts";
 import { wordsAt } from "./compare.ts";
