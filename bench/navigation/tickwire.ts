@@ -20,11 +20,13 @@ export function tickwire(level: Level, agents: number): Navigator {
     }),
     step: (world) => world.navigation.crowd.step(),
   });
-  const match = new OfflineMatch(game), paths = match.world.navigation, { crowd } = paths;
+  const paths = new OfflineMatch(game).world.navigation;
   return {
     name: "tickwire",
     path: ({ from, to }) => paths.findPath(from, to).points,
     crowd(trips) {
+      // A match of its own, so that a tick is the same work in every round. The mesh is shared.
+      const match = new OfflineMatch(game), { crowd } = match.world.navigation;
       const agents = trips.map(({ from, to }) => {
         const agent = crowd.add({ position: from, speed: SPEED })!;
         crowd.moveTo(agent, to);
@@ -34,7 +36,7 @@ export function tickwire(level: Level, agents: number): Navigator {
         step: () => match.step(),
         position: (agent) => agents[agent].position,
         remove: (agent) => crowd.remove(agents[agent]),
-        [Symbol.dispose]: () => agents.forEach((agent) => crowd.remove(agent)),
+        [Symbol.dispose]: () => {},
       };
     },
   };

@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { clamp } from "../../physics/storage/numbers.ts";
 import { AGENT, ORDER, ROUTE } from "./agent.ts";
 import type { AgentGrid } from "./agent_grid.ts";
 import { endOf, forgetRoute, isOnLastLeg } from "./routes.ts";
@@ -31,9 +32,12 @@ export function judgeHeadway(stage: Stage, grid: AgentGrid, slot: number): void 
   const headway = movers[mover + MOVER.HEADING_X] * words[row + VELOCITY] +
     movers[mover + MOVER.HEADING_Y] * words[row + VELOCITY + 1];
   words[row + AGENT.SIDE] = links[link + LINK.SIDE];
-  words[row + STUCK_TICKS] = headway * METRE < HEADWAY * movers[mover + MOVER.PACE]
-    ? Math.min(words[row + STUCK_TICKS] + 1, MAX_STUCK_SECONDS * tickRate)
-    : Math.max(words[row + STUCK_TICKS] - RELIEF, 0);
+  const change = headway * METRE < HEADWAY * movers[mover + MOVER.PACE] ? 1 : -RELIEF;
+  words[row + STUCK_TICKS] = clamp(
+    words[row + STUCK_TICKS] + change,
+    0,
+    MAX_STUCK_SECONDS * tickRate,
+  );
   if (words[row + AGENT.ORDER] !== ORDER.MOVE) return;
   const stuckSeconds = words[row + STUCK_TICKS] / tickRate;
   const meets = links[link + LINK.MEETS];
@@ -51,12 +55,16 @@ function isKeptOff(words: Int32Array, row: number): boolean {
       GIVE_UP_RADII * words[row + RADIUS] * METRE;
 }
 
-/** Whether the agent at `other` rests in a gathering that takes in the goal of the one at `row`. */
+/**
+ * Whether the agent at `other` rests in a gathering that takes in the end of the way of the one at
+ * `row`. To have one goal is not enough: a gap may stop the first, and let the second through.
+ */
 export function restsAtGoalOf(words: Int32Array, other: number, row: number): boolean {
   if (!words[other + ARRIVED] || words[other + AGENT.ORDER] !== ORDER.MOVE) return false;
   const touch = (words[row + RADIUS] + words[other + RADIUS]) * METRE;
-  return distanceBetween(words, row + GOAL, other + GOAL) <
-    Math.max(touch, distanceBetween(words, other + POSITION, other + GOAL));
+  const end = endOf(words, other);
+  return distanceBetween(words, endOf(words, row), end) <
+    Math.max(touch, distanceBetween(words, other + POSITION, end));
 }
 
 /**

@@ -8,7 +8,7 @@ import { AGENT, ORDER, ROUTE } from "./agent.ts";
 import { LEASH_RADII, rest, resume } from "./arrival.ts";
 import { setOrder, shortfall, TOLERANCE } from "./orders.ts";
 import { followRoute, forgetRoute, hasStrayed, isOnLastLeg } from "./routes.ts";
-import { distanceBetween, type Stage, targetOf } from "./stage.ts";
+import { distanceBetween, sizeOf, type Stage, targetOf } from "./stage.ts";
 import { METRE } from "./units.ts";
 import { LINK, MEETS, MOVER, STANCE, work } from "./workspace.ts";
 
@@ -17,11 +17,14 @@ const { POSITION, VELOCITY, RADIUS, GOAL, RANGE, ARRIVED } = AGENT;
 /** An agent gains or loses its whole speed in this long. */
 export const RESPONSE_SECONDS = 0.12;
 
+/** A chaser stops where its target needs this long to get away, and sets off with this share left. */
+const MARGIN_SECONDS = 1, SETS_OFF_AT = 0.25;
+
 /** Fills in the mover in a slot from the agent at an address. */
 export function loadMover(stage: Stage, slot: number, row: number): void {
   const { words } = stage, { movers, links } = work;
   const mover = slot * MOVER.STRIDE, link = slot * LINK.STRIDE;
-  const radius = movers[mover + MOVER.RADIUS] = words[row + RADIUS] * METRE;
+  movers[mover + MOVER.RADIUS] = words[row + RADIUS] * METRE;
   movers[mover + MOVER.X] = words[row + POSITION] * METRE;
   movers[mover + MOVER.Y] = words[row + POSITION + 1] * METRE;
   movers[mover + MOVER.SPEED] = Math.max(0, Math.min(words[row + AGENT.SPEED], MAX_SPEED)) * METRE;
@@ -32,10 +35,12 @@ export function loadMover(stage: Stage, slot: number, row: number): void {
   movers[mover + MOVER.HEADING_X] = movers[mover + MOVER.HEADING_Y] = 0;
   movers[mover + MOVER.PACE] = movers[mover + MOVER.LEG] = movers[mover + MOVER.REMAINING] = 0;
   links[link + LINK.ROW] = row;
-  links[link + LINK.SIZE] = words[row + AGENT.STATIC] ? 0 : stage.terrain.sizeOf(radius);
+  const size = links[link + LINK.SIZE] = sizeOf(stage, row);
+  if (!words[row + AGENT.STATIC]) stage.surfaces[size] = stage.terrain.surface(size);
   links[link + LINK.MEETS] = MEETS.NOTHING;
   movers[mover + MOVER.STANCE] = chooseStance(stage, slot, row);
   links[link + LINK.SIDE] = words[row + AGENT.SIDE];
+  links[link + LINK.STUCK_TICKS] = words[row + AGENT.STUCK_TICKS];
 }
 
 function chooseStance(stage: Stage, slot: number, row: number): number {
@@ -76,7 +81,7 @@ function chase(stage: Stage, slot: number, row: number): number {
     setOrder(words, row, ORDER.STOP);
     return STANCE.IDLE;
   }
-  const distance = shortfall(words, row, target);
+  const distance = shortfall(words, row, target) + marginOf(words, row, target);
   if (distance <= 0) {
     forgetRoute(words, row);
     words[row + ARRIVED] = 1;
@@ -89,6 +94,22 @@ function chase(stage: Stage, slot: number, row: number): number {
   }
   work.movers[slot * MOVER.STRIDE + MOVER.REMAINING] = distance;
   return walk(stage, slot, row);
+}
+
+/**
+ * How far inside its range a chaser keeps of a target that draws away, in metres. Else it would stop
+ * and start on every other tick, and be out of range on most.
+ */
+function marginOf(words: Int32Array, row: number, target: number): number {
+  const x = words[target + POSITION] - words[row + POSITION];
+  const y = words[target + POSITION + 1] - words[row + POSITION + 1];
+  const along = x * words[target + VELOCITY] + y * words[target + VELOCITY + 1];
+  if (along <= 0) return 0;
+  const margin = Math.min(
+    along / Math.sqrt(x * x + y * y) * MARGIN_SECONDS,
+    words[row + RANGE] / 2,
+  );
+  return (words[row + ARRIVED] ? SETS_OFF_AT : 1) * margin * METRE;
 }
 
 function steer(words: Int32Array, mover: number, row: number): number {
@@ -105,7 +126,7 @@ function walk(stage: Stage, slot: number, row: number): number {
   const { words, tickRate } = stage, { movers, links } = work, mover = slot * MOVER.STRIDE;
   const speed = movers[mover + MOVER.SPEED];
   if (speed === 0) return STANCE.FIRM;
-  const aim = followRoute(stage, row, stage.terrain.surface(links[slot * LINK.STRIDE + LINK.SIZE]));
+  const aim = followRoute(stage, row, stage.surfaces[links[slot * LINK.STRIDE + LINK.SIZE]]);
   const distance = distanceBetween(words, row + POSITION, aim);
   let leg = distance, pace = Math.min(speed, distance * tickRate);
   if (isOnLastLeg(words, row)) {

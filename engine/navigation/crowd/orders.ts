@@ -5,6 +5,7 @@
  */
 import type { Vec2 } from "../../math/numbers.ts";
 import { clearWords } from "../../state/handles.ts";
+import { Point } from "../point.ts";
 import { AGENT, ORDER } from "./agent.ts";
 import { forgetRoute, watchTarget } from "./routes.ts";
 import { distanceBetween, type Stage, surfaceOf, targetOf } from "./stage.ts";
@@ -18,7 +19,7 @@ export const TOLERANCE = 0.01;
 /** A push that would be faster falls short. */
 const MAX_PUSH_SPEED = toSteps(2048);
 
-const free = { x: 0.5, y: 0.5 };
+const free = new Point();
 
 /** Ends an agent's order, and gives it one that needs nothing more. */
 export function setOrder(words: Int32Array, row: number, order: number): void {

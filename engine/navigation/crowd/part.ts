@@ -56,6 +56,7 @@ export function layOutCrowd<N extends number>(
       words: block.words,
       table: new BlockTable(block, rows) as unknown as BlockTable,
       terrain,
+      surfaces: [],
       scene,
       world,
       tickRate,

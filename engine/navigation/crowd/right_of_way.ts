@@ -6,18 +6,30 @@
  */
 import { MOVER, STANCE, work } from "./workspace.ts";
 
-const { X, Y, RADIUS, HEADING_X, HEADING_Y, REMAINING } = MOVER;
+const { X, Y, RADIUS, HEADING_X, HEADING_Y, LEG, REMAINING } = MOVER;
 
 /** The share of the one who gives way. The other still yields a little, so that no one is trapped. */
 const YIELDING = 0.9;
 /** The lead is full from this far ahead, in their two radii, along the sum of their headings. */
 const FULL_LEAD = 1.5;
+/** Two are abreast if neither has this much of a lead. */
+const ABREAST = 0.5;
 
 /** Whether two movers are walking against or across each other. */
 export function areOpposed(a: number, b: number): boolean {
   const { movers } = work;
   return movers[a + HEADING_X] * movers[b + HEADING_X] +
       movers[a + HEADING_Y] * movers[b + HEADING_Y] < 0;
+}
+
+/** Whether two can lock: head on, or abreast at a corner, where they would stand in a door as an arch. */
+export function canLock(a: number, b: number): boolean {
+  return areOpposed(a, b) || (isAtCorner(a) || isAtCorner(b)) && Math.abs(leadOf(a, b)) < ABREAST;
+}
+
+function isAtCorner(mover: number): boolean {
+  const { movers } = work;
+  return movers[mover + LEG] < Math.min(2 * movers[mover + RADIUS], movers[mover + REMAINING]);
 }
 
 /** The share of a contact that falls to mover `a`. */

@@ -21,6 +21,8 @@ const STRAY = 0.25;
 
 /** How far back a walker goes to a corner that it has passed, sooner than search again. */
 const BACKTRACK_RADII = 4;
+/** That counts as being stuck for this long, or going to and fro would pass for headway. */
+const SETBACK_SECONDS = 0.5;
 
 const found = new Route();
 
@@ -105,7 +107,11 @@ export function followRoute(stage: Stage, row: number, surface: Surface): number
   if (words[row + AGENT.REVISION] !== stage.terrain.revision) words[row + WANTS_ROUTE] = 1;
   const stride = (words[row + RADIUS] + 2 * words[row + SPEED] / tickRate) * METRE;
   if (looks || distanceBetween(words, row + POSITION, cornerOf(words, row)) < stride) {
+    const was = words[row + NEXT_CORNER];
     passCorners(words, row, surface);
+    if (words[row + NEXT_CORNER] < was) {
+      words[row + AGENT.STUCK_TICKS] += SETBACK_SECONDS * tickRate | 0;
+    }
   }
   return cornerOf(words, row);
 }
@@ -138,11 +144,18 @@ function passCorners(words: Int32Array, row: number, surface: Surface): void {
   const next = words[row + NEXT_CORNER], corner = cornerOf(words, row);
   if (next === last && words[row + AGENT.ROUTE] === ROUTE.PARTIAL) words[row + WANTS_ROUTE] = 1;
   if (next !== was || isClear(words, from, corner, surface)) return;
-  // It has been jostled behind a wall, most often the one that it has just come round.
-  const mayGoBack = next > 0 &&
+  // It has been jostled behind a wall, most often the one that it has just come round. From further
+  // on it must not go back, or whoever it sidestepped would turn it round again and again.
+  const mayGoBack = next > 0 && !isToward(words, corner - 2, from, corner) &&
     distanceBetween(words, from, corner - 2) < BACKTRACK_RADII * words[row + RADIUS] * METRE;
   if (mayGoBack && isClear(words, from, corner - 2, surface)) words[row + NEXT_CORNER]--;
   else words[row + WANTS_ROUTE] = 1;
+}
+
+/** Whether, seen from the point at `origin`, those at `a` and `b` are less than a right angle apart. */
+function isToward(words: Int32Array, origin: number, a: number, b: number): boolean {
+  const x = words[origin], y = words[origin + 1];
+  return (words[a] - x) * (words[b] - x) + (words[a + 1] - y) * (words[b + 1] - y) > 0;
 }
 
 function cornerOf(words: Int32Array, row: number): number {

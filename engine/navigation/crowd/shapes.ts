@@ -7,6 +7,7 @@ import { AABB } from "../../physics/collision/aabb.ts";
 import { collide, NO_POINTS } from "../../physics/collision/collide.ts";
 import { HULL, hullAt, SCRATCH_HULL, setCircle, VERTEX } from "../../physics/collision/hull.ts";
 import { Manifold } from "../../physics/collision/manifold.ts";
+import { Q30 } from "../../physics/storage/numbers.ts";
 import { BODY } from "../../physics/storage/tables.ts";
 import { AGENT } from "./agent.ts";
 import { BERTH, type Detour } from "./detour.ts";
@@ -40,7 +41,7 @@ export class NearShapes {
       if (!solids.accepts(scene, shape)) continue;
       setCircle(hulls, SCRATCH_HULL.QUERY, x, y, radius);
       collide(manifold, hulls, SCRATCH_HULL.QUERY, hullAt(index), NO_POINTS);
-      if (manifold.separation < look) this.#insert(words, index, scene.bodyOf(shape));
+      if (manifold.separation < look) this.#insert(words, row, index, scene.bodyOf(shape));
     }
   }
 
@@ -69,7 +70,7 @@ export class NearShapes {
   }
 
   /** Sorts in the shape that the manifold is of. */
-  #insert(words: Int32Array, index: number, body: number): void {
+  #insert(words: Int32Array, row: number, index: number, body: number): void {
     const { found } = this, { normalX, normalY } = manifold, gap = manifold.separation * METRE;
     let at = this.count * NEAR.STRIDE;
     for (; at > 0; at -= NEAR.STRIDE) {
@@ -81,8 +82,15 @@ export class NearShapes {
     found[at + NEAR.GAP] = gap;
     found[at + NEAR.NORMAL_X] = normalX;
     found[at + NEAR.NORMAL_Y] = normalY;
-    found[at + NEAR.APPROACH] = METRE *
-      (normalX * words[body + BODY.VELOCITY_X] + normalY * words[body + BODY.VELOCITY_Y]);
+    // v + ω × r. Along the normal it is the same at the agent's centre as where the two touch.
+    const cos = words[body + BODY.COS] / Q30, sin = words[body + BODY.SIN] / Q30;
+    const centerX = words[body + BODY.CENTER_X], centerY = words[body + BODY.CENTER_Y];
+    const rx = words[row + AGENT.POSITION] - words[body + BODY.X] - cos * centerX + sin * centerY;
+    const ry = words[row + AGENT.POSITION + 1] - words[body + BODY.Y] - sin * centerX -
+      cos * centerY;
+    const spin = words[body + BODY.ANGULAR_VELOCITY] * METRE;
+    found[at + NEAR.APPROACH] = METRE * (normalX * (words[body + BODY.VELOCITY_X] - spin * ry) +
+      normalY * (words[body + BODY.VELOCITY_Y] + spin * rx));
     if (this.count < MAX_SHAPES) this.count++;
   }
 }

@@ -5,18 +5,17 @@
  *
  * @module
  */
+import { Point } from "../point.ts";
+import { keepToSurface } from "./footing.ts";
 import type { Stage } from "./stage.ts";
 import { CONTACT, LINK, MOVER, work } from "./workspace.ts";
 
-const { X, Y, VELOCITY_X, VELOCITY_Y, CHANGE_X, CHANGE_Y } = MOVER;
+const { SPEED, HEADING_X, HEADING_Y, VELOCITY_X, VELOCITY_Y, CHANGE_X, CHANGE_Y } = MOVER;
 const { OTHER, NORMAL_X, NORMAL_Y, LIMIT, SHARE } = CONTACT;
 
 const PASSES = 4;
 
-/** How much of one another's work several pushes are taken to do. Simply added, they overshoot. */
-const REDUNDANCY = 0.7;
-
-const reached = { x: 0.5, y: 0.5 };
+const velocity = new Point();
 
 export function solveContacts(stage: Stage, count: number): void {
   const { movers, links } = work;
@@ -38,7 +37,7 @@ export function solveContacts(stage: Stage, count: number): void {
 
 /** Finds one mover's change. What gives no way at all comes last, and so has the last word. */
 function relax(stage: Stage, slot: number, first: number, end: number): void {
-  const { movers, links, contacts } = work, mover = slot * MOVER.STRIDE;
+  const { movers, contacts } = work, mover = slot * MOVER.STRIDE;
   const oldX = movers[mover + VELOCITY_X], oldY = movers[mover + VELOCITY_Y];
   let x = 0, y = 0, weight = 0, hasHard = false;
   for (let at = first; at < end; at += CONTACT.STRIDE) {
@@ -55,9 +54,18 @@ function relax(stage: Stage, slot: number, first: number, end: number): void {
     y -= share * excess * ny;
     weight += share;
   }
-  const scale = 1 / Math.max(1, weight * REDUNDANCY);
+  // Several pushes do some of one another's work. Simply added, they overshoot.
+  const scale = 1 / Math.max(1, weight);
   x = oldX + x * scale;
   y = oldY + y * scale;
+  // Those behind may not hurry it, or the quick would carry the slow along.
+  const headingX = movers[mover + HEADING_X], headingY = movers[mover + HEADING_Y];
+  const haste = x * headingX + y * headingY -
+    Math.max(movers[mover + SPEED], oldX * headingX + oldY * headingY);
+  if (haste > 0) {
+    x -= haste * headingX;
+    y -= haste * headingY;
+  }
   for (let at = first; hasHard && at < end; at += CONTACT.STRIDE) {
     if (contacts[at + SHARE] !== 1) continue;
     const nx = contacts[at + NORMAL_X],
@@ -71,11 +79,11 @@ function relax(stage: Stage, slot: number, first: number, end: number): void {
   }
   if (x !== oldX || y !== oldY) {
     // Its neighbours must learn in the next pass that a wall stops it.
-    const { terrain, tickRate } = stage, fromX = movers[mover + X], fromY = movers[mover + Y];
-    terrain.surface(links[slot * LINK.STRIDE + LINK.SIZE])
-      .move(fromX, fromY, x / tickRate, y / tickRate, reached);
-    x = (reached.x - fromX) * tickRate;
-    y = (reached.y - fromY) * tickRate;
+    velocity.x = x;
+    velocity.y = y;
+    keepToSurface(stage, slot, velocity);
+    x = velocity.x;
+    y = velocity.y;
   }
   movers[mover + CHANGE_X] = x - oldX;
   movers[mover + CHANGE_Y] = y - oldY;

@@ -11,6 +11,8 @@ export interface Stage {
   readonly words: Int32Array;
   readonly table: BlockTable;
   readonly terrain: Terrain;
+  /** By size, those that agents stand on in this step. */
+  readonly surfaces: Surface[];
   readonly scene: Scene;
   readonly world: { readonly tick: number };
   readonly tickRate: number;
@@ -19,9 +21,15 @@ export interface Stage {
   readonly searchBudget: number;
 }
 
+/** The size of the agent at an address. A hot reload may leave one that is larger than any. */
+export function sizeOf({ terrain, words }: Stage, row: number): number {
+  const { radii } = terrain;
+  return terrain.sizeOf(Math.min(words[row + AGENT.RADIUS] * METRE, radii[radii.length - 1]));
+}
+
 /** Where the agent at an address can stand. */
-export function surfaceOf({ terrain, words }: Stage, row: number): Surface {
-  return terrain.surface(terrain.sizeOf(words[row + AGENT.RADIUS] * METRE));
+export function surfaceOf(stage: Stage, row: number): Surface {
+  return stage.terrain.surface(sizeOf(stage, row));
 }
 
 /** The address of the row that an agent chases, or -1 if that has gone. */

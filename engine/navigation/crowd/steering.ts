@@ -5,13 +5,12 @@
  * @module
  */
 import { mix } from "../../state/block.ts";
-import { AGENT } from "./agent.ts";
 import type { AgentGrid } from "./agent_grid.ts";
 import { restsAtGoalOf } from "./arrival.ts";
 import { Detour } from "./detour.ts";
 import { RESPONSE_SECONDS } from "./intent.ts";
 import { Neighbours } from "./neighbours.ts";
-import { areOpposed, shareOf } from "./right_of_way.ts";
+import { areOpposed, canLock, shareOf } from "./right_of_way.ts";
 import { NEAR, NearShapes } from "./shapes.ts";
 import type { Stage } from "./stage.ts";
 import { METRE, toSteps } from "./units.ts";
@@ -22,12 +21,15 @@ const { X, Y, RADIUS, SPEED, HEADING_X, HEADING_Y, PACE, OLD_X, OLD_Y, VELOCITY_
 
 /** A walker looks as far as it goes in this long, but no more than so many radii. */
 const LOOK_SECONDS = 0.4, LOOK_RADII = 5;
-/** With so many within a radius of it, a walker gathers speed slowly, or it would jostle and shiver. */
+/**
+ * With so many within a radius of it, a walker takes this long to gather speed, and up to twice as
+ * long once it is stuck. Else it would jostle and shiver.
+ */
 const THRONG = 3, THRONG_SECONDS = 0.4;
 /** Head on, it aims this much of their two radii to the right, so that streams form lanes. */
 const KEEP_RIGHT = 0.3;
 /** An overlap is undone over about this long, and one of this much of two radii is left alone. */
-const RECOVERY_SECONDS = 0.1, SLOP = 0.02;
+const RECOVERY_SECONDS = 0.2, SLOP = 0.02;
 /** Walkers that have blocked each other for this long begin to squeeze by, and by then do freely. */
 const SQUEEZE_FROM_SECONDS = 2, SQUEEZE_BY_SECONDS = 5;
 
@@ -66,7 +68,7 @@ function lookOf({ tickRate }: Stage, mover: number): number {
 
 /** Turns `detour` from a walker's heading, round whatever stands within its leg. */
 function goRound(stage: Stage, slot: number): void {
-  const { movers, links } = work, { found } = shapes, { terrain } = stage;
+  const { movers, links } = work, { found } = shapes;
   const mover = slot * MOVER.STRIDE, link = slot * LINK.STRIDE, leg = movers[mover + MOVER.LEG];
   const radius = movers[mover + RADIUS];
   detour.clear();
@@ -92,7 +94,7 @@ function goRound(stage: Stage, slot: number): void {
     }
   }
   const side = link + LINK.SIDE;
-  links[side] = detour.choose(mover, links[side], terrain.surface(links[link + LINK.SIZE]));
+  links[side] = detour.choose(mover, links[side], stage.surfaces[links[link + LINK.SIZE]]);
 }
 
 /** Turns `detour` aside from those whom a walker would meet: the more, the nearer and squarer. */
@@ -129,15 +131,23 @@ function accelerate({ tickRate }: Stage, slot: number): void {
   const dx = detour.x * pace - oldX, dy = detour.y * pace - oldY;
   const change = Math.sqrt(dx * dx + dy * dy);
   const fastest = Math.max(movers[mover + SPEED], Math.sqrt(oldX * oldX + oldY * oldY));
-  // To make a gathering round takes all of its strength.
-  const isHemmedIn = movers[mover + MOVER.STANCE] === STANCE.WALKING &&
-    links[slot * LINK.STRIDE + LINK.MEETS] !== MEETS.GATHERING &&
-    neighbours.count >= THRONG && neighbours.gaps[THRONG - 1] < movers[mover + RADIUS];
-  const limit = isHemmedIn ? 1 / (THRONG_SECONDS * tickRate) : 1;
+  const stuckTicks = links[slot * LINK.STRIDE + LINK.STUCK_TICKS];
+  const limit = isHemmedIn(slot)
+    ? 1 / (THRONG_SECONDS * (tickRate + Math.min(stuckTicks, tickRate)))
+    : 1;
   const most = fastest / (RESPONSE_SECONDS * tickRate);
   const scale = change * limit > most ? most / change : limit;
   movers[mover + VELOCITY_X] = oldX + dx * scale;
   movers[mover + VELOCITY_Y] = oldY + dy * scale;
+}
+
+/** It needs all of its strength to make a gathering round, and to brake, or it would circle its goal. */
+function isHemmedIn(slot: number): boolean {
+  const { movers, links } = work, mover = slot * MOVER.STRIDE;
+  return neighbours.count >= THRONG && neighbours.gaps[THRONG - 1] < movers[mover + RADIUS] &&
+    movers[mover + MOVER.STANCE] === STANCE.WALKING &&
+    movers[mover + PACE] === movers[mover + SPEED] &&
+    links[slot * LINK.STRIDE + LINK.MEETS] !== MEETS.GATHERING;
 }
 
 function touchAgents({ words, tickRate }: Stage, slot: number, contact: number): number {
@@ -148,15 +158,16 @@ function touchAgents({ words, tickRate }: Stage, slot: number, contact: number):
     const touch = movers[mover + RADIUS] + movers[other + RADIUS];
     let gap = neighbours.gaps[i];
     if (gap > (movers[mover + SPEED] + movers[other + SPEED]) / tickRate + touch / 8) continue;
-    const otherRow = links[neighbours.slots[i] * LINK.STRIDE + LINK.ROW];
-    if (gap < touch / 8 && restsAtGoalOf(words, otherRow, row)) {
+    const otherLink = neighbours.slots[i] * LINK.STRIDE, otherRow = links[otherLink + LINK.ROW];
+    const stands = movers[other + MOVER.STANCE] === STANCE.IDLE;
+    if (stands && gap < touch / 8 && restsAtGoalOf(words, otherRow, row)) {
       links[link + LINK.MEETS] = MEETS.GATHERING;
     }
     const share = shareOf(mover, other);
     if (share === 0) continue;
-    if (areOpposed(mover, other)) {
-      const stuck = Math.min(words[row + AGENT.STUCK_TICKS], words[otherRow + AGENT.STUCK_TICKS]);
-      gap += touch * Math.max(stuck / tickRate - SQUEEZE_FROM_SECONDS, 0) /
+    const stuck = Math.min(links[link + LINK.STUCK_TICKS], links[otherLink + LINK.STUCK_TICKS]);
+    if (stuck > SQUEEZE_FROM_SECONDS * tickRate && canLock(mover, other)) {
+      gap += touch * (stuck / tickRate - SQUEEZE_FROM_SECONDS) /
         (SQUEEZE_BY_SECONDS - SQUEEZE_FROM_SECONDS);
     }
     let x = movers[other + X] - movers[mover + X], y = movers[other + Y] - movers[mover + Y];

@@ -3,9 +3,11 @@
  *
  * @module
  */
+import { Point } from "../point.ts";
 import { AGENT } from "./agent.ts";
 import type { AgentGrid } from "./agent_grid.ts";
 import { judgeHeadway } from "./arrival.ts";
+import { findCells, keepToSurface } from "./footing.ts";
 import { loadMover } from "./intent.ts";
 import { searchRoutes } from "./routes.ts";
 import { solveContacts } from "./solver.ts";
@@ -22,7 +24,7 @@ const CREEP = 0.02;
 /** A push is made in strides of a radius, or in this many. */
 const MAX_STRIDES = 128;
 
-const start = { x: 0.5, y: 0.5 }, reached = { x: 0.5, y: 0.5 };
+const start = new Point(), reached = new Point(), velocity = new Point();
 
 /**
  * The grid must be fresh, and is stale afterwards. The passes that read and write rows go by index,
@@ -34,6 +36,7 @@ export function stepCrowd(stage: Stage, grid: AgentGrid): void {
   if (!stage.solids.areNone) scene.broadPhase.refresh();
   searchRoutes(stage);
   for (let i = 0; i < count; i++) loadMover(stage, slots[i], table.start(grid.indexOf(i)));
+  findCells(stage, count);
   for (let slot = 0, end = 0; slot < count; slot++) {
     end = work.links[slot * LINK.STRIDE + LINK.CONTACTS_END] = steerMover(stage, grid, slot, end);
   }
@@ -44,18 +47,23 @@ export function stepCrowd(stage: Stage, grid: AgentGrid): void {
 
 /** Finds where a mover ends. Only the surface decides that, so nothing can put an agent in a wall. */
 function advance(stage: Stage, slot: number): void {
-  const { terrain, tickRate } = stage, { movers, links } = work;
-  const mover = slot * MOVER.STRIDE, link = slot * LINK.STRIDE;
+  const { tickRate } = stage, { movers, links } = work, mover = slot * MOVER.STRIDE;
   const stance = movers[mover + MOVER.STANCE];
   if (stance === STANCE.STATIC) return;
-  const x = movers[mover + MOVER.X], y = movers[mover + MOVER.Y];
+  if (stance === STANCE.PUSHED) {
+    carry(stage, mover, links[slot * LINK.STRIDE + LINK.ROW]);
+    movers[mover + MOVER.END_X] = reached.x;
+    movers[mover + MOVER.END_Y] = reached.y;
+    return;
+  }
   const vx = movers[mover + MOVER.VELOCITY_X], vy = movers[mover + MOVER.VELOCITY_Y];
   const stands = stance === STANCE.IDLE || stance === STANCE.FIRM;
-  const seconds = stands && vx * vx + vy * vy < CREEP * CREEP ? 0 : 1 / tickRate;
-  if (stance === STANCE.PUSHED) carry(stage, mover, links[link + LINK.ROW]);
-  else terrain.surface(links[link + LINK.SIZE]).move(x, y, vx * seconds, vy * seconds, reached);
-  movers[mover + MOVER.END_X] = reached.x;
-  movers[mover + MOVER.END_Y] = reached.y;
+  const stays = stands && vx * vx + vy * vy < CREEP * CREEP;
+  velocity.x = stays ? 0 : vx;
+  velocity.y = stays ? 0 : vy;
+  keepToSurface(stage, slot, velocity);
+  movers[mover + MOVER.END_X] = movers[mover + MOVER.X] + velocity.x / tickRate;
+  movers[mover + MOVER.END_Y] = movers[mover + MOVER.Y] + velocity.y / tickRate;
 }
 
 function store(stage: Stage, grid: AgentGrid, slot: number): void {

@@ -68,7 +68,11 @@ export const LINK = {
   MEETS: 3,
   /** Its agent's `side`. */
   SIDE: 4,
-  STRIDE: 5,
+  /** The cell of the mesh that it starts in, or -1. */
+  CELL: 5,
+  /** Its agent's `stuckTicks`. */
+  STUCK_TICKS: 6,
+  STRIDE: 7,
 } as const;
 
 /** One side of a contact: (own velocity - other's) · normal may not exceed the limit. */
