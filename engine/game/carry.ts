@@ -57,10 +57,6 @@ export function carry(from: Simulation, match: Match): Simulation {
   return to;
 }
 
-function partTablesOf({ layout, state }: Rules): TableRegions[] {
-  return layout.tables.filter(({ rows }) => rows.base > state.record.base);
-}
-
 /** One row, or the single fields, in the four worlds of a carry. Those of tick 0 may lack a row. */
 interface Versions {
   readonly from: AnyRow;
@@ -87,8 +83,8 @@ class Carrier {
     for (const [name, layout] of before.tables) {
       this.#moves.push([from.state[name] as BlockTable, layout, after.tables.get(name)]);
     }
-    this.#partTables = partTablesOf(before).map((old) =>
-      [old, partTablesOf(after).find(({ rows }) => rows.name === old.rows.name)] as const
+    this.#partTables = before.partTables.map((old) =>
+      [old, after.partTables.find(({ rows }) => rows.name === old.rows.name)] as const
     );
     for (const [old, next] of this.#partTables) {
       const get = (handle: number): boolean =>

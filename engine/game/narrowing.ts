@@ -29,8 +29,10 @@ export class Narrowing {
   readonly #partColumns: readonly Column[];
   /** In parts' rows, the fields that name their owners. */
   readonly #userColumns: readonly Column[];
+  /** The names of the parts' tables whose rows outlast their owners in a prediction. */
   readonly #scenery: readonly (string | undefined)[];
   #source: Simulation | undefined;
+  /** Whether it began with nothing, so that the exceptions are what is kept. */
   #isKeeping = false;
 
   /**
@@ -38,17 +40,18 @@ export class Narrowing {
    * rows that it lacks, so that what is spawned in it gets the handle that it will have in the source.
    */
   constructor(rules: Rules, { isSecret }: { isSecret: boolean }) {
-    const { layout, state, parts } = rules;
-    const tables = this.#gameTables = [...rules.tables.values()].map(({ rows }) => rows);
-    const isGames = (rows: Region): boolean => tables.includes(rows);
+    const { layout, state, parts, partTables } = rules, tables = [...rules.tables.values()];
     this.#rules = rules;
     this.#isSecret = isSecret;
     this.#omitted = new WordSet(layout.size);
+    this.#gameTables = tables.map(({ rows }) => rows);
     this.#records = [state.record, ...state.large.values()];
-    this.#bodyColumns = columnsOf(layout, "body", isGames);
-    this.#partColumns = parts.flatMap((it) => columnsOf(layout, it.handleField ?? "", isGames));
+    this.#bodyColumns = columnsOf(tables, "body");
+    this.#partColumns = parts.flatMap((it) =>
+      it.handleField ? columnsOf(tables, it.handleField) : []
+    );
+    this.#userColumns = columnsOf(partTables, "user");
     this.#scenery = parts.map(({ scenery }) => scenery);
-    this.#userColumns = columnsOf(layout, "user", (rows) => !isGames(rows));
   }
 
   /** Begins with all of `source`. */

@@ -3,7 +3,7 @@ import type { Numbers } from "../math/numbers.ts";
 import { type Random, RANDOM_WORDS, randomFor } from "../math/random.ts";
 import { mix } from "../state/block.ts";
 import * as field from "../state/field.ts";
-import { Layout, type Region } from "../state/layout.ts";
+import { Layout, type Region, type TableRegions } from "../state/layout.ts";
 import { type Fields, RowType } from "../state/row.ts";
 import { isTable, StateLayout } from "../state/state_layout.ts";
 import type { TableLayout } from "../state/table.ts";
@@ -90,6 +90,10 @@ export class Rules implements Game {
   readonly state: StateLayout;
   readonly tables: ReadonlyMap<string, TableLayout>;
   readonly parts: readonly PlacedPart[];
+  /** The tables that its parts keep, such as a crowd's agents. */
+  readonly partTables: readonly TableRegions[];
+  /** What its parts do before each `step`. In most games that is nothing. */
+  readonly beforeStep: readonly NonNullable<GamePart["beforeStep"]>[];
 
   constructor(definition: Definition, parts: readonly GamePart[]) {
     const { name, version, maxPlayers, settings = {} } = definition;
@@ -123,7 +127,10 @@ export class Rules implements Game {
     this.views = views && { spec: views, secret: layOutSecret(layout) };
     this.state = new StateLayout(layout, definition.state ?? {}, numbers, !!views);
     this.tables = this.state.tables;
+    const tableCount = layout.tables.length;
     this.parts = parts.map((part) => ({ ...part, attach: part.layOut(layout) }));
+    this.partTables = layout.tables.slice(tableCount);
+    this.beforeStep = parts.flatMap((part) => part.beforeStep ?? []);
 
     const checksum = checksumOf(this, parts);
     this.identity = { name, version, simulation: simulationVersion(parts), checksum };

@@ -193,8 +193,8 @@ export class Simulation implements World, FrameBase {
     const seen = this.seating.door?.advance(frame, this.phase === "playing") ?? frame;
     if (this.phase === "lobby" && this.#mayStart()) this.#header.phase = "playing";
     if (this.phase === "finished") return;
-    const { parts, schema } = this.match.rules;
-    for (let i = 0; i < parts.length; i++) parts[i].beforeStep?.(this as never);
+    const { beforeStep, schema } = this.match.rules;
+    for (let i = 0; i < beforeStep.length; i++) beforeStep[i](this as never);
     schema.step(this, seen);
   }
 

@@ -5,7 +5,7 @@
  */
 import type { Block } from "./block.ts";
 import { clearWords, RESERVED } from "./handles.ts";
-import type { Layout, Region, TableRegions } from "./layout.ts";
+import type { Region, TableRegions } from "./layout.ts";
 import { SLOT_BITS } from "./table.ts";
 import type { WordSet } from "./word_set.ts";
 
@@ -28,10 +28,10 @@ export interface Column {
   readonly offset: number;
 }
 
-/** The handle fields called `name`, in those of a layout's tables that pass the test. */
-export function columnsOf(layout: Layout, name: string, test: (rows: Region) => boolean): Column[] {
-  return layout.tables
-    .filter(({ rows }) => test(rows) && rows.contents!.fields[name]?.type?.kind === "handle")
+/** The handle fields called `name`, in those of `tables` that have one. */
+export function columnsOf(tables: readonly TableRegions[], name: string): Column[] {
+  return tables
+    .filter(({ rows }) => rows.contents!.fields[name]?.type?.kind === "handle")
     .map(({ rows }) => ({ rows, offset: rows.fields.indexOf(name) }));
 }
 
