@@ -6,8 +6,8 @@ import { ONE } from "../../engine/math/fixed.ts";
 import { sceneOf } from "../../engine/physics/physics.ts";
 import { BODY, BODY_IS } from "../../engine/physics/storage/tables.ts";
 import type { Region } from "../../engine/state/layout.ts";
-import type { Field } from "../../engine/state/row.ts";
 import type { BlockTable } from "../../engine/state/table.ts";
+import { placeFieldsOf } from "./place_fields.ts";
 
 type AnyRow = Readonly<Record<string, unknown>>;
 type Point = Readonly<Record<"x" | "y", number>>;
@@ -28,14 +28,13 @@ export interface Rollback {
  * confirmed world is left out, since one handle may name different things in two predictions.
  */
 export function correctionGauge(rules: Rules): (rollback: Rollback) => number {
-  const specs = rules.schema.state ?? {}, singles = rulerOf(specs as Record<string, Field>, rules);
-  const tables = [...rules.tables.keys()].flatMap((name) => {
-    const ruler = rulerOf((specs[name] as { fields: Record<string, Field> }).fields, rules);
+  const singles = rulerOf(rules.state.record);
+  const tables = [...rules.tables].flatMap(([name, { rows }]) => {
+    const ruler = rulerOf(rows);
     return ruler ? [{ name, ruler }] : [];
   });
-  const declared = Array.from(rules.tables.values(), ({ rows }) => rows);
-  const ofParts = rules.layout.tables.map(({ rows }) => rows)
-    .filter((rows) => !declared.includes(rows) && rows.fields.includes("position.x"));
+  const ofParts = rules.partTables.map(({ rows }) => rows)
+    .filter(({ fields }) => fields.includes("position.x"));
   return (rollback) => {
     const { before, after, confirmed } = rollback as Record<keyof Rollback, Simulation>;
     let most = Math.max(
@@ -54,20 +53,15 @@ export function correctionGauge(rules: Rules): (rollback: Rollback) => number {
   };
 }
 
-function rulerOf(fields: Readonly<Record<string, Field>>, { numbers }: Rules): Ruler | undefined {
-  const kindOf = (name: string): string => fields[name]?.type?.kind ?? "";
-  const unit = numbers === "plain" ? 1 : ONE;
-  const vector = ["position", "pos"].find((name) => kindOf(name) === "vector");
-  if (vector) return (a, b) => distance(a[vector] as Point, b[vector] as Point) / unit;
-  const isNumber = (name: string): boolean => /^(fixed|number|int|range)$/.test(kindOf(name));
-  if (!isNumber("x") || !isNumber("y")) return undefined;
-  const scale = kindOf("x") === "fixed" ? unit : 1;
-  return (a, b) => distance(a as Point, b as Point) / scale;
-}
-
-function distance(a: Point, b: Point): number {
-  const dx = a.x - b.x, dy = a.y - b.y;
-  return Math.sqrt(dx * dx + dy * dy);
+function rulerOf({ contents }: Region): Ruler | undefined {
+  const place = placeFieldsOf(contents!);
+  if (!place) return undefined;
+  const { vector, xSteps, ySteps } = place;
+  return (a, b) => {
+    const from = (vector ? a[vector] : a) as Point, to = (vector ? b[vector] : b) as Point;
+    const dx = (to.x - from.x) * xSteps, dy = (to.y - from.y) * ySteps;
+    return Math.sqrt(dx * dx + dy * dy) / ONE;
+  };
 }
 
 /** For a table of the engine's own, such as the agents. A row starts with its handle. */

@@ -1,6 +1,5 @@
 import type { Rules } from "../../../engine/game/rules.ts";
 import type { Simulation } from "../../../engine/game/simulation.ts";
-import { ONE } from "../../../engine/math/fixed.ts";
 import { sceneOf } from "../../../engine/physics/physics.ts";
 import type { Pool } from "../../../engine/physics/storage/pool.ts";
 import { BODY } from "../../../engine/physics/storage/tables.ts";
@@ -8,6 +7,7 @@ import type { Block } from "../../../engine/state/block.ts";
 import type { Region } from "../../../engine/state/layout.ts";
 import { NO_ROW, rowAt } from "../../../engine/state/narrow.ts";
 import { type BlockTable, SLOT_BITS } from "../../../engine/state/table.ts";
+import { type PlaceFields, placeFieldsOf } from "../place_fields.ts";
 
 const ABSENT = -1;
 const SLOT_MASK = (1 << SLOT_BITS) - 1;
@@ -17,12 +17,11 @@ export interface PlacedTable {
   readonly name: string;
   readonly rows: Region;
   readonly firstSlot: number;
+  readonly place: PlaceFields | undefined;
   readonly vectorAt: number;
   readonly bodyAt: number;
   /** A handle to a row in a part's table, such as an agent. */
   readonly partAt: number;
-  /** Steps in one unit of its `x` and `y`; 0 if it lacks them. */
-  readonly scale: number;
 }
 
 /** A part's table whose rows have a position. */
@@ -52,21 +51,22 @@ export class Places {
   #block!: Block;
   #bodies: Pool | undefined;
 
-  constructor({ tables, layout, parts, schema, numbers }: Rules) {
+  constructor({ tables, partTables, layout, parts, schema }: Rules) {
     const partFields = parts.flatMap(({ handleField }) => handleField ?? []);
-    this.tables = Array.from(tables, ([name, { rows, firstSlot }]) => ({
-      ...{ name, rows, firstSlot },
-      vectorAt: offsetOf(rows, "vector", ["position", "pos"]),
-      bodyAt: offsetOf(rows, "handle", ["body"]),
-      partAt: offsetOf(rows, "handle", partFields),
-      scale: scaleOf(rows, numbers === "plain"),
-    }));
-    this.#partTables = layout.tables
-      .filter(({ rows }) => !this.tables.some((table) => table.rows === rows))
+    this.tables = Array.from(tables, ([name, { rows, firstSlot }]) => {
+      const place = placeFieldsOf(rows.contents!);
+      return {
+        ...{ name, rows, firstSlot, place },
+        vectorAt: place?.vector ? rows.fields.indexOf(`${place.vector}.x`) : ABSENT,
+        bodyAt: handleAt(rows, ["body"]),
+        partAt: handleAt(rows, partFields),
+      };
+    });
+    this.#partTables = partTables
       .map(({ rows }) => ({
         rows,
-        vectorAt: offsetOf(rows, "vector", ["position"]),
-        userAt: offsetOf(rows, "handle", ["user"]),
+        vectorAt: rows.fields.indexOf("position.x"),
+        userAt: handleAt(rows, ["user"]),
       }))
       .filter(({ vectorAt }) => vectorAt !== ABSENT);
     this.#hasPhysics = schema.physics !== undefined;
@@ -76,7 +76,7 @@ export class Places {
   /** Whether nothing in this game can have a place. */
   get areNone(): boolean {
     return !this.#hasPhysics && this.#partTables.length === 0 &&
-      this.tables.every(({ vectorAt, scale }) => vectorAt === ABSENT && scale === 0);
+      this.tables.every(({ place }) => !place);
   }
 
   /** Turns to a world, which must not change while its places are being found. */
@@ -90,7 +90,7 @@ export class Places {
   /** Finds the row at address `row`. False if it is nowhere. */
   find(table: PlacedTable, row: number): boolean {
     if (table.vectorAt !== ABSENT) return this.#read(row + table.vectorAt);
-    if (table.scale > 0) return this.#readPair(table, row);
+    if (table.place) return this.#readPair(table, row);
     const { words } = this.#block, { rows, bodyAt, partAt } = table;
     if (bodyAt !== ABSENT && this.findBody(words[row + bodyAt])) return true;
     if (partAt !== ABSENT && this.#findInPart(rowAt(this.#block, words[row + partAt]))) return true;
@@ -135,11 +135,11 @@ export class Places {
     return true;
   }
 
-  #readPair({ name, rows, scale }: PlacedTable, row: number): true {
+  #readPair({ name, rows, place }: PlacedTable, row: number): true {
     const table = this.#world.state[name] as BlockTable;
     const { x, y } = table.at((row - rows.base) / rows.stride)!;
-    this.x = x as number * scale;
-    this.y = y as number * scale;
+    this.x = x as number * place!.xSteps;
+    this.y = y as number * place!.ySteps;
     return true;
   }
 
@@ -177,18 +177,8 @@ export class Places {
   }
 }
 
-function kindOf(rows: Region, name: string): string {
-  return rows.contents?.fields[name]?.type?.kind ?? "";
-}
-
-/** Where the first of these fields that is of this kind lies in a row. */
-function offsetOf(rows: Region, kind: string, names: readonly string[]): number {
-  const name = names.find((it) => kindOf(rows, it) === kind);
-  return name ? rows.fields.indexOf(kind === "vector" ? `${name}.x` : name) : ABSENT;
-}
-
-function scaleOf(rows: Region, isPlain: boolean): number {
-  const kind = kindOf(rows, "x");
-  if (kind !== kindOf(rows, "y") || !/^(fixed|number|int|range)$/.test(kind)) return 0;
-  return kind === "fixed" && !isPlain ? 1 : ONE;
+/** Where the first of these fields that is a handle lies in a row. */
+function handleAt({ contents, fields }: Region, names: readonly string[]): number {
+  const name = names.find((it) => contents!.fields[it]?.type?.kind === "handle");
+  return name ? fields.indexOf(name) : ABSENT;
 }
