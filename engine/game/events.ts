@@ -27,6 +27,11 @@ export function eventTypes(specs: EventSpecs, numbers?: Numbers): ReadonlyMap<st
   );
 }
 
+/** The words of the largest of a game's events. */
+export function maxEventWords(types: ReadonlyMap<string, RowType>): number {
+  return Math.max(0, ...Array.from(types.values(), ({ wordNames }) => wordNames.length));
+}
+
 /** An event as a log has it, until the next tick. Its words are as many as the largest type's. */
 export interface LoggedEvent {
   name: string;
@@ -112,7 +117,7 @@ export class EventLog {
   }
 
   #newSlot(): Slot {
-    const size = Math.max(...[...this.#types.values()].map((type) => type.wordNames.length));
-    return { name: "", key: 0, words: new Int32Array(size), views: new Map() };
+    const words = new Int32Array(maxEventWords(this.#types));
+    return { name: "", key: 0, words, views: new Map() };
   }
 }

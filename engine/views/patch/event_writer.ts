@@ -1,4 +1,4 @@
-import type { EventLog, LoggedEvent } from "../../game/events.ts";
+import { type EventLog, type LoggedEvent, maxEventWords } from "../../game/events.ts";
 import type { Simulation } from "../../game/simulation.ts";
 import { double } from "../../state/scalars.ts";
 import { bitLength, type BitWriter } from "./bits.ts";
@@ -24,9 +24,7 @@ export class EventWriter {
     this.#bits = bits;
     this.#rows = rows;
     this.#names = [...events.keys()];
-    this.#zeros = new Int32Array(
-      Math.max(0, ...[...events.values()].map((t) => t.wordNames.length)),
-    );
+    this.#zeros = new Int32Array(maxEventWords(events));
   }
 
   write(truth: EventLog): void {

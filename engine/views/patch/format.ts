@@ -10,13 +10,13 @@
  *
  * @module
  */
+import { MAX_EVENTS, maxEventWords } from "../../game/events.ts";
 import type { Rules } from "../../game/rules.ts";
 import type { Simulation } from "../../game/simulation.ts";
 import { RANDOM_WORDS } from "../../math/random.ts";
 import { sceneOf } from "../../physics/physics.ts";
 import { settleScene } from "../../physics/settle.ts";
 import { POOLS } from "../../physics/storage/layout.ts";
-import { MAX_EVENTS } from "../../game/events.ts";
 import type { Block } from "../../state/block.ts";
 import type { Region } from "../../state/layout.ts";
 import { settleTable } from "../../state/narrow.ts";
@@ -29,8 +29,7 @@ export const MAX_DRAWS = 1 << 16;
 /** The most bytes in one patch of a game. No word takes over 48 bits, nor a row's own head 128. */
 export function maxPatchBytes({ layout, events }: Rules): number {
   const rows = layout.regions.reduce((sum, { capacity }) => sum + capacity + 1, 0);
-  const eventWords = Math.max(0, ...[...events.values()].map((type) => type.wordNames.length));
-  return 6 * (layout.size + MAX_EVENTS * eventWords) + 16 * (rows + MAX_EVENTS);
+  return 6 * (layout.size + MAX_EVENTS * maxEventWords(events)) + 16 * (rows + MAX_EVENTS);
 }
 
 /** A region of one block, and how its rows come and go. */
