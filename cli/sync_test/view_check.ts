@@ -105,8 +105,8 @@ function clientOf(view: View): Client {
 /** Those of the players, and the one that spectators watch. */
 function audiencesOf(truth: Simulation, views: Views): Audience[] {
   const { spectators } = truth.match.rules.views!.spec;
-  const watched = spectators && "audience" in spectators ? [spectators.audience] : [];
+  const shown = spectators && "audience" in spectators ? [spectators.audience] : [];
   return [
-    ...new Set([...Array.from(truth.players, ({ seat }) => views.audienceOf(seat)!), ...watched]),
+    ...new Set([...Array.from(truth.players, ({ seat }) => views.audienceOf(seat)!), ...shown]),
   ];
 }

@@ -109,6 +109,7 @@ class Compensator implements LagCompensation {
   }
 
   forget(body: BodyId): void {
+    // It throws for a handle that names no body.
     sceneOf(this.#world.physics).bodies.find(body);
     this.history.forget(body);
   }

@@ -53,7 +53,8 @@ class Stamper implements LagStamper {
   /** The picture that the next input answers. */
   #seenTick: number | undefined;
   #predictedTick = 0;
-  #holds: "press" | "release" | undefined;
+  /** Whether a button has gone down or up since the last input, so that its picture is held. */
+  #isHolding = false;
   #usualLagMs: number | undefined;
   #usualLeadMs = 0;
 
@@ -66,21 +67,21 @@ class Stamper implements LagStamper {
   }
 
   watch(controls: Int32Array, { seenTick, predictedTick }: PictureTime): void {
-    const format = this.#format, isPressed = isPress(format, controls, this.#watched);
-    if (isPressed || !this.#holds) {
+    const format = this.#format;
+    if (isPress(format, controls, this.#watched) || !this.#isHolding) {
       const seen = seenTick ?? predictedTick;
       this.#seenTick = seen === undefined ? seen : this.#asSeen(seen);
       this.#predictedTick = this.#asSeen(predictedTick ?? seen ?? 0);
       this.#pressed.set(controls);
-      if (isPressed) this.#holds = "press";
-      else if (anyButton(format, (i) => controls[i] !== this.#watched[i])) this.#holds = "release";
+      this.#isHolding = anyButton(format, (i) => controls[i] !== this.#watched[i]);
     }
     this.#watched.set(controls);
   }
 
   stamp(controls: Int32Array, tick: number, tickMs: number): Int32Array {
-    const format = this.#format, { size } = format, stamped = this.#stamped, holds = this.#holds;
-    this.#holds = undefined;
+    const format = this.#format, { size } = format, stamped = this.#stamped;
+    const isHeld = this.#isHolding;
+    this.#isHolding = false;
     if (this.#seenTick === undefined) return controls;
 
     let hasChanged = false;
@@ -88,7 +89,7 @@ class Stamper implements LagStamper {
       hasChanged ||= stamped[i] !== controls[i];
       stamped[i] = controls[i];
     }
-    if (holds) copyAim(format, this.#pressed, stamped, 0);
+    if (isHeld) copyAim(format, this.#pressed, stamped, 0);
 
     const lagMs = this.#limited((tick - 1 - this.#seenTick) * tickMs);
     const leadMs = Math.max(lagMs - this.#limited((tick - 1 - this.#predictedTick) * tickMs), 0);
@@ -96,7 +97,7 @@ class Stamper implements LagStamper {
     const usualLagMs = this.#usualLagMs = mix(this.#usualLagMs ?? 0, lagMs, weight);
     const usualLeadMs = this.#usualLeadMs = mix(this.#usualLeadMs, leadMs, weight);
 
-    const mayBeShooting = holds || (hasChanged && anyButton(format, (i) => (controls[i] & 1) > 0));
+    const mayBeShooting = isHeld || (hasChanged && anyButton(format, (i) => (controls[i] & 1) > 0));
     const driftMs = Math.max(
       Math.abs(usualLagMs - stamped[size + LAG]),
       Math.abs(usualLeadMs - stamped[size + LEAD]),

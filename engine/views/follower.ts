@@ -28,8 +28,8 @@ export class ViewFollower {
 
   /**
    * Makes the next tick, with the events that truly happened. Any bytes take a bounded time, and
-   * write only inside the world. Those that are no patch throw a {@linkcode PatchError}, or give a
-   * wrong hash, and either way the world is spoiled.
+   * write only inside the world. Those that are no patch may throw a {@linkcode PatchError}, and spoil
+   * the world. What they put in a row or an event is not checked, and only a row shows in the hash.
    */
   advance(frame: FrameData, patch: Uint8Array): void {
     const world = this.#world, mending = this.#mending, bits = this.#bits;

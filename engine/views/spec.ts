@@ -83,7 +83,7 @@ const FUNCTIONS = ["audience", "hide", "hideEvent", "showInput", "showCommand"] 
 /** The members of {@linkcode ViewOptions}. */
 export const VIEW_MEMBERS = [...FUNCTIONS, "serverOnly", "spectators", "revealAtEnd"];
 /** A room keeps this much of a match for its late spectators, at most. */
-export const MAX_SPECTATOR_DELAY_SECONDS = 600;
+const MAX_SPECTATOR_DELAY_SECONDS = 600;
 
 /** Whether a value can name an audience. */
 export function isAudience(value: unknown): value is Audience {
