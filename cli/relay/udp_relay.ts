@@ -1,5 +1,5 @@
-import { SimulatedLink } from "../../net/connect/simulated_link.ts";
 import type { Address } from "../../net/host/address.ts";
+import { LossyLink } from "../../net/simulator/lossy_link.ts";
 import type { LinkConditions } from "../../net/simulator/profiles.ts";
 
 /** Room for any packet of an Ethernet path, so that QUIC passes too. */
@@ -11,7 +11,8 @@ const IDLE_MS = 30_000;
 
 /** One client's way through: a socket of its own towards the server, as behind a NAT. */
 interface Flow {
-  readonly link: SimulatedLink;
+  readonly up: LossyLink;
+  readonly down: LossyLink;
   readonly front: Deno.DatagramConn;
   readonly back: Deno.DatagramConn;
   readonly client: Deno.NetAddr;
@@ -51,7 +52,7 @@ export class UdpRelay {
         const flow = this.#flows.get(key) ?? this.#open(key, { front, client, server: to });
         if (!flow) return;
         flow.heardMs = nowMs;
-        flow.link.up.send(datagram, nowMs);
+        flow.up.send(datagram, nowMs);
       });
     }
     setInterval(() => this.#deliver(performance.now()), 1);
@@ -59,23 +60,25 @@ export class UdpRelay {
 
   #open(key: string, ends: Pick<Flow, "front" | "client" | "server">): Flow | undefined {
     if (this.#flows.size === MAX_CLIENTS) return undefined;
-    const { conditions, seed } = this.#options, { server } = ends;
+    const { conditions } = this.#options, { server } = ends;
     const hostname = server.hostname.includes(":") ? "::" : "0.0.0.0";
     const back = Deno.listenDatagram({ transport: "udp", hostname, port: 0 });
-    const link = new SimulatedLink(conditions, seed + this.counts.clients++ | 0);
-    const flow = { ...ends, back, link, heardMs: 0 };
+    const seed = this.#options.seed + this.counts.clients++ | 0;
+    const up = new LossyLink(conditions, seed), down = new LossyLink(conditions, ~seed);
+    const flow = { ...ends, back, up, down, heardMs: 0 };
     this.#receiveAll(back, (datagram, from, nowMs) => {
-      if (from.port === server.port) link.down.send(datagram, nowMs);
+      if (from.port === server.port) down.send(datagram, nowMs);
     });
     this.#flows.set(key, flow);
     return flow;
   }
 
   #deliver(nowMs: number): void {
-    for (const [key, { link, front, back, client, server, heardMs }] of this.#flows) {
-      for (let datagram; (datagram = link.up.take(nowMs));) this.#send(back, datagram, server);
-      for (let datagram; (datagram = link.down.take(nowMs));) this.#send(front, datagram, client);
-      if (nowMs - heardMs < IDLE_MS || link.nextMs < Infinity) continue;
+    for (const [key, { up, down, front, back, client, server, heardMs }] of this.#flows) {
+      for (let datagram; (datagram = up.take(nowMs));) this.#send(back, datagram, server);
+      for (let datagram; (datagram = down.take(nowMs));) this.#send(front, datagram, client);
+      const isCarrying = Math.min(up.nextArrivalMs, down.nextArrivalMs) < Infinity;
+      if (nowMs - heardMs < IDLE_MS || isCarrying) continue;
       back.close();
       this.#flows.delete(key);
     }

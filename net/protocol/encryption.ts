@@ -57,10 +57,24 @@ export class Encryption {
 
   /** The next datagram, which is the caller's to keep. Throws if `plain` does not fit one. */
   encrypt(plain: Uint8Array): Uint8Array {
+    return this.#encrypt(plain, this.#nextSeq++);
+  }
+
+  /**
+   * Keeps the next datagram's place in the sequence, and gives the function that encrypts it. Later
+   * calls of that repeat the first one's datagram, since a nonce must never serve two.
+   */
+  reserve(): (plain: Uint8Array) => Uint8Array {
+    const seq = this.#nextSeq++;
+    let datagram: Uint8Array | undefined;
+    return (plain) => datagram ??= this.#encrypt(plain, seq);
+  }
+
+  #encrypt(plain: Uint8Array, seq: number): Uint8Array {
     if (plain.length > MAX_PLAIN_BYTES) {
       throw new RangeError(`${plain.length} bytes fit no datagram.`);
     }
-    const datagram = slabBytes(Encryption.datagramBytes(plain.length)), seq = this.#nextSeq++;
+    const datagram = slabBytes(Encryption.datagramBytes(plain.length));
     for (let i = 0; i < SESSION_BYTES; i++) header[i] = this.#keys.session >>> (8 * i);
     header[EPOCH_AT] = this.#keys.epoch;
     header[SEQ_AT] = seq;

@@ -7,14 +7,14 @@ const MAX_QUEUE_MS = 250;
 const IP_AND_UDP_BYTES = 28;
 
 /** One direction of a bad network. It is seeded, and runs on its caller's time. */
-export class LossyLink {
+export class LossyLink<Datagram extends { readonly length: number } = Uint8Array> {
   /** How it behaves. It may be changed at any time. */
   conditions: LinkConditions;
   /** Everything sent before this time is lost. */
   cutUntilMs = -Infinity;
   readonly #random: Random;
   /** In order of arrival. */
-  readonly #inFlight: { readonly atMs: number; readonly datagram: Uint8Array }[] = [];
+  readonly #inFlight: { readonly atMs: number; readonly datagram: Datagram }[] = [];
   #isLosing = false;
   #busyUntilMs = -Infinity;
 
@@ -29,7 +29,7 @@ export class LossyLink {
   }
 
   /** Takes a datagram, and keeps it: the caller must not reuse its bytes. */
-  send(datagram: Uint8Array, nowMs: number): void {
+  send(datagram: Datagram, nowMs: number): void {
     const { loss, meanRun, duplicates, bitsPerSecond } = this.conditions, random = this.#random;
     // A chain of two states. Where the share is too high for such short runs, the runs grow.
     const recovery = Math.min(1 / meanRun, (1 - loss) / loss);
@@ -46,11 +46,11 @@ export class LossyLink {
   }
 
   /** The next datagram that has arrived by `nowMs`. */
-  take(nowMs: number): Uint8Array | undefined {
+  take(nowMs: number): Datagram | undefined {
     return this.nextArrivalMs <= nowMs ? this.#inFlight.shift()!.datagram : undefined;
   }
 
-  #launch(datagram: Uint8Array, nowMs: number): void {
+  #launch(datagram: Datagram, nowMs: number): void {
     const { delayMs, jitterMs } = this.conditions, inFlight = this.#inFlight;
     if (inFlight.length >= MAX_IN_FLIGHT) return;
     const atMs = nowMs + Math.max(delayMs + (2 * this.#random.float() - 1) * jitterMs, 0);
