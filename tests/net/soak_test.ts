@@ -7,11 +7,10 @@ Deno.test("matches full of troubles keep every promise", () => {
 });
 
 Deno.test("lone servers and fleets full of troubles keep every promise", async () => {
-  const events = new Set<string>();
-  // One seed for each kind of store.
-  for (const seed of [2, 3, 4]) {
-    for (const { event } of (await soakServers(seed, 1)).log) events.add(event);
+  const unseen = new Set(["joined", "left", "finished", "restored", "handed-over", "redis-failed"]);
+  // One seed for each kind of store, and more until one of them has happened to drain a server.
+  for (let seed = 2; seed <= 4 || unseen.size > 0 && seed <= 16; seed++) {
+    for (const { event } of (await soakServers(seed, 1)).log) unseen.delete(event);
   }
-  const reached = ["joined", "left", "finished", "restored", "handed-over", "redis-failed"];
-  assertEquals(reached.filter((event) => !events.has(event)), []);
+  assertEquals([...unseen], []);
 });

@@ -9,7 +9,7 @@ import ts from "typescript";
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 
 /** The tasks of deno.json that are commands of `tickwire` too. */
-const COMMANDS = ["init", "dev", "server", "bot", "sync-test", "replay", "relay", "map"];
+const COMMANDS = ["init", "dev", "server", "bot", "sync-test", "replay", "map", "relay"];
 /** Shipped whole: pages and their bundler are found by name at run time, and never imported. */
 const FOLDERS = ["cli/npm", "games", "ui"];
 /** What a build is bundled from, which is found by name too. */
