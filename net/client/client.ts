@@ -21,7 +21,7 @@ import { Sender } from "./sender.ts";
 import { ClientSession } from "./session.ts";
 import { type Granted, type Succession, successionOf } from "./succession.ts";
 import { Timeline } from "./timeline.ts";
-import { Uplink } from "./uplink.ts";
+import { type DelayLine, Uplink } from "./uplink.ts";
 
 export type { Granted };
 
@@ -101,10 +101,7 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
     if (this.closed) return false;
 
     const timeline = this.#timelineFor(ticket, succession, newcomer);
-    const uplink = this.openUplink(ticket, (datagram) => {
-      totals.upBytes += datagram.length;
-      send(datagram);
-    });
+    const uplink = this.openUplink(ticket, send);
     if (ticket.presence) uplink.documents = new Documents(this.wishes);
     this.session = new ClientSession({ uplink, timeline }, { client: context, standing }, session);
     context.outcomes.match = ticket.match;
@@ -210,8 +207,14 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
   }
 
   /** The client's end of a ticket's session. */
-  protected openUplink(ticket: Ticket, send: (datagram: Uint8Array) => void): Uplink {
-    return new Uplink(ticket, this.#rules.input, send, this.cipher);
+  protected openUplink(ticket: Ticket, transmit: (datagram: Uint8Array) => void): Uplink {
+    const way = { transmit, delayLine: () => this.delayLine, totals: this.context.totals };
+    return new Uplink(ticket, this.#rules.input, way, this.cipher);
+  }
+
+  /** What takes its datagrams for now, in place of the function that came with the ticket. */
+  protected get delayLine(): DelayLine | undefined {
+    return undefined;
   }
 
   /** Sends what its transport would hold back until the update is over. */

@@ -66,8 +66,8 @@ export class CommandOutbox {
   }
 
   /**
-   * What the next datagram should offer, up to `batch`. A typed command is to arrive in time for its tick as surely
-   * as an input, so it goes in as many datagrams in a row: `redundancy`.
+   * What the next datagram should offer, up to `batch`. A typed command is to arrive in time for its
+   * tick as surely as an input, so it goes in as many datagrams in a row: `redundancy`.
    */
   due(
     commandCount: number,

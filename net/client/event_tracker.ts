@@ -67,6 +67,7 @@ export class EventTracker {
   }
 }
 
-function identityOf({ type, key }: GameEvent): string {
+/** Two events that share this are the same event. */
+export function identityOf({ type, key }: Pick<GameEvent, "type" | "key">): string {
   return `${key} ${type}`;
 }

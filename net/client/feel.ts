@@ -3,6 +3,7 @@
 // nothing; one that is copies its world for each rollback, as it does for a `View`.
 import { rulesOf } from "../../engine/game/rules.ts";
 import { correctionGauge } from "./correction.ts";
+import { identityOf } from "./event_tracker.ts";
 import { Histogram, type HistogramData, type Percentiles } from "./histogram.ts";
 import type { Seated } from "./seated.ts";
 
@@ -65,8 +66,8 @@ export function watchFeel(client: Felt, tallyOf: () => FeelTally | undefined): (
       const mm = tally ? MM_PER_METRE * gauge({ before, after, confirmed: client.confirmed! }) : 0;
       if (mm >= LEAST_CORRECTION_MM) tally!.correctionsMm.add(mm);
     }),
-    client.on("event", ({ type, key, stage }) => {
-      const identity = `${key} ${type}`, tally = tallyOf();
+    client.on("event", (event) => {
+      const { stage } = event, identity = identityOf(event), tally = tallyOf();
       if (stage === "predicted") pending.add(identity);
       else if (pending.delete(identity) && tally) {
         tally.predictedEvents++;

@@ -31,9 +31,7 @@ export class Prediction implements Predicting {
   #before: Simulation | undefined;
 
   /** `previous` is kept at the tick before the predicted one. */
-  constructor(
-    { confirmed, previous, party, listener }: PredictionHost,
-  ) {
+  constructor({ confirmed, previous, party, listener }: PredictionHost) {
     this.world = confirmed.match.createWorld();
     this.predictor = new Predictor(confirmed, party);
     this.#confirmed = confirmed;

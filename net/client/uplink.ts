@@ -1,4 +1,5 @@
 import type { InputSchema } from "../../engine/game/input_schema.ts";
+import type { Writer } from "../protocol/bits.ts";
 import type { CipherFactory } from "../protocol/cipher.ts";
 import {
   type ClientMessage,
@@ -8,17 +9,30 @@ import {
   writeInputs,
 } from "../protocol/client_messages.ts";
 import { wrapMs } from "../protocol/delay_estimate.ts";
-import { Link } from "../protocol/link.ts";
+import { type HeldDatagram, Link } from "../protocol/link.ts";
 import { Policy } from "../protocol/policy.ts";
-import { MAX_PLAIN_BYTES } from "../protocol/encryption.ts";
+import { Encryption, MAX_PLAIN_BYTES } from "../protocol/encryption.ts";
 import type { Ack } from "../protocol/server_messages.ts";
 import type { Ticket } from "../protocol/ticket.ts";
 import type { ChatChannel } from "./chat_channel.ts";
 import type { Documents } from "./documents.ts";
 import { SendLag } from "./send_lag.ts";
+import type { ClientTotals } from "./stats.ts";
 
 /** The inputs' share of a datagram, and more for each further seat. The rest holds a command. */
 const INPUT_BUDGET_BYTES = 200, EXTRA_SEAT_BYTES = 12;
+
+/** A link that is simulated on the client's own thread, and so lets go late when that is busy. */
+export interface DelayLine {
+  send(datagram: HeldDatagram, nowMs: number): void;
+}
+
+/** Where a session's datagrams go: into the delay line while there is one, and else to `transmit`. */
+export interface WayUp {
+  transmit(datagram: Uint8Array): void;
+  delayLine(): DelayLine | undefined;
+  readonly totals: Pick<ClientTotals, "upBytes">;
+}
 
 /** The client's end of one session: its link, both directions' policies, and what the server said last. */
 export class Uplink {
@@ -39,15 +53,10 @@ export class Uplink {
   documents: Documents | undefined;
   chat: ChatChannel | undefined;
   readonly #schema: InputSchema;
-  readonly #transmit: (datagram: Uint8Array) => void;
+  readonly #way: WayUp;
   readonly #lag = new SendLag();
 
-  constructor(
-    ticket: Ticket,
-    schema: InputSchema,
-    transmit: (datagram: Uint8Array) => void,
-    cipher?: CipherFactory,
-  ) {
+  constructor(ticket: Ticket, schema: InputSchema, way: WayUp, cipher?: CipherFactory) {
     const { session, epoch, clientKey, serverKey, redundancy } = ticket;
     const tickMs = 1000 / ticket.config.tickRate;
     this.ticket = ticket;
@@ -55,7 +64,7 @@ export class Uplink {
     this.inputPolicy = new Policy({ carries: "inputs", tickMs, redundancy });
     this.framePolicy = new Policy({ carries: "frames", tickMs, redundancy });
     this.#schema = schema;
-    this.#transmit = transmit;
+    this.#way = way;
   }
 
   acknowledge(ack: Ack, nowMs: number): void {
@@ -100,7 +109,6 @@ export class Uplink {
     nowMs: number,
   ): void {
     const writer = this.link.begin(nowMs), token = this.challenge;
-    this.#lag.add(nowMs - dueMs);
     const budgetBytes = INPUT_BUDGET_BYTES + EXTRA_SEAT_BYTES * (inputs.length - 1);
     writeInputs(writer, inputs, this.#schema, budgetBytes);
     if (token !== undefined) writeClientMessage(writer, { type: "challenge", token }, this.#schema);
@@ -113,7 +121,24 @@ export class Uplink {
       if (writer.length > MAX_PLAIN_BYTES) writer.truncate(length);
     }
     this.sentMs = nowMs;
-    this.#transmit(this.link.encrypt(writer));
+    this.#dispatch(writer, nowMs - dueMs, nowMs);
+  }
+
+  /** All the time that a datagram loses on this thread is lag, whether before a delay line or after. */
+  #dispatch(written: Writer, lagMs: number, nowMs: number): void {
+    const way = this.#way, delayLine = way.delayLine();
+    const length = Encryption.datagramBytes(written.length);
+    way.totals.upBytes += length;
+    if (!delayLine) {
+      this.#lag.add(lagMs);
+      return way.transmit(this.link.encrypt(written));
+    }
+    const finish = this.link.hold(written);
+    const release = (lateMs: number): Uint8Array => {
+      this.#lag.add(lagMs + lateMs);
+      return finish(lateMs);
+    };
+    delayLine.send({ length, release }, nowMs);
   }
 
   /** Times on the wire wrap, and the Ack's tick says which turn they are in. */

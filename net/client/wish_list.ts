@@ -49,14 +49,14 @@ export class WishList {
   }
 
   wantRematch(wants: boolean): void {
-    this.#rematch();
+    this.#requireRematch();
     if (wants !== this.#wantsRematch) this.#edits++;
     this.#wantsRematch = wants;
   }
 
   /** Throws on a setting that a host may not set, or not to that value. */
   propose(settings: Settings): void {
-    const { hostMaySet } = this.#rematch();
+    const { hostMaySet } = this.#requireRematch();
     resolveSettings(this.specs, settings);
     const barred = Object.keys(settings).find((name) => !hostMaySet.includes(name));
     if (barred !== undefined) {
@@ -73,7 +73,7 @@ export class WishList {
     this.#settings = {};
   }
 
-  #rematch(): NonNullable<Rules["rematch"]> {
+  #requireRematch(): NonNullable<Rules["rematch"]> {
     const { rematch, name } = this.#rules;
     if (rematch) return rematch;
     throw new Error(`${name} has no next match. Give its definition rematch: true.`);

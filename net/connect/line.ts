@@ -1,3 +1,4 @@
+import type { DelayLine } from "../client/uplink.ts";
 import type { Addresses } from "../protocol/join.ts";
 import type { Network } from "../simulator/profiles.ts";
 import { SocketWait } from "./busy_thread.ts";
@@ -40,6 +41,11 @@ export class Line {
     return this.#simulated?.cutUntilMs ?? 0;
   }
 
+  /** The simulated link's way up, which ends in {@linkcode flush}. */
+  get delayLine(): DelayLine | undefined {
+    return this.#simulated?.up;
+  }
+
   simulate(network: Network | undefined): void {
     if (this.#simulated) this.#simulated.change(network ?? {});
     else if (network) this.#simulated = new SimulatedLink(network, this.#seed);
@@ -75,10 +81,7 @@ export class Line {
     this.isSevered = false;
   }
 
-  readonly send = (datagram: Uint8Array): void => {
-    if (this.#simulated) this.#simulated.up.send(datagram, performance.now());
-    else this.transport?.send(datagram);
-  };
+  readonly send = (datagram: Uint8Array): void => this.transport?.send(datagram);
 
   /** Hands over what has come down the simulated link. */
   deliver(nowMs: number): void {
@@ -88,8 +91,8 @@ export class Line {
   }
 
   /** Sends what has gone up it. */
-  flush(nowMs: number): void {
-    for (let it; (it = this.#simulated?.up.take(nowMs));) this.transport?.send(it);
+  flush(): void {
+    for (let it; (it = this.#simulated?.takeUp(performance.now()));) this.send(it);
   }
 
   #hear(datagram: Uint8Array): void {

@@ -1,6 +1,7 @@
 import type { Game, Schema } from "../../engine/game/contract.ts";
 import { rulesOf } from "../../engine/game/rules.ts";
 import { Client } from "../client/client.ts";
+import type { DelayLine } from "../client/uplink.ts";
 import type { JoinGrant } from "../protocol/join.ts";
 import type { Network } from "../simulator/profiles.ts";
 import { checkOptions } from "./check_options.ts";
@@ -84,7 +85,7 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     try {
       line.deliver(nowMs);
       super.update(nowMs);
-      line.flush(nowMs);
+      line.flush();
       this.#codeCheck?.update(this.mismatches);
       this.#seeker.update(nowMs);
     } finally {
@@ -129,8 +130,12 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     this.close("left", "");
   }
 
+  protected override get delayLine(): DelayLine | undefined {
+    return this.#line.delayLine;
+  }
+
   protected override hurrySends(): void {
-    this.#line.flush(performance.now());
+    this.#line.flush();
     this.#line.transport?.flush?.();
   }
 

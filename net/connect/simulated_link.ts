@@ -1,21 +1,30 @@
+import type { HeldDatagram } from "../protocol/link.ts";
 import { LossyLink } from "../simulator/lossy_link.ts";
 import { conditionsOf, type Network } from "../simulator/profiles.ts";
 
-/** Both directions of a bad network, between a real client and its transport. */
+/** A datagram on its way down, and how long it may have lain in the real socket. */
+interface Heard {
+  readonly length: number;
+  readonly datagram: Uint8Array;
+  readonly unreadMs: number;
+}
+
+/**
+ * Both directions of a bad network, between a real client and its transport. It shares the client's
+ * thread, so a datagram may come out late. Either way, it tells by how much.
+ */
 export class SimulatedLink {
-  readonly up: LossyLink;
-  readonly down: LossyLink;
-  /** How long each datagram on its way down may have lain in the real socket. */
-  readonly #unreadMs = new WeakMap<Uint8Array, number>();
+  readonly up: LossyLink<HeldDatagram>;
+  readonly #down: LossyLink<Heard>;
 
   constructor(network: Network, seed: number) {
     this.up = new LossyLink(network, seed);
-    this.down = new LossyLink(network, ~seed);
+    this.#down = new LossyLink(network, ~seed);
   }
 
   /** When a datagram next comes out, at either end. */
   get nextMs(): number {
-    return Math.min(this.up.nextArrivalMs, this.down.nextArrivalMs);
+    return Math.min(this.up.nextArrivalMs, this.#down.nextArrivalMs);
   }
 
   get cutUntilMs(): number {
@@ -23,21 +32,26 @@ export class SimulatedLink {
   }
 
   set cutUntilMs(untilMs: number) {
-    this.up.cutUntilMs = this.down.cutUntilMs = untilMs;
+    this.up.cutUntilMs = this.#down.cutUntilMs = untilMs;
+  }
+
+  /** The next datagram that has gone up by `nowMs`, to be sent at once. */
+  takeUp(nowMs: number): Uint8Array | undefined {
+    const lateMs = nowMs - this.up.nextArrivalMs;
+    return this.up.take(nowMs)?.release(lateMs);
   }
 
   sendDown(datagram: Uint8Array, nowMs: number, unreadMs: number): void {
-    if (unreadMs > 0) this.#unreadMs.set(datagram, unreadMs);
-    this.down.send(datagram, nowMs);
+    this.#down.send({ length: datagram.length, datagram, unreadMs }, nowMs);
   }
 
   /** The next datagram that has come down by `nowMs`, and when it did. */
-  takeDown(nowMs: number): { datagram: Uint8Array; atMs: number; unreadMs: number } | undefined {
-    const atMs = this.down.nextArrivalMs, datagram = this.down.take(nowMs);
-    return datagram && { datagram, atMs, unreadMs: this.#unreadMs.get(datagram) ?? 0 };
+  takeDown(nowMs: number): Heard & { readonly atMs: number } | undefined {
+    const atMs = this.#down.nextArrivalMs, heard = this.#down.take(nowMs);
+    return heard && { ...heard, atMs };
   }
 
   change(network: Network): void {
-    this.up.conditions = this.down.conditions = conditionsOf(network);
+    this.up.conditions = this.#down.conditions = conditionsOf(network);
   }
 }

@@ -45,6 +45,14 @@ export interface LinkQuality {
 /** Why a datagram was dropped: it did not decrypt, or what it held made no sense. */
 export type DropReason = DecryptFailure | "malformed";
 
+/** A datagram that is written, and waits on its sender's own thread. */
+export interface HeldDatagram {
+  /** Its size on the wire. */
+  readonly length: number;
+  /** Gives its bytes, stamped as sent `lateMs` later, so that the peer does not blame the link. */
+  release(lateMs: number): Uint8Array;
+}
+
 /** All links write here, one datagram at a time. */
 const writer = new Writer();
 /** The link that began the datagram in it. Kept only while invariants are checked. */
@@ -106,6 +114,16 @@ export class Link {
       invariant(draft.link === this, "a datagram is encrypted by the link that began it");
     }
     return this.#encryption.encrypt(written.view());
+  }
+
+  /** Finishes it too, but leaves its time of sending open until it is first released. */
+  hold(written: Writer): HeldDatagram["release"] {
+    const plain = written.copy(), encrypt = this.#encryption.reserve();
+    const stamp = new DataView(plain.buffer), sentMs = stamp.getUint16(0, true);
+    return (lateMs) => {
+      stamp.setUint16(0, sentMs + Math.round(lateMs), true);
+      return encrypt(plain);
+    };
   }
 
   /**
