@@ -12,18 +12,25 @@ export function sourceNamedIn(text: string): string | undefined {
   return quoted && JSON.parse(quoted);
 }
 
+/** Where a module takes a name from. A project that imports Tickwire by path edits that once. */
+function specifierOf(name: string, text: string): string | undefined {
+  return new RegExp(`^import .*\\b${name} } from "([^"\\n]+)";`, "m").exec(text)?.[1];
+}
+
 /** A map's module. Its `art` is plain data, so a bundle of the rules leaves that out. */
 export function moduleText(
   source: MapSource,
   art: Omit<MapArt, "map">,
-  { from, isTyped }: { from: string; isTyped: boolean },
+  { from, isTyped, before }: { from: string; isTyped: boolean; before: string },
 ): string {
   const typed = (text: string) => isTyped ? text : "", types = typesOf(source);
   const fixed = /\bFixed\b/.test(types) ? typed("type Fixed, ") : "";
+  const library = specifierOf("TileMap", before) ?? "tickwire";
+  const browser = specifierOf("MapArt", before) ?? "tickwire/browser";
   return `// Generated from the Tiled map ${JSON.stringify(from)}. Edit that, and import it again.
 // deno-fmt-ignore-file
-import { ${fixed}TileMap } from "tickwire";
-${typed(`import type { MapArt } from "tickwire/browser";\n\n${types}\n`)}
+import { ${fixed}TileMap } from "${library}";
+${typed(`import type { MapArt } from "${browser}";\n\n${types}\n`)}
 const map${typed(": TileMap<Types>")} = new TileMap({
 ${membersText(source)}
 });

@@ -40,6 +40,7 @@ export async function writeModule(
   const text = moduleText(imported.source, { ...imported.art, images }, {
     from: relative(dirname(out), mapPath).replaceAll(sep, "/"),
     isTyped: /\.m?ts$/.test(out),
+    before,
   });
   // Git may have given it other line ends.
   const isNew = text !== before.replaceAll("\r\n", "\n");

@@ -42,6 +42,8 @@ export interface Navigation<N extends number = Fixed> {
   canWalk(from: Readonly<VectorOf<N>>, to: Readonly<VectorOf<N>>, size?: AgentSize<N>): boolean;
   /** Whether no wall and no obstacle is between two points. Bushes do not count. */
   canSee(from: Readonly<VectorOf<N>>, to: Readonly<VectorOf<N>>): boolean;
+  /** Whether a point is in a bush, where only a watcher in the same bush sees it. */
+  isInBush(point: Readonly<VectorOf<N>>): boolean;
   /** What some watchers see, each as far as `rangeOf` says. Give 0 for one that does not count. */
   vision<W extends { readonly position: Readonly<VectorOf<N>> }>(
     watchers: Iterable<W>,

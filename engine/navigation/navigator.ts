@@ -6,6 +6,7 @@ import type { Rectangle } from "./level/definitions.ts";
 import { ringsOf } from "./level/figures.ts";
 import type { Pen } from "./pen.ts";
 import type { Scale } from "./scale.ts";
+import { NO_BUSH } from "./sight/bushes.ts";
 import { type Vision, Watchers } from "./sight/vision.ts";
 import { Route, type Surface } from "./surface.ts";
 import type { Terrain } from "./terrain.ts";
@@ -91,6 +92,11 @@ export class Navigator<N extends number> implements Navigation<N> {
   canSee(from: Readonly<VectorOf<N>>, to: Readonly<VectorOf<N>>): boolean {
     const scale = this.#scale, x = scale.x("canSee: from", from), y = scale.y("canSee: from", from);
     return this.terrain.canSee(x, y, scale.x("canSee: to", to), scale.y("canSee: to", to));
+  }
+
+  isInBush(point: Readonly<VectorOf<N>>): boolean {
+    const x = this.#scale.x("isInBush: point", point), y = this.#scale.y("isInBush: point", point);
+    return this.terrain.sight.bushes.at(x, y) !== NO_BUSH;
   }
 
   vision<W extends { readonly position: Readonly<VectorOf<N>> }>(

@@ -31,7 +31,7 @@ export type EntityLister<T extends Schema, D> = (
  */
 export type Entities<T extends Schema, D, E = unknown> = (
   world: World<T>,
-  add: (entity: EntitySource<D | (undefined extends D ? unknown : never), Real<T>>) => void,
+  add: (entity: EntitySource<undefined extends D ? unknown : D, Real<T>>) => void,
 ) => Iterable<E & EntitySource<D, Real<T>>> | Ignored;
 
 /** What a function that calls `add` may happen to return: anything but a generator. */

@@ -82,6 +82,11 @@ openPage(plain, {
   draw(_: Scene<typeof plain.schema, { hp: number }>) {},
 });
 
+// A lister's union stays whole.
+type Thing = { hp: number } | { text: string };
+declare const listThings: EntityLister<typeof plain.schema, Thing>;
+exactly<Thing>()(openPage(plain, { entities: listThings }).scene!.entities.get(0)!.data, true);
+
 // What compiled before entities could be returned.
 declare function drawOld(scene: Scene<typeof old.schema>): void;
 export const oldPage: Page<typeof old.schema> = openPage(old, {

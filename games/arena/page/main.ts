@@ -5,13 +5,13 @@ import arena from "../mod.ts";
 import { byMerit, matchWinner } from "../rounds.ts";
 import { drawArena } from "./draw.ts";
 import { Effects } from "./effects.ts";
-import { Sound } from "./sound.ts";
+import { playSound, speaker } from "./sound.ts";
 import { AREA, type ArenaScene, colorOf, listThings, tankKey } from "./things.ts";
 
 /** A stick that is pushed less than this only aims. */
 const FIRING_PUSH = 0.5;
 
-const effects = new Effects(), sound = new Sound();
+const effects = new Effects();
 
 const page = openPage(arena, {
   title: "Tickwire Arena",
@@ -37,14 +37,11 @@ const page = openPage(arena, {
     // A rollback replays ticks, but each event is `first` once. Those in a backlog are old news.
     if (!event.first || event.catchingUp) return;
     effects.add(event, scene);
-    sound.play(event, scene);
+    playSound(event, scene);
   },
 });
 
-const mute = page.addButton("Mute", () => {
-  sound.isMuted = !sound.isMuted;
-  mute.setAttribute("aria-pressed", `${sound.isMuted}`);
-});
+speaker.addMuteButton(page);
 
 /** At the mouse, along the second stick, or else the way that the tank drives. */
 function aimOf({ pointer, aim, move }: Hands<"fire">, scene: ArenaScene): number | undefined {

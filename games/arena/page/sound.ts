@@ -1,15 +1,7 @@
 import type { EventNotice } from "../../../mod.ts";
+import { type Note, Speaker } from "../../speaker.ts";
 import type { Arena } from "../schema.ts";
 import { type ArenaScene, tankKey, toPoint } from "./things.ts";
-
-/** A note that slides. */
-interface Note {
-  readonly wave: OscillatorType;
-  readonly fromHz: number;
-  readonly toHz: number;
-  readonly seconds: number;
-  readonly loudness: number;
-}
 
 const NOTES: Record<string, Note | undefined> = {
   shot: { wave: "square", fromHz: 620, toHz: 140, seconds: 0.08, loudness: 0.025 },
@@ -21,38 +13,13 @@ const NOTES: Record<string, Note | undefined> = {
 /** A sound this far away is half as loud. */
 const HALF_METRES = 3;
 
+export const speaker = new Speaker();
+
 /** What the game's events sound like. */
-export class Sound {
-  isMuted = false;
-  #audio: AudioContext | undefined;
-  #isAllowed = false;
-
-  constructor() {
-    // A browser allows no sound until the visitor has pressed something.
-    for (const type of ["keydown", "mousedown", "touchend"]) {
-      addEventListener(type, () => this.#isAllowed = true, { once: true, capture: true });
-    }
-  }
-
-  play(event: EventNotice<Arena>, { entities, seat = -1 }: ArenaScene): void {
-    const note = NOTES[event.type];
-    if (!note || this.isMuted || document.hidden || !this.#isAllowed) return;
-    const audio = this.#audio ??= new AudioContext(), now = audio.currentTime;
-    if (audio.state !== "running") {
-      audio.resume();
-      return;
-    }
-
-    const { wave, fromHz, toHz, seconds, loudness } = note, ear = entities.get(tankKey(seat));
-    const source = event.type === "roundOver" ? ear : toPoint(event.data.position);
-    const metres = ear && source ? Math.hypot(source.x - ear.x, source.y - ear.y) : HALF_METRES;
-    const oscillator = new OscillatorNode(audio, { type: wave }), volume = new GainNode(audio);
-    oscillator.frequency.setValueAtTime(fromHz, now)
-      .exponentialRampToValueAtTime(toHz, now + seconds);
-    volume.gain.setValueAtTime(loudness / (1 + (metres / HALF_METRES) ** 2), now)
-      .linearRampToValueAtTime(0, now + seconds);
-    oscillator.connect(volume).connect(audio.destination);
-    oscillator.start();
-    oscillator.stop(now + seconds);
-  }
+export function playSound(event: EventNotice<Arena>, { entities, seat = -1 }: ArenaScene): void {
+  const note = NOTES[event.type], ear = entities.get(tankKey(seat));
+  if (!note) return;
+  const source = event.type === "roundOver" ? ear : toPoint(event.data.position);
+  const metres = ear && source ? Math.hypot(source.x - ear.x, source.y - ear.y) : HALF_METRES;
+  speaker.play(note, metres / HALF_METRES);
 }
