@@ -1,7 +1,9 @@
 import { assertEquals, assertLessOrEqual, assertThrows } from "@std/assert";
 import fc from "fast-check";
 import { defineGame, field, input } from "../../mod.ts";
+import { hexToBytes } from "../../deps.ts";
 import { Match } from "../../engine/game/match.ts";
+import { OwnRunner } from "../../net/client/runner.ts";
 import { MalformedError, Reader, Writer } from "../../net/protocol/bits.ts";
 import { encodeChat } from "../../net/protocol/chat.ts";
 import {
@@ -33,9 +35,11 @@ const spec = Deno.readTextFileSync(new URL("../../docs/protocol.md", import.meta
 const hex = (bytes: Uint8Array) =>
   Array.from(bytes, (b) => b.toString(16).padStart(2, "0")).join("");
 
-/** Compares with the bytes that the specification prints under `name`, or with none. */
+/** The bytes that the specification prints under `name`, or none. */
+const vector = (name: string) => new RegExp(`^${name}: +(\\w+)$`, "m").exec(spec)?.[1] ?? "";
+
 function assertVector(name: string, bytes: Uint8Array) {
-  assertEquals(hex(bytes), new RegExp(`^${name}: +(\\w+)$`, "m").exec(spec)?.[1] ?? "", name);
+  assertEquals(hex(bytes), vector(name), name);
 }
 
 const tally = defineGame({
@@ -120,6 +124,14 @@ Deno.test("the specification's server messages", () => {
     Follows: { type: "close", reason: "finished", detail: "", follows: true },
     Hints: { type: "hints", bytes: Uint8Array.of(0x31, 7) },
     FramePart: { type: "framePart", tick: 300, part: 2, parts: 3, bytes: Uint8Array.of(9) },
+    ChatPage: {
+      type: "chat",
+      bytes: encodeChat({
+        received: 1,
+        first: 3,
+        lines: [{ seat: 1, name: "Al", to: 0, text: "hi" }],
+      }, 0),
+    },
   };
   for (const [name, message] of Object.entries(messages)) {
     assertVector(name, fromServer(message));
@@ -240,6 +252,22 @@ Deno.test("the specification's typed command and door", () => {
   assertVector("Door frame", encodeFrame(world, base, frame));
   world.advance(frame);
   assertVector("Door hash", new Uint8Array(Int32Array.of(world.hash()).buffer));
+});
+
+Deno.test("the specification's double in a command", () => {
+  const commands = { bid: { amount: field.number } };
+  const auction = defineGame({ ...tally.schema, numbers: "plain", commands, step() {} });
+  const body = { text: "", type: "bid", data: { amount: 1.5 } }, writer = new Writer();
+  const format = new Match(auction, { seed: 7 }).rules.input;
+  writeClientMessage(writer, { type: "typedCommand", number: 0, tick: 1, body }, format);
+  assertVector("Double", writer.view());
+});
+
+Deno.test("the specification's patch", () => {
+  const hidden = defineGame({ ...tally.schema, views: { audience: ({ seat }) => seat } });
+  const runner = new OwnRunner(new Match(hidden, { seed: 7, tickRate: 60 }));
+  runner.advance(1, hexToBytes(vector("View frame")));
+  assertEquals([runner.world.tick, runner.world.state.total], [1, 100]);
 });
 
 Deno.test("the specification's documents", () => {

@@ -8,8 +8,8 @@ Deno.test("matches full of troubles keep every promise", () => {
 
 Deno.test("lone servers and fleets full of troubles keep every promise", async () => {
   const unseen = new Set(["joined", "left", "finished", "restored", "handed-over", "redis-failed"]);
-  // One seed for each kind of store, and more until one of them has happened to drain a server.
-  for (let seed = 2; seed <= 4 || unseen.size > 0 && seed <= 16; seed++) {
+  // One seed for each kind of store, one with views, and more until a server has been drained.
+  for (let seed = 2; seed <= 5 || unseen.size > 0 && seed <= 16; seed++) {
     for (const { event } of (await soakServers(seed, 1)).log) unseen.delete(event);
   }
   assertEquals([...unseen], []);
