@@ -2,7 +2,7 @@
 import { defineGame } from "../../mod.ts";
 import tally from "../record/games/tally.ts";
 
-export default defineGame({
+const league = defineGame({
   ...tally.schema,
   room: { teams: ["red", "blue"] },
   rematch: { seconds: 2 },
@@ -13,5 +13,22 @@ export default defineGame({
     for (const { text } of frame.commands) {
       if (text === "lock" || text === "unlock") world.room[text]();
     }
+  },
+});
+
+export default league;
+
+/** The league, in which each team's rows are its own to know, and spectators watch a second late. */
+export const hiddenLeague = defineGame({
+  ...league.schema,
+  views: {
+    audience: ({ team }) => team,
+    spectators: { delaySeconds: 1 },
+    revealAtEnd: true,
+    hide({ state, players }, team, hide) {
+      for (const row of state.seats) {
+        if (players.at(row.index)?.team !== team) hide(row, "x", "score");
+      }
+    },
   },
 });

@@ -1,6 +1,7 @@
 // What simulated servers promise, whatever befalls them.
 import { assert, assertEquals } from "@std/assert";
 import type { Game } from "../../../mod.ts";
+import type { Ticket } from "../../../net/protocol/ticket.ts";
 import { Recording } from "../../../net/record/recording.ts";
 import { verify } from "../../../net/record/verify.ts";
 import type { SimulatedFleet } from "../../../net/simulator/fleet.ts";
@@ -15,6 +16,8 @@ const EXCUSED: Record<string, RegExp> = {
   "fault": /The abacus fell over/,
 };
 
+type Source = Pick<Ticket, "match" | "epoch" | "vantage">;
+
 interface Epoch {
   readonly epoch: number;
   readonly url: string;
@@ -25,7 +28,7 @@ interface Epoch {
 export class Promises {
   readonly #fleet: SimulatedFleet;
   readonly #game: Game;
-  /** By match, epoch and tick, as servers and clients have had them. */
+  /** By match, epoch, vantage and tick, as servers and clients have had them. */
   readonly #hashes = new Map<string, number>();
   readonly #results = new Map<string, string>();
   /** Each match's highest epoch, on which server that ran, and whether it finished there. */
@@ -43,9 +46,9 @@ export class Promises {
     this.#game = game;
   }
 
-  /** Everyone who has a world of this tick has the same one. */
-  sawWorld(match: string, epoch: number, world: { tick: number; hash(): number }): void {
-    const key = `${match}, epoch ${epoch}, tick ${world.tick}`, hash = world.hash();
+  /** Everyone who has a world of this tick, the whole or from one vantage, has the same one. */
+  sawWorld({ match, epoch, vantage }: Source, tick: number, hash: number): void {
+    const key = `${match}, epoch ${epoch}, vantage ${vantage ?? "none"}, tick ${tick}`;
     if ((this.#hashes.get(key) ?? hash) !== hash) throw new Error(`Hashes differ in ${key}.`);
     this.#hashes.set(key, hash);
   }
@@ -79,7 +82,11 @@ export class Promises {
       const seated = server?.lobby.rooms.flatMap(({ seats }) => seats.players) ?? [];
       assertUnique(seated, `A player has two seats on ${url}`);
       for (const { label, room, world } of roomsOf(machine)) {
-        this.sawWorld(label.id, room.epoch, world);
+        const source = { match: label.id, epoch: room.epoch };
+        this.sawWorld(source, world.tick, world.hash());
+        for (const { id: vantage, current } of room.roster.vantages) {
+          if (current) this.sawWorld({ ...source, vantage }, current.tick, current.hash);
+        }
       }
     }
     for (const result of offered.slice(this.#offersRead)) {

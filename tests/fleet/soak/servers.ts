@@ -1,4 +1,5 @@
 // Random joins, parties, locks, ranked matches, rematches, stops, kills and outages, on servers.
+// Two seeds in five play with views.
 import { assert, assertEquals } from "@std/assert";
 import { rulesOf } from "../../../engine/game/rules.ts";
 import { Random } from "../../../mod.ts";
@@ -9,7 +10,7 @@ import type { SimulatedMachine } from "../../../net/simulator/machine.ts";
 import type { SimulatedPlayer } from "../../../net/simulator/player.ts";
 import type { RegistryModel } from "../../../net/simulator/stores/registry_model.ts";
 import { virtualClock } from "../../support/virtual_clock.ts";
-import league from "../league.ts";
+import league, { hiddenLeague } from "../league.ts";
 import { buildOf, roomsOf } from "../scene.ts";
 import { Promises } from "./promises.ts";
 
@@ -49,6 +50,7 @@ export async function soakServers(seed: number, seconds: number) {
 export class ServerSoak {
   readonly clock = virtualClock();
   readonly fleet: SimulatedFleet<typeof league.schema>;
+  readonly #game: typeof league;
   readonly #random: Random;
   readonly #promises: Promises;
   /** Each person's newest process, and every process that has not closed. */
@@ -65,14 +67,15 @@ export class ServerSoak {
     const random = this.#random = new Random(seed);
     const stores = (["disk", "both", "registry", "both"] as const)[seed % 4];
     this.#spared = SPARED[seed % SPARED.length];
-    this.fleet = new SimulatedFleet(league, {
+    this.#game = seed % 5 < 2 ? hiddenLeague : league;
+    this.fleet = new SimulatedFleet(this.#game, {
       ...{ seed, stores, clock: this.clock, tickRate: 10, leaseMs: this.#pick([2000, 4000]) },
       bots: this.#pick([0, 0, 2]),
       workers: random.int(1, 2),
       threadDelayMs: this.#pick([1, 5, 100]),
       room: { keepSeatMs: KEEP_SEAT_MS, ticketMs: TICKET_MS },
     });
-    this.#promises = new Promises(this.fleet, league);
+    this.#promises = new Promises(this.fleet, this.#game);
     if (this.fleet.registry) this.fleet.registry.maxDelayMs = this.#pick([1, 10, 80]);
     for (let count = stores === "disk" ? 1 : random.int(2, 4); count > 0; count--) {
       const machine = this.fleet.addMachine();
@@ -173,7 +176,7 @@ export class ServerSoak {
 
   /** A ticket that is never used. */
   #askInVain(): void {
-    const { server } = this.#pick(this.fleet.machines), game = rulesOf(league).identity;
+    const { server } = this.#pick(this.fleet.machines), game = rulesOf(this.#game).identity;
     const admission = this.fleet.admission(`idle${this.#random.bits()}`);
     const request = { game, admission, room: this.#pick(ROOMS), reserve: this.#pick([0, 2]) };
     if (server?.isServing) server.join(encodeJoinRequest(request));
@@ -278,7 +281,7 @@ export class ServerSoak {
       if (client.status !== "live" || client.confirmed!.tick === checkedTick) return;
       checkedTick = client.confirmed!.tick;
       assertEquals(client.totals.desyncs, 0, "A client's hash differs from its server's.");
-      this.#promises.sawWorld(peer.ticket!.match, peer.ticket!.epoch, client.confirmed!);
+      this.#promises.sawWorld(peer.ticket!, checkedTick, client.confirmed!.hash());
       if (client.presence?.rematch && this.#willing.delete(player)) client.wantRematch();
       if (client.seat === undefined || this.#random.int(0, 9) > 0) return;
       client.setInput({ move: this.#random.int(-1, 1) });
