@@ -17,5 +17,8 @@ export interface Arrival {
   readonly isHeld?: boolean;
 }
 
-/** Why a room takes no one: it is `full` of spectators, its game is `unwatchable`, it is `locked`, or it is `closed` or finished. */
+/**
+ * Why a room takes no one: it is `full` of spectators, its game is `unwatchable`, it is `locked`, or
+ * it is `closed` or finished.
+ */
 export type Refusal = "full" | "unwatchable" | "locked" | "closed";

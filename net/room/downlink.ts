@@ -5,7 +5,7 @@ import { Policy } from "../protocol/policy.ts";
 import { Encryption, MAX_PLAIN_BYTES } from "../protocol/encryption.ts";
 import { type ServerMessage, writeServerMessage } from "../protocol/server_messages.ts";
 import type { Feed } from "./feed.ts";
-import { FrameDownload, type Request } from "./frame_download.ts";
+import { FrameDownload, type FrameOrPartRequest } from "./frame_download.ts";
 import type { HintFeed } from "./hint_feed.ts";
 import { Pacer } from "./pacer.ts";
 import type { RoomOptions } from "./room_options.ts";
@@ -62,7 +62,7 @@ export class Downlink {
     return this.#states.failure;
   }
 
-  requestFrames(requests: readonly Request[]): void {
+  requestFrames(requests: readonly FrameOrPartRequest[]): void {
     this.#frames.requests = requests;
   }
 

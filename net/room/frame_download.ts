@@ -11,12 +11,12 @@ import type { Frames } from "../protocol/server_messages.ts";
 import type { Feed } from "./feed.ts";
 
 /** What a client may ask for of a match's frames. */
-export type Request = FrameRequest | PartRequest;
+export type FrameOrPartRequest = FrameRequest | PartRequest;
 
 /** The frames that one client has asked for. It passes over them in order, again and again. */
 export class FrameDownload {
   /** The ranges in the client's newest datagram, oldest first. */
-  requests: readonly Request[] = [];
+  requests: readonly FrameOrPartRequest[] = [];
   readonly #feed: Feed;
   /** This pass has sent what was requested before this place. */
   #cursor = 0;
@@ -65,11 +65,11 @@ function placeOf(tick: number, part: number): number {
   return tick + part / MAX_FRAME_PARTS;
 }
 
-function startOf(it: Request): number {
+function startOf(it: FrameOrPartRequest): number {
   return it.type === "frameRequest" ? it.firstTick : placeOf(it.tick, it.firstPart);
 }
 
-function endOf(it: Request | Frames | FramePart): number {
+function endOf(it: FrameOrPartRequest | Frames | FramePart): number {
   switch (it.type) {
     case "frameRequest":
       return it.firstTick + it.count;

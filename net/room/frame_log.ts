@@ -3,7 +3,7 @@ import { MAX_EXTRA_HISTORY_MS, MAX_FRAME_BYTES } from "../protocol/limits.ts";
 import { MAX_FRAMES_PER_MESSAGE } from "../protocol/server_messages.ts";
 
 /** A Frames message's type, first tick and count, at most. */
-export const FRAMES_HEADER_BYTES = 7;
+const FRAMES_HEADER_BYTES = 7;
 
 /** The recent frames that a room can still send. */
 export class FrameLog extends FrameRing {

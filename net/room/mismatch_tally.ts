@@ -20,7 +20,7 @@ export class MismatchTally {
     return true;
   }
 
-  /** Whether a report on the mismatch of `tick` is. */
+  /** Whether a report on the mismatch of `tick` is news. */
   takeReport(tick: number): boolean {
     const isNews = this.#unreportedTicks.includes(tick);
     this.#unreportedTicks = this.#unreportedTicks.filter((it) => it !== tick);

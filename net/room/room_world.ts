@@ -37,7 +37,7 @@ export interface RoomWorld extends FrameTarget {
   snapshot(): Slices<Uint8Array>;
 }
 
-/** A game's world, with nothing hidden. */
+/** A game's true world. In a game with views, no client is sent it. */
 export class WholeWorld implements RoomWorld {
   readonly config: MatchConfig;
   readonly tickMs: number;

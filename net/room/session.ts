@@ -13,7 +13,8 @@ import { AddressCheck, type Path } from "./address_check.ts";
 import type { Arrival } from "./arrival.ts";
 import type { RoomContext } from "./context.ts";
 import { Downlink } from "./downlink.ts";
-import type { Request } from "./frame_download.ts";
+import type { Feed } from "./feed.ts";
+import type { FrameOrPartRequest } from "./frame_download.ts";
 import { HintFeed } from "./hint_feed.ts";
 import type { Mailbox } from "./mailbox.ts";
 import { Nameplate } from "./nameplate.ts";
@@ -53,6 +54,7 @@ export class Session implements Belongings {
   readonly link: Link;
   readonly downlink: Downlink;
   readonly #room: RoomContext;
+  readonly #feed: Feed;
   readonly #address: AddressCheck;
   readonly #rate: TokenBucket;
   readonly #read: (reader: Reader) => ClientMessage[];
@@ -85,12 +87,8 @@ export class Session implements Belongings {
       options.cipher,
     );
     this.link.behindMs = vantage?.behindMs ?? 0;
-    this.downlink = new Downlink(
-      this.link,
-      vantage ?? history,
-      options,
-      (written) => this.#send(written),
-    );
+    this.#feed = vantage ?? history;
+    this.downlink = new Downlink(this.link, this.#feed, options, (written) => this.#send(written));
     this.#room = room;
     this.#address = new AddressCheck(room.tokens);
     // The burst is what a socket can have queued after a pause of the server's.
@@ -175,7 +173,7 @@ export class Session implements Belongings {
     if (!this.proven) return;
     this.#heardMs = nowMs;
     party.receive(messages, nowMs);
-    const requests: Request[] = [];
+    const requests: FrameOrPartRequest[] = [];
     for (const message of messages) if (!this.closed) this.#handle(message, requests, nowMs);
     if (this.link.decryptedNewest) this.downlink.requestFrames(requests);
   }
@@ -197,9 +195,9 @@ export class Session implements Belongings {
 
   /** Sends the newest tick, which was due at `dueMs`, and some of what is being downloaded. */
   flush(dueMs: number, nowMs: number): void {
-    const { downlink } = this, { counters, history } = this.#room;
+    const { downlink } = this, { counters } = this.#room;
     downlink.policy.update(this.link.outbound, nowMs);
-    downlink.sendTick(this.party.lastInputTick((this.vantage ?? history).world.tick), dueMs);
+    downlink.sendTick(this.party.lastInputTick(this.#feed.world.tick), dueMs);
     const documents = this.presence?.due(nowMs, this.link.roundTripMs);
     if (documents) this.#send(this.#write(documents, nowMs));
     const chat = this.mailbox?.due(nowMs, this.link.roundTripMs);
@@ -210,7 +208,7 @@ export class Session implements Belongings {
     counters.frameRedundancySum += downlink.policy.k;
   }
 
-  #handle(message: ClientMessage, requests: Request[], nowMs: number): void {
+  #handle(message: ClientMessage, requests: FrameOrPartRequest[], nowMs: number): void {
     const { downlink } = this, seat: Seat | undefined = this.party.seats[0];
     switch (message.type) {
       case "input":

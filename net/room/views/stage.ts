@@ -7,7 +7,7 @@ import { CodedView, encodePassage } from "./coded_view.ts";
 import type { Vantage } from "./vantage.ts";
 
 /** The audiences that a vantage belongs to on this tick, or `undefined` if that is not known yet. */
-export type Casting = (vantage: Vantage) => readonly Audience[] | undefined;
+type Casting = (vantage: Vantage) => readonly Audience[] | undefined;
 
 /** One true world, with the views of it that someone is following. */
 export class Stage {
