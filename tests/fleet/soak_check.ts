@@ -68,15 +68,16 @@ for (const [bug, owner, methods, complaint] of BUGS) {
     );
     using _mended = { [Symbol.dispose]: () => void Object.assign(owner, real) };
     Object.assign(owner, methods);
-    let failure = "";
+    // A bug breaks several promises. Which goes first on a seed shifts with any change of timing.
+    let failures = "";
     // A broken invariant may be thrown where the soak is not waiting, which ends a real run too.
     globalThis.onunhandledrejection = (event) => {
       event.preventDefault();
-      failure ||= String(event.reason);
+      failures += `${event.reason}\n`;
     };
-    for (let seed = 1; seed <= MAX_SEEDS && !failure; seed++) {
-      await soakServers(seed, 1).catch((error) => failure ||= error.message);
+    for (let seed = 1; seed <= MAX_SEEDS && !complaint.test(failures); seed++) {
+      await soakServers(seed, 1).catch((error) => failures += `${error.message}\n`);
     }
-    assertMatch(failure, complaint);
+    assertMatch(failures, complaint);
   });
 }
