@@ -3,7 +3,7 @@ import { NONE, type Vec2 } from "../../mod.ts";
 import { type LanesWorld, MAX_UNITS, SEATS, type Unit } from "./schema.ts";
 import { KINDS, WAVE } from "./tuning.ts";
 import { agentOf, attack, hurt, isBuilding, isHero, isLooking, isLoud } from "./units.ts";
-import { canAttack, fullHealth, nearestFoe, spawn } from "./units.ts";
+import { canAttack, fullHealth, isShown, nearestFoe, spawn } from "./units.ts";
 
 const AGGRO_METRES = 5, SPLASH_METRES = 0.9, LOOKAHEAD_METRES = 3;
 /** Minions gain this much might each minute, and for each tower that they have taken in a lane. */
@@ -75,7 +75,9 @@ export function muster(world: LanesWorld): void {
 
 export function march(world: LanesWorld, unit: Unit): void {
   const { navigation: { crowd }, state: { units } } = world;
-  if (isLooking(world, unit)) {
+  // The route of a chase would give a hidden foe away.
+  const last = units.get(unit.target), hasLostSight = last && !isShown(world, last, unit.team);
+  if (hasLostSight || isLooking(world, unit)) {
     unit.target = nearestFoe(world, unit, AGGRO_METRES)?.handle ?? NONE;
     if (!unit.target) {
       const { x, y } = waypoint(world, unit.lane, unit.team, agentOf(world, unit).position.x);

@@ -2,7 +2,7 @@
 import type { ViewOptions } from "../../mod.ts";
 import { type Lanes, type LanesWorld, TEAMS, type Unit } from "./schema.ts";
 import { SIGHT } from "./tuning.ts";
-import { agentOf, isBuilding, isLoud, isMinion } from "./units.ts";
+import { agentOf, isMinion, isShown } from "./units.ts";
 
 export const sightOf = (unit: Unit) => isMinion(unit) ? SIGHT.minion : SIGHT.other;
 
@@ -19,9 +19,6 @@ export function spot(world: LanesWorld): void {
   }
 }
 
-const isShown = (world: LanesWorld, unit: Unit, team: number) =>
-  unit.team === team || world.tick < unit.spottedUntil || isBuilding(unit) || isLoud(world, unit);
-
 function isHeroShown(world: LanesWorld, seat: number, team: number): boolean {
   const hero = world.state.heroes.at(seat), unit = hero && world.state.units.get(hero.unit);
   return unit ? isShown(world, unit, team) : hero?.team === team;
@@ -32,9 +29,11 @@ export const views: ViewOptions<Lanes, number> = {
   hide(world, team, hide) {
     for (const unit of world.state.units) if (!isShown(world, unit, team)) hide(unit);
     for (const hero of world.state.heroes) {
-      if (!isHeroShown(world, hero.index, team)) hide(hero, "dashAt");
+      if (isHeroShown(world, hero.index, team)) continue;
+      hide(hero, "unit", "role", "xp", "shots", "shootAt", "dashAt");
     }
   },
+  // No event or bolt needs hiding, since each is of a unit that is loud.
   showInput: ({ seat }, team, world) => isHeroShown(world, seat, team),
   serverOnly: ["units.spottedUntil"],
   spectators: { delaySeconds: 10 },

@@ -29,7 +29,9 @@ export function enlist(world: LanesWorld, { changes, commands }: Frame<Lanes>): 
     if (hero) heroes.remove(hero);
     // A latecomer has about what the others have earned.
     const xp = Math.floor(clock * world.dt);
-    if (kind === "joined") Object.assign(heroes.spawn(seat)!, { role: ROLES[seat % 3], xp });
+    // Teams take seats in turn, so their bots have the same roles.
+    const role = ROLES[Math.floor(seat / TEAMS.length) % ROLES.length];
+    if (kind === "joined") Object.assign(heroes.spawn(seat)!, { role, xp });
   }
   for (const { seat, type, data } of commands) {
     const hero = heroes.at(seat);
@@ -70,8 +72,9 @@ export function play(world: LanesWorld, { seat, input }: Player<Lanes>): void {
   }
 
   if ((input.shoot.down || input.shoot.presses > 0) && tick >= hero.shootAt) {
-    Object.assign(bolts.spawn(seat)!, { position, aim, metresLeft: SHOTS[hero.role].range });
-    hero.shootAt = tick + world.ticks(SHOTS[hero.role].seconds);
+    const { role } = hero, { range, seconds } = SHOTS[role];
+    Object.assign(bolts.spawn(seat)!, { role, position, aim, metresLeft: range });
+    hero.shootAt = tick + world.ticks(seconds);
     unit.attackedAt = tick;
     world.emit("shot", ++hero.shots * SEATS + seat, { seat, position });
   } else if (canAttack(world, unit)) {
@@ -89,7 +92,7 @@ export function play(world: LanesWorld, { seat, input }: Player<Lanes>): void {
 
 export function fly(world: LanesWorld, bolt: Bolt): void {
   const { navigation, state: { heroes, units, bolts } } = world, seat = bolt.index;
-  const hero = heroes.at(seat)!, shot = SHOTS[hero.role], metres = shot.speed * world.dt;
+  const hero = heroes.at(seat)!, shot = SHOTS[bolt.role], metres = shot.speed * world.dt;
   const next = vec2.add(bolt.position, vec2.fromAngle(bolt.aim, metres));
   const strike = (radius: number) => {
     for (const agent of navigation.crowd.within(bolt.position, radius)) {
@@ -107,6 +110,6 @@ export function fly(world: LanesWorld, bolt: Bolt): void {
   strike(shot.radius);
   if (bolt.metresLeft > 0) return;
   strike(shot.blast);
-  world.emit("blast", hero.shots * SEATS + seat, { seat, position: bolt.position });
+  world.emit("blast", hero.shots * SEATS + seat, { role: bolt.role, position: bolt.position });
   bolts.remove(bolt);
 }

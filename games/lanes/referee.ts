@@ -24,13 +24,19 @@ export function bury(world: LanesWorld): void {
 export const secondsLeft = ({ settings, state, dt }: LanesWorld) =>
   60 * settings.minutes - state.clock * dt;
 
+/** The health of all of a team's buildings. */
+export function soundness({ state }: LanesWorld, team: number): number {
+  let health = 0;
+  for (const unit of state.units) if (unit.team === team && isBuilding(unit)) health += unit.health;
+  return health;
+}
+
 /** A core's fall ends a match. At full time, the team whose buildings have more health wins. */
 export function keepTime(world: LanesWorld): void {
   const { state } = world, isTimeUp = ++state.clock >= world.ticks(60 * world.settings.minutes);
   if (isTimeUp && state.winner === "none") {
-    const health = [0, 0];
-    for (const unit of state.units) if (isBuilding(unit)) health[unit.team] += unit.health;
-    if (health[0] !== health[1]) state.winner = TEAMS[health[0] > health[1] ? 0 : 1];
+    const lead = soundness(world, 0) - soundness(world, 1);
+    if (lead !== 0) state.winner = TEAMS[lead > 0 ? 0 : 1];
   }
   if (isTimeUp || state.winner !== "none") world.finish();
 }

@@ -49,6 +49,7 @@ const hero = {
 
 /** A skill shot in flight. Its index is the shooter's seat. */
 const bolt = {
+  role,
   position: field.vector,
   aim: field.fixed,
   metresLeft: field.fixed,
@@ -76,7 +77,7 @@ export const schema = {
   },
   events: {
     shot: { seat: field.int, position: field.vector },
-    blast: { seat: field.int, position: field.vector },
+    blast: { role, position: field.vector },
     /** Only of a blow to or from a hero. Both are seats, or -1. */
     hit: { by: field.int, victim: field.int, damage: field.int, position: field.vector },
     fell: { by: field.int, victim: field.int, kind, team, position: field.vector },

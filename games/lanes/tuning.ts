@@ -4,9 +4,9 @@
 export const KINDS = {
   soldier: { health: 44, damage: 6, seconds: 1, range: 0.4, radius: 0.3, speed: 3.2, xp: 1 },
   archer: { health: 28, damage: 5, seconds: 1.4, range: 3.5, radius: 0.3, speed: 3.2, xp: 1 },
-  knight: { health: 1000, damage: 58, seconds: 0.55, range: 1.3, radius: 0.55, speed: 6.2, xp: 30 },
+  knight: { health: 900, damage: 52, seconds: 0.55, range: 1.3, radius: 0.55, speed: 6.2, xp: 30 },
   ranger: { health: 520, damage: 30, seconds: 0.45, range: 5, radius: 0.55, speed: 5.5, xp: 30 },
-  mage: { health: 520, damage: 40, seconds: 0.8, range: 4.5, radius: 0.55, speed: 5.3, xp: 30 },
+  mage: { health: 580, damage: 46, seconds: 0.8, range: 4.5, radius: 0.55, speed: 5.5, xp: 30 },
   tower: { health: 2800, damage: 110, seconds: 0.9, range: 6, radius: 1.1, speed: 0, xp: 40 },
   core: { health: 4500, damage: 110, seconds: 0.9, range: 6, radius: 1.7, speed: 0, xp: 0 },
 } as const;

@@ -31,7 +31,12 @@ export function isLoud(world: LanesWorld, unit: Unit): boolean {
   return foughtAt > 0 && world.tick < foughtAt + world.ticks(SIGHT.lingerSeconds);
 }
 
-/** The nearest foe that is not shielded or lurking. One that is `preferred` goes before others. */
+/** Whether a team sees it. A view lacks `spottedUntil`, but holds only what is seen. */
+export const isShown = (world: LanesWorld, unit: Unit, team: number) =>
+  world.isPartial || unit.team === team || world.tick < unit.spottedUntil || isBuilding(unit) ||
+  isLoud(world, unit);
+
+/** The nearest foe in sight that has no shield. One that is `preferred` goes before others. */
 export function nearestFoe(
   world: LanesWorld,
   unit: Unit,
@@ -43,8 +48,7 @@ export function nearestFoe(
   for (const agent of navigation.crowd.within(self, range, isFoe)) {
     const foe = units.get(agent.user)!;
     if (units.get(foe.shield) || (nearest && !preferred!(foe))) continue;
-    const mayLurk = isHero(foe) && !isLoud(world, foe);
-    if (mayLurk && !navigation.vision([self], () => SIGHT.other).sees(agent.position)) continue;
+    if (!isShown(world, foe, unit.team)) continue;
     if (!preferred || preferred(foe)) return foe;
     nearest = foe;
   }

@@ -1,7 +1,7 @@
 // Generated from the Tiled map "valley.tmx". Edit that, and import it again.
 // deno-fmt-ignore-file
-import { TileMap } from "tickwire";
-import type { MapArt } from "tickwire/browser";
+import { TileMap } from "../../mod.ts";
+import type { MapArt } from "../../browser.ts";
 
 interface Types {
   properties: Record<never, never>;
@@ -21,6 +21,15 @@ interface Types {
     fountain: { team: number };
     core: { team: number };
     tower: { lane: number; rank: number; team: number };
+  };
+  named: {
+    top: "lane";
+    middle: "lane";
+    bottom: "lane";
+    "blue fountain": "fountain";
+    "blue core": "core";
+    "red fountain": "fountain";
+    "red core": "core";
   };
   class: "lane" | "fountain" | "core" | "tower";
 }

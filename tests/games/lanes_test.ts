@@ -15,6 +15,7 @@ function duel({ role = "knight", wave = false, ...options } = {}) {
   const players = [match.addPlayer(), match.addPlayer()], { units, heroes } = world.state;
   if (!wave) world.state.clock = world.ticks(5);
   players[0].sendCommand("pick", { role });
+  players[1].sendCommand("pick", { role: "ranger" });
   match.step(3);
   const unitOf = (seat) => units.get(heroes.at(seat).unit);
   return {
@@ -95,7 +96,7 @@ Deno.test("each skill shot goes through minions to a hero, hurts each once, and 
 });
 
 Deno.test("the fog and a bush hide a hero, until it attacks or a foe walks in", () => {
-  const { put, run, sees, tap, unitOf } = duel({ role: "ranger" });
+  const { world, put, run, sees, tap, unitOf } = duel({ role: "ranger" });
   assertEquals([sees(0, 1), sees(1, 0)], [false, false]);
   // Both are just beyond their ordinary attacks.
   const lookFrom = (point) => {
@@ -103,6 +104,7 @@ Deno.test("the fog and a bush hide a hero, until it attacks or a foe walks in", 
     run(1.2);
     return [sees(0, 1), sees(1, 0)];
   };
+  assertEquals([BUSH, BRIDGE].map((it) => world.navigation.isInBush(it)), [true, false]);
   put(1, BUSH);
   assertEquals(lookFrom({ x: 54, y: 32 }), [false, true]);
   tap(1, "shoot", { aim: 0 });
@@ -111,6 +113,43 @@ Deno.test("the fog and a bush hide a hero, until it attacks or a foe walks in", 
   assertEquals(lookFrom({ x: 54, y: 32 }), [false, true]);
   assertEquals(unitOf(1).health, fullHealth(unitOf(1)));
   assertEquals(lookFrom({ x: BUSH.x - 2, y: BUSH.y }), [true, true]);
+});
+
+Deno.test("nothing that a hero picks, earns or does in the fog changes the other team's view", () => {
+  const [idle, busy] = [false, true].map((isBusy) => {
+    const { match, world, players, put, tap, run } = duel();
+    if (isBusy) {
+      players[1].sendCommand("pick", { role: "mage" });
+      run(0.5);
+      Object.assign(world.state.heroes.at(1), { xp: 200, shots: 3, shootAt: 90 });
+      put(1, BUSH);
+      tap(1, "dash", { aim: 0, moveX: 1 });
+    }
+    run(isBusy ? 0.5 : 1);
+    const { state: { heroes, units }, navigation: { crowd }, players: seats } = match.seenBy(0);
+    return JSON.stringify([[...heroes], [...units], [...crowd], seats.at(1).input]);
+  });
+  assertEquals(JSON.parse(busy), JSON.parse(idle));
+  assert(idle.includes('"role":"knight"'));
+});
+
+Deno.test("a minion hunts a foe in sight, and its route never leads to a hidden one", () => {
+  for (let wait = 0; wait < 5; wait++) {
+    const { match, world } = duel(), { crowd } = world.navigation;
+    const hunter = spawn(world, "soldier", 0, { x: BUSH.x - 3, y: BUSH.y - 4 });
+    const foe = spawn(world, "soldier", 1, { x: BUSH.x - 6, y: BUSH.y - 5 });
+    for (const unit of [hunter, foe]) agentOf(world, unit).speed = 0;
+    const isHunting = () => agentOf(world, hunter).order === "chase";
+    const isSeen = () => match.seenBy(0).state.units.get(foe.handle) !== undefined;
+    match.step(10 + wait);
+    assert(isSeen() && isHunting());
+    crowd.teleport(foe.agent, BUSH);
+    for (let tick = 0; tick < 30; tick++) {
+      match.step();
+      assert(isSeen() || !isHunting(), `${tick} ticks after it hid`);
+    }
+    assert(!isSeen());
+  }
 });
 
 Deno.test("a slain hero pays its killer, may pick again, and returns to its fountain", () => {
@@ -169,7 +208,8 @@ Deno.test("friends pick, talk to their team, and are stood in for", () => {
   ann.sendCommand("pick", { role: "mage" });
   match.run({ seconds: 1 });
   assertEquals(heard.sort(), [ann.seat, mate.seat]);
-  assertEquals([foe.world.phase, foe.world.state.heroes.at(ann.seat).role], ["lobby", "mage"]);
+  const picks = [mate, foe].map(({ world }) => world.state.heroes.at(ann.seat).role);
+  assertEquals([foe.world.phase, ...picks], ["lobby", "mage", ROLES[0]], "A pick is blind.");
 
   for (const client of match.clients) client.setReady();
   until(() => match.world.phase === "playing");

@@ -1,8 +1,9 @@
-import type { Hands, Point } from "../../../browser.ts";
+import type { Area, Hands, Point } from "../../../browser.ts";
 import { vec2 } from "../../../mod.ts";
 import { stickToward } from "../bot.ts";
 import { SHOTS } from "../tuning.ts";
 import { agentOf, isHero, nearestFoe } from "../units.ts";
+import { throughMinimap } from "./gauges.ts";
 import { type LanesScene, placeOf } from "./things.ts";
 
 export const BUTTONS = {
@@ -23,11 +24,11 @@ export class Controls {
   aim: number | undefined;
   #wasPushed = false;
 
-  read(hands: Hands<keyof typeof BUTTONS>, scene: LanesScene) {
+  read(hands: Hands<keyof typeof BUTTONS>, scene: LanesScene, area: Area) {
     const { buttons: { walk, shoot, dash }, move, pointer } = hands,
       me = placeOf(scene, scene.seat);
     const mouse = pointer && scene.stage.toWorld(pointer);
-    if (walk) this.goal = mouse;
+    if (walk) this.goal = mouse && throughMinimap(scene.stage, area, mouse);
     const hasArrived = !me || (this.goal && vec2.within(me, this.goal, ARRIVED_METRES));
     if (hasArrived || vec2.length(move) > 0) this.goal = undefined;
     const stick = me && this.goal ? stickToward(scene.world, me, this.goal) : move;

@@ -56,7 +56,7 @@ function isNear({ x, y, width, height }: Area, point: Point, metres: number): bo
 function visionOf(scene: LanesScene, area: Area): Vision<number> | undefined {
   const { world } = scene, team = ownHero(scene)?.hero.team, squares = new Set<string>();
   if (team === undefined || world.phase === "finished") return undefined;
-  const vision = world.navigation.vision([], () => 0);
+  const vision = world.navigation.vision();
   for (const unit of world.state.units) {
     const { position } = agentOf(world, unit);
     if (unit.team !== team || !isNear(area, position, SIGHT.other)) continue;
@@ -89,16 +89,17 @@ function drawGuides(scene: LanesScene, figures: readonly Figure[], { goal, aim }
 
 function drawBolts({ stage, entities, world }: LanesScene): void {
   for (const at of entities.values()) {
-    const hero = "seat" in at.data && world.state.heroes.at(at.data.seat);
+    if (!("seat" in at.data)) continue;
+    const { angle, data: { seat, role } } = at, hero = world.state.heroes.at(seat);
     if (!hero) continue;
-    const { radius } = SHOTS[hero.role], color = SHOT_COLORS[hero.role], { angle } = at;
+    const { radius } = SHOTS[role], color = SHOT_COLORS[role];
     const behind = (metres: number) => vec2.sub(at, vec2.fromAngle(angle, metres));
-    if (hero.role === "knight") {
+    if (role === "knight") {
       ring(stage, behind(1), radius + 0.2, `${COLORS[hero.team]}a0`, 0.6, angle - 1, angle + 1);
       ring(stage, behind(0.7), radius + 0.2, color, 0.25, angle - 1.1, angle + 1.1);
     } else {
       line(stage, at, behind(1.8), `${COLORS[hero.team]}80`, 1.6 * radius);
-      line(stage, at, behind(0.9), color, hero.role === "mage" ? 0.8 : 0.25);
+      line(stage, at, behind(0.9), color, role === "mage" ? 0.8 : 0.25);
       stage.circle(at, 0.55 * radius, "#fff");
     }
   }

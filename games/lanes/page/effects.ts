@@ -28,10 +28,9 @@ export class Effects {
   }
 
   add({ type, data }: EventNotice<Lanes>, scene: LanesScene): void {
-    const at = { ...data.position }, { seat, world } = scene;
+    const at = { ...data.position }, { seat } = scene;
     if (type === "blast") {
-      const { role } = world.state.heroes.at(data.seat) ?? { role: "ranger" };
-      const { blast } = SHOTS[role], color = SHOT_COLORS[role];
+      const { blast } = SHOTS[data.role], color = SHOT_COLORS[data.role];
       this.#start(350, (stage, age) => {
         stage.circle(at, blast * Math.min(0.4 + 3 * age, 1), `${color}70`);
         ring(stage, at, blast * (0.6 + age / 2), color, 0.2);

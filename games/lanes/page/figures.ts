@@ -6,7 +6,7 @@ import { levelOf } from "../heroes.ts";
 import type { Unit } from "../schema.ts";
 import { KINDS } from "../tuning.ts";
 import { fullHealth, isBuilding, isHero, isMinion } from "../units.ts";
-import { isInBush, line, ring } from "./shapes.ts";
+import { line, ring } from "./shapes.ts";
 import { COLORS, GOLD, type LanesScene, type Thing } from "./things.ts";
 
 export const COLUMNS = ["soldier", "archer", "knight", "ranger", "mage", "tower", "core", "ruin"];
@@ -48,7 +48,7 @@ export function drawFigure(scene: LanesScene, { unit, at }: Figure, tick: number
 
   stage.circle(at, radius, "#0a140a38");
   if (isHero(unit)) ring(stage, at, 0.8, unit.seat === scene.seat ? GOLD : COLORS[unit.team], 0.12);
-  context.globalAlpha = isHero(unit) && isInBush(at) ? 0.55 : 1;
+  context.globalAlpha = isHero(unit) && scene.world.navigation.isInBush(at) ? 0.55 : 1;
   drawCell(stage, unit.kind, unit.team, place, width);
   const flash = 1 - (tick - unit.hurtAt) / FLASH_TICKS;
   if (flash > 0 && unit.hurtAt > 0) {

@@ -5,10 +5,11 @@ import type { Hero } from "../schema.ts";
 import { DASH, LEVELS, SHOTS } from "../tuning.ts";
 import { agentOf, fullHealth, isBuilding, isHero, isMinion } from "../units.ts";
 import map from "../valley.map.ts";
-import { BUSHES, pathOf } from "./shapes.ts";
+import { pathOf } from "./shapes.ts";
 import { COLORS, GOLD, type LanesScene, ownHero } from "./things.ts";
 
 const FOREST = pathOf(map.outlines()), LANES = pathOf(map.objectsOf("lane").map((it) => it.points));
+const BUSHES = pathOf(map.outlines({ layer: "bushes" }));
 
 const LOW_HEALTH = 0.3;
 /** In CSS pixels. The bars fit between a phone's two sticks. */
@@ -16,10 +17,9 @@ const MARGIN = 8, BAR = { width: 112, height: 18 }, MINIMAP = { small: 130, larg
 
 export function drawGauges(scene: LanesScene, area: Area): void {
   const { stage, world } = scene, { pixel } = stage, own = ownHero(scene);
-  const isSmall = area.height / pixel < 450 || area.width / pixel < 700;
-  const minimapPixels = isSmall ? MINIMAP.small : MINIMAP.large;
+  const minimapPixels = minimapPixelsIn(stage, area), isSmall = minimapPixels === MINIMAP.small;
   if (world.phase !== "playing") return;
-  drawMinimap(scene, area, minimapPixels);
+  drawMinimap(scene, area);
   if (!own) return;
 
   const { hero, tick } = own, unit = world.state.units.get(hero.unit), level = levelOf(hero);
@@ -43,7 +43,7 @@ function adviceFor({ world }: LanesScene, hero: Hero, health: number): string {
   if (health < LOW_HEALTH) return "Fall back, and heal";
   const open = [...world.state.units].filter((it) => it.kind === "core" && !it.shield);
   if (open.some((it) => it.team !== hero.team)) return "Their core is open: destroy it!";
-  return open.length > 0 ? "Defend your core!" : "Take two towers, then the core";
+  return open.length > 0 ? "Defend your core!" : "Take a lane's towers, then the core";
 }
 
 /** `row` counts from the bottom of the screen. A full bar is lit. */
@@ -57,13 +57,30 @@ function drawBar(stage: Stage, area: Area, row: number, label: string, share: nu
   stage.text({ x: x + width / 2, y: y + height / 2 }, label, { size: 12 });
 }
 
-function drawMinimap({ stage, world, seat }: LanesScene, area: Area, pixels: number): void {
-  const { context, pixel } = stage, { bounds } = map, margin = MARGIN * pixel;
-  const scale = pixels * pixel / bounds.width, dot = bounds.width / pixels;
+function minimapPixelsIn({ pixel }: Stage, area: Area): number {
+  return area.height / pixel < 450 || area.width / pixel < 700 ? MINIMAP.small : MINIMAP.large;
+}
+
+/** Where the minimap's lower left corner lies in the world, and how much it shrinks the map. */
+function minimapIn(stage: Stage, area: Area) {
+  const { width, height } = map.bounds, margin = MARGIN * stage.pixel;
+  const scale = minimapPixelsIn(stage, area) * stage.pixel / width;
+  const x = area.x + area.width - margin - scale * width;
+  return { x, y: area.y + area.height - margin - scale * height, scale };
+}
+
+/** The place that a point stands for: itself, unless the minimap covers it. */
+export function throughMinimap(stage: Stage, area: Area, point: Point): Point {
+  const corner = minimapIn(stage, area), { width, height } = map.bounds;
+  const x = (point.x - corner.x) / corner.scale, y = (point.y - corner.y) / corner.scale;
+  return x >= 0 && x <= width && y >= 0 && y <= height ? { x, y } : point;
+}
+
+function drawMinimap({ stage, world, seat }: LanesScene, area: Area): void {
+  const { context } = stage, { bounds } = map, { x, y, scale } = minimapIn(stage, area);
+  const dot = stage.pixel / scale;
   context.save();
-  context.translate(area.x + area.width - margin, area.y + area.height - margin);
-  context.scale(scale, scale);
-  context.translate(-bounds.width, -bounds.height);
+  context.transform(scale, 0, 0, scale, x, y);
   stage.box({ x: -1, y: -1, width: bounds.width + 2, height: bounds.height + 2 }, "#0c1018", 2);
   stage.box(bounds, "#3d6238");
   Object.assign(context, { strokeStyle: "#86784f", lineWidth: 5, fillStyle: "#14261e" });

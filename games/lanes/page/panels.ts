@@ -9,7 +9,7 @@ import { type LanesScene, ownHero } from "./things.ts";
 const BLURBS = {
   knight: "Tough, and fights up close. A wide shock wave throws foes back.",
   ranger: "Quick arrows from afar. A long shot pierces a whole column.",
-  mage: "Frail, and slow to strike. A fireball bursts over a crowd.",
+  mage: "Slow to strike, from afar. A fireball bursts over a crowd.",
 };
 const MAX_LINES = 6;
 /** A unit of UTF-16 takes at most 3 of a line's 200 bytes. */

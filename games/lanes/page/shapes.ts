@@ -1,5 +1,4 @@
 import type { Point, Stage } from "../../../browser.ts";
-import map from "../valley.map.ts";
 
 export function line({ context }: Stage, from: Point, to: Point, color: string, width: number) {
   Object.assign(context, { strokeStyle: color, lineWidth: width });
@@ -27,8 +26,3 @@ export function ring(
 export function pathOf(outlines: readonly (readonly Point[])[]): Path2D {
   return new Path2D(outlines.map((it) => `M${it.map(({ x, y }) => `${x} ${y}`)}`).join(""));
 }
-
-export const BUSHES = pathOf(map.outlines({ layer: "bushes" }));
-const untransformed = document.createElement("canvas").getContext("2d")!;
-
-export const isInBush = ({ x, y }: Point) => untransformed.isPointInPath(BUSHES, x, y);

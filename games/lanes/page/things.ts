@@ -4,7 +4,7 @@ import type { Hero, Lanes, LanesWorld, Unit } from "../schema.ts";
 /** Only motion is listed. The rest is read from the confirmed world, which knows of every blow. */
 export type Thing =
   | { readonly unit: Unit["handle"]; readonly speedX: number; readonly isMoving: boolean }
-  | { readonly seat: number };
+  | { readonly seat: number; readonly role: Hero["role"] };
 export type LanesScene = Scene<Lanes, Thing>;
 
 export const COLORS = ["#4aa5ff", "#ff5d58"] as const;
@@ -15,8 +15,8 @@ export function* listThings({ state, navigation }: LanesWorld) {
     const { position, velocity: { x, y } } = navigation.crowd.get(agent)!;
     yield { key: unit, position, data: { unit, speedX: x, isMoving: x * x + y * y > 0.5 } };
   }
-  for (const { index: seat, position, aim: angle } of state.bolts) {
-    yield { key: `bolt ${seat}`, position, angle, data: { seat } };
+  for (const { index: seat, role, position, aim: angle } of state.bolts) {
+    yield { key: `bolt ${seat}`, position, angle, data: { seat, role } };
   }
 }
 
