@@ -12,9 +12,10 @@ export function sourceNamedIn(text: string): string | undefined {
   return quoted && JSON.parse(quoted);
 }
 
-/** Where a module takes a name from. A project that imports Tickwire by path edits that once. */
-function specifierOf(name: string, text: string): string | undefined {
-  return new RegExp(`^import .*\\b${name} } from "([^"\\n]+)";`, "m").exec(text)?.[1];
+/** A project that imports Tickwire by path edits an import once, and `before` then has that path. */
+function fromText(name: string, specifier: string, before: string): string {
+  const kept = new RegExp(`\\b${name} } from "([^"\\n]+)";`).exec(before)?.[1];
+  return `from "${kept ?? specifier}"`;
 }
 
 /** A map's module. Its `art` is plain data, so a bundle of the rules leaves that out. */
@@ -25,12 +26,12 @@ export function moduleText(
 ): string {
   const typed = (text: string) => isTyped ? text : "", types = typesOf(source);
   const fixed = /\bFixed\b/.test(types) ? typed("type Fixed, ") : "";
-  const library = specifierOf("TileMap", before) ?? "tickwire";
-  const browser = specifierOf("MapArt", before) ?? "tickwire/browser";
+  const library = fromText("TileMap", "tickwire", before);
+  const browser = fromText("MapArt", "tickwire/browser", before);
   return `// Generated from the Tiled map ${JSON.stringify(from)}. Edit that, and import it again.
 // deno-fmt-ignore-file
-import { ${fixed}TileMap } from "${library}";
-${typed(`import type { MapArt } from "${browser}";\n\n${types}\n`)}
+import { ${fixed}TileMap } ${library};
+${typed(`import type { MapArt } ${browser};\n\n${types}\n`)}
 const map${typed(": TileMap<Types>")} = new TileMap({
 ${membersText(source)}
 });
