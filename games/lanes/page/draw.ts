@@ -4,7 +4,7 @@ import { vec2 } from "../../../mod.ts";
 import type { Vision } from "../../../navigation.ts";
 import { sightOf } from "../fog.ts";
 import { HEALING, KINDS, SHOTS, SIGHT } from "../tuning.ts";
-import { agentOf, isBuilding, isMinion } from "../units.ts";
+import { agentOf, isBuilding, isHero, isMinion } from "../units.ts";
 import map, { art } from "../valley.map.ts";
 import type { Controls } from "./controls.ts";
 import { drawBlow, drawCell, drawFigure, drawHealth, type Figure } from "./figures.ts";
@@ -28,7 +28,8 @@ export function drawField(scene: LanesScene, area: Area, controls: Controls): vo
     const unit = "unit" in at.data && world.state.units.get(at.data.unit);
     if (unit && isNear(area, at, 5)) figures.push({ unit, at } as Figure);
   }
-  figures.sort((a, b) => b.at.y - a.at.y);
+  // Heroes go on top, or they would be lost among their minions.
+  figures.sort((a, b) => +isHero(a.unit) - +isHero(b.unit) || b.at.y - a.at.y);
 
   drawMap(stage, art, { smooth: true });
   for (const { position, properties: { team } } of map.objectsOf("fountain")) {

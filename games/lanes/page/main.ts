@@ -63,8 +63,8 @@ function hud({ world }: LanesScene): Hud {
   const heroes = [...world.state.heroes].sort((a, b) => a.team - b.team);
   if (world.phase === "lobby") return {};
   return {
-    heading: [0, 1].map((team) => `${percentStanding(world, team)}%`).join(" : "),
-    caption: "Buildings left, blue : red",
+    heading: [0, 1].map((team) => percentStanding(world, team)).join(" : "),
+    caption: "% of buildings, blue : red",
     secondsLeft: secondsLeft(world),
     scores: heroes.map((hero) => ({
       seat: hero.index,
@@ -80,9 +80,8 @@ function percentStanding(world: LanesWorld, team: number): number {
   return Math.floor(100 * soundness(world, team) / FULL_HEALTH);
 }
 
-/** Of a hero in the fog, not even the role is known. */
-function noteOn({ state, tick, dt }: LanesWorld, { unit, respawnAt }: Hero): string {
-  return respawnAt > tick
-    ? `${Math.ceil((respawnAt - tick) * dt)} s`
-    : state.units.get(unit)?.kind ?? "";
+/** Of a hero in the fog or dead, the other team does not know the role. */
+function noteOn({ state, phase, tick, dt }: LanesWorld, { unit, role, respawnAt }: Hero): string {
+  if (phase === "finished" || state.units.get(unit)) return role;
+  return respawnAt > tick ? `${Math.ceil((respawnAt - tick) * dt)} s` : "";
 }
