@@ -141,15 +141,16 @@ export class Client<T extends Schema = Schema> extends SeatedBase<T> implements 
   }
 
   /**
-   * Takes a datagram, which need not outlive the call. It may have come up to `unreadMs` ago, while
-   * the caller was busy.
+   * Takes a datagram, which need not outlive the call. It may have lain for up to `unreadMs` while
+   * the caller was busy, and then spent `simulatedMs` on the caller's own simulated link.
    */
-  receive(datagram: Uint8Array, nowMs: number, unreadMs = 0): void {
+  receive(datagram: Uint8Array, nowMs: number, unreadMs = 0, simulatedMs = 0): void {
     const { session } = this, { totals } = this.context;
     if (!session || this.closed || this.isEnding) return;
     if (unreadMs === 0) session.advanceClocks(nowMs);
     totals.downBytes += datagram.length;
-    const messages = session.uplink.link.decrypt(datagram, nowMs, readServerMessages, unreadMs);
+    const { link } = session.uplink;
+    const messages = link.decrypt(datagram, nowMs, readServerMessages, unreadMs, simulatedMs);
     if (typeof messages === "string") totals.droppedDatagrams++;
     else for (const message of messages) this.#handle(message, session, nowMs);
   }

@@ -7,8 +7,8 @@ import type { OpenTransport, Transport } from "./transport.ts";
 
 /** Hears from a {@linkcode Line}. */
 export interface LineListener {
-  /** The datagram came at `nowMs`, or up to `unreadMs` before. */
-  receive(datagram: Uint8Array, nowMs: number, unreadMs: number): void;
+  /** The datagram lay in the socket for up to `unreadMs`, and took `simulatedMs` from there. */
+  receive(datagram: Uint8Array, nowMs: number, unreadMs: number, simulatedMs: number): void;
   /** A datagram has come off the transport, though it may still be on the simulated link. */
   stirred(nowMs: number): void;
   severed(): void;
@@ -86,7 +86,7 @@ export class Line {
   /** Hands over what has come down the simulated link. */
   deliver(nowMs: number): void {
     for (let it; (it = this.#simulated?.takeDown(nowMs));) {
-      this.listener.receive(it.datagram, it.atMs, it.unreadMs);
+      this.listener.receive(it.datagram, it.atMs, it.unreadMs, it.atMs - it.readMs);
     }
   }
 
@@ -99,7 +99,7 @@ export class Line {
     const nowMs = performance.now();
     const unreadMs = this.wait.read(nowMs);
     if (this.#simulated) this.#simulated.sendDown(datagram.slice(), nowMs, unreadMs);
-    else this.listener.receive(datagram, nowMs, unreadMs);
+    else this.listener.receive(datagram, nowMs, unreadMs, 0);
     this.listener.stirred(nowMs);
   }
 }

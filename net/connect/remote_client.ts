@@ -40,7 +40,7 @@ export class RemoteClient<T extends Schema = Schema> extends Client<T> implement
     this.#isManual = manual;
     this.timeWith(() => performance.now());
     this.#line = new Line(chooseTransport(transport), seed, {
-      receive: (datagram, nowMs, unreadMs) => this.receive(datagram, nowMs, unreadMs),
+      receive: (...heard) => this.receive(...heard),
       stirred: (nowMs) => this.#stirred(nowMs),
       severed: () => this.#wakeBy(performance.now()),
     });

@@ -2,10 +2,11 @@ import type { HeldDatagram } from "../protocol/link.ts";
 import { LossyLink } from "../simulator/lossy_link.ts";
 import { conditionsOf, type Network } from "../simulator/profiles.ts";
 
-/** A datagram on its way down, and how long it may have lain in the real socket. */
+/** A datagram on its way down: when it was read from the real socket, and how long it may have lain. */
 interface Heard {
   readonly length: number;
   readonly datagram: Uint8Array;
+  readonly readMs: number;
   readonly unreadMs: number;
 }
 
@@ -42,7 +43,7 @@ export class SimulatedLink {
   }
 
   sendDown(datagram: Uint8Array, nowMs: number, unreadMs: number): void {
-    this.#down.send({ length: datagram.length, datagram, unreadMs }, nowMs);
+    this.#down.send({ length: datagram.length, datagram, readMs: nowMs, unreadMs }, nowMs);
   }
 
   /** The next datagram that has come down by `nowMs`, and when it did. */

@@ -39,6 +39,8 @@ export class DelayEstimate {
   #worstOutlierMs = 0;
   readonly #recent = Array<number>(QUEUE_SAMPLES).fill(0);
   #recentAt = 0;
+  /** The way without its simulated part, once it has had one. */
+  #real: DelayEstimate | undefined;
 
   /** The quickest of the last few, less the mean. It shows a queue long before the mean does. */
   get riseMs(): number {
@@ -50,17 +52,34 @@ export class DelayEstimate {
   }
 
   /**
-   * Takes one datagram's transit time, of which up to `unreadMs` may have passed after it arrived.
-   * Outliers move the mean only if they last.
+   * Takes one datagram's transit time, of which up to `unreadMs` may have passed in the socket, and
+   * `simulatedMs` passed on a simulated link after that.
    */
-  add(transitMs: number, nowMs: number, unreadMs = 0): void {
+  add(transitMs: number, nowMs: number, unreadMs = 0, simulatedMs = 0): void {
+    if (simulatedMs > 0 && !this.#real) {
+      this.#real = new DelayEstimate();
+      if (this.#samples > 0) this.#real.add(this.transitMs, nowMs);
+    }
+    if (!this.#real) return this.#add(transitMs, nowMs, unreadMs);
+    // The wait is judged by the real way alone, or it would excuse the simulated delay as well.
+    const realMs = transitMs - simulatedMs;
+    this.#real.add(realMs, nowMs, unreadMs);
+    this.#add(transitMs - this.#real.#excusedMs(realMs, unreadMs), nowMs, 0);
+  }
+
+  /** The link is blamed only for what the wait cannot explain. */
+  #excusedMs(transitMs: number, unreadMs: number): number {
+    return Math.min(Math.max(wrapMs(transitMs - this.transitMs), 0), unreadMs);
+  }
+
+  /** Outliers move the mean only if they last. */
+  #add(transitMs: number, nowMs: number, unreadMs: number): void {
     if (this.#samples === 0) {
       this.transitMs = transitMs;
       this.#recent.fill(transitMs);
     }
-    // The link is blamed only for what the wait cannot explain.
-    const lateMs = wrapMs(transitMs - this.transitMs);
-    const excusedMs = Math.min(Math.max(lateMs, 0), unreadMs), errorMs = lateMs - excusedMs;
+    const excusedMs = this.#excusedMs(transitMs, unreadMs);
+    const errorMs = wrapMs(transitMs - this.transitMs) - excusedMs;
     this.#recentAt = (this.#recentAt + 1) % QUEUE_SAMPLES;
     this.#recent[this.#recentAt] = transitMs - excusedMs;
     if (excusedMs > 0 && errorMs === 0) return;

@@ -128,19 +128,22 @@ export class Link {
 
   /**
    * What `read` makes of a datagram's messages, or why it was dropped. It may have lain for up to
-   * `unreadMs` while this end was busy.
+   * `unreadMs` while this end was busy, and then spent `simulatedMs` on a simulated link.
    */
   decrypt<T>(
     datagram: Uint8Array,
     nowMs: number,
     read: (reader: Reader) => T[],
     unreadMs = 0,
+    simulatedMs = 0,
   ): T[] | DropReason {
     const plain = this.#encryption.decrypt(datagram);
     if (typeof plain === "string") return plain;
     try {
       const reader = new Reader(plain);
-      this.#measure(reader.bits(16) + this.behindMs, nowMs, unreadMs);
+      const sentMs = reader.bits(16) + this.behindMs;
+      this.#delay.add(wrapMs(nowMs - sentMs), nowMs, unreadMs, simulatedMs);
+      this.#measure();
       this.#readFeedback(reader);
       return read(reader);
     } catch (error) {
@@ -155,11 +158,10 @@ export class Link {
     this.inbound.transitMs = this.#delay.transitMs;
   }
 
-  #measure(sentMs: number, nowMs: number, unreadMs: number): void {
+  #measure(): void {
     const { window, decryptedSeq } = this.#encryption, { inbound } = this;
     this.decryptedNewest = decryptedSeq === window.newest;
     if (!this.decryptedNewest) this.reordered++;
-    this.#delay.add(wrapMs(nowMs - sentMs), nowMs, unreadMs);
     this.#judgedSeq = Math.max(this.#judgedSeq, window.newest - MAX_JUDGED_GAP);
     while (this.#judgedSeq < window.newest - REORDER_DEPTH) {
       this.#loss.add(window.has(++this.#judgedSeq));

@@ -2,7 +2,9 @@
 import { assertAlmostEquals, assertEquals, assertGreater, assertLess } from "@std/assert";
 import { rulesOf } from "../../engine/game/rules.ts";
 import { Uplink } from "../../net/client/uplink.ts";
+import { BusyThread } from "../../net/connect/busy_thread.ts";
 import { SimulatedLink } from "../../net/connect/simulated_link.ts";
+import { DelayEstimate } from "../../net/protocol/delay_estimate.ts";
 import { Link } from "../../net/protocol/link.ts";
 import type { Network } from "../../net/simulator/profiles.ts";
 import { runners } from "../support/runners.ts";
@@ -66,4 +68,32 @@ Deno.test("both copies of a repeated datagram are the same, however late each le
   assertGreater(wire.length, 1.9 * headers.size);
   assertEquals(new Set(wire.map((it) => it.join())).size, headers.size, "a nonce was used twice");
   assertAlmostEquals(totals.upBytes / wire[0].length, headers.size, 5);
+});
+
+Deno.test("a slow client reads a simulated link as it is, a second after it is chosen", () => {
+  for (const stepMs of [0, 30, 45]) {
+    for (const [seed, delayMs] of [15, 50, 80].entries()) {
+      const simulated = new SimulatedLink({}, seed), estimate = new DelayEstimate();
+      const thread = new BusyThread(), socket: number[] = [];
+      for (let nowMs = 0; nowMs < 6000; nowMs++) {
+        if (nowMs === 2000) simulated.change({ delayMs, jitterMs: 5 });
+        if (nowMs % SEND_MS === 0) socket.push(nowMs);
+        // The first second has no steps, as when a client joins.
+        const intoTickMs = nowMs < 1000 ? Infinity : nowMs % TICK_MS;
+        if (intoTickMs < stepMs) continue;
+        if (intoTickMs === stepMs) thread.note(nowMs - stepMs, nowMs);
+        for (const sentMs of socket.splice(0)) {
+          simulated.sendDown(Uint8Array.of(sentMs >> 8, sentMs), nowMs, thread.heldUpMs(nowMs));
+        }
+        for (let it; (it = simulated.takeDown(nowMs));) {
+          const { datagram: [high, low], atMs, readMs, unreadMs } = it;
+          estimate.add(atMs - (high << 8 | low), atMs, unreadMs, atMs - readMs);
+        }
+        if (nowMs < 3000) continue;
+        const label = `${delayMs} ms, at ${stepMs} ms a step`;
+        assertAlmostEquals(estimate.transitMs, delayMs, 3, label);
+        assertLess(estimate.jitterMs, 10, label);
+      }
+    }
+  }
 });
