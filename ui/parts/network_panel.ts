@@ -89,16 +89,16 @@ const OVER_BUDGET = {
 };
 
 const STYLE = `
-.tw-panel { display: grid; gap: 6px; align-content: start; padding: 10px 14px; background: #121825;
+.tw-panel { display: grid; gap: 5px; align-content: start; padding: 8px 14px; background: #121825;
   font-size: 13px; overflow-y: auto; grid-template-columns: minmax(0, 1fr) }
 .tw-panel figure { margin: 0 }
 .tw-panel figcaption { display: flex; gap: 6px; align-items: baseline }
 .tw-panel figcaption b:first-of-type { margin-left: auto }
 .tw-panel b:empty { display: none }
-.tw-plot { display: grid; grid-template: 1fr 1fr / 54px minmax(0, 1fr); gap: 0 5px; height: 28px }
+.tw-plot { display: grid; grid-template: 1fr 1fr / 54px minmax(0, 1fr); gap: 0 5px; height: 24px }
 .tw-panel .tw-plot small { font-size: 10px; line-height: 10px; text-align: right; white-space: nowrap }
 .tw-plot small + small { align-self: end }
-.tw-plot canvas { grid-area: 1 / 2 / 3; width: 100%; height: 28px; background: #0c1018;
+.tw-plot canvas { grid-area: 1 / 2 / 3; width: 100%; height: 24px; background: #0c1018;
   border-radius: 4px }
 .tw-panel > div, .tw-panel label { display: flex; gap: 6px; align-items: center }
 .tw-panel button { flex: 1; height: 28px; padding: 0 4px; text-transform: capitalize }
