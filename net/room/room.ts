@@ -202,7 +202,7 @@ export class Room {
     if (this.calling === "bot") this.commit(nowMs);
     if (this.closedFor) return;
     const tick = this.#committedTick + 1;
-    if (this.calling === "step" || this.calling === "views") listener.sealed?.(tick, this.#sealed);
+    if (this.calling === "step") listener.sealed?.(tick, this.#sealed);
     listener.faulted?.(error, tick);
     this.close(options.faultReason, `The game failed on tick ${tick}.`);
   }

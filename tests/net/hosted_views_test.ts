@@ -2,13 +2,14 @@
 import { assert, assertEquals, assertGreater, assertMatch } from "@std/assert";
 import { KeptMatch } from "../../cli/dev/kept_match.ts";
 import { rulesOf } from "../../engine/game/rules.ts";
+import { concatBytes } from "../../net/protocol/concat_bytes.ts";
 import { Playhead } from "../../net/record/playhead.ts";
 import { Recording } from "../../net/record/recording.ts";
 import { verify } from "../../net/record/verify.ts";
 import { SimulatedFleet } from "../../net/simulator/fleet.ts";
 import { roomsOf } from "../fleet/scene.ts";
 import { virtualClock } from "../support/virtual_clock.ts";
-import { bareRoom, MATCH } from "./bare_room.ts";
+import { bareRoom, MATCH, parlour } from "./bare_room.ts";
 import { bushes, MINES } from "./bushes.ts";
 import { busyServer } from "./workload.ts";
 
@@ -56,6 +57,18 @@ Deno.test("views that hang or throw end their own room, with the reason", async 
     assertEquals([guilty.client.closed.reason, sound.client.status], ["fault", "live"]);
     assertMatch(faults()[0].message, why);
   }
+});
+
+Deno.test("the replay of a room whose views threw verifies, and does not blame the step", async () => {
+  const hide = ({ tick }) => assert(tick < 5, "Oops");
+  const game = parlour({ views: { audience: ({ seat }) => seat, hide } });
+  const room = await bareRoom(game);
+  await room.join([0]);
+  await room.clock.run(2000);
+  const recording = new Recording(concatBytes(room.told("recorded").map(({ bytes }) => bytes)));
+  assertMatch(recording.fault.message, /Oops/);
+  assertEquals([recording.fault.frame, verify(recording, game)], [undefined, undefined]);
+  assertEquals(recording.fault.tick, recording.lastTick + 1);
 });
 
 Deno.test("a match with views outlasts a crash and a handover, and only its replay has the secret", async () => {
