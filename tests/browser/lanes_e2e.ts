@@ -28,9 +28,9 @@ testWith("chromium", "lanes in a browser", async (t, path) => {
 
   await t.step("each picks a hero", async () => {
     await desk.getByRole("button", { name: "mage" }).click();
-    await phone.getByRole("button", { name: "ranger" }).tap();
+    await phone.getByRole("button", { name: "knight" }).tap();
     await heroHas(desk, "role", "mage");
-    await heroHas(phone, "role", "ranger");
+    await heroHas(phone, "role", "knight");
   });
 
   await t.step("a line reaches the other team only if it is for all, and stays text", async () => {
