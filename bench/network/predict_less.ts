@@ -6,7 +6,8 @@ import { horde, type HordeOptions } from "./horde.ts";
 import { printTable } from "./table.ts";
 
 const UNITS = 1000, PLAYERS = 10, NEAR_METRES = 15;
-const WARM_UP_SECONDS = 5;
+/** Until then the compiler's threads are at work, and their time counts as the process's. */
+const WARM_UP_TICKS = 300;
 /** Each second gives a figure, and their median is steady long before this. */
 const MAX_SECONDS = 10;
 
@@ -31,7 +32,7 @@ function measure(options: HordeOptions, tickRate: number, seconds: number) {
   const match = new Simulator(horde(options), { players: 0, network: "mobile", tickRate });
   for (let i = 0; i < PLAYERS; i++) match.join({ client: { mode: i ? "lockstep" : "rollback" } });
   const [rollback, lockstep] = match.clients.slice(0, 2).map((it) => timed(it as never));
-  match.run({ seconds: WARM_UP_SECONDS });
+  match.run({ seconds: WARM_UP_TICKS / tickRate });
   const ratios: number[] = [], lockstepMs: number[] = [];
   for (let i = 0; i < seconds; i++) {
     rollback.ms = lockstep.ms = 0;

@@ -3,6 +3,8 @@ interface Indexed<R> {
   /** One more than the highest index that may hold something. */
   readonly extent: number;
   at(index: number): R | undefined;
+  /** The first index from `index` on that holds something. A narrowed table is mostly such gaps. */
+  skipGap?(index: number): number;
 }
 
 /** An iterator that is its own result and is reused, so that `for of` leaves no garbage. */
@@ -22,6 +24,7 @@ export class RowIterator<R> implements Iterator<R> {
     while (!this.done && this.#next < this.#table.extent) {
       this.value = this.#table.at(this.#next++);
       if (this.value !== undefined) return this as IteratorResult<R>;
+      this.#next = this.#table.skipGap?.(this.#next) ?? this.#next;
     }
     return this.return();
   }

@@ -186,6 +186,12 @@ export class BlockTable<F extends Fields = Fields> extends LiveView implements T
     return this.#views[index] ??= this.#view(index);
   }
 
+  skipGap(index: number): number {
+    const words = this.#words, { stride } = this.#region, { extent } = this;
+    for (let at = this.start(index); index < extent && words[at] <= 0; at += stride) index++;
+    return index;
+  }
+
   get(handle: number): Row<F> | undefined {
     const row = this.at((handle & MAX_SLOTS - 1) - this.#firstSlot);
     return row?.handle === handle ? row : undefined;
