@@ -1,10 +1,10 @@
 // All that is worked out from a level and kept outside the block. Each piece follows from the level
 // and its key alone, so any number of worlds and matches share it, and none can tell what was kept.
+import { Recent } from "../recent.ts";
 import type { Blocker } from "./blocker.ts";
 import type { Level } from "./level/level.ts";
 import { Squares } from "./level/squares.ts";
 import { chunksOf, Mesher } from "./mesh/mesher.ts";
-import { Recent } from "./recent.ts";
 import { Landmarks } from "./search/landmarks.ts";
 import { Search } from "./search/search.ts";
 import { Bushes } from "./sight/bushes.ts";
@@ -61,7 +61,7 @@ export class Editions {
 
   with(blockers: readonly Blocker[]): Edition {
     const key = blockers.map(({ serial }) => serial).join();
-    return this.#recent.get(key, () => new Edition(this.atlas, blockers));
+    return this.#recent.use(key, () => new Edition(this.atlas, blockers));
   }
 }
 

@@ -1,8 +1,8 @@
+import { Recent } from "../recent.ts";
 import { ONE } from "../math/fixed.ts";
 import { mix } from "../state/block.ts";
 import type { Region } from "./level/figures.ts";
 import type { Polygon } from "./level/polygon.ts";
-import { Recent } from "./recent.ts";
 
 /** The figure of an obstacle. Worlds share it, and so all that is worked out from it. */
 export interface Blocker extends Region {
@@ -22,7 +22,7 @@ export class Blockers {
 
   of(ring: Polygon, radius: number, seeThrough: boolean): Blocker {
     const steps = [radius, ...ring].map((metres) => metres * ONE);
-    return this.#kept.get(`${steps} ${seeThrough}`, () => ({
+    return this.#kept.use(`${steps} ${seeThrough}`, () => ({
       rings: [ring],
       radius,
       seeThrough,

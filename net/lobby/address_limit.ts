@@ -1,10 +1,13 @@
+import { Recent } from "../../engine/recent.ts";
 import { TokenBucket } from "../protocol/token_bucket.ts";
-import { Recent } from "./recent.ts";
+
+/** Keys that a table which strangers fill remembers. The longest quiet is forgotten first. */
+export const MAX_KEYS = 50_000;
 
 /** Allows each address `perMinute` of something, all at once if it likes. */
 export class AddressLimit {
   readonly #newBucket: () => TokenBucket;
-  readonly #buckets = new Recent<TokenBucket>();
+  readonly #buckets = new Recent<TokenBucket>(MAX_KEYS);
 
   constructor(perMinute: number) {
     this.#newBucket = () => new TokenBucket(perMinute / 60, perMinute);

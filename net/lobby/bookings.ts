@@ -1,7 +1,7 @@
 // A join costs its sender nothing, so a ticket is only a claim until a datagram has come under it.
 // These are one room's claims: seats that are booked and not yet taken, and seats that are held.
+import { forgetOldest } from "../../engine/recent.ts";
 import { type Applicant, idsOf } from "./applicant.ts";
-import { forgetOldest } from "./recent.ts";
 import type { SeatMap } from "./seat_map.ts";
 
 /** Displaced bookings that a room remembers. The oldest is forgotten first. */

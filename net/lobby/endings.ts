@@ -1,6 +1,6 @@
+import { forgetOldest } from "../../engine/recent.ts";
 import { ENDED, type JoinRefusal, type MatchOutcome } from "../protocol/join.ts";
 import { isServerMade } from "./match_id.ts";
-import { forgetOldest } from "./recent.ts";
 
 /** How long a fleet remembers that a match which an admission named has been played. */
 export const SPENT_MS = 24 * 3600_000;

@@ -1,7 +1,7 @@
+import { Recent } from "../../engine/recent.ts";
 import { TokenBucket } from "../protocol/token_bucket.ts";
-import { AddressLimit, subscriberOf } from "./address_limit.ts";
+import { AddressLimit, MAX_KEYS, subscriberOf } from "./address_limit.ts";
 import type { Applicant, Holder } from "./applicant.ts";
-import { Recent } from "./recent.ts";
 
 /** The tries that one holder of a resume token has, which cover the retries through a takeover. */
 const TRIES = { perSecond: 1, burst: 15 };
@@ -26,10 +26,10 @@ interface Reservation {
  */
 export class JoinLimits {
   readonly #byAddress: AddressLimit;
-  readonly #byHolder = new Recent<TokenBucket>();
-  readonly #byGrant = new Recent<TokenBucket>();
+  readonly #byHolder = new Recent<TokenBucket>(MAX_KEYS);
+  readonly #byGrant = new Recent<TokenBucket>(MAX_KEYS);
   /** What is kept for each address, by holder, the first to lapse first. */
-  readonly #reservations = new Recent<Map<string, Reservation>>();
+  readonly #reservations = new Recent<Map<string, Reservation>>(MAX_KEYS);
   readonly #ticketMs: number;
 
   constructor(joinsPerMinute: number, ticketMs: number) {

@@ -1,9 +1,9 @@
+import { forgetOldest } from "../../engine/recent.ts";
 import type { Settings } from "../../engine/game/settings.ts";
 import { ENDED, type JoinRefusal, refusal } from "../protocol/join.ts";
 import { type Applicant, namedMatchOf } from "./applicant.ts";
 import { Bookings, type Moment } from "./bookings.ts";
 import { isServerMade } from "./match_id.ts";
-import { forgetOldest } from "./recent.ts";
 import type { SeatMap } from "./seat_map.ts";
 
 /** Removed players that a room remembers. The oldest is forgotten first. */

@@ -30,6 +30,7 @@ const NET = ["engine/*", "deps.ts", "net/*"];
 // deno-fmt-ignore
 export const LAYERS: readonly Layer[] = ([
   ["engine/version.ts",         "exact", []],
+  ["engine/recent.ts",          "exact", []],
   ["engine/members.ts",         "web",   []], // It warns on the console.
   ["engine/math/",              "exact", []],
   ["engine/state/",             "exact", ["engine/members.ts", "engine/math/"]],

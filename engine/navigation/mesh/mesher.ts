@@ -1,9 +1,9 @@
+import { Recent } from "../../recent.ts";
 import type { Blocker } from "../blocker.ts";
 import { cover, type Region } from "../level/figures.ts";
 import type { Level } from "../level/level.ts";
 import { type Bounds, boundsOf, type Polygon } from "../level/polygon.ts";
 import { Squares } from "../level/squares.ts";
-import { Recent } from "../recent.ts";
 import { Chunk } from "./chunk.ts";
 import { openGaps } from "./gaps.ts";
 import { Mesh } from "./mesh.ts";
@@ -51,7 +51,7 @@ export class Mesher {
     for (const [square, near] of bySquare) {
       const cut = (): Chunk =>
         this.#cut(square, near.flatMap((it) => this.#spreadOf(it).get(square)!));
-      chunks[square] = this.#chunks.get(`${square} ${near.map(({ serial }) => serial)}`, cut);
+      chunks[square] = this.#chunks.use(`${square} ${near.map(({ serial }) => serial)}`, cut);
     }
     return new Mesh(this.#squares, chunks);
   }

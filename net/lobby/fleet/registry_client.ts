@@ -1,8 +1,8 @@
+import { forgetOldest } from "../../../engine/recent.ts";
 import { type JoinRefusal, refusal } from "../../protocol/join.ts";
 import { oneLine, reasonOf } from "../../protocol/one_line.ts";
 import { type Clock, within } from "../clock.ts";
 import type { Log } from "../log.ts";
-import { forgetOldest } from "../recent.ts";
 import type { Mirror } from "./mirror.ts";
 import type { ServerRecord } from "./placement.ts";
 import { type Ended, LAPSED, type Registry } from "./registry.ts";

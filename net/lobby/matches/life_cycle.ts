@@ -4,13 +4,13 @@
 //
 // It may leave at any stage. It is retired if it is over and owes no result; otherwise it is
 // suspended, and starts again at `open`, here or elsewhere, in a new epoch.
+import { forgetOldest } from "../../../engine/recent.ts";
 import { identityMismatch } from "../../../engine/game/rules.ts";
 import type { CloseReason } from "../../protocol/close.ts";
 import { reasonOf } from "../../protocol/one_line.ts";
 import { buildChunk, type RecordedBuild } from "../../record/build.ts";
 import type { Chunk } from "../../record/recorder.ts";
 import { type Clock, within } from "../clock.ts";
-import { forgetOldest } from "../recent.ts";
 import type { MatchResult, StoreHost } from "../store.ts";
 import { type FoundMatch, type ReplayStore, unstored } from "./replay_store.ts";
 import { epochChunk, type SavedReplay, stopChunk } from "./saved_replay.ts";

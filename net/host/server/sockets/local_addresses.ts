@@ -1,4 +1,4 @@
-import { forgetOldest } from "../../../lobby/recent.ts";
+import { forgetOldest } from "../../../../engine/recent.ts";
 
 /** Each costs a socket for each port. Beyond this, replies come from where the system chooses. */
 const MAX_ADDRESSES = 128;

@@ -1,21 +1,26 @@
-/** Keys that a table remembers. The one that has been quiet longest is forgotten first. */
-const MAX_KEYS = 50_000;
-
 /** Holds a map or a set to `maxSize`, at the cost of what was put in first. */
 export function forgetOldest<K>(table: Map<K, unknown> | Set<K>, maxSize: number): void {
   while (table.size > maxSize) table.delete(table.keys().next().value!);
 }
 
-/** A table that strangers fill, and so holds only what was used most recently. */
+/** A table that holds only what was used most recently. */
 export class Recent<V> {
+  readonly #capacity: number;
   readonly #values = new Map<string, V>();
 
-  /** The value for `key`, which `make` gives if there is none. */
+  constructor(capacity: number) {
+    this.#capacity = capacity;
+  }
+
+  /**
+   * The value for `key`, which `make` gives if there is none. It is kept only once it is whole,
+   * since a step may be cut off anywhere.
+   */
   use(key: string, make: () => V): V {
     const values = this.#values, value = values.get(key) ?? make();
     values.delete(key);
     values.set(key, value);
-    forgetOldest(values, MAX_KEYS);
+    forgetOldest(values, this.#capacity);
     return value;
   }
 }
